@@ -1,0 +1,160 @@
+// Package agent is the loop in which a model does a task with tools. It knows nothing of
+// browsers: what the tools are and what they say is up to the registry.
+package agent
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"errand/model"
+	"errand/tool"
+)
+
+// DefaultMaxSteps is the budget of steps when none is set.
+const DefaultMaxSteps = 30
+
+// Calling is the way in which a model chooses its actions.
+type Calling string
+
+// The ways.
+const (
+	// Auto follows model.Info, and changes to the other way if the server refuses that one.
+	Auto Calling = ""
+	// Constrained holds each reply to a schema of the actions that are possible at that step.
+	Constrained Calling = "constrained"
+	// Native uses the model's own tool calls.
+	Native Calling = "native"
+)
+
+// Options tune an agent. The zero value works.
+type Options struct {
+	// Instructions open the system prompt: who the agent is and how its world is shown.
+	Instructions string
+	// Offer names the tools that the model may use. Empty means all of the registry's.
+	Offer   []string
+	Calling Calling
+	// MaxSteps bounds the model's turns in a task. Zero means DefaultMaxSteps.
+	MaxSteps int
+	// MaxTokens bounds the prompt and output tokens of a task, summed over its turns. Zero means no limit.
+	MaxTokens int
+	// Timeout bounds a task. Zero means no limit.
+	Timeout     time.Duration
+	Temperature float64
+	// Think lets a model that can reason before it replies do so.
+	Think bool
+	// Observe, if set, describes the world afresh. It is called at the start of a task, and
+	// when earlier steps have been condensed to fit the context.
+	Observe func(ctx context.Context) (string, error)
+	// OnEvent, if set, hears of progress, on the goroutine of Run.
+	OnEvent func(Event)
+}
+
+// Event is a piece of progress. One of its fields is set.
+type Event struct {
+	// Thinking is a piece of the model's reasoning, as it streams.
+	Thinking string
+	// Note tells of something that the loop did by itself.
+	Note string
+	// Step is a step that has ended.
+	Step *Step
+}
+
+// Step is one action and what came of it.
+type Step struct {
+	Number  int
+	Thought string
+	Call    tool.Call
+	Result  tool.Result
+	Err     error
+	// Duration includes the model's time.
+	Duration time.Duration
+}
+
+// Status is how a task ended.
+type Status string
+
+// The statuses.
+const (
+	Done       Status = "done"
+	Failed     Status = "failed"
+	NeedsHuman Status = "needs_human"
+	Cancelled  Status = "cancelled"
+)
+
+// Result is the outcome of a task. Done is the model's claim, which the agent does not check.
+type Result struct {
+	Status Status
+	Answer string
+	// Err is nil exactly when the status is Done.
+	Err          error
+	Steps        int
+	ModelCalls   int
+	PromptTokens int
+	OutputTokens int
+	Files        []string
+}
+
+var (
+	// ErrBudget means that a task ran out of steps, tokens or time.
+	ErrBudget = errors.New("out of budget")
+	// ErrStuck means that the model kept doing something that leads nowhere.
+	ErrStuck = errors.New("the model is stuck")
+	// ErrGaveUp means that the model said that it cannot do the task.
+	ErrGaveUp = errors.New("the model gave up")
+)
+
+// Agent holds one conversation, which goes on from task to task. It runs one task at a time.
+type Agent struct {
+	backend  model.Backend
+	registry *tool.Registry
+	options  Options
+	talk     conversation
+}
+
+// New returns an agent with an empty conversation.
+func New(backend model.Backend, registry *tool.Registry, options Options) *Agent {
+	options.MaxSteps = cmp.Or(options.MaxSteps, DefaultMaxSteps)
+	return &Agent{backend: backend, registry: registry, options: options}
+}
+
+// Clear forgets the conversation.
+func (a *Agent) Clear() { a.talk = conversation{} }
+
+// Run does a task. Cancelling ctx stops it at once, with the status Cancelled.
+func (a *Agent) Run(ctx context.Context, task string) Result {
+	if limit := a.options.Timeout; limit > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeoutCause(ctx, limit, fmt.Errorf("%w: the time of %s is up", ErrBudget, limit))
+		defer cancel()
+	}
+	r := &run{Agent: a, task: task, watch: newRepeats()}
+	err := r.loop(ctx)
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	r.result.Status, r.result.Err = StatusOf(err), err
+	a.talk.close(task, r.result)
+	return r.result
+}
+
+// StatusOf is the status of a task that ended with err.
+func StatusOf(err error) Status {
+	switch {
+	case err == nil:
+		return Done
+	case errors.Is(err, context.Canceled):
+		return Cancelled
+	case errors.Is(err, tool.ErrNeedsHuman):
+		return NeedsHuman
+	}
+	return Failed
+}
+
+func (a *Agent) emit(event Event) {
+	if a.options.OnEvent != nil {
+		a.options.OnEvent(event)
+	}
+}

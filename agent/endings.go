@@ -1,0 +1,55 @@
+package agent
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"errand/tool"
+)
+
+type doneArgs struct {
+	Answer string `json:"answer" tool:"alias=text|result|message|summary"`
+}
+
+type giveUpArgs struct {
+	Reason string `json:"reason" tool:"alias=text|message|answer"`
+}
+
+// A task ends only through these verbs, so that no stray prose is taken for its answer.
+// The loop handles them itself; they are tools for the sake of their schemas.
+var (
+	doneVerb   = tool.New(tool.Spec{Name: "done", Description: "The task is complete. Give the answer, with the facts asked for."}, handledByLoop[doneArgs])
+	giveUpVerb = tool.New(tool.Spec{Name: "give_up", Description: "The task cannot be done."}, handledByLoop[giveUpArgs])
+)
+
+func handledByLoop[A any](context.Context, A) (tool.Result, error) { return tool.Result{}, nil }
+
+func isEnding(name string) bool { return name == doneVerb.Name || name == giveUpVerb.Name }
+
+// ending returns the answer of a call to done, or ErrGaveUp with the reason.
+func ending(call tool.Call, verbs []*tool.Tool) (string, error) {
+	verb := doneVerb
+	if call.Name == giveUpVerb.Name {
+		verb = giveUpVerb
+	}
+	checked, err := verb.Check(call.Args)
+	if err != nil {
+		return "", err
+	}
+	var args struct {
+		doneArgs
+		giveUpArgs
+	}
+	if err := json.Unmarshal(checked, &args); err != nil {
+		return "", err
+	}
+	if verb == giveUpVerb {
+		return "", fmt.Errorf("%w: %s", ErrGaveUp, args.Reason)
+	}
+	if _, calls := recoverCalls(args.Answer, verbs); len(calls) > 0 {
+		return "", errors.New("that answer is a tool call: make the call, or answer in words")
+	}
+	return args.Answer, nil
+}

@@ -1,0 +1,65 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"errand/tool"
+)
+
+// maxLaps is how often the same two steps may follow each other with the same results.
+const maxLaps = 3
+
+// repeats notices a model that is getting nowhere.
+type repeats struct {
+	// futile holds the calls that failed or changed nothing since the last one that did,
+	// with how often each has been refused since.
+	futile   map[string]int
+	previous string
+	laps     map[[2]string]int
+}
+
+func newRepeats() *repeats { return &repeats{futile: map[string]int{}, laps: map[[2]string]int{}} }
+
+func keyOf(call tool.Call) string { return call.Name + string(call.Args) }
+
+func (r *repeats) isFutile(name string, args map[string]any) bool {
+	encoded, _ := json.Marshal(args) // as tool.Check writes them
+	_, futile := r.futile[keyOf(tool.Call{Name: name, Args: encoded})]
+	return futile
+}
+
+// forbids refuses a futile call, and the second time ends the task with ErrStuck.
+func (r *repeats) forbids(call tool.Call) error {
+	refusals, futile := r.futile[keyOf(call)]
+	if !futile {
+		return nil
+	}
+	if r.futile[keyOf(call)]++; refusals > 0 {
+		return fmt.Errorf("%w: it keeps repeating %s, which changes nothing", ErrStuck, call.Name)
+	}
+	return errors.New("you have tried that, and it changed nothing: do something else")
+}
+
+// label matches names such as e12, which differ each time that the same thing is seen.
+var label = regexp.MustCompile(`\b[a-z]\d+\b`)
+
+// record notes a step's outcome. It returns ErrStuck if the model is going round in a circle.
+func (r *repeats) record(step *Step) error {
+	if step.Err != nil || step.Result.Unchanged {
+		r.futile[keyOf(step.Call)] = 0
+		return nil
+	}
+	clear(r.futile)
+	this := label.ReplaceAllString(keyOf(step.Call)+step.Result.Text, "")
+	lap := [2]string{r.previous, this}
+	if r.previous = this; lap[0] == lap[1] { // it has an effect, but the same one each time
+		r.futile[keyOf(step.Call)] = 0
+	}
+	if r.laps[lap]++; r.laps[lap] >= maxLaps {
+		return fmt.Errorf("%w: it is going round in a circle", ErrStuck)
+	}
+	return nil
+}

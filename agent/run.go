@@ -1,0 +1,230 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/model"
+	"errand/tool"
+)
+
+const (
+	// replyTokens is room for a thought and an action with a few paragraphs of text.
+	replyTokens = 700
+	// thinkingTokens is added for a model that reasons first.
+	thinkingTokens = 4000
+	// maxMisfires is how many replies in a row may hold no usable action.
+	maxMisfires = 3
+)
+
+// run is the state of one task.
+type run struct {
+	*Agent
+	task     string
+	context  int // tokens
+	switched bool
+	watch    *repeats
+	result   Result
+}
+
+func (r *run) loop(ctx context.Context) error {
+	info, err := r.backend.Load(ctx)
+	if err != nil {
+		return err
+	}
+	r.context = info.Context
+	if len(r.talk.messages) == 0 {
+		r.talk.native = r.options.Calling == Native || r.options.Calling == Auto && info.NativeCalls
+	}
+	situation, err := r.observe(ctx)
+	if err != nil {
+		return err
+	}
+	r.talk.open(r.task, situation)
+	for misfires := 0; ; {
+		if err := r.withinBudget(); err != nil {
+			return err
+		}
+		started := time.Now()
+		reply, err := r.ask(ctx)
+		if err != nil {
+			return err
+		}
+		thought, calls, problem := r.read(reply)
+		if problem != "" {
+			if misfires++; misfires == maxMisfires {
+				return fmt.Errorf("%w: %d replies in a row held no usable action", ErrStuck, maxMisfires)
+			}
+			r.emit(Event{Note: "asking again: " + problem})
+			r.talk.reject(reply, problem)
+			continue
+		}
+		misfires = 0
+		if over, err := r.perform(ctx, thought, r.talk.propose(reply, calls), started); over {
+			return err
+		}
+	}
+}
+
+func (r *run) observe(ctx context.Context) (string, error) {
+	if r.options.Observe == nil {
+		return "", nil
+	}
+	return r.options.Observe(ctx)
+}
+
+func (r *run) withinBudget() error {
+	if r.result.ModelCalls >= r.options.MaxSteps {
+		return fmt.Errorf("%w: all %d steps are used", ErrBudget, r.options.MaxSteps)
+	}
+	if limit := r.options.MaxTokens; limit > 0 && r.result.PromptTokens+r.result.OutputTokens >= limit {
+		return fmt.Errorf("%w: all %d tokens are used", ErrBudget, limit)
+	}
+	return nil
+}
+
+// ask gets the next reply. It condenses the conversation when that has outgrown the context.
+func (r *run) ask(ctx context.Context) (model.Reply, error) {
+	for condensed := false; ; {
+		request := r.request()
+		reply, err := model.Reply{}, model.ErrContextFull
+		if condensed || !r.talk.canCondense() || r.talk.estimate(request)+min(replyTokens, r.context/8) <= r.context {
+			reply, err = r.backend.Chat(ctx, request, func(delta model.Delta) {
+				if delta.Thinking != "" {
+					r.emit(Event{Thinking: delta.Thinking})
+				}
+			})
+		}
+		switch {
+		case err == nil:
+			r.talk.calibrate(request, reply)
+			r.result.ModelCalls++
+			r.result.PromptTokens += reply.PromptTokens
+			r.result.OutputTokens += reply.OutputTokens
+			return reply, nil
+		case errors.Is(err, model.ErrContextFull) && !condensed && r.talk.canCondense():
+			condensed = true
+			r.emit(Event{Note: "the context is full: condensing the earlier steps"})
+		case errors.Is(err, model.ErrUnsupported) && r.options.Calling == Auto && !r.switched:
+			r.switched, r.talk.native = true, !r.talk.native
+			r.emit(Event{Note: "the server refused one way of calling tools: using the other"})
+		default:
+			return reply, err
+		}
+		situation, err := r.observe(ctx)
+		if err != nil {
+			return reply, err
+		}
+		r.talk.condense(r.task, situation)
+	}
+}
+
+func (r *run) request() model.Request {
+	verbs := r.verbs()
+	request := model.Request{Temperature: r.options.Temperature, MaxTokens: replyTokens, Think: r.options.Think}
+	if r.options.Think {
+		request.MaxTokens += thinkingTokens
+	}
+	if r.talk.native {
+		request.Tools = nativeTools(verbs)
+	} else {
+		request.Schema = actionSchema(verbs, r.watch)
+	}
+	system := model.Message{Role: model.System, Content: systemPrompt(r.options.Instructions, verbs, r.talk.native)}
+	request.Messages = append([]model.Message{system}, r.talk.messages...)
+	return request
+}
+
+// verbs are the tools on offer, and the two that end a task.
+func (r *run) verbs() []*tool.Tool {
+	offered := slices.DeleteFunc(r.registry.Tools(), func(t *tool.Tool) bool {
+		return len(r.options.Offer) > 0 && !slices.Contains(r.options.Offer, t.Name)
+	})
+	return append(offered, doneVerb, giveUpVerb)
+}
+
+// read finds the calls in a reply, or says what is wrong with it.
+func (r *run) read(reply model.Reply) (thought string, calls []model.Call, problem string) {
+	if len(reply.Calls) > 0 && !reply.Cut {
+		return reply.Content, reply.Calls, ""
+	}
+	thought, calls = recoverCalls(reply.Content, r.verbs())
+	switch {
+	case len(calls) == 1 && len(reply.Calls) == 0:
+		return thought, calls, ""
+	case reply.Cut:
+		return "", nil, "the reply was too long and was cut off. Be brief"
+	case len(calls) > 1:
+		return "", nil, "the reply held several actions. Give one"
+	}
+	return "", nil, "the reply held no action. Use a tool, or done with the answer"
+}
+
+// perform runs a reply's calls in order, and reports whether the task is over. After a
+// failure the rest are skipped: they were chosen on the belief that it would work.
+func (r *run) perform(ctx context.Context, thought string, calls []model.Call, started time.Time) (over bool, err error) {
+	skip := false
+	for i, call := range calls {
+		if skip || over {
+			r.talk.answer(call, "Not run, because an earlier call failed or ended the task.", "")
+			continue
+		}
+		step := Step{Number: r.result.Steps + 1, Thought: thought, Call: tool.Call{Name: call.Name, Args: []byte(call.Args)}}
+		if i > 0 && isEnding(call.Name) {
+			step.Err = errors.New("read the results before you end the task")
+		} else {
+			over, err = r.execute(ctx, &step)
+		}
+		if !over || !isEnding(call.Name) {
+			r.result.Steps++
+			r.result.Files = append(r.result.Files, step.Result.Files...)
+			step.Duration, started = time.Since(started), time.Now()
+			r.emit(Event{Step: &step})
+		}
+		text, reminder := step.Result.Text, r.task
+		if skip = step.Err != nil; skip {
+			text = strings.TrimSpace("Error: " + step.Err.Error() + "\n" + text)
+		}
+		if over {
+			reminder = ""
+		}
+		r.talk.answer(call, text, reminder)
+	}
+	return over, err
+}
+
+// execute fills in the step's outcome, and reports whether and how that ends the task.
+func (r *run) execute(ctx context.Context, step *Step) (over bool, err error) {
+	verbs := r.verbs()
+	i := slices.IndexFunc(verbs, func(t *tool.Tool) bool { return t.Name == step.Call.Name })
+	if i >= 0 {
+		if args, err := verbs[i].Check(step.Call.Args); err == nil {
+			step.Call.Args = args // so that two spellings of one call count as a repeat
+		}
+	}
+	if step.Err = r.watch.forbids(step.Call); step.Err != nil {
+		return errors.Is(step.Err, ErrStuck), step.Err
+	}
+	switch {
+	case isEnding(step.Call.Name):
+		if r.result.Answer, step.Err = ending(step.Call, verbs); step.Err == nil || errors.Is(step.Err, ErrGaveUp) {
+			step.Result.Text = "The task has ended."
+			return true, step.Err
+		}
+	case i < 0 && r.registry.Lookup(step.Call.Name) != nil:
+		step.Err = fmt.Errorf("%w %q: it is not offered for this task", tool.ErrUnknown, step.Call.Name)
+	default:
+		step.Result, step.Err = r.registry.Run(ctx, step.Call)
+	}
+	if errors.Is(step.Err, tool.ErrFatal) || errors.Is(step.Err, tool.ErrNeedsHuman) {
+		return true, step.Err
+	} else if ctx.Err() != nil {
+		return true, context.Cause(ctx)
+	}
+	err = r.watch.record(step)
+	return err != nil, err
+}

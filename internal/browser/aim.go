@@ -1,0 +1,143 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"errand/internal/view"
+)
+
+const (
+	// retryPause parts two tries at an element that is not ready.
+	retryPause = 30 * time.Millisecond
+	// driftPatience is how long an element that never keeps still is given to do so.
+	driftPatience = time.Second
+)
+
+// scrolls are tried in turn: an element under a fixed bar in one position is free in another.
+var scrolls = []string{"", "center", "end", "start"}
+
+type point struct {
+	X float64 `json:"x"`
+	Y float64 `json:"y"`
+}
+
+// aim is the answer of aim.ts.
+type aim struct {
+	point
+	Middle  *point `json:"middle,omitempty"`
+	Problem string `json:"problem,omitempty"`
+	Drifted bool   `json:"drifted,omitempty"`
+}
+
+type aimOptions struct {
+	Scroll  string `json:"scroll,omitempty"`
+	Enabled bool   `json:"enabled"`
+	Typing  bool   `json:"typing"`
+}
+
+// CoveredError means that something lies over an element.
+type CoveredError struct {
+	Element *view.Element
+	By      view.Address
+}
+
+func (e *CoveredError) Error() string { return e.Element.String() + " is covered by something else" }
+
+var problems = map[string]string{
+	"gone":      errGone.Error(),
+	"hidden":    "is hidden now: open the menu or section that holds it",
+	"disabled":  "is disabled: first do what the page needs to enable it",
+	"moving":    "does not keep still: wait, then try again",
+	"offscreen": "cannot be reached by the pointer: open the part of the page that holds it",
+}
+
+// reach waits until the element is visible, still and on top, and returns where in the tab's
+// viewport. Unless it is for typing, the pointer is then over it.
+func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (point, error) {
+	chain, err := t.chainOf(ctx, e.Place(), e.Frames())
+	started, scroll := time.Now(), 0
+	for err == nil {
+		options.Scroll = scrolls[scroll%len(scrolls)]
+		var at aim
+		var culprit handle
+		if at, culprit, err = t.tryAim(ctx, chain, options); err != nil {
+			break
+		}
+		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftPatience) {
+			return at.point, nil
+		}
+		if at.Problem == "gone" || time.Since(started) > t.context.browser.options.ActionTimeout {
+			return point{}, describeProblem(ctx, e, at.Problem, culprit)
+		}
+		if at.Problem != "covered" && at.Problem != "offscreen" {
+			scroll = scroll / len(scrolls) * len(scrolls)
+		} else if scroll++; scroll < len(scrolls) {
+			continue
+		} else {
+			scroll = len(scrolls) + min(1, scroll-len(scrolls)) // no position helps, so wait in the middle
+		}
+		err = pause(ctx, retryPause)
+	}
+	return point{}, about(e, err)
+}
+
+// about puts the element's name before an error that says what is wrong with it.
+func about(e *view.Element, err error) error {
+	if errors.Is(err, errGone) {
+		return fmt.Errorf("%s %w", e, err)
+	}
+	return err
+}
+
+// chainOf returns handles to a node and to the frames around it, from the inside out.
+func (t *Tab) chainOf(ctx context.Context, node view.Address, frames []view.Address) ([]handle, error) {
+	var chain []handle
+	for _, address := range append([]view.Address{node}, frames...) {
+		h, err := t.resolve(ctx, address)
+		if err != nil {
+			return nil, err
+		}
+		chain = append(chain, h)
+	}
+	return chain, nil
+}
+
+// tryAim returns, with a problem, the link of the chain that has it.
+func (t *Tab) tryAim(ctx context.Context, chain []handle, options aimOptions) (aim, handle, error) {
+	var inner aim
+	if err := chain[0].call(ctx, aimScript, "aim", &inner, options); err != nil || inner.Problem != "" {
+		return inner, chain[0], err
+	}
+	outer := inner
+	for _, frame := range chain[1:] {
+		if err := frame.call(ctx, aimScript, "through", &outer, outer.point, true); err != nil || outer.Problem != "" {
+			return outer, frame, err
+		}
+	}
+	if options.Typing {
+		return outer, chain[0], nil
+	}
+	// Arriving takes a frame, and may itself change the page, so the aim is checked after it.
+	if err := t.moveTo(outer.point).Wait(ctx, nil); err != nil {
+		return outer, chain[0], err
+	}
+	err := chain[0].call(ctx, aimScript, "confirm", &outer, inner, len(chain) > 1)
+	return outer, chain[0], err
+}
+
+func describeProblem(ctx context.Context, e *view.Element, problem string, culprit handle) error {
+	if problem == "covered" {
+		covered := &CoveredError{Element: e}
+		if cover, _ := culprit.find(ctx, aimScript, "cover"); cover != nil {
+			covered.By = view.Address{Frame: culprit.frame, Backend: cover.BackendNodeID}
+		}
+		return covered
+	}
+	if problem == "" {
+		problem = "moving"
+	}
+	return fmt.Errorf("%s %s", e, problems[problem])
+}

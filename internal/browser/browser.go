@@ -1,0 +1,157 @@
+// Package browser drives Chromium: it launches or attaches to one, keeps its tabs and
+// frames, sends trusted input and waits for what that sets off.
+//
+// A Browser holds Contexts, each with its own cookies, and a Context holds Tabs. A Browser
+// is safe for concurrent use. A Context and its Tabs take one caller at a time.
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"sync"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+	"github.com/gofrs/flock"
+
+	"errand/internal/cdp"
+	"errand/internal/child"
+)
+
+// The defaults of Options.
+const (
+	DefaultActionTimeout     = 5 * time.Second
+	DefaultNavigationTimeout = 30 * time.Second
+)
+
+// ErrGone means that the browser was closed or has crashed.
+var ErrGone = errors.New("the browser has closed or crashed")
+
+// Options say which browser to use and how. The zero value launches the first one found,
+// with a window and a profile that is thrown away.
+type Options struct {
+	// Endpoint attaches to a running browser instead of launching one.
+	Endpoint       string
+	ExecutablePath string
+	// ProfileDir keeps cookies and logins between launches.
+	ProfileDir string
+	Headless   bool
+	Proxy      string
+	UserAgent  string
+	// ActionTimeout bounds the wait for an element to be usable. Zero means DefaultActionTimeout.
+	ActionTimeout time.Duration
+	// NavigationTimeout bounds the wait for a site's answer. Zero means DefaultNavigationTimeout.
+	NavigationTimeout time.Duration
+	// SlowMo is a pause before each action, for a person who is watching.
+	SlowMo time.Duration
+}
+
+// Browser is a running Chromium.
+type Browser struct {
+	// Version is the product's name and version.
+	Version string
+
+	options Options
+	conn    *cdp.Conn
+	process *child.Process // nil when attached
+	lock    *flock.Flock
+
+	mu       sync.Mutex
+	contexts map[proto.BrowserContextID]*Context // the profile's own is under the empty id
+	watching bool
+}
+
+// Open launches the browser or attaches to it.
+func Open(ctx context.Context, options Options) (*Browser, error) {
+	options.ActionTimeout = cmp.Or(options.ActionTimeout, DefaultActionTimeout)
+	options.NavigationTimeout = cmp.Or(options.NavigationTimeout, DefaultNavigationTimeout)
+	b := &Browser{options: options, contexts: map[proto.BrowserContextID]*Context{}}
+	limited, cancel := context.WithTimeoutCause(ctx, startTimeout, fmt.Errorf("no answer in %s", startTimeout))
+	defer cancel()
+	err := b.connect(limited)
+	if err == nil {
+		return b, nil
+	}
+	b.Close()
+	switch {
+	case ctx.Err() != nil:
+		return nil, context.Cause(ctx)
+	case b.process != nil:
+		return nil, failedStart(b.process, options)
+	case options.Endpoint != "":
+		return nil, fmt.Errorf("cannot attach to %s (%w): start the browser with --remote-debugging-port, or leave out --cdp-endpoint", options.Endpoint, err)
+	}
+	return nil, err
+}
+
+func (b *Browser) connect(ctx context.Context) (err error) {
+	var transport cdp.Transport
+	if b.options.Endpoint != "" {
+		transport, err = cdp.Dial(ctx, b.options.Endpoint)
+	} else {
+		transport, err = b.launch()
+	}
+	if err != nil {
+		return err
+	}
+	b.conn = cdp.NewConn(transport)
+	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
+	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
+	b.Version = version.Product
+	return err
+}
+
+// watchTabs has the browser hand over its tabs, and hold each new one until it is set up.
+func (b *Browser) watchTabs(ctx context.Context) error {
+	b.mu.Lock()
+	already := b.watching
+	b.watching = true
+	b.mu.Unlock()
+	if already {
+		return nil
+	}
+	return cdp.Do(ctx, b.conn.Root(), target.SetAutoAttach, autoAttach("page"))
+}
+
+func autoAttach(kind string) target.SetAutoAttachParams {
+	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+}
+
+func (b *Browser) attached(event *target.EventAttachedToTarget) {
+	session := b.conn.Session(string(event.SessionID))
+	b.mu.Lock()
+	owner := cmp.Or(b.contexts[event.TargetInfo.BrowserContextID], b.contexts[""])
+	b.mu.Unlock()
+	if owner != nil && event.TargetInfo.Subtype == "" && !isBrowserUI(event.TargetInfo.URL) {
+		owner.adopt(session, event.TargetInfo)
+		return
+	}
+	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
+	cdp.Send(b.conn.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: event.SessionID})
+}
+
+// Gone reports whether the browser has closed or crashed.
+func (b *Browser) Gone() bool { return b.conn.Root().Err() != nil }
+
+// Close ends a launched browser and waits for it. An attached one is left running.
+func (b *Browser) Close() {
+	if b.process != nil {
+		grace := time.Duration(0)
+		if b.options.ProfileDir != "" || b.Gone() { // let it save, or say why it ended
+			cdp.Send(b.conn.Root(), cdpbrowser.Close, proto.Empty{})
+			grace = exitGrace
+		}
+		b.process.Stop(grace)
+	}
+	if b.conn != nil {
+		_ = b.conn.Close()
+	}
+	if b.lock != nil {
+		_ = b.lock.Close()
+	}
+}

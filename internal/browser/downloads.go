@@ -1,0 +1,86 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+type download struct {
+	name    string
+	started time.Time
+}
+
+func (c *Context) watchDownloads(ctx context.Context) error {
+	if c.options.DownloadDir == "" {
+		return nil
+	}
+	byGUID, err := c.host.watchDownloads(ctx, c.options.DownloadDir)
+	root := c.browser.conn.Root()
+	c.stops = append(c.stops,
+		cdp.On(root, cdpbrowser.DownloadWillBegin, func(event *cdpbrowser.EventDownloadWillBegin) {
+			c.update(func() {
+				// Every context hears of every download.
+				if slices.ContainsFunc(c.tabs, func(t *Tab) bool { return t.hasFrame(event.FrameID) }) {
+					c.downloads[event.GUID] = &download{name: filepath.Base(event.SuggestedFilename), started: time.Now()}
+				}
+			})
+		}),
+		cdp.On(root, cdpbrowser.DownloadProgress, func(event *cdpbrowser.EventDownloadProgress) {
+			if event.State != "inProgress" {
+				c.update(func() { c.finishDownload(event, byGUID) })
+			}
+		}))
+	return err
+}
+
+func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID bool) {
+	d := c.downloads[event.GUID]
+	if d == nil {
+		return
+	}
+	delete(c.downloads, event.GUID)
+	path, err := event.FilePath, error(nil)
+	if event.State != "completed" {
+		err = errors.New("it was cut off")
+	} else if byGUID {
+		if path, err = Reserve(filepath.Join(c.options.DownloadDir, d.name)); err == nil {
+			err = os.Rename(filepath.Join(c.options.DownloadDir, event.GUID), path)
+		}
+	}
+	if err != nil {
+		c.announce("The download of %q failed: %v.", view.Inline(d.name, 100), err)
+		return
+	}
+	c.saved = append(c.saved, path)
+	c.announce("Downloaded %s (%.0f bytes).", path, event.ReceivedBytes)
+}
+
+// Reserve creates an empty file at the path or, if that is taken, at the path with a number
+// added, so that nothing is overwritten. It returns where.
+func Reserve(path string) (string, error) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return "", err
+	}
+	extension := filepath.Ext(path)
+	for number, candidate := 2, path; ; number++ {
+		file, err := os.OpenFile(candidate, os.O_CREATE|os.O_EXCL, 0o600)
+		if err == nil {
+			return candidate, file.Close()
+		} else if !errors.Is(err, fs.ErrExist) {
+			return "", err
+		}
+		candidate = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)
+	}
+}

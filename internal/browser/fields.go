@@ -1,0 +1,116 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"unicode"
+
+	"github.com/chromedp/cdproto/input"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+// maxKeyed is the longest text that is typed key by key. Masks and boxes that need keys
+// take short texts; a longer one is inserted as an input method would, but for its last key.
+const maxKeyed = 64
+
+// prepared is the answer of form.ts.
+type prepared struct {
+	Refusal   string `json:"refusal"`
+	Done      bool   `json:"done"`
+	Old       string `json:"old"`
+	Multiline bool   `json:"multiline"`
+}
+
+// Type replaces the text of a field. It never presses Enter, even for a line break. With
+// slowly, each key waits for the page to handle the one before.
+func (t *Tab) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	return t.editField(ctx, e, func(ctx context.Context, field handle) error {
+		var state prepared
+		if err := field.call(ctx, formScript, "prepare", &state, text); err != nil || state.Done {
+			return err
+		} else if state.Refusal != "" {
+			return fmt.Errorf("%s %s", e, state.Refusal)
+		}
+		if text = strings.ReplaceAll(text, "\r\n", "\n"); !state.Multiline {
+			text = strings.ReplaceAll(strings.TrimRight(text, "\r\n"), "\n", " ")
+		}
+		if text == "" && state.Old != "" {
+			return t.backspace(ctx, 1)
+		}
+		if err := t.typeText(ctx, text, slowly); err != nil || essence(state.Old) == "" {
+			return err
+		}
+		// A mask that keeps its own copy of the text ignores the selection, and adds to the old.
+		var now string
+		if err := field.call(ctx, formScript, "text", &now); err != nil || strings.HasPrefix(essence(text), essence(now)) || !strings.HasPrefix(essence(now), essence(state.Old)) {
+			return nil //nolint:nilerr // the text is in, and a field may go away once it is full
+		}
+		if err := t.backspace(ctx, min(len(now), maxKeyed)); err != nil {
+			return err
+		}
+		return t.typeText(ctx, text, true)
+	})
+}
+
+// essence is a text without the punctuation that a mask adds.
+func essence(text string) string {
+	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
+}
+
+func (t *Tab) editField(ctx context.Context, e *view.Element, edit func(context.Context, handle) error) error {
+	return t.act(ctx, framesOf(e), false, func(ctx context.Context) error {
+		_, err := t.reach(ctx, e, aimOptions{Enabled: true, Typing: true})
+		return err
+	}, func(ctx context.Context) error {
+		field, err := t.resolve(ctx, e.Address())
+		if err == nil {
+			err = edit(ctx, field)
+		}
+		return about(e, err)
+	})
+}
+
+func (t *Tab) backspace(ctx context.Context, times int) error {
+	var sent []*cdp.Pending
+	for range times {
+		sent = append(sent, t.stroke(namedKeys()["backspace"], 0)...)
+	}
+	return cdp.WaitAll(ctx, sent...)
+}
+
+func (t *Tab) typeText(ctx context.Context, text string, slowly bool) error {
+	isKey := func(r rune) bool { return r >= ' ' && r <= '~' }
+	for text != "" {
+		inserted := strings.IndexFunc(text, isKey)
+		if inserted < 0 {
+			inserted = len(text)
+		} else if len(text) > maxKeyed && !slowly {
+			inserted = strings.LastIndexFunc(text, isKey)
+		}
+		var sent []*cdp.Pending
+		if inserted > 0 {
+			sent, text = append(sent, cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text[:inserted]})), text[inserted:]
+		}
+		for inserted == 0 && text != "" && isKey(rune(text[0])) && (!slowly || sent == nil) {
+			sent, text = append(sent, t.stroke(keyOf(rune(text[0])), 0)...), text[1:]
+		}
+		if err := cdp.WaitAll(ctx, sent...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// SelectOptions chooses exactly these options of a native list, by label or else by value.
+func (t *Tab) SelectOptions(ctx context.Context, e *view.Element, values []string) error {
+	return t.editField(ctx, e, func(ctx context.Context, list handle) error {
+		var refusal string
+		if err := list.call(ctx, formScript, "select", &refusal, append([]string{}, values...)); err != nil || refusal == "" {
+			return err
+		}
+		return fmt.Errorf("%s %s; its options are: %s", e, refusal, view.Inline(strings.Join(e.Options(), "; "), 400))
+	})
+}

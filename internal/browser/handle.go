@@ -1,0 +1,152 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/runtime"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+var (
+	//go:embed script/built/aim.js
+	aimSource string
+	//go:embed script/built/form.js
+	formSource string
+
+	aimScript  = entryPoint(aimSource, "aimApi")
+	formScript = entryPoint(formSource, "formApi")
+)
+
+// entryPoint wraps a script in a function that calls one of its methods on a node.
+func entryPoint(source, api string) string {
+	return "function (method, ...args) {\n" + source + "\nreturn " + api + "[method](this, ...args);\n}"
+}
+
+// objectGroup holds the handles of one call to the tab, which are released together.
+const objectGroup = "errand"
+
+// errGone means that a node has left its page.
+var errGone = errors.New("has left the page: look again with browser_snapshot")
+
+// handle is a node in errand's isolated world. It lasts until release.
+type handle struct {
+	renderer *renderer
+	frame    proto.FrameID
+	object   runtime.RemoteObjectID
+}
+
+func (t *Tab) homeOf(frame proto.FrameID) *renderer {
+	if r := t.homes[frame]; r != nil {
+		return r
+	}
+	return t.top
+}
+
+func (t *Tab) resolve(ctx context.Context, address view.Address) (handle, error) {
+	r := t.homeOf(address.Frame)
+	world, err := t.isolatedWorld(ctx, r, address.Frame)
+	if err != nil {
+		return handle{}, goneIfRefused(err)
+	}
+	return resolveIn(ctx, r, address, world)
+}
+
+func resolveIn(ctx context.Context, r *renderer, address view.Address, world runtime.ExecutionContextID) (handle, error) {
+	node, err := cdp.Call(ctx, r.session, dom.ResolveNode, dom.ResolveNodeParams{BackendNodeID: address.Backend, ExecutionContextID: world, ObjectGroup: objectGroup})
+	if err != nil {
+		return handle{}, goneIfRefused(err)
+	}
+	return handle{r, address.Frame, node.Object.ObjectID}, nil
+}
+
+// document returns a handle to a frame's document.
+func (t *Tab) document(ctx context.Context, r *renderer, frame proto.FrameID) (handle, error) {
+	world, err := t.isolatedWorld(ctx, r, frame)
+	if err != nil {
+		return handle{}, err
+	}
+	document, err := cdp.Call(ctx, r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document", ContextID: world, ObjectGroup: objectGroup})
+	if err != nil {
+		return handle{}, err
+	}
+	return handle{r, frame, document.Result.ObjectID}, nil
+}
+
+func (t *Tab) release() {
+	for _, r := range t.live() {
+		cdp.Send(r.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})
+	}
+}
+
+// isRefusal is true when the browser refused a command or its frame went away, which is how
+// a page that changes under a call shows.
+func isRefusal(err error) bool {
+	return errors.As(err, new(*cdp.Error)) || errors.Is(err, cdp.ErrDetached)
+}
+
+func goneIfRefused(err error) error {
+	if isRefusal(err) {
+		return errGone
+	}
+	return err
+}
+
+// call runs a method of a script on the node, and decodes what it returns into result, unless nil.
+func (h handle) call(ctx context.Context, script, method string, result any, args ...any) error {
+	value, err := h.invoke(ctx, script, true, append([]any{method}, args...))
+	if err != nil || result == nil || value.Value == nil {
+		return err
+	}
+	return json.Unmarshal(value.Value, result)
+}
+
+// find runs a method of a script that returns a node, and describes that. It is nil if there is none.
+func (h handle) find(ctx context.Context, script, method string, args ...any) (*proto.Node, error) {
+	value, err := h.invoke(ctx, script, false, append([]any{method}, args...))
+	if err != nil || value.ObjectID == "" {
+		return nil, err
+	}
+	described, err := cdp.Call(ctx, h.renderer.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: value.ObjectID})
+	return described.Node, err
+}
+
+func (h handle) invoke(ctx context.Context, function string, byValue bool, args []any) (*runtime.RemoteObject, error) {
+	params := runtime.CallFunctionOnParams{
+		FunctionDeclaration: function, ObjectID: h.object, ReturnByValue: &byValue, AwaitPromise: new(true), ObjectGroup: objectGroup,
+	}
+	for _, arg := range args {
+		encoded, err := json.Marshal(arg)
+		if err != nil {
+			return nil, err
+		}
+		params.Arguments = append(params.Arguments, &runtime.CallArgument{Value: encoded})
+	}
+	reply, err := cdp.Call(ctx, h.renderer.session, runtime.CallFunctionOn, params)
+	if err != nil {
+		return nil, goneIfRefused(err)
+	}
+	return reply.Result, thrown(reply.ExceptionDetails)
+}
+
+// thrown turns a script's exception into an error, without its stack.
+func thrown(details *runtime.ExceptionDetails) error {
+	if details == nil {
+		return nil
+	}
+	text := details.Text
+	if exception := details.Exception; exception != nil {
+		if text, _, _ = strings.Cut(exception.Description, "\n    at "); text == "" {
+			text = string(exception.Value)
+		}
+	}
+	return fmt.Errorf("the script threw %s", view.Inline(text, 500))
+}

@@ -1,0 +1,54 @@
+package browser
+
+import (
+	"context"
+
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"errand/internal/view"
+)
+
+// Query counts the elements that a CSS selector matches in the frames of the latest look,
+// and returns the address of one of them.
+func (t *Tab) Query(ctx context.Context, selector string) (address view.Address, count int, err error) {
+	defer t.release()
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		for frame, r := range t.homes {
+			var here int
+			document, err := t.document(ctx, r, frame)
+			if err != nil || document.call(ctx, formScript, "query", &here, selector, false) != nil || here == 0 {
+				continue // a frame that has gone matches nothing
+			}
+			if node, _ := document.find(ctx, formScript, "query", selector, true); node != nil {
+				address, count = view.Address{Frame: frame, Backend: node.BackendNodeID}, count+here
+			}
+		}
+		return context.Cause(ctx)
+	})
+	return address, count, err
+}
+
+// Focused returns the address of the element that keys go to.
+func (t *Tab) Focused(ctx context.Context) (address view.Address, err error) {
+	defer t.release()
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		root, err := t.document(ctx, t.top, t.mainFrame())
+		for err == nil {
+			var node *proto.Node
+			if node, err = root.find(ctx, formScript, "focused"); node == nil {
+				break
+			}
+			address = view.Address{Frame: root.frame, Backend: node.BackendNodeID}
+			switch {
+			case node.NodeName == "IFRAME" || node.NodeName == "FRAME":
+				root, err = t.document(ctx, t.homeOf(node.FrameID), node.FrameID)
+			case len(node.ShadowRoots) > 0 && node.ShadowRoots[0].ShadowRootType != proto.ShadowRootTypeUserAgent:
+				root, err = t.resolve(ctx, view.Address{Frame: root.frame, Backend: node.ShadowRoots[0].BackendNodeID})
+			default:
+				return nil
+			}
+		}
+		return err
+	})
+	return address, err
+}

@@ -1,0 +1,136 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/dom"
+	"github.com/chromedp/cdproto/domdebugger"
+	"github.com/chromedp/cdproto/domsnapshot"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+const (
+	// lookTimeout allows for the largest page on a slow machine.
+	lookTimeout = 60 * time.Second
+	// frameTimeout bounds the wait for a frame of another site, so that a stuck advert
+	// does not hide the page.
+	frameTimeout = 3 * time.Second
+	// lookAttempts covers a page that redirects while it is being read.
+	lookAttempts = 3
+	// MaxElements is the largest document that errand reads.
+	MaxElements = 300_000
+)
+
+// Look reads the page as it is now.
+func (t *Tab) Look(ctx context.Context) (*view.Page, error) {
+	capture, err := t.Capture(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return view.Read(capture, t.refs), nil
+}
+
+// Capture takes the snapshots that Look reduces.
+func (t *Tab) Capture(ctx context.Context) (capture *view.Capture, err error) {
+	defer t.release()
+	for range lookAttempts {
+		var document handle
+		// A quick call goes first, so that a page that is stuck or too large is not waited for.
+		err = t.do(ctx, t.patience(), func(ctx context.Context) (err error) {
+			document, err = t.readable(ctx, t.top)
+			return err
+		})
+		if err == nil {
+			err = t.do(ctx, lookTimeout, func(ctx context.Context) (err error) {
+				t.homes = map[proto.FrameID]*renderer{}
+				capture, err = t.capture(ctx, document)
+				return err
+			})
+		}
+		if !isRefusal(err) && err != errGone { //nolint:errorlint // it is never wrapped here
+			break
+		}
+	}
+	return capture, err
+}
+
+// patience is how long a page may take over a call that needs no work of it.
+func (t *Tab) patience() time.Duration { return 2 * t.context.browser.options.ActionTimeout }
+
+// readable returns the renderer's document, unless that is too large.
+func (t *Tab) readable(ctx context.Context, r *renderer) (handle, error) {
+	document, err := t.document(ctx, r, r.root)
+	if err != nil {
+		return handle{}, err
+	}
+	var size int
+	if err := document.call(ctx, formScript, "size", &size); err != nil {
+		return handle{}, err
+	}
+	if size > MaxElements {
+		return handle{}, fmt.Errorf("the page has %d elements, and errand reads at most %d: open a smaller part of the site", size, MaxElements)
+	}
+	return document, nil
+}
+
+func (t *Tab) capture(ctx context.Context, document handle) (*view.Capture, error) {
+	r := document.renderer
+	snapshot := cdp.Send(r.session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: view.Styles})
+	// The snapshot's own mark for clickable nodes misses the pointer's other events.
+	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
+	capture := &view.Capture{Listeners: map[proto.BackendNodeID]view.Listens{}, Frames: map[proto.BackendNodeID]*view.Capture{}}
+	var listeners struct {
+		Listeners []struct {
+			Type string              `json:"type"`
+			Node proto.BackendNodeID `json:"backendNodeId"`
+		} `json:"listeners"`
+	}
+	if err := snapshot.Wait(ctx, &capture.Snapshot); err != nil {
+		return nil, err
+	}
+	t.context.mu.Lock()
+	capture.Scope = r.scope()
+	t.context.mu.Unlock()
+	if err := listening.Wait(ctx, &listeners); err != nil {
+		return nil, err
+	}
+	if len(capture.Snapshot.Documents) == 0 {
+		return nil, errGone
+	}
+	for _, listener := range listeners.Listeners {
+		if kind := view.ListensFor(listener.Type); kind != 0 {
+			capture.Listeners[listener.Node] |= kind
+		}
+	}
+	for _, inner := range capture.Snapshot.Documents {
+		t.homes[proto.FrameID(capture.Snapshot.Strings[inner.FrameID])] = r
+	}
+	for _, child := range t.live() {
+		if child.parent == r {
+			t.captureFrame(ctx, child, capture)
+		}
+	}
+	return capture, context.Cause(ctx)
+}
+
+// captureFrame adds a frame of another site to its parent's capture, if it can be read.
+func (t *Tab) captureFrame(ctx context.Context, r *renderer, parent *view.Capture) {
+	quick, cancel := context.WithTimeout(ctx, frameTimeout)
+	defer cancel()
+	owner, err := cdp.Call(quick, r.parent.session, dom.GetFrameOwner, dom.GetFrameOwnerParams{FrameID: r.root})
+	if err != nil {
+		return
+	}
+	document, err := t.readable(quick, r)
+	if err != nil {
+		return
+	}
+	if capture, err := t.capture(ctx, document); err == nil {
+		parent.Frames[owner.BackendNodeID] = capture
+	}
+}

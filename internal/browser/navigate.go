@@ -1,0 +1,82 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+// cures says what to do about Chromium's commonest network errors, by a part of their name.
+var cures = []struct{ code, cure string }{
+	{"NAME_NOT_RESOLVED", "no such site was found: check the address and the network"},
+	{"CONNECTION_REFUSED", "nothing is listening there: check the address, and that the server is running"},
+	{"BLOCKED_BY_CLIENT", "it is blocked by --allowed-origins, --blocked-origins or a route"},
+	{"PROXY", "the proxy failed: check --proxy-server"},
+	{"CERT", "the site's certificate cannot be trusted"},
+	{"SSL", "the secure connection failed: the site may only speak http://"},
+	{"UNSAFE_PORT", "the browser does not use that port"},
+	{"FILE_NOT_FOUND", "there is no such file"},
+	{"", "check the address and the network"},
+}
+
+// Navigate loads a page and waits for it.
+func (t *Tab) Navigate(ctx context.Context, url string) error {
+	t.context.update(func() { t.crashed = false }) // a navigation brings a new renderer
+	return t.act(ctx, nil, false, nil, func(ctx context.Context) error {
+		limited, cancel := context.WithTimeout(ctx, t.context.browser.options.NavigationTimeout)
+		defer cancel()
+		result, err := cdp.Call(limited, t.top.session, page.Navigate, page.NavigateParams{URL: url})
+		switch {
+		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
+			err = t.abandonNavigation()
+		case isRefusal(err):
+			err = errors.New("it is not a valid address")
+		case err != nil:
+			return err
+		case result.IsDownload:
+			return nil
+		case result.ErrorText != "" && !strings.Contains(result.ErrorText, "RESPONSE_CODE"):
+			err = networkError(result.ErrorText)
+		}
+		if err != nil {
+			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
+		}
+		return nil
+	})
+}
+
+func networkError(text string) error {
+	for _, known := range cures {
+		if strings.Contains(text, known.code) {
+			return fmt.Errorf("%s (%s)", known.cure, text)
+		}
+	}
+	return errors.New(text)
+}
+
+// Travel goes back (-1) or forward (1) in the tab's history, or reloads (0).
+func (t *Tab) Travel(ctx context.Context, steps int) error {
+	return t.act(ctx, nil, true, nil, func(ctx context.Context) error {
+		if steps == 0 {
+			t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
+			return cdp.Do(ctx, t.top.session, page.Reload, page.ReloadParams{})
+		}
+		history, err := cdp.Call(ctx, t.top.session, page.GetNavigationHistory, proto.Empty{})
+		if err != nil {
+			return err
+		}
+		at := int(history.CurrentIndex) + steps
+		if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
+			return errors.New("this tab's history has no page in that direction")
+		}
+		t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
+		return cdp.Do(ctx, t.top.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[at].ID})
+	})
+}

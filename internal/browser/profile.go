@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrProfileInUse means that another process has the profile open.
+var ErrProfileInUse = errors.New("profile in use")
+
+// profileBusyExit is Chromium's exit code when another of its processes has the profile.
+const profileBusyExit = 21
+
+func profileInUse(dir string) error {
+	return fmt.Errorf("%w: another errand or browser has %s open; close it, or choose another --profile, or use --isolated", ErrProfileInUse, dir)
+}
+
+// claimProfile makes the folder and locks it. The system frees the lock however errand ends.
+func claimProfile(dir string) (*flock.Flock, error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("cannot make the browser's profile: %w", err)
+	}
+	lock := flock.New(filepath.Join(dir, "errand.lock"))
+	if locked, err := lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("cannot lock the browser's profile: %w", err)
+	} else if !locked {
+		return nil, profileInUse(dir)
+	}
+	return lock, nil
+}
+
+// profileFlags are the same for a window that a person signs in with and for a run, or the
+// one could not read the other's cookies.
+func profileFlags(options Options, dir string) []string {
+	flags := []string{
+		"--user-data-dir=" + dir,
+		// The system's keyring would prompt, and is not there in a scheduled run.
+		"--password-store=basic", "--use-mock-keychain",
+		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+		// Nothing goes anywhere but to the sites in the task.
+		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+		"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-default-apps", "--no-pings",
+		"--disable-field-trial-config", "--metrics-recording-only",
+		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
+			"CertificateTransparencyComponentUpdater,PaintHolding",
+	}
+	if options.ProfileDir != "" {
+		// Many sites keep a login in a cookie that ends with the session, which this flag keeps.
+		// It would reopen the last tabs too, so their record goes.
+		_ = os.RemoveAll(filepath.Join(dir, "Default", "Sessions"))
+		flags = append(flags, "--restore-last-session")
+	}
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
+	}
+	if options.Proxy != "" {
+		flags = append(flags, "--proxy-server="+options.Proxy)
+	}
+	if options.UserAgent != "" {
+		flags = append(flags, "--user-agent="+options.UserAgent)
+	}
+	return flags
+}

@@ -1,0 +1,155 @@
+package browser
+
+import (
+	"context"
+	_ "embed"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/cdproto/target"
+
+	"errand/internal/cdp"
+)
+
+//go:embed script/built/watch.js
+var watchScript string
+
+// renderer is the session of one process's part of a tab: the top frame or a frame of
+// another site, with the frames of the same site inside it.
+type renderer struct {
+	session *cdp.Session
+	parent  *renderer
+	root    proto.FrameID
+
+	// Guarded by context.mu.
+	documents int // counts the root's navigations, any of which may change the process
+	main      map[proto.FrameID]runtime.ExecutionContextID
+	isolated  map[proto.FrameID]runtime.ExecutionContextID
+	crashed   bool
+}
+
+// attach sets up a session that the browser is holding, and lets it run. It is called on
+// the connection's reader, so it only sends.
+func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID) *renderer {
+	c := t.context
+	r := &renderer{session: session, parent: parent, root: root}
+	r.forgetWorlds()
+	c.update(func() {
+		t.renderers = append(slices.DeleteFunc(t.renderers, func(old *renderer) bool { return old.session.Err() != nil }), r)
+	})
+	cdp.On(session, target.AttachedToTarget, func(event *target.EventAttachedToTarget) {
+		t.attach(c.browser.conn.Session(string(event.SessionID)), r, proto.FrameID(event.TargetInfo.TargetID))
+	})
+	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { c.update(func() { r.crashed = true }) })
+	t.watchWorlds(r)
+	t.watchWork(r)
+
+	cdp.Send(session, inspector.Enable, proto.Empty{})
+	cdp.Send(session, page.Enable, page.EnableParams{})
+	cdp.Send(session, runtime.Enable, proto.Empty{})
+	cdp.Send(session, network.Enable, network.EnableParams{})
+	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript, RunImmediately: new(true)})
+	cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	if size := c.options.Viewport; parent == nil && size != (Size{}) {
+		cdp.Send(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height)})
+	}
+	if agent := c.browser.options.UserAgent; agent != "" {
+		cdp.Send(session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
+	}
+	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe"))
+	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
+	return r
+}
+
+func (r *renderer) forgetWorlds() {
+	r.main, r.isolated = map[proto.FrameID]runtime.ExecutionContextID{}, map[proto.FrameID]runtime.ExecutionContextID{}
+}
+
+func (t *Tab) watchWorlds(r *renderer) {
+	c := t.context
+	cdp.On(r.session, runtime.ExecutionContextCreated, func(event *runtime.EventExecutionContextCreated) {
+		var about struct {
+			IsDefault bool          `json:"isDefault"`
+			FrameID   proto.FrameID `json:"frameId"`
+		}
+		if json.Unmarshal(event.Context.AuxData, &about) == nil && about.IsDefault {
+			c.update(func() {
+				r.main[about.FrameID] = event.Context.ID
+				delete(r.isolated, about.FrameID)
+			})
+		}
+	})
+	cdp.On(r.session, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { c.update(r.forgetWorlds) })
+	cdp.On(r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
+		c.update(func() {
+			delete(r.main, event.FrameID)
+			delete(r.isolated, event.FrameID)
+		})
+	})
+	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
+		c.update(func() {
+			if delete(r.isolated, event.Frame.ID); event.Frame.ID == r.root {
+				r.documents++
+				r.crashed = false
+			}
+			if event.Frame.ID == t.mainFrame() {
+				t.url = event.Frame.URL + event.Frame.URLFragment
+			}
+		})
+	})
+	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
+		if event.FrameID == t.mainFrame() {
+			c.update(func() { t.url = event.URL })
+		}
+	})
+}
+
+// scope names the renderer's present process, for view.Capture. The caller holds context.mu.
+func (r *renderer) scope() string { return fmt.Sprint(r.root, "/", r.documents) }
+
+// hasFrame reports whether the frame is one of the tab's. The caller holds context.mu.
+func (t *Tab) hasFrame(frame proto.FrameID) bool {
+	_, loading := t.work.loading[frame]
+	return loading || slices.ContainsFunc(t.renderers, func(r *renderer) bool { return r.root == frame || r.main[frame] != 0 })
+}
+
+// live lists the renderers that can answer.
+func (t *Tab) live() []*renderer {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	return slices.DeleteFunc(slices.Clone(t.renderers), func(r *renderer) bool { return r.session.Err() != nil || r.crashed })
+}
+
+// unblock stops whatever keeps the page from answering: a script, or a navigation that
+// holds back every command until it commits.
+func (t *Tab) unblock() {
+	cdp.Send(t.top.session, page.StopLoading, proto.Empty{})
+	for _, r := range t.live() {
+		cdp.Send(r.session, runtime.TerminateExecution, proto.Empty{})
+	}
+}
+
+// isolatedWorld returns errand's own JavaScript world in a frame, which shares only the DOM with the page.
+func (t *Tab) isolatedWorld(ctx context.Context, r *renderer, frame proto.FrameID) (runtime.ExecutionContextID, error) {
+	c := t.context
+	c.mu.Lock()
+	id, documents := r.isolated[frame], r.main[frame]
+	c.mu.Unlock()
+	if id != 0 {
+		return id, nil
+	}
+	world, err := cdp.Call(ctx, r.session, page.CreateIsolatedWorld, page.CreateIsolatedWorldParams{FrameID: frame, WorldName: "errand"})
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if err == nil && r.main[frame] == documents {
+		r.isolated[frame] = world.ExecutionContextID
+	}
+	return world.ExecutionContextID, err
+}

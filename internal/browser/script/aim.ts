@@ -1,0 +1,167 @@
+// Finds where a pointer can reach an element. Like form.ts it runs in an isolated world, where
+// the page's changes to builtins and its content security policy do not apply.
+
+interface Point { x: number; y: number }
+type Problem = 'gone' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered';
+/** A point in the frame's viewport and the middle of the element's box, or why there is none. */
+type Aim = (Point & { middle?: Point }) | { problem: Problem };
+interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean }
+
+/** Outlives a call, so that Go can ask what was in the way. */
+const memory = globalThis as { errandCover?: Element };
+
+function elementOf(node: Node): Element {
+  return node instanceof Element ? node : (node.parentElement ?? (node.parentNode as ShadowRoot).host);
+}
+
+/** The element and its ancestors as they are drawn, through slots and shadow hosts. */
+function* lineage(element: Element): Generator<Element> {
+  for (let at: Element | undefined = element; at; ) {
+    yield at;
+    at = at.assignedSlot ?? at.parentElement ?? (at.parentNode as ShadowRoot | null)?.host;
+  }
+}
+
+/** One box for each line of the node. One with no box of its own has those of its contents. */
+function boxesOf(node: Node): DOMRect[] {
+  const sized = (list: DOMRectList) => [...list].filter((box) => box.width >= 1 && box.height >= 1);
+  if (node instanceof Element) {
+    const own = sized(node.getClientRects());
+    const inner = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
+    return own.length > 0 ? own : inner.flatMap(boxesOf);
+  }
+  const range = document.createRange();
+  range.selectNodeContents(node);
+  return sized(range.getClientRects());
+}
+
+function middleOf(box: DOMRect): Point {
+  return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+}
+
+function* pointsIn(box: DOMRect): Generator<Point> {
+  const left = Math.max(box.left, 0), right = Math.min(box.right, innerWidth);
+  const top = Math.max(box.top, 0), bottom = Math.min(box.bottom, innerHeight);
+  if (right - left < 1 || bottom - top < 1) return;
+  for (const down of [0.5, 0.2, 0.8]) {
+    for (const across of [0.5, 0.2, 0.8]) yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+  }
+}
+
+/** What is on top at the point instead of the element, or undefined if the element gets the click. */
+function obstacle(element: Element, { x, y }: Point): Element | undefined {
+  const root = element.getRootNode() as Document | ShadowRoot;
+  const hit = root.elementFromPoint(x, y) ?? document.documentElement;
+  if ([...lineage(hit)].includes(element) || hit.closest('label')?.control === element) return undefined;
+  // Slotted content belongs to the host's tree, and a closed root does not say where it went.
+  const slotted = [...element.querySelectorAll('slot')].flatMap((slot) => slot.assignedNodes({ flatten: true }));
+  return slotted.some((node) => node.contains(hit) || (node instanceof Text && node.parentNode === hit)) ? undefined : hit;
+}
+
+function isDisabled(element: Element): boolean {
+  const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+  return control.matches(':disabled') || control.closest('button:disabled, [aria-disabled=true]') !== null;
+}
+
+/** An animation that never ends does not count: a person clicks a pulsing button too. */
+function isMoving(element: Element): boolean {
+  const moves = /transform|translate|scale|rotate|^(top|left|right|bottom|height|width)$|margin|^max/;
+  return [...lineage(element)].some((at) =>
+    at.getAnimations().some(({ playState, effect }) =>
+      playState === 'running' && effect instanceof KeyframeEffect && Number(effect.getComputedTiming().endTime) < 3000 &&
+      effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => moves.test(name)))));
+}
+
+/** Whether the cover is only a placeholder or an icon drawn over a field. */
+function decorates(cover: Element, field: Element): boolean {
+  const inner = cover.getBoundingClientRect(), outer = field.getBoundingClientRect();
+  return !cover.contains(field) && inner.width <= outer.width + 32 && inner.height <= outer.height + 32;
+}
+
+function blockedBy(cover: Element, element: Element): Aim {
+  memory.errandCover = [...lineage(cover)].find((at) => at.matches('dialog, [role$=dialog]') && !at.contains(element)) ?? cover;
+  return { problem: cover.contains(element) ? 'offscreen' : 'covered' };
+}
+
+/** Resolves after the next frame, or soon if this frame is not being drawn. */
+function drawn(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}
+
+const aimApi = {
+  async aim(node: Node, { scroll, enabled, typing }: AimOptions): Promise<Aim> {
+    if (!node.isConnected) return { problem: 'gone' };
+    const element = elementOf(node);
+    if (enabled && isDisabled(element)) return { problem: 'disabled' };
+    if (scroll) {
+      const boxed = [...lineage(element)].find((at) => at.getClientRects().length > 0);
+      boxed?.scrollIntoView({ block: scroll, inline: 'center', behavior: 'instant' });
+      await drawn();
+    }
+    if (isMoving(element)) return { problem: 'moving' };
+    const boxes = boxesOf(node);
+    if (boxes.length === 0 || getComputedStyle(element).visibility !== 'visible') return { problem: 'hidden' };
+    let cover: Element | undefined;
+    for (const box of boxes.slice(0, 8)) {
+      for (const point of pointsIn(box)) {
+        const found = obstacle(element, point);
+        if (!found || (typing && decorates(found, element))) return { ...point, middle: middleOf(boxes[0] ?? box) };
+        cover ??= found;
+      }
+    }
+    return cover ? blockedBy(cover, element) : { problem: 'offscreen' };
+  },
+
+  /** Checks, once the pointer has arrived, that the element is still there and has kept still. */
+  confirm(node: Node, { x, y, middle }: Point & { middle: Point }, framed: boolean): { problem?: Problem; drifted?: boolean } {
+    const box = node.isConnected ? boxesOf(node)[0] : undefined;
+    if (!box) return { problem: node.isConnected ? 'hidden' : 'gone' };
+    const element = elementOf(node);
+    // Input reaches a frame by the compositor's picture of the page, which can lag behind a scroll.
+    if (obstacle(element, { x, y }) || (framed && !element.matches(':hover'))) return { problem: 'moving' };
+    const now = middleOf(box);
+    return { drifted: Math.hypot(now.x - middle.x, now.y - middle.y) > 1 };
+  },
+
+  /** Carries a point in a frame out into the document that embeds it. */
+  through(frame: HTMLElement, inner: Point, check: boolean): Aim {
+    const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+    const point = {
+      x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
+      y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
+    };
+    if (!check) return point;
+    if (point.x < 0 || point.y < 0 || point.x >= innerWidth || point.y >= innerHeight) return { problem: 'offscreen' };
+    const cover = obstacle(frame, point);
+    return cover ? blockedBy(cover, frame) : isMoving(frame) ? { problem: 'moving' } : point;
+  },
+
+  cover: (): Element | undefined => memory.errandCover,
+
+  /** The corners of the node's box in its frame's viewport. */
+  corners(node: Node): Point[] {
+    const boxes = boxesOf(node);
+    const edge = (pick: (...all: number[]) => number, side: keyof DOMRect) => pick(...boxes.map((box) => box[side] as number));
+    return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
+  },
+
+  /** Scrolls the pane around the node by screens; for the document, the page or else its largest pane. */
+  async scroll(node: Node, across: number, down: number): Promise<'moved' | 'end' | 'fixed'> {
+    const page = document.scrollingElement ?? document.documentElement;
+    const scrolls = (at: Element) =>
+      (down ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1) &&
+      (at === page || /auto|scroll/.test(getComputedStyle(at)[down ? 'overflowY' : 'overflowX']));
+    const area = (at: Element) => at.clientWidth * at.clientHeight;
+    const pane = node instanceof Document
+      ? [page, ...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => area(b) - area(a))[0]
+      : [...lineage(elementOf(node)), page].find(scrolls);
+    if (!pane) return 'fixed';
+    const before = pane.scrollTop + pane.scrollLeft;
+    pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
+    await drawn();
+    return pane.scrollTop + pane.scrollLeft === before ? 'end' : 'moved';
+  },
+};

@@ -1,0 +1,139 @@
+"use strict";
+const memory = globalThis;
+function elementOf(node) {
+    return node instanceof Element ? node : (node.parentElement ?? node.parentNode.host);
+}
+function* lineage(element) {
+    for (let at = element; at;) {
+        yield at;
+        at = at.assignedSlot ?? at.parentElement ?? at.parentNode?.host;
+    }
+}
+function boxesOf(node) {
+    const sized = (list) => [...list].filter((box) => box.width >= 1 && box.height >= 1);
+    if (node instanceof Element) {
+        const own = sized(node.getClientRects());
+        const inner = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
+        return own.length > 0 ? own : inner.flatMap(boxesOf);
+    }
+    const range = document.createRange();
+    range.selectNodeContents(node);
+    return sized(range.getClientRects());
+}
+function middleOf(box) {
+    return { x: box.left + box.width / 2, y: box.top + box.height / 2 };
+}
+function* pointsIn(box) {
+    const left = Math.max(box.left, 0), right = Math.min(box.right, innerWidth);
+    const top = Math.max(box.top, 0), bottom = Math.min(box.bottom, innerHeight);
+    if (right - left < 1 || bottom - top < 1)
+        return;
+    for (const down of [0.5, 0.2, 0.8]) {
+        for (const across of [0.5, 0.2, 0.8])
+            yield { x: left + (right - left) * across, y: top + (bottom - top) * down };
+    }
+}
+function obstacle(element, { x, y }) {
+    const root = element.getRootNode();
+    const hit = root.elementFromPoint(x, y) ?? document.documentElement;
+    if ([...lineage(hit)].includes(element) || hit.closest('label')?.control === element)
+        return undefined;
+    const slotted = [...element.querySelectorAll('slot')].flatMap((slot) => slot.assignedNodes({ flatten: true }));
+    return slotted.some((node) => node.contains(hit) || (node instanceof Text && node.parentNode === hit)) ? undefined : hit;
+}
+function isDisabled(element) {
+    const control = element instanceof HTMLLabelElement ? (element.control ?? element) : element;
+    return control.matches(':disabled') || control.closest('button:disabled, [aria-disabled=true]') !== null;
+}
+function isMoving(element) {
+    const moves = /transform|translate|scale|rotate|^(top|left|right|bottom|height|width)$|margin|^max/;
+    return [...lineage(element)].some((at) => at.getAnimations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect && Number(effect.getComputedTiming().endTime) < 3000 &&
+        effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => moves.test(name)))));
+}
+function decorates(cover, field) {
+    const inner = cover.getBoundingClientRect(), outer = field.getBoundingClientRect();
+    return !cover.contains(field) && inner.width <= outer.width + 32 && inner.height <= outer.height + 32;
+}
+function blockedBy(cover, element) {
+    memory.errandCover = [...lineage(cover)].find((at) => at.matches('dialog, [role$=dialog]') && !at.contains(element)) ?? cover;
+    return { problem: cover.contains(element) ? 'offscreen' : 'covered' };
+}
+function drawn() {
+    return new Promise((resolve) => {
+        requestAnimationFrame(() => setTimeout(resolve));
+        setTimeout(resolve, 100);
+    });
+}
+const aimApi = {
+    async aim(node, { scroll, enabled, typing }) {
+        if (!node.isConnected)
+            return { problem: 'gone' };
+        const element = elementOf(node);
+        if (enabled && isDisabled(element))
+            return { problem: 'disabled' };
+        if (scroll) {
+            const boxed = [...lineage(element)].find((at) => at.getClientRects().length > 0);
+            boxed?.scrollIntoView({ block: scroll, inline: 'center', behavior: 'instant' });
+            await drawn();
+        }
+        if (isMoving(element))
+            return { problem: 'moving' };
+        const boxes = boxesOf(node);
+        if (boxes.length === 0 || getComputedStyle(element).visibility !== 'visible')
+            return { problem: 'hidden' };
+        let cover;
+        for (const box of boxes.slice(0, 8)) {
+            for (const point of pointsIn(box)) {
+                const found = obstacle(element, point);
+                if (!found || (typing && decorates(found, element)))
+                    return { ...point, middle: middleOf(boxes[0] ?? box) };
+                cover ??= found;
+            }
+        }
+        return cover ? blockedBy(cover, element) : { problem: 'offscreen' };
+    },
+    confirm(node, { x, y, middle }, framed) {
+        const box = node.isConnected ? boxesOf(node)[0] : undefined;
+        if (!box)
+            return { problem: node.isConnected ? 'hidden' : 'gone' };
+        const element = elementOf(node);
+        if (obstacle(element, { x, y }) || (framed && !element.matches(':hover')))
+            return { problem: 'moving' };
+        const now = middleOf(box);
+        return { drifted: Math.hypot(now.x - middle.x, now.y - middle.y) > 1 };
+    },
+    through(frame, inner, check) {
+        const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+        const point = {
+            x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
+            y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
+        };
+        if (!check)
+            return point;
+        if (point.x < 0 || point.y < 0 || point.x >= innerWidth || point.y >= innerHeight)
+            return { problem: 'offscreen' };
+        const cover = obstacle(frame, point);
+        return cover ? blockedBy(cover, frame) : isMoving(frame) ? { problem: 'moving' } : point;
+    },
+    cover: () => memory.errandCover,
+    corners(node) {
+        const boxes = boxesOf(node);
+        const edge = (pick, side) => pick(...boxes.map((box) => box[side]));
+        return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
+    },
+    async scroll(node, across, down) {
+        const page = document.scrollingElement ?? document.documentElement;
+        const scrolls = (at) => (down ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1) &&
+            (at === page || /auto|scroll/.test(getComputedStyle(at)[down ? 'overflowY' : 'overflowX']));
+        const area = (at) => at.clientWidth * at.clientHeight;
+        const pane = node instanceof Document
+            ? [page, ...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => area(b) - area(a))[0]
+            : [...lineage(elementOf(node)), page].find(scrolls);
+        if (!pane)
+            return 'fixed';
+        const before = pane.scrollTop + pane.scrollLeft;
+        pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
+        await drawn();
+        return pane.scrollTop + pane.scrollLeft === before ? 'end' : 'moved';
+    },
+};

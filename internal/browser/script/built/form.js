@@ -1,0 +1,93 @@
+"use strict";
+const pickers = {
+    date: '2030-12-31', time: '17:45', 'datetime-local': '2030-12-31T17:45', month: '2030-12', week: '2030-W52',
+    color: '#336699', range: 'a number within its range and step',
+};
+function announce(field) {
+    field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+    field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+function pick(input, text) {
+    const old = input.value, wanted = text.trim().replace(' ', 'T');
+    input.value = wanted;
+    if (input.type === 'range' ? Number(input.value) !== Number(wanted) : input.value.toLowerCase() !== wanted.toLowerCase()) {
+        input.value = old;
+        return { refusal: `takes a value such as ${pickers[input.type]}` };
+    }
+    announce(input);
+    return { done: true };
+}
+function textOf(field) {
+    return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : field.innerText;
+}
+function fieldOf(node) {
+    const element = node instanceof HTMLElement ? node : node.parentElement;
+    if (!element || element.isContentEditable || element.matches('input, textarea'))
+        return element ?? undefined;
+    const inner = element.querySelectorAll('input:not([type=hidden]), textarea, [contenteditable]');
+    return element.closest('label')?.control ?? (inner.length === 1 ? inner[0] : undefined);
+}
+const formApi = {
+    prepare(node, text) {
+        const field = fieldOf(node);
+        if (!field || field.matches('select, [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image]')) {
+            return { refusal: 'does not take text' };
+        }
+        field.focus({ preventScroll: true });
+        if (field.matches('[readonly]'))
+            return { refusal: 'is read-only: click it to choose a value' };
+        if (!field.matches(':focus-within') && !field.closest(':focus'))
+            return { refusal: 'does not take the focus: click it first' };
+        if (field instanceof HTMLInputElement && field.type in pickers)
+            return pick(field, text);
+        if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
+            field.select();
+        else
+            getSelection()?.selectAllChildren(field);
+        return { old: textOf(field), multiline: !(field instanceof HTMLInputElement) };
+    },
+    text: (node) => textOf(fieldOf(node) ?? document.body),
+    select(list, wanted) {
+        const fold = (text) => text.replace(/\s+/g, ' ').trim();
+        const options = [...list.options], chosen = [];
+        if (wanted.length !== 1 && !list.multiple)
+            return 'takes exactly one value';
+        for (const value of wanted) {
+            const option = options.find(({ label }) => fold(label) === fold(value)) ?? options.find((it) => it.value === value) ??
+                options.find(({ label }) => fold(label).toLowerCase() === fold(value).toLowerCase());
+            if (!option)
+                return `has no option ${JSON.stringify(value)}`;
+            if (option.matches(':disabled'))
+                return `has disabled its option ${JSON.stringify(value)}`;
+            chosen.push(option);
+        }
+        list.focus({ preventScroll: true });
+        if (!list.multiple)
+            list.selectedIndex = chosen[0]?.index ?? -1;
+        else
+            for (const option of options)
+                option.selected = chosen.includes(option);
+        announce(list);
+        return '';
+    },
+    store(_, items) {
+        for (const { name, value } of items ?? [])
+            localStorage.setItem(name, value);
+    },
+    query(root, selector, one) {
+        const within = (scope) => [
+            ...scope.querySelectorAll(selector),
+            ...[...scope.querySelectorAll('*')].flatMap(({ shadowRoot }) => (shadowRoot ? within(shadowRoot) : [])),
+        ];
+        try {
+            const all = within(root), visible = all.filter((element) => element.checkVisibility());
+            const found = visible.length > 0 ? visible : all;
+            return one ? found[0] : found.length;
+        }
+        catch {
+            return 0;
+        }
+    },
+    size: (root) => root.getElementsByTagName('*').length,
+    focused: (root) => root.activeElement,
+};

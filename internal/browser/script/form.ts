@@ -1,0 +1,100 @@
+// Prepares fields for input, and sets those that keys cannot.
+
+/** What Go must do next with a field, or why nothing can be typed. */
+type Prepared = { refusal: string } | { done: true } | { old: string; multiline: boolean };
+
+/** Inputs whose keys depend on the locale, or that take none, with an example of their values. */
+const pickers: Record<string, string> = {
+  date: '2030-12-31', time: '17:45', 'datetime-local': '2030-12-31T17:45', month: '2030-12', week: '2030-W52',
+  color: '#336699', range: 'a number within its range and step',
+};
+
+function announce(field: Element): void {
+  field.dispatchEvent(new Event('input', { bubbles: true, composed: true }));
+  field.dispatchEvent(new Event('change', { bubbles: true }));
+}
+
+function pick(input: HTMLInputElement, text: string): Prepared {
+  const old = input.value, wanted = text.trim().replace(' ', 'T');
+  input.value = wanted;
+  if (input.type === 'range' ? Number(input.value) !== Number(wanted) : input.value.toLowerCase() !== wanted.toLowerCase()) {
+    input.value = old;
+    return { refusal: `takes a value such as ${pickers[input.type]}` };
+  }
+  announce(input);
+  return { done: true };
+}
+
+function textOf(field: Element): string {
+  return field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement ? field.value : (field as HTMLElement).innerText;
+}
+
+/** The field that takes text for an element: itself, its label's, or the only one inside it. */
+function fieldOf(node: Node): HTMLElement | undefined {
+  const element = node instanceof HTMLElement ? node : node.parentElement;
+  if (!element || element.isContentEditable || element.matches('input, textarea')) return element ?? undefined;
+  const inner = element.querySelectorAll<HTMLElement>('input:not([type=hidden]), textarea, [contenteditable]');
+  return element.closest('label')?.control ?? (inner.length === 1 ? inner[0] : undefined);
+}
+
+const formApi = {
+  /** Focuses the field and selects its text, so that typing replaces it. */
+  prepare(node: Node, text: string): Prepared {
+    const field = fieldOf(node);
+    if (!field || field.matches('select, [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image]')) {
+      return { refusal: 'does not take text' };
+    }
+    field.focus({ preventScroll: true });
+    if (field.matches('[readonly]')) return { refusal: 'is read-only: click it to choose a value' };
+    if (!field.matches(':focus-within') && !field.closest(':focus')) return { refusal: 'does not take the focus: click it first' };
+    if (field instanceof HTMLInputElement && field.type in pickers) return pick(field, text);
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
+    else getSelection()?.selectAllChildren(field);
+    return { old: textOf(field), multiline: !(field instanceof HTMLInputElement) };
+  },
+
+  text: (node: Node): string => textOf(fieldOf(node) ?? document.body),
+
+  /** Chooses exactly the wanted options: by label, and only then by value. Returns why not, or ''. */
+  select(list: HTMLSelectElement, wanted: string[]): string {
+    const fold = (text: string) => text.replace(/\s+/g, ' ').trim();
+    const options = [...list.options], chosen: HTMLOptionElement[] = [];
+    if (wanted.length !== 1 && !list.multiple) return 'takes exactly one value';
+    for (const value of wanted) {
+      const option = options.find(({ label }) => fold(label) === fold(value)) ?? options.find((it) => it.value === value) ??
+        options.find(({ label }) => fold(label).toLowerCase() === fold(value).toLowerCase());
+      if (!option) return `has no option ${JSON.stringify(value)}`;
+      if (option.matches(':disabled')) return `has disabled its option ${JSON.stringify(value)}`;
+      chosen.push(option);
+    }
+    list.focus({ preventScroll: true });
+    if (!list.multiple) list.selectedIndex = chosen[0]?.index ?? -1;
+    else for (const option of options) option.selected = chosen.includes(option);
+    announce(list);
+    return '';
+  },
+
+  store(_: Document, items: { name: string; value: string }[] | null): void {
+    for (const { name, value } of items ?? []) localStorage.setItem(name, value);
+  },
+
+  /** The elements that a selector matches, in open shadow roots too. The visible ones, if there are any. */
+  query(root: Document, selector: string, one: boolean): Element | number | undefined {
+    const within = (scope: Document | ShadowRoot): Element[] => [
+      ...scope.querySelectorAll(selector),
+      ...[...scope.querySelectorAll('*')].flatMap(({ shadowRoot }) => (shadowRoot ? within(shadowRoot) : [])),
+    ];
+    try {
+      const all = within(root), visible = all.filter((element) => element.checkVisibility());
+      const found = visible.length > 0 ? visible : all;
+      return one ? found[0] : found.length;
+    } catch {
+      return 0; // not a selector
+    }
+  },
+
+  size: (root: Document): number => root.getElementsByTagName('*').length,
+
+  /** The element with the focus in a document or a shadow root. */
+  focused: (root: Document | ShadowRoot): Element | null => root.activeElement,
+};

@@ -1,0 +1,172 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/runtime"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+// act runs an action and waits for the work that it sets off. prepare, if not nil, waits
+// for the moment to act. frames are those beside the top one whose timers count. afterFrame
+// waits for a frame to be drawn too, which is when a page hears that it has scrolled.
+func (t *Tab) act(ctx context.Context, frames []proto.FrameID, afterFrame bool, prepare, action func(context.Context) error) error {
+	defer t.release()
+	options := t.context.browser.options
+	if err := pause(ctx, options.SlowMo); err != nil {
+		return err
+	}
+	t.context.update(t.work.begin)
+	t.tellWatchers(frames, "begin()")
+	if prepare == nil {
+		prepare = func(context.Context) error { return nil } // do still refuses a tab that is blocked
+	}
+	if err := t.do(ctx, options.ActionTimeout+t.patience(), prepare); err != nil {
+		t.context.update(func() { t.work.acting = false })
+		return err
+	}
+	t.context.update(func() { t.work.began = time.Now() })
+	return t.finish(ctx, frames, afterFrame, action)
+}
+
+// finish is the second half of act. An action that opens a dialog or closes its tab has succeeded.
+func (t *Tab) finish(ctx context.Context, frames []proto.FrameID, afterFrame bool, action func(context.Context) error) error {
+	c := t.context
+	err := t.do(ctx, c.browser.options.NavigationTimeout+t.patience(), action)
+	if err == nil {
+		err = t.settle(ctx, frames, afterFrame)
+	}
+	var opened *Tab
+	c.update(func() {
+		opened = t.work.opened
+		if pending := t.work.end(t.mainFrame()); len(pending) > 0 && err == nil {
+			c.announce("Still loading: %s.", strings.Join(pending, ", "))
+		}
+		if status := int(t.work.status); status >= http.StatusBadRequest {
+			c.announce("The site answered %d %s.", status, http.StatusText(status))
+		}
+		for _, d := range c.downloads {
+			c.announce("Still downloading %q.", view.Inline(d.name, 100))
+		}
+	})
+	if errors.As(err, new(*Dialog)) || errors.Is(err, ErrTabClosed) {
+		err = nil
+	}
+	if err == nil && opened != nil && opened.top.session.Err() == nil {
+		c.Select(opened) // as a person's browser does
+		return opened.finish(ctx, nil, false, func(context.Context) error { return nil })
+	}
+	return err
+}
+
+// settle returns once a whole round has passed in which the page started nothing new.
+func (t *Tab) settle(ctx context.Context, frames []proto.FrameID, afterFrame bool) error {
+	c, w := t.context, &t.work
+	limit := c.browser.options.NavigationTimeout
+	giveUp := time.Now().Add(limit + parseTimeout) // a page may redirect for ever
+	for time.Now().Before(giveUp) {
+		var events int
+		var unanswered bool
+		var left time.Duration
+		err := t.do(ctx, time.Until(giveUp)+time.Second, func(ctx context.Context) error {
+			return c.await(ctx, func() time.Duration {
+				events, left = w.events, time.Until(w.began.Add(settleTimeout))
+				unanswered = w.loading[t.mainFrame()].stage == fetching
+				return min(max(w.remaining(t.mainFrame(), limit), c.downloadWait(w.began)), time.Until(giveUp))
+			})
+		})
+		if err != nil {
+			return err
+		}
+		if unanswered {
+			return t.abandonNavigation()
+		}
+		if left <= 0 {
+			return nil
+		}
+		if err := t.awaitQuiet(ctx, frames, left, afterFrame); err != nil {
+			return err
+		}
+		afterFrame = false
+		c.mu.Lock()
+		calm := w.events == events && w.remaining(t.mainFrame(), limit) <= 0 && c.downloadWait(w.began) <= 0
+		c.mu.Unlock()
+		if calm {
+			break
+		}
+	}
+	return nil
+}
+
+// downloadWait is how much longer to wait for downloads begun since then. The caller holds mu.
+func (c *Context) downloadWait(since time.Time) (wait time.Duration) {
+	for _, d := range c.downloads {
+		if d.started.After(since) {
+			wait = max(wait, time.Until(d.started.Add(settleTimeout)))
+		}
+	}
+	return wait
+}
+
+// abandonNavigation stops a navigation that has had no answer: until then the tab takes no command.
+func (t *Tab) abandonNavigation() error {
+	cdp.Send(t.top.session, page.StopLoading, proto.Empty{})
+	t.context.update(func() { delete(t.work.loading, t.mainFrame()) })
+	return fmt.Errorf("the site did not answer in %s: check that it is up, or raise --timeout-navigation", t.context.browser.options.NavigationTimeout)
+}
+
+// awaitQuiet waits for the page's own timers. A navigation ends the wait, since it holds
+// back the answer for as long as the site takes.
+func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time.Duration, afterFrame bool) error {
+	return t.do(ctx, limit+t.patience(), func(ctx context.Context) error {
+		waiting, stop := context.WithCancel(ctx)
+		defer stop()
+		defer cdp.On(t.top.session, page.FrameStartedNavigating, func(*page.EventFrameStartedNavigating) { stop() })()
+		t.context.mu.Lock()
+		if t.work.loading[t.mainFrame()].stage == fetching {
+			stop()
+		}
+		t.context.mu.Unlock()
+		for _, call := range t.tellWatchers(frames, fmt.Sprintf("quiet(%d, %t)", limit.Milliseconds(), afterFrame)) {
+			_ = call.Wait(waiting, nil) // a frame that has gone is quiet
+		}
+		return context.Cause(ctx)
+	})
+}
+
+// tellWatchers calls a method of watch.ts in the top frame and in the others given.
+func (t *Tab) tellWatchers(frames []proto.FrameID, call string) []*cdp.Pending {
+	params := runtime.EvaluateParams{Expression: "window.__errandWatch?." + call, AwaitPromise: new(true), Silent: new(true), ReturnByValue: new(true)}
+	calls := []*cdp.Pending{cdp.Send(t.top.session, runtime.Evaluate, params)}
+	for _, frame := range frames {
+		r := t.homeOf(frame)
+		t.context.mu.Lock()
+		params.ContextID = r.main[frame]
+		t.context.mu.Unlock()
+		if frame != t.mainFrame() && params.ContextID != 0 {
+			calls = append(calls, cdp.Send(r.session, runtime.Evaluate, params))
+		}
+	}
+	return calls
+}
+
+func pause(ctx context.Context, duration time.Duration) error {
+	if duration <= 0 {
+		return nil
+	}
+	select {
+	case <-time.After(duration):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}

@@ -1,0 +1,167 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/inspector"
+	"github.com/chromedp/cdproto/page"
+	"github.com/chromedp/cdproto/target"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+var (
+	// ErrTabClosed means that the tab closed during a call.
+	ErrTabClosed = errors.New("the tab has closed: see browser_tabs for the others")
+	// ErrCrashed means that the tab's renderer has died.
+	ErrCrashed = errors.New("the tab has crashed: load a page again with browser_navigate")
+	// ErrHung means that the page's own script keeps it from answering.
+	ErrHung = errors.New("the page did not answer, and its running script was stopped: try again, or load it afresh with browser_navigate")
+)
+
+// Dialog is an open alert, confirm, prompt or leave-page warning. It is also the error of
+// any call that it blocks.
+type Dialog struct {
+	Kind    string
+	Message string
+	Default string
+}
+
+func (d *Dialog) Error() string {
+	text := fmt.Sprintf("%s %q", d.Kind, view.Inline(d.Message, 300))
+	if d.Kind == "beforeunload" {
+		text = "the page asks whether to leave it"
+	}
+	return "a dialog is open (" + text + "): answer it with browser_handle_dialog"
+}
+
+// Tab is one page with its frames.
+type Tab struct {
+	context *Context
+	id      target.ID
+	top     *renderer
+	refs    *view.Refs
+	// homes says which renderer had each frame at the last look.
+	homes   map[proto.FrameID]*renderer
+	pointer point
+
+	// Guarded by context.mu.
+	opener    *Tab
+	url       string
+	renderers []*renderer // top first; a parent comes before its children
+	dialog    *Dialog
+	crashed   bool
+	work      work
+	cancel    context.CancelCauseFunc // of the call in progress
+}
+
+// newTab runs on the connection's reader, while the tab is still held.
+func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
+	t := &Tab{context: c, id: info.TargetID, url: info.URL, refs: view.NewRefs(c.options.Refs), work: newWork()}
+	cdp.On(session, page.JavascriptDialogOpening, func(event *page.EventJavascriptDialogOpening) {
+		c.update(func() {
+			t.dialog = &Dialog{Kind: string(event.Type), Message: event.Message, Default: event.DefaultPrompt}
+			t.interrupt(t.dialog)
+			if t.opener != nil && t.opener.work.opened == t {
+				t.opener.interrupt(t.dialog) // they may share a renderer, which the dialog blocks
+			}
+		})
+	})
+	cdp.On(session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) {
+		c.update(func() { t.dialog = nil })
+	})
+	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
+		c.update(func() {
+			t.crashed = true
+			t.interrupt(ErrCrashed)
+		})
+	})
+	t.top = t.attach(session, nil, t.mainFrame())
+	return t
+}
+
+func (t *Tab) mainFrame() proto.FrameID { return proto.FrameID(t.id) }
+
+// interrupt ends the call in progress, which the browser would never answer. The caller holds context.mu.
+func (t *Tab) interrupt(cause error) {
+	if t.cancel != nil {
+		t.cancel(cause)
+	}
+}
+
+// Dialog returns the open dialog, or nil.
+func (t *Tab) Dialog() *Dialog {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	return t.dialog
+}
+
+// URL is the address of the tab's page.
+func (t *Tab) URL() string {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	return t.url
+}
+
+// Title is the title of the tab's page, which the browser knows even while the page is blocked.
+func (t *Tab) Title(ctx context.Context) string {
+	info, err := cdp.Call(ctx, t.context.browser.conn.Root(), target.GetTargetInfo, target.GetTargetInfoParams{TargetID: t.id})
+	if err != nil {
+		return ""
+	}
+	return info.TargetInfo.Title
+}
+
+// do runs calls to the page. A dialog, a crash or the tab's closing ends them at once, and
+// so does the limit, with ErrHung.
+func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Context) error) error {
+	c := t.context
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	defer time.AfterFunc(limit, func() { cancel(ErrHung) }).Stop()
+	c.mu.Lock()
+	t.cancel = cancel
+	if t.dialog != nil {
+		cancel(t.dialog)
+	} else if t.crashed {
+		cancel(ErrCrashed)
+	}
+	c.mu.Unlock()
+	err := context.Cause(ctx)
+	if err == nil {
+		err = calls(ctx)
+	}
+	switch {
+	case err == nil, c.browser.Gone():
+		return c.explain(err)
+	case t.top.session.Err() != nil:
+		return ErrTabClosed
+	case errors.Is(err, ErrHung):
+		t.unblock()
+	}
+	return err
+}
+
+// Answer accepts or dismisses the open dialog, and waits for what the page does next.
+func (t *Tab) Answer(ctx context.Context, accept bool, text *string) error {
+	c := t.context
+	var dialog *Dialog
+	c.update(func() {
+		dialog, t.dialog = t.dialog, nil
+		t.work.begin()
+	})
+	if dialog == nil {
+		return errors.New("no dialog is open")
+	}
+	if text == nil {
+		text = &dialog.Default
+	}
+	return t.finish(ctx, nil, true, func(ctx context.Context) error {
+		return cdp.Do(ctx, t.top.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
+	})
+}

@@ -1,0 +1,266 @@
+package browser
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+const (
+	// settleTimeout bounds the wait for the requests, frames and timers that an action set off.
+	settleTimeout = 3 * time.Second
+	// parseTimeout bounds the wait for a page whose HTML has begun to arrive.
+	parseTimeout = 10 * time.Second
+	// hintTimeout bounds the wait for what is announced but may never come: a navigation
+	// that the page asked for, a new tab, the answer to a WebSocket message.
+	hintTimeout = 500 * time.Millisecond
+	// maxPolls bounds the polling requests that a tab remembers.
+	maxPolls = 200
+)
+
+// stage is how far a frame has got with a new document.
+type stage int
+
+const (
+	requested stage = iota
+	fetching
+	parsing
+	parsed
+)
+
+type load struct {
+	stage stage
+	since time.Time
+}
+
+type request struct {
+	url, source string
+	frame       proto.FrameID
+	loader      proto.LoaderID
+}
+
+// work is what the latest action has set off and is not finished. Guarded by context.mu.
+type work struct {
+	began   time.Time
+	acting  bool
+	events  int // counts starts, so that settling can tell that nothing new began
+	loading map[proto.FrameID]load
+	// requests are those that can change the page.
+	requests map[network.RequestID]request
+	// sources counts this action's requests by where they come from, and polls holds the
+	// sources that make requests with no action.
+	sources map[string]int
+	polls   map[string]bool
+	socket  time.Time // when a WebSocket message went that has had no answer
+	popup   time.Time // when the page asked for a tab that has not come
+	opened  *Tab
+	status  int64 // of the main document
+}
+
+func newWork() work {
+	w := work{loading: map[proto.FrameID]load{}, polls: map[string]bool{}}
+	w.begin()
+	return w
+}
+
+func (w *work) begin() {
+	w.began, w.acting = time.Now(), true
+	w.requests, w.sources = map[network.RequestID]request{}, map[string]int{}
+	w.socket, w.popup, w.opened, w.status = time.Time{}, time.Time{}, nil, 0
+}
+
+// end closes the action and names what it leaves unfinished.
+func (w *work) end(main proto.FrameID) (pending []string) {
+	w.acting = false
+	if l, ok := w.loading[main]; ok && l.stage == parsing {
+		pending = append(pending, "the rest of the page")
+	}
+	for _, r := range w.requests {
+		if w.sources[r.source] > 1 {
+			w.markPoll(r.source)
+		} else if len(pending) < 3 {
+			pending = append(pending, view.Inline(r.url, 80))
+		}
+	}
+	return pending
+}
+
+func (w *work) markPoll(source string) {
+	if len(w.polls) < maxPolls {
+		w.polls[source] = true
+	}
+}
+
+func (w *work) expectDocument(frame proto.FrameID) { w.reach(frame, requested) }
+
+func (w *work) reach(frame proto.FrameID, s stage) {
+	w.loading[frame] = load{s, time.Now()}
+	w.events++
+}
+
+// remaining is how much longer there is something to wait for.
+func (w *work) remaining(main proto.FrameID, navigationTimeout time.Duration) time.Duration {
+	until := time.Time{}
+	extend := func(since time.Time, limit time.Duration) {
+		if end := since.Add(limit); end.After(until) {
+			until = end
+		}
+	}
+	for frame, l := range w.loading {
+		switch {
+		case l.stage == requested:
+			extend(l.since, hintTimeout)
+		case frame == main && l.stage == fetching:
+			extend(l.since, navigationTimeout)
+		case l.since.Before(w.began):
+		case frame == main && l.stage == parsing:
+			extend(l.since, min(parseTimeout, navigationTimeout))
+		default:
+			extend(w.began, settleTimeout)
+		}
+	}
+	if len(w.requests) > 0 {
+		extend(w.began, settleTimeout)
+	}
+	if w.opened == nil {
+		extend(w.popup, settleTimeout)
+	}
+	if w.socket.Before(w.began.Add(hintTimeout)) {
+		extend(w.socket, hintTimeout)
+	}
+	if until.IsZero() {
+		return 0
+	}
+	return time.Until(until)
+}
+
+func (t *Tab) watchWork(r *renderer) {
+	w, update := &t.work, t.context.update
+	cdp.On(r.session, page.FrameRequestedNavigation, func(event *page.EventFrameRequestedNavigation) {
+		if event.Disposition == page.ClientNavigationDispositionCurrentTab {
+			update(func() {
+				if l, ok := w.loading[event.FrameID]; !ok || l.stage != fetching {
+					w.expectDocument(event.FrameID)
+				}
+			})
+		}
+	})
+	cdp.On(r.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
+		if !strings.Contains(strings.ToLower(string(event.NavigationType)), "samedocument") {
+			update(func() { w.reach(event.FrameID, fetching) })
+		}
+	})
+	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
+		update(func() { w.commit(event.Frame, event.Frame.ID == t.mainFrame()) })
+	})
+	cdp.On(r.session, page.DomContentEventFired, func(*page.EventDomContentEventFired) {
+		update(func() {
+			if l, ok := w.loading[r.root]; ok && l.stage == parsing {
+				if w.reach(r.root, parsed); r.parent == nil && w.acting {
+					w.began = time.Now() // the page's own requests get their time from here
+				}
+			}
+		})
+	})
+	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
+		update(func() {
+			if w.loading[event.FrameID].stage == requested {
+				delete(w.loading, event.FrameID)
+			}
+		})
+	})
+	cdp.On(r.session, page.FrameStoppedLoading, func(event *page.EventFrameStoppedLoading) {
+		update(func() {
+			if w.loading[event.FrameID].stage != requested { // that would be the end of the document before
+				delete(w.loading, event.FrameID)
+			}
+		})
+	})
+	cdp.On(r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
+		if event.Reason != "swap" {
+			update(func() { delete(w.loading, event.FrameID) })
+		}
+	})
+	cdp.On(r.session, page.WindowOpen, func(*page.EventWindowOpen) { update(func() { w.popup = time.Now() }) })
+	t.watchRequests(r)
+}
+
+// commit notes a frame's new document. The old one's requests will never report their end.
+func (w *work) commit(frame *proto.Frame, isMain bool) {
+	w.reach(frame.ID, parsing)
+	for id, r := range w.requests {
+		if (isMain || r.frame == frame.ID) && r.loader != frame.LoaderID {
+			delete(w.requests, id)
+		}
+	}
+	if isMain {
+		clear(w.polls)
+	}
+}
+
+func (t *Tab) watchRequests(r *renderer) {
+	w, update := &t.work, t.context.update
+	cdp.On(r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
+		update(func() { w.start(event) })
+	})
+	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
+		update(func() {
+			if event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
+				w.status = event.Response.Status
+			}
+			if event.Response.MimeType == "text/event-stream" {
+				delete(w.requests, event.RequestID)
+			}
+		})
+	})
+	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
+		update(func() { delete(w.requests, event.RequestID) })
+	})
+	cdp.On(r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
+		update(func() { delete(w.requests, event.RequestID) })
+	})
+	cdp.On(r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
+		update(func() { w.socket = time.Now() })
+	})
+	cdp.On(r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
+		update(func() { w.socket = time.Time{} })
+	})
+}
+
+func (w *work) start(event *network.EventRequestWillBeSent) {
+	switch event.Type {
+	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript, network.ResourceTypeStylesheet:
+	default:
+		return
+	}
+	if event.LoaderID == "" {
+		return // a worker's script, whose end is reported to the worker
+	}
+	source := sourceOf(event)
+	if !w.acting {
+		w.markPoll(source)
+	} else if !w.polls[source] {
+		w.requests[event.RequestID] = request{event.Request.URL, source, event.FrameID, event.LoaderID}
+		w.sources[source]++
+		w.events++
+	}
+}
+
+// sourceOf is the same for requests that the same code makes to the same path.
+func sourceOf(event *network.EventRequestWillBeSent) string {
+	path, _, _ := strings.Cut(event.Request.URL, "?")
+	source := []byte(view.Inline(path, 200))
+	if event.Initiator != nil && event.Initiator.Stack != nil {
+		for _, call := range event.Initiator.Stack.CallFrames {
+			source = fmt.Appendf(source, " %d:%d", call.LineNumber, call.ColumnNumber)
+		}
+	}
+	return string(source)
+}

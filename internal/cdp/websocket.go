@@ -1,0 +1,63 @@
+package cdp
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/coder/websocket"
+)
+
+type socket struct{ conn *websocket.Conn }
+
+// Dial attaches to a running browser. The endpoint is its WebSocket address, or the HTTP
+// address of its debugging port.
+func Dial(ctx context.Context, endpoint string) (Transport, error) {
+	if !strings.Contains(endpoint, "://") {
+		endpoint = "http://" + endpoint
+	}
+	if strings.HasPrefix(endpoint, "http") {
+		var err error
+		if endpoint, err = discover(ctx, endpoint); err != nil {
+			return nil, err
+		}
+	}
+	conn, _, err := websocket.Dial(ctx, endpoint, nil)
+	if err != nil {
+		return nil, err
+	}
+	conn.SetReadLimit(-1) // snapshots and screenshots are far above the default of 32 kB
+	return socket{conn}, nil
+}
+
+func discover(ctx context.Context, base string) (string, error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(base, "/")+"/json/version", nil)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var version struct {
+		URL string `json:"webSocketDebuggerUrl"`
+	}
+	if err := json.NewDecoder(response.Body).Decode(&version); err != nil || version.URL == "" {
+		return "", fmt.Errorf("%s is not a browser's debugging port (it answered %s)", base, response.Status)
+	}
+	return version.URL, nil
+}
+
+func (s socket) Read() ([]byte, error) {
+	_, message, err := s.conn.Read(context.Background())
+	return message, err
+}
+
+func (s socket) Write(message []byte) error {
+	return s.conn.Write(context.Background(), websocket.MessageText, message)
+}
+
+func (s socket) Close() error { return s.conn.CloseNow() }

@@ -1,0 +1,101 @@
+// Package child runs programs that cannot outlive errand, however it ends, and that take
+// their own children with them.
+package child
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+)
+
+const (
+	// tailSize bounds the output kept to explain a failure.
+	tailSize = 4 << 10
+	// outputDelay bounds the wait for output from grandchildren that hold the pipe open.
+	outputDelay = 200 * time.Millisecond
+)
+
+// Process is a running program.
+type Process struct {
+	cmd     *exec.Cmd
+	scratch string
+	tether  tether
+	done    chan struct{}
+	output  tail
+}
+
+// Start runs cmd and collects its output. The folder scratch, if named, is removed after it.
+func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
+	if _, err := exec.LookPath(cmd.Path); err != nil {
+		return nil, err
+	}
+	p := &Process{cmd: cmd, scratch: scratch, done: make(chan struct{})}
+	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, outputDelay
+	var err error
+	if p.tether, err = startTethered(cmd, scratch); err != nil {
+		return nil, err
+	}
+	go func() {
+		_ = cmd.Wait() // Describe reports how it ended
+		p.tether.cut()
+		if scratch != "" {
+			_ = os.RemoveAll(scratch)
+		}
+		close(p.done)
+	}()
+	return p, nil
+}
+
+// PID is the program's process id.
+func (p *Process) PID() int { return p.cmd.Process.Pid }
+
+// Done closes once the program and its children have ended.
+func (p *Process) Done() <-chan struct{} { return p.done }
+
+// Interrupt asks the program to save its state and end.
+func (p *Process) Interrupt() { interrupt(p.cmd.Process) }
+
+// Stop gives the program the time of grace to end by itself, then kills it, and waits.
+func (p *Process) Stop(grace time.Duration) {
+	select {
+	case <-p.done:
+	case <-time.After(grace):
+		_ = p.cmd.Process.Kill()
+		<-p.done
+	}
+}
+
+// ExitCode may be called once Done has closed. It is -1 after a signal.
+func (p *Process) ExitCode() int { return p.cmd.ProcessState.ExitCode() }
+
+// Describe says how the program ended, with its last lines. Call it once Done has closed.
+func (p *Process) Describe() string {
+	lines := strings.Split(strings.TrimSpace(p.output.String()), "\n")
+	last := strings.Join(lines[max(0, len(lines)-3):], "; ")
+	if last == "" {
+		return p.cmd.ProcessState.String()
+	}
+	return fmt.Sprintf("%s: %s", p.cmd.ProcessState, last)
+}
+
+type tail struct {
+	mu   sync.Mutex
+	data []byte
+}
+
+func (t *tail) Write(data []byte) (int, error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.data = append(t.data, data...)
+	t.data = t.data[max(0, len(t.data)-tailSize):]
+	return len(data), nil
+}
+
+func (t *tail) String() string {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return string(t.data)
+}

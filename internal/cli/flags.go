@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"errand/agent"
+	"errand/internal/browser"
+	"errand/internal/engine"
+	"errand/internal/guard"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/model"
+	"errand/tool"
+)
+
+// defaultTemperature is low, since an agent should do the likeliest thing, but not zero, at
+// which small models repeat themselves.
+const defaultTemperature = 0.1
+
+// flags are the settings of the commands that browse or use a model.
+type flags struct {
+	options engine.Options
+
+	profile, userDataDir, storageState, viewport, calls string
+	allow                                               []string
+	slowMo, actionTimeout, navigationTimeout            int
+}
+
+func (f *flags) addProfile(set *pflag.FlagSet) {
+	set.StringVar(&f.profile, "profile", "default", "`name` of the profile that keeps logins")
+	set.StringVar(&f.userDataDir, "user-data-dir", "", "`folder` to use as the profile instead")
+	set.StringVar(&f.options.Browser.ExecutablePath, "executable-path", "", "`path` of Chrome, Chromium or Edge")
+	set.StringVar(&f.options.Browser.Proxy, "proxy-server", "", "proxy `address`, such as http://proxy:3128 or socks5://proxy:1080")
+	set.StringVar(&f.options.Browser.UserAgent, "user-agent", "", "user agent `string`")
+}
+
+func (f *flags) addBrowser(set *pflag.FlagSet) {
+	f.addProfile(set)
+	o := &f.options
+	set.BoolVar(&o.Browser.Headless, "headless", false, "show no window (always so without a display)")
+	set.BoolVar(&o.Isolated, "isolated", false, "use no profile: start with no cookies and keep none")
+	set.StringVar(&f.storageState, "storage-state", "", "JSON `file` of cookies and local storage to start with")
+	set.StringVar(&o.Browser.Endpoint, "cdp-endpoint", "", "attach to the running browser at this `address`")
+	set.StringVar(&f.viewport, "viewport-size", "", "`size` of the page, such as 1280x720")
+	set.StringVar(&o.OutputDir, "output-dir", "", "`folder` for downloads and screenshots")
+	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
+	set.IntVar(&o.ViewBudget, "view-budget", skills.DefaultBudget, "most `tokens` in a view of a page")
+	set.IntVar(&f.slowMo, "slow-mo", 0, "pause before each action, in `ms`")
+	set.IntVar(&f.actionTimeout, "timeout-action", int(browser.DefaultActionTimeout.Milliseconds()), "wait for an element to be usable, in `ms`")
+	set.IntVar(&f.navigationTimeout, "timeout-navigation", int(browser.DefaultNavigationTimeout.Milliseconds()), "wait for a site to answer, in `ms`")
+}
+
+func (f *flags) addServer(set *pflag.FlagSet) {
+	set.StringVar(&f.options.Model.Name, "model", "", "`model` as ollama:NAME or openai:NAME")
+	set.StringVar(&f.options.Model.URL, "model-url", "", "`address` of the model's server")
+}
+
+func (f *flags) addModel(set *pflag.FlagSet) {
+	f.addServer(set)
+	m, a := &f.options.Model, &f.options.Agent
+	set.StringVar(&m.Key, "model-key", "", "API `key`; better given as ERRAND_MODEL_KEY")
+	set.IntVar(&m.Context, "context", 0, "size of the model's context, in `tokens` (default 16384)")
+	set.DurationVar(&m.Silence, "model-silence", model.DefaultSilence, "how long the server may say nothing")
+	set.Float64Var(&a.Temperature, "temperature", defaultTemperature, "sampling temperature")
+	set.BoolVar(&a.Think, "think", false, "let the model reason first, and show its thinking")
+	set.StringVar(&f.calls, "calls", "auto", "`way` in which the model acts: auto, constrained or native")
+	set.IntVar(&a.MaxSteps, "max-steps", agent.DefaultMaxSteps, "most turns of the model in a task")
+	set.IntVar(&a.MaxTokens, "max-tokens", 0, "most prompt and output tokens in a task (default no limit)")
+	set.DurationVar(&a.Timeout, "timeout", 0, "most time for a task, such as 10m (default no limit)")
+}
+
+var sizePattern = regexp.MustCompile(`^\s*([1-9]\d{1,3})\s*[x,×]\s*([1-9]\d{1,3})\s*$`)
+
+// resolve checks the flags and turns them into the engine's options.
+func (f *flags) resolve(home string) (engine.Options, error) {
+	o := f.options
+	o.Home = home
+	o.Model.URL = tool.CompleteURL(o.Model.URL)
+	o.Browser.Headless = o.Browser.Headless || !browser.HasDisplay()
+	o.Browser.SlowMo = time.Duration(f.slowMo) * time.Millisecond
+	o.Browser.ActionTimeout = time.Duration(f.actionTimeout) * time.Millisecond
+	o.Browser.NavigationTimeout = time.Duration(f.navigationTimeout) * time.Millisecond
+	if err := errors.Join(f.resolveBrowser(&o), f.resolveAgent(&o)); err != nil {
+		return o, usageError{err}
+	}
+	return o, nil
+}
+
+func (f *flags) resolveBrowser(o *engine.Options) (err error) {
+	if size := sizePattern.FindStringSubmatch(f.viewport); size != nil {
+		o.Viewport.Width, _ = strconv.Atoi(size[1])
+		o.Viewport.Height, _ = strconv.Atoi(size[2])
+	} else if f.viewport != "" {
+		return fmt.Errorf("--viewport-size is a width and a height such as 1280x720, not %q", f.viewport)
+	}
+	if o.ViewBudget != 0 && o.ViewBudget < 2*view.MinBudget {
+		return fmt.Errorf("--view-budget must be at least %d", 2*view.MinBudget)
+	}
+	if o.Allow, err = guard.ParseAllow(f.allow); err != nil {
+		return err
+	}
+	if f.storageState != "" {
+		if o.StorageState, err = browser.ReadStorageState(f.storageState); err != nil {
+			return err
+		}
+	}
+	switch {
+	case o.Isolated && f.userDataDir != "":
+		return errors.New("--isolated uses no profile, so it cannot go with --user-data-dir")
+	case f.userDataDir != "":
+		o.Browser.ProfileDir, err = filepath.Abs(f.userDataDir)
+	case !o.Isolated && f.profile != "":
+		o.Browser.ProfileDir, err = engine.ProfileDir(o.Home, f.profile)
+	}
+	return err
+}
+
+func (f *flags) resolveAgent(o *engine.Options) error {
+	switch calling := agent.Calling(f.calls); calling {
+	case "auto", agent.Auto:
+	case agent.Constrained, agent.Native:
+		o.Agent.Calling = calling
+	default:
+		return fmt.Errorf("--calls is auto, constrained or native, not %q", f.calls)
+	}
+	if a := o.Agent; min(a.MaxSteps, a.MaxTokens, o.Model.Context, f.slowMo, f.actionTimeout, f.navigationTimeout) < 0 || min(a.Timeout, o.Model.Silence) < 0 || a.Temperature < 0 {
+		return errors.New("no budget, time or temperature can be negative")
+	}
+	return nil
+}
+
+// withSession runs use with a session that talks to the terminal, and closes everything after it.
+func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*engine.Session) error) error {
+	options, err := f.resolve(a.home)
+	if err != nil {
+		return err
+	}
+	e, err := engine.Open(ctx, options)
+	if err != nil {
+		return err
+	}
+	defer e.Close()
+	return use(e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(options.Agent.Think)}))
+}

@@ -1,0 +1,134 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/ollama/ollama/api"
+	"github.com/spf13/cobra"
+
+	"errand/internal/engine"
+	"errand/internal/hub"
+	"errand/internal/ollamad"
+	"errand/internal/setup"
+	"errand/model"
+	"errand/tool"
+)
+
+func (a *app) modelCommand() *cobra.Command {
+	var f flags
+	pull := &cobra.Command{
+		Use:     "pull NAME|hf:OWNER/REPO[:QUANTIZATION]|FILE|FOLDER",
+		Short:   "Get a model from Ollama's library, from Hugging Face or from the disk",
+		Example: "  errand model pull qwen3:1.7b\n  errand model pull hf:Qwen/Qwen3-4B-GGUF:Q8_0\n  errand model pull ./model.gguf",
+		Args:    cobra.ExactArgs(1),
+		RunE: command(func(ctx context.Context, args []string) error {
+			return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
+				name, err := a.puller(server).Pull(ctx, args[0])
+				if a.endLine(); err == nil {
+					a.print("%s is ready. Make it the default with: errand model use %[1]s", name)
+				}
+				return err
+			})
+		}),
+	}
+	list := &cobra.Command{
+		Use: "list", Short: "List the installed models; * marks the one in use", Args: cobra.NoArgs,
+		RunE: command(func(ctx context.Context, _ []string) error {
+			return a.withOllama(ctx, &f, func(server *ollamad.Server) error { return a.listModels(ctx, server, f.options.Model.Name) })
+		}),
+	}
+	use := &cobra.Command{
+		Use: "use NAME", Short: "Make a model the default", Args: cobra.ExactArgs(1),
+		Example: "  errand model use qwen3:1.7b\n  errand model use openai:my-model --model-url http://127.0.0.1:8080/v1",
+	}
+	use.RunE = command(func(ctx context.Context, args []string) error {
+		return a.useModel(ctx, &f, args[0], use.Flags().Changed("model-url"))
+	})
+	for _, cmd := range []*cobra.Command{pull, list, use} {
+		f.addServer(cmd.Flags())
+	}
+	return group("model", "Get, list and choose models", pull, list, use)
+}
+
+// withOllama runs use with the Ollama server, which it starts for the time if need be.
+func (a *app) withOllama(ctx context.Context, f *flags, use func(*ollamad.Server) error) error {
+	address := tool.CompleteURL(f.options.Model.URL)
+	if kind, _ := engine.SplitModel(f.options.Model.Name); kind != "ollama" {
+		address = "" // that is the other server's
+	}
+	server, err := ollamad.Connect(ctx, a.home, address)
+	if err != nil {
+		return err
+	}
+	defer server.Close()
+	if err := server.Client.Heartbeat(ctx); err != nil {
+		return fmt.Errorf("%w: Ollama at %s: %w", model.ErrUnavailable, server.URL, err)
+	}
+	return use(server)
+}
+
+func (a *app) puller(server *ollamad.Server) setup.Puller {
+	return setup.Puller{Ollama: server.Client, Hub: hub.FromEnvironment(), Downloads: filepath.Join(a.home, "downloads"), Progress: a.progress}
+}
+
+func (a *app) listModels(ctx context.Context, server *ollamad.Server, configured string) error {
+	list, err := server.Client.List(ctx)
+	if err != nil {
+		return err
+	}
+	kind, current := engine.SplitModel(configured)
+	if current == "" {
+		current, _ = engine.DefaultModel(ctx, server)
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	if kind != "ollama" {
+		fmt.Fprintf(table, "* %s\n", configured)
+	} else if len(list.Models) == 0 {
+		fmt.Fprintln(table, "No model is installed: run `errand setup`.")
+	}
+	for _, installed := range list.Models {
+		mark, name := " ", strings.TrimSuffix(installed.Name, ":latest")
+		if kind == "ollama" && name == strings.TrimSuffix(current, ":latest") {
+			mark = "*"
+		}
+		fmt.Fprintf(table, "%s %s\t%s\t%s\t%.1f GB\n", mark, name, installed.Details.ParameterSize, installed.Details.QuantizationLevel, float64(installed.Size)/1e9)
+	}
+	return table.Flush()
+}
+
+func (a *app) useModel(ctx context.Context, f *flags, choice string, withURL bool) error {
+	kind, name := engine.SplitModel(choice)
+	changes := [][2]string{{"model", kind + ":" + name}}
+	if previous, _ := engine.SplitModel(f.options.Model.Name); withURL {
+		changes = append(changes, [2]string{"model-url", f.options.Model.URL})
+	} else if previous != kind {
+		f.options.Model.URL, changes = "", append(changes, [2]string{"model-url", ""})
+	}
+	f.options.Model.Name = choice
+	var err error
+	if kind == "ollama" {
+		err = a.withOllama(ctx, f, func(server *ollamad.Server) error { return checkInstalled(ctx, server, name) })
+	} else if name == "" || f.options.Model.URL == "" {
+		err = usageError{errors.New("an openai: model needs its name and --model-url")}
+	}
+	if err == nil {
+		err = saveSettings(a.home, changes...)
+	}
+	if err == nil {
+		a.print("errand now uses %s:%s.", kind, name)
+	}
+	return err
+}
+
+func checkInstalled(ctx context.Context, server *ollamad.Server, name string) error {
+	_, err := server.Client.Show(ctx, &api.ShowRequest{Model: name})
+	if errors.As(err, new(api.StatusError)) {
+		return fmt.Errorf("%w %q", model.ErrUnknownModel, name)
+	}
+	return err
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/store"
+)
+
+func (a *app) runsCommand() *cobra.Command {
+	var asJSON, full bool
+	var limit int
+	list := &cobra.Command{
+		Use: "list", Short: "List the latest runs", Args: cobra.NoArgs,
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+			runs, err := journal.Runs(ctx, limit)
+			if err != nil {
+				return err
+			} else if asJSON {
+				return a.printJSON(map[string]any{"runs": runs})
+			}
+			return a.listRuns(runs)
+		}),
+	}
+	list.Flags().IntVar(&limit, "limit", 20, "most runs to list")
+	show := &cobra.Command{
+		Use: "show [RUN]", Short: "Show a run step by step; without a number, the latest", Args: cobra.MaximumNArgs(1),
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+			id, err := runNumber(ctx, journal, args)
+			if err != nil {
+				return err
+			}
+			run, entries, err := journal.Show(ctx, id)
+			if err != nil {
+				return fmt.Errorf("%w: see `errand runs list`", err)
+			} else if asJSON {
+				return a.printJSON(struct {
+					store.Summary
+					Entries []store.Entry `json:"entries"`
+				}{run, entries})
+			}
+			a.showRun(run, entries, full)
+			return nil
+		}),
+	}
+	show.Flags().BoolVar(&full, "full", false, "show whole prompts and results")
+	for _, cmd := range []*cobra.Command{list, show} {
+		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	}
+	return group("runs", "Read the journal", list, show)
+}
+
+func (a *app) withStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+	return command(func(ctx context.Context, args []string) error {
+		journal, err := store.Open(ctx, a.home)
+		if err != nil {
+			return err
+		}
+		defer journal.Close()
+		return use(ctx, journal, args)
+	})
+}
+
+func runNumber(ctx context.Context, journal *store.Store, args []string) (int64, error) {
+	if len(args) == 1 {
+		id, err := strconv.ParseInt(args[0], 10, 64)
+		if err != nil {
+			return 0, usageError{fmt.Errorf("%q is not a run's number", args[0])}
+		}
+		return id, nil
+	}
+	runs, err := journal.Runs(ctx, 1)
+	if len(runs) == 0 {
+		return 0, cmp.Or(err, errors.New("there are no runs yet"))
+	}
+	return runs[0].ID, nil
+}
+
+func (a *app) listRuns(runs []store.Summary) error {
+	if len(runs) == 0 {
+		a.print("No runs yet.")
+		return nil
+	}
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "RUN\tSTARTED\tSTATUS\tCALLS\tSECONDS\tTASK")
+	for _, run := range runs {
+		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%.1f\t%s\n", run.ID, run.Started.Format(time.DateTime), run.Status, run.ToolCalls, run.Seconds, printable(clip(run.Task, 60)))
+	}
+	return table.Flush()
+}
+
+func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
+	a.print("Run %d: %s in %.1f s, started %s", run.ID, run.Status, run.Seconds, run.Started.Format(time.DateTime))
+	for _, field := range [][2]string{{"Task", run.Task}, {"Model", run.Model}, {"Answer", run.Answer}, {"Error", run.Error}, {"Screenshot", run.Screenshot}} {
+		if field[1] != "" {
+			a.print("%s: %s", field[0], field[1])
+		}
+	}
+	detail := func(text string) {
+		if !full {
+			text = clip(text, 2*stepWidth)
+		}
+		if text != "" {
+			a.print("    %s", strings.ReplaceAll(text, "\n", "\n    "))
+		}
+	}
+	for _, entry := range entries {
+		if entry.Kind == store.KindModel {
+			a.print("\n%s (%.1f s; tokens in %d, out %d)", entry.Name, entry.Seconds, entry.PromptTokens, entry.OutputTokens)
+			showExchange(entry, full, detail)
+		} else {
+			a.print("\n%s %s (%.2f s; %s)", entry.Name, entry.Input, entry.Seconds, strings.Trim(entry.Effect+", "+entry.Decision, ", "))
+			detail(entry.Output)
+		}
+		if !entry.Finished {
+			detail("did not finish")
+		} else if entry.Error != "" {
+			detail("failed: " + entry.Error)
+		}
+	}
+}
+
+func showExchange(entry store.Entry, full bool, detail func(string)) {
+	var prompt store.Prompt
+	if full && json.Unmarshal([]byte(entry.Input), &prompt) == nil {
+		for _, message := range prompt.Messages {
+			detail(fmt.Sprintf("[%s] %s", message.Role, message.Content))
+		}
+		detail("[reply]")
+	}
+	var reply store.Reply
+	if json.Unmarshal([]byte(entry.Output), &reply) == nil {
+		detail(reply.Thinking)
+		detail(reply.Content)
+		for _, call := range reply.Calls {
+			detail(call.Name + " " + call.Args)
+		}
+	}
+}

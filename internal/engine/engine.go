@@ -1,0 +1,110 @@
+// Package engine puts errand together: one journal, one browser and one model, shared by
+// sessions that each have a browser context, a registry, a gate and an agent. Every door
+// goes through it.
+package engine
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"github.com/adrg/xdg"
+
+	"errand/agent"
+	"errand/internal/browser"
+	"errand/internal/store"
+	"errand/tool"
+)
+
+// Options are errand's settings.
+type Options struct {
+	// Home holds all state. Empty means DefaultHome.
+	Home    string
+	Browser browser.Options
+	// Isolated keeps sessions out of the profile, and starts each with no cookies but those of StorageState.
+	Isolated     bool
+	Viewport     browser.Size
+	StorageState *browser.StorageState
+	// OutputDir receives downloads and screenshots. Empty means a folder under Home.
+	OutputDir string
+	// ViewBudget bounds each view, in tokens. Zero means the default.
+	ViewBudget int
+	Allow      []tool.Effect
+	Model      ModelOptions
+	// Agent holds the budgets and the sampling. The engine sets the rest.
+	Agent agent.Options
+}
+
+// DefaultHome is ERRAND_HOME, or else errand's place in the platform's data folder.
+func DefaultHome() string {
+	home := cmp.Or(os.Getenv("ERRAND_HOME"), filepath.Join(xdg.DataHome, "errand"))
+	if absolute, err := filepath.Abs(home); err == nil {
+		return absolute
+	}
+	return home
+}
+
+// ProfileDir is the folder of a named profile.
+func ProfileDir(home, name string) (string, error) {
+	if !filepath.IsLocal(name) || filepath.Base(name) != name || name == "." {
+		return "", fmt.Errorf("%q cannot name a profile: use a plain word, or give a folder with --user-data-dir", name)
+	}
+	return filepath.Join(home, "profiles", name), nil
+}
+
+// Engine is safe for concurrent use. It starts the browser and the model when they are first needed.
+type Engine struct {
+	options Options
+	store   *store.Store
+	model   *lazyModel
+
+	mu      sync.Mutex
+	browser *browser.Browser
+}
+
+// Open opens the journal.
+func Open(ctx context.Context, options Options) (*Engine, error) {
+	options.Home = cmp.Or(options.Home, DefaultHome())
+	var err error
+	if options.OutputDir, err = filepath.Abs(cmp.Or(options.OutputDir, filepath.Join(options.Home, "output"))); err != nil {
+		return nil, err
+	}
+	journal, err := store.Open(ctx, options.Home)
+	if err != nil {
+		return nil, err
+	}
+	return &Engine{options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}, nil
+}
+
+// Close ends the browser and the model server, if errand started them, and closes the journal.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.browser != nil {
+		e.browser.Close()
+	}
+	e.model.close()
+	return e.store.Close()
+}
+
+// openContext starts the browser if it is not running, and makes a context in it.
+func (e *Engine) openContext(ctx context.Context, isolated bool) (*browser.Context, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.browser != nil && e.browser.Gone() {
+		e.browser.Close()
+		e.browser = nil
+	}
+	if e.browser == nil {
+		var err error
+		if e.browser, err = browser.Open(ctx, e.options.Browser); err != nil {
+			return nil, err
+		}
+	}
+	return e.browser.NewContext(ctx, browser.ContextOptions{
+		Isolated: isolated, Viewport: e.options.Viewport, State: e.options.StorageState, DownloadDir: e.options.OutputDir,
+	})
+}

@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"errand/internal/ollamad"
+	"errand/internal/setup"
+	"errand/model"
+	"errand/model/ollama"
+	"errand/model/openai"
+)
+
+// ModelOptions choose the model.
+type ModelOptions struct {
+	// Name is ollama:NAME or openai:NAME; a bare name is Ollama's. Empty means the best installed one.
+	Name string
+	URL  string
+	Key  string
+	// Context is the size in tokens. Zero means the backend's default.
+	Context int
+	// Silence is how long the server may say nothing. Zero means model.DefaultSilence.
+	Silence time.Duration
+	// Backend, if not nil, is used in place of all of the above.
+	Backend model.Backend
+}
+
+// SplitModel returns the kind of server and the model's name there.
+func SplitModel(name string) (kind, rest string) {
+	if kind, rest, _ := strings.Cut(name, ":"); kind == "ollama" || kind == "openai" {
+		return kind, rest
+	}
+	return "ollama", name
+}
+
+// lazyModel connects on first use, and tries again on the next if that fails.
+type lazyModel struct {
+	home    string
+	options ModelOptions
+
+	mu      sync.Mutex
+	name    string
+	backend model.Backend
+	server  *ollamad.Server
+}
+
+func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend, err error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.options.Backend != nil {
+		return cmp.Or(m.options.Name, "custom"), m.options.Backend, nil
+	}
+	if m.backend == nil {
+		kind, name := SplitModel(m.options.Name)
+		if kind == "openai" {
+			backend, err = m.connectOpenAI(name)
+		} else {
+			name, backend, err = m.connectOllama(ctx, name)
+		}
+		if err != nil {
+			return "", nil, err
+		}
+		m.name, m.backend = kind+":"+name, backend
+	}
+	return m.name, m.backend, nil
+}
+
+func (m *lazyModel) connectOpenAI(name string) (model.Backend, error) {
+	// There is no default address: pages go to no server that the person did not name.
+	if name == "" || m.options.URL == "" {
+		return nil, errors.New("an openai: model needs its name and its server: add --model-url, such as http://127.0.0.1:8080/v1")
+	}
+	key := m.options.Key
+	if key == "" && strings.HasPrefix(m.options.URL+"/", "https://api.openai.com/") {
+		key = os.Getenv("OPENAI_API_KEY")
+	}
+	return openai.New(openai.Options{URL: m.options.URL, Model: name, Key: key, Context: m.options.Context})
+}
+
+func (m *lazyModel) connectOllama(ctx context.Context, name string) (_ string, _ model.Backend, err error) {
+	if m.server == nil {
+		if m.server, err = ollamad.Connect(ctx, m.home, m.options.URL); err != nil {
+			return "", nil, err
+		}
+	}
+	if name == "" {
+		if name, err = DefaultModel(ctx, m.server); err != nil {
+			return "", nil, err
+		}
+	}
+	backend, err := ollama.New(ollama.Options{URL: m.server.URL, Model: name, Context: m.options.Context})
+	return name, backend, err
+}
+
+// ErrNoModel means that the server has no model that errand could use.
+var ErrNoModel = errors.New("no model is installed: run `errand setup`")
+
+// DefaultModel is the server's best model of set-up's catalogue, or else its newest that can
+// chat and runs on that server.
+func DefaultModel(ctx context.Context, server *ollamad.Server) (string, error) {
+	list, err := server.Client.List(ctx)
+	if err != nil {
+		return "", fmt.Errorf("%w: Ollama at %s: %w", model.ErrUnavailable, server.URL, err)
+	}
+	var names []string
+	for _, installed := range list.Models {
+		if installed.RemoteHost == "" && !strings.Contains(installed.Name, "embed") && !strings.Contains(installed.Details.Family, "bert") {
+			names = append(names, installed.Name)
+		}
+	}
+	if len(names) == 0 {
+		return "", ErrNoModel
+	}
+	return cmp.Or(setup.Preferred(names), names[0]), nil
+}
+
+func (m *lazyModel) close() {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.server != nil {
+		m.server.Close()
+	}
+}

@@ -1,0 +1,132 @@
+package setup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/ollama/ollama/api"
+
+	"errand/internal/hub"
+)
+
+// Progress hears how far a piece of work has got. total is zero when it is not known.
+type Progress func(what string, done, total int64)
+
+// Puller brings models into an Ollama server.
+type Puller struct {
+	Ollama *api.Client
+	Hub    hub.Client
+	// Downloads is the folder for files on their way from the hub.
+	Downloads string
+	Progress  Progress
+}
+
+// Pull gets a model and returns its name on the server. The source is a name in Ollama's
+// library, hf:OWNER/REPO with an optional :QUANTIZATION, or a local file or folder.
+func (p Puller) Pull(ctx context.Context, source string) (string, error) {
+	if repo, ok := strings.CutPrefix(source, "hf:"); ok {
+		repo, quantization, _ := strings.Cut(repo, ":")
+		return p.fromHub(ctx, repo, quantization)
+	}
+	_, err := os.Stat(source)
+	if err == nil {
+		return p.fromDisk(ctx, source)
+	}
+	if filepath.IsAbs(source) || strings.HasPrefix(source, ".") || strings.HasSuffix(source, ".gguf") {
+		return "", err
+	}
+	name := strings.TrimPrefix(source, "ollama:")
+	// Only a registry that the person wrote out with http:// is reached without TLS.
+	if err := p.Ollama.Pull(ctx, &api.PullRequest{Model: name, Insecure: strings.HasPrefix(name, "http://")}, p.relay); err != nil { //nolint:staticcheck // the server still honours it
+		return "", fmt.Errorf("cannot pull %s from Ollama's library: %w", name, err)
+	}
+	return strings.TrimPrefix(name, "http://"), nil
+}
+
+func (p Puller) relay(status api.ProgressResponse) error {
+	p.Progress(status.Status, status.Completed, status.Total)
+	return nil
+}
+
+func (p Puller) fromHub(ctx context.Context, repo, quantization string) (string, error) {
+	files, err := p.Hub.List(ctx, repo)
+	if err != nil {
+		return "", err
+	}
+	var names []string
+	for _, file := range files {
+		names = append(names, file.Path)
+	}
+	if names, err = chooseFiles(names, quantization); err != nil {
+		return "", fmt.Errorf("%s: %w", repo, err)
+	}
+	dir := filepath.Join(p.Downloads, filepath.FromSlash(repo))
+	for _, file := range files {
+		if slices.Contains(names, file.Path) {
+			if err := p.Hub.Download(ctx, repo, file, dir, func(done int64) { p.Progress("downloading "+file.Path, done, file.Size) }); err != nil {
+				return "", err
+			}
+		}
+	}
+	name := importName(repo)
+	if quantization != "" {
+		name += ":" + strings.ToLower(quantization)
+	}
+	if err := p.importFiles(ctx, name, dir, names, quantization); err != nil {
+		return "", fmt.Errorf("%w (the download is kept in %s)", err, dir)
+	}
+	return name, os.RemoveAll(dir)
+}
+
+func (p Puller) fromDisk(ctx context.Context, path string) (string, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return "", err
+	}
+	dir, names := filepath.Dir(path), []string{filepath.Base(path)}
+	if entries, err := os.ReadDir(path); err == nil {
+		dir, names = path, nil
+		for _, entry := range entries {
+			names = append(names, entry.Name())
+		}
+	}
+	if names, err = chooseFiles(names, ""); err != nil {
+		return "", fmt.Errorf("%s: %w", path, err)
+	}
+	name := importName(filepath.ToSlash(path))
+	return name, p.importFiles(ctx, name, dir, names, "")
+}
+
+// quantizations are the GGUF files to take when none is named, the best trade of size first.
+var quantizations = []string{"q4_k_m", "q4_0", "q5_k_m", "q8_0", ""}
+
+// chooseFiles picks one GGUF file, or else the safetensors with their tokenizer and settings.
+func chooseFiles(names []string, quantization string) ([]string, error) {
+	having := func(suffixes ...string) []string {
+		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+			name = strings.ToLower(name)
+			return strings.HasPrefix(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+		})
+	}
+	if len(having(".gguf")) == 0 {
+		if len(having(".safetensors")) == 0 || !slices.Contains(names, "config.json") {
+			return nil, errors.New("it holds neither a .gguf file nor .safetensors with a config.json")
+		}
+		return having(".safetensors", ".json", "tokenizer.model", ".jinja"), nil
+	}
+	wanted := quantizations
+	if quantization != "" {
+		wanted = []string{strings.ToLower(quantization)}
+	}
+	for _, kind := range wanted {
+		if found := having(kind + ".gguf"); len(found) > 0 && !strings.Contains(found[0], "-of-0") {
+			return found[:1], nil
+		}
+	}
+	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(having(".gguf"), ", "))
+}

@@ -1,0 +1,178 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) formTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{
+			Name: "browser_type", Description: "Replace the text of a field. submit presses Enter.",
+			Choices: s.offer((*view.Element).IsEditable),
+		}, s.typeText),
+		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
+		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
+	}
+}
+
+type typeArgs struct {
+	target
+	Text   string `json:"text" tool:"alias=value"`
+	Submit bool   `json:"submit,omitempty"`
+	Slowly bool   `json:"slowly,omitempty" tool:"advanced"`
+}
+
+func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, error) {
+	e, err := s.locate(ctx, args.Target)
+	if err == nil {
+		err = s.tab.Type(ctx, e, args.Text, args.Slowly)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	did := "Typed into " + e.String()
+	if !args.Submit {
+		return s.report(ctx, did+".")
+	}
+	// Enter is judged on the page as typing left it, so that a question shows the text.
+	if _, err := s.press(ctx, "Enter"); err != nil {
+		return tool.Result{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
+	}
+	return s.report(ctx, did+" and pressed Enter.")
+}
+
+type pressArgs struct {
+	Key string `json:"key"`
+}
+
+func (s *Session) pressKey(ctx context.Context, args pressArgs) (tool.Result, error) {
+	scrolls, err := s.press(ctx, args.Key)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if scrolls {
+		return s.reportScreen(ctx, "Pressed "+args.Key+".")
+	}
+	return s.report(ctx, "Pressed "+args.Key+".")
+}
+
+// press presses a key on the focused element, and reports whether it is one that scrolls.
+func (s *Session) press(ctx context.Context, key string) (scrolls bool, err error) {
+	chord, err := browser.ParseChord(key)
+	if err != nil {
+		return false, err
+	}
+	if _, err := s.look(ctx); err != nil {
+		return false, err
+	}
+	focus, err := s.tab.Focused(ctx)
+	if err != nil {
+		return false, err
+	}
+	e := s.page.At(focus)
+	if e == nil {
+		e = s.page.Root()
+	}
+	if effect := guard.Key(chord.Key(), chord.Commanding(), s.page.SettingOf(e), s.page.SettingOf); !effect.Harmless() {
+		action := "press " + view.Inline(key, 40) + " in"
+		if text := e.Value(); text != "" {
+			action = fmt.Sprintf("press %s after %q in", view.Inline(key, 40), view.Inline(text, 200))
+		}
+		if _, err := s.permit(ctx, effect, action, e); err != nil {
+			return false, err
+		}
+		if now, err := s.tab.Focused(ctx); err != nil || now != focus {
+			return false, fmt.Errorf("the focus has left %s: click it and press the key again", e)
+		}
+	}
+	scrolls = slices.Contains([]string{"PageDown", "PageUp", "Home", "End"}, chord.Key()) && !e.IsEditable()
+	return scrolls, s.tab.Press(ctx, chord, focus.Frame)
+}
+
+type selectArgs struct {
+	target
+	Values []string `json:"values" tool:"alias=value|option|options"`
+}
+
+// maxOffered is the most options that a schema lists. With more, the model writes its own.
+const maxOffered = 200
+
+func (s *Session) offerOptions() map[string][]string {
+	choices := s.offer((*view.Element).IsSelect)()
+	var options []string
+	for _, e := range s.shown() {
+		if e.IsSelect() {
+			options = append(options, e.Options()...)
+		}
+	}
+	if slices.Sort(options); len(options) <= maxOffered {
+		choices["values"] = slices.Compact(options)
+	}
+	return choices
+}
+
+func (s *Session) selectOption(ctx context.Context, args selectArgs) (tool.Result, error) {
+	e, err := s.locate(ctx, args.Target)
+	if err == nil {
+		err = s.choose(ctx, e, args.Values)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Chose in "+e.String()+".")
+}
+
+func (s *Session) choose(ctx context.Context, list *view.Element, values []string) error {
+	if !list.IsSelect() {
+		return s.chooseByClicking(ctx, list, values)
+	}
+	list, err := s.permit(ctx, guard.Options(values), fmt.Sprintf("choose %q in", strings.Join(values, ", ")), list)
+	if err != nil {
+		return err
+	}
+	return s.tab.SelectOptions(ctx, list, values)
+}
+
+// chooseByClicking works a list that the page draws itself: it opens it if it must, and
+// clicks each option.
+func (s *Session) chooseByClicking(ctx context.Context, list *view.Element, values []string) error {
+	options := func(value string) []*view.Element {
+		return slices.DeleteFunc(s.page.Named(value), func(e *view.Element) bool {
+			return e.Role != "option" && e.Role != "clickable" && !strings.HasPrefix(e.Role, "menuitem")
+		})
+	}
+	for _, value := range values {
+		if len(options(value)) == 0 {
+			if err := s.clickAndLook(ctx, list); err != nil {
+				return err
+			}
+		}
+		found := options(value)
+		if len(found) != 1 {
+			return fmt.Errorf("%s is not a plain list, and %d options are called %q: look with browser_snapshot and click one", list, len(found), value)
+		}
+		if err := s.clickAndLook(ctx, found[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Session) clickAndLook(ctx context.Context, e *view.Element) error {
+	e, err := s.permit(ctx, guard.Click(s.page.SettingOf(e)), "click", e)
+	if err == nil {
+		err = s.tab.Click(ctx, e, browser.ClickOptions{})
+	}
+	if err == nil {
+		_, err = s.look(ctx)
+	}
+	return err
+}

@@ -1,0 +1,65 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"strings"
+
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) navigationTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
+		declare(s, tool.Spec{Name: "browser_navigate_back", Description: "Go back."}, s.travel(-1, "Went back.")),
+	}
+}
+
+type navigateArgs struct {
+	URL string `json:"url" tool:"url"`
+}
+
+func (s *Session) navigate(ctx context.Context, args navigateArgs) (tool.Result, error) {
+	if err := s.permitAddress(ctx, args.URL); err != nil {
+		return tool.Result{}, err
+	}
+	tab, err := s.current(ctx)
+	if err == nil {
+		err = tab.Navigate(ctx, args.URL)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	s.screen = ""
+	return s.reportScreen(ctx, "")
+}
+
+// permitAddress lets web pages through. The other kinds of address read files, run scripts
+// or open the browser's own settings.
+func (s *Session) permitAddress(ctx context.Context, address string) error {
+	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
+	switch parsed, err := url.Parse(address); {
+	case address == "about:blank", (scheme == "http" || scheme == "https") && (err != nil || parsed.Host != ""):
+		return nil
+	case scheme == "file":
+		return tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: "open " + view.Inline(address, 200)})
+	case scheme == "data":
+		return tool.Permit(ctx, tool.Intent{Effect: tool.Script, Summary: "open a page written out in its address, " + view.Inline(address, 200)})
+	}
+	return fmt.Errorf("%q is not a web address: give one such as https://example.com", view.Inline(address, 80))
+}
+
+func (s *Session) travel(steps int, did string) func(context.Context, struct{}) (tool.Result, error) {
+	return func(ctx context.Context, _ struct{}) (tool.Result, error) {
+		tab, err := s.current(ctx)
+		if err == nil {
+			err = tab.Travel(ctx, steps)
+		}
+		if err != nil {
+			return tool.Result{}, err
+		}
+		return s.report(ctx, did)
+	}
+}

@@ -1,0 +1,80 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// scrollScreens leaves a little of the last screen in sight.
+const scrollScreens = 0.85
+
+func (s *Session) pointerTools() []*tool.Tool {
+	clickable := s.offer(func(e *view.Element) bool { return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) })
+	return []*tool.Tool{
+		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
+		declare(s, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: clickable}, s.hover),
+		declare(s, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
+	}
+}
+
+type clickArgs struct {
+	target
+	DoubleClick bool     `json:"doubleClick,omitempty" tool:"advanced"`
+	Button      string   `json:"button,omitempty" tool:"advanced,enum=left|right|middle"`
+	Modifiers   []string `json:"modifiers,omitempty" tool:"advanced,enum=Alt|Control|ControlOrMeta|Meta|Shift"`
+}
+
+func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error) {
+	e, err := s.locate(ctx, args.Target)
+	if err == nil && args.Button != "right" {
+		e, err = s.permit(ctx, guard.Click(s.page.SettingOf(e)), "click", e)
+	}
+	if err == nil {
+		err = s.tab.Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Clicked "+e.String()+".")
+}
+
+func (s *Session) hover(ctx context.Context, args target) (tool.Result, error) {
+	e, err := s.locate(ctx, args.Target)
+	if err == nil {
+		err = s.tab.Hover(ctx, e)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Pointing at "+e.String()+".")
+}
+
+type scrollArgs struct {
+	Direction string  `json:"direction" tool:"enum=down|up|left|right"`
+	Screens   float64 `json:"screens,omitempty" tool:"advanced"`
+	optionalTarget
+}
+
+func (s *Session) scroll(ctx context.Context, args scrollArgs) (tool.Result, error) {
+	e, err := s.locateIfAny(ctx, args.Target)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	screens := cmp.Or(args.Screens, scrollScreens)
+	by := map[string][2]float64{"down": {0, screens}, "up": {0, -screens}, "right": {screens, 0}, "left": {-screens, 0}}[args.Direction]
+	moved, err := s.tab.Scroll(ctx, e, by[0], by[1])
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if !moved {
+		return s.report(ctx, "There is no more to scroll "+args.Direction+".")
+	}
+	result, err := s.reportScreen(ctx, "Scrolled "+args.Direction+".")
+	result.Unchanged = false // what is loaded on scrolling may be further on
+	return result, err
+}

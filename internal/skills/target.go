@@ -1,0 +1,96 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// target is the arguments that choose an element.
+type target struct {
+	Target string `json:"target" jsonschema:"Ref such as e12, or CSS selector" tool:"alias=ref|selector"`
+	// Element is for the person who reads the call.
+	Element string `json:"element,omitempty" tool:"advanced"`
+}
+
+// optionalTarget is target for tools that work on the whole page without one.
+type optionalTarget struct {
+	Target  string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
+	Element string `json:"element,omitempty" tool:"advanced"`
+}
+
+// locate looks at the page afresh and returns the one element that the target means: a ref,
+// a CSS selector, or the exact name of a control.
+func (s *Session) locate(ctx context.Context, target string) (*view.Element, error) {
+	page, err := s.look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if ref, ok := view.ParseRef(target); ok {
+		return page.Resolve(ref)
+	}
+	address, count, err := s.tab.Query(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	e := page.At(address)
+	if named := page.Named(strings.Trim(target, `"`)); count == 0 && len(named) > 0 {
+		e, count = named[0], len(named)
+	}
+	switch {
+	case count > 1:
+		return nil, fmt.Errorf("%q matches %d elements: use a ref from browser_snapshot or browser_find", view.Inline(target, 80), count)
+	case count == 0 || e == nil:
+		return nil, fmt.Errorf("nothing on the page matches %q: use a ref such as e12 from browser_snapshot or browser_find", view.Inline(target, 80))
+	}
+	page.Name(e) // gives it a ref, by which it is found again after a question
+	return e, nil
+}
+
+// locateIfAny is locate, but gives nil for an empty target.
+func (s *Session) locateIfAny(ctx context.Context, target string) (*view.Element, error) {
+	if target != "" {
+		return s.locate(ctx, target)
+	}
+	_, err := s.look(ctx)
+	return nil, err
+}
+
+// permit puts an action on an element to the gate. The page may change while a person
+// thinks, so it returns the element as it is after the answer, if it still means the same.
+func (s *Session) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
+	if effect.Harmless() {
+		return e, nil
+	}
+	summary := action + " " + s.page.Name(e)
+	if row := s.page.SettingOf(e).Row; row != "" && row != e.Name() {
+		summary += fmt.Sprintf(" in the row %q", view.Inline(row, 100))
+	}
+	if err := tool.Permit(ctx, tool.Intent{Effect: effect, Summary: summary + " on " + s.page.Heading()}); err != nil {
+		return nil, err
+	}
+	return s.locate(ctx, e.Choice())
+}
+
+// offer returns a tool's Choices: the shown elements that fit it.
+func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
+	return func() map[string][]string {
+		choices := []string{}
+		for _, e := range s.shown() {
+			if fits(e) && !e.Disabled() {
+				choices = append(choices, e.Choice())
+			}
+		}
+		return map[string][]string{"target": choices}
+	}
+}
+
+func (s *Session) shown() []*view.Element {
+	if s.page == nil {
+		return nil
+	}
+	return s.page.Shown()
+}

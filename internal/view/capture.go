@@ -1,0 +1,181 @@
+package view
+
+import (
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/domsnapshot"
+)
+
+// Capture is what the browser reports of one renderer's part of a page.
+type Capture struct {
+	// Scope differs between any two captures whose backend node ids cannot be compared.
+	Scope string
+	// Snapshot was taken with Styles as its computed styles.
+	Snapshot *domsnapshot.CaptureSnapshotResult
+	// Listeners holds the nodes that listen for the pointer.
+	Listeners map[cdp.BackendNodeID]Listens `json:",omitempty"`
+	// Frames are the captures of frames in other renderers, by the element that embeds each.
+	Frames map[cdp.BackendNodeID]*Capture `json:",omitempty"`
+}
+
+// Listens is a set of the kinds of event that a node listens for.
+type Listens uint8
+
+// The kinds.
+const (
+	Clicks Listens = 1 << iota
+	Drops
+)
+
+// ListensFor returns the kind of a DOM event, or zero if it says nothing about a node's use.
+func ListensFor(event string) Listens {
+	switch event {
+	case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup":
+		return Clicks
+	case "drop":
+		return Drops
+	}
+	return 0
+}
+
+type style int
+
+const (
+	display style = iota
+	visibility
+	opacity
+	cursor
+	overflow
+	position
+	color
+	backgroundColor
+	backgroundImage
+	clip
+	clipPath
+	whiteSpace
+)
+
+// Styles are the computed styles that a snapshot must hold, in this order.
+var Styles = []string{
+	display: "display", visibility: "visibility", opacity: "opacity", cursor: "cursor", overflow: "overflow-y",
+	position: "position", color: "color", backgroundColor: "background-color", backgroundImage: "background-image",
+	clip: "clip", clipPath: "clip-path", whiteSpace: "white-space-collapse",
+}
+
+// Node types of the DOM standard.
+const (
+	textNode    = 3
+	commentNode = 8
+	doctypeNode = 10
+)
+
+// hiddenSecret stands for any password, whatever its length.
+const hiddenSecret = "••••"
+
+// build returns the root of the capture's document at index, with its frames grafted in.
+func (c *Capture) build(index int64, owner *node, page *Page) *node {
+	source := c.Snapshot.Documents[index]
+	doc := &document{scope: c.Scope, strings: c.Snapshot.Strings, byID: map[string][]*node{}, labels: map[*node][]*node{}, shades: map[[2]string]bool{}}
+	doc.frame, doc.url, doc.title = cdp.FrameID(doc.text(source.FrameID)), doc.text(source.DocumentURL), doc.text(source.Title)
+	doc.nodes = make([]node, len(source.Nodes.ParentIndex))
+	page.documents = append(page.documents, doc)
+	root := &doc.nodes[0]
+	if root.parent = owner; owner != nil {
+		root.depth = owner.depth + 1
+	}
+	doc.readNodes(source.Nodes, c.Listeners)
+	doc.readLayout(source.Layout)
+	doc.readState(source.Nodes)
+	doc.viewport = Rect{source.ScrollOffsetX, source.ScrollOffsetY, root.box.W, root.box.H}
+	root.box = doc.viewport
+
+	if embedded := source.Nodes.ContentDocumentIndex; embedded != nil {
+		for i, at := range embedded.Index {
+			doc.nodes[at].children = []*node{c.build(embedded.Value[i], &doc.nodes[at], page)}
+		}
+	}
+	for i := 0; i < len(doc.nodes) && len(c.Frames) > 0; i++ {
+		if frame := c.Frames[doc.nodes[i].backend]; frame != nil && len(frame.Snapshot.Documents) > 0 {
+			doc.nodes[i].children = []*node{frame.build(0, &doc.nodes[i], page)}
+		}
+	}
+	return root
+}
+
+func (d *document) readNodes(source *domsnapshot.NodeTreeSnapshot, listeners map[cdp.BackendNodeID]Listens) {
+	tags := map[domsnapshot.StringIndex]string{}
+	for i := range d.nodes {
+		n := &d.nodes[i]
+		n.doc, n.backend = d, source.BackendNodeID[i]
+		if parent := source.ParentIndex[i]; parent >= 0 {
+			n.parent = &d.nodes[parent]
+			n.depth = n.parent.depth + 1
+			if kind := source.NodeType[i]; kind != commentNode && kind != doctypeNode {
+				n.parent.children = append(n.parent.children, n)
+			}
+		}
+		if source.NodeType[i] == textNode {
+			n.text = d.text(source.NodeValue[i])
+			continue
+		}
+		name := source.NodeName[i]
+		if tags[name] == "" {
+			tags[name] = strings.ToLower(d.text(name))
+		}
+		n.tag, n.attrs, n.listens = tags[name], source.Attributes[i], listeners[n.backend]
+		if id := n.attr("id"); id != "" {
+			d.byID[id] = append(d.byID[id], n)
+		}
+	}
+}
+
+func (d *document) readLayout(layout *domsnapshot.LayoutTreeSnapshot) {
+	for i, at := range layout.NodeIndex {
+		n := &d.nodes[at]
+		if !n.laidOut && len(layout.Bounds[i]) == 4 {
+			b := layout.Bounds[i]
+			n.laidOut, n.styles, n.box = true, layout.Styles[i], Rect{b[0], b[1], b[2], b[3]}
+		}
+		if !n.isText() { // generated content, which has an entry for each of its parts
+			n.text += d.text(layout.Text[i])
+		}
+	}
+	for i := range d.nodes {
+		// A snapshot lists pseudo-elements ahead of the children, wherever they are drawn.
+		if n := &d.nodes[i]; n.tag == "::after" {
+			siblings := n.parent.children
+			for j := 0; j+1 < len(siblings); j++ {
+				if siblings[j] == n {
+					siblings[j], siblings[j+1] = siblings[j+1], n
+				}
+			}
+		}
+	}
+}
+
+func (d *document) readState(source *domsnapshot.NodeTreeSnapshot) {
+	for _, values := range []*domsnapshot.RareStringData{source.InputValue, source.TextValue} {
+		for i := 0; values != nil && i < len(values.Index); i++ {
+			n := &d.nodes[values.Index[i]]
+			if n.value = d.text(values.Value[i]); n.value != "" && n.inputType() == "password" {
+				n.value = hiddenSecret // a snapshot holds passwords in clear
+			}
+		}
+	}
+	for _, marked := range []*domsnapshot.RareBooleanData{source.InputChecked, source.OptionSelected} {
+		for i := 0; marked != nil && i < len(marked.Index); i++ {
+			d.nodes[marked.Index[i]].checked = true
+		}
+	}
+	for i := 0; source.IsClickable != nil && i < len(source.IsClickable.Index); i++ {
+		d.nodes[source.IsClickable.Index[i]].listens |= Clicks
+	}
+}
+
+func (n *node) inputType() string {
+	if n.tag != "input" {
+		return ""
+	}
+	return strings.ToLower(n.attr("type"))
+}

@@ -1,0 +1,251 @@
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+)
+
+const (
+	// maxLeafText is the most text, in bytes, that a control shows as its name. With more it
+	// is named by its first text, and the rest follows as prose.
+	maxLeafText = 160
+	// maxRowText is the most text of a row or a card. A larger thing that listens for clicks
+	// does so for what is in it.
+	maxRowText = 400
+)
+
+// Roles that the view uses beside those of ARIA.
+const (
+	roleClickable = "clickable"
+	roleLink      = "link"
+	roleText      = "text"
+	roleFold      = "fold"
+	roleDropArea  = "droparea"
+)
+
+var ariaControls = []string{
+	"button", "link", "checkbox", "radio", "switch", "tab", "menuitem", "menuitemcheckbox", "menuitemradio",
+	"option", "treeitem", "textbox", "searchbox", "combobox", "slider", "spinbutton",
+}
+
+var inputRoles = map[string]string{
+	"button": "button", "submit": "button", "reset": "button", "image": "button", "file": "file",
+	"checkbox": "checkbox", "radio": "radio", "range": "slider", "number": "spinbutton", "search": "searchbox",
+}
+
+func (n *node) ariaRole() string {
+	role, _, _ := strings.Cut(strings.TrimSpace(n.attr("role")), " ")
+	return role
+}
+
+func (n *node) isField() bool { return n.is("input", "select", "textarea") || n.isEditor() }
+
+func (n *node) isEditor() bool {
+	value, ok := n.lookup("contenteditable")
+	return ok && value != "false"
+}
+
+// declaredRole is the role of a control that says what it is, or else empty.
+func declaredRole(n *node) string {
+	if role := n.ariaRole(); role != "" && slices.Contains(ariaControls, role) {
+		return role
+	}
+	switch {
+	case n.tag == "input":
+		return cmp.Or(inputRoles[n.inputType()], "textbox")
+	case n.tag == "select" && n.has("multiple"):
+		return "listbox"
+	case n.tag == "select":
+		return "combobox"
+	case n.tag == "textarea", n.isEditor():
+		return "textbox"
+	case n.is("button", "summary"):
+		return "button"
+	case n.tag == "a" && n.has("href"):
+		return roleLink
+	}
+	return ""
+}
+
+// linkLabels ties each label to its field, as HTML does: by id, or else by containing it.
+func linkLabels(d *document) {
+	for i := range d.nodes {
+		label := &d.nodes[i]
+		if label.tag != "label" {
+			continue
+		}
+		if field := labelled(label); field != nil {
+			d.labels[field] = append(d.labels[field], label)
+			label.muted = field.hasSize() && label.textSize <= maxLeafText
+		}
+	}
+}
+
+func labelled(label *node) *node {
+	id, explicit := label.lookup("for")
+	if explicit {
+		if field := label.byID(id); field != nil && field.isField() {
+			return field
+		}
+		return nil
+	}
+	for inner := range label.all() {
+		if inner.is("input", "select", "textarea") && inner.inputType() != "hidden" {
+			return inner
+		}
+	}
+	return nil
+}
+
+// byID finds the nearest element with the id. Each shadow root has ids of its own, so a
+// component that is used twice repeats them, and the snapshot does not say where roots begin.
+func (n *node) byID(id string) *node {
+	var nearest *node
+	for _, candidate := range n.doc.byID[id] {
+		if nearest == nil || commonAncestor(n, candidate).depth > commonAncestor(n, nearest).depth {
+			nearest = candidate
+		}
+	}
+	return nearest
+}
+
+func (n *node) hasSize() bool { return n.visible && n.box.W > speck && n.box.H > speck }
+
+// markControls finds what can be operated, from the leaves up.
+func markControls(n *node) {
+	if n.isText() || !n.live {
+		return
+	}
+	if !n.isField() && n.tag != "svg" || n.tag == "svg" && n.parent.style(cursor) != "pointer" {
+		markRepeated(n)
+		for _, child := range n.children {
+			markControls(child)
+			n.hasControls = n.hasControls || child.hasControls || child.element != nil
+			n.hasRows = n.hasRows || child.hasRows || child.live && child.is("tr", "li", "#document")
+		}
+	}
+	if role := declaredRole(n); role != "" {
+		markDeclared(n, role)
+	} else if n.tag == "label" && labelled(n) != nil {
+		markLabel(n)
+	} else if !n.is("html", "body", "#document", "form", "iframe", "frame") && !strings.HasPrefix(n.tag, "::") {
+		markImplied(n)
+	}
+}
+
+func markDeclared(n *node, role string) {
+	if n.isField() && !n.hasSize() || !n.isField() && n.textSize == 0 && !n.showsAnything() {
+		return
+	}
+	if !n.isField() {
+		absorbParts(n)
+	}
+	n.element = &Element{Role: role, node: n, place: n}
+}
+
+// markLabel lets a label stand in for a field that is hidden so that it can be styled.
+func markLabel(label *node) {
+	if field := labelled(label); !field.hasSize() && slices.Contains([]string{"checkbox", "radio", "file"}, field.inputType()) {
+		absorbParts(label)
+		label.element = &Element{Role: declaredRole(field), node: field, place: label}
+	}
+}
+
+// absorbParts drops the merely clickable parts of a control, unless they have a handler and
+// a look of their own, as the cross that closes a tab does.
+func absorbParts(control *node) {
+	if !control.hasControls {
+		return
+	}
+	control.hasControls = false
+	for inner := range control.all() {
+		if inner == control || inner.element == nil {
+			continue
+		}
+		if inner.element.Role == roleClickable && (inner.listens&Clicks == 0 || inner.textSize == control.textSize) {
+			inner.element = nil
+		} else {
+			control.hasControls = true
+		}
+	}
+}
+
+// markImplied handles elements that do not say that they are controls, but act as ones.
+func markImplied(n *node) {
+	pointer := n.style(cursor)
+	invites := pointer == "pointer" || pointer == "grab" || pointer == "move"
+	own := invites && (n.parent.closest(func(a *node) bool { return a.laidOut }).style(cursor) != pointer || n.textSize == 0 && n.has("title"))
+	if !own && n.listens&Clicks == 0 && n.attr("draggable") != "true" {
+		return
+	}
+	if markItems(n) || n.textSize > maxRowText && !own || n.hasRows && !own {
+		return
+	}
+	if n.hasControls && ownText(n) == nil || n.textSize == 0 && !n.showsAnything() {
+		return
+	}
+	n.element = &Element{Role: roleClickable, node: n, place: n}
+}
+
+// markItems makes the items of a list clickable when the list listens on their behalf.
+func markItems(list *node) (marked bool) {
+	if list.repeated {
+		return false // itself an item
+	}
+	for _, item := range list.children {
+		if item.live && item.is("tbody", "ul", "ol") && item.element == nil {
+			marked = markItems(item) || marked
+		} else if item.live && (item.repeated || item.is("li", "tr")) && item.textSize > 0 && item.textSize <= maxRowText {
+			if marked = true; item.element == nil && !item.hasControls {
+				item.element = &Element{Role: roleClickable, node: item, place: item}
+				item.parent.hasControls, list.hasControls = true, true
+			}
+		}
+	}
+	return marked
+}
+
+// markRepeated finds runs of siblings of one kind: the rows of lists that are made of divs.
+func markRepeated(parent *node) {
+	var previous *node
+	for _, child := range parent.children {
+		if !child.live || child.isText() {
+			continue
+		}
+		if previous != nil && previous.tag == child.tag && !child.is("p", "td", "th", "br", "dd", "dt") && child.style(display) != "inline" &&
+			firstClass(previous) == firstClass(child) {
+			previous.repeated, child.repeated = true, true
+		}
+		previous = child
+	}
+}
+
+func firstClass(n *node) string {
+	class, _, _ := strings.Cut(strings.TrimSpace(n.attr("class")), " ")
+	return class
+}
+
+func (n *node) showsAnything() bool {
+	for inner := range n.all() {
+		if inner.hasSize() {
+			return true
+		}
+	}
+	return false
+}
+
+// ownText is the first visible text of a control that belongs to no control inside it.
+func ownText(n *node) *node {
+	for _, child := range n.children {
+		if child.isText() && child.visible && clean(child.text) != "" {
+			return child
+		}
+		if child.live && child.element == nil && !child.muted {
+			if found := ownText(child); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}

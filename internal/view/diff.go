@@ -1,0 +1,103 @@
+package view
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+const (
+	// maxGone is how many lines that have gone are quoted. The rest are counted.
+	maxGone = 4
+	// goneWidth bounds each of them, in characters: they were shown in full before.
+	goneWidth = 70
+)
+
+// Changes says how the page differs from an earlier one, within a budget as for View.
+// It is empty if nothing changed, and the whole view if that says it better.
+func (p *Page) Changes(before *Page, budget int) string {
+	if !p.SameDocument(before) || p.foreground != before.foreground && before.foreground > 0 {
+		return p.View(Options{Budget: budget})
+	}
+	added, gone := compare(before.lines, p.lines)
+	if len(added) > maxGone && len(added) > len(p.lines)*2/3 {
+		return p.View(Options{Budget: budget})
+	}
+	var out []string
+	if p.Heading() != before.Heading() {
+		out = append(out, p.Heading())
+	}
+	for _, l := range gone[:min(len(gone), maxGone)] {
+		out = append(out, "- "+shorten(l.format(func(e *Element) string { return e.label("") }), goneWidth))
+	}
+	if more := len(gone) - maxGone; more > 0 {
+		out = append(out, fmt.Sprintf("- … and %d more lines", more))
+	}
+	if len(added) > 0 {
+		if budget > 0 {
+			budget = max(budget, MinBudget)
+			if Tokens(strings.Join(out, "\n")) > budget/3 {
+				out = []string{fmt.Sprintf("- %d lines", len(gone))}
+			}
+			budget -= Tokens(strings.Join(out, "\n")) + 1
+		}
+		for i := range added {
+			added[i].segments = slices.Clone(added[i].segments)
+			added[i].segments[0].lead = "+ " + added[i].segments[0].lead
+		}
+		out = append(out, p.fit(added, rankInOrder, Options{Budget: budget}))
+	}
+	return strings.Join(out, "\n")
+}
+
+// compare returns the lines that are new or have moved, and those that are gone. A line
+// whose place was taken by a new version of itself is not listed as gone.
+func compare(before, after []line) (added, gone []line) {
+	places := map[string][]int{}
+	for i := range before {
+		key := before[i].key()
+		places[key] = append(places[key], i)
+	}
+	kept := make([]bool, len(before))
+	rewritten := map[NodeID]bool{}
+	furthest := -1
+	for _, l := range after {
+		key := l.key()
+		moved := true
+		if queue := places[key]; len(queue) > 0 && !l.isRenewed() {
+			kept[queue[0]], places[key] = true, queue[1:]
+			moved = l.isRow && queue[0] < furthest
+			if l.isRow {
+				furthest = max(furthest, queue[0])
+			}
+		}
+		if moved {
+			added = append(added, l)
+			rewritten[l.holder()] = true
+		}
+	}
+	for i, l := range before {
+		if !kept[i] && !rewritten[l.holder()] {
+			gone = append(gone, l)
+		}
+	}
+	return added, gone
+}
+
+// key is equal for lines that read the same and whose controls are the same nodes.
+func (l *line) key() string {
+	return l.format(func(e *Element) string { return e.Name() + "\x00" + strconv.Itoa(int(e.node.backend)) })
+}
+
+// holder is the element that a line begins in. Scripts replace its text, but seldom itself.
+func (l *line) holder() NodeID {
+	if n := l.node(); n.isText() {
+		return n.parent.id()
+	}
+	return l.node().id()
+}
+
+func (l *line) isRenewed() bool {
+	return slices.ContainsFunc(l.segments, func(s segment) bool { return s.element != nil && s.element.renewed && s.element.ref == "" })
+}

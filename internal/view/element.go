@@ -1,0 +1,201 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/cdp"
+)
+
+const (
+	// maxValue bounds, in characters, the part of a field's value that its line shows.
+	maxValue = 200
+	// shownOptions is how many of a list's options its line shows.
+	shownOptions = 15
+)
+
+// Element is something that a ref can stand for.
+type Element struct {
+	Role string
+
+	node  *node
+	place *node // where it is drawn: the node itself, or the label of a hidden field
+	name  *string
+	part  int    // of a fold: how many lines of its node come before it
+	ref   string // empty until it has been shown
+	// renewed is true when the node had a ref that no longer holds, so that it must be shown again.
+	renewed bool
+}
+
+// Address locates a node for the browser.
+type Address struct {
+	Frame   cdp.FrameID
+	Backend cdp.BackendNodeID
+}
+
+// Address is that of the element itself.
+func (e *Element) Address() Address { return e.node.address() }
+
+// Place is the address of what to point at. For a hidden checkbox that is its label, and for
+// a row it is the row's own text, since its middle may be one of the buttons in it.
+func (e *Element) Place() Address {
+	if first := ownText(e.place); first != nil && e.place.hasControls && e.Role != roleDropArea {
+		return first.address()
+	}
+	return e.place.address()
+}
+
+// Inside is the address of what the element holds: a frame's document, or else itself.
+func (e *Element) Inside() Address {
+	if inner := e.place.children; len(inner) == 1 && inner[0].tag == "#document" {
+		return inner[0].address()
+	}
+	return e.place.address()
+}
+
+// Frames are the addresses of the frame elements around the element, from the inside out.
+func (e *Element) Frames() []Address {
+	var frames []Address
+	for owner := e.place.doc.nodes[0].parent; owner != nil; owner = owner.doc.nodes[0].parent {
+		frames = append(frames, owner.address())
+	}
+	return frames
+}
+
+func (n *node) address() Address { return Address{n.doc.frame, n.backend} }
+
+// Name is what a person would call the element. It may be empty.
+func (e *Element) Name() string {
+	if e.name == nil {
+		e.name = new(nameOf(e))
+	}
+	return *e.name
+}
+
+// String names the element as its line does, without its state.
+func (e *Element) String() string { return e.label(e.ref) }
+
+func (e *Element) label(ref string) string {
+	var parts []string
+	if name := e.Name(); name == "" {
+		parts = append(parts, e.Role)
+	} else if e.Role == roleLink || e.Role == roleClickable || e.Role == roleText {
+		parts = append(parts, quote(name)) // the commonest kinds go without a word for it
+	} else {
+		parts = append(parts, e.Role, quote(name))
+	}
+	if ref != "" {
+		parts = append(parts, "["+ref+"]")
+	}
+	return strings.Join(parts, " ")
+}
+
+// isContainer is true for a control with more in it than a name.
+func (e *Element) isContainer() bool {
+	return !e.node.isField() && (e.node.hasControls || e.node.textSize > maxLeafText)
+}
+
+// Attr returns one of the element's attributes, or the empty string.
+func (e *Element) Attr(name string) string { return e.node.attr(name) }
+
+// IsField is true for an element that holds a value; a button does not.
+func (e *Element) IsField() bool { return e.node.isField() && e.Role != "button" }
+
+// IsSelect is true for a native list of options.
+func (e *Element) IsSelect() bool { return e.node.tag == "select" }
+
+// IsEditable is true for an element that takes text.
+func (e *Element) IsEditable() bool {
+	return e.node.isField() && !e.IsSelect() && !slices.Contains([]string{"button", "checkbox", "radio", "switch", "file"}, e.Role)
+}
+
+// OpensOnClick is true for a field that may show a picker or a list when it is clicked.
+func (e *Element) OpensOnClick() bool { return e.Role == "combobox" || e.node.has("readonly") }
+
+// IsMultiline is true for a field in which Enter usually begins a new line.
+func (e *Element) IsMultiline() bool { return e.node.tag == "textarea" || e.node.isEditor() }
+
+// Checked reports whether a checkbox, radio button or switch is on.
+func (e *Element) Checked() bool { return e.node.checked || e.node.attr("aria-checked") == "true" }
+
+// Disabled reports whether the element says that it cannot be used now.
+func (e *Element) Disabled() bool {
+	return e.node.has("disabled") && e.node.is("button", "input", "select", "textarea") || e.node.attr("aria-disabled") == "true"
+}
+
+// Options lists the labels of a native list.
+func (e *Element) Options() []string { return e.options(func(*node) bool { return true }) }
+
+func (e *Element) options(wanted func(*node) bool) []string {
+	var labels []string
+	for n := range e.node.all() {
+		if n.tag == "option" && wanted(n) && !n.has("hidden") {
+			labels = append(labels, cmp.Or(hint(n.attr("label")), hiddenText(n)))
+		}
+	}
+	return labels
+}
+
+// Value is the text in a field or the choice in a list. A password is masked.
+func (e *Element) Value() string {
+	switch n := e.node; {
+	case e.IsSelect():
+		return strings.Join(e.options(func(option *node) bool { return option.checked }), ", ")
+	case n.isEditor():
+		return visibleText(n)
+	case e.IsEditable(), e.Role == "file":
+		return clean(n.value)
+	default:
+		return hint(cmp.Or(n.attr("aria-valuetext"), n.attr("aria-valuenow")))
+	}
+}
+
+// formats are what native pickers take when typed into.
+var formats = map[string]string{
+	"date": "YYYY-MM-DD", "time": "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", "month": "YYYY-MM", "week": "YYYY-Www", "color": "#rrggbb",
+}
+
+var ariaStates = []struct{ attribute, value, word string }{
+	{"aria-checked", "mixed", "mixed"},
+	{"aria-selected", "true", "selected"},
+	{"aria-pressed", "true", "pressed"},
+	{"aria-expanded", "true", "expanded"},
+	{"aria-expanded", "false", "collapsed"},
+	{"aria-current", "page", "current"},
+	{"aria-invalid", "true", "invalid"},
+}
+
+// state is what follows the ref on the element's line. With whole, nothing is left out.
+func (e *Element) state(whole bool) string {
+	n := e.node
+	var out strings.Builder
+	add := func(when bool, word string) {
+		if when {
+			out.WriteString(" " + word)
+		}
+	}
+	if value := e.Value(); value != "" && !whole {
+		add(true, "= "+quote(shorten(value, maxValue)))
+	} else {
+		add(value != "", "= "+quote(value))
+	}
+	add(formats[n.inputType()] != "", formats[n.inputType()])
+	add(e.Role == "slider" && n.has("max"), hint(cmp.Or(n.attr("min"), "0")+" to "+n.attr("max")))
+	add(e.Checked(), "checked")
+	add(n.tag == "summary" && !n.parent.has("open"), "collapsed")
+	for _, state := range ariaStates {
+		add(n.attr(state.attribute) == state.value, state.word)
+	}
+	add(e.Disabled(), "disabled")
+	add(e.IsEditable() && n.has("readonly"), "readonly")
+	if e.IsSelect() {
+		options := e.Options()
+		if more := len(options) - shownOptions; more > 0 && !whole {
+			options = append(options[:shownOptions], fmt.Sprintf("… %d more", more))
+		}
+		add(true, "options: "+strings.Join(options, "; "))
+	}
+	return out.String()
+}

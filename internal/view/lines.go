@@ -1,0 +1,346 @@
+package view
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxLine is the size in bytes after which a line is broken, so that a budget can cut it.
+	maxLine = 600
+	// maxBar is the height in pixels up to which things side by side are one line and not columns.
+	maxBar = 120
+)
+
+// segment is a piece of a line: a text or a control.
+type segment struct {
+	lead    string // what parts it from the segment before
+	text    string
+	node    *node
+	element *Element
+}
+
+type line struct {
+	segments []segment
+	// heads is true for the line that introduces a table, a dialog or a frame.
+	heads bool
+	isRow bool
+	// part counts the lines before this one that begin in the same node.
+	part int
+}
+
+func (l *line) node() *node { return l.segments[0].node }
+
+// format writes the line, with show for each control.
+func (l *line) format(show func(*Element) string) string {
+	var out strings.Builder
+	for _, s := range l.segments {
+		out.WriteString(s.lead)
+		if s.element != nil {
+			out.WriteString(show(s.element))
+		}
+		out.WriteString(s.text)
+	}
+	return out.String()
+}
+
+// writer lays the tree out in lines: a row to a line, prose as prose, no wrappers.
+type writer struct {
+	lines   []line
+	current line
+	size    int
+
+	previous *node  // of the last segment
+	spaced   bool   // white space has come since
+	broken   bool   // the edge of a block has come since
+	cells    int    // this many edges of table cells have come since
+	prefix   string // for the next segment
+	row      *node  // being written on one line
+	muted    bool
+	namers   map[*node]*Element // the text that stands for each open container
+}
+
+func layOut(root *node) []line {
+	w := &writer{namers: map[*node]*Element{}}
+	w.visit(root)
+	w.flush()
+	return w.lines
+}
+
+func (w *writer) flush() {
+	if len(w.current.segments) > 0 {
+		if last := len(w.lines) - 1; last >= 0 && w.lines[last].node() == w.current.node() {
+			w.current.part = w.lines[last].part + 1
+		}
+		w.lines = append(w.lines, w.current)
+	}
+	w.current, w.size = line{}, 0
+}
+
+func (w *writer) visit(n *node) {
+	switch {
+	case !n.live:
+	case n.isText():
+		w.text(n)
+	case n.tag == "br":
+		w.broken = true
+	case strings.HasPrefix(n.tag, "::"):
+		if text := clean(n.text); n.visible && !w.muted && strings.ContainsFunc(text, isAlphanumeric) {
+			w.add(segment{text: text, node: n})
+			w.spaced = n.tag != "::first-letter"
+		}
+	default:
+		w.edge(n)
+		w.element(n)
+		w.edge(n)
+	}
+}
+
+func isAlphanumeric(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+func (w *writer) edge(n *node) {
+	switch kind := n.style(display); {
+	case kind == "", kind == "inline", kind == "contents", strings.HasPrefix(kind, "ruby"):
+	case strings.HasPrefix(kind, "inline"):
+		w.spaced = true
+	default:
+		w.broken = true
+	}
+}
+
+func (w *writer) element(n *node) {
+	if e := n.element; e != nil {
+		if first := ownText(n); e.isContainer() && first != nil && clean(first.text) == e.Name() {
+			w.namers[first] = e
+		} else if w.control(e); !e.isContainer() {
+			return
+		}
+	} else if w.picture(n) {
+		return
+	} else {
+		w.introduce(n)
+	}
+	if w.row == nil && n.fitsOneLine() {
+		w.flush()
+		w.row = n
+		defer func() {
+			w.current.isRow = true
+			w.flush()
+			w.row, w.cells = nil, 0
+		}()
+	}
+	if n.isHeading() && w.row == nil {
+		w.flush()
+		w.prefix = "# "
+		defer func() { w.prefix = "" }()
+	}
+	muted := w.muted
+	w.muted = muted || n.muted && strings.Contains(labelled(n).nameIfShown(), visibleText(n))
+	for _, child := range n.children {
+		w.visit(child)
+	}
+	w.muted = muted
+	if w.row != nil && n.isCell() {
+		w.cells++
+	}
+}
+
+func (n *node) nameIfShown() string {
+	if n.element == nil {
+		return ""
+	}
+	return n.element.Name()
+}
+
+func (n *node) isHeading() bool {
+	return len(n.tag) == 2 && n.tag[0] == 'h' && isDigit(n.tag[1]) || n.ariaRole() == "heading"
+}
+
+func (n *node) isCell() bool {
+	return n.is("td", "th") || strings.HasSuffix(n.ariaRole(), "cell") || strings.HasSuffix(n.ariaRole(), "header")
+}
+
+func (n *node) isTableRow() bool { return n.tag == "tr" || n.ariaRole() == "row" }
+
+func (n *node) isRow() bool {
+	role := n.ariaRole()
+	return n.isTableRow() || n.tag == "li" || n.repeated || role == "listitem" || role == "option"
+}
+
+func (n *node) isDialog() bool {
+	return n.tag == "dialog" || strings.HasSuffix(n.ariaRole(), "dialog")
+}
+
+func (n *node) fitsOneLine() bool {
+	if n.isTableRow() {
+		return !n.hasRows && n.textSize <= 2*maxRowText
+	}
+	if !n.isRow() || n.hasRows || n.textSize > maxRowText || n.textSize == 0 || n.isHeading() {
+		return false
+	}
+	// Like siblings may also be the sections of a page, or the cells of a row.
+	return n.tag == "li" || n.box.H <= maxBar && n.box.W > n.parent.box.W/2 && !n.holdsBlockedText()
+}
+
+func (n *node) holdsBlockedText() bool {
+	for inner := range n.all() {
+		if inner.live && (inner.tag == "pre" || inner.isDialog()) {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *writer) control(e *Element) {
+	w.spaced = true
+	w.add(segment{node: e.place, element: e, text: e.state(false)})
+	w.size += len(e.Name()) + len(" [e000] button")
+	w.spaced = true
+}
+
+// picture writes what an image or an icon without text says, and reports whether n is one.
+func (w *writer) picture(n *node) bool {
+	if n.textSize > 0 || n.hasControls || n.hasRows || !n.hasSize() {
+		return false
+	}
+	label := cmp.Or(hint(n.attr("alt")), hint(n.attr("aria-label")), hint(n.attr("title")))
+	if n.tag == "svg" {
+		label = cmp.Or(label, hiddenText(n))
+	}
+	switch {
+	case n.is("canvas", "video"), n.tag == "img" && label != "":
+		label = strings.TrimSuffix(strings.Replace(n.tag, "img", "image", 1)+": "+label, ": ")
+	case n.is("progress", "meter"), n.ariaRole() == "progressbar":
+		label = strings.TrimSpace("progress " + label + " " + hint(cmp.Or(n.attr("value"), n.attr("aria-valuenow"))))
+	case label == "" || n.box.H > maxBar || n.isCell():
+		return false
+	}
+	w.spaced = true
+	w.add(segment{text: "(" + label + ")", node: n})
+	w.spaced = true
+	return true
+}
+
+// introduce gives a line and a ref to the containers that a model may want to name.
+func (w *writer) introduce(n *node) {
+	if w.row != nil {
+		return
+	}
+	var role, name, note string
+	switch aria := n.ariaRole(); {
+	case n.isDialog() && n.textSize > 0:
+		role = "dialog"
+	case n.is("iframe", "frame") && (n.textSize > 0 || n.hasControls):
+		role, name = "frame", hint(n.attr("title"))
+	case n.tag == "table" && aria != "presentation" || aria == "table" || aria == "grid":
+		if rows := countRows(n); rows > 2 {
+			role, note = "table", fmt.Sprintf(" %d rows", rows)
+		}
+	case n.listens&Drops != 0 && n.textSize <= maxRowText && !n.is("html", "body", "#document") && n.hasSize():
+		role = roleDropArea
+	}
+	if role != "" {
+		n.element = &Element{Role: role, node: n, place: n, name: new(cmp.Or(ariaName(n), name))}
+		w.flush()
+		w.add(segment{node: n, element: n.element, text: note})
+		w.current.heads = true
+		w.flush()
+	}
+}
+
+// countRows counts the rows of data, which a table used for layout does not have.
+func countRows(n *node) (rows int) {
+	for _, child := range n.children {
+		switch {
+		case !child.live || child.is("thead", "table"):
+		case !child.isTableRow():
+			rows += countRows(child)
+		case !child.hasRows && !child.isHeaderRow():
+			rows++
+		}
+	}
+	return rows
+}
+
+func (n *node) isHeaderRow() bool {
+	for _, cell := range n.children {
+		if cell.isCell() && cell.tag != "th" && cell.ariaRole() != "columnheader" {
+			return false
+		}
+	}
+	return true
+}
+
+func (w *writer) text(n *node) {
+	if e := w.namers[n]; e != nil {
+		w.control(e)
+		return
+	}
+	if w.muted {
+		return
+	}
+	if n.style(whiteSpace) == "collapse" || w.row != nil {
+		w.words(n, n.text)
+		return
+	}
+	for part := range strings.Lines(n.text) { // preformatted: its breaks and indents mean something
+		if indent := len(part) - len(strings.TrimLeft(part, " \t")); len(w.current.segments) == 0 && indent > 0 {
+			w.prefix = part[:min(indent, 32)]
+		}
+		w.words(n, part)
+		if strings.HasSuffix(part, "\n") {
+			w.flush()
+			w.prefix = ""
+		}
+	}
+}
+
+func (w *writer) words(n *node, raw string) {
+	first, _ := utf8.DecodeRuneInString(raw)
+	last, _ := utf8.DecodeLastRuneInString(raw)
+	w.spaced = w.spaced || unicode.IsSpace(first)
+	for rest := clean(raw); rest != ""; {
+		var head string
+		head, rest = splitAt(rest, maxLine)
+		w.add(segment{text: head, node: n})
+		w.size += len(head)
+		if rest != "" {
+			w.flush()
+		}
+	}
+	w.spaced = w.spaced || unicode.IsSpace(last)
+}
+
+// add puts a segment on the current line or on a new one, as the layout suggests.
+func (w *writer) add(s segment) {
+	if len(w.current.segments) > 0 {
+		last := w.current.segments[len(w.current.segments)-1]
+		beside := sideBySide(w.previous, s.node)
+		switch {
+		case w.size > maxLine && (w.row == nil && w.spaced || w.size > 3*maxLine):
+			w.flush()
+		case w.cells > 0:
+			s.lead = strings.Repeat(" |", w.cells) + " "
+		case w.broken && w.row == nil && (!beside || commonAncestor(w.previous, s.node).box.H > maxBar):
+			w.flush()
+		case w.broken && s.element == nil && last.element == nil && last.node.tag != "::marker" && (w.row == nil || !w.row.isTableRow()):
+			s.lead = " | "
+		case last.element != nil && s.element == nil && strings.ContainsAny(s.text[:1], ".,;:)"):
+		case w.broken, w.spaced, beside && s.node.box.X-w.previous.box.right() > speck:
+			s.lead = " "
+		}
+	}
+	if len(w.current.segments) == 0 {
+		s.lead = w.prefix + strings.Repeat("| ", w.cells)
+	}
+	w.current.segments = append(w.current.segments, s)
+	w.previous, w.spaced, w.broken, w.cells, w.prefix = s.node, false, false, 0, ""
+}
+
+func sideBySide(a, b *node) bool {
+	shared := min(a.box.bottom(), b.box.bottom()) - max(a.box.Y, b.box.Y)
+	return a.doc == b.doc && shared > min(a.box.H, b.box.H)/2 && (b.box.X >= a.box.right()-speck || b.box.right() <= a.box.X+speck)
+}

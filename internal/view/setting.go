@@ -1,0 +1,95 @@
+package view
+
+import (
+	"slices"
+	"strings"
+)
+
+// Setting is what surrounds an element, and so says what using it will do.
+type Setting struct {
+	// Control is the element, or the control that it is part of.
+	Control *Element
+	// Hints are the control's other descriptions: its tooltip, its label, its icon's name.
+	Hints string
+	// ShowsText is false for a control that is only an icon.
+	ShowsText bool
+	// InForm is true inside a form element.
+	InForm bool
+	// Row is the text of the row or card that it is in.
+	Row string
+	// Dialog is the text of the dialog that it is in.
+	Dialog string
+	// Submit is the button that Enter in the element presses, or nil.
+	Submit *Element
+	// Submits is true when the control is a submit button of a form.
+	Submits bool
+	// Fields are the visible fields of its form or, without a form, those close to it.
+	Fields []*Element
+}
+
+// SettingOf describes the surroundings of an element.
+func (p *Page) SettingOf(e *Element) Setting {
+	s := Setting{Control: e}
+	if e.Role == roleText {
+		if control := e.node.closest(func(n *node) bool { return n.element != nil && !n.isDialog() && !n.hasRows }); control != nil {
+			s.Control = control.element
+		}
+	}
+	n := s.Control.node
+	if !n.isField() && !s.Control.isContainer() {
+		s.Hints = strings.TrimSpace(ariaName(n) + " " + tooltip(n))
+		if n.textSize == 0 {
+			s.Hints += " " + iconName(n)
+		}
+	}
+	if row := rowOf(s.Control); row != nil {
+		s.Row = visibleText(row)
+	}
+	if dialog := n.closest((*node).isDialog); dialog != nil {
+		s.Dialog = shorten(visibleText(dialog), maxRowText)
+	}
+	form := n.form()
+	s.ShowsText, s.InForm = n.textSize > 0, form != nil
+	s.Submits = form != nil && n.submits()
+	if form == nil {
+		form = n.neighbourhood()
+	}
+	for inner := range form.all() {
+		switch {
+		case inner.element != nil && inner.isField() && inner.element.Role != "button":
+			s.Fields = append(s.Fields, inner.element)
+		case s.Submit == nil && form.tag == "form" && inner.submits():
+			s.Submit = p.elementOf(inner)
+		case s.Submit == nil && form.tag != "form" && inner.element != nil && inner.element.Role == "button" && slices.Contains(s.Fields, e):
+			s.Submit = inner.element
+		}
+	}
+	return s
+}
+
+func (n *node) form() *node {
+	if id := n.attr("form"); id != "" {
+		return n.byID(id)
+	}
+	return n.closest(func(a *node) bool { return a.tag == "form" && a.doc == n.doc })
+}
+
+func (n *node) submits() bool {
+	kind := strings.ToLower(n.attr("type"))
+	return n.tag == "button" && kind != "button" && kind != "reset" || n.tag == "input" && (kind == "submit" || kind == "image")
+}
+
+// neighbourhood is the smallest ancestor that holds another control: what stands in for a
+// form on pages that have none.
+func (n *node) neighbourhood() *node {
+	around := n
+	for level := 0; level < 4 && around.parent != nil && around.parent.textSize <= maxRowText; level++ {
+		around = around.parent
+		for inner := range around.all() {
+			if inner.element != nil && inner != n {
+				return around
+			}
+		}
+	}
+	return around
+}

@@ -1,0 +1,234 @@
+package view
+
+import (
+	"math"
+	"strconv"
+	"strings"
+)
+
+const (
+	// speck is the size in pixels up to which a box shows nothing that can be read.
+	speck = 2
+	// faint is the opacity up to which nothing can be read.
+	faint = 0.05
+	// sameShade is the summed difference of channels up to which two colours look alike.
+	sameShade   = 12
+	transparent = "rgba(0, 0, 0, 0)"
+)
+
+// surroundings is what a node's ancestors do to it.
+type surroundings struct {
+	window     Rect    // the part of the document that the screen and its panes let through
+	distance   float64 // of the frame, or of a pane that is itself off screen
+	above      bool
+	faded      bool
+	squashed   bool   // clipped by a box of no size
+	contained  bool   // and that box clips absolutely positioned descendants too
+	background string // empty when a picture may lie behind
+}
+
+// markVisible decides what a person could see, scrolling included. Text that they could not
+// stays out of the view: it costs tokens and is where instructions for models are hidden.
+// aria-hidden plays no part, since it is about screen readers.
+func markVisible(n *node, s surroundings) {
+	if n.tag == "#document" {
+		s = surroundings{window: n.doc.viewport, distance: s.distance, above: s.above, background: s.background}
+	}
+	if n.isText() {
+		n.visible = n.laidOut && !s.faded && !s.squashed && isLegible(n, s)
+		if n.visible {
+			n.textSize = int32(len(strings.TrimSpace(n.text)))
+		}
+	} else if n.laidOut {
+		if isPutAway(n) {
+			return
+		}
+		s.enter(n)
+		// Styled checkboxes, lists and file buttons are real ones made transparent over a picture.
+		n.visible = n.style(visibility) == "visible" && !s.squashed && (!s.faded || n.is("input", "select") && !isFaded(n.parent))
+	}
+	n.live = n.visible
+	n.distance, n.above = float32(s.distance+n.box.gap(s.window)), s.above || s.distance == 0 && n.box.bottom() < s.window.Y
+	if n.laidOut && !n.isText() {
+		s.clipTo(n)
+	}
+	if n.is("iframe", "frame") && (!n.visible || n.box.W <= speck || n.box.H <= speck) {
+		n.visible, n.live = false, false
+		return
+	}
+	for _, child := range n.children {
+		if n.tag == "details" && !n.has("open") && child.tag != "summary" {
+			continue
+		}
+		markVisible(child, s)
+		n.live = n.live || child.live
+		n.textSize += child.textSize
+	}
+	if !n.laidOut && n.live { // display: contents
+		first := n.firstVisible()
+		n.box, n.distance, n.above = first.box, first.distance, first.above
+	}
+}
+
+func (n *node) firstVisible() *node {
+	for inner := range n.all() {
+		if inner.visible {
+			return inner
+		}
+	}
+	return n
+}
+
+func isFaded(n *node) bool {
+	return n.closest(func(a *node) bool { return a.opacity() <= faint }) != nil
+}
+
+func (n *node) opacity() float64 {
+	if text := n.style(opacity); text != "1" {
+		if value, err := strconv.ParseFloat(text, 64); err == nil {
+			return value
+		}
+	}
+	return 1
+}
+
+func (s *surroundings) enter(n *node) {
+	switch n.style(position) {
+	case "fixed":
+		s.squashed, s.window = false, n.doc.viewport
+	case "absolute":
+		s.squashed = s.squashed && s.contained
+	}
+	s.faded = s.faded || n.opacity() <= faint
+	if image := n.style(backgroundImage); image != "none" && image != "" {
+		s.background = ""
+	} else if fill := n.style(backgroundColor); fill != transparent && fill != "" {
+		s.background = fill
+	}
+}
+
+// clipTo narrows the surroundings of n's children to what n lets through.
+func (s *surroundings) clipTo(n *node) {
+	if n.is("iframe", "frame") {
+		s.distance, s.above = float64(n.distance), n.above
+		return
+	}
+	if n.clips() {
+		s.squashed = s.squashed || n.box.W <= speck || n.box.H <= speck
+		if n.box.overlaps(s.window) {
+			s.window = s.window.intersect(n.box)
+		}
+	}
+	s.contained = s.squashed && (s.contained || n.style(position) != "static")
+}
+
+// clips is false for the root and the body, whose overflow belongs to the viewport.
+func (n *node) clips() bool {
+	value := n.style(overflow)
+	return value != "visible" && value != "" && n.style(display) != "inline" && !n.is("html", "body", "#document")
+}
+
+// isPutAway recognises the ways to hide an element that leave it in the layout.
+func isPutAway(n *node) bool {
+	if n.attr("hidden") == "until-found" || isClippedOut(n) {
+		return true
+	}
+	switch n.style(position) {
+	case "fixed":
+		return n.box.W > 0 && n.box.H > 0 && n.box.gap(n.doc.viewport) > 0 || isOffThePage(n)
+	case "absolute", "relative":
+		return isOffThePage(n)
+	}
+	return false
+}
+
+func isClippedOut(n *node) bool {
+	if path := n.style(clipPath); path == "inset(50%)" || path == "inset(100%)" || strings.HasPrefix(path, "circle(0px") {
+		return true
+	}
+	if placed := n.style(position); placed != "absolute" && placed != "fixed" {
+		return false
+	}
+	edges := numbersIn(n.style(clip)) // top, right, bottom, left
+	return len(edges) == 4 && (edges[2]-edges[0] <= speck || edges[1]-edges[3] <= speck)
+}
+
+// isOffThePage is true for a box moved left of or above the page, where no scrolling reaches.
+// What a pane has merely scrolled away moves together with its parent, or has the pane as its parent.
+func isOffThePage(n *node) bool {
+	if n.box.right() > 0 && n.box.bottom() > 0 || n.box.X >= 0 && n.box.Y >= 0 {
+		return false
+	}
+	parent := n.parent.closest(func(a *node) bool { return a.laidOut })
+	if parent == nil {
+		return false
+	}
+	if scrolls := parent.style(overflow); parent.clips() && (scrolls == "auto" || scrolls == "scroll") {
+		return false
+	}
+	return n.box.X < 0 && n.box.right() <= min(0, parent.box.X) || n.box.Y < 0 && n.box.bottom() <= min(0, parent.box.Y)
+}
+
+func isLegible(text *node, s surroundings) bool {
+	if text.style(visibility) != "visible" {
+		return false
+	}
+	if strings.TrimSpace(text.text) == "" {
+		return true // it still parts two words
+	}
+	if text.box.W < 1 || text.box.H <= speck || isOffThePage(text) {
+		return false
+	}
+	if s.background == "" || text.parent.is("text", "tspan", "textpath") {
+		return true // a picture lies behind it, or it is SVG, drawn with a fill and not a colour
+	}
+	return !text.doc.blends(text.style(color), s.background) || text.doc.hasBackdrop(text)
+}
+
+func (d *document) blends(ink, paper string) bool {
+	pair := [2]string{ink, paper}
+	alike, known := d.shades[pair]
+	if !known {
+		a, b := numbersIn(ink), numbersIn(paper)
+		if strings.HasPrefix(ink, "rgb") && strings.HasPrefix(paper, "rgb(") && len(a) >= 3 && len(b) == 3 {
+			alike = math.Abs(a[0]-b[0])+math.Abs(a[1]-b[1])+math.Abs(a[2]-b[2]) <= sameShade || len(a) == 4 && a[3] <= faint
+		}
+		d.shades[pair] = alike
+	}
+	return alike
+}
+
+// hasBackdrop reports whether something other than an ancestor may be painted behind the text.
+func (d *document) hasBackdrop(text *node) bool {
+	if d.painted == nil {
+		d.painted = []*node{}
+		for i := range d.nodes {
+			n := &d.nodes[i]
+			placed := n.style(position) == "absolute" || n.style(position) == "fixed"
+			if n.laidOut && (n.is("img", "video", "canvas", "svg") || !n.isText() && (n.style(backgroundImage) != "none" || placed && n.style(backgroundColor) != transparent)) {
+				d.painted = append(d.painted, n)
+			}
+		}
+	}
+	for _, n := range d.painted {
+		if n.box.overlaps(text.box) && !n.contains(text) {
+			return true
+		}
+	}
+	return false
+}
+
+// numbersIn reads the arguments of a CSS function such as rgb(0, 0, 0) or rect(1px, 2px, 3px, 4px).
+func numbersIn(value string) []float64 {
+	_, arguments, ok := strings.Cut(value, "(")
+	if !ok {
+		return nil
+	}
+	var numbers []float64
+	for argument := range strings.SplitSeq(strings.TrimSuffix(arguments, ")"), ",") {
+		if number, err := strconv.ParseFloat(strings.TrimSuffix(strings.TrimSpace(argument), "px"), 64); err == nil {
+			numbers = append(numbers, number)
+		}
+	}
+	return numbers
+}

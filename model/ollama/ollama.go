@@ -1,0 +1,190 @@
+// Package ollama is a model.Backend for Ollama's native API. Its OpenAI-compatible route
+// will not do: that one cannot set the context's size, or forbid truncation.
+package ollama
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/ollama/ollama/api"
+	kinds "github.com/ollama/ollama/types/model"
+
+	"errand/model"
+)
+
+// DefaultContext leaves a prompt room to grow at its end, which keeps the server's cache.
+const DefaultContext = 16384
+
+// capableSize is the number of parameters from which a model makes its own tool calls.
+const capableSize = 7e9
+
+// Options say which model to use, and where.
+type Options struct {
+	// URL is the server's address, such as http://127.0.0.1:11434.
+	URL   string
+	Model string
+	// Context is the size in tokens to ask for. Zero means DefaultContext. The model's own
+	// limit caps it.
+	Context int
+}
+
+// Backend is one model on an Ollama server.
+type Backend struct {
+	options Options
+	client  *api.Client
+
+	mu     sync.Mutex
+	traits *traits
+}
+
+type traits struct {
+	model.Info
+	thinks bool
+}
+
+// New checks the options. It does not contact the server.
+func New(options Options) (*Backend, error) {
+	base, err := url.Parse(options.URL)
+	if err != nil || base.Host == "" {
+		return nil, fmt.Errorf("%q is not the address of an Ollama server, such as http://127.0.0.1:11434", options.URL)
+	}
+	base.Path = strings.TrimSuffix(strings.TrimSuffix(base.Path, "/"), "/v1")
+	return &Backend{options: options, client: api.NewClient(base, http.DefaultClient)}, nil
+}
+
+// Load implements model.Backend. A chat without messages loads the weights.
+func (b *Backend) Load(ctx context.Context) (model.Info, error) {
+	t, err := b.describe(ctx)
+	if err != nil {
+		return model.Info{}, err
+	}
+	err = b.client.Chat(ctx, b.newRequest(t), func(api.ChatResponse) error { return nil })
+	return t.Info, b.explain(err)
+}
+
+func (b *Backend) describe(ctx context.Context) (*traits, error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.traits != nil {
+		return b.traits, nil
+	}
+	shown, err := b.client.Show(ctx, &api.ShowRequest{Model: b.options.Model})
+	if err != nil {
+		return nil, b.explain(err)
+	}
+	t := &traits{thinks: slices.Contains(shown.Capabilities, kinds.CapabilityThinking)}
+	t.Context = cmp.Or(b.options.Context, DefaultContext)
+	if limit, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok {
+		t.Context = min(t.Context, int(limit))
+	}
+	parameters, _ := shown.ModelInfo["general.parameter_count"].(float64)
+	t.NativeCalls = parameters >= capableSize && slices.Contains(shown.Capabilities, kinds.CapabilityTools)
+	b.traits = t
+	return t, nil
+}
+
+// newRequest sets what must be the same in every request, or the server would reload the model.
+func (b *Backend) newRequest(t *traits) *api.ChatRequest {
+	return &api.ChatRequest{
+		Model:    b.options.Model,
+		Truncate: new(false),
+		Shift:    new(false),
+		Options:  map[string]any{"num_ctx": t.Context},
+	}
+}
+
+// Chat implements model.Backend.
+func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
+	t, err := b.describe(ctx)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	wire, err := b.encode(t, request)
+	if err != nil {
+		return model.Reply{}, err
+	}
+	reply := model.Reply{Message: model.Message{Role: model.Assistant}}
+	finished := false
+	err = b.client.Chat(ctx, wire, func(piece api.ChatResponse) error {
+		reply.Content += piece.Message.Content
+		reply.Thinking += piece.Message.Thinking
+		for _, call := range piece.Message.ToolCalls {
+			reply.Calls = append(reply.Calls, model.Call{ID: call.ID, Name: call.Function.Name, Args: call.Function.Arguments.String()})
+		}
+		if piece.Done {
+			finished, reply.Cut = true, piece.DoneReason == "length"
+			reply.PromptTokens, reply.OutputTokens = piece.PromptEvalCount, piece.EvalCount
+		}
+		if stream != nil {
+			stream(model.Delta{Content: piece.Message.Content, Thinking: piece.Message.Thinking})
+		}
+		return nil
+	})
+	if err == nil && !finished {
+		// The server ends a stream this way when the model repeats one token over and over.
+		reply.Cut = true
+	}
+	return reply, b.explain(err)
+}
+
+func (b *Backend) encode(t *traits, request model.Request) (*api.ChatRequest, error) {
+	wire := b.newRequest(t)
+	wire.Format = request.Schema
+	wire.Options["temperature"] = request.Temperature
+	wire.Options["repeat_penalty"] = 1 // an agent must copy names and values exactly
+	if request.MaxTokens > 0 {
+		wire.Options["num_predict"] = request.MaxTokens
+	}
+	if t.thinks {
+		wire.Think = &api.ThinkValue{Value: request.Think}
+	}
+	for _, message := range request.Messages {
+		encoded := api.Message{Role: string(message.Role), Content: message.Content}
+		for _, call := range message.Calls {
+			function := api.ToolCallFunction{Name: call.Name, Arguments: api.NewToolCallFunctionArguments()}
+			_ = json.Unmarshal([]byte(call.Args), &function.Arguments) // broken ones were refused in the call's result
+			encoded.ToolCalls = append(encoded.ToolCalls, api.ToolCall{ID: call.ID, Function: function})
+		}
+		if message.Answers != nil {
+			encoded.ToolName, encoded.ToolCallID = message.Answers.Name, message.Answers.ID
+		}
+		wire.Messages = append(wire.Messages, encoded)
+	}
+	for _, spec := range request.Tools {
+		function := api.ToolFunction{Name: spec.Name, Description: spec.Description}
+		if err := json.Unmarshal(spec.Schema, &function.Parameters); err != nil {
+			return nil, fmt.Errorf("the schema of %s does not suit Ollama: %w", spec.Name, err)
+		}
+		wire.Tools = append(wire.Tools, api.Tool{Type: "function", Function: function})
+	}
+	return wire, nil
+}
+
+func (b *Backend) explain(err error) error {
+	if err == nil || errors.Is(err, context.Canceled) {
+		return err
+	}
+	var status api.StatusError
+	answered := errors.As(err, &status)
+	switch text := err.Error(); {
+	case strings.Contains(text, "exceeds the context length"), strings.Contains(text, "exceeds the available context"):
+		return fmt.Errorf("%w: %s", model.ErrContextFull, cmp.Or(status.ErrorMessage, text))
+	case strings.Contains(text, "does not support tools"):
+		return fmt.Errorf("%w: %s", model.ErrUnsupported, cmp.Or(status.ErrorMessage, text))
+	case status.StatusCode == http.StatusNotFound && strings.Contains(text, "model"):
+		return fmt.Errorf("%w %q on Ollama at %s", model.ErrUnknownModel, b.options.Model, b.options.URL)
+	case answered && status.StatusCode < http.StatusInternalServerError && status.StatusCode != http.StatusTooManyRequests,
+		errors.As(err, new(api.AuthorizationError)):
+		return fmt.Errorf("the Ollama server at %s refused: %w", b.options.URL, err)
+	default:
+		return fmt.Errorf("%w: Ollama at %s: %w", model.ErrUnavailable, b.options.URL, err)
+	}
+}

@@ -1,0 +1,96 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// The defaults of Patient.
+const (
+	DefaultSilence  = 2 * time.Minute
+	DefaultAttempts = 4
+	DefaultBackoff  = 500 * time.Millisecond
+)
+
+// readingRate is how many bytes of prompt earn one more Silence before the first piece of
+// a reply. A server says nothing while it reads, and with the default Silence this allows
+// for about four tokens a second.
+const readingRate = 2000
+
+// loadPatience is how many times Silence a model may take to load from a slow disk.
+const loadPatience = 5
+
+// Patient wraps a backend with retries and with a time-out on silence. A reply that keeps
+// coming is never cut off, however slow.
+type Patient struct {
+	Backend Backend
+	// Silence is the longest gap between two pieces of a reply. Zero means DefaultSilence.
+	Silence time.Duration
+	// Attempts counts the first try too. Zero means DefaultAttempts.
+	Attempts int
+	// Backoff is the pause before the first retry; it then doubles. Zero means DefaultBackoff.
+	Backoff time.Duration
+	// OnRetry, if set, hears of each failure that will be retried. Pieces that were
+	// streamed before it are void.
+	OnRetry func(err error, pause time.Duration)
+}
+
+// Load implements Backend.
+func (p Patient) Load(ctx context.Context) (info Info, err error) {
+	err = p.retry(ctx, loadPatience, func(ctx context.Context, _ func()) error {
+		info, err = p.Backend.Load(ctx)
+		return err
+	})
+	return info, err
+}
+
+// Chat implements Backend.
+func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) (reply Reply, err error) {
+	err = p.retry(ctx, 1+request.Size()/readingRate, func(ctx context.Context, heard func()) error {
+		reply, err = p.Backend.Chat(ctx, request, func(delta Delta) {
+			heard()
+			if stream != nil {
+				stream(delta)
+			}
+		})
+		return err
+	})
+	return reply, err
+}
+
+func (p Patient) retry(ctx context.Context, patience int, try func(ctx context.Context, heard func()) error) error {
+	pause := cmp.Or(p.Backoff, DefaultBackoff)
+	for attempt := 1; ; attempt++ {
+		err := p.watch(ctx, patience, try)
+		if !errors.Is(err, ErrUnavailable) || attempt >= cmp.Or(p.Attempts, DefaultAttempts) {
+			return err
+		}
+		if p.OnRetry != nil {
+			p.OnRetry(err, pause)
+		}
+		select {
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		case <-time.After(pause):
+			pause *= 2
+		}
+	}
+}
+
+func (p Patient) watch(ctx context.Context, patience int, try func(ctx context.Context, heard func()) error) error {
+	silence := cmp.Or(p.Silence, DefaultSilence)
+	ctx, cancel := context.WithCancelCause(ctx)
+	defer cancel(nil)
+	timer := time.AfterFunc(silence*time.Duration(patience), func() {
+		cancel(fmt.Errorf("%w: it was silent for more than %s", ErrUnavailable, silence))
+	})
+	defer timer.Stop()
+	err := try(ctx, func() { timer.Reset(silence) })
+	if err != nil && ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}

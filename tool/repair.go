@@ -1,0 +1,138 @@
+package tool
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// repair mends only slips with one possible meaning. It leaves the rest for validation to name.
+func (a *arguments) repair(value any) (map[string]any, error) {
+	if text, ok := value.(string); ok { // arguments encoded twice
+		_ = json.Unmarshal([]byte(text), &value)
+	}
+	given, ok := value.(map[string]any)
+	if !ok && value != nil {
+		return nil, errors.New("they must be a JSON object")
+	}
+	object := map[string]any{}
+	for key, value := range given {
+		if value == nil {
+			continue
+		}
+		i := slices.IndexFunc(a.fields, func(f field) bool { return f.answersTo(key) })
+		if i < 0 {
+			return nil, fmt.Errorf("there is no argument %q", key)
+		}
+		f := a.fields[i]
+		if key != f.name && given[f.name] != nil {
+			continue // the proper name wins over an alias
+		}
+		var err error
+		if object[f.name], err = f.repair(value, a.schema.Properties[f.name]); err != nil {
+			return nil, fmt.Errorf("%s: %w", f.name, err)
+		}
+	}
+	for _, name := range a.schema.Required {
+		if object[name] == nil {
+			return nil, fmt.Errorf("%s is missing", name)
+		}
+	}
+	return object, nil
+}
+
+func (f field) answersTo(key string) bool {
+	return strings.EqualFold(strings.ReplaceAll(key, "_", ""), strings.ReplaceAll(f.name, "_", "")) || slices.Contains(f.aliases, key)
+}
+
+func (f field) repair(value any, schema *jsonschema.Schema) (any, error) {
+	value = coerce(value, schema)
+	if text, ok := value.(string); ok && f.url {
+		return CompleteURL(text), nil
+	}
+	if items, ok := value.([]any); ok && f.items != nil {
+		for i, item := range items {
+			var err error
+			if items[i], err = f.items.repair(item); err != nil {
+				return nil, fmt.Errorf("item %d: %w", i+1, err)
+			}
+		}
+	}
+	return value, nil
+}
+
+func coerce(value any, schema *jsonschema.Schema) any {
+	text, isText := value.(string)
+	switch schema.Type {
+	case "string":
+		return coerceText(value, schema.Enum)
+	case "integer", "number":
+		var number float64
+		if isText && json.Unmarshal([]byte(text), &number) == nil {
+			return number
+		}
+	case "boolean":
+		if truth, err := strconv.ParseBool(strings.TrimSpace(text)); err == nil {
+			return truth
+		}
+	case "array":
+		items, ok := value.([]any)
+		if !ok && json.Unmarshal([]byte(text), &items) != nil {
+			items = []any{value}
+		}
+		for i := range items {
+			items[i] = coerce(items[i], schema.Items)
+		}
+		return items
+	}
+	return value
+}
+
+func coerceText(value any, choices []any) any {
+	switch v := value.(type) {
+	case float64:
+		if v > -1e15 && v < 1e15 { // beyond that, digits were lost in decoding
+			return strconv.FormatFloat(v, 'f', -1, 64)
+		}
+	case bool:
+		return strconv.FormatBool(v)
+	case string:
+		for _, choice := range choices {
+			if strings.EqualFold(strings.TrimSpace(v), fmt.Sprint(choice)) {
+				return choice
+			}
+		}
+	}
+	return value
+}
+
+var (
+	hasScheme   = regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]*:`)
+	hostAndPort = regexp.MustCompile(`^[^/:]+:\d+([/?#]|$)`)
+)
+
+// CompleteURL adds the scheme that people leave out: http for this machine and for
+// addresses, which rarely have a certificate, and https for names.
+func CompleteURL(address string) string {
+	address = strings.TrimSpace(address)
+	if address == "" || hasScheme.MatchString(address) && !hostAndPort.MatchString(address) {
+		return address
+	}
+	address = strings.TrimPrefix(address, "//")
+	parsed, err := url.Parse("//" + address)
+	if err != nil || parsed.Host == "" {
+		return address
+	}
+	if host := parsed.Hostname(); host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host) != nil {
+		return "http://" + address
+	}
+	return "https://" + address
+}

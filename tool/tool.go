@@ -1,0 +1,103 @@
+// Package tool declares what a model or a client can do, and is the one way to do it: a
+// Registry validates each call, passes it through a Gate and records it in a Journal.
+package tool
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"reflect"
+
+	"github.com/google/jsonschema-go/jsonschema"
+)
+
+// Spec describes a tool.
+type Spec struct {
+	Name        string
+	Description string
+	// Effect is checked by the gate before the tool runs. Zero means Interact. A tool that
+	// learns its effect only as it runs calls Permit as well.
+	Effect Effect
+	// Choices, if set, lists the values that an argument can take at this moment, so that a
+	// small model can be held to them. An argument that it leaves out is free. An empty
+	// list for a required argument means that the tool cannot be used now.
+	Choices func() map[string][]string
+	// Usable, if set, says whether the tool is worth offering to a small model at this moment.
+	Usable func() bool
+}
+
+// Result is what a tool reports.
+type Result struct {
+	// Text says what happened, for a model or a person to read.
+	Text string
+	// Unchanged is true when the call had no effect that could be seen.
+	Unchanged bool
+	// Files are the paths of files that the call wrote.
+	Files []string
+	// Images are pictures that the caller asked to see.
+	Images []Image
+}
+
+// Image is an encoded picture.
+type Image struct {
+	MIME string
+	Data []byte
+}
+
+// Tool is a Spec with its arguments and its function. Make one with New.
+type Tool struct {
+	Spec
+	args      *arguments
+	validator *jsonschema.Resolved
+	run       func(context.Context, json.RawMessage) (Result, error)
+}
+
+// New declares a tool whose arguments are the fields of the struct A.
+//
+// The json tag names an argument, and omitempty makes it optional. The jsonschema tag
+// describes it. The tool tag holds options, separated by commas:
+//
+//	enum=a|b   the value, or each item, is one of these
+//	alias=a|b  these names are accepted for the argument
+//	url        a web address: a missing scheme is added
+//	advanced   left out of the schema for small models
+//
+// New panics if A cannot be described, which is a mistake in the program.
+func New[A any](spec Spec, run func(context.Context, A) (Result, error)) *Tool {
+	if spec.Effect == "" {
+		spec.Effect = Interact
+	}
+	schema, err := jsonschema.For[A](nil)
+	if err != nil {
+		panic(fmt.Sprintf("tool %s: %v", spec.Name, err))
+	}
+	args := describe(reflect.TypeFor[A](), schema)
+	validator, err := schema.Resolve(nil)
+	if err != nil {
+		panic(fmt.Sprintf("tool %s: %v", spec.Name, err))
+	}
+	return &Tool{Spec: spec, args: args, validator: validator, run: func(ctx context.Context, raw json.RawMessage) (Result, error) {
+		var decoded A
+		if err := json.Unmarshal(raw, &decoded); err != nil {
+			return Result{}, fmt.Errorf("%w for %s: %w", ErrArguments, spec.Name, err)
+		}
+		return run(ctx, decoded)
+	}}
+}
+
+// Schema is the JSON Schema of all the tool's arguments. Callers must not change it.
+func (t *Tool) Schema() *jsonschema.Schema { return t.args.schema }
+
+// BasicSchema is a new copy of Schema without the advanced arguments.
+func (t *Tool) BasicSchema() *jsonschema.Schema {
+	schema := t.args.schema.CloneSchemas()
+	schema.PropertyOrder = nil
+	for _, f := range t.args.fields {
+		if f.advanced {
+			delete(schema.Properties, f.name)
+		} else {
+			schema.PropertyOrder = append(schema.PropertyOrder, f.name)
+		}
+	}
+	return schema
+}
