@@ -242,6 +242,9 @@ func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
 	if err == nil && t == nil {
 		err = errors.New("the browser did not open a tab")
 	}
+	if err == nil {
+		err = t.do(ctx, startTimeout, func(ctx context.Context) error { return t.top.ready.Wait(ctx, nil) })
+	}
 	return t, err
 }
 

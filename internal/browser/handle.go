@@ -28,7 +28,7 @@ var (
 
 // entryPoint wraps a script in a function that calls one of its methods on a node.
 func entryPoint(source, api string) string {
-	return "function (method, ...args) {\n" + source + "\nreturn " + api + "[method](this, ...args);\n}"
+	return "function (method) {\n" + source + "\nreturn " + api + "[method](this, ...[...arguments].slice(1));\n}"
 }
 
 // objectGroup holds the handles of one call to the tab, which are released together.

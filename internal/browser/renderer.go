@@ -27,6 +27,8 @@ type renderer struct {
 	session *cdp.Session
 	parent  *renderer
 	root    proto.FrameID
+	// ready is answered once the set-up has reached the renderer. A navigation before that crashes it.
+	ready *cdp.Pending
 
 	// Guarded by context.mu.
 	documents int // counts the root's navigations, any of which may change the process
@@ -51,12 +53,11 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	t.watchWorlds(r)
 	t.watchWork(r)
 
-	cdp.Send(session, inspector.Enable, proto.Empty{})
 	cdp.Send(session, page.Enable, page.EnableParams{})
 	cdp.Send(session, runtime.Enable, proto.Empty{})
 	cdp.Send(session, network.Enable, network.EnableParams{})
 	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript, RunImmediately: new(true)})
-	cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	r.ready = cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	if size := c.options.Viewport; parent == nil && size != (Size{}) {
 		cdp.Send(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height)})
 	}

@@ -1,0 +1,149 @@
+package skills_test
+
+import (
+	"context"
+	"encoding/json"
+	"log"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/rig"
+	"errand/internal/skills"
+	"errand/tool"
+)
+
+var shared *browser.Browser
+
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "skills-")
+	if err != nil {
+		log.Fatal(err)
+	}
+	path, err := rig.Chromium(dir)
+	if err == nil {
+		shared, err = browser.Open(context.Background(), browser.Options{
+			ExecutablePath: path, Headless: true, ActionTimeout: 2 * time.Second, NavigationTimeout: 5 * time.Second,
+		})
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+	shared.Close()
+	_ = os.RemoveAll(dir)
+}
+
+type args = map[string]any
+
+// user drives the tools as a model would, in a context of its own.
+type user struct {
+	*testing.T
+	site     *rig.Site
+	session  *skills.Session
+	registry *tool.Registry
+	output   string
+	first    string // the reply to opening the page
+	asked    []tool.Intent
+	answer   func() guard.Answer
+}
+
+// visit opens the first page. Further arguments are paths and their pages, in turn.
+func visit(t *testing.T, page string, more ...string) *user {
+	t.Helper()
+	u := newUser(t, skills.Options{}, page, more...)
+	u.first = u.do("navigate", args{"url": u.site.URL})
+	return u
+}
+
+func newUser(t *testing.T, options skills.Options, page string, more ...string) *user {
+	pages := map[string]string{"/": page}
+	for pair := range slices.Chunk(more, 2) {
+		pages[pair[0]] = pair[1]
+	}
+	u := &user{T: t, site: rig.NewSite(t, pages), output: t.TempDir(), answer: func() guard.Answer { return guard.Once }}
+	options.OutputDir = u.output
+	options.Open = func(ctx context.Context) (*browser.Context, error) {
+		return shared.NewContext(ctx, browser.ContextOptions{Isolated: true, DownloadDir: u.output})
+	}
+	u.session = skills.NewSession(options)
+	t.Cleanup(func() { u.session.Close(context.Background()) })
+	u.registry = &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, intent tool.Intent) (guard.Answer, error) {
+		u.asked = append(u.asked, intent)
+		return u.answer(), nil
+	}}}
+	u.registry.Add(u.session.Tools()...)
+	return u
+}
+
+func (u *user) try(verb string, arguments args) (tool.Result, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		u.Fatal(err)
+	}
+	return u.registry.Run(u.Context(), tool.Call{Name: "browser_" + verb, Args: encoded})
+}
+
+func (u *user) do(verb string, arguments args) string {
+	u.Helper()
+	result, err := u.try(verb, arguments)
+	if err != nil {
+		u.Fatalf("%s %v: %v", verb, arguments, err)
+	}
+	return result.Text
+}
+
+func (u *user) refused(verb string, arguments args, parts ...string) {
+	u.Helper()
+	if result, err := u.try(verb, arguments); err == nil {
+		u.Errorf("%s %v should fail, but said:\n%s", verb, arguments, result.Text)
+	} else {
+		u.sees(err.Error(), parts...)
+	}
+}
+
+func (u *user) view() string {
+	u.Helper()
+	return u.do("snapshot", nil)
+}
+
+// ref finds the control with exactly this name, in the row that holds a text if one is given.
+func (u *user) ref(name string, row ...string) string {
+	u.Helper()
+	text := u.view()
+	if len(row) > 0 {
+		text = u.do("find", args{"text": row[0]})
+	}
+	match := regexp.MustCompile(regexp.QuoteMeta(`"`+name+`"`) + ` \[(e\d+)\]`).FindStringSubmatch(text)
+	if match == nil {
+		u.Fatalf("no ref for %q in:\n%s", name, text)
+	}
+	return match[1]
+}
+
+func (u *user) click(name string, row ...string) string {
+	u.Helper()
+	return u.do("click", args{"target": u.ref(name, row...)})
+}
+
+func (u *user) fill(name, text string) string {
+	u.Helper()
+	return u.do("type", args{"target": u.ref(name), "text": text})
+}
+
+func (u *user) sees(text string, parts ...string) {
+	u.Helper()
+	rig.Contains(u.T, text, parts...)
+}
+
+func (u *user) reported(want ...string) {
+	u.Helper()
+	if got := u.site.Reports(); !slices.Equal(got, want) {
+		u.Errorf("the page reported\n%s\nwant\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
+	}
+}
