@@ -19,8 +19,11 @@ type arguments struct {
 type field struct {
 	name     string
 	aliases  []string
+	null     string
 	url      bool
 	advanced bool
+	expected bool
+	unlisted bool
 	items    *arguments // for a list of structs
 }
 
@@ -34,7 +37,7 @@ func describe(t reflect.Type, schema *jsonschema.Schema) *arguments {
 			f.name = member.Name
 		}
 		property := schema.Properties[f.name]
-		if property == nil {
+		if property == nil || member.Anonymous {
 			continue
 		}
 		if len(property.Types) == 2 { // a pointer or a slice: repair drops nulls, so none is offered
@@ -56,6 +59,12 @@ func (f *field) apply(option string, property *jsonschema.Schema) {
 	case "":
 	case "url":
 		f.url = true
+	case "null":
+		f.null = value
+	case "expected":
+		f.expected = true
+	case "unlisted":
+		f.unlisted = true
 	case "advanced":
 		f.advanced = true
 	case "alias":

@@ -25,11 +25,12 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 	}
 	object := map[string]any{}
 	for key, value := range given {
-		if value == nil {
-			continue
-		}
 		i := slices.IndexFunc(a.fields, func(f field) bool { return f.answersTo(key) })
-		if i < 0 {
+		if value == nil && (i < 0 || a.fields[i].null == "") {
+			continue
+		} else if value == nil {
+			value = a.fields[i].null
+		} else if i < 0 {
 			return nil, fmt.Errorf("there is no argument %q", key)
 		}
 		f := a.fields[i]

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"reflect"
+	"slices"
 
 	"github.com/google/jsonschema-go/jsonschema"
 )
@@ -18,6 +19,8 @@ type Spec struct {
 	// Effect is checked by the gate before the tool runs. Zero means Interact. A tool that
 	// learns its effect only as it runs calls Permit as well.
 	Effect Effect
+	// Family groups the tools that are offered only on request. It is empty for the core.
+	Family string
 	// Choices, if set, lists the values that an argument can take at this moment, so that a
 	// small model can be held to them. An argument that it leaves out is free. An empty
 	// list for a required argument means that the tool cannot be used now.
@@ -60,7 +63,10 @@ type Tool struct {
 //	enum=a|b   the value, or each item, is one of these
 //	alias=a|b  these names are accepted for the argument
 //	url        a web address: a missing scheme is added
+//	null=a     a null is taken for this value; otherwise it is taken for no value
 //	advanced   left out of the schema for small models
+//	expected   optional, but required in the schema for small models
+//	unlisted   accepted, but in no schema
 //
 // New panics if A cannot be described, which is a mistake in the program.
 func New[A any](spec Spec, run func(context.Context, A) (Result, error)) *Tool {
@@ -85,18 +91,22 @@ func New[A any](spec Spec, run func(context.Context, A) (Result, error)) *Tool {
 	}}
 }
 
-// Schema is the JSON Schema of all the tool's arguments. Callers must not change it.
-func (t *Tool) Schema() *jsonschema.Schema { return t.args.schema }
+// Schema returns a new JSON Schema of the tool's arguments.
+func (t *Tool) Schema() *jsonschema.Schema { return t.schema(false) }
 
-// BasicSchema is a new copy of Schema without the advanced arguments.
-func (t *Tool) BasicSchema() *jsonschema.Schema {
+// BasicSchema is Schema as small models get it.
+func (t *Tool) BasicSchema() *jsonschema.Schema { return t.schema(true) }
+
+func (t *Tool) schema(basic bool) *jsonschema.Schema {
 	schema := t.args.schema.CloneSchemas()
-	schema.PropertyOrder = nil
+	schema.PropertyOrder, schema.Required = nil, slices.Clone(schema.Required)
 	for _, f := range t.args.fields {
-		if f.advanced {
+		if f.unlisted || basic && f.advanced {
 			delete(schema.Properties, f.name)
-		} else {
-			schema.PropertyOrder = append(schema.PropertyOrder, f.name)
+			continue
+		}
+		if schema.PropertyOrder = append(schema.PropertyOrder, f.name); basic && f.expected {
+			schema.Required = append(schema.Required, f.name)
 		}
 	}
 	return schema

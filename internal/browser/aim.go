@@ -19,15 +19,16 @@ const (
 // scrolls are tried in turn: an element under a fixed bar in one position is free in another.
 var scrolls = []string{"", "center", "end", "start"}
 
-type point struct {
+// Point is a place in a viewport, in CSS pixels.
+type Point struct {
 	X float64 `json:"x"`
 	Y float64 `json:"y"`
 }
 
 // aim is the answer of aim.ts.
 type aim struct {
-	point
-	Middle  *point `json:"middle,omitempty"`
+	Point
+	Middle  *Point `json:"middle,omitempty"`
 	Problem string `json:"problem,omitempty"`
 	Drifted bool   `json:"drifted,omitempty"`
 }
@@ -36,6 +37,8 @@ type aimOptions struct {
 	Scroll  string `json:"scroll,omitempty"`
 	Enabled bool   `json:"enabled"`
 	Typing  bool   `json:"typing"`
+	// Dropping is true while something is being dragged, which lies over whatever is under the pointer.
+	Dropping bool `json:"dropping"`
 }
 
 // CoveredError means that something lies over an element.
@@ -55,8 +58,8 @@ var problems = map[string]string{
 }
 
 // reach waits until the element is visible, still and on top, and returns where in the tab's
-// viewport. Unless it is for typing, the pointer is then over it.
-func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (point, error) {
+// viewport. Unless it is for typing or dropping, the pointer is then over it.
+func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (Point, error) {
 	chain, err := t.chainOf(ctx, e.Place(), e.Frames())
 	started, scroll := time.Now(), 0
 	for err == nil {
@@ -67,10 +70,10 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (p
 			break
 		}
 		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftPatience) {
-			return at.point, nil
+			return at.Point, nil
 		}
 		if at.Problem == "gone" || time.Since(started) > t.context.browser.options.ActionTimeout {
-			return point{}, describeProblem(ctx, e, at.Problem, culprit)
+			return Point{}, describeProblem(ctx, e, at.Problem, culprit)
 		}
 		if at.Problem != "covered" && at.Problem != "offscreen" {
 			scroll = scroll / len(scrolls) * len(scrolls)
@@ -81,7 +84,20 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (p
 		}
 		err = pause(ctx, retryPause)
 	}
-	return point{}, about(e, err)
+	return Point{}, about(e, err)
+}
+
+// reaching is reach as the preparation of an action. A person who watches is shown the element.
+func (t *Tab) reaching(e *view.Element, options aimOptions) func(context.Context) error {
+	return func(ctx context.Context) error {
+		_, err := t.reach(ctx, e, options)
+		if err == nil && !t.context.browser.options.Headless {
+			if err = t.highlight(ctx, e); err == nil {
+				_, err = t.reach(ctx, e, options) // the page may have moved meanwhile
+			}
+		}
+		return err
+	}
 }
 
 // about puts the element's name before an error that says what is wrong with it.
@@ -113,15 +129,15 @@ func (t *Tab) tryAim(ctx context.Context, chain []handle, options aimOptions) (a
 	}
 	outer := inner
 	for _, frame := range chain[1:] {
-		if err := frame.call(ctx, aimScript, "through", &outer, outer.point, true); err != nil || outer.Problem != "" {
+		if err := frame.call(ctx, aimScript, "through", &outer, outer.Point, true); err != nil || outer.Problem != "" {
 			return outer, frame, err
 		}
 	}
-	if options.Typing {
+	if options.Typing || options.Dropping {
 		return outer, chain[0], nil
 	}
 	// Arriving takes a frame, and may itself change the page, so the aim is checked after it.
-	if err := t.moveTo(outer.point).Wait(ctx, nil); err != nil {
+	if err := t.moveTo(outer.Point).Wait(ctx, nil); err != nil {
 		return outer, chain[0], err
 	}
 	err := chain[0].call(ctx, aimScript, "confirm", &outer, inner, len(chain) > 1)

@@ -43,6 +43,8 @@ type Options struct {
 	Headless   bool
 	Proxy      string
 	UserAgent  string
+	// Origins limits where the browser makes requests.
+	Origins Origins
 	// ActionTimeout bounds the wait for an element to be usable. Zero means DefaultActionTimeout.
 	ActionTimeout time.Duration
 	// NavigationTimeout bounds the wait for a site's answer. Zero means DefaultNavigationTimeout.
@@ -56,14 +58,14 @@ type Browser struct {
 	// Version is the product's name and version.
 	Version string
 
-	options Options
-	conn    *cdp.Conn
-	process *child.Process // nil when attached
-	lock    *flock.Flock
+	options   Options
+	userAgent string
+	conn      *cdp.Conn
+	process   *child.Process // nil when attached
+	lock      *flock.Flock
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserContextID]*Context // the profile's own is under the empty id
-	watching bool
 }
 
 // Open launches the browser or attaches to it.
@@ -102,19 +104,14 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	b.conn = cdp.NewConn(transport)
 	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
 	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
-	b.Version = version.Product
-	return err
+	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
+		return err
+	}
+	return b.enforceOrigins(ctx)
 }
 
 // watchTabs has the browser hand over its tabs, and hold each new one until it is set up.
 func (b *Browser) watchTabs(ctx context.Context) error {
-	b.mu.Lock()
-	already := b.watching
-	b.watching = true
-	b.mu.Unlock()
-	if already {
-		return nil
-	}
 	return cdp.Do(ctx, b.conn.Root(), target.SetAutoAttach, autoAttach("page"))
 }
 

@@ -54,6 +54,9 @@ type Context struct {
 	news      []string
 	downloads map[string]*download
 	saved     []string
+	finished  history[string] // a line for each download
+	emulation Emulation
+	routes    []Route
 }
 
 // NewContext makes a context, which has no tabs unless the browser is somebody else's.
@@ -66,6 +69,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		options.Viewport = headlessViewport
 	}
 	c := &Context{browser: b, options: options, changed: make(chan struct{}), downloads: map[string]*download{}}
+	c.emulation = c.InitialEmulation()
 	if options.Isolated {
 		created, err := cdp.Call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
 		if err != nil {
@@ -101,7 +105,8 @@ func (c *Context) Close(ctx context.Context) {
 	for _, stop := range c.stops {
 		stop()
 	}
-	_ = c.host.release(ctx) // it fails only if the browser has gone, and the context with it
+	tabs, _ := c.Tabs()
+	_ = c.host.release(ctx, tabs) // it fails only if the browser has gone, and the context with it
 	c.browser.mu.Lock()
 	defer c.browser.mu.Unlock()
 	delete(c.browser.contexts, c.id)

@@ -64,7 +64,19 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID
 		return
 	}
 	c.saved = append(c.saved, path)
+	c.finished.add(fmt.Sprintf("%s (%.0f bytes)", path, event.ReceivedBytes))
 	c.announce("Downloaded %s (%.0f bytes).", path, event.ReceivedBytes)
+}
+
+// Downloads lists the context's downloads: the path of each that is complete, and then those under way.
+func (c *Context) Downloads() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	lines := c.finished.list(true)
+	for _, d := range c.downloads {
+		lines = append(lines, fmt.Sprintf("%q is still downloading", view.Inline(d.name, 100)))
+	}
+	return lines
 }
 
 // Reserve creates an empty file at the path or, if that is taken, at the path with a number

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/chromedp/cdproto/input"
@@ -16,6 +17,9 @@ import (
 // take short texts; a longer one is inserted as an input method would, but for its last key.
 const maxKeyed = 64
 
+// keyAllowance is the time that a page is given for each byte typed.
+const keyAllowance = 20 * time.Millisecond
+
 // prepared is the answer of form.ts.
 type prepared struct {
 	Refusal   string `json:"refusal"`
@@ -27,7 +31,7 @@ type prepared struct {
 // Type replaces the text of a field. It never presses Enter, even for a line break. With
 // slowly, each key waits for the page to handle the one before.
 func (t *Tab) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
-	return t.editField(ctx, e, func(ctx context.Context, field handle) error {
+	return t.editField(ctx, e, time.Duration(len(text))*keyAllowance, func(ctx context.Context, field handle) error {
 		var state prepared
 		if err := field.call(ctx, formScript, "prepare", &state, text); err != nil || state.Done {
 			return err
@@ -60,17 +64,14 @@ func essence(text string) string {
 	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
 }
 
-func (t *Tab) editField(ctx context.Context, e *view.Element, edit func(context.Context, handle) error) error {
-	return t.act(ctx, framesOf(e), false, func(ctx context.Context) error {
-		_, err := t.reach(ctx, e, aimOptions{Enabled: true, Typing: true})
-		return err
-	}, func(ctx context.Context) error {
+func (t *Tab) editField(ctx context.Context, e *view.Element, extra time.Duration, edit func(context.Context, handle) error) error {
+	return t.act(ctx, action{frames: framesOf(e), prepare: t.reaching(e, aimOptions{Enabled: true, Typing: true}), extra: extra, run: func(ctx context.Context) error {
 		field, err := t.resolve(ctx, e.Address())
 		if err == nil {
 			err = edit(ctx, field)
 		}
 		return about(e, err)
-	})
+	}})
 }
 
 func (t *Tab) backspace(ctx context.Context, times int) error {
@@ -106,7 +107,7 @@ func (t *Tab) typeText(ctx context.Context, text string, slowly bool) error {
 
 // SelectOptions chooses exactly these options of a native list, by label or else by value.
 func (t *Tab) SelectOptions(ctx context.Context, e *view.Element, values []string) error {
-	return t.editField(ctx, e, func(ctx context.Context, list handle) error {
+	return t.editField(ctx, e, 0, func(ctx context.Context, list handle) error {
 		var refusal string
 		if err := list.call(ctx, formScript, "select", &refusal, append([]string{}, values...)); err != nil || refusal == "" {
 			return err

@@ -21,9 +21,12 @@ var (
 	aimSource string
 	//go:embed script/built/form.js
 	formSource string
+	//go:embed script/built/inspect.js
+	inspectSource string
 
-	aimScript  = entryPoint(aimSource, "aimApi")
-	formScript = entryPoint(formSource, "formApi")
+	aimScript     = entryPoint(aimSource, "aimApi")
+	formScript    = entryPoint(formSource, "formApi")
+	inspectScript = entryPoint(inspectSource, "inspectApi")
 )
 
 // entryPoint wraps a script in a function that calls one of its methods on a node.

@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
@@ -21,7 +22,7 @@ type host interface {
 	// dir under its GUID; otherwise the browser decides where.
 	watchDownloads(ctx context.Context, dir string) (bool, error)
 	// release gives up the context and what errand made in it.
-	release(ctx context.Context) error
+	release(ctx context.Context, tabs []*Tab) error
 }
 
 // targets opens and closes tabs through the browser's own session.
@@ -48,9 +49,12 @@ func (o owned) watchDownloads(ctx context.Context, dir string) (bool, error) {
 	})
 }
 
-func (o owned) release(ctx context.Context) error {
-	if o.id == "" {
-		return nil // it ends with the browser
+func (o owned) release(ctx context.Context, tabs []*Tab) (err error) {
+	if o.id == "" { // the profile's own ends only with the browser
+		for _, t := range tabs {
+			err = errors.Join(err, o.closeTab(ctx, t.id))
+		}
+		return err
 	}
 	return cdp.Do(ctx, o.root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: o.id})
 }
@@ -62,7 +66,11 @@ func (g guest) watchDownloads(ctx context.Context, _ string) (bool, error) {
 	return false, cdp.Do(ctx, g.root, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", EventsEnabled: new(true)})
 }
 
-func (guest) release(context.Context) error { return nil }
+func (g guest) release(ctx context.Context, _ []*Tab) error {
+	off := autoAttach("page")
+	off.AutoAttach, off.WaitForDebuggerOnStart, off.Filter = false, false, nil
+	return cdp.Do(ctx, g.root, target.SetAutoAttach, off) // which lets go of the tabs
+}
 
 func isBrowserUI(url string) bool {
 	return strings.HasPrefix(url, "devtools:") || strings.HasPrefix(url, "chrome-extension:") || strings.Contains(url, ".top-chrome/")

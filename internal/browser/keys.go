@@ -118,7 +118,7 @@ func (c Chord) modifiers() (bits int64) {
 
 // Press presses a chord on whatever has the focus, which is in the given frame.
 func (t *Tab) Press(ctx context.Context, chord Chord, frame proto.FrameID) error {
-	return t.act(ctx, []proto.FrameID{frame}, true, nil, func(ctx context.Context) error {
+	return t.act(ctx, action{frames: []proto.FrameID{frame}, afterFrame: true, run: func(ctx context.Context) error {
 		var sent []*cdp.Pending
 		var bits int64
 		for _, key := range chord.held {
@@ -131,7 +131,7 @@ func (t *Tab) Press(ctx context.Context, chord Chord, frame proto.FrameID) error
 			sent = append(sent, t.key("keyUp", key, bits))
 		}
 		return cdp.WaitAll(ctx, sent...)
-	})
+	}})
 }
 
 func (t *Tab) stroke(key *kb.Key, modifiers int64) []*cdp.Pending {

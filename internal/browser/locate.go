@@ -28,20 +28,43 @@ func (t *Tab) Query(ctx context.Context, selector string) (address view.Address,
 	return address, count, err
 }
 
+// Under returns the address of the element at a point of the viewport.
+func (t *Tab) Under(ctx context.Context, at Point) (view.Address, error) {
+	return t.descend(ctx, func(ctx context.Context, root handle, owner *handle) (*proto.Node, error) {
+		if owner != nil {
+			if err := owner.call(ctx, aimScript, "into", &at, at); err != nil {
+				return nil, err
+			}
+		}
+		return root.find(ctx, aimScript, "under", at)
+	})
+}
+
 // Focused returns the address of the element that keys go to.
-func (t *Tab) Focused(ctx context.Context) (address view.Address, err error) {
+func (t *Tab) Focused(ctx context.Context) (view.Address, error) {
+	return t.descend(ctx, func(ctx context.Context, root handle, _ *handle) (*proto.Node, error) {
+		return root.find(ctx, formScript, "focused")
+	})
+}
+
+// descend has pick choose an element of the top document, then of the frame or the shadow
+// root that this holds, and so on. On entering a frame, pick gets the element that owns it.
+func (t *Tab) descend(ctx context.Context, pick func(ctx context.Context, root handle, owner *handle) (*proto.Node, error)) (address view.Address, err error) {
 	defer t.release()
 	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
 		root, err := t.document(ctx, t.top, t.mainFrame())
-		for err == nil {
+		for owner := (*handle)(nil); err == nil; {
 			var node *proto.Node
-			if node, err = root.find(ctx, formScript, "focused"); node == nil {
+			if node, err = pick(ctx, root, owner); node == nil || node.BackendNodeID == address.Backend && root.frame == address.Frame {
 				break
 			}
-			address = view.Address{Frame: root.frame, Backend: node.BackendNodeID}
+			address, owner = view.Address{Frame: root.frame, Backend: node.BackendNodeID}, nil
 			switch {
 			case node.NodeName == "IFRAME" || node.NodeName == "FRAME":
-				root, err = t.document(ctx, t.homeOf(node.FrameID), node.FrameID)
+				owner = &handle{}
+				if *owner, err = t.resolve(ctx, address); err == nil {
+					root, err = t.document(ctx, t.homeOf(node.FrameID), node.FrameID)
+				}
 			case len(node.ShadowRoots) > 0 && node.ShadowRoots[0].ShadowRootType != proto.ShadowRootTypeUserAgent:
 				root, err = t.resolve(ctx, view.Address{Frame: root.frame, Backend: node.ShadowRoots[0].BackendNodeID})
 			default:

@@ -26,11 +26,14 @@ const (
 	MaxElements = 300_000
 )
 
-// Look reads the page as it is now.
-func (t *Tab) Look(ctx context.Context) (*view.Page, error) {
+// Look reads the page as it is now. Each of its texts goes through censor first, if that is not nil.
+func (t *Tab) Look(ctx context.Context, censor func(string) string) (*view.Page, error) {
 	capture, err := t.Capture(ctx)
 	if err != nil {
 		return nil, err
+	}
+	if censor != nil {
+		capture.Censor(censor)
 	}
 	return view.Read(capture, t.refs), nil
 }

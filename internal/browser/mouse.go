@@ -29,17 +29,29 @@ func (t *Tab) mouse(event input.DispatchMouseEventParams) *cdp.Pending {
 	return cdp.Send(t.top.session, input.DispatchMouseEvent, event)
 }
 
-func (t *Tab) moveTo(to point) *cdp.Pending {
+func (t *Tab) moveTo(to Point) *cdp.Pending {
 	t.pointer = to
 	return t.mouse(input.DispatchMouseEventParams{Type: "mouseMoved"})
 }
 
 // Click clicks the element once it is visible, enabled, still and really under the pointer.
 func (t *Tab) Click(ctx context.Context, e *view.Element, options ClickOptions) error {
-	return t.act(ctx, framesOf(e), false, func(ctx context.Context) error {
-		_, err := t.reach(ctx, e, aimOptions{Enabled: true})
-		return err
-	}, func(ctx context.Context) error { return t.click(ctx, options) })
+	return t.act(ctx, action{frames: framesOf(e), prepare: t.reaching(e, aimOptions{Enabled: true}), run: func(ctx context.Context) error {
+		return t.click(ctx, options)
+	}})
+}
+
+// ClickAt clicks at a point of the viewport, whatever is there.
+func (t *Tab) ClickAt(ctx context.Context, at Point, options ClickOptions) error {
+	return t.act(ctx, action{run: func(ctx context.Context) error {
+		t.moveTo(at)
+		return t.click(ctx, options)
+	}})
+}
+
+// MoveTo moves the pointer to a point of the viewport.
+func (t *Tab) MoveTo(ctx context.Context, at Point) error {
+	return t.act(ctx, action{afterFrame: true, run: func(ctx context.Context) error { return t.moveTo(at).Wait(ctx, nil) }})
 }
 
 func (t *Tab) click(ctx context.Context, options ClickOptions) error {
@@ -60,10 +72,7 @@ func (t *Tab) click(ctx context.Context, options ClickOptions) error {
 
 // Hover moves the pointer onto the element, and leaves it there.
 func (t *Tab) Hover(ctx context.Context, e *view.Element) error {
-	return t.act(ctx, framesOf(e), true, func(ctx context.Context) error {
-		_, err := t.reach(ctx, e, aimOptions{})
-		return err
-	}, func(context.Context) error { return nil })
+	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.reaching(e, aimOptions{})})
 }
 
 // Scroll moves the pane around the element, or the page if e is nil, by a number of screens
@@ -73,7 +82,7 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 	if e != nil {
 		frames = framesOf(e)
 	}
-	err = t.act(ctx, frames, true, nil, func(ctx context.Context) error {
+	err = t.act(ctx, action{frames: frames, afterFrame: true, run: func(ctx context.Context) error {
 		node, err := t.document(ctx, t.top, t.mainFrame())
 		if e != nil && err == nil {
 			node, err = t.resolve(ctx, e.Inside())
@@ -91,6 +100,6 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 		}
 		size := headlessViewport
 		return t.mouse(input.DispatchMouseEventParams{Type: "mouseWheel", DeltaX: across * float64(size.Width), DeltaY: down * float64(size.Height)}).Wait(ctx, nil)
-	})
+	}})
 	return moved, err
 }

@@ -29,7 +29,7 @@ var cures = []struct{ code, cure string }{
 // Navigate loads a page and waits for it.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	t.context.update(func() { t.crashed = false }) // a navigation brings a new renderer
-	return t.act(ctx, nil, false, nil, func(ctx context.Context) error {
+	return t.act(ctx, action{extra: t.context.browser.options.NavigationTimeout, run: func(ctx context.Context) error {
 		limited, cancel := context.WithTimeout(ctx, t.context.browser.options.NavigationTimeout)
 		defer cancel()
 		result, err := cdp.Call(limited, t.top.session, page.Navigate, page.NavigateParams{URL: url})
@@ -49,7 +49,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 		return nil
-	})
+	}})
 }
 
 func networkError(text string) error {
@@ -63,7 +63,7 @@ func networkError(text string) error {
 
 // Travel goes back (-1) or forward (1) in the tab's history, or reloads (0).
 func (t *Tab) Travel(ctx context.Context, steps int) error {
-	return t.act(ctx, nil, true, nil, func(ctx context.Context) error {
+	return t.act(ctx, action{afterFrame: true, extra: t.context.browser.options.NavigationTimeout, run: func(ctx context.Context) error {
 		if steps == 0 {
 			t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
 			return cdp.Do(ctx, t.top.session, page.Reload, page.ReloadParams{})
@@ -78,5 +78,5 @@ func (t *Tab) Travel(ctx context.Context, steps int) error {
 		}
 		t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
 		return cdp.Do(ctx, t.top.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[at].ID})
-	})
+	}})
 }

@@ -52,18 +52,22 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { c.update(func() { r.crashed = true }) })
 	t.watchWorlds(r)
 	t.watchWork(r)
+	t.watchConsole(r)
+	t.watchTraffic(r)
+	t.watchChooser(r)
+	t.watchRoutes(r)
 
 	cdp.Send(session, page.Enable, page.EnableParams{})
 	cdp.Send(session, runtime.Enable, proto.Empty{})
 	cdp.Send(session, network.Enable, network.EnableParams{})
 	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript, RunImmediately: new(true)})
 	r.ready = cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
-	if size := c.options.Viewport; parent == nil && size != (Size{}) {
-		cdp.Send(session, emulation.SetDeviceMetricsOverride, emulation.SetDeviceMetricsOverrideParams{Width: int64(size.Width), Height: int64(size.Height)})
+	c.mu.Lock()
+	c.emulation.apply(r, Emulation{})
+	if len(c.routes) > 0 {
+		intercept(r, true)
 	}
-	if agent := c.browser.options.UserAgent; agent != "" {
-		cdp.Send(session, emulation.SetUserAgentOverride, emulation.SetUserAgentOverrideParams{UserAgent: agent})
-	}
+	c.mu.Unlock()
 	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe"))
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	return r
@@ -101,7 +105,9 @@ func (t *Tab) watchWorlds(r *renderer) {
 				r.crashed = false
 			}
 			if event.Frame.ID == t.mainFrame() {
-				t.url = event.Frame.URL + event.Frame.URLFragment
+				t.url, t.chooser = event.Frame.URL+event.Frame.URLFragment, nil
+				t.console.turnPage(0)
+				t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
 			}
 		})
 	})

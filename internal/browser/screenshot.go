@@ -1,23 +1,137 @@
 package browser
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"time"
 
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
 	"errand/internal/cdp"
+	"errand/internal/view"
 )
 
-// screenshotTimeout allows for a long page on a machine with no GPU.
-const screenshotTimeout = 30 * time.Second
+const (
+	// screenshotTimeout allows for a long page on a machine with no GPU.
+	screenshotTimeout = 30 * time.Second
+	// maxSide is the longest side of a picture in pixels, which is the most that WebP holds
+	// and that graphics cards draw.
+	maxSide = 16383
+)
 
-// Screenshot returns a PNG picture of the viewport.
-func (t *Tab) Screenshot(ctx context.Context) (picture []byte, err error) {
+// ShotOptions say what to take a picture of. The zero value is the viewport, as PNG, in CSS pixels.
+type ShotOptions struct {
+	Element  *view.Element
+	FullPage bool
+	// Format is png, jpeg or webp.
+	Format string
+	// DevicePixels keeps the screen's own resolution.
+	DevicePixels bool
+}
+
+// Shot is a picture with the part of the page that it shows.
+type Shot struct {
+	Data []byte
+	// Area is relative to the viewport, in CSS pixels.
+	Area view.Rect
+	// Cut is true when the page is longer than a picture can be.
+	Cut bool
+}
+
+// Screenshot takes a picture.
+func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, err error) {
+	defer t.release()
 	err = t.do(ctx, screenshotTimeout, func(ctx context.Context) error {
-		shot, err := cdp.Call(ctx, t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{})
-		picture = shot.Data
+		if options.Element != nil {
+			if shot.Area, err = t.areaOf(ctx, options.Element); err != nil {
+				return about(options.Element, err)
+			}
+		}
+		metrics, err := cdp.Call(ctx, t.top.session, page.GetLayoutMetrics, proto.Empty{})
+		if err != nil {
+			return err
+		}
+		ratio, err := t.pixelRatio(ctx)
+		if err != nil {
+			return err
+		}
+		screen := metrics.CSSVisualViewport
+		if options.FullPage {
+			shot.Area = view.Rect{X: -screen.PageX, Y: -screen.PageY, W: metrics.CSSContentSize.Width, H: metrics.CSSContentSize.Height}
+		} else if options.Element == nil {
+			shot.Area = view.Rect{W: screen.ClientWidth, H: screen.ClientHeight}
+		}
+		scale := 1.0
+		if !options.DevicePixels {
+			scale = 1 / ratio
+		}
+		area, limit := &shot.Area, maxSide/(scale*ratio)
+		shot.Cut = area.W > limit || area.H > limit
+		area.W, area.H = min(area.W, limit), min(area.H, limit)
+		beyond := area.X < 0 || area.Y < 0 || area.X+area.W > screen.ClientWidth || area.Y+area.H > screen.ClientHeight
+		taken, err := cdp.Call(ctx, t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
+			Format: page.CaptureScreenshotFormat(cmp.Or(options.Format, "png")), CaptureBeyondViewport: &beyond,
+			Clip: &page.Viewport{X: area.X + screen.PageX, Y: area.Y + screen.PageY, Width: area.W, Height: area.H, Scale: scale},
+		})
+		shot.Data = taken.Data
 		return err
 	})
-	return picture, err
+	return shot, err
+}
+
+func (t *Tab) pixelRatio(ctx context.Context) (ratio float64, err error) {
+	document, err := t.document(ctx, t.top, t.mainFrame())
+	if err == nil {
+		err = document.call(ctx, aimScript, "pixelRatio", &ratio)
+	}
+	return ratio, err
+}
+
+// areaOf scrolls an element into view and returns its box in the tab's viewport.
+func (t *Tab) areaOf(ctx context.Context, e *view.Element) (view.Rect, error) {
+	chain, err := t.chainOf(ctx, e.Whole(), e.Frames())
+	if err == nil {
+		err = chain[0].call(ctx, aimScript, "aim", nil, aimOptions{Scroll: "nearest"})
+	}
+	var corners []Point
+	if err == nil {
+		err = chain[0].call(ctx, aimScript, "corners", &corners)
+	}
+	if err != nil {
+		return view.Rect{}, err
+	} else if len(corners) != 2 {
+		return view.Rect{}, fmt.Errorf("%s %s", e, problems["hidden"])
+	}
+	for _, frame := range chain[1:] {
+		for i := range corners {
+			if err := frame.call(ctx, aimScript, "through", &corners[i], corners[i], false); err != nil {
+				return view.Rect{}, err
+			}
+		}
+	}
+	return view.Rect{X: corners[0].X, Y: corners[0].Y, W: corners[1].X - corners[0].X, H: corners[1].Y - corners[0].Y}, nil
+}
+
+// ViewportWidth is the width of the viewport in CSS pixels, in which view.Page.Box is asked to answer.
+func (t *Tab) ViewportWidth(ctx context.Context) (width float64, err error) {
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		metrics, err := cdp.Call(ctx, t.top.session, page.GetLayoutMetrics, proto.Empty{})
+		if err == nil {
+			width = float64(metrics.CSSLayoutViewport.ClientWidth)
+		}
+		return err
+	})
+	return width, err
+}
+
+// PDF prints the page.
+func (t *Tab) PDF(ctx context.Context) (document []byte, err error) {
+	err = t.do(ctx, screenshotTimeout, func(ctx context.Context) error {
+		printed, err := cdp.Call(ctx, t.top.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true)})
+		document = printed.Data
+		return err
+	})
+	return document, err
 }

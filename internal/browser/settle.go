@@ -16,34 +16,42 @@ import (
 	"errand/internal/view"
 )
 
-// act runs an action and waits for the work that it sets off. prepare, if not nil, waits
-// for the moment to act. frames are those beside the top one whose timers count. afterFrame
-// waits for a frame to be drawn too, which is when a page hears that it has scrolled.
-func (t *Tab) act(ctx context.Context, frames []proto.FrameID, afterFrame bool, prepare, action func(context.Context) error) error {
+// action is something done to a page.
+type action struct {
+	// frames are those beside the top one whose timers count.
+	frames []proto.FrameID
+	// afterFrame waits for a frame to be drawn too, which is when a page hears that it has scrolled.
+	afterFrame bool
+	// prepare, if set, waits for the moment to act.
+	prepare func(context.Context) error
+	// run, if set, acts. It may take extra time beyond the tab's patience.
+	run   func(context.Context) error
+	extra time.Duration
+}
+
+// act does an action and waits for the work that it sets off.
+func (t *Tab) act(ctx context.Context, a action) error {
 	defer t.release()
 	options := t.context.browser.options
 	if err := pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
 	t.context.update(t.work.begin)
-	t.tellWatchers(frames, "begin()")
-	if prepare == nil {
-		prepare = func(context.Context) error { return nil } // do still refuses a tab that is blocked
-	}
-	if err := t.do(ctx, options.ActionTimeout+t.patience(), prepare); err != nil {
+	t.tellWatchers(a.frames, "begin()")
+	if err := t.do(ctx, options.ActionTimeout+t.patience(), a.prepare); err != nil {
 		t.context.update(func() { t.work.acting = false })
 		return err
 	}
 	t.context.update(func() { t.work.began = time.Now() })
-	return t.finish(ctx, frames, afterFrame, action)
+	return t.finish(ctx, a)
 }
 
 // finish is the second half of act. An action that opens a dialog or closes its tab has succeeded.
-func (t *Tab) finish(ctx context.Context, frames []proto.FrameID, afterFrame bool, action func(context.Context) error) error {
+func (t *Tab) finish(ctx context.Context, a action) error {
 	c := t.context
-	err := t.do(ctx, c.browser.options.NavigationTimeout+t.patience(), action)
+	err := t.do(ctx, a.extra+t.patience(), a.run)
 	if err == nil {
-		err = t.settle(ctx, frames, afterFrame)
+		err = t.settle(ctx, a.frames, a.afterFrame)
 	}
 	var opened *Tab
 	c.update(func() {
@@ -63,7 +71,7 @@ func (t *Tab) finish(ctx context.Context, frames []proto.FrameID, afterFrame boo
 	}
 	if err == nil && opened != nil && opened.top.session.Err() == nil {
 		c.Select(opened) // as a person's browser does
-		return opened.finish(ctx, nil, false, func(context.Context) error { return nil })
+		return opened.finish(ctx, action{})
 	}
 	return err
 }

@@ -4,16 +4,19 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"net/http"
 	"os"
+	"slices"
+	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
 	"errand/internal/cdp"
+	"errand/internal/view"
 )
 
 // StorageState is a context's logins, in the format of Playwright's storage state files.
@@ -81,13 +84,55 @@ func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
 	return nil
 }
 
+// Cookies lists the context's cookies.
+func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
+	return c.browser.cookies(ctx, c.id)
+}
+
+// ProfileState is the logins of the browser's profile, for a new context to start with. It
+// has the cookies alone: the browser cannot list the origins that have storage.
+func (b *Browser) ProfileState(ctx context.Context) (*StorageState, error) {
+	cookies, err := b.cookies(ctx, "")
+	return &StorageState{Cookies: cookies}, err
+}
+
+func (b *Browser) cookies(ctx context.Context, id proto.BrowserContextID) ([]Cookie, error) {
+	var result StorageState // the protocol's names are the file's
+	err := cdp.Send(b.conn.Root(), storage.GetCookies, storage.GetCookiesParams{BrowserContextID: id}).Wait(ctx, &result)
+	return result.Cookies, err
+}
+
+// DeleteCookies removes cookies, by letting them expire.
+func (c *Context) DeleteCookies(ctx context.Context, cookies []Cookie) error {
+	expired := slices.Clone(cookies)
+	for i := range expired {
+		expired[i].Expires = 1
+	}
+	return c.SetCookies(ctx, expired)
+}
+
+// StorageChange is a change to a frame's local or session storage.
+type StorageChange struct {
+	Session bool     `json:"session"`
+	Clear   bool     `json:"clear"`
+	Remove  []string `json:"remove,omitempty"`
+	Set     []Item   `json:"set,omitempty"`
+}
+
+// Storage makes a change to the storage of the element's frame, or of the top one if e is
+// nil, and returns that frame's origin and what the storage then holds.
+func (t *Tab) Storage(ctx context.Context, e *view.Element, change StorageChange) (state OriginState, err error) {
+	err = t.inspect(ctx, e, true, "storage", &state, change)
+	return state, err
+}
+
 func (c *Context) load(ctx context.Context, state *StorageState) error {
 	if err := c.SetCookies(ctx, state.Cookies); err != nil {
 		return err
 	}
 	for _, origin := range state.Origins {
 		err := c.visitOffline(ctx, origin.Origin, func(ctx context.Context, document handle) error {
-			return document.call(ctx, formScript, "store", nil, origin.LocalStorage)
+			return document.call(ctx, inspectScript, "storage", nil, StorageChange{Set: origin.LocalStorage})
 		})
 		if err != nil {
 			return fmt.Errorf("cannot restore the storage of %s: %w", origin.Origin, err)
@@ -108,12 +153,11 @@ func (c *Context) visitOffline(ctx context.Context, origin string, use func(cont
 		c.update(func() { c.current = current })
 		_ = c.CloseTab(ctx, t)
 	}()
-	cdp.On(t.top.session, fetch.RequestPaused, func(event *fetch.EventRequestPaused) {
-		cdp.Send(t.top.session, fetch.FulfillRequest, fetch.FulfillRequestParams{
-			RequestID: event.RequestID, ResponseCode: 200, ResponseHeaders: []*fetch.HeaderEntry{{Name: "Content-Type", Value: "text/html"}},
-		})
-	})
-	cdp.Send(t.top.session, fetch.Enable, fetch.EnableParams{})
+	routes := c.Routes()
+	if err := c.SetRoutes(ctx, []Route{{Pattern: strings.TrimSuffix(origin, "/") + "/**", Status: http.StatusOK, Body: "<!doctype html>"}}); err != nil {
+		return err
+	}
+	defer c.SetRoutes(ctx, routes) //nolint:errcheck // it fails only if the browser has gone
 	if err := t.Navigate(ctx, origin); err != nil {
 		return err
 	}

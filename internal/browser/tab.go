@@ -48,7 +48,7 @@ type Tab struct {
 	refs    *view.Refs
 	// homes says which renderer had each frame at the last look.
 	homes   map[proto.FrameID]*renderer
-	pointer point
+	pointer Point
 
 	// Guarded by context.mu.
 	opener    *Tab
@@ -57,6 +57,9 @@ type Tab struct {
 	dialog    *Dialog
 	crashed   bool
 	work      work
+	chooser   *chooser
+	console   history[Message]
+	traffic   history[*Request]
 	cancel    context.CancelCauseFunc // of the call in progress
 }
 
@@ -84,6 +87,9 @@ func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 	t.top = t.attach(session, nil, t.mainFrame())
 	return t
 }
+
+// Context is the one that the tab is in.
+func (t *Tab) Context() *Context { return t.context }
 
 func (t *Tab) mainFrame() proto.FrameID { return proto.FrameID(t.id) }
 
@@ -133,7 +139,7 @@ func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Co
 	}
 	c.mu.Unlock()
 	err := context.Cause(ctx)
-	if err == nil {
+	if err == nil && calls != nil {
 		err = calls(ctx)
 	}
 	switch {
@@ -161,7 +167,7 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text *string) error {
 	if text == nil {
 		text = &dialog.Default
 	}
-	return t.finish(ctx, nil, true, func(ctx context.Context) error {
+	return t.finish(ctx, action{afterFrame: true, run: func(ctx context.Context) error {
 		return cdp.Do(ctx, t.top.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
-	})
+	}})
 }

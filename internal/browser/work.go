@@ -189,7 +189,12 @@ func (t *Tab) watchWork(r *renderer) {
 		}
 	})
 	cdp.On(r.session, page.WindowOpen, func(*page.EventWindowOpen) { update(func() { w.popup = time.Now() }) })
-	t.watchRequests(r)
+	cdp.On(r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
+		update(func() { w.socket = time.Now() })
+	})
+	cdp.On(r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
+		update(func() { w.socket = time.Time{} })
+	})
 }
 
 // commit notes a frame's new document. The old one's requests will never report their end.
@@ -205,33 +210,13 @@ func (w *work) commit(frame *proto.Frame, isMain bool) {
 	}
 }
 
-func (t *Tab) watchRequests(r *renderer) {
-	w, update := &t.work, t.context.update
-	cdp.On(r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
-		update(func() { w.start(event) })
-	})
-	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
-		update(func() {
-			if event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
-				w.status = event.Response.Status
-			}
-			if event.Response.MimeType == "text/event-stream" {
-				delete(w.requests, event.RequestID)
-			}
-		})
-	})
-	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
-		update(func() { delete(w.requests, event.RequestID) })
-	})
-	cdp.On(r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
-		update(func() { delete(w.requests, event.RequestID) })
-	})
-	cdp.On(r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
-		update(func() { w.socket = time.Now() })
-	})
-	cdp.On(r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
-		update(func() { w.socket = time.Time{} })
-	})
+func (w *work) answer(event *network.EventResponseReceived, main proto.FrameID) {
+	if event.Type == network.ResourceTypeDocument && event.FrameID == main {
+		w.status = event.Response.Status
+	}
+	if event.Response.MimeType == "text/event-stream" {
+		delete(w.requests, event.RequestID)
+	}
 }
 
 func (w *work) start(event *network.EventRequestWillBeSent) {

@@ -4,12 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strconv"
 	"time"
 
+	"github.com/joho/godotenv"
 	"github.com/spf13/pflag"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"errand/agent"
 	"errand/internal/browser"
@@ -30,6 +34,7 @@ type flags struct {
 	options engine.Options
 
 	profile, userDataDir, storageState, viewport, calls string
+	allowedOrigins, blockedOrigins, secrets             string
 	allow                                               []string
 	slowMo, actionTimeout, navigationTimeout            int
 }
@@ -51,6 +56,9 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.StringVar(&o.Browser.Endpoint, "cdp-endpoint", "", "attach to the running browser at this `address`")
 	set.StringVar(&f.viewport, "viewport-size", "", "`size` of the page, such as 1280x720")
 	set.StringVar(&o.OutputDir, "output-dir", "", "`folder` for downloads and screenshots")
+	set.StringVar(&f.allowedOrigins, "allowed-origins", "", "make requests to these `origins` only, parted by semicolons")
+	set.StringVar(&f.blockedOrigins, "blocked-origins", "", "make no requests to these `origins`")
+	set.StringVar(&f.secrets, "secrets", "", "dotenv `file` of values to type for {{secret.NAME}}")
 	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
 	set.IntVar(&o.ViewBudget, "view-budget", skills.DefaultBudget, "most `tokens` in a view of a page")
 	set.IntVar(&f.slowMo, "slow-mo", 0, "pause before each action, in `ms`")
@@ -107,6 +115,14 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 	if o.Allow, err = guard.ParseAllow(f.allow); err != nil {
 		return err
 	}
+	if o.Browser.Origins, err = browser.ParseOrigins(f.allowedOrigins, f.blockedOrigins); err != nil {
+		return err
+	}
+	if f.secrets != "" {
+		if o.Secrets, err = readSecrets(f.secrets); err != nil {
+			return err
+		}
+	}
 	if f.storageState != "" {
 		if o.StorageState, err = browser.ReadStorageState(f.storageState); err != nil {
 			return err
@@ -123,6 +139,19 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 	return err
 }
 
+func readSecrets(path string) (map[string]string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read the secrets: %w", err)
+	}
+	defer file.Close()
+	secrets, err := godotenv.Parse(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	if _, nameless := secrets[""]; err != nil || nameless { // the parser's message would quote the values
+		return nil, fmt.Errorf("%s is not a dotenv file, which has NAME='value' on each line", path)
+	}
+	return secrets, nil
+}
+
 func (f *flags) resolveAgent(o *engine.Options) error {
 	switch calling := agent.Calling(f.calls); calling {
 	case "auto", agent.Auto:
@@ -137,8 +166,8 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	return nil
 }
 
-// withSession runs use with a session that talks to the terminal, and closes everything after it.
-func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*engine.Session) error) error {
+// withEngine runs use with an engine, and closes everything after it.
+func (a *app) withEngine(ctx context.Context, f *flags, use func(*engine.Engine) error) error {
 	options, err := f.resolve(a.home)
 	if err != nil {
 		return err
@@ -148,5 +177,12 @@ func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*
 		return err
 	}
 	defer e.Close()
-	return use(e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(options.Agent.Think)}))
+	return use(e)
+}
+
+// withSession runs use with a session that talks to the terminal.
+func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*engine.Session) error) error {
+	return a.withEngine(ctx, f, func(e *engine.Engine) error {
+		return use(e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(f.options.Agent.Think)}))
+	})
 }

@@ -16,6 +16,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/store"
+	"errand/internal/view"
 	"errand/tool"
 )
 
@@ -32,6 +33,7 @@ type Options struct {
 	OutputDir string
 	// ViewBudget bounds each view, in tokens. Zero means the default.
 	ViewBudget int
+	Secrets    map[string]string
 	Allow      []tool.Effect
 	Model      ModelOptions
 	// Agent holds the budgets and the sampling. The engine sets the rest.
@@ -90,8 +92,9 @@ func (e *Engine) Close() error {
 	return e.store.Close()
 }
 
-// openContext starts the browser if it is not running, and makes a context in it.
-func (e *Engine) openContext(ctx context.Context, isolated bool) (*browser.Context, error) {
+// openContext starts the browser if it is not running, and makes a context in it. One that is
+// apart starts empty. A copy starts with the profile's cookies, but does not change them.
+func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asCopy bool) (*browser.Context, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.browser != nil && e.browser.Gone() {
@@ -104,7 +107,15 @@ func (e *Engine) openContext(ctx context.Context, isolated bool) (*browser.Conte
 			return nil, err
 		}
 	}
-	return e.browser.NewContext(ctx, browser.ContextOptions{
-		Isolated: isolated, Viewport: e.options.Viewport, State: e.options.StorageState, DownloadDir: e.options.OutputDir,
-	})
+	options := browser.ContextOptions{Isolated: e.options.Isolated || apart || asCopy, Viewport: e.options.Viewport, DownloadDir: e.options.OutputDir, Refs: refs}
+	if !apart {
+		options.State = e.options.StorageState
+	}
+	if asCopy && !apart && !e.options.Isolated && options.State == nil {
+		var err error
+		if options.State, err = e.browser.ProfileState(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return e.browser.NewContext(ctx, options)
 }

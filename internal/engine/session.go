@@ -10,6 +10,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/skills"
 	"errand/internal/store"
+	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
 )
@@ -27,6 +28,8 @@ var agentTools = []string{
 type SessionOptions struct {
 	// Door names the way in, for the journal.
 	Door string
+	// OwnContext is for sessions that run side by side: each gets a copy of the profile's cookies.
+	OwnContext bool
 	// Ask is nil when there is no one to ask.
 	Ask guard.Asker
 	// OnEvent, if set, hears of the agent's progress.
@@ -50,7 +53,10 @@ type Session struct {
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, gate: &guard.Gate{Allowed: e.options.Allow, Ask: options.Ask}}
 	s.skills = skills.NewSession(skills.Options{
-		Open:      func(ctx context.Context) (*browser.Context, error) { return e.openContext(ctx, e.options.Isolated) },
+		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
+			return e.openContext(ctx, refs, apart, options.OwnContext)
+		},
+		Secrets:   e.options.Secrets,
 		Budget:    e.options.ViewBudget,
 		OutputDir: e.options.OutputDir,
 	})
@@ -77,13 +83,29 @@ func (s *Session) emit(event agent.Event) {
 // Clear forgets the conversation, and leaves the browser as it is.
 func (s *Session) Clear() { s.agent.Clear() }
 
-// Close gives up the session's browser context.
-func (s *Session) Close(ctx context.Context) { s.skills.Close(ctx) }
+// Forget makes the next reply a whole view, for a reader who has not seen the last ones.
+func (s *Session) Forget() { s.skills.Forget() }
 
-// journal records a session's calls in its present run.
+// Close gives up the session's browser context, and ends the run of its loose calls.
+func (s *Session) Close(ctx context.Context) {
+	s.skills.Close(ctx)
+	if s.run != nil {
+		_ = s.run.Finish(ctx, string(agent.Done), "", "") // the next start would close it too
+		s.run = nil
+	}
+}
+
+// journal records a session's calls in its present run. Calls outside any task share one
+// run, which lasts as long as the session.
 type journal struct{ *Session }
 
 func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) error, error) {
+	if j.run == nil {
+		var err error
+		if j.run, err = j.engine.store.StartRun(ctx, j.options.Door, "calls over "+j.options.Door, ""); err != nil {
+			return nil, err
+		}
+	}
 	return j.run.Begin(ctx, call)
 }
 

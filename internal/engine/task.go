@@ -45,7 +45,9 @@ func (s *Session) Run(ctx context.Context, task, url string) Report {
 	if err != nil {
 		return Failure(err)
 	}
+	outer := s.run
 	s.run = run
+	defer func() { s.run = outer }()
 	defer s.gate.EndRun()
 	result := agent.Result{Err: s.begin(ctx, url)}
 	if result.Err == nil {

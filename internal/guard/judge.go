@@ -85,6 +85,14 @@ func Key(key string, commanding bool, s view.Setting, settingOf func(*view.Eleme
 	return effect
 }
 
+// Drop judges the dropping of something onto an element.
+func Drop(onto *view.Element) tool.Effect {
+	if bins.MatchString(onto.Name()) {
+		return tool.Delete
+	}
+	return tool.Interact
+}
+
 // Dialog judges the accepting of a native dialog by its message.
 func Dialog(kind, message string) tool.Effect {
 	if kind == "alert" || kind == "beforeunload" {

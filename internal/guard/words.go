@@ -30,6 +30,7 @@ var effects = []struct {
 var (
 	// places hold things and do nothing: "Sent", "Deleted items", "Purchase history".
 	places      = vocabulary(`history|methods?|settings|options`, `已\p{Han}+|记录|方式|设置$`)
+	bins        = vocabulary(`trash|bin|deleted?`, `回收站|垃圾箱|废纸篓|删除`)
 	affirmative = vocabulary(`ok|okay|yes|confirm|continue|proceed|accept|sure`, `确定|确认|^是|继续|^好`)
 	negative    = vocabulary(`^cancel$|^no|^don.?t|^keep|^back|^close$`, `^取消|^否|^不|^返回|^关闭$`)
 	harmless    = vocabulary(`search|find|filter|look ?up|log ?in|sign ?in|log ?on|^go$|preview`, `搜索|查找|查询|检索|筛选|登录|登入|预览`)

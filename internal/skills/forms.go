@@ -20,6 +20,7 @@ func (s *Session) formTools() []*tool.Tool {
 		}, s.typeText),
 		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
 		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
+		declare(s, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
 	}
 }
 
@@ -33,7 +34,7 @@ type typeArgs struct {
 func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
-		err = s.tab.Type(ctx, e, args.Text, args.Slowly)
+		err = s.enter(ctx, e, args.Text, args.Slowly)
 	}
 	if err != nil {
 		return tool.Result{}, err
@@ -47,6 +48,14 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 		return tool.Result{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
 	return s.report(ctx, did+" and pressed Enter.")
+}
+
+func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	text, err := s.secrets.reveal(text, e.Origin())
+	if err != nil {
+		return err
+	}
+	return s.tab.Type(ctx, e, text, slowly)
 }
 
 type pressArgs struct {

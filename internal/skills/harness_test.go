@@ -15,6 +15,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/rig"
 	"errand/internal/skills"
+	"errand/internal/view"
 	"errand/tool"
 )
 
@@ -68,8 +69,8 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 	}
 	u := &user{T: t, site: rig.NewSite(t, pages), output: t.TempDir(), answer: func() guard.Answer { return guard.Once }}
 	options.OutputDir = u.output
-	options.Open = func(ctx context.Context) (*browser.Context, error) {
-		return shared.NewContext(ctx, browser.ContextOptions{Isolated: true, DownloadDir: u.output})
+	options.Open = func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
+		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true, DownloadDir: u.output})
 	}
 	u.session = skills.NewSession(options)
 	t.Cleanup(func() { u.session.Close(context.Background()) })

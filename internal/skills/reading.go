@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
+	"strings"
 	"time"
 
 	"errand/internal/view"
@@ -39,8 +41,11 @@ func (s *Session) readingTools() []*tool.Tool {
 }
 
 type snapshotArgs struct {
-	Target string `json:"target,omitempty" tool:"alias=ref|selector"`
+	Target string `json:"target,omitempty" tool:"alias=ref|selector,expected"`
 	Budget *int   `json:"budget,omitempty" jsonschema:"Tokens; 0 for no limit" tool:"advanced"`
+	Depth  int    `json:"depth,omitempty" tool:"advanced"`
+	Boxes  bool   `json:"boxes,omitempty" tool:"advanced"`
+	output
 }
 
 func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (tool.Result, error) {
@@ -48,11 +53,24 @@ func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (tool.Result,
 	if err != nil {
 		return tool.Result{}, err
 	}
-	options := view.Options{Target: e, Budget: *cmp.Or(args.Budget, &s.options.Budget)}
+	options := view.Options{Target: e, Depth: args.Depth, Budget: *cmp.Or(args.Budget, new(s.budgetFor(args.output)))}
 	if options.Budget < 0 || options.Budget > 0 && options.Budget < view.MinBudget {
 		return tool.Result{}, fmt.Errorf("budget must be at least %d, or 0 for no limit", view.MinBudget)
 	}
+	if args.Boxes {
+		width, err := s.tab.ViewportWidth(ctx)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		options.Annotate = func(e *view.Element) string {
+			box := s.page.Box(e, width)
+			return fmt.Sprintf(" [box=%.0f,%.0f,%.0f,%.0f]", box.X, box.Y, box.W, box.H)
+		}
+	}
 	text := s.page.View(options)
+	if args.Filename != "" {
+		return s.deliver(ctx, text, args.output)
+	}
 	if e == nil {
 		s.told = s.page
 	}
@@ -67,26 +85,46 @@ func (s *Session) read(text string) tool.Result {
 }
 
 type findArgs struct {
-	Text string `json:"text" tool:"alias=query"`
+	Text       string `json:"text,omitempty" tool:"alias=query,expected"`
+	Regex      string `json:"regex,omitempty" tool:"advanced"`
+	MaxResults int    `json:"maxResults,omitempty" tool:"advanced"`
+	output
+}
+
+var slashed = regexp.MustCompile(`^/(.+)/([gimsu]*)$`)
+
+func (args findArgs) pattern() (*regexp.Regexp, error) {
+	switch parts := slashed.FindStringSubmatch(args.Regex); {
+	case (strings.TrimSpace(args.Text) == "") == (args.Regex == ""):
+		return nil, errors.New("give either text or regex")
+	case args.Regex == "":
+		return view.Phrase(args.Text), nil
+	case parts != nil && strings.Contains(parts[2], "i"):
+		return regexp.Compile("(?i)" + parts[1])
+	case parts != nil:
+		return regexp.Compile(parts[1])
+	}
+	return regexp.Compile(args.Regex)
 }
 
 func (s *Session) find(ctx context.Context, args findArgs) (tool.Result, error) {
-	if view.Inline(args.Text, 2) == "" {
-		return tool.Result{}, errors.New("give the text to find")
+	pattern, err := args.pattern()
+	if err != nil {
+		return tool.Result{}, err
 	}
 	page, err := s.look(ctx)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	text, count := page.Find(view.Phrase(args.Text), 0, s.options.Budget)
+	text, count := page.Find(pattern, args.MaxResults, s.budgetFor(args.output))
 	if count == 0 {
 		return tool.Result{Text: "No match on this page. Try fewer words, or the site's own search.", Unchanged: true}, nil
 	}
-	return s.read(fmt.Sprintf("Found %d matches:\n%s", count, text)), nil
+	return s.deliver(ctx, fmt.Sprintf("Found %d matches:\n%s", count, text), args.output)
 }
 
 type waitArgs struct {
-	Text     string  `json:"text,omitempty"`
+	Text     string  `json:"text,omitempty" tool:"expected"`
 	TextGone string  `json:"textGone,omitempty" tool:"advanced"`
 	Time     float64 `json:"time,omitempty" tool:"advanced,alias=seconds"`
 }

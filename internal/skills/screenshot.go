@@ -1,20 +1,30 @@
 package skills
 
 import (
+	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
+	"image"
 	"path/filepath"
-	"time"
+	"strings"
+
+	_ "golang.org/x/image/webp" // for its size
 
 	"errand/internal/browser"
 	"errand/tool"
 )
 
+var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
+
 func (s *Session) screenshotTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_take_screenshot", Effect: tool.Read, Description: "Save a picture of the page."}, s.screenshot),
+		declare(s, tool.Spec{
+			Name: "browser_take_screenshot", Effect: tool.Read,
+			Description: "Save a picture of the page.\nOr of the target. refs draws the refs on it; show returns the image too.",
+		}, s.screenshot),
+		declare(s, tool.Spec{Name: "browser_pdf_save", Family: "pdf", Effect: tool.Read, Description: "Save the page as a PDF."}, s.savePDF),
 	}
 }
 
@@ -23,23 +33,71 @@ func (s *Session) Picture(ctx context.Context) ([]byte, error) {
 	if s.tab == nil {
 		return nil, errors.New("no page is open")
 	}
-	return s.tab.Screenshot(ctx)
+	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{})
+	return shot.Data, err
 }
 
-func (s *Session) screenshot(ctx context.Context, _ struct{}) (tool.Result, error) {
-	if _, err := s.current(ctx); err != nil {
-		return tool.Result{}, err
+type screenshotArgs struct {
+	optionalTarget
+	Type     string `json:"type,omitempty" tool:"advanced,enum=png|jpeg|webp"`
+	FullPage bool   `json:"fullPage,omitempty" tool:"advanced"`
+	Scale    string `json:"scale,omitempty" tool:"advanced,enum=css|device"`
+	Refs     bool   `json:"refs,omitempty" tool:"advanced"`
+	Show     bool   `json:"show,omitempty" tool:"advanced"`
+	Raw      bool   `json:"raw,omitempty" tool:"unlisted"` // asked for PNG, which is now the default
+	output
+}
+
+func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (tool.Result, error) {
+	named := pictureFormats[strings.ToLower(filepath.Ext(args.Filename))]
+	format := cmp.Or(args.Type, named, "png")
+	switch {
+	case args.FullPage && args.Target != "":
+		return tool.Result{}, errors.New("give fullPage or a target, not both")
+	case args.Refs && format == "webp":
+		return tool.Result{}, errors.New("refs can be drawn on png or jpeg only")
+	case named != "" && named != format:
+		return tool.Result{}, fmt.Errorf("%s is no name for a %s picture", args.Filename, format)
+	case named == "" && args.Filename != "":
+		args.Filename += "." + format
 	}
-	picture, err := s.Picture(ctx)
+	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
 		return tool.Result{}, err
 	}
-	path, err := browser.Reserve(filepath.Join(s.options.OutputDir, "page-"+time.Now().Format("20060102-150405")+".png"))
-	if err == nil {
-		err = os.WriteFile(path, picture, 0o600)
+	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: args.FullPage, Format: format, DevicePixels: args.Scale == "device"})
+	if err == nil && args.Refs {
+		shot.Data, err = s.drawRefs(ctx, shot, args.FullPage)
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("cannot save the picture: %w", err)
+		return tool.Result{}, err
 	}
-	return tool.Result{Text: "Saved " + path + ".", Files: []string{path}}, nil
+	size, _, err := image.DecodeConfig(bytes.NewReader(shot.Data))
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("the browser's picture is unreadable: %w", err)
+	}
+	path, err := s.save(ctx, args.Filename, format, shot.Data)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	result := tool.Result{Text: fmt.Sprintf("Saved %s (%d×%d, %d bytes).", path, size.Width, size.Height, len(shot.Data)), Files: []string{path}}
+	if shot.Cut {
+		result.Text += " The page is larger than a picture can be: this is its beginning."
+	}
+	if args.Show {
+		result.Images = []tool.Image{{MIME: "image/" + format, Data: shot.Data}}
+	}
+	return result, nil
+}
+
+func (s *Session) savePDF(ctx context.Context, args output) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	document, err := tab.PDF(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.saveResult(ctx, args.Filename, "pdf", document)
 }

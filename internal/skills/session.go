@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/view"
@@ -18,8 +17,11 @@ const DefaultBudget = 1500
 
 // Options set up a session.
 type Options struct {
-	// Open makes the session's browser context, when a tool first needs it.
-	Open func(context.Context) (*browser.Context, error)
+	// Open makes a browser context when a tool first needs it: the session's main one, or
+	// with apart a further one that shares nothing.
+	Open func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error)
+	// Secrets are typed for {{secret.NAME}}, and masked wherever they show.
+	Secrets map[string]string
 	// Budget bounds each reply, in tokens. Zero means DefaultBudget.
 	Budget int
 	// OutputDir receives the files that tools write.
@@ -29,8 +31,11 @@ type Options struct {
 // Session is one user's browser context with what they have been told of it. It takes one
 // call at a time.
 type Session struct {
-	options Options
-	context *browser.Context
+	options  Options
+	secrets  *secrets
+	refs     view.Counter
+	contexts []namedContext
+	context  *browser.Context // of the current tab
 
 	tab      *browser.Tab // that the two pages are of
 	page     *view.Page   // the latest look
@@ -39,24 +44,32 @@ type Session struct {
 	lastRead string       // the last result of a tool that only looks
 }
 
+type namedContext struct {
+	name string // empty for the main one
+	*browser.Context
+}
+
 // NewSession returns a session that has not opened the browser yet.
 func NewSession(options Options) *Session {
 	if options.Budget == 0 {
 		options.Budget = DefaultBudget
 	}
-	return &Session{options: options}
+	return &Session{options: options, secrets: newSecrets(options.Secrets)}
 }
 
 // Tools returns all the tools, bound to the session.
 func (s *Session) Tools() []*tool.Tool {
-	return slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools())
+	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
+		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools())
+	return append(tools, s.olderTools(tools)...)
 }
 
 // Close gives up the browser context. The next call opens a new one.
 func (s *Session) Close(ctx context.Context) {
-	if s.context != nil {
-		s.context.Close(ctx)
+	for _, c := range s.contexts {
+		c.Close(ctx)
 	}
+	s.contexts = nil
 	s.context, s.tab, s.page, s.told = nil, nil, nil, nil
 }
 
@@ -68,6 +81,10 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
 		result, err := run(ctx, args)
+		if err != nil && s.secrets.hide(err.Error()) != err.Error() {
+			err = errors.New(s.secrets.hide(err.Error()))
+		}
+		result.Text = s.secrets.hide(result.Text)
 		return result, s.explain(ctx, err)
 	})
 }
@@ -94,12 +111,27 @@ func (s *Session) dialog() *browser.Dialog {
 
 func (s *Session) open(ctx context.Context) (*browser.Context, error) {
 	if s.context == nil {
-		opened, err := s.options.Open(ctx)
+		return s.enterContext(ctx, "")
+	}
+	if tabs, _ := s.context.Tabs(); len(tabs) == 0 { // its last tab has closed
+		if all, _ := s.tabs(); len(all) > 0 {
+			s.context = all[0].Context()
+		}
+	}
+	return s.context, nil
+}
+
+// enterContext makes the context with that name the current one, and opens it if it is new.
+func (s *Session) enterContext(ctx context.Context, name string) (*browser.Context, error) {
+	i := slices.IndexFunc(s.contexts, func(c namedContext) bool { return c.name == name })
+	if i < 0 {
+		opened, err := s.options.Open(ctx, &s.refs, name != "")
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}
-		s.context = opened
+		i, s.contexts = len(s.contexts), append(s.contexts, namedContext{name, opened})
 	}
+	s.context = s.contexts[i].Context
 	return s.context, nil
 }
 
@@ -121,61 +153,9 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	page, err := tab.Look(ctx)
+	page, err := tab.Look(ctx, s.secrets.mask)
 	if err == nil {
 		s.page = page
 	}
 	return page, err
-}
-
-// report is the reply to an action: what was done, and what has changed since the last reply.
-func (s *Session) report(ctx context.Context, did string) (tool.Result, error) {
-	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told, budget) })
-}
-
-// reportScreen is the reply to an action that moves about in a page, which the lines that
-// changed would not show.
-func (s *Session) reportScreen(ctx context.Context, did string) (tool.Result, error) {
-	return s.reply(ctx, did, func(page *view.Page, budget int) string {
-		screen := page.View(view.Options{Budget: budget})
-		if screen == s.screen {
-			return page.Changes(s.told, budget)
-		}
-		s.screen = screen
-		return screen
-	})
-}
-
-func (s *Session) reply(ctx context.Context, did string, describe func(*view.Page, int) string) (tool.Result, error) {
-	page, err := s.look(ctx)
-	if errors.Is(err, browser.ErrTabClosed) { // the action closed it, a moment later
-		page, err = s.look(ctx)
-	}
-	if errors.Is(err, tool.ErrFatal) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
-		return tool.Result{}, err
-	}
-	news, files := s.context.News()
-	lines := append([]string{did}, news...)
-	var changes string
-	if err != nil { // the action itself succeeded, and must not be tried again
-		changes = "Now " + err.Error() + "."
-	} else {
-		changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
-		s.told = page
-	}
-	unchanged := changes == "" && len(news) == 0
-	if unchanged {
-		changes = "Nothing changed."
-	}
-	return tool.Result{Text: strings.TrimSpace(strings.Join(append(lines, changes), "\n")), Unchanged: unchanged, Files: files}, nil
-}
-
-// replyAllowance is the part of the budget that is kept for saying what was done.
-const replyAllowance = 60
-
-// Observe describes the current page afresh, for the start of a task.
-func (s *Session) Observe(ctx context.Context) (string, error) {
-	s.screen = ""
-	result, err := s.reportScreen(ctx, "")
-	return result.Text, s.explain(ctx, err)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/internal/browser"
@@ -21,20 +22,26 @@ func (s *Session) tabTools() []*tool.Tool {
 			return len(tabs) > 1
 		}}, s.manageTabs),
 		declare(s, tool.Spec{Name: dialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.dialog() != nil }}, s.handleDialog),
+		declare(s, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
 	}
 }
 
 func (s *Session) tabs() (tabs []*browser.Tab, current *browser.Tab) {
-	if s.context == nil {
-		return nil, nil
+	for _, c := range s.contexts {
+		own, front := c.Tabs()
+		if tabs = append(tabs, own...); c.Context == s.context {
+			current = front
+		}
 	}
-	return s.context.Tabs()
+	return tabs, current
 }
 
 type tabsArgs struct {
 	Action string `json:"action" tool:"enum=list|new|close|select"`
 	Index  *int   `json:"index,omitempty"`
 	URL    string `json:"url,omitempty" tool:"url,advanced"`
+	// IsolatedContext names a set of tabs that shares no cookies or storage with the others.
+	IsolatedContext string `json:"isolatedContext,omitempty" tool:"advanced"`
 }
 
 func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (tool.Result, error) {
@@ -57,22 +64,30 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (tool.Result, e
 		tab = tabs[*args.Index]
 	}
 	if args.Action == "select" {
+		s.context = tab.Context()
 		s.context.Select(tab)
 		return s.report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
 	}
-	if err := s.context.CloseTab(ctx, tab); err != nil {
+	if err := tab.Context().CloseTab(ctx, tab); err != nil {
 		return tool.Result{}, err
 	}
-	s.context.News() // the list says it better
+	tab.Context().News() // the list says it better
 	return tool.Result{Text: "Closed the tab.\n" + s.listTabs(ctx)}, nil
 }
 
 func (s *Session) newTab(ctx context.Context, args tabsArgs) (tool.Result, error) {
-	if _, err := s.context.NewTab(ctx); err != nil {
+	if args.IsolatedContext == "default" {
+		args.IsolatedContext = ""
+	}
+	opened, err := s.enterContext(ctx, args.IsolatedContext)
+	if err == nil {
+		_, err = opened.NewTab(ctx)
+	}
+	if err != nil {
 		return tool.Result{}, err
 	}
-	tabs, _ := s.tabs()
-	did := fmt.Sprintf("Opened tab %d.", len(tabs)-1)
+	tabs, current := s.tabs()
+	did := fmt.Sprintf("Opened tab %d.", slices.Index(tabs, current))
 	if args.URL == "" {
 		return s.report(ctx, did)
 	}
@@ -95,6 +110,11 @@ func (s *Session) listTabs(ctx context.Context) string {
 		lines = append(lines, line)
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (s *Session) closeAll(ctx context.Context, _ struct{}) (tool.Result, error) {
+	s.Close(ctx)
+	return tool.Result{Text: "No tab is open."}, nil
 }
 
 type dialogArgs struct {

@@ -22,6 +22,8 @@ type Options struct {
 	Budget int
 	// Target limits the view to an element. If it is a fold, the view goes on from there.
 	Target *Element
+	// Depth, if not zero, folds what lies inside that many lists, tables and frames or more.
+	Depth int
 	// Annotate, if set, returns text to put after each ref.
 	Annotate func(*Element) string
 }
@@ -141,6 +143,9 @@ func (p *Page) fit(lines []line, rank ranking, options Options) string {
 	kept := make([]bool, len(lines))
 	spent := foldCost
 	for taken, i := range rank(lines, options.Budget > 0) {
+		if options.Depth > 0 && nesting(lines[i].node(), options.Target) >= options.Depth {
+			continue
+		}
 		if options.Budget > 0 {
 			folds := -1 // taking a line splits a fold, shortens one or removes one
 			for _, neighbour := range []int{i - 1, i + 1} {
@@ -176,6 +181,16 @@ func (p *Page) fit(lines []line, rank ranking, options Options) string {
 		i += size
 	}
 	return strings.Join(out, "\n")
+}
+
+// nesting counts the lists, tables and frames around a node, within the target if there is one.
+func nesting(n *node, target *Element) (depth int) {
+	for n = n.parent; n != nil && (target == nil || n != target.place); n = n.parent {
+		if n.is("ul", "ol", "dl", "table", "iframe", "frame") {
+			depth++
+		}
+	}
+	return depth
 }
 
 func (p *Page) fold(hidden []line) string {

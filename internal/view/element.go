@@ -3,6 +3,7 @@ package view
 import (
 	"cmp"
 	"fmt"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -47,12 +48,15 @@ func (e *Element) Place() Address {
 	return e.place.address()
 }
 
+// Whole is the address of all that is drawn for the element.
+func (e *Element) Whole() Address { return e.place.address() }
+
 // Inside is the address of what the element holds: a frame's document, or else itself.
 func (e *Element) Inside() Address {
 	if inner := e.place.children; len(inner) == 1 && inner[0].tag == "#document" {
 		return inner[0].address()
 	}
-	return e.place.address()
+	return e.node.address()
 }
 
 // Frames are the addresses of the frame elements around the element, from the inside out.
@@ -97,6 +101,19 @@ func (e *Element) isContainer() bool {
 	return !e.node.isField() && (e.node.hasControls || e.node.textSize > maxLeafText)
 }
 
+// Ref is empty until the element has been shown.
+func (e *Element) Ref() string { return e.ref }
+
+// Origin is that of the element's frame, or of the nearest around it that has one.
+func (e *Element) Origin() string {
+	for n := e.node; n != nil; n = n.doc.nodes[0].parent {
+		if address, err := url.Parse(n.doc.url); err == nil && address.Host != "" {
+			return address.Scheme + "://" + address.Host
+		}
+	}
+	return ""
+}
+
 // Attr returns one of the element's attributes, or the empty string.
 func (e *Element) Attr(name string) string { return e.node.attr(name) }
 
@@ -116,6 +133,11 @@ func (e *Element) OpensOnClick() bool { return e.Role == "combobox" || e.node.ha
 
 // IsMultiline is true for a field in which Enter usually begins a new line.
 func (e *Element) IsMultiline() bool { return e.node.tag == "textarea" || e.node.isEditor() }
+
+// IsCheckable is true for a control that is on or off.
+func (e *Element) IsCheckable() bool {
+	return e.Role == "checkbox" || e.Role == "radio" || e.node.has("aria-checked") || e.Role == "switch"
+}
 
 // Checked reports whether a checkbox, radio button or switch is on.
 func (e *Element) Checked() bool { return e.node.checked || e.node.attr("aria-checked") == "true" }

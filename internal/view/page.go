@@ -175,14 +175,7 @@ func (p *Page) standIns(role string) []*Element {
 
 // Shown lists the elements whose refs have been given out and that are on the page now.
 func (p *Page) Shown() []*Element {
-	var shown []*Element
-	for _, l := range p.lines[:cmp.Or(p.foreground, len(p.lines))] {
-		for _, s := range l.segments {
-			if s.element != nil && s.element.ref != "" && !l.heads {
-				shown = append(shown, s.element)
-			}
-		}
-	}
+	shown := slices.DeleteFunc(p.Controls(true), func(e *Element) bool { return e.ref == "" })
 	return append(shown, p.standIns(roleText)...)
 }
 
@@ -216,4 +209,37 @@ func (p *Page) Text() string {
 		text = append(append(text, p.lines[i].format((*Element).Name)...), '\n')
 	}
 	return string(text)
+}
+
+// Box is where an element is, relative to a viewport that is width pixels wide: a snapshot
+// counts in the screen's pixels, which may be finer than those of CSS.
+func (p *Page) Box(e *Element, width float64) Rect {
+	box := e.place.box
+	for doc := e.place.doc; ; {
+		box.X, box.Y = box.X-doc.viewport.X, box.Y-doc.viewport.Y
+		owner, frame := doc.nodes[0].parent, Rect{W: width}
+		scale := width / doc.viewport.W
+		if owner != nil { // a frame's viewport sits in the middle of its element, scaled down if it is too large for that
+			frame, scale = owner.box, min(1, owner.box.W/doc.viewport.W)
+			frame.X, frame.Y = frame.X+(frame.W-doc.viewport.W*scale)/2, frame.Y+(frame.H-doc.viewport.H*scale)/2
+		}
+		box = Rect{frame.X + box.X*scale, frame.Y + box.Y*scale, box.W * scale, box.H * scale}
+		if owner == nil {
+			return box
+		}
+		doc = owner.doc
+	}
+}
+
+// Controls lists the page's controls. Unless all, only those on screen.
+func (p *Page) Controls(all bool) []*Element {
+	var controls []*Element
+	for _, l := range p.lines[:cmp.Or(p.foreground, len(p.lines))] {
+		for _, s := range l.segments {
+			if s.element != nil && !l.heads && (all || s.node.distance == 0) {
+				controls = append(controls, s.element)
+			}
+		}
+	}
+	return controls
 }

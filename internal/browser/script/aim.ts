@@ -5,7 +5,7 @@ interface Point { x: number; y: number }
 type Problem = 'gone' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered';
 /** A point in the frame's viewport and the middle of the element's box, or why there is none. */
 type Aim = (Point & { middle?: Point }) | { problem: Problem };
-interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean }
+interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean; dropping?: boolean }
 
 /** Outlives a call, so that Go can ask what was in the way. */
 const memory = globalThis as { errandCover?: Element };
@@ -83,6 +83,14 @@ function blockedBy(cover: Element, element: Element): Aim {
   return { problem: cover.contains(element) ? 'offscreen' : 'covered' };
 }
 
+/** Where a frame's viewport begins in the document around it, and how much it is scaled. */
+function placeOf(frame: HTMLElement): { origin: Point; scale: Point } {
+  const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+  const scale = { x: box.width / frame.offsetWidth, y: box.height / frame.offsetHeight };
+  const x = box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale.x;
+  return { origin: { x, y: box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale.y }, scale };
+}
+
 /** Resolves after the next frame, or soon if this frame is not being drawn. */
 function drawn(): Promise<void> {
   return new Promise((resolve) => {
@@ -92,7 +100,7 @@ function drawn(): Promise<void> {
 }
 
 const aimApi = {
-  async aim(node: Node, { scroll, enabled, typing }: AimOptions): Promise<Aim> {
+  async aim(node: Node, { scroll, enabled, typing, dropping }: AimOptions): Promise<Aim> {
     if (!node.isConnected) return { problem: 'gone' };
     const element = elementOf(node);
     if (enabled && isDisabled(element)) return { problem: 'disabled' };
@@ -108,7 +116,7 @@ const aimApi = {
     for (const box of boxes.slice(0, 8)) {
       for (const point of pointsIn(box)) {
         const found = obstacle(element, point);
-        if (!found || (typing && decorates(found, element))) return { ...point, middle: middleOf(boxes[0] ?? box) };
+        if (!found || (typing && decorates(found, element)) || (dropping && !found.contains(element))) return { ...point, middle: middleOf(boxes[0] ?? box) };
         cover ??= found;
       }
     }
@@ -128,16 +136,23 @@ const aimApi = {
 
   /** Carries a point in a frame out into the document that embeds it. */
   through(frame: HTMLElement, inner: Point, check: boolean): Aim {
-    const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
-    const point = {
-      x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
-      y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
-    };
+    const { origin, scale } = placeOf(frame);
+    const point = { x: origin.x + inner.x * scale.x, y: origin.y + inner.y * scale.y };
     if (!check) return point;
     if (point.x < 0 || point.y < 0 || point.x >= innerWidth || point.y >= innerHeight) return { problem: 'offscreen' };
     const cover = obstacle(frame, point);
     return cover ? blockedBy(cover, frame) : isMoving(frame) ? { problem: 'moving' } : point;
   },
+
+  /** The reverse of through. */
+  into(frame: HTMLElement, outer: Point): Point {
+    const { origin, scale } = placeOf(frame);
+    return { x: (outer.x - origin.x) / scale.x, y: (outer.y - origin.y) / scale.y };
+  },
+
+  under: (root: Document | ShadowRoot, { x, y }: Point): Element | null => root.elementFromPoint(x, y),
+
+  pixelRatio: (): number => devicePixelRatio,
 
   cover: (): Element | undefined => memory.errandCover,
 

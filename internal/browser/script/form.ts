@@ -74,10 +74,6 @@ const formApi = {
     return '';
   },
 
-  store(_: Document, items: { name: string; value: string }[] | null): void {
-    for (const { name, value } of items ?? []) localStorage.setItem(name, value);
-  },
-
   /** The elements that a selector matches, in open shadow roots too. The visible ones, if there are any. */
   query(root: Document, selector: string, one: boolean): Element | number | undefined {
     const within = (scope: Document | ShadowRoot): Element[] => [

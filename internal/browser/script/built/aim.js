@@ -58,6 +58,12 @@ function blockedBy(cover, element) {
     memory.errandCover = [...lineage(cover)].find((at) => at.matches('dialog, [role$=dialog]') && !at.contains(element)) ?? cover;
     return { problem: cover.contains(element) ? 'offscreen' : 'covered' };
 }
+function placeOf(frame) {
+    const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
+    const scale = { x: box.width / frame.offsetWidth, y: box.height / frame.offsetHeight };
+    const x = box.left + (frame.clientLeft + parseFloat(style.paddingLeft)) * scale.x;
+    return { origin: { x, y: box.top + (frame.clientTop + parseFloat(style.paddingTop)) * scale.y }, scale };
+}
 function drawn() {
     return new Promise((resolve) => {
         requestAnimationFrame(() => setTimeout(resolve));
@@ -65,7 +71,7 @@ function drawn() {
     });
 }
 const aimApi = {
-    async aim(node, { scroll, enabled, typing }) {
+    async aim(node, { scroll, enabled, typing, dropping }) {
         if (!node.isConnected)
             return { problem: 'gone' };
         const element = elementOf(node);
@@ -85,7 +91,7 @@ const aimApi = {
         for (const box of boxes.slice(0, 8)) {
             for (const point of pointsIn(box)) {
                 const found = obstacle(element, point);
-                if (!found || (typing && decorates(found, element)))
+                if (!found || (typing && decorates(found, element)) || (dropping && !found.contains(element)))
                     return { ...point, middle: middleOf(boxes[0] ?? box) };
                 cover ??= found;
             }
@@ -103,11 +109,8 @@ const aimApi = {
         return { drifted: Math.hypot(now.x - middle.x, now.y - middle.y) > 1 };
     },
     through(frame, inner, check) {
-        const box = frame.getBoundingClientRect(), style = getComputedStyle(frame);
-        const point = {
-            x: box.left + (frame.clientLeft + parseFloat(style.paddingLeft) + inner.x) * (box.width / frame.offsetWidth),
-            y: box.top + (frame.clientTop + parseFloat(style.paddingTop) + inner.y) * (box.height / frame.offsetHeight),
-        };
+        const { origin, scale } = placeOf(frame);
+        const point = { x: origin.x + inner.x * scale.x, y: origin.y + inner.y * scale.y };
         if (!check)
             return point;
         if (point.x < 0 || point.y < 0 || point.x >= innerWidth || point.y >= innerHeight)
@@ -115,6 +118,12 @@ const aimApi = {
         const cover = obstacle(frame, point);
         return cover ? blockedBy(cover, frame) : isMoving(frame) ? { problem: 'moving' } : point;
     },
+    into(frame, outer) {
+        const { origin, scale } = placeOf(frame);
+        return { x: (outer.x - origin.x) / scale.x, y: (outer.y - origin.y) / scale.y };
+    },
+    under: (root, { x, y }) => root.elementFromPoint(x, y),
+    pixelRatio: () => devicePixelRatio,
     cover: () => memory.errandCover,
     corners(node) {
         const boxes = boxesOf(node);

@@ -70,10 +70,6 @@ const formApi = {
         announce(list);
         return '';
     },
-    store(_, items) {
-        for (const { name, value } of items ?? [])
-            localStorage.setItem(name, value);
-    },
     query(root, selector, one) {
         const within = (scope) => [
             ...scope.querySelectorAll(selector),

@@ -1,0 +1,122 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/runtime"
+
+	"errand/internal/cdp"
+	"errand/internal/view"
+)
+
+// Markup is an element's HTML with some of its computed styles.
+type Markup struct {
+	HTML   string `json:"html"`
+	Styles []Item `json:"styles"`
+}
+
+// Edit is a change to an element. An empty value removes a style.
+type Edit struct {
+	Text             *string           `json:"text,omitempty"`
+	HTML             *string           `json:"html,omitempty"`
+	Attributes       map[string]string `json:"attributes,omitempty"`
+	RemoveAttributes []string          `json:"removeAttributes,omitempty"`
+	Styles           map[string]string `json:"styles,omitempty"`
+	Remove           bool              `json:"remove,omitempty"`
+}
+
+// inspect calls a method of inspect.ts on an element, or on the top document if e is nil.
+// With inside, a frame element stands for its document.
+func (t *Tab) inspect(ctx context.Context, e *view.Element, inside bool, method string, result any, args ...any) error {
+	defer t.release()
+	return t.do(ctx, t.patience(), func(ctx context.Context) error {
+		node, err := t.subject(ctx, e, inside)
+		if err == nil {
+			err = node.call(ctx, inspectScript, method, result, args...)
+		}
+		return about(e, err)
+	})
+}
+
+func (t *Tab) subject(ctx context.Context, e *view.Element, inside bool) (handle, error) {
+	switch {
+	case e == nil:
+		return t.document(ctx, t.top, t.mainFrame())
+	case inside:
+		return t.resolve(ctx, e.Inside())
+	}
+	return t.resolve(ctx, e.Address())
+}
+
+// Read returns the markup of an element, or of the page if e is nil.
+func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (markup Markup, err error) {
+	err = t.inspect(ctx, e, true, "read", &markup, styles)
+	return markup, err
+}
+
+// Edit changes an element.
+func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
+	return t.inspect(ctx, e, false, "edit", nil, edit)
+}
+
+// Clipboard writes the text to the clipboard, unless it is nil, and returns what that holds.
+func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err error) {
+	for _, name := range []string{"clipboard-read", "clipboard-write"} {
+		if err := t.context.permit(ctx, name, "granted"); err != nil {
+			return "", err
+		}
+		defer t.context.permit(context.WithoutCancel(ctx), name, "prompt") //nolint:errcheck // it fails only if the browser has gone
+	}
+	err = t.inspect(ctx, nil, false, "clipboard", &content, text)
+	return content, err
+}
+
+func (c *Context) permit(ctx context.Context, name string, setting cdpbrowser.PermissionSetting) error {
+	return c.explain(cdp.Do(ctx, c.browser.conn.Root(), cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
+		Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: setting, BrowserContextID: c.id,
+	}))
+}
+
+// Evaluate runs a function, or an expression, among the page's own globals and returns its
+// result as JSON. With an element it runs in that one's frame and gets it as its argument; a
+// frame element stands for its document.
+func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element) (result string, err error) {
+	address := view.Address{Frame: t.mainFrame()}
+	if e != nil {
+		address = e.Inside()
+	}
+	r := t.homeOf(address.Frame)
+	function := "async function () { const value = (\n" + strings.TrimRight(source, "; \t\r\n") + "\n);" +
+		"return typeof value === 'function' ? value(this.nodeType === 3 ? this.parentElement : this) : value }"
+	result = "(the script has not returned)"
+	err = t.act(ctx, action{frames: []proto.FrameID{address.Frame}, run: func(ctx context.Context) error {
+		params := runtime.CallFunctionOnParams{FunctionDeclaration: function, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
+		t.context.mu.Lock()
+		params.ExecutionContextID = r.main[address.Frame]
+		t.context.mu.Unlock()
+		if e != nil {
+			node, err := resolveIn(ctx, r, address, params.ExecutionContextID)
+			if err != nil {
+				return about(e, err)
+			}
+			params.ObjectID, params.ExecutionContextID = node.object, 0
+		}
+		reply, err := cdp.Call(ctx, r.session, runtime.CallFunctionOn, params)
+		if refusal, ok := errors.AsType[*cdp.Error](err); ok && strings.Contains(refusal.Message, "navigated") {
+			return nil
+		} else if ok {
+			return errors.New("the script's result cannot be had as JSON: " + refusal.Message)
+		} else if err != nil {
+			return err
+		}
+		if result = string(reply.Result.Value) + string(reply.Result.UnserializableValue); result == "" {
+			result = "undefined"
+		}
+		return thrown(reply.ExceptionDetails)
+	}})
+	return result, err
+}

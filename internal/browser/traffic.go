@@ -1,0 +1,113 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/network"
+
+	"errand/internal/cdp"
+)
+
+// maxKeptURL bounds a recorded address, in bytes: one of data: can be a whole picture.
+const maxKeptURL = 2000
+
+// Request is one request of a tab and what has come of it.
+type Request struct {
+	// Number counts the tab's requests from one.
+	Number      int
+	Method, URL string
+	// Kind is the protocol's type of resource, such as Document, Fetch or Image.
+	Kind string
+	// Status is zero while there is no response. Failure is empty unless it failed.
+	Status                          int
+	Failure                         string
+	RequestHeaders, ResponseHeaders map[string]any
+	HasBody                         bool
+
+	id       network.RequestID
+	renderer *renderer
+}
+
+// Requests lists the tab's requests since its last navigation, or all.
+func (t *Tab) Requests(all bool) []Request {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	var requests []Request
+	for _, request := range t.traffic.list(all) {
+		requests = append(requests, *request)
+	}
+	return requests
+}
+
+// Body returns what a request sent, or what it received.
+func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte, err error) {
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		if sent {
+			result, err := cdp.Call(ctx, request.renderer.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: request.id})
+			body = result.PostData
+			return err
+		}
+		result, err := cdp.Call(ctx, request.renderer.session, network.GetResponseBody, network.GetResponseBodyParams{RequestID: request.id})
+		body = result.Body
+		return err
+	})
+	if isRefusal(err) {
+		return nil, errors.New("the browser does not have that body: there was none, or its page has gone")
+	}
+	return body, err
+}
+
+// sinceRequest counts the latest requests, back to the one for a document. The caller holds context.mu.
+func (t *Tab) sinceRequest(loader proto.LoaderID) int {
+	if i := slices.IndexFunc(t.traffic.entries, func(r *Request) bool { return string(r.id) == string(loader) }); i >= 0 {
+		return len(t.traffic.entries) - i
+	}
+	return 0
+}
+
+func (t *Tab) watchTraffic(r *renderer) {
+	change := func(id network.RequestID, apply func(*Request)) {
+		t.context.mu.Lock()
+		defer t.context.mu.Unlock()
+		for _, request := range slices.Backward(t.traffic.entries) {
+			if request.id == id {
+				apply(request)
+				return
+			}
+		}
+	}
+	answer := func(id network.RequestID, response *network.Response) {
+		change(id, func(request *Request) {
+			request.Status, request.ResponseHeaders = int(response.Status), response.Headers
+		})
+	}
+	cdp.On(r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
+		if event.RedirectResponse != nil { // the id goes on to the next hop
+			answer(event.RequestID, event.RedirectResponse)
+		}
+		sent := event.Request
+		t.context.mu.Lock()
+		defer t.context.mu.Unlock()
+		t.traffic.add(&Request{
+			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
+			RequestHeaders: sent.Headers, HasBody: sent.HasPostData, id: event.RequestID, renderer: r,
+		})
+		t.work.start(event)
+	})
+	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
+		answer(event.RequestID, event.Response)
+		t.context.update(func() { t.work.answer(event, t.mainFrame()) })
+	})
+	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
+		change(event.RequestID, func(request *Request) { request.renderer = r }) // a frame's document ends in its own process
+		t.context.update(func() { delete(t.work.requests, event.RequestID) })
+	})
+	cdp.On(r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
+		change(event.RequestID, func(request *Request) { request.Failure = event.ErrorText })
+		t.context.update(func() { delete(t.work.requests, event.RequestID) })
+	})
+}

@@ -1,0 +1,44 @@
+package mcp
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"strings"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"errand/agent"
+	"errand/tool"
+)
+
+type taskArgs struct {
+	Task string `json:"task"`
+	URL  string `json:"url,omitempty" jsonschema:"Where to start; else the current page" tool:"url"`
+}
+
+func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error) {
+	if strings.TrimSpace(args.Task) == "" {
+		return tool.Result{}, errors.New("say what to do in task")
+	}
+	c.session.Clear()
+	report := c.session.Run(ctx, args.Task, args.URL)
+	c.session.Forget()
+	text, err := json.Marshal(report)
+	if err == nil && report.Status != agent.Done {
+		err = errors.New(string(text))
+	}
+	return tool.Result{Text: string(text), Files: report.Files}, err
+}
+
+// progress tells the client of each step of a task, if it asked to be told.
+func (c *client) progress(event agent.Event) {
+	waiting := c.current().request.Load()
+	token := waiting.Params.GetProgressToken()
+	if event.Step == nil || token == nil {
+		return
+	}
+	message := event.Step.Call.Name + " " + string(event.Step.Call.Args)
+	// A client that has gone cancels the task anyway.
+	_ = waiting.Session.NotifyProgress(waiting.ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(event.Step.Number), Message: message})
+}

@@ -1,0 +1,104 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) coordinateTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
+		declare(s, tool.Spec{Name: "browser_mouse_move_xy", Family: "vision", Description: "Move the pointer to a point."}, s.moveTo),
+		declare(s, tool.Spec{Name: "browser_mouse_drag_xy", Family: "vision", Description: "Drag from one point to another."}, s.dragAt),
+	}
+}
+
+type pointArgs struct {
+	X       float64 `json:"x"`
+	Y       float64 `json:"y"`
+	Element string  `json:"element,omitempty"`
+}
+
+// permitAt judges an action at a point by the element that is there, which it returns.
+func (s *Session) permitAt(ctx context.Context, at browser.Point, action string, judge func(*view.Element) tool.Effect) (*view.Element, error) {
+	if _, err := s.look(ctx); err != nil {
+		return nil, err
+	}
+	address, err := s.tab.Under(ctx, at)
+	if err != nil {
+		return nil, err
+	}
+	e := s.page.At(address)
+	if e == nil {
+		return nil, fmt.Errorf("%g, %g is outside the viewport: scroll first", at.X, at.Y)
+	}
+	e = s.page.SettingOf(e).Control
+	effect := judge(e)
+	if e, err = s.permit(ctx, effect, action, e); err != nil || effect.Harmless() {
+		return e, err
+	}
+	if now, err := s.tab.Under(ctx, at); err != nil || now != address {
+		return nil, fmt.Errorf("%s has moved from that point: look again", e)
+	}
+	return e, nil
+}
+
+type clickAtArgs struct {
+	pointArgs
+	Button     string `json:"button,omitempty" tool:"enum=left|right|middle"`
+	ClickCount int    `json:"clickCount,omitempty" jsonschema:"1 or 2"`
+}
+
+func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (tool.Result, error) {
+	at := browser.Point{X: args.X, Y: args.Y}
+	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect { return guard.Click(s.page.SettingOf(e)) })
+	if err == nil {
+		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, fmt.Sprintf("Clicked at %g, %g, on %s.", at.X, at.Y, e))
+}
+
+func (s *Session) moveTo(ctx context.Context, args pointArgs) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err == nil {
+		err = tab.MoveTo(ctx, browser.Point{X: args.X, Y: args.Y})
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, fmt.Sprintf("Pointing at %g, %g.", args.X, args.Y))
+}
+
+type dragAtArgs struct {
+	StartX  float64 `json:"startX"`
+	StartY  float64 `json:"startY"`
+	EndX    float64 `json:"endX"`
+	EndY    float64 `json:"endY"`
+	Element string  `json:"element,omitempty"`
+}
+
+func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (tool.Result, error) {
+	end := browser.Point{X: args.EndX, Y: args.EndY}
+	// A drag that ends on the button where it began is a click.
+	_, err := s.permitAt(ctx, end, "drag onto", func(e *view.Element) tool.Effect {
+		if effect := guard.Drop(e); !effect.Harmless() {
+			return effect
+		}
+		return guard.Click(s.page.SettingOf(e))
+	})
+	if err == nil {
+		err = s.tab.DragAt(ctx, browser.Point{X: args.StartX, Y: args.StartY}, end)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Dragged.")
+}

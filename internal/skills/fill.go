@@ -1,0 +1,59 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+
+	"errand/internal/view"
+	"errand/tool"
+)
+
+type formField struct {
+	target
+	Name  string `json:"name,omitempty"`
+	Type  string `json:"type,omitempty" tool:"enum=textbox|checkbox|radio|combobox|slider"`
+	Value string `json:"value" jsonschema:"Text, an option's label, or true or false"`
+}
+
+type fillArgs struct {
+	Fields []formField `json:"fields"`
+}
+
+func (s *Session) fillForm(ctx context.Context, args fillArgs) (tool.Result, error) {
+	for i, field := range args.Fields {
+		e, err := s.locate(ctx, field.Target)
+		if err == nil {
+			err = s.fill(ctx, e, field)
+		}
+		if err != nil {
+			return tool.Result{}, fmt.Errorf("filled %d of %d fields, then: %w", i, len(args.Fields), err)
+		}
+	}
+	return s.report(ctx, fmt.Sprintf("Filled %d fields.", len(args.Fields)))
+}
+
+// fill goes by what the element is, which the page knows better than the call does.
+func (s *Session) fill(ctx context.Context, e *view.Element, field formField) error {
+	switch {
+	case e.IsEditable():
+		return s.enter(ctx, e, field.Value, false)
+	case e.IsSelect(), field.Type == "combobox", e.Role == "combobox":
+		return s.choose(ctx, e, []string{field.Value})
+	case !e.IsCheckable():
+		return fmt.Errorf("%s is not a field", e)
+	}
+	wanted, err := strconv.ParseBool(field.Value)
+	if err != nil {
+		return fmt.Errorf("%s takes true or false, not %q", e, field.Value)
+	} else if wanted == e.Checked() {
+		return nil
+	}
+	if err := s.clickAndLook(ctx, e); err != nil {
+		return err
+	}
+	if now, err := s.page.Resolve(e.Ref()); err == nil && now.Checked() != wanted {
+		return fmt.Errorf("%s did not change when clicked", e)
+	}
+	return nil
+}

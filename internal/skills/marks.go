@@ -1,0 +1,65 @@
+package skills
+
+import (
+	"bytes"
+	"context"
+	"image"
+	"image/color"
+	"image/draw"
+	"image/jpeg"
+	"image/png"
+
+	"golang.org/x/image/font"
+	"golang.org/x/image/font/basicfont"
+	"golang.org/x/image/math/fixed"
+
+	"errand/internal/browser"
+)
+
+var markColor = image.NewUniform(color.RGBA{R: 200, G: 0, B: 100, A: 255})
+
+// drawRefs outlines and labels the controls on a picture. The page itself is not touched.
+func (s *Session) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
+	page, err := s.look(ctx) // taking the picture may have scrolled
+	if err != nil {
+		return nil, err
+	}
+	width, err := s.tab.ViewportWidth(ctx)
+	if err != nil {
+		return nil, err
+	}
+	picture, format, err := image.Decode(bytes.NewReader(shot.Data))
+	if err != nil {
+		return nil, err
+	}
+	canvas := image.NewRGBA(picture.Bounds())
+	draw.Draw(canvas, canvas.Rect, picture, image.Point{}, draw.Src)
+	scale := float64(canvas.Rect.Dx()) / shot.Area.W
+	for _, e := range page.Controls(wholePage) {
+		box := page.Box(e, width)
+		x, y := (box.X-shot.Area.X)*scale, (box.Y-shot.Area.Y)*scale
+		if area := image.Rect(int(x), int(y), int(x+box.W*scale), int(y+box.H*scale)); area.Overlaps(canvas.Rect) {
+			page.Name(e)
+			mark(canvas, area, e.Ref())
+		}
+	}
+	var out bytes.Buffer
+	if format == "jpeg" {
+		err = jpeg.Encode(&out, canvas, &jpeg.Options{Quality: 85})
+	} else {
+		err = png.Encode(&out, canvas)
+	}
+	return out.Bytes(), err
+}
+
+func mark(canvas *image.RGBA, area image.Rectangle, label string) {
+	face := basicfont.Face7x13
+	left, top, right, bottom := area.Min.X, area.Min.Y, area.Max.X, area.Max.Y
+	tag := image.Rect(0, 0, len(label)*face.Advance+2, face.Height).Add(image.Pt(max(0, left), max(0, top-face.Height+3)))
+	for _, part := range []image.Rectangle{
+		image.Rect(left, top, right, top+1), image.Rect(left, bottom-1, right, bottom), image.Rect(left, top, left+1, bottom), image.Rect(right-1, top, right, bottom), tag,
+	} {
+		draw.Draw(canvas, part, markColor, image.Point{}, draw.Src)
+	}
+	(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+1, tag.Min.Y+face.Ascent)}).DrawString(label)
+}

@@ -1,0 +1,41 @@
+package skills
+
+import (
+	"context"
+	"slices"
+
+	"errand/tool"
+)
+
+// Older is the family of names that earlier versions of Playwright MCP used. They work, but
+// are never listed.
+const Older = "older"
+
+var renamed = map[string]string{
+	"browser_screenshot": "browser_take_screenshot", "browser_screen_capture": "browser_take_screenshot", "browser_choose_file": "browser_file_upload",
+	"browser_go_back": "browser_navigate_back", "browser_wait": "browser_wait_for", "browser_save_as_pdf": "browser_pdf_save",
+	"browser_screen_click": "browser_mouse_click_xy", "browser_screen_move_mouse": "browser_mouse_move_xy", "browser_screen_drag": "browser_mouse_drag_xy",
+}
+
+type olderTabArgs struct {
+	Index *int   `json:"index,omitempty"`
+	URL   string `json:"url,omitempty" tool:"url"`
+}
+
+func (s *Session) olderTools(current []*tool.Tool) []*tool.Tool {
+	var tools []*tool.Tool
+	for old, name := range renamed {
+		twin := *current[slices.IndexFunc(current, func(t *tool.Tool) bool { return t.Name == name })]
+		twin.Name, twin.Family = old, Older
+		tools = append(tools, &twin)
+	}
+	for _, action := range []string{"list", "new", "select", "close"} {
+		tools = append(tools, declare(s, tool.Spec{Name: "browser_tab_" + action, Family: Older}, func(ctx context.Context, args olderTabArgs) (tool.Result, error) {
+			return s.manageTabs(ctx, tabsArgs{Action: action, Index: args.Index, URL: args.URL})
+		}))
+	}
+	return append(tools,
+		declare(s, tool.Spec{Name: "browser_navigate_forward", Family: Older}, s.travel(1, "Went forward.")),
+		declare(s, tool.Spec{Name: "browser_go_forward", Family: Older}, s.travel(1, "Went forward.")),
+		declare(s, tool.Spec{Name: "browser_reload", Family: Older}, s.travel(0, "Reloaded.")))
+}

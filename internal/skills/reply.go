@@ -1,0 +1,66 @@
+package skills
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// report is the reply to an action: what was done, and what has changed since the last reply.
+func (s *Session) report(ctx context.Context, did string) (tool.Result, error) {
+	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told, budget) })
+}
+
+// reportScreen is the reply to an action that moves about in a page, which the lines that
+// changed would not show.
+func (s *Session) reportScreen(ctx context.Context, did string) (tool.Result, error) {
+	return s.reply(ctx, did, func(page *view.Page, budget int) string {
+		screen := page.View(view.Options{Budget: budget})
+		if screen == s.screen {
+			return page.Changes(s.told, budget)
+		}
+		s.screen = screen
+		return screen
+	})
+}
+
+func (s *Session) reply(ctx context.Context, did string, describe func(*view.Page, int) string) (tool.Result, error) {
+	page, err := s.look(ctx)
+	if errors.Is(err, browser.ErrTabClosed) { // the action closed it, a moment later
+		page, err = s.look(ctx)
+	}
+	if errors.Is(err, tool.ErrFatal) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
+		return tool.Result{}, err
+	}
+	news, files := s.context.News()
+	lines := append([]string{did}, news...)
+	var changes string
+	if err != nil { // the action itself succeeded, and must not be tried again
+		changes = "Now " + err.Error() + "."
+	} else {
+		changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
+		s.told = page
+	}
+	unchanged := changes == "" && len(news) == 0
+	if unchanged {
+		changes = "Nothing changed."
+	}
+	return tool.Result{Text: strings.TrimSpace(strings.Join(append(lines, changes), "\n")), Unchanged: unchanged, Files: files}, nil
+}
+
+// replyAllowance is the part of the budget that is kept for saying what was done.
+const replyAllowance = 60
+
+// Forget makes the next reply a whole view.
+func (s *Session) Forget() { s.told, s.screen = nil, "" }
+
+// Observe describes the current page afresh, for the start of a task.
+func (s *Session) Observe(ctx context.Context) (string, error) {
+	s.screen = ""
+	result, err := s.reportScreen(ctx, "")
+	return result.Text, s.explain(ctx, err)
+}

@@ -1,0 +1,130 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/tool"
+)
+
+func (s *Session) storageTools() []*tool.Tool {
+	spec := func(name, description string) tool.Spec {
+		return tool.Spec{Name: name, Family: "storage", Effect: tool.Network, Description: description}
+	}
+	return []*tool.Tool{
+		declare(s, spec("browser_cookies", "List, set or delete cookies. name and domain narrow list and delete; set is for the page's address unless domain is given."), s.cookies),
+		declare(s, spec("browser_storage", "List, set or delete local or session storage, of the page or of the target's frame. delete without a key clears it."), s.storage),
+		declare(s, spec("browser_storage_state", "Save the cookies and this page's local storage, for --storage-state."), s.storageState),
+	}
+}
+
+type cookiesArgs struct {
+	Action   string  `json:"action" tool:"enum=list|set|delete"`
+	Name     string  `json:"name,omitempty"`
+	Value    string  `json:"value,omitempty"`
+	Domain   string  `json:"domain,omitempty"`
+	Path     string  `json:"path,omitempty"`
+	Expires  float64 `json:"expires,omitempty" jsonschema:"Seconds since 1970"`
+	HTTPOnly bool    `json:"httpOnly,omitempty"`
+	Secure   bool    `json:"secure,omitempty"`
+	SameSite string  `json:"sameSite,omitempty" tool:"enum=Strict|Lax|None"`
+	output
+}
+
+func (s *Session) cookies(ctx context.Context, args cookiesArgs) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err == nil && args.Action == "set" {
+		cookie := browser.Cookie{
+			Name: args.Name, Value: args.Value, Domain: args.Domain, Path: cmp.Or(args.Path, "/"),
+			Expires: args.Expires, HTTPOnly: args.HTTPOnly, Secure: args.Secure, SameSite: args.SameSite,
+		}
+		if args.Domain == "" {
+			cookie.URL = tab.URL()
+		}
+		if err = errors.New("give the cookie's name"); args.Name != "" {
+			err = s.context.SetCookies(ctx, []browser.Cookie{cookie})
+		}
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	cookies, err := s.context.Cookies(ctx)
+	cookies = slices.DeleteFunc(cookies, func(c browser.Cookie) bool {
+		return args.Name != "" && c.Name != args.Name || args.Domain != "" && !strings.HasSuffix("."+c.Domain, "."+strings.TrimPrefix(args.Domain, "."))
+	})
+	if err == nil && args.Action == "delete" {
+		return tool.Result{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.context.DeleteCookies(ctx, cookies)
+	} else if err != nil {
+		return tool.Result{}, err
+	}
+	var lines []string
+	for _, c := range cookies {
+		lines = append(lines, fmt.Sprintf("%s=%s (%s%s)", c.Name, c.Value, c.Domain, c.Path))
+	}
+	return s.deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such cookies."), args.output)
+}
+
+type storageArgs struct {
+	Action string `json:"action" tool:"enum=list|set|delete"`
+	Area   string `json:"area,omitempty" tool:"enum=local|session"`
+	Key    string `json:"key,omitempty"`
+	Value  string `json:"value,omitempty"`
+	optionalTarget
+	output
+}
+
+func (s *Session) storage(ctx context.Context, args storageArgs) (tool.Result, error) {
+	change := browser.StorageChange{Session: args.Area == "session"}
+	switch {
+	case args.Action == "set" && args.Key == "":
+		return tool.Result{}, errors.New("give the key to set")
+	case args.Action == "set":
+		change.Set = []browser.Item{{Name: args.Key, Value: args.Value}}
+	case args.Action == "delete":
+		change.Remove, change.Clear = []string{args.Key}, args.Key == ""
+	}
+	e, err := s.locateIfAny(ctx, args.Target)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	state, err := s.tab.Storage(ctx, e, change)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	lines := []string{fmt.Sprintf("The %s storage of %s has %d items.", cmp.Or(args.Area, "local"), state.Origin, len(state.LocalStorage))}
+	for _, item := range state.LocalStorage {
+		if args.Key == "" || item.Name == args.Key {
+			lines = append(lines, item.Name+"="+item.Value)
+		}
+	}
+	return s.deliver(ctx, strings.Join(lines, "\n"), args.output)
+}
+
+func (s *Session) storageState(ctx context.Context, args output) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	state := browser.StorageState{Origins: []browser.OriginState{}}
+	if state.Cookies, err = s.context.Cookies(ctx); err != nil {
+		return tool.Result{}, err
+	}
+	if strings.HasPrefix(tab.URL(), "http") {
+		origin, err := tab.Storage(ctx, nil, browser.StorageChange{})
+		if err != nil {
+			return tool.Result{}, err
+		}
+		state.Origins = append(state.Origins, origin)
+	}
+	data, err := json.MarshalIndent(state, "", "  ")
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.saveResult(ctx, args.Filename, "json", data)
+}

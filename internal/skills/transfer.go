@@ -1,0 +1,93 @@
+package skills
+
+import (
+	"context"
+	"errors"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/tool"
+)
+
+func (s *Session) transferTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
+		declare(s, tool.Spec{Name: "browser_drop", Description: "Drop files, or data by MIME type, onto an element."}, s.drop),
+		declare(s, tool.Spec{Name: "browser_file_upload", Description: "Answer the open file chooser. No paths cancels it."}, s.upload),
+	}
+}
+
+type dragArgs struct {
+	StartTarget  string `json:"startTarget" tool:"alias=startRef"`
+	StartElement string `json:"startElement,omitempty"`
+	EndTarget    string `json:"endTarget" tool:"alias=endRef"`
+	EndElement   string `json:"endElement,omitempty"`
+}
+
+func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) {
+	from, err := s.locate(ctx, args.StartTarget)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	to, err := s.locate(ctx, args.EndTarget)
+	if err == nil {
+		to, err = s.permit(ctx, guard.Drop(to), "drag "+from.String()+" onto", to)
+	}
+	if err == nil {
+		from, err = s.page.Resolve(from.Ref())
+	}
+	if err == nil {
+		err = s.tab.Drag(ctx, from, to)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Dragged "+from.String()+" onto "+to.String()+".")
+}
+
+type dropArgs struct {
+	target
+	Paths []string          `json:"paths,omitempty"`
+	Data  map[string]string `json:"data,omitempty"`
+}
+
+func (s *Session) drop(ctx context.Context, args dropArgs) (tool.Result, error) {
+	if len(args.Paths)+len(args.Data) == 0 {
+		return tool.Result{}, errors.New("give paths or data to drop")
+	}
+	e, err := s.locate(ctx, args.Target)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	paths, err := permitFiles(ctx, args.Paths, e.Origin())
+	if err == nil {
+		err = s.tab.Drop(ctx, e, paths, args.Data)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.report(ctx, "Dropped onto "+e.String()+".")
+}
+
+type uploadArgs struct {
+	Paths []string `json:"paths,omitempty"`
+}
+
+func (s *Session) upload(ctx context.Context, args uploadArgs) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	} else if !tab.Choosing() {
+		return tool.Result{}, browser.ErrNoChooser
+	}
+	paths, err := permitFiles(ctx, args.Paths, tab.URL())
+	if err == nil {
+		err = tab.Upload(ctx, paths)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	} else if len(paths) == 0 {
+		return s.report(ctx, "Cancelled the file chooser.")
+	}
+	return s.report(ctx, "Gave the files to the page.")
+}
