@@ -9,6 +9,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/domdebugger"
 	"github.com/chromedp/cdproto/domsnapshot"
+	"github.com/chromedp/cdproto/runtime"
 
 	"errand/internal/cdp"
 	"errand/internal/view"
@@ -83,9 +84,17 @@ func (t *Tab) readable(ctx context.Context, r *renderer) (handle, error) {
 
 func (t *Tab) capture(ctx context.Context, document handle) (*view.Capture, error) {
 	r := document.renderer
+	// Listeners must be asked for through the page's own world. Through an isolated one the
+	// answer is the same, but the renderer is left in a state in which a later page crashes it.
+	root, err := cdp.Call(ctx, r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
+	if err != nil {
+		return nil, err
+	}
 	snapshot := cdp.Send(r.session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: view.Styles})
 	// The snapshot's own mark for clickable nodes misses the pointer's other events.
-	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
+	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: root.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	// It is in no group: with one, the browser would make a handle for every listener too.
+	cdp.Send(r.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.Result.ObjectID})
 	capture := &view.Capture{Listeners: map[proto.BackendNodeID]view.Listens{}, Frames: map[proto.BackendNodeID]*view.Capture{}}
 	var listeners struct {
 		Listeners []struct {

@@ -13,6 +13,8 @@ const (
 	// maxRowText is the most text of a row or a card. A larger thing that listens for clicks
 	// does so for what is in it.
 	maxRowText = 400
+	// minTarget is the size in pixels below which a blank box that listens is a handle between panes.
+	minTarget = 10
 )
 
 // Roles that the view uses beside those of ARIA.
@@ -140,8 +142,44 @@ func markDeclared(n *node, role string) {
 	}
 	if !n.isField() {
 		absorbParts(n)
+		if n.hasControls && ownText(n) == nil && !n.is("a", "button", "summary") && handOver(n) {
+			return
+		}
+		if role != "checkbox" && role != "radio" && role != "switch" && role != "slider" && !n.is("a", "button") && n.listens == 0 && n.isBlank() {
+			return
+		}
 	}
 	n.element = &Element{Role: role, node: n, place: n}
+}
+
+// handOver lets the control that holds a wrapper's text stand for it, with its states. Menus
+// and trees put their role on a list item, and the link inside does the work.
+func handOver(wrapper *node) bool {
+	for inner := range wrapper.all() {
+		if e := inner.element; e != nil && (inner.textSize > 0 || wrapper.textSize == 0) {
+			if wrapper.has("aria-checked") || inner.textSize == 0 && ariaName(wrapper) != "" {
+				return false // it is a control in its own right
+			}
+			e.wrapper = wrapper
+			return true
+		}
+	}
+	return false
+}
+
+// isBlank is true for a spacer or a handle: it has no text or label, draws no picture and
+// does not invite a click.
+func (n *node) isBlank() bool {
+	if n.textSize > 0 || n.style(cursor) == "pointer" || n.attr("draggable") == "true" || tooltip(n) != "" || hiddenText(n) != "" || ariaName(n) != "" {
+		return false
+	}
+	for inner := range n.all() {
+		if inner.hasSize() && !inner.isText() && (inner.is("img", "svg", "canvas", "video") || inner.text != "" ||
+			inner.style(backgroundImage) != "none" || inner.style(backgroundColor) != transparent) {
+			return false
+		}
+	}
+	return true
 }
 
 // markLabel lets a label stand in for a field that is hidden so that it can be styled.
@@ -182,7 +220,7 @@ func markImplied(n *node) {
 	if markItems(n) || n.textSize > maxRowText && !own || n.hasRows && !own {
 		return
 	}
-	if n.hasControls && ownText(n) == nil || n.textSize == 0 && !n.showsAnything() {
+	if n.hasControls && ownText(n) == nil || n.textSize == 0 && (!n.showsAnything() || !own && n.isBlank() && min(n.box.W, n.box.H) < minTarget) {
 		return
 	}
 	n.element = &Element{Role: roleClickable, node: n, place: n}

@@ -23,9 +23,11 @@ type Element struct {
 
 	node  *node
 	place *node // where it is drawn: the node itself, or the label of a hidden field
-	name  *string
-	part  int    // of a fold: how many lines of its node come before it
-	ref   string // empty until it has been shown
+	// wrapper is the control around it that it stands for, or nil.
+	wrapper *node
+	name    *string
+	part    int    // of a fold: how many lines of its node come before it
+	ref     string // empty until it has been shown
 	// renewed is true when the node had a ref that no longer holds, so that it must be shown again.
 	renewed bool
 }
@@ -208,7 +210,7 @@ func (e *Element) state(whole bool) string {
 	add(e.Checked(), "checked")
 	add(n.tag == "summary" && !n.parent.has("open"), "collapsed")
 	for _, state := range ariaStates {
-		add(n.attr(state.attribute) == state.value, state.word)
+		add(n.attr(state.attribute) == state.value || e.wrapper != nil && !n.has(state.attribute) && e.wrapper.attr(state.attribute) == state.value, state.word)
 	}
 	add(e.Disabled(), "disabled")
 	add(e.IsEditable() && n.has("readonly"), "readonly")

@@ -162,7 +162,11 @@ func iconName(n *node) string {
 		_, fragment, _ := strings.Cut(symbol, "#")
 		file = cmp.Or(file, inner.attr("data-icon"), fragment, fileStem(inner.attr("src")), fileStem(inner.style(backgroundImage)))
 	}
-	for _, name := range []string{file, n.attr("class"), n.attr("id"), n.attr("name"), fileStem(n.attr("href"))} {
+	if file == "" && n.isBlank() {
+		return "" // there is no picture to name
+	}
+	class := strings.TrimSpace(n.attr("class")) // authors put the most particular class last
+	for _, name := range []string{file, class[strings.LastIndexByte(class, ' ')+1:], n.attr("id"), n.attr("name"), fileStem(n.attr("href"))} {
 		if plainWord.MatchString(name) && name != "none" {
 			return name
 		}

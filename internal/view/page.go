@@ -23,10 +23,11 @@ type Page struct {
 	foreground int
 	refs       *Refs
 
-	nodes    map[NodeID]*node // built on first use
-	texts    map[string]int   // how often each text stands on the page; built on first use
-	adHoc    map[adHocKey]*Element
-	rowTexts map[*node][]string
+	nodes     map[NodeID]*node // built on first use
+	texts     map[string]int   // how often each text stands on the page; built on first use
+	adHoc     map[adHocKey]*Element
+	rowTexts  map[*node][]string
+	listTexts map[*node]map[string]bool
 }
 
 type adHocKey struct {
@@ -38,7 +39,7 @@ type adHocKey struct {
 // Read reduces a capture to a page. Refs given out for earlier captures of the same tab
 // carry over to the elements that still mean the same.
 func Read(capture *Capture, refs *Refs) *Page {
-	p := &Page{refs: refs, adHoc: map[adHocKey]*Element{}, rowTexts: map[*node][]string{}}
+	p := &Page{refs: refs, adHoc: map[adHocKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]bool{}}
 	p.root = capture.build(0, nil, p)
 	p.Title, p.URL = clean(p.root.doc.title), p.root.doc.url
 	markVisible(p.root, surroundings{background: "rgb(255, 255, 255)"})

@@ -103,7 +103,7 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 			if isWordy(text) || len(text) > 3 || len(m.row) == 1 { // a short number may be just the row's position
 				kept += len(text)
 			}
-		case p.textCounts()[text] > 0:
+		case p.textCounts()[text] > 0 && p.textsAround(rowOf(e))[text]:
 			return false // it has moved to another row
 		case !slices.ContainsFunc(now, func(other string) bool { return withoutDigits(other) == withoutDigits(text) }):
 			lost += len(text)
@@ -157,6 +157,23 @@ func (p *Page) textsOfRow(e *Element) []string {
 		p.rowTexts[row] = texts
 	}
 	return texts
+}
+
+// textsAround is the set of texts in the list that a row is in. The same text elsewhere, as
+// in a preview of the row, does not mean that it has moved.
+func (p *Page) textsAround(row *node) map[string]bool {
+	if row == nil {
+		return nil
+	}
+	if p.listTexts[row.parent] == nil {
+		p.listTexts[row.parent] = map[string]bool{}
+		for n := range row.parent.all() {
+			if n.isText() && n.textSize > 0 {
+				p.listTexts[row.parent][strings.TrimSpace(n.text)] = true
+			}
+		}
+	}
+	return p.listTexts[row.parent]
 }
 
 // marksOf lists the texts of the element's row that stand nowhere else on the page. A
