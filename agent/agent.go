@@ -33,6 +33,9 @@ const (
 type Options struct {
 	// Instructions open the system prompt: who the agent is and how its world is shown.
 	Instructions string
+	// Examples are turns of the user and the model, in turn, that follow the system prompt when
+	// replies are constrained. A small model follows an example better than an instruction.
+	Examples []string
 	// Offer names the tools that the model may use. Empty means all of the registry's.
 	Offer   []string
 	Calling Calling

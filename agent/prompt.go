@@ -28,7 +28,7 @@ func systemPrompt(instructions string, verbs []*tool.Tool, native bool) string {
 		summary, _, _ := strings.Cut(verb.Description, "\n")
 		fmt.Fprintf(&prompt, "%s(%s): %s\n", verb.Name, strings.Join(verb.BasicSchema().PropertyOrder, ", "), summary)
 	}
-	prompt.WriteString(`Reply with one step as JSON: {"thought": "what to do next", "action": {"tool": "name", "argument": "value"}}`)
+	prompt.WriteString(`Reply with one step as JSON: {"thought": "…", "action": {"tool": "…", …}}`)
 	return strings.TrimSpace(prompt.String())
 }
 
@@ -81,6 +81,9 @@ func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
 				values.Enum = append(values.Enum, choice)
 			}
 		} else if values.Enum == nil {
+			if property.Type == "string" && slices.Contains(schema.Required, name) {
+				property.MinLength = new(1)
+			}
 			continue
 		}
 		values.Enum = slices.DeleteFunc(slices.Clone(values.Enum), func(choice any) bool { return watch.isFutile(verb.Name, map[string]any{name: choice}) })

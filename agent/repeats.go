@@ -1,7 +1,6 @@
 package agent
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
@@ -26,8 +25,7 @@ func newRepeats() *repeats { return &repeats{futile: map[string]int{}, laps: map
 func keyOf(call tool.Call) string { return call.Name + string(call.Args) }
 
 func (r *repeats) isFutile(name string, args map[string]any) bool {
-	encoded, _ := json.Marshal(args) // as tool.Check writes them
-	_, futile := r.futile[keyOf(tool.Call{Name: name, Args: encoded})]
+	_, futile := r.futile[keyOf(tool.Call{Name: name, Args: encode(args)})] // as tool.Check writes them
 	return futile
 }
 
@@ -48,7 +46,7 @@ var label = regexp.MustCompile(`\b[a-z]\d+\b`)
 
 // record notes a step's outcome. It returns ErrStuck if the model is going round in a circle.
 func (r *repeats) record(step *Step) error {
-	if step.Err != nil || step.Result.Unchanged {
+	if failed := step.Err != nil; failed || step.Result.Unchanged {
 		r.futile[keyOf(step.Call)] = 0
 		return nil
 	}

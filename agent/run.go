@@ -135,7 +135,11 @@ func (r *run) request() model.Request {
 		request.Schema = actionSchema(verbs, r.watch)
 	}
 	system := model.Message{Role: model.System, Content: systemPrompt(r.options.Instructions, verbs, r.talk.native)}
-	request.Messages = append([]model.Message{system}, r.talk.messages...)
+	request.Messages = []model.Message{system}
+	for i := 0; i < len(r.options.Examples) && !r.talk.native; i++ {
+		request.Messages = append(request.Messages, model.Message{Role: []model.Role{model.User, model.Assistant}[i%2], Content: r.options.Examples[i]})
+	}
+	request.Messages = append(request.Messages, r.talk.messages...)
 	return request
 }
 

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -110,5 +111,9 @@ func (t *Tool) Check(raw json.RawMessage) (json.RawMessage, error) {
 	if err := t.validator.Validate(object); err != nil {
 		return refuse(strings.NewReplacer("validating root: ", "", "validating /properties/", "").Replace(err.Error()))
 	}
-	return json.Marshal(object)
+	var checked bytes.Buffer
+	encoder := json.NewEncoder(&checked)
+	encoder.SetEscapeHTML(false) // people read these in questions and in the journal
+	err = encoder.Encode(object)
+	return bytes.TrimSpace(checked.Bytes()), err
 }

@@ -105,7 +105,8 @@ func (t *Tab) watchWorlds(r *renderer) {
 				r.crashed = false
 			}
 			if event.Frame.ID == t.mainFrame() {
-				t.url, t.chooser = event.Frame.URL+event.Frame.URLFragment, nil
+				t.arrive(event.Frame.URL + event.Frame.URLFragment)
+				t.chooser = nil
 				t.console.turnPage(0)
 				t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
 			}
@@ -113,7 +114,7 @@ func (t *Tab) watchWorlds(r *renderer) {
 	})
 	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
 		if event.FrameID == t.mainFrame() {
-			c.update(func() { t.url = event.URL })
+			c.update(func() { t.arrive(event.URL) })
 		}
 	})
 }

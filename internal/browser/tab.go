@@ -53,6 +53,7 @@ type Tab struct {
 	// Guarded by context.mu.
 	opener    *Tab
 	url       string
+	visits    int         // of pages other than the blank one
 	renderers []*renderer // top first; a parent comes before its children
 	dialog    *Dialog
 	crashed   bool
@@ -112,6 +113,21 @@ func (t *Tab) URL() string {
 	t.context.mu.Lock()
 	defer t.context.mu.Unlock()
 	return t.url
+}
+
+// HasMoved reports whether the tab has been on more than one page.
+func (t *Tab) HasMoved() bool {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	return t.visits > 1
+}
+
+// arrive notes the tab's new address. The caller holds context.mu.
+func (t *Tab) arrive(url string) {
+	if url != t.url && url != "about:blank" {
+		t.visits++
+	}
+	t.url = url
 }
 
 // Title is the title of the tab's page, which the browser knows even while the page is blocked.

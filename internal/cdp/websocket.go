@@ -24,7 +24,7 @@ func Dial(ctx context.Context, endpoint string) (Transport, error) {
 			return nil, err
 		}
 	}
-	conn, _, err := websocket.Dial(ctx, endpoint, nil)
+	conn, _, err := websocket.Dial(ctx, endpoint, nil) //nolint:bodyclose // the library closes it
 	if err != nil {
 		return nil, err
 	}

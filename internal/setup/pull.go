@@ -42,7 +42,7 @@ func (p Puller) Pull(ctx context.Context, source string) (string, error) {
 	}
 	name := strings.TrimPrefix(source, "ollama:")
 	// Only a registry that the person wrote out with http:// is reached without TLS.
-	if err := p.Ollama.Pull(ctx, &api.PullRequest{Model: name, Insecure: strings.HasPrefix(name, "http://")}, p.relay); err != nil { //nolint:staticcheck // the server still honours it
+	if err := p.Ollama.Pull(ctx, &api.PullRequest{Model: name, Insecure: strings.HasPrefix(name, "http://")}, p.relay); err != nil {
 		return "", fmt.Errorf("cannot pull %s from Ollama's library: %w", name, err)
 	}
 	return strings.TrimPrefix(name, "http://"), nil

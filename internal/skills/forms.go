@@ -16,7 +16,8 @@ func (s *Session) formTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{
 			Name: "browser_type", Description: "Replace the text of a field. submit presses Enter.",
-			Choices: s.offer((*view.Element).IsEditable),
+			// A small model would type into the same field again and again.
+			Choices: s.offer(func(e *view.Element) bool { return e.IsEditable() && e.Ref() != s.justTyped }),
 		}, s.typeText),
 		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
 		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
@@ -27,7 +28,7 @@ func (s *Session) formTools() []*tool.Tool {
 type typeArgs struct {
 	target
 	Text   string `json:"text" tool:"alias=value"`
-	Submit bool   `json:"submit,omitempty"`
+	Submit bool   `json:"submit,omitempty" tool:"expected"`
 	Slowly bool   `json:"slowly,omitempty" tool:"advanced"`
 }
 
@@ -41,6 +42,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	}
 	did := "Typed into " + e.String()
 	if !args.Submit {
+		s.justTyped = e.Ref()
 		return s.report(ctx, did+".")
 	}
 	// Enter is judged on the page as typing left it, so that a question shows the text.

@@ -3,7 +3,6 @@ package skills
 import (
 	"context"
 	"fmt"
-	"net/url"
 	"strings"
 
 	"errand/internal/view"
@@ -13,7 +12,7 @@ import (
 func (s *Session) navigationTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
-		declare(s, tool.Spec{Name: "browser_navigate_back", Description: "Go back."}, s.travel(-1, "Went back.")),
+		declare(s, tool.Spec{Name: "browser_navigate_back", Description: "Go back.", Usable: func() bool { return s.tab != nil && s.tab.HasMoved() }}, s.travel(-1, "Went back.")),
 	}
 }
 
@@ -39,9 +38,8 @@ func (s *Session) navigate(ctx context.Context, args navigateArgs) (tool.Result,
 // permitAddress lets web pages through. The other kinds of address read files, run scripts
 // or open the browser's own settings.
 func (s *Session) permitAddress(ctx context.Context, address string) error {
-	scheme, _, _ := strings.Cut(strings.ToLower(address), ":")
-	switch parsed, err := url.Parse(address); {
-	case address == "about:blank", (scheme == "http" || scheme == "https") && (err != nil || parsed.Host != ""):
+	switch scheme, rest, _ := strings.Cut(strings.ToLower(address), ":"); {
+	case address == "about:blank", (scheme == "http" || scheme == "https") && strings.Trim(rest, "/") != "":
 		return nil
 	case scheme == "file":
 		return tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: "open " + view.Inline(address, 200)})

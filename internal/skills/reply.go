@@ -60,7 +60,7 @@ func (s *Session) Forget() { s.told, s.screen = nil, "" }
 
 // Observe describes the current page afresh, for the start of a task.
 func (s *Session) Observe(ctx context.Context) (string, error) {
-	s.screen = ""
+	s.screen, s.justTyped = "", ""
 	result, err := s.reportScreen(ctx, "")
 	return result.Text, s.explain(ctx, err)
 }

@@ -37,11 +37,12 @@ type Session struct {
 	contexts []namedContext
 	context  *browser.Context // of the current tab
 
-	tab      *browser.Tab // that the two pages are of
-	page     *view.Page   // the latest look
-	told     *view.Page   // what the last reply described
-	screen   string       // the last default view that was given
-	lastRead string       // the last result of a tool that only looks
+	tab       *browser.Tab // that the two pages are of
+	page      *view.Page   // the latest look
+	told      *view.Page   // what the last reply described
+	screen    string       // the last default view that was given
+	justTyped string       // the ref of the field that the last call typed into
+	lastRead  string       // the last result of a tool that only looks
 }
 
 type namedContext struct {
@@ -80,6 +81,7 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
+		s.justTyped = ""
 		result, err := run(ctx, args)
 		if err != nil && s.secrets.hide(err.Error()) != err.Error() {
 			err = errors.New(s.secrets.hide(err.Error()))

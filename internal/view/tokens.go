@@ -11,8 +11,8 @@ import (
 func Tokens(text string) int {
 	tokens := 0.0
 	for i := 0; i < len(text); {
-		c, size := text[i], 1
-		switch {
+		var size int
+		switch c := text[i]; {
 		case c >= utf8.RuneSelf:
 			var r rune
 			r, size = utf8.DecodeRuneInString(text[i:])

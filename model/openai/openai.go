@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"net"
 	"net/url"
 	"strings"
@@ -21,6 +20,9 @@ import (
 
 // DefaultContext is assumed, because the protocol cannot tell a context's size.
 const DefaultContext = 16384
+
+// leastTemperature stands for zero. Anything much smaller overflows in a server that divides by it.
+const leastTemperature = 0.001
 
 // maxBytesPerToken is above what any tokenizer reaches on a prompt. A server that counts
 // fewer tokens than that allows has dropped part of it.
@@ -97,9 +99,9 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
 	wire := sdk.ChatCompletionRequest{Model: b.options.Model, StreamOptions: &sdk.StreamOptions{IncludeUsage: true}}
 	if !b.reasoner.Load() { // a reasoner's limit would have to cover its hidden thinking too
-		wire.MaxTokens = request.MaxTokens
+		wire.MaxTokens = request.MaxTokens //nolint:staticcheck // many compatible servers know no other name for it
 		// The client leaves a zero out, and the server would then use its own default.
-		wire.Temperature = max(float32(request.Temperature), math.SmallestNonzeroFloat32)
+		wire.Temperature = max(float32(request.Temperature), leastTemperature)
 	}
 	if request.Schema != nil {
 		wire.ResponseFormat = &sdk.ChatCompletionResponseFormat{
