@@ -36,8 +36,8 @@ type Options struct {
 	// Examples are turns of the user and the model, in turn, that follow the system prompt when
 	// replies are constrained. A small model follows an example better than an instruction.
 	Examples []string
-	// Offer names the tools that the model may use. Empty means all of the registry's.
-	Offer   []string
+	// Offer, if set, says which of the registry's tools the model may use at this moment.
+	Offer   func(*tool.Tool) bool
 	Calling Calling
 	// MaxSteps bounds the model's turns in a task. Zero means DefaultMaxSteps.
 	MaxSteps int
@@ -51,6 +51,9 @@ type Options struct {
 	// Observe, if set, describes the world afresh. It is called at the start of a task, and
 	// when earlier steps have been condensed to fit the context.
 	Observe func(ctx context.Context) (string, error)
+	// Doubt, if set, is called when the model says that it is done. The first doubt in a task
+	// is put to the model, which may go on or say so again.
+	Doubt func() string
 	// OnEvent, if set, hears of progress, on the goroutine of Run.
 	OnEvent func(Event)
 }

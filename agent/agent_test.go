@@ -149,7 +149,7 @@ func TestEndings(t *testing.T) {
 		"time":        {agent.Options{Timeout: time.Hour}, []rig.Turn{press("a"), rig.Stall(make(chan struct{}))}, agent.Failed, agent.ErrBudget, 1},
 		"giving up":   {agent.Options{}, []rig.Turn{rig.Act("give_up", `"reason": "no lamps"`)}, agent.Failed, agent.ErrGaveUp, 0},
 		"no consent":  {agent.Options{}, []rig.Turn{rig.Act("launch", ""), done}, agent.NeedsHuman, tool.ErrNeedsHuman, 0},
-		"not offered": {agent.Options{Offer: []string{"launch"}}, []rig.Turn{press("a"), rig.Act("explode", ""), done}, agent.Done, nil, 0},
+		"not offered": {agent.Options{Offer: func(t *tool.Tool) bool { return t.Name == "launch" }}, []rig.Turn{press("a"), rig.Act("explode", ""), done}, agent.Done, nil, 0},
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			result, pressed := play(t, c.options, &rig.Script{Turns: c.turns})
@@ -182,4 +182,12 @@ func TestTheConversationGoesOnUntilCleared(t *testing.T) {
 	a.Run(t.Context(), "third task")
 	rig.Contains(t, fmt.Sprint(script.Requests()[1].Messages), "first task", "all lit", "second task")
 	rig.Contains(t, fmt.Sprint(script.Requests()[2].Messages), "!first task", "third task")
+}
+
+func TestADoubtIsPutToTheModelOnce(t *testing.T) {
+	script := &rig.Script{Turns: []rig.Turn{done, done}}
+	if result, _ := play(t, agent.Options{Doubt: func() string { return "one lamp is dark" }}, script); result.Status != agent.Done || result.ModelCalls != 2 {
+		t.Errorf("got %+v", result)
+	}
+	rig.Contains(t, script.Last(), "one lamp is dark")
 }

@@ -27,6 +27,7 @@ type run struct {
 	task     string
 	context  int // tokens
 	switched bool
+	doubted  bool
 	watch    *repeats
 	result   Result
 }
@@ -146,7 +147,7 @@ func (r *run) request() model.Request {
 // verbs are the tools on offer, and the two that end a task.
 func (r *run) verbs() []*tool.Tool {
 	offered := slices.DeleteFunc(r.registry.Tools(), func(t *tool.Tool) bool {
-		return len(r.options.Offer) > 0 && !slices.Contains(r.options.Offer, t.Name)
+		return r.options.Offer != nil && !r.options.Offer(t)
 	})
 	return append(offered, doneVerb, giveUpVerb)
 }
@@ -212,6 +213,12 @@ func (r *run) execute(ctx context.Context, step *Step) (over bool, err error) {
 	}
 	if step.Err = r.watch.forbids(step.Call); step.Err != nil {
 		return errors.Is(step.Err, ErrStuck), step.Err
+	}
+	if step.Call.Name == doneVerb.Name && r.options.Doubt != nil && !r.doubted {
+		if doubt := r.options.Doubt(); doubt != "" {
+			r.doubted, step.Err = true, errors.New(doubt)
+			return false, nil
+		}
 	}
 	switch {
 	case isEnding(step.Call.Name):

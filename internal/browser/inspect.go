@@ -113,6 +113,7 @@ func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element) (res
 		} else if err != nil {
 			return err
 		}
+		_ = reply.Result.Value.Format() // it writes out the letters that the browser escaped, and fails only on no value
 		if result = string(reply.Result.Value) + string(reply.Result.UnserializableValue); result == "" {
 			result = "undefined"
 		}

@@ -17,19 +17,24 @@ textbox "Name" [e1] button "Join" [e2]
 
 Task: Sign up as Rose.`,
 	`{"thought": "The field Name is empty. I type the name.", "action": {"tool": "browser_type", "target": "Name [e1]", "text": "Rose", "submit": false}}`,
-	`+ textbox "Name" [e1] = "Rose"
+	`Typed into textbox "Name" [e1]; the form is not submitted yet.
++ textbox "Name" [e1] = "Rose" button "Join" [e2]
 
 Task: Sign up as Rose.`,
-	`{"thought": "The form is filled. I click Join.", "action": {"tool": "browser_click", "target": "Join [e2]"}}`,
+	`{"thought": "The form is not submitted yet. I click Join.", "action": {"tool": "browser_click", "target": "Join [e2]"}}`,
 	`Clicked button "Join" [e2].
 + Rose
-+ "Bulb sale" [e3] "Seed swap" [e4]
++ "News" [e3] textbox "Search" [e4]
 
 Task: Sign up as Rose.`,
 	`{"thought": "The page now shows Rose. The task is complete.", "action": {"tool": "done", "answer": "Signed up as Rose."}}`,
 	`Task: When is the seed swap?`,
-	`{"thought": "The answer is not shown yet. I open Seed swap.", "action": {"tool": "browser_click", "target": "Seed swap [e4]"}}`,
-	`Clicked "Seed swap" [e4].
+	`{"thought": "The answer is not on this page. I search for it.", "action": {"tool": "browser_type", "target": "Search [e4]", "text": "seed swap", "submit": true}}`,
+	`+ Results: "Bulb sale" [e5] "Seed swap" [e6]
+
+Task: When is the seed swap?`,
+	`{"thought": "I open the result Seed swap.", "action": {"tool": "browser_click", "target": "Seed swap [e6]"}}`,
+	`Clicked "Seed swap" [e6].
 + We swap seeds on 4 May in the barn.
 
 Task: When is the seed swap?`,

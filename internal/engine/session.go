@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"errand/agent"
@@ -37,6 +38,7 @@ type Session struct {
 	skills  *skills.Session
 	gate    *guard.Gate
 	agent   *agent.Agent
+	added   []*tool.Tool
 	run     *store.Run // that calls are recorded in
 }
 
@@ -54,8 +56,10 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	s.Registry = &tool.Registry{Gate: s.gate, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
 	tuning := e.options.Agent
-	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, agentTools
-	tuning.Observe, tuning.OnEvent = s.skills.Observe, s.emit
+	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, func(t *tool.Tool) bool {
+		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t)
+	}
+	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.skills.Observe, s.skills.Doubt, s.emit
 	s.agent = agent.New(model.Patient{
 		Backend: recordedModel{s},
 		Silence: e.options.Model.Silence,
@@ -70,6 +74,12 @@ func (s *Session) emit(event agent.Event) {
 	if s.options.OnEvent != nil {
 		s.options.OnEvent(event)
 	}
+}
+
+// Offer adds tools to the registry, for the agent too.
+func (s *Session) Offer(tools ...*tool.Tool) {
+	s.Registry.Add(tools...)
+	s.added = append(s.added, tools...)
 }
 
 // Clear forgets the conversation, and leaves the browser as it is.

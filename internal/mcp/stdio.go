@@ -43,7 +43,7 @@ func screen(in io.Reader, sound, replies io.Writer) error {
 		if err != nil {
 			return err
 		}
-		if line = bytes.TrimSpace(line); len(line) == 0 && whole {
+		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 && whole {
 			continue
 		}
 		code, problem := jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d bytes", MaxMessage)

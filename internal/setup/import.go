@@ -1,6 +1,7 @@
 package setup
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -64,13 +65,27 @@ func (p Puller) upload(ctx context.Context, name string) (digest string, size in
 	}
 	defer file.Close()
 	p.Progress("importing "+filepath.Base(name), 0, 0)
+	var content interface {
+		io.Reader
+		io.ReaderAt
+	} = file
+	if filepath.Base(name) == "tokenizer.json" {
+		data, err := io.ReadAll(file)
+		if err == nil {
+			data, err = spellOutSplit(data)
+		}
+		if err != nil {
+			return "", 0, err
+		}
+		content = bytes.NewReader(data)
+	}
 	sum := sha256.New()
-	if size, err = io.Copy(sum, file); err != nil {
+	if size, err = io.Copy(sum, content); err != nil {
 		return "", 0, err
 	}
 	digest = fmt.Sprintf("sha256:%x", sum.Sum(nil))
 	if there, _ := p.Ollama.HeadBlob(ctx, digest); there {
 		return digest, size, nil
 	}
-	return digest, size, p.Ollama.CreateBlob(ctx, digest, io.NewSectionReader(file, 0, size))
+	return digest, size, p.Ollama.CreateBlob(ctx, digest, io.NewSectionReader(content, 0, size))
 }

@@ -42,7 +42,9 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	}
 	did := "Typed into " + e.String()
 	if !args.Submit {
-		s.justTyped = e.Ref()
+		if s.justTyped = e.Ref(); s.page.SettingOf(e).Submit != nil {
+			did += "; the form is not submitted yet"
+		}
 		return s.report(ctx, did+".")
 	}
 	// Enter is judged on the page as typing left it, so that a question shows the text.
@@ -50,6 +52,19 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 		return tool.Result{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
 	return s.report(ctx, did+" and pressed Enter.")
+}
+
+// Doubt says what speaks against a task being done, or is empty.
+func (s *Session) Doubt() string {
+	if s.justTyped == "" || s.page == nil {
+		return ""
+	}
+	if field, err := s.page.Resolve(s.justTyped); err == nil {
+		if submit := s.page.SettingOf(field).Submit; submit != nil {
+			return fmt.Sprintf("the text is only typed: %s has not been clicked", s.page.Name(submit))
+		}
+	}
+	return ""
 }
 
 func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {

@@ -14,7 +14,9 @@ import (
 const scrollScreens = 0.85
 
 func (s *Session) pointerTools() []*tool.Tool {
-	clickable := s.offer(func(e *view.Element) bool { return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) })
+	clickable := s.offer(func(e *view.Element) bool {
+		return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) && !e.LeadsHere()
+	})
 	return []*tool.Tool{
 		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
 		declare(s, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: clickable}, s.hover),

@@ -28,7 +28,10 @@ func newSecrets(values map[string]string) *secrets {
 	for _, name := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return cmp.Or(len(values[b])-len(values[a]), cmp.Compare(a, b)) }) {
 		if value, reference := values[name], "{{secret."+name+"}}"; value != "" {
 			quoted := fmt.Sprintf("%q", value)
-			pairs = append(pairs, value, reference, url.QueryEscape(value), reference, url.PathEscape(value), reference, quoted[1:len(quoted)-1], reference)
+			query := url.QueryEscape(value)
+			for _, form := range []string{value, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(value), quoted[1 : len(quoted)-1]} {
+				pairs = append(pairs, form, reference)
+			}
 		}
 	}
 	if pairs != nil {

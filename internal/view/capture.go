@@ -88,6 +88,7 @@ func (c *Capture) build(index int64, owner *node, page *Page) *node {
 	source := c.Snapshot.Documents[index]
 	doc := &document{scope: c.Scope, strings: c.Snapshot.Strings, byID: map[string][]*node{}, labels: map[*node][]*node{}, shades: map[[2]string]bool{}}
 	doc.frame, doc.url, doc.title = cdp.FrameID(doc.text(source.FrameID)), doc.text(source.DocumentURL), doc.text(source.Title)
+	doc.base = doc.text(source.BaseURL)
 	doc.nodes = make([]node, len(source.Nodes.ParentIndex))
 	page.documents = append(page.documents, doc)
 	root := &doc.nodes[0]

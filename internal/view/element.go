@@ -116,6 +116,28 @@ func (e *Element) Origin() string {
 	return ""
 }
 
+// Link is the absolute address that the element leads to, or empty if it is no link.
+func (e *Element) Link() string { return e.node.link() }
+
+func (n *node) link() string {
+	href, isLink := n.lookup("href")
+	base, err := url.Parse(n.doc.base)
+	if !isLink || err != nil {
+		return ""
+	}
+	address, err := base.Parse(strings.TrimSpace(href))
+	if err != nil {
+		return ""
+	}
+	return address.String()
+}
+
+// LeadsHere is true for a plain link to the page that it is on.
+func (e *Element) LeadsHere() bool {
+	href := e.node.attr("href")
+	return href != "" && !strings.Contains(href, "#") && !e.node.has("onclick") && e.Link() == e.node.doc.url
+}
+
 // Attr returns one of the element's attributes, or the empty string.
 func (e *Element) Attr(name string) string { return e.node.attr(name) }
 

@@ -46,6 +46,7 @@ type document struct {
 	scope    string
 	frame    cdp.FrameID
 	url      string
+	base     string // of relative addresses
 	title    string
 	strings  []string
 	viewport Rect

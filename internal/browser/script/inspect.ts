@@ -39,9 +39,9 @@ const inspectApi = {
     if (edit.remove) element.remove();
   },
 
-  async clipboard(_: Node, text: string | null): Promise<string> {
+  async clipboard(_: Node, text?: string | null): Promise<string> {
     if (!isSecureContext) throw new Error('the clipboard can be reached only from an https or a localhost page');
-    if (text !== null) await navigator.clipboard.writeText(text);
+    if (typeof text === 'string') await navigator.clipboard.writeText(text);
     return text ?? navigator.clipboard.readText();
   },
 };

@@ -43,7 +43,7 @@ const inspectApi = {
     async clipboard(_, text) {
         if (!isSecureContext)
             throw new Error('the clipboard can be reached only from an https or a localhost page');
-        if (text !== null)
+        if (typeof text === 'string')
             await navigator.clipboard.writeText(text);
         return text ?? navigator.clipboard.readText();
     },

@@ -1,0 +1,108 @@
+// Package errand embeds the browser agent in a Go program: open it, add tools, run tasks.
+package errand
+
+import (
+	"context"
+	"errors"
+	"sync"
+
+	"errand/agent"
+	"errand/internal/browser"
+	"errand/internal/engine"
+	"errand/internal/guard"
+	"errand/model"
+	"errand/tool"
+)
+
+// Options set up a Client. The zero value uses the first browser found and the best model installed.
+type Options struct {
+	// Home holds the journal and the profiles. Empty means ERRAND_HOME, or the platform's data folder.
+	Home string
+	// Profile names the profile that keeps logins. Empty means none: no cookies are read or kept.
+	Profile string
+	// Headless shows no window. It is implied where there is no display.
+	Headless       bool
+	ExecutablePath string
+	// Model and ModelURL are as the flags --model and --model-url.
+	Model, ModelURL string
+	// Backend, if not nil, is used in their place.
+	Backend model.Backend
+	// Allow holds the effects that need no question. Paying and changing a password always do.
+	Allow []tool.Effect
+	// Ask puts a question to a person. If it is nil, a task that needs an answer ends as agent.NeedsHuman.
+	Ask func(context.Context, tool.Intent) (bool, error)
+	// OnEvent, if set, hears of progress.
+	OnEvent func(agent.Event)
+}
+
+// Report is the outcome of a task, as `errand run --json` prints it.
+type Report = engine.Report
+
+// Client is one browser and one conversation. It runs one task at a time, and further callers wait.
+type Client struct {
+	mu      sync.Mutex
+	engine  *engine.Engine
+	session *engine.Session
+}
+
+// Open opens the journal. The browser and the model start when a task first needs them.
+func Open(ctx context.Context, options Options) (*Client, error) {
+	settings := engine.Options{
+		Home: options.Home, Isolated: options.Profile == "", Allow: options.Allow,
+		Browser: browser.Options{ExecutablePath: options.ExecutablePath, Headless: options.Headless || !browser.HasDisplay()},
+		Model:   engine.ModelOptions{Name: options.Model, URL: options.ModelURL, Backend: options.Backend},
+	}
+	if settings.Home == "" {
+		settings.Home = engine.DefaultHome()
+	}
+	if options.Profile != "" {
+		var err error
+		if settings.Browser.ProfileDir, err = engine.ProfileDir(settings.Home, options.Profile); err != nil {
+			return nil, err
+		}
+	}
+	e, err := engine.Open(ctx, settings)
+	if err != nil {
+		return nil, err
+	}
+	return &Client{engine: e, session: e.NewSession(engine.SessionOptions{Door: "go", Ask: asker(options.Ask), OnEvent: options.OnEvent})}, nil
+}
+
+func asker(ask func(context.Context, tool.Intent) (bool, error)) guard.Asker {
+	if ask == nil {
+		return nil
+	}
+	return func(ctx context.Context, intent tool.Intent) (guard.Answer, error) {
+		yes, err := ask(ctx, intent)
+		if yes {
+			return guard.Once, err
+		}
+		return guard.No, err
+	}
+}
+
+// AddTool offers the model further tools. Their calls pass the gate and are recorded like any other.
+func (c *Client) AddTool(tools ...*tool.Tool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session.Offer(tools...)
+}
+
+// Run does a task, starting at url, or on the current page if that is empty. The error is nil
+// exactly when the report's status is agent.Done.
+func (c *Client) Run(ctx context.Context, task, url string) (Report, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	report := c.session.Run(ctx, task, url)
+	if report.Status != agent.Done {
+		return report, errors.New(report.Error)
+	}
+	return report, nil
+}
+
+// Close ends the browser and the model server, if errand started them.
+func (c *Client) Close() error {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.engine.Close()
+}
