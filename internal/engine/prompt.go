@@ -22,19 +22,21 @@ Task: Sign up as Rose.`,
 
 Task: Sign up as Rose.`,
 	`{"thought": "The form is not submitted yet. I click Join.", "action": {"tool": "browser_click", "target": "Join [e2]"}}`,
-	`Clicked button "Join" [e2].
-+ Rose
-+ "News" [e3] textbox "Search" [e4]
+	`Clicked button "Join" [e2]; the form is submitted.
+Garden Club
+textbox "Name" [e3] button "Join" [e4]
+textbox "Search" [e5]
+New on the page: Rose
 
 Task: Sign up as Rose.`,
-	`{"thought": "The page now shows Rose. The task is complete.", "action": {"tool": "done", "answer": "Signed up as Rose."}}`,
+	`{"thought": "The form is submitted. The task is complete.", "action": {"tool": "done", "answer": "Signed up as Rose."}}`,
 	`Task: When is the seed swap?`,
-	`{"thought": "The answer is not on this page. I search for it.", "action": {"tool": "browser_type", "target": "Search [e4]", "text": "seed swap", "submit": true}}`,
-	`+ Results: "Bulb sale" [e5] "Seed swap" [e6]
+	`{"thought": "The answer is not on this page. I search for it.", "action": {"tool": "browser_type", "target": "Search [e5]", "text": "seed swap", "submit": true}}`,
+	`+ Results: "Bulb sale" [e6] "Seed swap" [e7]
 
 Task: When is the seed swap?`,
-	`{"thought": "I open the result Seed swap.", "action": {"tool": "browser_click", "target": "Seed swap [e6]"}}`,
-	`Clicked "Seed swap" [e6].
+	`{"thought": "I open the result Seed swap.", "action": {"tool": "browser_click", "target": "Seed swap [e7]"}}`,
+	`Clicked "Seed swap" [e7].
 + We swap seeds on 4 May in the barn.
 
 Task: When is the seed swap?`,

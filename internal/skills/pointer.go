@@ -3,6 +3,7 @@ package skills
 import (
 	"cmp"
 	"context"
+	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
@@ -33,8 +34,12 @@ type clickArgs struct {
 
 func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error) {
 	e, err := s.locate(ctx, args.Target)
-	if err == nil && args.Button != "right" {
-		e, err = s.permit(ctx, guard.Click(s.page.SettingOf(e)), "click", e)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	before, setting := s.page, s.page.SettingOf(e)
+	if args.Button != "right" {
+		e, err = s.permit(ctx, guard.Click(setting), "click", e)
 	}
 	if err == nil {
 		err = s.tab.Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})
@@ -42,7 +47,12 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return s.report(ctx, "Clicked "+e.String()+".")
+	did := "Clicked " + e.String()
+	result, err := s.report(ctx, did+".")
+	if setting.Submits && !s.page.SameDocument(before) {
+		result.Text = did + "; the form is submitted" + strings.TrimPrefix(result.Text, did)
+	}
+	return result, err
 }
 
 func (s *Session) hover(ctx context.Context, args target) (tool.Result, error) {

@@ -114,3 +114,10 @@ func TestDownloadsNeverOverwrite(t *testing.T) {
 		t.Errorf("the file holds %q, %v", content, err)
 	}
 }
+
+func TestAFormsOutcomeIsNamed(t *testing.T) {
+	u := visit(t, `<title>Guests</title><h1>Guests</h1><p>Ann</p><script>if (location.search) document.write('<p>Saved: Bo</p>')</script>
+		<form><input name=who aria-label=Name><button>Add</button></form>`)
+	u.sees(u.fill("Name", "Bo"), "not submitted yet")
+	u.sees(u.click("Add"), `button "Add" [e`, "\nNew on the page: Saved: Bo", "!; textbox")
+}

@@ -17,6 +17,13 @@ const (
 // Changes says how the page differs from an earlier one, within a budget as for View.
 // It is empty if nothing changed, and the whole view if that says it better.
 func (p *Page) Changes(before *Page, budget int) string {
+	if news := p.newsSince(before); news != "" {
+		if budget > 0 {
+			news = cutTo(news, budget/4)
+			budget -= Tokens(news) + 1
+		}
+		return p.View(Options{Budget: budget}) + "\n" + news
+	}
 	if !p.SameDocument(before) || p.foreground != before.foreground && before.foreground > 0 {
 		return p.View(Options{Budget: budget})
 	}
@@ -49,6 +56,40 @@ func (p *Page) Changes(before *Page, budget int) string {
 		out = append(out, p.fit(added, rankInOrder, Options{Budget: budget}))
 	}
 	return strings.Join(out, "\n")
+}
+
+// newsSince names the few lines by which a page that was loaded afresh differs from the one
+// before: the outcome of a form, which a reader would otherwise have to search for.
+func (p *Page) newsSince(before *Page) string {
+	if before == nil || p.SameDocument(before) || p.Title != before.Title {
+		return ""
+	}
+	plain := func(l line) string {
+		l.segments = slices.Clone(l.segments)
+		for i, s := range l.segments {
+			if s.element != nil {
+				l.segments[i].text = "" // a form comes back empty
+			}
+		}
+		return l.format(func(e *Element) string { return e.label("") })
+	}
+	old := map[string]int{}
+	for _, l := range before.lines {
+		old[plain(l)]++
+	}
+	var added []string
+	for _, l := range p.lines {
+		text := plain(l)
+		if old[text]--; old[text] < 0 {
+			if added = append(added, shorten(text, 2*goneWidth)); len(added) > min(maxGone, len(p.lines)/2) {
+				return ""
+			}
+		}
+	}
+	if len(added) == 0 {
+		return ""
+	}
+	return "New on the page: " + strings.Join(added, "; ")
 }
 
 // compare returns the lines that are new or have moved, and those that are gone. A line
