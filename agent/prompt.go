@@ -60,11 +60,12 @@ func actionSchema(verbs []*tool.Tool, watch *repeats) json.RawMessage {
 // liveSchema holds a verb's arguments to their present choices, less the moves that just
 // failed. It is nil if nothing is left.
 func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
-	if verb.Usable != nil && !verb.Usable() || watch.isFutile(verb.Name, map[string]any{}) {
+	if verb.Usable != nil && !verb.Usable() {
 		return nil
 	}
 	schema := verb.BasicSchema()
 	var choices map[string][]string
+	hasChoices := false
 	if verb.Choices != nil {
 		choices = verb.Choices()
 	}
@@ -86,7 +87,8 @@ func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
 			}
 			continue
 		}
-		values.Enum = slices.DeleteFunc(slices.Clone(values.Enum), func(choice any) bool { return watch.isFutile(verb.Name, map[string]any{name: choice}) })
+		hasChoices = true
+		values.Enum = slices.DeleteFunc(slices.Clone(values.Enum), func(choice any) bool { return watch.failedWith(verb.Name, name, choice) })
 		if len(values.Enum) == 0 {
 			if slices.Contains(schema.Required, name) {
 				return nil
@@ -94,6 +96,9 @@ func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
 			delete(schema.Properties, name)
 			schema.PropertyOrder = slices.DeleteFunc(schema.PropertyOrder, func(other string) bool { return other == name })
 		}
+	}
+	if !hasChoices && !isEnding(verb.Name) && watch.failedWith(verb.Name, "", nil) {
+		return nil // left to write freely, a small model would write the same again
 	}
 	if schema.Properties == nil {
 		schema.Properties = map[string]*jsonschema.Schema{}

@@ -1,9 +1,11 @@
 package agent
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"errand/tool"
 )
@@ -24,9 +26,16 @@ func newRepeats() *repeats { return &repeats{futile: map[string]int{}, laps: map
 
 func keyOf(call tool.Call) string { return call.Name + string(call.Args) }
 
-func (r *repeats) isFutile(name string, args map[string]any) bool {
-	_, futile := r.futile[keyOf(tool.Call{Name: name, Args: encode(args)})] // as tool.Check writes them
-	return futile
+// failedWith reports whether a futile call to the verb had this value for an argument. With no
+// argument named, any futile call to it counts.
+func (r *repeats) failedWith(verb, argument string, value any) bool {
+	for key := range r.futile {
+		var args map[string]any
+		if rest, found := strings.CutPrefix(key, verb); found && json.Unmarshal([]byte(rest), &args) == nil && (argument == "" || args[argument] == value) {
+			return true
+		}
+	}
+	return false
 }
 
 // forbids refuses a futile call, and the second time ends the task with ErrStuck.

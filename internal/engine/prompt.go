@@ -40,5 +40,5 @@ Task: When is the seed swap?`,
 + We swap seeds on 4 May in the barn.
 
 Task: When is the seed swap?`,
-	`{"thought": "The page says: on 4 May in the barn.", "action": {"tool": "done", "answer": "On 4 May, in the barn."}}`,
+	`{"thought": "The answer is on this page.", "action": {"tool": "done", "answer": "On 4 May, in the barn."}}`,
 }

@@ -153,7 +153,11 @@ func (s *Session) selectOption(ctx context.Context, args selectArgs) (tool.Resul
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return s.report(ctx, "Chose in "+e.String()+".")
+	result, err := s.report(ctx, "Chose in "+e.String()+".")
+	if result.Unchanged && e.IsSelect() {
+		result.Text = fmt.Sprintf("%s = %q is chosen.", e, e.Value())
+	}
+	return result, err
 }
 
 func (s *Session) choose(ctx context.Context, list *view.Element, values []string) error {

@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"image"
 	"path/filepath"
 	"strings"
@@ -81,6 +82,9 @@ func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (tool.Res
 		return tool.Result{}, err
 	}
 	result := tool.Result{Text: fmt.Sprintf("Saved %s (%d×%d, %d bytes).", path, size.Width, size.Height, len(shot.Data)), Files: []string{path}}
+	if args.Filename == "" {
+		result.Unchanged = s.read(fmt.Sprint(crc32.ChecksumIEEE(shot.Data))).Unchanged
+	}
 	if shot.Cut {
 		result.Text += " The page is larger than a picture can be: this is its beginning."
 	}
