@@ -13,9 +13,9 @@ demo: build
 	bin/errand setup --yes
 	bin/errand demo
 
-# The tests need a browser and Ollama. errand's own set-up installs them, Ollama under .tools.
+# The tests need a browser, Tesseract and Ollama. errand's own set-up installs them, Ollama under .tools.
 test: build
-	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model
+	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
 	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) ./...
 
 lint: $(GOLANGCI_LINT) node_modules

@@ -50,7 +50,7 @@ type Options struct {
 	Think bool
 	// Observe, if set, describes the world afresh. It is called at the start of a task, and
 	// when earlier steps have been condensed to fit the context.
-	Observe func(ctx context.Context) (string, error)
+	Observe func(ctx context.Context, task string) (string, error)
 	// Doubt, if set, is called when the model says that it is done. The first doubt in a task
 	// is put to the model, which may go on or say so again.
 	Doubt func() string

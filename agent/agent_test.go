@@ -56,7 +56,7 @@ func play(t *testing.T, options agent.Options, script *rig.Script) (agent.Result
 
 func TestATaskFromStartToEnd(t *testing.T) {
 	script := &rig.Script{Turns: []rig.Turn{press("red"), press("green"), done}}
-	result, pressed := play(t, agent.Options{Observe: func(context.Context) (string, error) { return "a panel", nil }}, script)
+	result, pressed := play(t, agent.Options{Observe: func(context.Context, string) (string, error) { return "a panel", nil }}, script)
 	if result.Status != agent.Done || result.Answer != "all lit" || result.Steps != 2 || result.ModelCalls != 3 || result.PromptTokens == 0 || len(pressed) != 2 {
 		t.Fatalf("got %+v after %v", result, pressed)
 	}

@@ -75,7 +75,7 @@ func (r *run) observe(ctx context.Context) (string, error) {
 	if r.options.Observe == nil {
 		return "", nil
 	}
-	return r.options.Observe(ctx)
+	return r.options.Observe(ctx, r.task)
 }
 
 func (r *run) withinBudget() error {

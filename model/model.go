@@ -23,6 +23,8 @@ type Info struct {
 	// NativeCalls is true for a model that does better with its own tool calls than with a
 	// reply held to a schema.
 	NativeCalls bool
+	// Blind is true for a model that is known to take no pictures.
+	Blind bool
 }
 
 // Role says who wrote a message.
@@ -40,6 +42,8 @@ const (
 type Message struct {
 	Role    Role   `json:"role"`
 	Content string `json:"content"`
+	// Images are PNG or JPEG pictures that go with a User message.
+	Images [][]byte `json:"-"`
 	// Calls are the native tool calls of an Assistant message.
 	Calls []Call `json:"calls,omitempty"`
 	// Answers is the call whose result a Tool message holds.

@@ -25,6 +25,7 @@ type field struct {
 	advanced bool
 	expected bool
 	unlisted bool
+	alone    bool
 	items    *arguments // for a list of structs
 }
 
@@ -64,6 +65,8 @@ func (f *field) apply(option string, property *jsonschema.Schema) {
 		f.null = value
 	case "expected":
 		f.expected = true
+	case "alone":
+		f.alone = true
 	case "unlisted":
 		f.unlisted = true
 	case "advanced":

@@ -19,6 +19,11 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 	if text, ok := value.(string); ok { // arguments encoded twice
 		_ = json.Unmarshal([]byte(text), &value)
 	}
+	if i := slices.IndexFunc(a.fields, func(f field) bool { return f.alone }); i >= 0 {
+		if text, ok := value.(string); ok {
+			value = map[string]any{a.fields[i].name: text}
+		}
+	}
 	given, ok := value.(map[string]any)
 	if !ok && value != nil {
 		return nil, errors.New("they must be a JSON object")
@@ -84,6 +89,11 @@ func coerce(value any, schema *jsonschema.Schema) any {
 		if truth, err := strconv.ParseBool(strings.TrimSpace(text)); err == nil {
 			return truth
 		}
+	case "object":
+		var object map[string]any
+		if isText && json.Unmarshal([]byte(text), &object) == nil {
+			return object
+		}
 	case "array":
 		items, ok := value.([]any)
 		if !ok && json.Unmarshal([]byte(text), &items) != nil {
@@ -97,6 +107,8 @@ func coerce(value any, schema *jsonschema.Schema) any {
 	return value
 }
 
+var joiners = strings.NewReplacer(" ", "", "_", "", "-", "")
+
 func coerceText(value any, choices []any) any {
 	switch v := value.(type) {
 	case float64:
@@ -107,7 +119,7 @@ func coerceText(value any, choices []any) any {
 		return strconv.FormatBool(v)
 	case string:
 		for _, choice := range choices {
-			if strings.EqualFold(strings.TrimSpace(v), fmt.Sprint(choice)) {
+			if strings.EqualFold(joiners.Replace(v), joiners.Replace(fmt.Sprint(choice))) {
 				return choice
 			}
 		}

@@ -66,6 +66,7 @@ type Tool struct {
 //	null=a     a null is taken for this value; otherwise it is taken for no value
 //	advanced   left out of the schema for small models
 //	expected   optional, but required in the schema for small models
+//	alone      a text in place of the whole object is taken for this argument
 //	unlisted   accepted, but in no schema
 //
 // New panics if A cannot be described, which is a mistake in the program.

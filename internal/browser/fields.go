@@ -115,3 +115,29 @@ func (t *Tab) SelectOptions(ctx context.Context, e *view.Element, values []strin
 		return fmt.Errorf("%s %s; its options are: %s", e, refusal, view.Inline(strings.Join(e.Options(), "; "), 400))
 	})
 }
+
+// Prepend puts text before what a field holds, as a reply goes above its quotation.
+func (t *Tab) Prepend(ctx context.Context, e *view.Element, text string) error {
+	return t.editField(ctx, e, time.Duration(len(text))*keyAllowance, func(ctx context.Context, field handle) error {
+		var focused bool
+		if err := field.call(ctx, formScript, "toStart", &focused); err != nil {
+			return err
+		} else if !focused {
+			return fmt.Errorf("%s does not take the focus", e)
+		}
+		return t.typeText(ctx, strings.ReplaceAll(text, "\r\n", "\n"), false)
+	})
+}
+
+// Objection is why the browser would not submit a field, or empty.
+func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
+	defer t.release()
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		field, err := t.resolve(ctx, e.Address())
+		if err == nil {
+			err = field.call(ctx, formScript, "objection", &text)
+		}
+		return about(e, err)
+	})
+	return text, err
+}

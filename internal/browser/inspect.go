@@ -63,6 +63,24 @@ func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
 	return t.inspect(ctx, e, false, "edit", nil, edit)
 }
 
+// Selection is the text that is selected in the element's frame, or in the top one if e is nil.
+func (t *Tab) Selection(ctx context.Context, e *view.Element) (text string, err error) {
+	err = t.inspect(ctx, e, true, "selection", &text)
+	return text, err
+}
+
+// BrokenImages lists the addresses of the top document's pictures that did not load.
+func (t *Tab) BrokenImages(ctx context.Context) (addresses []string, err error) {
+	err = t.inspect(ctx, nil, true, "brokenImages", &addresses)
+	return addresses, err
+}
+
+// TimeZone is the name of the zone that the page is in.
+func (t *Tab) TimeZone(ctx context.Context) (name string, err error) {
+	err = t.inspect(ctx, nil, true, "timeZone", &name)
+	return name, err
+}
+
 // Clipboard writes the text to the clipboard, unless it is nil, and returns what that holds.
 func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err error) {
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {

@@ -28,6 +28,26 @@ func (t *Tab) Query(ctx context.Context, selector string) (address view.Address,
 	return address, count, err
 }
 
+// QueryIn is Query within one element.
+func (t *Tab) QueryIn(ctx context.Context, e *view.Element, selector string) (address view.Address, count int, err error) {
+	defer t.release()
+	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+		root, err := t.resolve(ctx, e.Whole())
+		if err == nil {
+			err = root.call(ctx, formScript, "query", &count, selector, false)
+		}
+		if err != nil || count == 0 {
+			return about(e, err)
+		}
+		node, err := root.find(ctx, formScript, "query", selector, true)
+		if node != nil {
+			address = view.Address{Frame: root.frame, Backend: node.BackendNodeID}
+		}
+		return err
+	})
+	return address, count, err
+}
+
 // Under returns the address of the element at a point of the viewport.
 func (t *Tab) Under(ctx context.Context, at Point) (view.Address, error) {
 	return t.descend(ctx, func(ctx context.Context, root handle, owner *handle) (*proto.Node, error) {

@@ -103,3 +103,32 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 	}})
 	return moved, err
 }
+
+// Spot is where Reveal scrolls to.
+type Spot string
+
+// The spots: the element at the top of its panes, or those at their own start or end.
+const (
+	ElementOnTop Spot = "node"
+	PaneStart    Spot = "start"
+	PaneEnd      Spot = "end"
+)
+
+// Reveal scrolls the panes around an element, and waits for what that loads.
+func (t *Tab) Reveal(ctx context.Context, e *view.Element, spot Spot) error {
+	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, run: func(ctx context.Context) error {
+		node, err := t.resolve(ctx, e.Whole())
+		if err == nil {
+			err = node.call(ctx, aimScript, "reveal", nil, spot)
+		}
+		return about(e, err)
+	}})
+}
+
+// Park moves the pointer into a corner, since a row under it may show buttons in place of its texts.
+func (t *Tab) Park(ctx context.Context) error {
+	if t.pointer == (Point{}) {
+		return nil
+	}
+	return t.MoveTo(ctx, Point{})
+}

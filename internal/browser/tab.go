@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -113,6 +115,30 @@ func (t *Tab) URL() string {
 	t.context.mu.Lock()
 	defer t.context.mu.Unlock()
 	return t.url
+}
+
+// Status is the HTTP status of the tab's page, or zero if it has none.
+func (t *Tab) Status() int {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	for _, request := range slices.Backward(t.traffic.entries) {
+		if request.Kind == "Document" && request.frame == t.mainFrame() && request.Status != 0 && strings.HasPrefix(t.url, request.URL) {
+			return request.Status
+		}
+	}
+	return 0
+}
+
+// Busy reports whether requests that the last action made are still unanswered.
+func (t *Tab) Busy() bool {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	for _, request := range t.work.requests {
+		if !t.work.polls[request.source] {
+			return true
+		}
+	}
+	return false
 }
 
 // HasMoved reports whether the tab has been on more than one page.

@@ -29,6 +29,7 @@ type Request struct {
 	HasBody                         bool
 
 	id       network.RequestID
+	frame    proto.FrameID
 	renderer *renderer
 }
 
@@ -94,7 +95,7 @@ func (t *Tab) watchTraffic(r *renderer) {
 		defer t.context.mu.Unlock()
 		t.traffic.add(&Request{
 			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
-			RequestHeaders: sent.Headers, HasBody: sent.HasPostData, id: event.RequestID, renderer: r,
+			RequestHeaders: sent.Headers, HasBody: sent.HasPostData, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
 		t.work.start(event)
 	})

@@ -60,7 +60,8 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return err
 		},
 	}
-	root.AddCommand(a.runCommand(), a.chatCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
+	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(),
+		a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)

@@ -75,6 +75,9 @@ func (f *flags) addModel(set *pflag.FlagSet) {
 	f.addServer(set)
 	m, a := &f.options.Model, &f.options.Agent
 	set.StringVar(&m.Key, "model-key", "", "API `key`; better given as ERRAND_MODEL_KEY")
+	set.StringVar(&f.options.Vision.Name, "vision-model", "", "`model` that is shown screenshots on request")
+	set.StringVar(&f.options.Vision.URL, "vision-model-url", "", "`address` of its server, if that is another")
+	set.StringVar(&f.options.Vision.Key, "vision-model-key", "", "its API `key`")
 	set.IntVar(&m.Context, "context", 0, "size of the model's context, in `tokens` (default 16384)")
 	set.DurationVar(&m.Silence, "model-silence", model.DefaultSilence, "how long the server may say nothing")
 	set.Float64Var(&a.Temperature, "temperature", defaultTemperature, "sampling temperature")
@@ -91,7 +94,7 @@ var sizePattern = regexp.MustCompile(`^\s*([1-9]\d{1,3})\s*[x,×]\s*([1-9]\d{1,3
 func (f *flags) resolve(home string) (engine.Options, error) {
 	o := f.options
 	o.Home = home
-	o.Model.URL = tool.CompleteURL(o.Model.URL)
+	o.Model.URL, o.Vision.URL = tool.CompleteURL(o.Model.URL), tool.CompleteURL(o.Vision.URL)
 	o.Browser.Headless = o.Browser.Headless || !browser.HasDisplay()
 	o.Browser.SlowMo = time.Duration(f.slowMo) * time.Millisecond
 	o.Browser.ActionTimeout = time.Duration(f.actionTimeout) * time.Millisecond

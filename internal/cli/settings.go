@@ -18,7 +18,10 @@ import (
 )
 
 // oneOff are the flags that belong to one command line, and are no settings.
-var oneOff = []string{"help", "json", "url", "yes", "no-model", "limit", "full"}
+var oneOff = []string{
+	"help", "json", "url", "yes", "no-model", "limit", "full", "ocr",
+	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
+}
 
 func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }
 

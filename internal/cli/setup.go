@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/shirou/gopsutil/v4/mem"
 	"github.com/spf13/cobra"
@@ -13,12 +14,13 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/ollamad"
+	"errand/internal/picture"
 	"errand/internal/setup"
 )
 
 func (a *app) setupCommand() *cobra.Command {
 	var f flags
-	var yes, noModel bool
+	var yes, noModel, ocr bool
 	var source string
 	cmd := &cobra.Command{
 		Use:   "setup",
@@ -31,6 +33,11 @@ func (a *app) setupCommand() *cobra.Command {
 			installer := setup.Installer{Home: a.home, Output: a.stderr, Dialogue: setup.Dialogue{Confirm: a.confirm(yes), Say: a.say}}
 			if err := a.setUpBrowser(ctx, installer, f.options.Browser.ExecutablePath); err != nil {
 				return err
+			}
+			if installed, _ := picture.Installed(ctx); ocr && slices.ContainsFunc(picture.Languages, func(name string) bool { return !slices.Contains(installed, name) }) {
+				if err := installer.OCR(ctx); err != nil {
+					return err
+				}
 			}
 			if kind, _ := engine.SplitModel(f.options.Model.Name); kind != "ollama" {
 				a.print("Model: %s", f.options.Model.Name)
@@ -46,6 +53,7 @@ func (a *app) setupCommand() *cobra.Command {
 	}
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "install without asking")
 	cmd.Flags().BoolVar(&noModel, "no-model", false, "install the programs, but no model")
+	cmd.Flags().BoolVar(&ocr, "ocr", false, "install Tesseract too, for reading pictures")
 	cmd.Flags().StringVar(&source, "model-source", "", "take the model only from this `source`: ollama or hf")
 	cmd.Flags().StringVar(&f.options.Browser.ExecutablePath, "executable-path", "", "`path` of Chrome, Chromium or Edge")
 	f.addServer(cmd.Flags())

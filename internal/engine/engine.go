@@ -36,6 +36,8 @@ type Options struct {
 	Secrets    map[string]string
 	Allow      []tool.Effect
 	Model      ModelOptions
+	// Vision is the model for pictures, if that is another. Without a URL it is on Model's server, if that is of its kind.
+	Vision ModelOptions
 	// Agent holds the budgets and the sampling. The engine sets the rest.
 	Agent agent.Options
 }
@@ -62,6 +64,7 @@ type Engine struct {
 	options Options
 	store   *store.Store
 	model   *lazyModel
+	vision  *lazyModel // which may be model
 
 	mu      sync.Mutex
 	browser *browser.Browser
@@ -78,7 +81,15 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Engine{options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}, nil
+	e := &Engine{options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}
+	if e.vision = e.model; options.Vision.Name != "" || options.Vision.Backend != nil {
+		kind, _ := SplitModel(options.Model.Name)
+		if visionKind, _ := SplitModel(options.Vision.Name); visionKind == kind && options.Vision.URL == "" {
+			options.Vision.URL, options.Vision.Key = options.Model.URL, cmp.Or(options.Vision.Key, options.Model.Key)
+		}
+		e.vision = &lazyModel{home: options.Home, options: options.Vision}
+	}
+	return e, nil
 }
 
 // Close ends the browser and the model server, if errand started them, and closes the journal.
@@ -89,6 +100,7 @@ func (e *Engine) Close() error {
 		e.browser.Close()
 	}
 	e.model.close()
+	e.vision.close()
 	return e.store.Close()
 }
 

@@ -125,5 +125,6 @@ func (m *lazyModel) close() {
 	defer m.mu.Unlock()
 	if m.server != nil {
 		m.server.Close()
+		m.server = nil
 	}
 }

@@ -9,6 +9,12 @@ var agentTools = []string{
 	"browser_find", "browser_wait_for", "browser_navigate", "browser_navigate_back", "browser_tabs", "browser_handle_dialog", "browser_take_screenshot",
 }
 
+// occasionalTools join those when a page first calls for them.
+var occasionalTools = []string{
+	"browser_each", "browser_extract", "browser_data", "browser_compare", "browser_read", "browser_ocr",
+	"browser_mail_report", "browser_invitation", "browser_calendar_entry",
+}
+
 // examples show the two shapes of most tasks, on a site that does not exist: changing
 // something, and looking something up.
 var examples = []string{
@@ -30,7 +36,9 @@ New on the page: Rose
 
 Task: Sign up as Rose.`,
 	`{"thought": "The form is submitted. The task is complete.", "action": {"tool": "done", "answer": "Signed up as Rose."}}`,
-	`Task: When is the seed swap?`,
+	`Little on this page matches the task. The site can be searched: textbox "Search" [e5]
+
+Task: When is the seed swap?`,
 	`{"thought": "The answer is not on this page. I search for it.", "action": {"tool": "browser_type", "target": "Search [e5]", "text": "seed swap", "submit": true}}`,
 	`+ Results: "Bulb sale" [e6] "Seed swap" [e7]
 

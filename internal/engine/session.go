@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"time"
@@ -38,36 +39,75 @@ type Session struct {
 	skills  *skills.Session
 	gate    *guard.Gate
 	agent   *agent.Agent
-	added   []*tool.Tool
-	run     *store.Run // that calls are recorded in
+	offered map[string]bool // those of occasionalTools that the conversation has
+	// consulted counts the requests that tools have made to a model in the present task.
+	consulted agent.Result
+	added     []*tool.Tool
+	run       *store.Run // that calls are recorded in
 }
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
-	s := &Session{engine: e, options: options, gate: &guard.Gate{Allowed: e.options.Allow, Ask: options.Ask}}
+	s := &Session{engine: e, options: options, gate: &guard.Gate{Allowed: e.options.Allow, Ask: options.Ask}, offered: map[string]bool{}}
 	s.skills = skills.NewSession(skills.Options{
 		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
 			return e.openContext(ctx, refs, apart, options.OwnContext)
 		},
-		Secrets:   e.options.Secrets,
-		Budget:    e.options.ViewBudget,
-		OutputDir: e.options.OutputDir,
+		Secrets:    e.options.Secrets,
+		Budget:     e.options.ViewBudget,
+		OutputDir:  e.options.OutputDir,
+		Chat:       s.consult,
+		LoadsTools: options.Door == "mcp",
+		Progress:   func(text string) { s.emit(agent.Event{Note: text}) },
 	})
 	s.Registry = &tool.Registry{Gate: s.gate, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
 	tuning := e.options.Agent
 	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, func(t *tool.Tool) bool {
-		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t)
+		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t) || s.calledFor(t)
 	}
 	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.skills.Observe, s.skills.Doubt, s.emit
-	s.agent = agent.New(model.Patient{
-		Backend: recordedModel{s},
-		Silence: e.options.Model.Silence,
+	s.agent = agent.New(s.patient(e.model), s.Registry, tuning)
+	return s
+}
+
+// calledFor reports whether the agent is offered a tool beyond its usual ones. Once a page has
+// called for it, it stays: each change to the list makes the server read the whole prompt again.
+func (s *Session) calledFor(t *tool.Tool) bool {
+	switch {
+	case t.Name == "browser_look":
+		return s.engine.vision != s.engine.model
+	case slices.Contains(occasionalTools, t.Name) && !s.offered[t.Name] && t.Usable():
+		s.offered[t.Name] = true
+	}
+	return s.offered[t.Name]
+}
+
+func (s *Session) patient(source *lazyModel) model.Backend {
+	return model.Patient{
+		Backend: recordedModel{s, source},
+		Silence: s.engine.options.Model.Silence,
 		OnRetry: func(_ error, pause time.Duration) {
 			s.emit(agent.Event{Note: fmt.Sprintf("trying the model again in %s", pause)})
 		},
-	}, s.Registry, tuning)
-	return s
+	}
+}
+
+// consult is a tool's own request to a model.
+func (s *Session) consult(ctx context.Context, request model.Request) (model.Reply, error) {
+	backend := s.patient(s.engine.model)
+	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
+		backend = s.patient(s.engine.vision)
+		if info, err := backend.Load(ctx); err != nil {
+			return model.Reply{}, err
+		} else if info.Blind {
+			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
+		}
+	}
+	reply, err := backend.Chat(ctx, request, nil)
+	s.consulted.ModelCalls++
+	s.consulted.PromptTokens += reply.PromptTokens
+	return reply, err
 }
 
 func (s *Session) emit(event agent.Event) {
@@ -83,7 +123,10 @@ func (s *Session) Offer(tools ...*tool.Tool) {
 }
 
 // Clear forgets the conversation, and leaves the browser as it is.
-func (s *Session) Clear() { s.agent.Clear() }
+func (s *Session) Clear() {
+	s.agent.Clear()
+	clear(s.offered)
+}
 
 // Forget makes the next reply a whole view, for a reader who has not seen the last ones.
 func (s *Session) Forget() { s.skills.Forget() }
@@ -111,12 +154,15 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 	return j.run.Begin(ctx, call)
 }
 
-// recordedModel is the engine's model, with each try recorded in the session's present run.
-type recordedModel struct{ *Session }
+// recordedModel is one of the engine's models, with each try recorded in the session's present run.
+type recordedModel struct {
+	*Session
+	source *lazyModel
+}
 
 func (m recordedModel) Load(ctx context.Context) (model.Info, error) {
-	name, backend, err := m.engine.model.get(ctx)
-	if err == nil {
+	name, backend, err := m.source.get(ctx)
+	if err == nil && m.source == m.engine.model {
 		err = m.run.UseModel(ctx, name)
 	}
 	if err != nil {
@@ -126,7 +172,7 @@ func (m recordedModel) Load(ctx context.Context) (model.Info, error) {
 }
 
 func (m recordedModel) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
-	name, backend, err := m.engine.model.get(ctx)
+	name, backend, err := m.source.get(ctx)
 	if err != nil {
 		return model.Reply{}, err
 	}

@@ -46,7 +46,7 @@ func (s *Session) Run(ctx context.Context, task, url string) Report {
 		return Failure(err)
 	}
 	outer := s.run
-	s.run = run
+	s.run, s.consulted = run, agent.Result{}
 	defer func() { s.run = outer }()
 	defer s.gate.EndRun()
 	result := agent.Result{Err: s.begin(ctx, url)}
@@ -54,8 +54,9 @@ func (s *Session) Run(ctx context.Context, task, url string) Report {
 		result = s.agent.Run(ctx, task)
 	}
 	report := Report{
-		Run: run.ID, Status: agent.StatusOf(result.Err), Answer: result.Answer, Steps: result.Steps, ModelCalls: result.ModelCalls,
-		PromptTokens: result.PromptTokens, Files: append([]string{}, result.Files...), Error: Explain(result.Err),
+		Run: run.ID, Status: agent.StatusOf(result.Err), Answer: result.Answer, Steps: result.Steps,
+		ModelCalls: result.ModelCalls + s.consulted.ModelCalls, PromptTokens: result.PromptTokens + s.consulted.PromptTokens,
+		Files: append([]string{}, result.Files...), Error: Explain(result.Err),
 	}
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
 		s.keepPicture(ctx)

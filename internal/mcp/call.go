@@ -27,6 +27,7 @@ const (
 // call is a tool call, which runs on a goroutine of its own so that it can outlast a request.
 type call struct {
 	name      string
+	reports   float64 // of progress, so far
 	cancel    context.CancelFunc
 	questions chan *sdk.ElicitParams
 	answers   chan *sdk.ElicitResult

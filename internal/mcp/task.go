@@ -31,14 +31,19 @@ func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error
 	return tool.Result{Text: string(text), Files: report.Files}, err
 }
 
-// progress tells the client of each step of a task, if it asked to be told.
+// progress tells the client of each step of a task or a long call, if it asked to be told.
 func (c *client) progress(event agent.Event) {
-	waiting := c.current().request.Load()
+	running := c.current()
+	waiting := running.request.Load()
 	token := waiting.Params.GetProgressToken()
-	if event.Step == nil || token == nil {
+	message := event.Note
+	if event.Step != nil {
+		message = event.Step.Call.Name + " " + string(event.Step.Call.Args)
+	}
+	if message == "" || token == nil {
 		return
 	}
-	message := event.Step.Call.Name + " " + string(event.Step.Call.Args)
+	running.reports++
 	// A client that has gone cancels the task anyway.
-	_ = waiting.Session.NotifyProgress(waiting.ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: float64(event.Step.Number), Message: message})
+	_ = waiting.Session.NotifyProgress(waiting.ctx, &sdk.ProgressNotificationParams{ProgressToken: token, Progress: running.reports, Message: message})
 }

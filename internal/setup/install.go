@@ -37,6 +37,14 @@ var ollamaRecipes = []recipe{
 	{false, []string{"winget install --exact --id Ollama.Ollama"}},
 }
 
+var ocrRecipes = []recipe{
+	{true, []string{"apt-get update", "apt-get install -y tesseract-ocr tesseract-ocr-chi-sim"}},
+	{true, []string{"dnf install -y tesseract tesseract-langpack-chi_sim"}},
+	{true, []string{"pacman -S --noconfirm tesseract tesseract-data-eng tesseract-data-chi_sim"}},
+	{true, []string{"apk add tesseract-ocr tesseract-ocr-data-eng tesseract-ocr-data-chi_sim"}},
+	{false, []string{"brew install tesseract tesseract-lang"}},
+}
+
 // Installer installs programs, each after asking.
 type Installer struct {
 	Home string
@@ -52,6 +60,15 @@ func (i Installer) Browser(ctx context.Context) error {
 		return errors.New("errand knows no package manager here: install Chrome, Chromium or Edge, and run `errand setup` again")
 	}
 	return i.run(ctx, "a browser", commands)
+}
+
+// OCR installs Tesseract, with English and Chinese.
+func (i Installer) OCR(ctx context.Context) error {
+	commands := usable(ocrRecipes)
+	if commands == nil {
+		return errors.New("errand knows no package of Tesseract here: install it with the languages eng and chi_sim, and put it on the PATH")
+	}
+	return i.run(ctx, "Tesseract", commands)
 }
 
 // Ollama installs Ollama with the system's package manager, or else privately with micromamba.

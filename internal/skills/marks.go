@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"image"
-	"image/color"
 	"image/draw"
 	"image/jpeg"
 	"image/png"
@@ -14,9 +13,8 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"errand/internal/browser"
+	"errand/internal/picture"
 )
-
-var markColor = image.NewUniform(color.RGBA{R: 200, G: 0, B: 100, A: 255})
 
 // drawRefs outlines and labels the controls on a picture. The page itself is not touched.
 func (s *Session) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
@@ -28,12 +26,12 @@ func (s *Session) drawRefs(ctx context.Context, shot browser.Shot, wholePage boo
 	if err != nil {
 		return nil, err
 	}
-	picture, format, err := image.Decode(bytes.NewReader(shot.Data))
+	taken, format, err := image.Decode(bytes.NewReader(shot.Data))
 	if err != nil {
 		return nil, err
 	}
-	canvas := image.NewRGBA(picture.Bounds())
-	draw.Draw(canvas, canvas.Rect, picture, image.Point{}, draw.Src)
+	canvas := image.NewRGBA(taken.Bounds())
+	draw.Draw(canvas, canvas.Rect, taken, image.Point{}, draw.Src)
 	scale := float64(canvas.Rect.Dx()) / shot.Area.W
 	for _, e := range page.Controls(wholePage) {
 		box := page.Box(e, width)
@@ -54,12 +52,8 @@ func (s *Session) drawRefs(ctx context.Context, shot browser.Shot, wholePage boo
 
 func mark(canvas *image.RGBA, area image.Rectangle, label string) {
 	face := basicfont.Face7x13
-	left, top, right, bottom := area.Min.X, area.Min.Y, area.Max.X, area.Max.Y
-	tag := image.Rect(0, 0, len(label)*face.Advance+2, face.Height).Add(image.Pt(max(0, left), max(0, top-face.Height+3)))
-	for _, part := range []image.Rectangle{
-		image.Rect(left, top, right, top+1), image.Rect(left, bottom-1, right, bottom), image.Rect(left, top, left+1, bottom), image.Rect(right-1, top, right, bottom), tag,
-	} {
-		draw.Draw(canvas, part, markColor, image.Point{}, draw.Src)
-	}
+	tag := image.Rect(0, 0, len(label)*face.Advance+2, face.Height).Add(image.Pt(max(0, area.Min.X), max(0, area.Min.Y-face.Height+3)))
+	picture.Outline(canvas, area, 1)
+	draw.Draw(canvas, tag, picture.Ink, image.Point{}, draw.Src)
 	(&font.Drawer{Dst: canvas, Src: image.White, Face: face, Dot: fixed.P(tag.Min.X+1, tag.Min.Y+face.Ascent)}).DrawString(label)
 }

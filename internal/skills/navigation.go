@@ -3,6 +3,7 @@ package skills
 import (
 	"context"
 	"fmt"
+	"net/http"
 	"strings"
 
 	"errand/internal/view"
@@ -60,4 +61,12 @@ func (s *Session) travel(steps int, did string) func(context.Context, struct{}) 
 		}
 		return s.report(ctx, did)
 	}
+}
+
+// Arrived returns an error if the site answered the last navigation with one.
+func (s *Session) Arrived() error {
+	if status := s.tab.Status(); status >= http.StatusBadRequest {
+		return fmt.Errorf("%s answered %d %s: check the address, or sign in with `errand login`", view.Inline(s.tab.URL(), 200), status, http.StatusText(status))
+	}
+	return nil
 }

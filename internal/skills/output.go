@@ -2,13 +2,13 @@ package skills
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/outfile"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -21,40 +21,37 @@ type output struct {
 // save writes a file and returns its path. A name is taken within the output folder, and one
 // that leads out of it is a matter for the gate. Without a name, a new one is made with the extension.
 func (s *Session) save(ctx context.Context, name, extension string, data []byte) (path string, err error) {
-	if path = name; !filepath.IsAbs(name) {
-		path = filepath.Join(s.options.OutputDir, name)
-	}
 	if name == "" {
-		path, err = browser.Reserve(filepath.Join(path, "page-"+time.Now().Format("20060102-150405")+"."+extension))
-	} else if inside, _ := filepath.Rel(s.options.OutputDir, path); !filepath.IsLocal(inside) {
-		if err := tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: "write " + path + ", outside the output folder"}); err != nil {
-			return "", err
-		}
-	}
-	if err == nil {
-		err = replaceFile(path, data)
+		path, err = browser.Reserve(filepath.Join(s.options.OutputDir, "page-"+time.Now().Format("20060102-150405")+"."+extension))
+	} else {
+		path, err = s.permitPath(ctx, "write", name)
 	}
 	if err != nil {
-		return "", fmt.Errorf("cannot save %s: %w", path, err)
+		return "", err
 	}
-	return path, nil
+	return path, outfile.Write(path, data)
 }
 
-// replaceFile leaves the old content or the new, never a part.
-func replaceFile(path string, data []byte) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
+// permitPath takes a name within the output folder, and asks the gate about one that leads out of it.
+func (s *Session) permitPath(ctx context.Context, action, name string) (string, error) {
+	path := name
+	if !filepath.IsAbs(name) {
+		path = filepath.Join(s.options.OutputDir, name)
 	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".errand-*")
-	if err != nil {
-		return err
+	if inside, _ := filepath.Rel(s.options.OutputDir, path); filepath.IsLocal(inside) {
+		return path, nil
 	}
-	defer os.Remove(file.Name())
-	_, err = file.Write(data)
-	if err = errors.Join(err, file.Close()); err != nil {
-		return err
+	return path, tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: action + " " + path + ", outside the output folder"})
+}
+
+// permitReading is permitPath for a file to read, which may be in the working folder too.
+func (s *Session) permitReading(ctx context.Context, name string) (string, error) {
+	if _, err := os.Stat(filepath.Join(s.options.OutputDir, name)); err != nil {
+		if _, err := os.Stat(name); err == nil {
+			name, _ = filepath.Abs(name)
+		}
 	}
-	return os.Rename(file.Name(), path)
+	return s.permitPath(ctx, "read", name)
 }
 
 func (s *Session) saveResult(ctx context.Context, name, extension string, data []byte) (tool.Result, error) {

@@ -43,6 +43,9 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 		changes = "Now " + err.Error() + "."
 	} else {
 		changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
+		if !page.SameDocument(s.told) || !s.guided && len(changes) > newScreen {
+			changes = s.withGuide(page, changes)
+		}
 		s.told = page
 	}
 	unchanged := changes == "" && len(news) == 0
@@ -52,15 +55,21 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	return tool.Result{Text: strings.TrimSpace(strings.Join(append(lines, changes), "\n")), Unchanged: unchanged, Files: files}, nil
 }
 
+// newScreen is the size in bytes from which a change may be another screen of an application.
+const newScreen = 500
+
 // replyAllowance is the part of the budget that is kept for saying what was done.
 const replyAllowance = 60
 
 // Forget makes the next reply a whole view.
-func (s *Session) Forget() { s.told, s.screen = nil, "" }
+func (s *Session) Forget() { s.told, s.screen, s.guided = nil, "", false }
 
 // Observe describes the current page afresh, for the start of a task.
-func (s *Session) Observe(ctx context.Context) (string, error) {
-	s.screen, s.justTyped = "", ""
+func (s *Session) Observe(ctx context.Context, task string) (string, error) {
+	s.screen, s.justTyped, s.told, s.guided = "", "", nil, false
 	result, err := s.reportScreen(ctx, "")
+	if err == nil && s.told == s.page && s.page != nil {
+		result.Text = strings.TrimSpace(result.Text + "\n" + s.page.Pointers(task))
+	}
 	return result.Text, s.explain(ctx, err)
 }

@@ -6,9 +6,13 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"time"
 
 	"errand/internal/browser"
+	"errand/internal/calendar"
+	"errand/internal/extract"
 	"errand/internal/view"
+	"errand/model"
 	"errand/tool"
 )
 
@@ -26,6 +30,12 @@ type Options struct {
 	Budget int
 	// OutputDir receives the files that tools write.
 	OutputDir string
+	// Chat puts one request to a model, which is the one for pictures if it holds any. It is nil if there is none.
+	Chat func(context.Context, model.Request) (model.Reply, error)
+	// LoadsTools is true when the caller can ask for further families of tools.
+	LoadsTools bool
+	// Progress, if set, hears how far a long call has got.
+	Progress func(string)
 }
 
 // Session is one user's browser context with what they have been told of it. It takes one
@@ -37,12 +47,19 @@ type Session struct {
 	contexts []namedContext
 	context  *browser.Context // of the current tab
 
-	tab       *browser.Tab // that the two pages are of
-	page      *view.Page   // the latest look
-	told      *view.Page   // what the last reply described
-	screen    string       // the last default view that was given
-	justTyped string       // the ref of the field that the last call typed into
-	lastRead  string       // the last result of a tool that only looks
+	tab      *browser.Tab              // that the two pages are of
+	page     *view.Page                // the latest look
+	told     *view.Page                // what the last reply described
+	screen   string                    // the last default view that was given
+	sets     map[string]*extract.Table // the data sets
+	lastSet  string
+	event    *calendar.Event // of the last invitation
+	reported time.Time       // when progress was last
+	guided   bool            // the guide to mail has been given
+	// batch, if not nil, answers for the gate while a set of rows is being worked on.
+	batch     func(context.Context, tool.Intent) error
+	justTyped string // the ref of the field that the last call typed into
+	lastRead  string // the last result of a tool that only looks
 }
 
 type namedContext struct {
@@ -55,13 +72,14 @@ func NewSession(options Options) *Session {
 	if options.Budget == 0 {
 		options.Budget = DefaultBudget
 	}
-	return &Session{options: options, secrets: newSecrets(options.Secrets)}
+	return &Session{options: options, secrets: newSecrets(options.Secrets), sets: map[string]*extract.Table{}}
 }
 
 // Tools returns all the tools, bound to the session.
 func (s *Session) Tools() []*tool.Tool {
 	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
-		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools())
+		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
+		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools())
 	return append(tools, s.olderTools(tools)...)
 }
 

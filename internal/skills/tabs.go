@@ -131,7 +131,7 @@ func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (tool.Resul
 	if dialog := tab.Dialog(); dialog != nil && args.Accept {
 		did = "Accepted the dialog."
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
-		if err := tool.Permit(ctx, tool.Intent{Effect: guard.Dialog(dialog.Kind, dialog.Message), Summary: summary}); err != nil {
+		if err := s.consent(ctx, tool.Intent{Effect: guard.Dialog(dialog.Kind, dialog.Message), Summary: summary}); err != nil {
 			return tool.Result{}, err
 		}
 		if tab.Dialog() != dialog {

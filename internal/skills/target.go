@@ -69,10 +69,17 @@ func (s *Session) permit(ctx context.Context, effect tool.Effect, action string,
 	if row := s.page.SettingOf(e).Row; row != "" && row != e.Name() {
 		summary += fmt.Sprintf(" in the row %q", view.Inline(row, 100))
 	}
-	if err := tool.Permit(ctx, tool.Intent{Effect: effect, Summary: summary + " on " + s.page.Heading()}); err != nil {
+	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary + " on " + s.page.Heading()}); err != nil {
 		return nil, err
 	}
 	return s.locate(ctx, e.Choice())
+}
+
+func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
+	if s.batch != nil && !intent.Effect.Harmless() {
+		return s.batch(ctx, intent)
+	}
+	return tool.Permit(ctx, intent)
 }
 
 // offer returns a tool's Choices: the shown elements that fit it.

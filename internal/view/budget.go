@@ -66,6 +66,31 @@ func Clip(text string, budget int, advice string) string {
 	return fmt.Sprintf("%s\n… %d more bytes: %s", head, len(text)-len(head), advice)
 }
 
+// Pieces parts a text, between lines where it can, into pieces of at most so many tokens. There is always one.
+func Pieces(text string, budget int) []string {
+	var pieces []string
+	var piece strings.Builder
+	spent := 0
+	for line := range strings.Lines(text) {
+		for line != "" {
+			head := line
+			for size := min(len(line), 4*budget); len(head) > 8*budget || Tokens(head) > budget; size /= 2 {
+				if head, _ = splitAt(line, size); line[len(head):] != "" && line[len(head)] == ' ' {
+					head = line[:len(head)+1]
+				}
+			}
+			cost := Tokens(head)
+			if spent+cost > budget {
+				pieces, spent = append(pieces, strings.TrimSpace(piece.String())), 0
+				piece.Reset()
+			}
+			piece.WriteString(head)
+			line, spent = line[len(head):], spent+cost
+		}
+	}
+	return append(pieces, strings.TrimSpace(piece.String()))
+}
+
 func (p *Page) linesOf(target *Element) []line {
 	if target.node.isField() && target.Role != roleFold {
 		lines := []line{{segments: []segment{{node: target.place, element: target}}}}

@@ -64,13 +64,14 @@ const (
 	clip
 	clipPath
 	whiteSpace
+	fontWeight
 )
 
 // Styles are the computed styles that a snapshot must hold, in this order.
 var Styles = []string{
 	display: "display", visibility: "visibility", opacity: "opacity", cursor: "cursor", overflow: "overflow-y",
 	position: "position", color: "color", backgroundColor: "background-color", backgroundImage: "background-image",
-	clip: "clip", clipPath: "clip-path", whiteSpace: "white-space-collapse",
+	clip: "clip", clipPath: "clip-path", whiteSpace: "white-space-collapse", fontWeight: "font-weight",
 }
 
 // Node types of the DOM standard.

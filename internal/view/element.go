@@ -6,6 +6,7 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/cdp"
 )
@@ -245,3 +246,11 @@ func (e *Element) state(whole bool) string {
 	}
 	return out.String()
 }
+
+// IsIcon is true for a control that shows no words.
+func (e *Element) IsIcon() bool {
+	return e.node.textSize <= utf8.UTFMax && !isWordy(visibleText(e.node))
+}
+
+// IsShort is true for a control with at most a few words on it.
+func (e *Element) IsShort() bool { return e.node.textSize <= maxHint/2 }

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -92,4 +94,56 @@ func (n *node) neighbourhood() *node {
 		}
 	}
 	return around
+}
+
+// Beside reports whether a text that matches stands close to the element, as the other folders
+// do beside a folder.
+func (e *Element) Beside(pattern *regexp.Regexp) bool {
+	for n, level := e.place.parent, 0; n != nil && level < 2 && n.textSize <= maxRowText && n.ariaRole() != "toolbar"; n, level = n.parent, level+1 {
+		for inner := range n.all() {
+			if inner.isText() && inner.textSize > 0 && pattern.MatchString(strings.TrimSpace(inner.text)) {
+				return true
+			}
+		}
+		if !n.is("li", "span") && n.textSize > e.place.textSize {
+			break
+		}
+	}
+	return false
+}
+
+// Group is what the set of choices that the element is in is called, or empty.
+func (e *Element) Group() string {
+	group := e.node.closest(func(n *node) bool { return n.tag == "fieldset" || strings.HasSuffix(n.ariaRole(), "group") })
+	if group == nil {
+		return e.Attr("name")
+	}
+	for _, child := range group.children {
+		if child.tag == "legend" {
+			return visibleText(child)
+		}
+	}
+	return cmp.Or(ariaName(group), e.Attr("name"))
+}
+
+var errorClass = regexp.MustCompile(`(?i)error|invalid|danger`)
+
+// Alerts lists the short texts that the page marks as errors.
+func (p *Page) Alerts() (alerts []string) {
+	var collect func(*node)
+	collect = func(n *node) {
+		class := n.attr("class")
+		if n.textSize > 0 && n.textSize <= maxRowText && !n.hasControls && n.tag != "label" && n.element == nil &&
+			(errorClass.MatchString(class) || n.ariaRole() == "alert" && !strings.Contains(class, "success") && !strings.Contains(class, "confirm")) {
+			alerts = append(alerts, visibleText(n))
+			return
+		}
+		for _, child := range n.children {
+			if child.live && !child.isText() {
+				collect(child)
+			}
+		}
+	}
+	collect(p.root)
+	return alerts
 }

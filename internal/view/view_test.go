@@ -112,3 +112,10 @@ func BenchmarkRead(b *testing.B) {
 		})
 	}
 }
+
+func TestPointersFollowTheTask(t *testing.T) {
+	page := read(capturer(t)(`<input type=search>` + longPage(100) + `<a href=/x>Opening hours of the library</a><p>图书馆的借书规则`))
+	rig.Contains(t, page.Pointers("When are the library's opening hours?"), `"Opening hours of the library" [e`, "!word")
+	rig.Contains(t, page.Pointers("告诉我借书规则"), "图书馆的借书规则")
+	rig.Contains(t, page.Pointers("Who runs the canteen?"), "can be searched: searchbox")
+}

@@ -87,6 +87,7 @@ func (b *Backend) describe(ctx context.Context) (*traits, error) {
 	}
 	parameters, _ := shown.ModelInfo["general.parameter_count"].(float64)
 	t.NativeCalls = parameters >= capableSize && slices.Contains(shown.Capabilities, kinds.CapabilityTools)
+	t.Blind = !slices.Contains(shown.Capabilities, kinds.CapabilityVision)
 	b.traits = t
 	return t, nil
 }
@@ -148,6 +149,9 @@ func (b *Backend) encode(t *traits, request model.Request) (*api.ChatRequest, er
 	}
 	for _, message := range request.Messages {
 		encoded := api.Message{Role: string(message.Role), Content: message.Content}
+		for _, picture := range message.Images {
+			encoded.Images = append(encoded.Images, picture)
+		}
 		for _, call := range message.Calls {
 			function := api.ToolCallFunction{Name: call.Name, Arguments: api.NewToolCallFunctionArguments()}
 			_ = json.Unmarshal([]byte(call.Args), &function.Arguments) // broken ones were refused in the call's result

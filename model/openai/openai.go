@@ -5,10 +5,12 @@ package openai
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/url"
 	"strings"
 	"sync/atomic"
@@ -111,6 +113,13 @@ func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
 	}
 	for _, message := range request.Messages {
 		encoded := sdk.ChatCompletionMessage{Role: string(message.Role), Content: message.Content}
+		if len(message.Images) > 0 {
+			encoded.Content, encoded.MultiContent = "", []sdk.ChatMessagePart{{Type: sdk.ChatMessagePartTypeText, Text: message.Content}}
+		}
+		for _, picture := range message.Images {
+			address := "data:" + http.DetectContentType(picture) + ";base64," + base64.StdEncoding.EncodeToString(picture)
+			encoded.MultiContent = append(encoded.MultiContent, sdk.ChatMessagePart{Type: sdk.ChatMessagePartTypeImageURL, ImageURL: &sdk.ChatMessageImageURL{URL: address}})
+		}
 		for _, call := range message.Calls {
 			function := sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Args, "{}")}
 			encoded.ToolCalls = append(encoded.ToolCalls, sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: function})

@@ -163,6 +163,14 @@ const aimApi = {
     return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
   },
 
+  /** Brings the node to the top of its panes, or moves those to their own start or end. */
+  async reveal(node: Node, where: 'node' | 'start' | 'end'): Promise<void> {
+    const around = [...lineage(elementOf(node))];
+    if (where === 'node') around.find((at) => at.getClientRects().length > 0)?.scrollIntoView({ block: 'start', behavior: 'instant' });
+    else for (const at of around) at.scrollTo({ top: where === 'start' ? 0 : at.scrollHeight, behavior: 'instant' });
+    await drawn();
+  },
+
   /** Scrolls the pane around the node by screens; for the document, the page or else its largest pane. */
   async scroll(node: Node, across: number, down: number): Promise<'moved' | 'end' | 'fixed'> {
     const page = document.scrollingElement ?? document.documentElement;

@@ -53,6 +53,18 @@ const formApi = {
     return { old: textOf(field), multiline: !(field instanceof HTMLInputElement) };
   },
 
+  /** Focuses the field with the caret before its text. Returns whether that worked. */
+  toStart(node: Node): boolean {
+    const field = fieldOf(node);
+    field?.focus({ preventScroll: true });
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.setSelectionRange(0, 0);
+    else if (field) getSelection()?.collapse(field, 0);
+    return field?.closest(':focus') != null;
+  },
+
+  /** Why the browser would not submit the field, or ''. */
+  objection: (node: Node): string => (node as Partial<HTMLInputElement>).validationMessage ?? '',
+
   text: (node: Node): string => textOf(fieldOf(node) ?? document.body),
 
   /** Chooses exactly the wanted options: by label, and only then by value. Returns why not, or ''. */
@@ -75,8 +87,8 @@ const formApi = {
   },
 
   /** The elements that a selector matches, in open shadow roots too. The visible ones, if there are any. */
-  query(root: Document, selector: string, one: boolean): Element | number | undefined {
-    const within = (scope: Document | ShadowRoot): Element[] => [
+  query(root: Document | Element, selector: string, one: boolean): Element | number | undefined {
+    const within = (scope: ParentNode): Element[] => [
       ...scope.querySelectorAll(selector),
       ...[...scope.querySelectorAll('*')].flatMap(({ shadowRoot }) => (shadowRoot ? within(shadowRoot) : [])),
     ];

@@ -39,6 +39,14 @@ const inspectApi = {
     if (edit.remove) element.remove();
   },
 
+  selection: (): string => String(getSelection() ?? ''),
+
+  /** The addresses of the pictures that are meant to show and could not be loaded. */
+  brokenImages: (root: Document): string[] =>
+    [...root.images].filter((image) => image.complete && image.naturalWidth === 0 && image.currentSrc && image.checkVisibility()).map((image) => image.currentSrc),
+
+  timeZone: (): string => Intl.DateTimeFormat().resolvedOptions().timeZone,
+
   async clipboard(_: Node, text?: string | null): Promise<string> {
     if (!isSecureContext) throw new Error('the clipboard can be reached only from an https or a localhost page');
     if (typeof text === 'string') await navigator.clipboard.writeText(text);

@@ -130,6 +130,15 @@ const aimApi = {
         const edge = (pick, side) => pick(...boxes.map((box) => box[side]));
         return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
     },
+    async reveal(node, where) {
+        const around = [...lineage(elementOf(node))];
+        if (where === 'node')
+            around.find((at) => at.getClientRects().length > 0)?.scrollIntoView({ block: 'start', behavior: 'instant' });
+        else
+            for (const at of around)
+                at.scrollTo({ top: where === 'start' ? 0 : at.scrollHeight, behavior: 'instant' });
+        await drawn();
+    },
     async scroll(node, across, down) {
         const page = document.scrollingElement ?? document.documentElement;
         const scrolls = (at) => (down ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1) &&

@@ -46,6 +46,16 @@ const formApi = {
             getSelection()?.selectAllChildren(field);
         return { old: textOf(field), multiline: !(field instanceof HTMLInputElement) };
     },
+    toStart(node) {
+        const field = fieldOf(node);
+        field?.focus({ preventScroll: true });
+        if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement)
+            field.setSelectionRange(0, 0);
+        else if (field)
+            getSelection()?.collapse(field, 0);
+        return field?.closest(':focus') != null;
+    },
+    objection: (node) => node.validationMessage ?? '',
     text: (node) => textOf(fieldOf(node) ?? document.body),
     select(list, wanted) {
         const fold = (text) => text.replace(/\s+/g, ' ').trim();

@@ -40,6 +40,9 @@ const inspectApi = {
         if (edit.remove)
             element.remove();
     },
+    selection: () => String(getSelection() ?? ''),
+    brokenImages: (root) => [...root.images].filter((image) => image.complete && image.naturalWidth === 0 && image.currentSrc && image.checkVisibility()).map((image) => image.currentSrc),
+    timeZone: () => Intl.DateTimeFormat().resolvedOptions().timeZone,
     async clipboard(_, text) {
         if (!isSecureContext)
             throw new Error('the clipboard can be reached only from an https or a localhost page');

@@ -1,0 +1,112 @@
+package calendar
+
+import (
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	_ "time/tzdata" // Windows has no such database
+
+	"github.com/emersion/go-ical"
+)
+
+// zoneWords are names of zones in prose that can mean only one. CST and IST are not among them.
+var zoneWords = map[string]string{
+	"北京时间": "Asia/Shanghai", "beijing time": "Asia/Shanghai", "china standard time": "Asia/Shanghai", "香港时间": "Asia/Hong_Kong", "hkt": "Asia/Hong_Kong",
+	"jst": "Asia/Tokyo", "sgt": "Asia/Singapore", "cet": "Europe/Berlin", "cest": "Europe/Berlin", "bst": "Europe/London", "uk time": "Europe/London",
+	"london time": "Europe/London", "est": "America/New_York", "edt": "America/New_York", "eastern time": "America/New_York", "new york time": "America/New_York",
+	"美东时间": "America/New_York", "cdt": "America/Chicago", "central time": "America/Chicago", "pst": "America/Los_Angeles", "pdt": "America/Los_Angeles",
+	"pacific time": "America/Los_Angeles",
+}
+
+var (
+	offsetPattern = regexp.MustCompile(`^(?:UTC|GMT) ?(?:([-+])(\d\d?)(?::?(\d\d))?)?$`)
+	zoneInProse   = regexp.MustCompile(`\b(?:UTC|GMT)(?: ?[-+]\d\d?(?::?\d\d)?)?|\b(?:Africa|America|Asia|Australia|Europe|Pacific)/[A-Za-z_/]+|\b[A-Z]{2,3}T\b|` +
+		`(?i:\b(?:beijing|china standard|uk|london|eastern|central|pacific|new york) time)|(?:北京|香港|美东)时间`)
+)
+
+// Zone finds a time zone by a name such as Asia/Shanghai, UTC+8 or Pacific time.
+func Zone(name string) (*time.Location, error) {
+	if match := offsetPattern.FindStringSubmatch(strings.ToUpper(name)); match != nil {
+		hours, _ := strconv.Atoi(match[1] + match[2])
+		minutes, _ := strconv.Atoi(match[1] + match[3])
+		return time.FixedZone(name, hours*3600+minutes*60), nil
+	}
+	if known := zoneWords[strings.ToLower(name)]; known != "" {
+		name = known
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		return nil, fmt.Errorf("there is no time zone %q: name one such as Asia/Shanghai or UTC+8", name)
+	}
+	return zone, nil
+}
+
+// ZoneIn returns the zone that a text names, or nil if it names none. One that could be several
+// zones, or several that differ at that time, is an error.
+func ZoneIn(text string, at time.Time) (found *time.Location, err error) {
+	for _, name := range zoneInProse.FindAllString(text, -1) {
+		zone, err := Zone(name)
+		switch {
+		case name == "CST" || name == "IST" || err == nil && found != nil && offsetOf(at, found) != offsetOf(at, zone):
+			return nil, fmt.Errorf("the text's time zone (%s) is not clear: give timeZone", name)
+		case err == nil && found == nil:
+			found = zone
+		}
+	}
+	return found, nil
+}
+
+func offsetOf(at time.Time, zone *time.Location) int {
+	_, offset := at.In(zone).Zone()
+	return offset
+}
+
+// instant reads a date or a time. Outlook names zones in its own way, and describes them in the file.
+func instant(whole *ical.Calendar, prop *ical.Prop, local *time.Location) (time.Time, error) {
+	name := prop.Params.Get(ical.PropTimezoneID)
+	bare := &ical.Prop{Name: prop.Name, Value: prop.Value, Params: ical.Params{}}
+	if len(prop.Value) == len("20301231") {
+		bare.SetValueType(ical.ValueDate)
+	}
+	wall, err := bare.DateTime(time.UTC)
+	if err != nil {
+		return wall, fmt.Errorf("the invitation's %s is no time: %q", prop.Name, prop.Value)
+	}
+	if name != "" {
+		if local, err = Zone(name); err != nil {
+			if local = describedZone(whole, name, wall); local == nil {
+				return wall, fmt.Errorf("the invitation names the time zone %q and does not describe it", name)
+			}
+		}
+	}
+	return bare.DateTime(local)
+}
+
+// describedZone is the offset of the VTIMEZONE rule that began last before a wall-clock time.
+func describedZone(whole *ical.Calendar, name string, wall time.Time) (zone *time.Location) {
+	var latest time.Time
+	for _, described := range whole.Children {
+		if id := described.Props.Get(ical.PropTimezoneID); described.Name != ical.CompTimezone || id == nil || strings.ReplaceAll(id.Value, `\`, "") != name {
+			continue
+		}
+		for _, rule := range described.Children {
+			began, _ := rule.Props.DateTime(ical.PropDateTimeStart, time.UTC)
+			if began.Year() < wall.Year()-1 && rule.Props.Get(ical.PropRecurrenceRule) != nil {
+				// Outlook begins its rules in 1601, which is further than the library counts.
+				rule = &ical.Component{Props: ical.Props{ical.PropRecurrenceRule: rule.Props[ical.PropRecurrenceRule], ical.PropTimezoneOffsetTo: rule.Props[ical.PropTimezoneOffsetTo]}}
+				rule.Props.SetDateTime(ical.PropDateTimeStart, began.AddDate(wall.Year()-2-began.Year(), 0, 0))
+			}
+			if repeats, _ := rule.RecurrenceSet(time.UTC); repeats != nil {
+				began = repeats.Before(wall, true)
+			}
+			if to := rule.Props.Get(ical.PropTimezoneOffsetTo); to != nil && !began.After(wall) && (zone == nil || began.After(latest)) {
+				if offset, err := Zone("UTC" + to.Value); err == nil {
+					latest, zone = began, offset
+				}
+			}
+		}
+	}
+	return zone
+}

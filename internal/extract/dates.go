@@ -1,0 +1,141 @@
+package extract
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+var (
+	clockPattern = regexp.MustCompile(`(?:^|[ t,]+|(日))(?:at )?(上午|下午|晚上)? ?(\d{1,2}):(\d\d)(?::(\d\d)(?:\.0+)?)? ?([ap])?(?:\.?m\.?)?z?$`)
+	weekdayFirst = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
+	yearFirst    = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?日?$`)
+	yearLast     = regexp.MustCompile(`^(\d{1,2})([-/.])(\d{1,2})[-/.](\d{4}|\d\d)$`)
+	dayThenName  = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th|\.)?[- ](?:of )?([a-z]{3,9})\.?(?:[-, ]+(\d{4}|\d\d))?$`)
+	nameThenDay  = regexp.MustCompile(`^([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?(?:,? (\d{4}))?$`)
+	monthThenDay = regexp.MustCompile(`^(\d{1,2}) ?月 ?(\d{1,2}) ?日$`)
+	agoPattern   = regexp.MustCompile(`^(\d+|an?) ?(second|sec|minute|min|hour|day|week|秒|分钟|小时|天|周)s? ?(?:ago|前)$`)
+
+	weekdays = [][]string{{"sun", "周日", "星期日"}, {"mon", "周一", "星期一"}, {"tue", "周二", "星期二"}, {"wed", "周三", "星期三"}, {"thu", "周四", "星期四"}, {"fri", "周五", "星期五"}, {"sat", "周六", "星期六"}}
+	daysIn   = map[string]int{"day": 1, "天": 1, "week": 7, "周": 7}
+)
+
+func atoi(text string) int {
+	number, _ := strconv.Atoi(text)
+	return number
+}
+
+func monthNamed(name string) int {
+	for month := time.January; month <= time.December; month++ {
+		if strings.HasPrefix(strings.ToLower(month.String()), name) {
+			return int(month)
+		}
+	}
+	return 0
+}
+
+// readDate writes a date as 2030-12-31, with 17:45 or 17:45:30 after it if it has a time other
+// than midnight. It is empty if the text is no date. dayFirst says how to read 01/02/2030.
+// Unless now is zero, it also reads what lists of mail show: 09:30, Yesterday, Mon, Mar 5.
+func readDate(text string, dayFirst bool, now time.Time) string {
+	if len(text) > 50 || now.IsZero() && !strings.ContainsAny(text, "0123456789") {
+		return ""
+	}
+	text, clock := splitClock(fold(text))
+	year, month, day := dateParts(weekdayFirst.ReplaceAllString(text, ""), dayFirst)
+	if day == 0 && !now.IsZero() && text+clock != "" {
+		if back, ok := daysBack(text, now); ok {
+			return now.AddDate(0, 0, -back).Format(time.DateOnly) + clock
+		}
+	}
+	if year < 0 && !now.IsZero() {
+		if year = now.Year(); month*100+day > int(now.Month())*100+now.Day() {
+			year--
+		}
+	}
+	date := time.Date(year, time.Month(month), day, 0, 0, 0, 0, time.UTC)
+	if year < 0 || day == 0 || date.Day() != day || int(date.Month()) != month {
+		return ""
+	}
+	return date.Format(time.DateOnly) + strings.TrimSuffix(clock, " 00:00")
+}
+
+// RecentDate is a date as a list of mail shows it, in the form 2030-12-31 17:45, or else empty.
+func RecentDate(text string, now time.Time) string {
+	dayFirst, monthFirst := readDate(text, true, now), readDate(text, false, now)
+	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
+		return text // a comparison then says that it cannot tell
+	}
+	return cmp.Or(dayFirst, monthFirst)
+}
+
+func splitClock(text string) (rest, clock string) {
+	match := clockPattern.FindStringSubmatch(text)
+	if match == nil || atoi(match[3]) > 23 || atoi(match[4]) > 59 {
+		return text, ""
+	}
+	hour := atoi(match[3])
+	if match[6] == "p" || match[2] == "下午" || match[2] == "晚上" {
+		hour = hour%12 + 12
+	} else if match[6] == "a" {
+		hour %= 12
+	}
+	if clock = fmt.Sprintf(" %02d:%s", hour, match[4]); atoi(match[5]) > 0 {
+		clock += ":" + match[5]
+	}
+	return strings.TrimSuffix(text, match[0]) + match[1], clock
+}
+
+// dateParts gives a day of zero for no date, and a year below zero if the text has none.
+func dateParts(text string, dayFirst bool) (year, month, day int) {
+	fullYear := func(text string) int {
+		switch year := atoi(text); {
+		case text == "":
+			return -1
+		case len(text) > 2:
+			return year
+		case year < 69:
+			return year + 2000
+		default:
+			return year + 1900
+		}
+	}
+	if m := yearFirst.FindStringSubmatch(text); m != nil {
+		return atoi(m[1]), atoi(m[2]), atoi(m[3])
+	} else if m := yearLast.FindStringSubmatch(text); m != nil && m[2] == "." && len(m[4]) == 2 && len(m[1]+m[3]) < 4 {
+		return 0, 0, 0 // a version, such as 1.2.10
+	} else if m != nil && (dayFirst || m[2] == ".") {
+		return fullYear(m[4]), atoi(m[3]), atoi(m[1])
+	} else if m != nil {
+		return fullYear(m[4]), atoi(m[1]), atoi(m[3])
+	} else if m := dayThenName.FindStringSubmatch(text); m != nil {
+		return fullYear(m[3]), monthNamed(m[2]), atoi(m[1])
+	} else if m := nameThenDay.FindStringSubmatch(text); m != nil {
+		return fullYear(m[3]), monthNamed(m[1]), atoi(m[2])
+	} else if m := monthThenDay.FindStringSubmatch(text); m != nil {
+		return -1, atoi(m[1]), atoi(m[2])
+	}
+	return 0, 0, 0
+}
+
+func daysBack(text string, now time.Time) (int, bool) {
+	switch text {
+	case "", "today", "今天", "just now", "刚刚":
+		return 0, true
+	case "yesterday", "昨天":
+		return 1, true
+	}
+	if m := agoPattern.FindStringSubmatch(text); m != nil {
+		return max(1, atoi(m[1])) * daysIn[m[2]], true
+	}
+	for day, names := range weekdays {
+		if slices.Contains(names, text) || text == strings.ToLower(time.Weekday(day).String()) {
+			return (int(now.Weekday())-day+6)%7 + 1, true
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,241 @@
+package extract
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+const (
+	// MaxFile is the largest file that is read, in bytes.
+	MaxFile = 100 << 20
+	// headerSearch is how many rows may stand above the header.
+	headerSearch = 30
+)
+
+// LoadOptions say how to read a person's file.
+type LoadOptions struct {
+	// Encoding is that of a text file with no byte order mark. Empty means UTF-8.
+	Encoding string
+	// Sheet names a workbook's sheet. Empty means the one that fits Expect best.
+	Sheet string
+	// Expect names columns by which the header is known.
+	Expect []string
+	Spelling
+}
+
+// ReadFile refuses a file of more than MaxFile bytes.
+func ReadFile(path string) ([]byte, error) {
+	if info, err := os.Stat(path); err == nil && (info.Size() > MaxFile || !info.Mode().IsRegular()) {
+		return nil, fmt.Errorf("%s is not a file of at most %d MB", path, MaxFile>>20)
+	}
+	return os.ReadFile(path)
+}
+
+// Load reads a CSV, TSV or XLSX file as people save it.
+func Load(path string, options LoadOptions) (*Table, error) {
+	data, err := ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t, err := parse(data, path, options)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
+	}
+	return t, nil
+}
+
+func isWorkbook(path string) bool {
+	return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".xls")
+}
+
+func parse(data []byte, path string, options LoadOptions) (*Table, error) {
+	var sheets []sheet
+	var err error
+	if isWorkbook(path) {
+		sheets, err = readWorkbook(data)
+	} else {
+		var text string
+		if text, err = decode(data, options.Encoding); err == nil {
+			sheets, err = readDelimited(text, options.Expect)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if isWorkbook(path) {
+		if sheets, err = chooseSheet(sheets, options); err != nil {
+			return nil, err
+		}
+	} else {
+		options.DecimalUnknown = sheets[0].name == ";"
+	}
+	t, err := sheets[0].table(options.Expect, !isWorkbook(path))
+	if err == nil {
+		t.Source, t.Spelling = filepath.Base(path), options.Spelling
+	}
+	return t, err
+}
+
+func decode(data []byte, name string) (string, error) {
+	fallback := encoding.Nop
+	if name != "" {
+		var err error
+		if fallback, err = htmlindex.Get(name); err != nil {
+			return "", fmt.Errorf("there is no encoding %q: name one such as gbk, big5 or windows-1252", name)
+		}
+	}
+	data, _, err := transform.Bytes(unicode.BOMOverride(fallback.NewDecoder()), data)
+	if err != nil || !utf8.Valid(data) || bytes.ContainsAny(data, "\x00\ufffd") {
+		return "", fmt.Errorf("it is not %s text: set encoding to the one that it was saved in, such as gbk, windows-1252 or utf-16le", cmp.Or(name, "UTF-8"))
+	}
+	return string(data), nil
+}
+
+var (
+	separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
+	lineEnds      = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+)
+
+// readDelimited returns one sheet, named for the separator that gives the best header.
+func readDelimited(text string, expect []string) ([]sheet, error) {
+	text, separators := lineEnds.Replace(text), ",;\t|"
+	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
+		text, separators = "\n"+text[len(declared[0]):], declared[1]
+	}
+	best, bestScore := ',', -1
+	for _, separator := range separators {
+		top, _ := split(text, separator, 2*headerSearch)
+		if _, score := top.header(expect); score > bestScore {
+			best, bestScore = separator, score
+		}
+	}
+	whole, err := split(text, best, MaxRows+headerSearch+1)
+	return []sheet{whole}, err
+}
+
+func split(text string, separator rune, most int) (sheet, error) {
+	s, reader := sheet{name: string(separator)}, csv.NewReader(strings.NewReader(text))
+	// A quotation mark inside a cell is an inch, as a spreadsheet reads it.
+	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
+	for len(s.rows) < most {
+		from := reader.InputOffset()
+		row, err := reader.Read()
+		if errors.Is(err, io.EOF) {
+			break
+		} else if err != nil {
+			return s, err
+		}
+		line, _ := reader.FieldPos(0)
+		if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
+			return s, fmt.Errorf("line %d opens a quotation that is not closed", line)
+		}
+		s.rows, s.lines = append(s.rows, row), append(s.lines, line)
+	}
+	return s, nil
+}
+
+func filled(row []string) (count int) {
+	for _, cell := range row {
+		if strings.TrimSpace(cell) != "" {
+			count++
+		}
+	}
+	return count
+}
+
+// header finds the first row with the most expected names, or else the first that is as full as
+// the rows usually are. The score is higher for a better fit.
+func (s sheet) header(expect []string) (at, score int) {
+	top, widths, usual := s.rows[:min(len(s.rows), headerSearch)], map[int]int{}, 0
+	for _, row := range top {
+		if width := filled(row); width > 0 {
+			if widths[width]++; widths[width]*width >= widths[usual]*usual {
+				usual = width
+			}
+		}
+	}
+	at = slices.IndexFunc(top, func(row []string) bool { return 3*filled(row) > 2*usual })
+	for i, row := range top {
+		found := 0
+		for _, name := range expect {
+			if Find(row, name) >= 0 {
+				found += 1000
+			}
+		}
+		if found > score {
+			at, score = i, found
+		}
+	}
+	return at, score + usual
+}
+
+func chooseSheet(sheets []sheet, options LoadOptions) ([]sheet, error) {
+	var names []string
+	var chosen []sheet
+	best := 0
+	for _, s := range sheets {
+		names = append(names, s.name)
+		at, score := s.header(options.Expect)
+		if score /= 1000; at < 0 || options.Sheet != "" && fold(s.name) != fold(options.Sheet) || score < best {
+			continue
+		} else if score > best {
+			chosen, best = nil, score
+		}
+		chosen = append(chosen, s)
+	}
+	if len(chosen) != 1 {
+		return nil, fmt.Errorf("%d of its sheets hold such a table: set sheet to one of %s", len(chosen), strings.Join(names, ", "))
+	}
+	return chosen, nil
+}
+
+// table takes what is under the header. In a text file, a row with more cells than that has a
+// separator where it should not.
+func (s sheet) table(expect []string, strict bool) (*Table, error) {
+	at, _ := s.header(expect)
+	if at < 0 {
+		return nil, errors.New("it is empty")
+	}
+	header := s.rows[at]
+	var places []int
+	for i := range header {
+		if header[i] = strings.TrimSpace(header[i]); header[i] != "" {
+			places = append(places, i)
+		}
+	}
+	t := &Table{Columns: Distinct(pick(header, places)), Lines: []int{}}
+	for r := at + 1; r < len(s.rows); r++ {
+		row := append(s.rows[r], make([]string, max(0, len(header)-len(s.rows[r])))...)
+		if strict && filled(row[len(header):]) > 0 {
+			return nil, fmt.Errorf("line %d has %d cells under a header of %d: put a cell that holds %q in quotation marks", s.lines[r], len(row), len(header), s.name)
+		}
+		row = pick(row, places)
+		for i, cell := range row {
+			if row[i] = strings.TrimSpace(cell); strings.HasPrefix(cell, "'") && inert(cell[1:]) == cell {
+				row[i] = cell[1:]
+			}
+		}
+		if filled(row) > 0 && !slices.Equal(row, t.Columns) {
+			t.Rows, t.Lines = append(t.Rows, row), append(t.Lines, s.lines[r])
+		}
+	}
+	if len(t.Rows) > MaxRows {
+		return nil, fmt.Errorf("it has more than %d rows", MaxRows)
+	}
+	return t, nil
+}

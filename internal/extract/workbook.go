@@ -1,0 +1,130 @@
+package extract
+
+import (
+	"bytes"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	// exactDigits is how many digits a spreadsheet's number keeps.
+	exactDigits = 15
+	// maxUnpacked bounds a workbook once it is unzipped, in bytes.
+	maxUnpacked = 512 << 20
+)
+
+// exactNumber matches what a number with a format can show again to the letter, unlike 007.
+var exactNumber = regexp.MustCompile(`^-?(?:0|[1-9]\d*|[1-9]\d{0,2}((?:,\d{3})+))(\.\d+)?$`)
+
+// workbook writes numbers as numbers, and everything else as text, which is never a formula.
+func (t *Table) workbook() ([]byte, error) {
+	book := excelize.NewFile()
+	defer book.Close()
+	sheet, err := book.NewStreamWriter(book.GetSheetName(0))
+	if err != nil {
+		return nil, err
+	}
+	styles, commas := map[string]int{}, make([]bool, len(t.Columns))
+	for column := range commas {
+		commas[column] = t.reader(column).commas[0]
+	}
+	for r, row := range append([][]string{t.Columns}, t.Rows...) {
+		cells := make([]any, len(row))
+		for i, text := range row {
+			if utf8.RuneCountInString(text) > excelize.TotalCellChars {
+				return nil, fmt.Errorf("row %d has a cell of more than %d characters, which a workbook cannot hold: save it as .csv", r, excelize.TotalCellChars)
+			}
+			match, digits := exactNumber.FindStringSubmatch(text), strings.ReplaceAll(text, ",", "")
+			if cells[i] = text; r == 0 || match == nil || commas[i] && match[1]+match[2] != "" || len(strings.Replace(strings.TrimPrefix(digits, "-"), ".", "", 1)) > exactDigits {
+				continue
+			}
+			format := strings.Repeat("#,##", min(1, len(match[1]))) + strings.TrimSuffix("0."+strings.Repeat("0", max(0, len(match[2])-1)), ".")
+			if styles[format] == 0 {
+				if styles[format], err = book.NewStyle(&excelize.Style{CustomNumFmt: &format}); err != nil {
+					return nil, err
+				}
+			}
+			number, _ := strconv.ParseFloat(digits, 64)
+			cells[i] = excelize.Cell{StyleID: styles[format], Value: number}
+		}
+		if err := sheet.SetRow(fmt.Sprint("A", r+1), cells); err != nil {
+			return nil, err
+		}
+	}
+	if err := sheet.Flush(); err != nil {
+		return nil, err
+	}
+	out, err := book.WriteToBuffer()
+	if err != nil {
+		return nil, err
+	}
+	return out.Bytes(), nil
+}
+
+// sheet is a grid of cells with the line on which each row begins.
+type sheet struct {
+	name  string
+	rows  [][]string
+	lines []int
+}
+
+// readWorkbook returns the visible sheets. A date is written as 2030-12-31 and a number in
+// full, whatever the cell's format makes of them.
+func readWorkbook(data []byte) ([]sheet, error) {
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked})
+	if err != nil {
+		return nil, fmt.Errorf("it is not a workbook that can be read (%w): it may be damaged, have a password, or be an old .xls; save it again as .xlsx", err)
+	}
+	defer book.Close()
+	properties, _ := book.GetWorkbookProps()
+	from1904 := properties.Date1904 != nil && *properties.Date1904
+	var sheets []sheet
+	for _, name := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
+		shown, err := book.GetRows(name)
+		var raw [][]string
+		if err == nil {
+			raw, err = book.GetRows(name, excelize.Options{RawCellValue: true})
+		}
+		if err != nil {
+			return nil, fmt.Errorf("its sheet %q is damaged: %w", name, err)
+		}
+		s := sheet{name: name, rows: shown}
+		for r, row := range shown {
+			s.lines = append(s.lines, r+1)
+			for i := 0; r < len(raw) && i < min(len(row), len(raw[r])); i++ {
+				row[i] = storedValue(row[i], raw[r][i], from1904)
+			}
+		}
+		sheets = append(sheets, s)
+	}
+	return sheets, nil
+}
+
+var (
+	shownAsDate = regexp.MustCompile(`\d[-/年月]\d|\d\.\d+\.\d|(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+	shownAsIs   = regexp.MustCompile(`^0\d|\d:\d|%$|^(TRUE|FALSE)$`)
+)
+
+func storedValue(shown, raw string, from1904 bool) string {
+	number, err := strconv.ParseFloat(raw, 64)
+	if shown == raw || err != nil {
+		return shown
+	}
+	if date, err := excelize.ExcelDateToTime(number, from1904); err == nil && number < 1e6 && shownAsDate.MatchString(shown) {
+		return readDate(date.Round(time.Second).Format(time.DateTime), true, time.Time{})
+	}
+	if shownAsIs.MatchString(shown) {
+		return shown
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', exactDigits, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}

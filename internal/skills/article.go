@@ -1,0 +1,80 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"errand/internal/extract"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) articleTools() []*tool.Tool {
+	return []*tool.Tool{declare(s, tool.Spec{
+		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.page != nil && len(s.page.Folds()) > 0 && !s.hasList() },
+		Description: "Read the page's article.\nOr the target, the selection, or a downloaded PDF or XLSX file, as Markdown in pages. summarize has the local model do that.",
+	}, s.readArticle)}
+}
+
+type readArgs struct {
+	Target    string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
+	Selection bool   `json:"selection,omitempty" tool:"advanced"`
+	File      string `json:"file,omitempty" tool:"advanced,alias=path"`
+	Page      int    `json:"page,omitempty"`
+	Links     bool   `json:"links,omitempty" tool:"advanced"`
+	Summarize bool   `json:"summarize,omitempty" tool:"alias=summarise"`
+	Encoding  string `json:"encoding,omitempty" tool:"unlisted"`
+	output
+}
+
+func (s *Session) readArticle(ctx context.Context, args readArgs) (tool.Result, error) {
+	text, err := s.textToRead(ctx, args)
+	if text = s.secrets.hide(text); err == nil && args.Summarize {
+		text, err = s.condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	} else if args.Filename != "" {
+		return s.deliver(ctx, text, args.output)
+	}
+	pages, number := view.Pieces(text, s.options.Budget-replyAllowance), cmp.Or(args.Page, 1)
+	if number < 1 || number > len(pages) {
+		return tool.Result{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
+	} else if number < len(pages) {
+		return s.read(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil
+	}
+	return s.read(pages[number-1]), nil
+}
+
+func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, err error) {
+	if args.File != "" {
+		path, err := s.permitReading(ctx, args.File)
+		if err != nil {
+			return "", err
+		}
+		return extract.Document(path, args.Encoding)
+	}
+	e, err := s.locateIfAny(ctx, args.Target)
+	switch {
+	case err != nil:
+	case args.Selection:
+		text, err = s.tab.Selection(ctx, e)
+	default:
+		text, err = pageMarkdown(s.page, e, args.Links)
+	}
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("there is no text there: for a picture use browser_ocr, and for a PDF download it and give it as file")
+	}
+	return text, err
+}
+
+func pageMarkdown(page *view.Page, e *view.Element, links bool) (string, error) {
+	text, err := extract.Markdown(page.Markup(e, links), e == nil)
+	if e == nil && page.Title != "" && text != "" && !strings.HasPrefix(text, "#") {
+		text = "# " + page.Title + "\n\n" + text
+	}
+	return text, err
+}

@@ -1,0 +1,219 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/extract"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+const (
+	// maxCaptures bounds the addresses of one call.
+	maxCaptures = 1000
+	// maxObserving bounds browser_observe, and restTime is how long a page must keep still to count as done.
+	maxObserving = 10 * time.Minute
+	restTime     = time.Second
+)
+
+func (s *Session) choreTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{
+			Name: "browser_capture", Family: "chores", Effect: tool.Read,
+			Description: "Open many addresses and save each. Give urls, or from, a data set with a link column. filename takes {{n}}, {{title}}, {{host}} " +
+				"and the set's {{columns}}, and ends in .png, .jpg, .pdf or .md.",
+		}, s.capture),
+		declare(s, tool.Spec{
+			Name: "browser_submit_form", Family: "chores",
+			Description: "Fill a form by its fields' labels and submit it. It reports what the page objects to.",
+		}, s.submitForm),
+		declare(s, tool.Spec{
+			Name: "browser_observe", Family: "chores", Effect: tool.Read,
+			Description: "Watch the page for up to seconds, until a text appears or else until it has changed and come to rest, and list the changes.",
+		}, s.observe),
+	}
+}
+
+type captureArgs struct {
+	URLs     []string `json:"urls,omitempty"`
+	From     string   `json:"from,omitempty"`
+	Filename string   `json:"filename,omitempty" jsonschema:"Default: {{n}}-{{title}}.png"`
+	Names    []string `json:"names,omitempty" jsonschema:"A file's name for each address, in place of filename"`
+	FullPage bool     `json:"fullPage,omitempty"`
+}
+
+var captureFormats = []string{".png", ".jpg", ".jpeg", ".webp", ".pdf", ".md"}
+
+// addresses returns a table with a link column, and its place.
+func (s *Session) addresses(args captureArgs) (*extract.Table, int, error) {
+	t := &extract.Table{Columns: []string{linkColumn}}
+	for _, address := range args.URLs {
+		t.Rows = append(t.Rows, []string{tool.CompleteURL(address)})
+	}
+	if len(args.URLs) == 0 {
+		var err error
+		if t, err = s.Data(args.From); err != nil {
+			return nil, 0, fmt.Errorf("give urls or from: %w", err)
+		}
+	}
+	link := slices.IndexFunc(t.Columns, func(name string) bool { return strings.HasSuffix(name, linkColumn) || strings.EqualFold(name, "url") })
+	switch {
+	case link < 0:
+		return nil, 0, errors.New("the data set has no link column: collect it with links")
+	case len(t.Rows) > maxCaptures:
+		return nil, 0, fmt.Errorf("one call takes at most %d addresses", maxCaptures)
+	case len(args.Names) > 0 && len(args.Names) != len(t.Rows):
+		return nil, 0, fmt.Errorf("there are %d names for %d addresses", len(args.Names), len(t.Rows))
+	}
+	for _, name := range append([]string{args.Filename}, args.Names...) {
+		if !slices.Contains(captureFormats, strings.ToLower(filepath.Ext(name))) {
+			return nil, 0, fmt.Errorf("%s must end in one of %s", name, strings.Join(captureFormats, ", "))
+		}
+	}
+	return t, link, nil
+}
+
+func (s *Session) capture(ctx context.Context, args captureArgs) (tool.Result, error) {
+	args.Filename = cmp.Or(args.Filename, "{{n}}-{{title}}.png")
+	source, link, err := s.addresses(args)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	outcomes, files := &extract.Table{Columns: []string{linkColumn, "file", "problem"}}, []string{}
+	var troubles []string
+	stopped := s.aside(ctx, func(tab *browser.Tab) error {
+		for n, row := range source.Rows {
+			s.progress("page %d of %d", n+1, len(source.Rows))
+			values, name := map[string]string{"n": fmt.Sprintf("%0*d", len(fmt.Sprint(len(source.Rows))), n+1)}, args.Filename
+			for i, column := range source.Columns {
+				values[strings.ToLower(column)] = row[i]
+			}
+			if len(args.Names) > 0 {
+				name = args.Names[n]
+			}
+			path, problem, err := s.captureOne(ctx, tab, row[link], name, values, args.FullPage, files)
+			if endsAll(ctx, err) {
+				return err
+			} else if err != nil {
+				problem = err.Error()
+			} else {
+				files = append(files, path)
+			}
+			if outcomes.Rows = append(outcomes.Rows, []string{row[link], path, problem}); problem != "" {
+				troubles = append(troubles, row[link])
+			}
+		}
+		return nil
+	})
+	s.sets["captures"] = outcomes
+	summary := fmt.Sprintf("Saved %d of %s; %d had a problem. The data set captures lists them.", len(files), count(len(source.Rows), "page"), len(troubles))
+	result, err := s.present(ctx, summary, outcomes, "")
+	if result.Files = files; stopped != nil {
+		err = fmt.Errorf("%w. %s", stopped, summary)
+	}
+	return result, err
+}
+
+var notInFileName = regexp.MustCompile(`[^\p{L}\p{N}_-]+`)
+
+// captureOne never gives two pages one file, and never lets a page's title choose a folder.
+func (s *Session) captureOne(ctx context.Context, tab *browser.Tab, address, name string, values map[string]string, fullPage bool, taken []string) (path, problem string, err error) {
+	if !strings.HasPrefix(address, "http") {
+		return "", "", errors.New("it is not a web address")
+	}
+	var page *view.Page
+	if err = tab.Navigate(ctx, address); err == nil {
+		page, err = tab.Look(ctx, s.secrets.mask)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	values["title"], values["host"] = cmp.Or(values["title"], page.Title), strings.SplitN(address+"//", "/", 4)[2]
+	name = placeholder.ReplaceAllStringFunc(name, func(reference string) string {
+		words := []rune(strings.Trim(notInFileName.ReplaceAllString(values[strings.ToLower(strings.Trim(reference, "{} "))], "-"), "-"))
+		return cmp.Or(string(words[:min(len(words), 60)]), "page")
+	})
+	extension := filepath.Ext(name)
+	for n, stem := 2, strings.TrimSuffix(name, extension); slices.ContainsFunc(taken, func(path string) bool {
+		return strings.EqualFold(path, name) || strings.EqualFold(path, filepath.Join(s.options.OutputDir, name))
+	}); n++ {
+		name = fmt.Sprint(stem, "-", n, extension)
+	}
+	var data []byte
+	switch extension = strings.ToLower(extension); extension {
+	case ".pdf":
+		data, err = tab.PDF(ctx)
+	case ".md":
+		var text string
+		text, err = pageMarkdown(page, nil, true)
+		data = []byte(text + "\n")
+	default:
+		var shot browser.Shot
+		shot, err = tab.Screenshot(ctx, browser.ShotOptions{FullPage: fullPage, Format: pictureFormats[extension]})
+		data = shot.Data
+	}
+	var problems []string
+	if err == nil {
+		problems, err = problemsOf(ctx, tab, page)
+	}
+	if err == nil {
+		path, err = s.save(ctx, name, "", data)
+	}
+	return path, strings.Join(problems, "; "), err
+}
+
+type observeArgs struct {
+	Seconds float64 `json:"seconds,omitempty" jsonschema:"Default 30" tool:"alias=time|timeout"`
+	Until   string  `json:"until,omitempty" tool:"alias=text"`
+}
+
+func (s *Session) observe(ctx context.Context, args observeArgs) (tool.Result, error) {
+	if args.Seconds < 0 || args.Seconds > maxObserving.Seconds() {
+		return tool.Result{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
+	}
+	limit, started := cmp.Or(time.Duration(args.Seconds*float64(time.Second)), maxWait), time.Now()
+	last, err := s.look(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	first, ending, changed := cmp.Or(s.told, last), "", time.Time{}
+	var timeline []string
+	for ending == "" {
+		switch {
+		case args.Until != "" && view.Phrase(args.Until).MatchString(last.Text()):
+			ending = fmt.Sprintf("%q is there", args.Until)
+		case args.Until == "" && !changed.IsZero() && time.Since(changed) > restTime && !last.IsLoading():
+			ending = "The page has come to rest"
+		case time.Since(started) > limit && args.Until != "":
+			ending = fmt.Sprintf("%q has NOT appeared", args.Until)
+		case time.Since(started) > limit:
+			ending = "The time is up"
+		default:
+			s.progress("watching for %.0f s", time.Since(started).Seconds())
+			if err = sleep(ctx, 4*waitPoll); err == nil {
+				_, err = s.look(ctx)
+			}
+			if err != nil {
+				return tool.Result{}, err
+			}
+			if change := s.page.Changes(last, view.MinBudget); change != "" {
+				changed, timeline = time.Now(), append(timeline, fmt.Sprintf("At %.1f s: %s", time.Since(started).Seconds(), view.Inline(change, 120)))
+			}
+			last = s.page
+		}
+	}
+	if extra := len(timeline) - 2*sampleRows; extra > 0 {
+		timeline = slices.Replace(timeline, sampleRows, sampleRows+extra, fmt.Sprintf("… %d more changes", extra))
+	}
+	s.told = first
+	return s.report(ctx, strings.Join(append(timeline, fmt.Sprintf("%s after %.1f s.", ending, time.Since(started).Seconds())), "\n"))
+}

@@ -1,0 +1,158 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/extract"
+	"errand/internal/outfile"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// sampleRows is how many rows of a table a reply shows, unless all of them fit its budget.
+const sampleRows = 5
+
+func (s *Session) dataTools() []*tool.Tool {
+	hasData := func() bool { return len(s.sets) > 0 }
+	return []*tool.Tool{
+		declare(s, tool.Spec{
+			Name: "browser_data", Family: "data", Effect: tool.Read, Usable: hasData,
+			Description: "Filter, count, sum or save collected rows.\nIt works on the data set name, or the latest. sort takes -column to descend; unique takes * for all columns.",
+		}, s.query),
+		declare(s, tool.Spec{
+			Name: "browser_compare", Family: "data", Effect: tool.Read, Usable: hasData,
+			Description: "Compare collected rows with the person's file.\nA CSV, TSV or XLSX; it lists added, missing and changed rows by key.",
+		}, s.compare),
+	}
+}
+
+// keep stores a data set, by default under the name "rows", and returns its name.
+func (s *Session) keep(name string, t *extract.Table) string {
+	s.lastSet = cmp.Or(name, "rows")
+	s.sets[s.lastSet] = t
+	return s.lastSet
+}
+
+// Data returns a data set, or the latest for an empty name.
+func (s *Session) Data(name string) (*extract.Table, error) {
+	if t := s.sets[cmp.Or(name, s.lastSet)]; t != nil {
+		return t, nil
+	} else if len(s.sets) == 0 {
+		return nil, errors.New("nothing has been collected yet: use browser_extract first")
+	}
+	return nil, fmt.Errorf("there is no data set %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(s.sets)), ", "))
+}
+
+// present saves a table if a file is named, and shows as much of it as is worth reading.
+func (s *Session) present(ctx context.Context, summary string, t *extract.Table, filename string) (result tool.Result, err error) {
+	if filename != "" {
+		var data []byte
+		if data, err = t.Encode(filename); err == nil {
+			result, err = s.saveResult(ctx, filename, "", data)
+		}
+		if err != nil {
+			return result, err
+		}
+		summary += "\n" + result.Text
+	}
+	shown := &extract.Table{Columns: t.Columns, Rows: t.Rows[:min(len(t.Rows), s.options.Budget/4)]}
+	if filename != "" || len(shown.Rows) < len(t.Rows) || view.Tokens(summary+shown.Markdown()) > s.options.Budget {
+		shown.Rows = t.Rows[:min(len(t.Rows), sampleRows)]
+	}
+	if len(t.Rows) > 0 {
+		summary += "\n" + shown.Markdown()
+	}
+	if more := len(t.Rows) - len(shown.Rows); more > 0 {
+		summary += fmt.Sprintf("\n… %d more rows: browser_data filters, sums and saves them", more)
+	}
+	result.Text = view.Clip(summary, s.options.Budget, "ask browser_data for fewer columns")
+	return result, nil
+}
+
+type queryArgs struct {
+	Name     string   `json:"name,omitempty" tool:"advanced"`
+	Where    string   `json:"where,omitempty"`
+	Unique   []string `json:"unique,omitempty" tool:"advanced"`
+	GroupBy  []string `json:"groupBy,omitempty" tool:"advanced"`
+	Sum      []string `json:"sum,omitempty"`
+	Sort     []string `json:"sort,omitempty" tool:"advanced"`
+	Columns  []string `json:"columns,omitempty" tool:"advanced"`
+	Skip     int      `json:"skip,omitempty" tool:"advanced"`
+	Limit    int      `json:"limit,omitempty" tool:"advanced"`
+	SaveAs   string   `json:"saveAs,omitempty" jsonschema:"Keep the result as a data set" tool:"advanced"`
+	Filename string   `json:"filename,omitempty"`
+	spelling
+}
+
+type spelling struct {
+	Decimal string `json:"decimal,omitempty" jsonschema:"The decimal mark, . or ," tool:"advanced"`
+	Dates   string `json:"dates,omitempty" tool:"advanced,enum=dmy|mdy"`
+}
+
+func (s *Session) query(ctx context.Context, args queryArgs) (tool.Result, error) {
+	source, err := s.Data(args.Name)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if args.spelling != (spelling{}) {
+		if source.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	t, err := source.Apply(extract.Query{Where: args.Where, Unique: args.Unique, GroupBy: args.GroupBy, Sum: args.Sum, Sort: args.Sort, Columns: args.Columns}, time.Now())
+	if err != nil {
+		return tool.Result{}, err
+	}
+	summary := fmt.Sprintf("%s, of a data set of %d.", count(len(t.Rows), "row"), len(source.Rows))
+	if t.Rows = t.Rows[min(len(t.Rows), max(0, args.Skip)):]; args.Limit > 0 {
+		t.Rows = t.Rows[:min(len(t.Rows), args.Limit)]
+	}
+	if args.SaveAs != "" {
+		summary += " Kept as " + s.keep(args.SaveAs, t) + "."
+	}
+	result, err := s.present(ctx, summary, t, args.Filename)
+	result.Unchanged = err == nil && s.read(result.Text).Unchanged
+	return result, err
+}
+
+type compareArgs struct {
+	File     string   `json:"file" tool:"alias=path"`
+	Key      []string `json:"key,omitempty" jsonschema:"Default: the first shared column that tells rows apart"`
+	Name     string   `json:"name,omitempty" tool:"advanced"`
+	Sheet    string   `json:"sheet,omitempty" tool:"advanced"`
+	Encoding string   `json:"encoding,omitempty" jsonschema:"Such as gbk" tool:"advanced"`
+	spelling
+	output
+}
+
+func (s *Session) compare(ctx context.Context, args compareArgs) (tool.Result, error) {
+	found, err := s.Data(args.Name)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	options := extract.LoadOptions{Encoding: args.Encoding, Sheet: args.Sheet}
+	if options.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {
+		return tool.Result{}, err
+	}
+	path, err := s.permitReading(ctx, args.File)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if outfile.Same(path, args.Filename) || outfile.Same(path, filepath.Join(s.options.OutputDir, args.Filename)) {
+		return tool.Result{}, errors.New("the differences would replace the person's own table: choose another filename")
+	}
+	difference, err := extract.CompareWithFile(found, path, args.Key, options)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	s.sets["difference"] = difference.Table
+	return s.present(ctx, difference.Summary()+"\nThe data set difference lists them.", difference.Table, args.Filename)
+}

@@ -1,0 +1,141 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"errand/internal/extract"
+	"errand/internal/outfile"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) extractTools() []*tool.Tool {
+	return []*tool.Tool{declare(s, tool.Spec{
+		Name: "browser_extract", Effect: tool.Read, Usable: s.hasList,
+		Description: "Collect all pages of a table or list.\nThe main one, or the target's, into a data set and a file (.csv .tsv .json .jsonl .xlsx .md).",
+	}, s.extract)}
+}
+
+func (s *Session) hasList() bool {
+	return s.page != nil && s.page.ListOfAtLeast(fewRows) != nil
+}
+
+// fewRows is the size of list below which a small model does better by clicking.
+const fewRows = 6
+
+type extractArgs struct {
+	Target   string            `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
+	Where    string            `json:"where,omitempty" jsonschema:"As for browser_each"`
+	Filename string            `json:"filename,omitempty"`
+	Name     string            `json:"name,omitempty" tool:"advanced"`
+	Fields   map[string]string `json:"fields,omitempty" jsonschema:"Columns wanted: name to label or description" tool:"advanced"`
+	Detail   bool              `json:"detail,omitempty" jsonschema:"Look for fields on each row's linked page too" tool:"advanced"`
+	Links    string            `json:"links,omitempty" jsonschema:"Add cells' links; final follows redirects" tool:"advanced,enum=written|final"`
+	MaxPages int               `json:"maxPages,omitempty" tool:"advanced"`
+}
+
+// collected is the rows of a walk, with the page that each leads to.
+type collected struct {
+	*extract.Table
+	pages []string
+}
+
+func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, error) {
+	if args.Filename != "" {
+		if err := extract.CheckFormat(args.Filename); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	if args.Detail && len(args.Fields) == 0 {
+		return tool.Result{}, errors.New("detail needs the fields to look for")
+	}
+	w, err := s.startWalk(ctx, args.Target, args.MaxPages)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	rows, stopped := w.collect(ctx, args)
+	pages := w.pages
+	if rows == nil {
+		return tool.Result{}, stopped
+	}
+	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls) {
+		stopped = cmp.Or(stopped, w.rewind(ctx))
+	}
+	if stopped == nil {
+		stopped = s.enrich(ctx, rows, args)
+	}
+	w.home.Context().News() // of pages that have been left
+	s.Forget()
+	name := s.keep(args.Name, rows.Table)
+	summary := strings.TrimSpace(fmt.Sprintf("Collected %s from %s (data set %s). %s", count(len(rows.Rows), "row"), count(pages, "page"), name, w.cut))
+	if stopped != nil && args.Filename != "" {
+		args.Filename = outfile.Partial(args.Filename)
+	}
+	result, err := s.present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
+	if err != nil {
+		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
+	} else if stopped != nil {
+		first, _, _ := strings.Cut(result.Text, "\n|")
+		return result, fmt.Errorf("%w. %s", stopped, first)
+	}
+	return result, nil
+}
+
+// collect returns what it has even with an error, unless the rule was at fault.
+func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
+	rows, asked := &collected{Table: &extract.Table{}}, &extract.Table{}
+	record := recorder{mail: w.isMail(), links: args.Links != ""}
+	stopped := w.visit(ctx, func(fresh []*view.Row) error {
+		for _, row := range fresh {
+			if len(rows.Rows) == extract.MaxRows {
+				return fmt.Errorf("the list has more than %d rows", extract.MaxRows)
+			}
+			cells := record.cells(row, w.shape.IsTable)
+			if rows.Add(cells); args.Where != "" {
+				asked.Add(withStates(cells, row))
+			}
+			if rows.pages = append(rows.pages, ""); args.Detail {
+				rows.pages[len(rows.pages)-1] = w.harmlessLink(row)
+			}
+		}
+		w.progress("%s collected", count(len(rows.Rows), "row"))
+		return nil
+	})
+	if rows.Columns == nil {
+		rows.Columns = w.shape.Columns()
+	}
+	if args.Where == "" || len(rows.Rows) == 0 {
+		return rows, stopped
+	}
+	matching, err := asked.Matching(args.Where, time.Now())
+	if err != nil {
+		return nil, cmp.Or(w.rewind(ctx), err)
+	}
+	for to, from := range matching {
+		rows.Rows[to], rows.pages[to] = rows.Rows[from], rows.pages[from]
+	}
+	rows.Rows = rows.Rows[:len(matching)]
+	return rows, stopped
+}
+
+func (s *Session) progress(format string, args ...any) {
+	if s.options.Progress != nil && time.Since(s.reported) > progressInterval {
+		s.options.Progress(fmt.Sprintf(format, args...))
+		s.reported = time.Now()
+	}
+}
+
+// progressInterval is the least time between two reports of progress.
+const progressInterval = 2 * time.Second
+
+func count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
+}

@@ -1,0 +1,184 @@
+package skills
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image"
+	"image/png"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/extract"
+	"errand/internal/picture"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) eyeTools() []*tool.Tool {
+	spec := func(name, description string) tool.Spec {
+		return tool.Spec{Name: name, Family: "vision", Effect: tool.Read, Description: description}
+	}
+	ocr := spec("browser_ocr", "Read the words in pictures.\nIn the target, a file or the screen, in English and Chinese, with no model.")
+	ocr.Usable = func() bool { return s.page != nil && s.page.HasPictures() }
+	return []*tool.Tool{
+		declare(s, ocr, s.ocr),
+		declare(s, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
+		declare(s, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
+		declare(s, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
+	}
+}
+
+// sight is the arguments that choose a picture.
+type sight struct {
+	Target   string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
+	File     string `json:"file,omitempty" tool:"advanced,alias=path"`
+	FullPage bool   `json:"fullPage,omitempty" tool:"advanced"`
+}
+
+func (s *Session) see(ctx context.Context, what sight) (decoded image.Image, data []byte, err error) {
+	if what.File != "" {
+		var path string
+		if path, err = s.permitReading(ctx, what.File); err == nil {
+			data, err = extract.ReadFile(path)
+		}
+	} else {
+		var e *view.Element
+		if e, err = s.locateIfAny(ctx, what.Target); err == nil {
+			var shot browser.Shot
+			shot, err = s.tab.Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: what.FullPage && e == nil})
+			data = shot.Data
+		}
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if decoded, err = picture.Decode(data); err != nil {
+		return nil, nil, fmt.Errorf("cannot read %s: %w", cmp.Or(what.File, "the screenshot"), err)
+	}
+	return decoded, data, nil
+}
+
+type ocrArgs struct {
+	sight
+	Languages []string `json:"languages,omitempty" jsonschema:"Tesseract's names, such as eng and chi_sim" tool:"advanced"`
+	output
+}
+
+func (s *Session) ocr(ctx context.Context, args ocrArgs) (tool.Result, error) {
+	seen, _, err := s.see(ctx, args.sight)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	text, missing, err := picture.Text(ctx, seen, args.Languages)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if text = cmp.Or(text, "No words could be read there."); len(missing) > 0 {
+		text += fmt.Sprintf("\n(Read without %s, which `errand setup --ocr` adds.)", strings.Join(missing, ", "))
+	}
+	return s.deliver(ctx, text, args.output)
+}
+
+type lookArgs struct {
+	Question string `json:"question"`
+	sight
+}
+
+// askAboutPicture makes a request of its own, so that no picture stays in any conversation.
+func (s *Session) askAboutPicture(ctx context.Context, args lookArgs) (tool.Result, error) {
+	_, data, err := s.see(ctx, args.sight)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	answer, err := s.consult(ctx, "Answer briefly from what this picture of a web page shows.", args.Question, nil, nil, data)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return s.deliver(ctx, answer, output{})
+}
+
+type differenceArgs struct {
+	Before   string `json:"before"`
+	After    string `json:"after,omitempty"`
+	Target   string `json:"target,omitempty" tool:"alias=ref|selector"`
+	FullPage bool   `json:"fullPage,omitempty"`
+	output
+}
+
+func (s *Session) compareScreenshots(ctx context.Context, args differenceArgs) (tool.Result, error) {
+	before, _, err := s.see(ctx, sight{File: args.Before})
+	if err != nil {
+		return tool.Result{}, err
+	}
+	after, _, err := s.see(ctx, sight{Target: args.Target, File: args.After, FullPage: args.FullPage})
+	if err != nil {
+		return tool.Result{}, err
+	}
+	regions, marked := picture.Compare(before, after)
+	if len(regions) == 0 {
+		return tool.Result{Text: "The pictures are the same."}, nil
+	}
+	var encoded bytes.Buffer
+	if err := png.Encode(&encoded, marked); err != nil {
+		return tool.Result{}, err
+	}
+	result, err := s.saveResult(ctx, args.Filename, "png", encoded.Bytes())
+	lines := []string{count(len(regions), "region") + " changed. " + result.Text}
+	if a, b := before.Bounds().Size(), after.Bounds().Size(); a != b {
+		lines = append(lines, fmt.Sprintf("The size went from %d×%d to %d×%d.", a.X, a.Y, b.X, b.Y))
+	}
+	for _, region := range regions[:min(len(regions), 2*sampleRows)] {
+		lines = append(lines, fmt.Sprintf("%d×%d at %d, %d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
+	}
+	result.Text = strings.Join(lines, "\n")
+	return result, err
+}
+
+// errorWords matches the title or the first line of a page that has only an error to tell.
+var errorWords = regexp.MustCompile(`(?im)^(?:# )?(?:oops\W+|error\W+|http )?(?:[45]\d\d\b\W*(?:$|error|page|not|forbidden|internal|bad|service|gateway)|(?:page )?not found|internal server error|bad gateway|` +
+	`service (?:temporarily )?unavailable|access denied|something went wrong|application error|fatal error|页面不存在|页面未找到|找不到(?:该|此)?(?:页面|网页)|服务器(?:内部)?错误|出错了).*`)
+
+// maxErrorPage is the most text, in bytes, of a page that is judged by its words.
+const maxErrorPage = 1500
+
+// problemsOf lists what is wrong with a page as a whole.
+func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
+	text := page.Text()
+	if status := tab.Status(); status >= http.StatusBadRequest {
+		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
+	} else if strings.HasPrefix(page.URL, "chrome-error:") {
+		problems = append(problems, "an error page (it did not load)")
+	} else if said := errorWords.FindString(page.Title + "\n" + text); said != "" && len(text) < maxErrorPage {
+		problems = append(problems, fmt.Sprintf("an error page (%q)", view.Inline(said, 80)))
+	}
+	if len(text) < maxErrorPage/10 {
+		shot, err := tab.Screenshot(ctx, browser.ShotOptions{})
+		if err != nil {
+			return nil, err
+		}
+		if seen, err := picture.Decode(shot.Data); err == nil && picture.IsBlank(seen) {
+			problems = append(problems, "blank")
+		}
+	}
+	broken, err := tab.BrokenImages(ctx)
+	if len(broken) > 0 {
+		problems = append(problems, fmt.Sprintf("%s (%s)", count(len(broken), "broken image"), view.Inline(strings.Join(broken, ", "), 300)))
+	}
+	return problems, err
+}
+
+func (s *Session) checkPage(ctx context.Context, _ struct{}) (tool.Result, error) {
+	page, err := s.look(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	problems, err := problemsOf(ctx, s.tab, page)
+	if len(problems) == 0 {
+		return s.read("No problem was found."), err
+	}
+	return s.read("Problems: " + strings.Join(problems, "; ") + "."), err
+}

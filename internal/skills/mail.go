@@ -1,0 +1,313 @@
+package skills
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/view"
+)
+
+// outcomePatience is how long a webmail may take to show that a command has worked.
+const outcomePatience = 4 * time.Second
+
+const mailGuide = `This is webmail. For many messages use browser_each: where can use sender, subject, date, unread, starred; ` +
+	`steps can be read, mark_read, star, delete, archive, move, reply.`
+
+// moreMailGuide is for clients, which can load further tools.
+const moreMailGuide = ` browser_load_tools mail adds weekly reports and invitations.`
+
+func words(pattern string) *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(` + pattern + `)(\.\.\.|…)?$`)
+}
+
+var (
+	inboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
+	composeWords = words(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|写邮件|撰写|新建邮件|新邮件)`)
+	starWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
+	replyWords   = words(`reply( to sender)?|回复|答复`)
+	sendWords    = words(`send( now| reply| message)?( ?\(.*\))?|发送`)
+	confirmWords = words(`delete|ok|yes|confirm|删除|确定|确认`)
+	moreWords    = words(`more( (actions|options|commands))?|actions|更多(操作|选项)?`)
+	markWords    = words(`mark( as| messages)?|标记(为)?`)
+	moveWords    = words(`move( to( folder)?)?|移动(到|至)?|移至`)
+)
+
+func isMail(page *view.Page) bool {
+	controls := page.Controls(false)
+	has := func(pattern *regexp.Regexp) bool {
+		return slices.ContainsFunc(controls, func(e *view.Element) bool { return e.IsShort() && pattern.MatchString(e.Name()) })
+	}
+	return has(composeWords) && has(inboxWords)
+}
+
+// isMail also takes a list for mail if the page is called an inbox and some row is unread.
+func (w *walk) isMail() bool {
+	return isMail(w.page) || slices.ContainsFunc(strings.Fields(w.page.Title), inboxWords.MatchString) &&
+		slices.ContainsFunc(w.rows(), func(row *view.Row) bool { return row.Has("unread") })
+}
+
+// withGuide adds a skill's guide to a reply, the first time that the page calls for it.
+func (s *Session) withGuide(page *view.Page, reply string) string {
+	if s.guided || !isMail(page) {
+		return reply
+	}
+	if s.guided = true; s.options.LoadsTools {
+		return reply + "\n" + mailGuide + moreMailGuide
+	}
+	return reply + "\n" + mailGuide
+}
+
+// command is something that every webmail can do to a message, under names of its own.
+type command struct {
+	// button names a control that does it, and icon and entry further ones in a row and in a menu.
+	button, icon, entry *regexp.Regexp
+	// state is the row's state that it sets to want. With none, the row leaves the list.
+	state string
+	want  bool
+}
+
+var commands = map[string]command{
+	"mark_read":   {words(`mark( it| this)?( as)? read|标(记)?为已读`), words(`unread|未读`), words(`(as )?read|已读(邮件)?`), "unread", false},
+	"mark_unread": {words(`mark( it| this)?( as)? unread|标(记)?为未读`), nil, words(`(as )?unread|未读(邮件)?`), "unread", true},
+	"star": {
+		words(`(add )?(star|flag)( (this )?(message|mail))?|mark as (starred|flagged)|(加|添加|标为|标记为)(星标|旗标)`),
+		words(`(not |un)(flagged|starred)|未(加|标)?(星标|旗标|标记)|星标|旗标`), words(`as (flagged|starred)|星标(邮件)?`), "starred", true,
+	},
+	"unstar": {
+		words(`un(star|flag)( (this )?(message|mail))?|(remove|clear) (star|flag)|取消(星标|旗标)`),
+		words(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)|星标`), words(`as un(flagged|starred)`), "starred", false,
+	},
+	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`)},
+	"archive": {button: words(`archive( (this )?(message|mail))?|归档|存档`)},
+	"move":    {},
+}
+
+func calls(patterns ...*regexp.Regexp) func(*view.Element) bool {
+	return func(e *view.Element) bool {
+		return !e.Disabled() && slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(e.Name()) })
+	}
+}
+
+func (t *turn) doMail(ctx context.Context, verb, text string) error {
+	if strings.HasSuffix(verb, "reply") {
+		return t.reply(ctx, text, verb != "reply")
+	}
+	c, row := commands[verb], t.row()
+	if row != nil && c.state != "" && row.Has(c.state) == c.want {
+		return needless{errors.New("it was so already")}
+	}
+	if verb == "move" {
+		c.entry = words(regexp.QuoteMeta(text) + `( \(?\d+\)?)?`)
+	}
+	alike := len(t.among(indexRows(t.rows())))
+	// A subject may read like a command, so in a row only icons and buttons count.
+	e, err := t.inRow(ctx, func(e *view.Element) bool {
+		return calls(c.button, c.icon)(e) && (e.Role != "link" && e.Role != "clickable" || e.IsIcon())
+	})
+	if e != nil {
+		err = t.press(ctx, e)
+	} else if err == nil {
+		if err = t.single(ctx); err == nil && (t.row() == nil || c.state == "" || t.row().Has(c.state) != c.want) {
+			err = t.order(ctx, c, text)
+		}
+	}
+	if verb == "delete" {
+		err = t.confirm(ctx, err)
+	}
+	if err == nil && t.list == nil {
+		err = t.comeBack(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	err = t.await(ctx, "the list does not show that it worked", func() bool {
+		if c.state == "" {
+			return len(t.among(indexRows(t.rows()))) < max(alike, 1)
+		}
+		return t.row() == nil || t.row().Has(c.state) == c.want
+	})
+	return errors.Join(err, t.untick(ctx, c.state != ""))
+}
+
+func (t *turn) await(ctx context.Context, problem string, holds func() bool) error {
+	for deadline := time.Now().Add(outcomePatience); !holds(); {
+		if time.Now().After(deadline) {
+			return errors.New(strings.TrimSuffix(problem+": "+strings.Join(t.page.Alerts(), " "), ": "))
+		} else if err := t.then(ctx, sleep(ctx, waitPoll)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// untick clears the checkboxes of the other rows, and with own that of this one too.
+func (t *turn) untick(ctx context.Context, own bool) error {
+	for range len(t.rows()) {
+		var ticked *view.Element
+		mine := t.row()
+		for _, row := range t.rows() {
+			for _, e := range row.Controls() {
+				if isTickBox(e) && e.Checked() && (own || row != mine) {
+					ticked = e
+				}
+			}
+		}
+		if ticked == nil {
+			break
+		} else if err := t.press(ctx, ticked); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// single makes the row the only one that a toolbar's command would apply to.
+func (t *turn) single(ctx context.Context) error {
+	if t.row() == nil && t.opened {
+		return nil // its own page is open
+	}
+	err := t.untick(ctx, false)
+	var box *view.Element
+	if err == nil {
+		box, err = t.inRow(ctx, isTickBox)
+	}
+	switch {
+	case err != nil:
+	case box == nil:
+		err = t.open(ctx)
+	case !box.Checked():
+		err = t.press(ctx, box)
+	}
+	if mine := t.row(); err == nil && slices.ContainsFunc(t.rows(), func(row *view.Row) bool { return row != mine && row.Has("checked") }) {
+		return errors.New("another row is selected too")
+	}
+	return err
+}
+
+// toolbar returns the control outside the list that has such a name and is no folder.
+func (t *turn) toolbar(patterns ...*regexp.Regexp) *view.Element {
+	found := t.outside(func(e *view.Element) bool { return calls(patterns...)(e) && !e.Beside(inboxWords) })
+	if len(found) == 0 {
+		return nil
+	}
+	return found[max(0, slices.IndexFunc(found, func(e *view.Element) bool { return e.Role == "button" }))]
+}
+
+// order gives a command from the toolbar, or from one of its menus.
+func (t *turn) order(ctx context.Context, c command, folder string) error {
+	if e := t.toolbar(c.button); e != nil {
+		return t.press(ctx, e)
+	}
+	for _, list := range t.outside(func(e *view.Element) bool { return e.IsSelect() && folder != "" && moveWords.MatchString(e.Name()) }) {
+		if slices.ContainsFunc(list.Options(), c.entry.MatchString) {
+			return t.then(ctx, t.choose(ctx, list, []string{folder}))
+		}
+	}
+	menu := markWords
+	if c.state == "" {
+		menu = moveWords
+	}
+	for _, pattern := range []*regexp.Regexp{menu, moreWords} {
+		for opener, depth := t.toolbar(pattern), 0; opener != nil && depth < 2; depth++ {
+			entries, err := t.openMenu(ctx, opener)
+			if i := slices.IndexFunc(entries, calls(c.button, c.entry)); err != nil || i >= 0 {
+				if err == nil {
+					err = t.press(ctx, entries[i])
+				}
+				return err
+			}
+			if opener = nil; slices.ContainsFunc(entries, calls(menu)) {
+				opener = entries[slices.IndexFunc(entries, calls(menu))]
+			} else if _, err := t.Session.press(ctx, "Escape"); t.then(ctx, err) != nil {
+				return err
+			}
+		}
+	}
+	return errors.New("the page has no button or menu entry for that: use click steps with its own words")
+}
+
+// openMenu returns the controls that a click brings up.
+func (t *turn) openMenu(ctx context.Context, opener *view.Element) ([]*view.Element, error) {
+	before := map[view.Address]bool{}
+	for _, e := range t.page.Controls(true) {
+		before[e.Address()] = true
+	}
+	err := t.press(ctx, opener)
+	return t.outside(func(e *view.Element) bool { return !before[e.Address()] }), err
+}
+
+// confirm says yes if the page asks again about a deletion that the person has agreed to.
+func (t *turn) confirm(ctx context.Context, err error) error {
+	if errors.As(err, new(*browser.Dialog)) {
+		_, err = t.handleDialog(ctx, dialogArgs{Accept: true})
+		return t.then(ctx, err)
+	}
+	if asking := t.outside(func(e *view.Element) bool { return calls(confirmWords)(e) && t.page.SettingOf(e).Dialog != "" }); err == nil && len(asking) == 1 {
+		return t.press(ctx, asking[0])
+	}
+	return err
+}
+
+func isMessageBox(e *view.Element) bool {
+	return e.IsMultiline() && e.IsEditable() && !addressWords.MatchString(e.Name())
+}
+
+var addressWords = words(`(to|cc|bcc|recipients?|reply-to|followup-to|subject|收件人|抄送|密送|主题)( recipients)?[:：]?`)
+
+// messageBox is the last box for a text of several lines, or nil.
+func (s *Session) messageBox() *view.Element {
+	for _, e := range slices.Backward(s.page.Controls(true)) {
+		if isMessageBox(e) {
+			return e
+		}
+	}
+	return nil
+}
+
+// reply writes above the quotation that the webmail has put in the box, and sends.
+func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
+	err := t.open(ctx)
+	if err == nil && drafted {
+		if err = t.readOut(ctx, nil); err == nil {
+			job := "Write only the body of a short reply to this e-mail, in its language. " + text
+			text, err = t.consult(ctx, job, describeCells(t.cells)+"\n\n"+view.Clip(t.text, pieceTokens, "left out")+"\n\n"+job, nil, nil)
+			t.text = text
+		}
+	}
+	if err == nil {
+		err = t.await(ctx, "the message has no Reply button", func() bool { return t.toolbar(replyWords) != nil })
+	}
+	if err == nil {
+		err = t.press(ctx, t.toolbar(replyWords))
+	}
+	if err == nil {
+		err = t.await(ctx, "no box for the reply came up", func() bool { return t.messageBox() != nil && t.toolbar(sendWords) != nil })
+	}
+	if err != nil {
+		return err
+	}
+	above := text
+	if t.messageBox().Value() != "" {
+		above += "\n\n"
+	}
+	if err := t.then(ctx, t.tab.Prepend(ctx, t.messageBox(), above)); err != nil {
+		return err
+	}
+	written := func() bool { return t.messageBox() != nil && view.Phrase(text).MatchString(t.messageBox().Value()) }
+	if !written() || t.toolbar(sendWords) == nil {
+		return errors.New("the box did not take the text, so nothing was sent")
+	}
+	if err := t.press(ctx, t.toolbar(sendWords)); err != nil {
+		return err
+	}
+	if err := t.await(ctx, "Send was clicked, but the reply is still open", func() bool { return !written() }); err != nil {
+		return fmt.Errorf("%w; see whether it went before you try again", err)
+	}
+	return nil
+}

@@ -1,0 +1,111 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"errand/internal/view"
+	"errand/tool"
+)
+
+func (s *Session) mailTools() []*tool.Tool {
+	onMail := func() bool { return s.page != nil && isMail(s.page) }
+	return []*tool.Tool{
+		declare(s, tool.Spec{
+			Name: "browser_mail_report", Family: "mail", Usable: onMail,
+			Description: "Draft a weekly report from the mail.\nThe local model reads the messages of the last days (7), or those that where chooses. With to, it is put in a new message, unsent.",
+		}, s.mailReport),
+		declare(s, tool.Spec{
+			Name: "browser_invitation", Family: "mail", Usable: onMail,
+			Description: "Save the open message's invitation as .ics.\nFrom its attachment or a file, else from its text by the local model; or give title and start yourself.",
+		}, s.invitation),
+		declare(s, tool.Spec{
+			Name: "browser_calendar_entry", Family: "mail", Usable: func() bool { return s.event != nil },
+			Description: "Put that invitation in a calendar's open form.\nTimes are in timeZone, or the form's, or the browser's. submit saves it.",
+		}, s.calendarEntry),
+	}
+}
+
+type reportArgs struct {
+	Days        int    `json:"days,omitempty" tool:"advanced"`
+	Where       string `json:"where,omitempty" tool:"advanced"`
+	Instruction string `json:"instruction,omitempty" jsonschema:"Language, length, what matters" tool:"advanced"`
+	To          string `json:"to,omitempty" tool:"advanced"`
+	Subject     string `json:"subject,omitempty" tool:"advanced"`
+	output
+}
+
+func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result, error) {
+	if _, err := s.consult(ctx, "Reply with OK.", "Ready?", map[string]any{"ok": map[string]any{"type": "boolean"}}, new(any)); err != nil {
+		return tool.Result{}, err // before any message is opened, and so marked as read
+	}
+	rule := cmp.Or(args.Where, fmt.Sprintf("date > daysAgo(%d)", cmp.Or(args.Days, 7)))
+	j, err := s.chooseRows(ctx, eachArgs{Where: rule, Steps: []step{{Do: "read"}}})
+	if err == nil && len(j.items) == 0 {
+		err = fmt.Errorf("none of the %d messages has %s", j.total, rule)
+	}
+	if err == nil {
+		err = j.run(ctx)
+	}
+	if err != nil {
+		return tool.Result{}, err
+	}
+	s.keep("", j.table())
+	var messages []string
+	for _, it := range j.items {
+		messages = append(messages, describeCells(it.cells)+"\n"+it.text)
+	}
+	job := "Write a weekly report from these e-mails, in Markdown: what was done, what was decided, and what is still open. Leave out adverts. " + args.Instruction
+	text, err := s.condense(ctx, job, strings.Join(messages, "\n\n---\n\n"))
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%w. The messages are in the data set %s", err, s.lastSet)
+	}
+	result, err := s.saveResult(ctx, args.Filename, "md", []byte(text+"\n"))
+	if err == nil && args.To != "" {
+		err = (&turn{job: j, item: &item{}}).compose(ctx, args.To, cmp.Or(args.Subject, "Weekly report"), text)
+		result.Text += " It is in a new message, which is not sent."
+	}
+	result.Text = view.Clip(fmt.Sprintf("Read the messages: %s\n%s\n%s", j.tally(), result.Text, text), s.options.Budget, "the file has all of it")
+	return result, err
+}
+
+var (
+	toWords      = words(`(to|recipients?|to recipients|收件人)[:：]?`)
+	subjectWords = words(`((add a )?subject|主题)[:：]?`)
+)
+
+func (t *turn) compose(ctx context.Context, to, subject, body string) error {
+	fieldCalled := func(pattern *regexp.Regexp) *view.Element {
+		controls := t.page.Controls(true)
+		if i := slices.IndexFunc(controls, func(e *view.Element) bool { return e.IsEditable() && pattern.MatchString(e.Name()) }); i >= 0 {
+			return controls[i]
+		}
+		return nil
+	}
+	start := t.outside(calls(composeWords))
+	if len(start) == 0 {
+		return errors.New("the report is saved, but the page has no Compose button")
+	}
+	err := t.press(ctx, start[0])
+	if err == nil {
+		err = t.await(ctx, "the report is saved, but no form for a new message came up", func() bool {
+			return t.messageBox() != nil && fieldCalled(toWords) != nil && fieldCalled(subjectWords) != nil
+		})
+	}
+	if err != nil {
+		return err
+	}
+	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
+	if err = t.tab.Type(ctx, recipient, to, false); err == nil {
+		err = t.tab.Type(ctx, heading, subject, false)
+	}
+	if err == nil {
+		err = t.tab.Prepend(ctx, box, body+"\n")
+	}
+	return t.then(ctx, err)
+}

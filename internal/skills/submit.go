@@ -1,0 +1,190 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/internal/extract"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+type submitArgs struct {
+	Values map[string]any `json:"values" jsonschema:"Label to text, option, list of options, or true or false" tool:"alias=fields"`
+	Button string         `json:"button,omitempty" jsonschema:"Default: the form's own" tool:"alias=submit"`
+	Keep   bool           `json:"fillOnly,omitempty"`
+}
+
+func isFillable(e *view.Element) bool {
+	return e.IsField() && e.Role != "file" || e.IsCheckable() || e.Role == "combobox"
+}
+
+// fieldsCalled returns the field with a label, or the choices of the group with that label. A
+// label may be written without its colon, its star or its further words.
+func fieldsCalled(page *view.Page, label string) ([]*view.Element, error) {
+	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !isFillable(e) })
+	same := func(name string) bool { return extract.Find([]string{name}, label) == 0 }
+	for _, fits := range []func(*view.Element) bool{
+		func(e *view.Element) bool { return same(e.Name()) },
+		func(e *view.Element) bool { return e.IsCheckable() && same(e.Group()) },
+		func(e *view.Element) bool {
+			return same(e.Attr("name")) || same(e.Attr("id")) || same(e.Attr("placeholder"))
+		},
+		func(e *view.Element) bool { return view.Phrase(label).MatchString(e.Name()) },
+		func(e *view.Element) bool { return e.IsCheckable() && view.Phrase(label).MatchString(e.Group()) },
+	} {
+		found := slices.DeleteFunc(slices.Clone(fields), func(e *view.Element) bool { return !fits(e) })
+		if len(found) > 1 && slices.ContainsFunc(found, func(e *view.Element) bool { return !e.IsCheckable() || e.Group() != found[0].Group() }) {
+			return nil, fmt.Errorf("%q may mean any of %s", label, namesOf(found))
+		} else if len(found) > 0 {
+			return found, nil
+		}
+	}
+	return nil, fmt.Errorf("no field is called %q: the page has %s", label, namesOf(fields))
+}
+
+func namesOf(elements []*view.Element) string {
+	var names []string
+	for _, e := range elements {
+		names = append(names, fmt.Sprintf("%q", e.Name()))
+	}
+	return view.Inline(cmp.Or(strings.Join(names, ", "), "none"), 600)
+}
+
+var truths = map[string]string{"yes": "true", "on": "true", "是": "true", "no": "false", "off": "false", "否": "false"}
+
+func (s *Session) fillByLabel(ctx context.Context, fields []*view.Element, value any) error {
+	list, isList := value.([]any)
+	if !isList {
+		list = []any{value}
+	}
+	var texts []string
+	for _, one := range list {
+		if number, ok := one.(float64); ok {
+			one = strings.TrimSuffix(strings.TrimRight(fmt.Sprintf("%.8f", number), "0"), ".")
+		}
+		texts = append(texts, fmt.Sprint(cmp.Or(one, any(""))))
+	}
+	if e, text := fields[0], strings.Join(texts, ", "); len(fields) == 1 && e.IsSelect() {
+		return s.choose(ctx, e, texts)
+	} else if len(fields) == 1 && e.IsCheckable() {
+		return s.fill(ctx, e, formField{Value: cmp.Or(truths[strings.ToLower(text)], text)})
+	} else if len(fields) == 1 {
+		return s.fill(ctx, e, formField{Value: text})
+	}
+	chosen := func(e *view.Element, text string) bool {
+		return extract.Find([]string{e.Name(), e.Attr("value")}, text) >= 0
+	}
+	for _, text := range texts {
+		if !slices.ContainsFunc(fields, func(e *view.Element) bool { return chosen(e, text) }) {
+			return fmt.Errorf("%q is not one of %s", text, namesOf(fields))
+		}
+	}
+	for _, e := range fields {
+		if wanted := slices.ContainsFunc(texts, func(text string) bool { return chosen(e, text) }); wanted != e.Checked() && (wanted || e.Role != "radio") {
+			if err := s.clickAndLook(ctx, e); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fillAll goes in the page's order, and looks again after each field, which may bring up others.
+// It returns the last that it filled.
+func (s *Session) fillAll(ctx context.Context, values map[string]any) (last *view.Element, err error) {
+	for left := maps.Clone(values); len(left) > 0; {
+		page, err := s.look(ctx)
+		if err != nil {
+			return nil, err
+		}
+		next, place, controls := "", 0, page.Controls(true)
+		var fields []*view.Element
+		for _, label := range slices.Sorted(maps.Keys(left)) {
+			found, problem := fieldsCalled(page, label)
+			if problem != nil {
+				err = problem
+			} else if at := slices.Index(controls, found[0]); fields == nil || at < place {
+				next, place, fields = label, at, found
+			}
+		}
+		if fields != nil {
+			page.Name(fields[0])
+			last, err = fields[0], s.fillByLabel(ctx, fields, left[next])
+		}
+		if err != nil {
+			return nil, fmt.Errorf("filled %d of %d fields and submitted nothing: %w", len(values)-len(left), len(values), err)
+		}
+		delete(left, next)
+	}
+	return last, nil
+}
+
+func (s *Session) submitForm(ctx context.Context, args submitArgs) (tool.Result, error) {
+	if len(args.Values) == 0 {
+		return tool.Result{}, errors.New("give values, such as {\"Name\": \"Ann\"}")
+	}
+	last, err := s.fillAll(ctx, args.Values)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	filled := "Filled " + count(len(args.Values), "field")
+	if args.Keep {
+		return s.report(ctx, filled+"; the form is not submitted yet.")
+	}
+	before, err := s.look(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	setting := before.SettingOf(cmp.Or(before.At(last.Address()), before.Root()))
+	button := setting.Submit
+	if args.Button != "" {
+		button, err = s.locate(ctx, args.Button)
+	} else if button == nil {
+		err = errors.New("it has no submit button of its own: name one as button")
+	}
+	if err == nil {
+		err = s.clickAndLook(ctx, button)
+	}
+	if err != nil {
+		return tool.Result{}, fmt.Errorf("%s, but the form is not submitted: %w%s", strings.ToLower(filled), err, strings.Join(append([]string{""}, s.objections(ctx, nil, setting)...), "\n"))
+	}
+	objections := s.objections(ctx, before, setting)
+	result, err := s.report(ctx, filled+" and clicked "+button.String()+".")
+	if len(objections) > 0 {
+		return result, errors.New("the page did not accept the form:\n" + strings.Join(objections, "\n"))
+	}
+	return result, err
+}
+
+// objections lists what the browser and the page say against a form. Messages that were there
+// before it was submitted count only if nothing else has changed.
+func (s *Session) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
+	for _, old := range form.Fields {
+		// A form that was accepted and then cleared has required fields that are empty, too.
+		if now := s.page.At(old.Address()); now != nil && (before == nil || s.page.SameDocument(before)) && now.Value() != old.Value() && now.Value() == "" {
+			all = nil
+			break
+		} else if now != nil && (before == nil || s.page.SameDocument(before)) {
+			if text, _ := s.tab.Objection(ctx, now); text != "" {
+				all = append(all, s.page.Name(now)+": "+view.Inline(text, 200))
+			}
+		}
+	}
+	for _, alert := range s.page.Alerts() {
+		if before == nil || !s.page.SameDocument(before) || !slices.Contains(before.Alerts(), alert) || s.page.Text() == before.Text() {
+			all = append(all, alert)
+		}
+	}
+	for _, e := range s.page.Controls(true) {
+		if e.Attr("aria-invalid") == "true" {
+			all = append(all, s.page.Name(e)+" is marked as invalid")
+		}
+	}
+	return slices.Compact(all)
+}

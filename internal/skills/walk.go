@@ -1,0 +1,260 @@
+package skills
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"net/http"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/view"
+)
+
+const (
+	// maxScreens bounds the pages and the scrolls of one walk.
+	maxScreens = 10_000
+	// loadingPatience is how long more rows are awaited from a page that says it is loading them,
+	// and turnPatience from one that says nothing after a click for more.
+	loadingPatience = 15 * time.Second
+	turnPatience    = 1500 * time.Millisecond
+)
+
+var errNoList = errors.New("no table or list was found there: name one, or a row of it, as target")
+
+// walk goes through a list across next-page links, "load more", infinite scrolling and virtual rows.
+type walk struct {
+	*Session
+	shape *view.Shape
+	list  *view.List // on the latest look; nil if that page has none
+
+	home        *browser.Tab
+	start       string
+	startsFirst bool // no page comes before the start
+	pages       int
+	maxPages    int // zero for all
+	seen        map[uint64]bool
+	// scrolls is false once a page has shown that scrolling brings no rows.
+	scrolls bool
+	// plainLinks is true once the link to the next page has been seen to load it like any address.
+	plainLinks bool
+	// cut says why the walk ended before the list may have.
+	cut string
+}
+
+// startWalk finds the list at the target, or the page's main one, and goes to its top.
+func (s *Session) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
+	e, err := s.locateIfAny(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	list := s.page.List(e)
+	if list == nil {
+		return nil, errNoList
+	}
+	w := &walk{Session: s, shape: list.Shape, list: list, home: s.tab, start: s.tab.URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
+	w.startsFirst = list.Pager(view.PreviousPage) == nil
+	if err := s.tab.Park(ctx); err != nil {
+		return nil, err
+	}
+	return w, w.reveal(ctx, list.Whole(), browser.PaneStart)
+}
+
+func (w *walk) refresh(ctx context.Context) error {
+	page, err := w.look(ctx)
+	if err == nil {
+		w.list = page.ListLike(w.shape)
+	}
+	return err
+}
+
+func (w *walk) reveal(ctx context.Context, e *view.Element, spot browser.Spot) error {
+	if err := w.tab.Reveal(ctx, e, spot); err != nil {
+		return err
+	}
+	return w.refresh(ctx)
+}
+
+func (w *walk) rows() []*view.Row {
+	if w.list == nil {
+		return nil
+	}
+	return w.list.Rows
+}
+
+// signature is the same for screens with the same rows.
+func (w *walk) signature() uint64 {
+	sum := fnv.New64a()
+	for _, row := range w.rows() {
+		fmt.Fprint(sum, row.Key(), row.Tag())
+	}
+	return sum.Sum64()
+}
+
+// awaitRows reports whether other rows have come, and waits for them for as long as there is hope.
+func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Duration) (bool, error) {
+	for started := time.Now(); ; {
+		arrived, waited := len(w.rows()) > 0 && w.signature() != before, time.Since(started)
+		if arrived {
+			return true, nil
+		} else if busy := w.tab.Busy() || w.page.IsLoading(); !busy && waited >= patience {
+			return false, nil
+		} else if waited > loadingPatience {
+			w.cut = "The page was still loading, so there may be more rows."
+			return false, nil
+		}
+		if err := errors.Join(sleep(ctx, waitPoll), w.refresh(ctx)); err != nil {
+			return false, err
+		}
+	}
+}
+
+// advance brings further rows onto the screen. more is false at the end of the list.
+func (w *walk) advance(ctx context.Context) (more, turned bool, err error) {
+	if len(w.rows()) == 0 {
+		return false, false, nil
+	}
+	before := w.signature()
+	if w.seen[before] = true; len(w.seen) > maxScreens {
+		return false, false, fmt.Errorf("the list goes on past %d pages or screens", maxScreens)
+	}
+	if w.scrolls {
+		if more, err = w.scrollOn(ctx, before); more || err != nil || w.list == nil {
+			return more, false, err
+		}
+	}
+	extend, next := w.list.Pager(view.LoadMore), w.list.Pager(view.NextPage)
+	if (extend != nil || next != nil) && w.pages == w.maxPages {
+		w.cut = fmt.Sprintf("The list goes on after page %d.", w.pages)
+		return false, false, nil
+	}
+	if extend != nil && next == nil {
+		if err = w.press(ctx, extend); err == nil {
+			more, err = w.awaitRows(ctx, before, turnPatience)
+		}
+		w.pages++
+		return more, false, err
+	}
+	if next == nil {
+		return false, false, nil
+	}
+	more, err = w.turn(ctx, next, before)
+	return more, more, err
+}
+
+// scrollOn puts the last row on top, which never skips a row of a virtual list. If that brings
+// none, an endless list may still wait for the very end of its pane.
+func (w *walk) scrollOn(ctx context.Context, before uint64) (more bool, err error) {
+	for _, spot := range []browser.Spot{browser.ElementOnTop, browser.PaneEnd} {
+		if rows := w.rows(); len(rows) > 0 {
+			if err = w.reveal(ctx, rows[len(rows)-1].Element(), spot); err == nil {
+				more, err = w.awaitRows(ctx, before, 0)
+			}
+		}
+		if more || err != nil || w.list == nil || w.list.Pager(view.NextPage) != nil {
+			break
+		}
+	}
+	w.scrolls = more || len(w.seen) > w.pages
+	return more, err
+}
+
+func (w *walk) press(ctx context.Context, control *view.Element) error {
+	if err := w.clickAndLook(ctx, control); err != nil {
+		return err
+	}
+	w.list = w.page.ListLike(w.shape)
+	return nil
+}
+
+func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (more bool, err error) {
+	left, address := w.page, next.Link()
+	if w.plainLinks && strings.HasPrefix(address, "http") && guard.Click(left.SettingOf(next)).Harmless() {
+		if err = w.tab.Navigate(ctx, address); err == nil {
+			err = w.refresh(ctx)
+		}
+	} else {
+		err = w.press(ctx, next)
+		w.plainLinks = err == nil && !w.page.SameDocument(left) && w.tab.URL() == address
+	}
+	if status := w.tab.Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.tab.URL(), "chrome-error:")) {
+		err = fmt.Errorf("it did not load (%d %s)", status, http.StatusText(status))
+	}
+	if err == nil {
+		more, err = w.awaitRows(ctx, before, turnPatience)
+	}
+	switch w.pages++; {
+	case err != nil:
+		return false, fmt.Errorf("page %d of the list: %w", w.pages, err)
+	case more && w.seen[w.signature()]:
+		return false, fmt.Errorf("the pager loops: page %d is one that came before", w.pages)
+	case w.list == nil:
+		w.cut = fmt.Sprintf("The page after the last has no such list: %s.", w.page.Heading())
+	}
+	if more && w.scrolls {
+		err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+	}
+	return more, err
+}
+
+// visit calls use with the rows of each screen that were not on the one before. A row that a
+// later page repeats, with the same id or link, is passed over.
+func (w *walk) visit(ctx context.Context, use func(fresh []*view.Row) error) error {
+	var previous map[string]int
+	firstPage := map[string]int{}
+	for page := 0; ; {
+		var fresh []*view.Row
+		screen := map[string]int{}
+		for _, row := range w.rows() {
+			key := row.Key() + row.Tag()
+			if _, known := firstPage[key]; !known && row.Tag() != "" {
+				firstPage[key] = page
+			}
+			if screen[key+row.Position()]++; screen[key+row.Position()] > previous[key+row.Position()] && (row.Tag() == "" || firstPage[key] == page) {
+				fresh = append(fresh, row)
+			}
+		}
+		if err := use(fresh); err != nil {
+			return err
+		}
+		more, turned, err := w.advance(ctx)
+		if !more || err != nil {
+			return err
+		}
+		if previous = screen; turned {
+			previous, page = nil, page+1
+		}
+	}
+}
+
+// rewind returns to the top of the list's first page.
+func (w *walk) rewind(ctx context.Context) error {
+	w.pages, w.seen = 1, map[uint64]bool{}
+	if w.tab.URL() != w.start {
+		if err := w.tab.Navigate(ctx, w.start); err != nil {
+			return err
+		}
+	}
+	err := w.refresh(ctx)
+	// An application may keep the page's number to itself.
+	for turns := 0; err == nil && w.list != nil && w.startsFirst && turns < maxScreens; turns++ {
+		back, before := w.list.Pager(view.PreviousPage), w.signature()
+		if first := w.list.Pager(view.FirstPage); back == nil {
+			break
+		} else if first != nil {
+			back = first
+		}
+		if err = w.press(ctx, back); err == nil {
+			if moved, err := w.awaitRows(ctx, before, turnPatience); !moved || err != nil {
+				break
+			}
+		}
+	}
+	if err != nil || w.list == nil {
+		return err
+	}
+	return w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+}

@@ -1,0 +1,128 @@
+package view
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Turn is a way to get to other rows of a list.
+type Turn int
+
+// The turns.
+const (
+	NextPage Turn = iota
+	PreviousPage
+	FirstPage
+	LoadMore
+)
+
+var turnNames = map[Turn]*regexp.Regexp{
+	NextPage:     regexp.MustCompile(`(?i)^((show|go to)( the)? )?(next|older)( (page|results?|posts|entries|messages|\d+))?$|^(下一?页|后一?页|较旧|较早)$|^(chevron|arrow|angle)[-_ ]right$`),
+	PreviousPage: regexp.MustCompile(`(?i)^((show|go to)( the)? )?(prev(ious)?|newer)( (page|results?|posts|entries|messages|\d+))?$|^(上一?页|前一?页|较新)$|^(chevron|arrow|angle)[-_ ]left$`),
+	FirstPage:    regexp.MustCompile(`(?i)^((show|go to)( the)? )?first( page)?$|^第一页$`),
+	LoadMore:     regexp.MustCompile(`(?i)^(load|show|see|view) (\d+ )?(more|older)\b.{0,20}$|^more (results|items|posts)$|^(加载|显示|查看|点击加载)更多.{0,4}$`),
+}
+
+var (
+	turnSigns = map[Turn][]string{NextPage: {">", "›", "→", "❯", "▶", "»", ">>"}, PreviousPage: {"<", "‹", "←", "❮", "◀", "«", "<<"}}
+	turnRels  = map[Turn]string{NextPage: "next", PreviousPage: "prev"}
+	offClass  = regexp.MustCompile(`(?:^|[\s_-])disabled(?:$|\s)`)
+	loading   = regexp.MustCompile(`(?i)^(loading|正在加载|加载中)[^.]{0,20}(\.\.\.|…)?$`)
+)
+
+// Pager returns the control that makes a turn, or nil if there is none or it is disabled. Of
+// several, it is the one nearest to the list.
+func (l *List) Pager(turn Turn) *Element {
+	var best *Element
+	bestFit, bestDepth := 0, int32(0)
+	rows := map[*node]bool{}
+	for _, row := range l.Rows {
+		rows[row.node] = true
+	}
+	var outside []*Element
+	var collect func(*node)
+	collect = func(n *node) {
+		if e := n.element; e != nil && !e.IsField() && !n.hasRows {
+			outside = append(outside, e)
+		}
+		for _, child := range n.children {
+			if child.live && !rows[child] {
+				collect(child)
+			}
+		}
+	}
+	collect(&l.holder.doc.nodes[0])
+	for _, e := range outside {
+		fit, depth := e.fitFor(turn), commonAncestor(e.place, l.holder).depth
+		if fit > bestFit || fit == bestFit && fit > 0 && depth > bestDepth {
+			best, bestFit, bestDepth = e, fit, depth
+		}
+	}
+	if best == nil && turn == NextPage {
+		return nextNumber(outside)
+	}
+	if best == nil || best.Disabled() || offClass.MatchString(best.Attr("class")+" "+best.node.parent.attr("class")) {
+		return nil
+	}
+	return best
+}
+
+// fitFor is higher the more clearly a control makes the turn, and zero if it does not.
+func (e *Element) fitFor(turn Turn) int {
+	name := e.Name()
+	for _, label := range []string{name, e.Attr("aria-label"), e.Attr("title")} {
+		if turnNames[turn].MatchString(strings.Trim(label, " <>‹›«»←→❮❯.…")) {
+			return 20
+		}
+	}
+	if turnRels[turn] != "" && e.Attr("rel") == turnRels[turn] {
+		return 10
+	}
+	if at := slices.Index(turnSigns[turn], name); at >= 0 {
+		return len(turnSigns[turn]) - at // beside ›, » is the last page
+	}
+	return 0
+}
+
+// nextNumber serves a pager that has only numbers: the current one is marked, or is no link.
+func nextNumber(controls []*Element) *Element {
+	for _, e := range controls {
+		number, err := strconv.Atoi(e.Name())
+		if err != nil || number < 2 {
+			continue
+		}
+		for around, level := e.place.parent, 0; around != nil && level < 2; around, level = around.parent, level+1 {
+			for n := range around.all() {
+				if n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1) && n.isCurrentPage(around) {
+					return e
+				}
+			}
+		}
+	}
+	return nil
+}
+
+var currentClass = regexp.MustCompile(`(?:^|[\s_-])(active|current|selected)(?:$|\s)`)
+
+func (n *node) isCurrentPage(pager *node) bool {
+	linked := false
+	for ; n != pager; n = n.parent {
+		if n.has("aria-current") && n.attr("aria-current") != "false" || currentClass.MatchString(n.attr("class")) || n.has("disabled") {
+			return true
+		}
+		linked = linked || n.element != nil
+	}
+	return !linked
+}
+
+// IsLoading reports whether the page says that more is on its way.
+func (p *Page) IsLoading() bool {
+	for n := range p.root.all() {
+		if n.live && n.distance == 0 && (n.attr("aria-busy") == "true" || n.isText() && n.textSize < 40 && loading.MatchString(strings.TrimSpace(n.text))) {
+			return true
+		}
+	}
+	return false
+}
