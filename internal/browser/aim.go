@@ -38,7 +38,8 @@ type aimOptions struct {
 	Enabled bool   `json:"enabled"`
 	Typing  bool   `json:"typing"`
 	// Dropping is true while something is being dragged, which lies over whatever is under the pointer.
-	Dropping bool `json:"dropping"`
+	Dropping  bool       `json:"dropping"`
+	Generated *view.Rect `json:"generated,omitempty"`
 }
 
 // CoveredError means that something lies over an element.
@@ -61,6 +62,7 @@ var problems = map[string]string{
 // viewport. Unless it is for typing or dropping, the pointer is then over it.
 func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (Point, error) {
 	chain, err := t.chainOf(ctx, e.Place(), e.Frames())
+	options.Generated = e.Generated()
 	started, scroll := time.Now(), 0
 	for err == nil {
 		options.Scroll = scrolls[scroll%len(scrolls)]

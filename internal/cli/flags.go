@@ -60,7 +60,7 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.StringVar(&f.blockedOrigins, "blocked-origins", "", "make no requests to these `origins`")
 	set.StringVar(&f.secrets, "secrets", "", "dotenv `file` of values to type for {{secret.NAME}}")
 	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
-	set.IntVar(&o.ViewBudget, "view-budget", skills.DefaultBudget, "most `tokens` in a view of a page")
+	set.IntVar(&o.ViewBudget, "view-budget", 0, fmt.Sprintf("most `tokens` in a view of a page (default %d, and %d over MCP)", skills.AgentBudget, skills.DefaultBudget))
 	set.IntVar(&f.slowMo, "slow-mo", 0, "pause before each action, in `ms`")
 	set.IntVar(&f.actionTimeout, "timeout-action", int(browser.DefaultActionTimeout.Milliseconds()), "wait for an element to be usable, in `ms`")
 	set.IntVar(&f.navigationTimeout, "timeout-navigation", int(browser.DefaultNavigationTimeout.Milliseconds()), "wait for a site to answer, in `ms`")

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type SessionOptions struct {
 	Door string
 	// OwnContext is for sessions that run side by side: each gets a copy of the profile's cookies.
 	OwnContext bool
+	// ForClient is true when another program reads the replies, and can load further tools.
+	ForClient bool
 	// Ask is nil when there is no one to ask.
 	Ask guard.Asker
 	// OnEvent, if set, hears of the agent's progress.
@@ -49,15 +52,19 @@ type Session struct {
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, gate: &guard.Gate{Allowed: e.options.Allow, Ask: options.Ask}, offered: map[string]bool{}}
+	budget := skills.AgentBudget
+	if options.ForClient {
+		budget = skills.DefaultBudget
+	}
 	s.skills = skills.NewSession(skills.Options{
 		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
 			return e.openContext(ctx, refs, apart, options.OwnContext)
 		},
 		Secrets:    e.options.Secrets,
-		Budget:     e.options.ViewBudget,
+		Budget:     cmp.Or(e.options.ViewBudget, budget),
 		OutputDir:  e.options.OutputDir,
 		Chat:       s.consult,
-		LoadsTools: options.Door == "mcp",
+		LoadsTools: options.ForClient,
 		Progress:   func(text string) { s.emit(agent.Event{Note: text}) },
 	})
 	s.Registry = &tool.Registry{Gate: s.gate, Journal: journal{s}}

@@ -48,7 +48,7 @@ type client struct {
 
 func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 	c := &client{turn: make(chan struct{}, 1), families: slices.Clone(families)}
-	c.session = e.NewSession(engine.SessionOptions{Door: "mcp", OwnContext: ownContext, Ask: c.ask, OnEvent: c.progress})
+	c.session = e.NewSession(engine.SessionOptions{Door: "mcp", ForClient: true, OwnContext: ownContext, Ask: c.ask, OnEvent: c.progress})
 	c.session.Registry.Add(
 		tool.New(tool.Spec{Name: "errand_run", Description: "Hand a whole task, in plain words, to errand's local model. It works in this browser."}, c.runTask),
 		tool.New(tool.Spec{

@@ -117,7 +117,7 @@ func (s *Session) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
 		return nil, fmt.Errorf("%w. Nothing was done: maxPages can keep to the pages before that", err)
 	}
 	j.first, j.total, j.columns, w.cut = s.page, len(all), asked.Columns, cut
-	s.Forget()
+	s.loseTrack()
 	if len(all) == 0 {
 		return j, nil
 	}
@@ -230,7 +230,7 @@ func (j *job) run(ctx context.Context) (err error) {
 		if j.context != nil {
 			j.context.News()
 		}
-		j.Forget()
+		j.loseTrack()
 	}()
 	for _, step := range j.steps {
 		if err := j.consent(ctx, tool.Intent{Effect: cmp.Or(stepEffects[step.Do], tool.Interact)}); err != nil {

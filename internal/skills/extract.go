@@ -70,7 +70,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 		stopped = s.enrich(ctx, rows, args)
 	}
 	w.home.Context().News() // of pages that have been left
-	s.Forget()
+	s.loseTrack()
 	name := s.keep(args.Name, rows.Table)
 	summary := strings.TrimSpace(fmt.Sprintf("Collected %s from %s (data set %s). %s", count(len(rows.Rows), "row"), count(pages, "page"), name, w.cut))
 	if stopped != nil && args.Filename != "" {

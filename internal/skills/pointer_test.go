@@ -35,6 +35,12 @@ func TestRowClickAvoidsTheButtonsInIt(t *testing.T) {
 	u.reported("row", "button")
 }
 
+func TestAnIconThatOnlyAStyleDraws(t *testing.T) {
+	u := visit(t, `<style>i::before { content: "*"; float: left; width: 20px; height: 20px }</style><p style="margin-top: 900px"><i title=Pin onclick="report('pinned')"></i>Note`)
+	u.click("Pin")
+	u.reported("pinned")
+}
+
 func TestOddBoxes(t *testing.T) {
 	u := visit(t, `<p style="width: 22ch; font-family: monospace"><a href=# onclick="report('other')">aaaaaaaaaaaaaaa</a>
 		<a href=# onclick="report('wrapped')">bus times</a> <a href=# onclick="report('other')">bbbbbbbbbbbbbb</a></p>

@@ -72,7 +72,8 @@ func mailParts(row *view.Row) (sender, subject, date view.Field, rest []view.Fie
 	rest = slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool { return f.Text == "" })
 	take := func(part *view.Field, fits func(view.Field) bool) {
 		if i := slices.IndexFunc(rest, fits); i >= 0 && part.Text == "" {
-			*part, rest = rest[i], slices.Delete(rest, i, i+1)
+			*part = rest[i]
+			rest = slices.Delete(rest, i, i+1)
 		}
 	}
 	take(&sender, func(f view.Field) bool { return senderName.MatchString(f.Name) })

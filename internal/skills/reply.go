@@ -3,6 +3,7 @@ package skills
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"errand/internal/browser"
@@ -23,8 +24,12 @@ func (s *Session) reportScreen(ctx context.Context, did string) (tool.Result, er
 		if screen == s.screen {
 			return page.Changes(s.told, budget)
 		}
-		s.screen = screen
-		return screen
+		known := strings.Split(s.screen, "\n")
+		if s.screen = screen; !page.SameDocument(s.told) {
+			return screen
+		}
+		// Bars and sidebars stay where they are, and have been read.
+		return strings.Join(slices.DeleteFunc(strings.Split(screen, "\n"), func(line string) bool { return len(line) > 8 && slices.Contains(known, line) }), "\n")
 	})
 }
 
@@ -61,12 +66,18 @@ const newScreen = 500
 // replyAllowance is the part of the budget that is kept for saying what was done.
 const replyAllowance = 60
 
-// Forget makes the next reply a whole view.
-func (s *Session) Forget() { s.told, s.screen, s.guided = nil, "", false }
+// loseTrack makes the next reply a whole view.
+func (s *Session) loseTrack() { s.told, s.screen = nil, "" }
+
+// Forget is for a reader who has seen none of the replies so far.
+func (s *Session) Forget() {
+	s.loseTrack()
+	s.justTyped, s.guided = "", false
+}
 
 // Observe describes the current page afresh, for the start of a task.
 func (s *Session) Observe(ctx context.Context, task string) (string, error) {
-	s.screen, s.justTyped, s.told, s.guided = "", "", nil, false
+	s.Forget()
 	result, err := s.reportScreen(ctx, "")
 	if err == nil && s.told == s.page && s.page != nil {
 		result.Text = strings.TrimSpace(result.Text + "\n" + s.page.Pointers(task))

@@ -16,8 +16,12 @@ import (
 	"errand/tool"
 )
 
-// DefaultBudget is the size of a view in tokens, unless Options sets another.
-const DefaultBudget = 1500
+// The sizes of a view in tokens: unless Options sets another, and for errand's own agent, whose
+// time goes into reading it.
+const (
+	DefaultBudget = 1500
+	AgentBudget   = 1000
+)
 
 // Options set up a session.
 type Options struct {

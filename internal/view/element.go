@@ -51,6 +51,17 @@ func (e *Element) Place() Address {
 	return e.place.address()
 }
 
+// Generated is the box of an icon that a style draws for an element with no size of its own,
+// relative to that element. It is nil for any other.
+func (e *Element) Generated() *Rect {
+	for _, child := range e.place.children {
+		if box := child.box; !e.place.hasSize() && strings.HasPrefix(child.tag, "::") && child.hasSize() {
+			return &Rect{box.X - e.place.box.X, box.Y - e.place.box.Y, box.W, box.H}
+		}
+	}
+	return nil
+}
+
 // Whole is the address of all that is drawn for the element.
 func (e *Element) Whole() Address { return e.place.address() }
 

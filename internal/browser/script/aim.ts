@@ -2,13 +2,16 @@
 // the page's changes to builtins and its content security policy do not apply.
 
 interface Point { x: number; y: number }
+interface Box { X: number; Y: number; W: number; H: number }
 type Problem = 'gone' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered';
 /** A point in the frame's viewport and the middle of the element's box, or why there is none. */
 type Aim = (Point & { middle?: Point }) | { problem: Problem };
-interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean; dropping?: boolean }
+interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean; dropping?: boolean; generated?: Box }
 
 /** Outlives a call, so that Go can ask what was in the way. */
-const memory = globalThis as { errandCover?: Element };
+const memory = globalThis as { errandCover?: Element; errandGenerated?: WeakMap<Node, Box> };
+/** Where an element with no size draws its ::before or ::after, which no script can measure. */
+const generated = (memory.errandGenerated ??= new WeakMap<Node, Box>());
 
 function elementOf(node: Node): Element {
   return node instanceof Element ? node : (node.parentElement ?? (node.parentNode as ShadowRoot).host);
@@ -28,6 +31,11 @@ function boxesOf(node: Node): DOMRect[] {
   if (node instanceof Element) {
     const own = sized(node.getClientRects());
     const inner = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
+    const drawn = generated.get(node);
+    if (own.length === 0 && drawn && node.getClientRects().length > 0) {
+      const { x, y } = node.getBoundingClientRect();
+      return [new DOMRect(x + drawn.X, y + drawn.Y, drawn.W, drawn.H)];
+    }
     return own.length > 0 ? own : inner.flatMap(boxesOf);
   }
   const range = document.createRange();
@@ -100,7 +108,8 @@ function drawn(): Promise<void> {
 }
 
 const aimApi = {
-  async aim(node: Node, { scroll, enabled, typing, dropping }: AimOptions): Promise<Aim> {
+  async aim(node: Node, { scroll, enabled, typing, dropping, generated: box }: AimOptions): Promise<Aim> {
+    if (box) generated.set(node, box);
     if (!node.isConnected) return { problem: 'gone' };
     const element = elementOf(node);
     if (enabled && isDisabled(element)) return { problem: 'disabled' };

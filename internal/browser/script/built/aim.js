@@ -1,5 +1,6 @@
 "use strict";
 const memory = globalThis;
+const generated = (memory.errandGenerated ??= new WeakMap());
 function elementOf(node) {
     return node instanceof Element ? node : (node.parentElement ?? node.parentNode.host);
 }
@@ -14,6 +15,11 @@ function boxesOf(node) {
     if (node instanceof Element) {
         const own = sized(node.getClientRects());
         const inner = node instanceof HTMLSlotElement ? node.assignedNodes({ flatten: true }) : [...(node.shadowRoot ?? node).childNodes];
+        const drawn = generated.get(node);
+        if (own.length === 0 && drawn && node.getClientRects().length > 0) {
+            const { x, y } = node.getBoundingClientRect();
+            return [new DOMRect(x + drawn.X, y + drawn.Y, drawn.W, drawn.H)];
+        }
         return own.length > 0 ? own : inner.flatMap(boxesOf);
     }
     const range = document.createRange();
@@ -71,7 +77,9 @@ function drawn() {
     });
 }
 const aimApi = {
-    async aim(node, { scroll, enabled, typing, dropping }) {
+    async aim(node, { scroll, enabled, typing, dropping, generated: box }) {
+        if (box)
+            generated.set(node, box);
         if (!node.isConnected)
             return { problem: 'gone' };
         const element = elementOf(node);
