@@ -52,6 +52,7 @@ func (e *CoveredError) Error() string { return e.Element.String() + " is covered
 
 var problems = map[string]string{
 	"gone":      errGone.Error(),
+	"recycled":  "changed when it was scrolled to, and was left alone: take a new ref from browser_snapshot",
 	"hidden":    "is hidden now: open the menu or section that holds it",
 	"disabled":  "is disabled: first do what the page needs to enable it",
 	"moving":    "does not keep still: wait, then try again",
@@ -74,7 +75,7 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftPatience) {
 			return at.Point, nil
 		}
-		if at.Problem == "gone" || time.Since(started) > t.context.browser.options.ActionTimeout {
+		if at.Problem == "gone" || at.Problem == "recycled" || time.Since(started) > t.context.browser.options.ActionTimeout {
 			return Point{}, describeProblem(ctx, e, at.Problem, culprit)
 		}
 		if at.Problem != "covered" && at.Problem != "offscreen" {

@@ -107,11 +107,12 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 // Spot is where Reveal scrolls to.
 type Spot string
 
-// The spots: the element at the top of its panes, or those at their own start or end.
+// The spots: the element at the top or in the middle of its panes, or those at their own start or end.
 const (
-	ElementOnTop Spot = "node"
-	PaneStart    Spot = "start"
-	PaneEnd      Spot = "end"
+	ElementOnTop    Spot = "node"
+	ElementInMiddle Spot = "middle"
+	PaneStart       Spot = "start"
+	PaneEnd         Spot = "end"
 )
 
 // Reveal scrolls the panes around an element, and waits for what that loads.

@@ -14,20 +14,25 @@ import (
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/commonmark"
 	"github.com/JohannesKaufmann/html-to-markdown/v2/plugin/table"
 	"github.com/ledongthuc/pdf"
+	"golang.org/x/net/html"
 )
 
 // Markdown converts HTML. With article, it keeps the main text alone if the page has one.
-func Markdown(html string, article bool) (string, error) {
+func Markdown(markup string, article bool) (string, error) {
+	root, err := html.Parse(strings.NewReader(markup))
+	if err != nil {
+		return "", err
+	}
 	if article {
-		var main strings.Builder
-		if found, err := readability.FromReader(strings.NewReader(html), nil); err == nil && found.Node != nil && found.RenderHTML(&main) == nil {
-			html = main.String()
+		if found, err := readability.FromDocument(root, nil); err == nil && found.Node != nil {
+			root = found.Node
 		}
 	}
-	return converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin(
+	text, err := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin(
 		table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		table.WithSpanCellBehavior(table.SpanBehaviorMirror), table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
-	))).ConvertString(html)
+	))).ConvertNode(root)
+	return string(text), err
 }
 
 // Document reads a PDF, a workbook or a text file as Markdown.

@@ -10,6 +10,7 @@ import (
 	"github.com/expr-lang/expr"
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
+	"golang.org/x/text/unicode/norm"
 )
 
 // ruleHelp follows an error in a rule.
@@ -116,7 +117,7 @@ func (t *Table) Matching(rule string, now time.Time) ([]int, error) {
 		return refuse(err)
 	}
 	env := map[string]any{
-		"today": now.Format(time.DateOnly), "fold": fold, "order": order,
+		"today": now.Format(time.DateOnly), "fold": func(text string) string { return strings.ToLower(norm.NFKC.String(text)) }, "order": order,
 		"daysAgo": func(days int) string { return now.AddDate(0, 0, -days).Format(time.DateOnly) },
 	}
 	readers := map[string]*reader{}

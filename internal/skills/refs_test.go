@@ -88,3 +88,13 @@ func TestAHugeTableStaysInBudgetAndInReach(t *testing.T) {
 	u.sees(u.do("find", args{"text": "part"}), "Found 3000 matches", "more matches")
 	u.reported("2871")
 }
+
+func TestARowRecycledByTheScrollToItIsNotClicked(t *testing.T) {
+	u := visit(t, `<div id=pane style="height: 100px; overflow: auto"><div id=list style="height: 4000px; position: relative"></div></div><script>
+		list.innerHTML = '<div style="position: absolute"><span></span> <button onclick="report(previousElementSibling.textContent)">Pick</button></div>'.repeat(9);
+		(pane.onscroll = () => [...list.children].forEach((row, i) => { const n = i + Math.floor(pane.scrollTop / 40);
+			row.style.top = n * 40 + 'px'; row.firstChild.textContent = 'Record ' + n }))()</script>`)
+	u.refused("click", args{"target": u.ref("Pick", "Record 7")}, "left alone")
+	u.click("Pick", "Record 7")
+	u.reported("Record 7")
+}

@@ -110,7 +110,11 @@ func (j *job) work(ctx context.Context, it *item) error {
 			t.handled++
 		}
 	}
-	if _, err := it.pick(indexRows(j.rows()), t.handled); err != nil {
+	row, err := it.pick(indexRows(j.rows()), t.handled)
+	if err == nil && j.scrolls { // scrolling may draw it anew, so that comes before its controls are looked for
+		err = j.reveal(ctx, row.Element(), browser.ElementInMiddle)
+	}
+	if err != nil {
 		return err
 	}
 	var skipped error

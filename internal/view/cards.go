@@ -36,7 +36,7 @@ func (n *node) parts() (parts []*node) {
 	for _, child := range n.children {
 		switch {
 		case child.isText() || strings.HasPrefix(child.tag, "::") || child.is("br", "script", "style", "svg"):
-		case child.isApart() && (!inText || child.style(display) != "inline" || !child.isWithinText()) || !inText && (texts > 1 || len(child.children) > 1):
+		case child.isApart() && (!inText || child.style(display) != "inline" || !child.isWithinText()) || !inText && (texts > 1 || len(child.parts()) > 0):
 			parts = append(parts, child)
 		}
 	}

@@ -151,7 +151,7 @@ func (c candidate) worth() float64 {
 	switch {
 	case c.isGrid:
 		worth *= 4
-	case usual > 40 || len(c.rows) == 2 && (alike < 1 || usual < 2) && c.rows[0].tag != "li":
+	case usual > 40 || len(c.rows) == 2 && (alike < 1 || usual < 2) && !c.rows[0].is("li", "article"):
 		return 0
 	case !c.rows[0].is("li", "article") && c.rows[0].ariaRole() == "" && c.rows[0].attr("class") == "" && alike < 0.6:
 		return 0

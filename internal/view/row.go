@@ -73,14 +73,18 @@ func (r *Row) MainLink() *Element {
 // Element is the row as a whole.
 func (r *Row) Element() *Element { return r.list.page.standIn(r.node, roleText) }
 
-// TextAt returns the text of a field as something to click.
-func (r *Row) TextAt(f Field) *Element {
-	for n := range f.node.all() {
-		if n.isText() && n.textSize > 0 {
-			return r.list.page.standIn(n, roleText)
+func (n *node) firstText() *node {
+	for inner := range n.all() {
+		if inner.isText() && inner.textSize > 0 {
+			return inner
 		}
 	}
-	return r.list.page.standIn(f.node, roleText)
+	return n
+}
+
+// TextAt returns the text of a field as something to click.
+func (r *Row) TextAt(f Field) *Element {
+	return r.list.page.standIn(f.node.firstText(), roleText)
 }
 
 // Controls lists what can be operated in the row.

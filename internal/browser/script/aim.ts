@@ -3,7 +3,7 @@
 
 interface Point { x: number; y: number }
 interface Box { X: number; Y: number; W: number; H: number }
-type Problem = 'gone' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered';
+type Problem = 'gone' | 'recycled' | 'hidden' | 'disabled' | 'moving' | 'offscreen' | 'covered';
 /** A point in the frame's viewport and the middle of the element's box, or why there is none. */
 type Aim = (Point & { middle?: Point }) | { problem: Problem };
 interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean; dropping?: boolean; generated?: Box }
@@ -80,6 +80,12 @@ function isMoving(element: Element): boolean {
       effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => moves.test(name)))));
 }
 
+/** The text of the row around an element. A virtual list may give the row to another record as it scrolls. */
+function meaningOf(element: Element): string {
+  const row = [...lineage(element)].find((at) => at.textContent.length > element.textContent.length || at.matches('tr, li, [role=row]'));
+  return row && row.textContent.length < 400 && row.parentElement && row.parentElement.childElementCount > 3 ? row.textContent : '';
+}
+
 /** Whether the cover is only a placeholder or an icon drawn over a field. */
 function decorates(cover: Element, field: Element): boolean {
   const inner = cover.getBoundingClientRect(), outer = field.getBoundingClientRect();
@@ -115,8 +121,10 @@ const aimApi = {
     if (enabled && isDisabled(element)) return { problem: 'disabled' };
     if (scroll) {
       const boxed = [...lineage(element)].find((at) => at.getClientRects().length > 0);
+      const before = meaningOf(element);
       boxed?.scrollIntoView({ block: scroll, inline: 'center', behavior: 'instant' });
       await drawn();
+      if (!node.isConnected || meaningOf(element) !== before) return { problem: 'recycled' };
     }
     if (isMoving(element)) return { problem: 'moving' };
     const boxes = boxesOf(node);
@@ -172,10 +180,11 @@ const aimApi = {
     return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
   },
 
-  /** Brings the node to the top of its panes, or moves those to their own start or end. */
-  async reveal(node: Node, where: 'node' | 'start' | 'end'): Promise<void> {
+  /** Brings the node to the top or the middle of its panes, or moves those to their own start or end. */
+  async reveal(node: Node, where: 'node' | 'middle' | 'start' | 'end'): Promise<void> {
     const around = [...lineage(elementOf(node))];
-    if (where === 'node') around.find((at) => at.getClientRects().length > 0)?.scrollIntoView({ block: 'start', behavior: 'instant' });
+    const boxed = around.find((at) => at.getClientRects().length > 0);
+    if (where === 'node' || where === 'middle') boxed?.scrollIntoView({ block: where === 'node' ? 'start' : 'center', behavior: 'instant' });
     else for (const at of around) at.scrollTo({ top: where === 'start' ? 0 : at.scrollHeight, behavior: 'instant' });
     await drawn();
   },

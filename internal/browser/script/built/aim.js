@@ -56,6 +56,10 @@ function isMoving(element) {
     return [...lineage(element)].some((at) => at.getAnimations().some(({ playState, effect }) => playState === 'running' && effect instanceof KeyframeEffect && Number(effect.getComputedTiming().endTime) < 3000 &&
         effect.getKeyframes().some((frame) => Object.keys(frame).some((name) => moves.test(name)))));
 }
+function meaningOf(element) {
+    const row = [...lineage(element)].find((at) => at.textContent.length > element.textContent.length || at.matches('tr, li, [role=row]'));
+    return row && row.textContent.length < 400 && row.parentElement && row.parentElement.childElementCount > 3 ? row.textContent : '';
+}
 function decorates(cover, field) {
     const inner = cover.getBoundingClientRect(), outer = field.getBoundingClientRect();
     return !cover.contains(field) && inner.width <= outer.width + 32 && inner.height <= outer.height + 32;
@@ -87,8 +91,11 @@ const aimApi = {
             return { problem: 'disabled' };
         if (scroll) {
             const boxed = [...lineage(element)].find((at) => at.getClientRects().length > 0);
+            const before = meaningOf(element);
             boxed?.scrollIntoView({ block: scroll, inline: 'center', behavior: 'instant' });
             await drawn();
+            if (!node.isConnected || meaningOf(element) !== before)
+                return { problem: 'recycled' };
         }
         if (isMoving(element))
             return { problem: 'moving' };
@@ -140,8 +147,9 @@ const aimApi = {
     },
     async reveal(node, where) {
         const around = [...lineage(elementOf(node))];
-        if (where === 'node')
-            around.find((at) => at.getClientRects().length > 0)?.scrollIntoView({ block: 'start', behavior: 'instant' });
+        const boxed = around.find((at) => at.getClientRects().length > 0);
+        if (where === 'node' || where === 'middle')
+            boxed?.scrollIntoView({ block: where === 'node' ? 'start' : 'center', behavior: 'instant' });
         else
             for (const at of around)
                 at.scrollTo({ top: where === 'start' ? 0 : at.scrollHeight, behavior: 'instant' });
