@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/chromedp/cdproto/input"
 
@@ -14,7 +15,8 @@ import (
 )
 
 // maxKeyed is the longest text that is typed key by key. Masks and boxes that need keys
-// take short texts; a longer one is inserted as an input method would, but for its last key.
+// take short texts; a longer one, or one that no script listens to, is inserted as an input
+// method would, but for its last key.
 const maxKeyed = 64
 
 // keyAllowance is the time that a page is given for each byte typed.
@@ -43,6 +45,10 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, slowly boo
 		}
 		if text == "" && state.Old != "" {
 			return t.backspace(ctx, 1)
+		}
+		if last := len(text) - 1; last > 0 && text[last] < utf8.RuneSelf && !slowly && !e.HearsKeys() {
+			cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text[:last]})
+			return t.typeText(ctx, text[last:], false)
 		}
 		if err := t.typeText(ctx, text, slowly); err != nil || essence(state.Old) == "" {
 			return err

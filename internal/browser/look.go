@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -41,7 +42,6 @@ func (t *Tab) Look(ctx context.Context, censor func(string) string) (*view.Page,
 
 // Capture takes the snapshots that Look reduces.
 func (t *Tab) Capture(ctx context.Context) (capture *view.Capture, err error) {
-	defer t.release()
 	for range lookAttempts {
 		var document handle
 		// A quick call goes first, so that a page that is stuck or too large is not waited for.
@@ -67,34 +67,37 @@ func (t *Tab) Capture(ctx context.Context) (capture *view.Capture, err error) {
 func (t *Tab) patience() time.Duration { return 2 * t.context.browser.options.ActionTimeout }
 
 // readable returns the renderer's document, unless that is too large.
+//
+// The handle is in the page's own world, because listeners are asked for through it. Through an
+// isolated one the answer is the same, but a later page then crashes the renderer.
 func (t *Tab) readable(ctx context.Context, r *renderer) (handle, error) {
-	document, err := t.document(ctx, r, r.root)
+	world, err := t.isolatedWorld(ctx, r, r.root)
 	if err != nil {
 		return handle{}, err
 	}
-	var size int
-	if err := document.call(ctx, formScript, "size", &size); err != nil {
+	counting := cdp.Send(r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.getElementsByTagName('*').length", ContextID: world, ReturnByValue: new(true)})
+	document, err := cdp.Call(ctx, r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
+	var size struct {
+		Result struct {
+			Value int `json:"value"`
+		} `json:"result"`
+	}
+	if err = cmp.Or(err, counting.Wait(ctx, &size)); err != nil {
 		return handle{}, err
 	}
-	if size > MaxElements {
-		return handle{}, fmt.Errorf("the page has %d elements, and errand reads at most %d: open a smaller part of the site", size, MaxElements)
+	if size.Result.Value > MaxElements {
+		return handle{}, fmt.Errorf("the page has %d elements, and errand reads at most %d: open a smaller part of the site", size.Result.Value, MaxElements)
 	}
-	return document, nil
+	return handle{r, r.root, document.Result.ObjectID}, nil
 }
 
 func (t *Tab) capture(ctx context.Context, document handle) (*view.Capture, error) {
 	r := document.renderer
-	// Listeners must be asked for through the page's own world. Through an isolated one the
-	// answer is the same, but the renderer is left in a state in which a later page crashes it.
-	root, err := cdp.Call(ctx, r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
-	if err != nil {
-		return nil, err
-	}
 	snapshot := cdp.Send(r.session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: view.Styles})
 	// The snapshot's own mark for clickable nodes misses the pointer's other events.
-	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: root.Result.ObjectID, Depth: new(int64(-1)), Pierce: new(true)})
+	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
 	// It is in no group: with one, the browser would make a handle for every listener too.
-	cdp.Send(r.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: root.Result.ObjectID})
+	cdp.Send(r.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: document.object})
 	capture := &view.Capture{Listeners: map[proto.BackendNodeID]view.Listens{}, Frames: map[proto.BackendNodeID]*view.Capture{}}
 	var listeners struct {
 		Listeners []struct {
@@ -102,8 +105,19 @@ func (t *Tab) capture(ctx context.Context, document handle) (*view.Capture, erro
 			Node proto.BackendNodeID `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	if err := snapshot.Wait(ctx, &capture.Snapshot); err != nil {
+	var taken struct {
+		Documents []struct {
+			domsnapshot.DocumentSnapshot
+			TextBoxes struct{} `json:"textBoxes"` // large, and of no use to a view
+		} `json:"documents"`
+		Strings []string `json:"strings"`
+	}
+	if err := snapshot.Wait(ctx, &taken); err != nil {
 		return nil, err
+	}
+	capture.Snapshot = &domsnapshot.CaptureSnapshotResult{Strings: taken.Strings}
+	for i := range taken.Documents {
+		capture.Snapshot.Documents = append(capture.Snapshot.Documents, &taken.Documents[i].DocumentSnapshot)
 	}
 	t.context.mu.Lock()
 	capture.Scope = r.scope()

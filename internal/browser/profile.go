@@ -46,7 +46,10 @@ func profileFlags(options Options, dir string) []string {
 		"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-default-apps", "--no-pings",
 		"--disable-field-trial-config", "--metrics-recording-only",
 		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
-			"CertificateTransparencyComponentUpdater,PaintHolding",
+			"CertificateTransparencyComponentUpdater,PaintHolding," +
+			// The first holds a page's answer back for a frame. The others draw parts of the window
+			// as web pages, which costs a second of a core at each start, with a window or without.
+			"DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
 	}
 	if options.ProfileDir != "" {
 		// Many sites keep a login in a cookie that ends with the session, which this flag keeps.

@@ -62,6 +62,8 @@ func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, e
 	case err != nil:
 	case args.Selection:
 		text, err = s.tab.Selection(ctx, e)
+	case e == nil && isMail(s.page): // its list would be taken for the article
+		text = s.page.NewText(nil, s.page.ListOfAtLeast(fewRows))
 	default:
 		text, err = pageMarkdown(s.page, e, args.Links)
 	}

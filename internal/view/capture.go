@@ -13,7 +13,7 @@ type Capture struct {
 	Scope string
 	// Snapshot was taken with Styles as its computed styles.
 	Snapshot *domsnapshot.CaptureSnapshotResult
-	// Listeners holds the nodes that listen for the pointer.
+	// Listeners holds the nodes that listen for the pointer or for keys.
 	Listeners map[cdp.BackendNodeID]Listens `json:",omitempty"`
 	// Frames are the captures of frames in other renderers, by the element that embeds each.
 	Frames map[cdp.BackendNodeID]*Capture `json:",omitempty"`
@@ -36,6 +36,7 @@ type Listens uint8
 const (
 	Clicks Listens = 1 << iota
 	Drops
+	Typing
 )
 
 // ListensFor returns the kind of a DOM event, or zero if it says nothing about a node's use.
@@ -43,6 +44,8 @@ func ListensFor(event string) Listens {
 	switch event {
 	case "click", "dblclick", "contextmenu", "mousedown", "mouseup", "pointerdown", "pointerup":
 		return Clicks
+	case "keydown", "keypress", "keyup", "beforeinput", "input", "textInput":
+		return Typing
 	case "drop":
 		return Drops
 	}

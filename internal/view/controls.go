@@ -145,7 +145,7 @@ func markDeclared(n *node, role string) {
 		if n.hasControls && ownText(n) == nil && !n.is("a", "button", "summary") && handOver(n) {
 			return
 		}
-		if role != "checkbox" && role != "radio" && role != "switch" && role != "slider" && !n.is("a", "button") && n.listens == 0 && n.isBlank() {
+		if role != "checkbox" && role != "radio" && role != "switch" && role != "slider" && !n.is("a", "button") && n.listens&Clicks == 0 && n.isBlank() {
 			return
 		}
 	}

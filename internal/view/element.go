@@ -167,6 +167,11 @@ func (e *Element) IsEditable() bool {
 // OpensOnClick is true for a field that may show a picker or a list when it is clicked.
 func (e *Element) OpensOnClick() bool { return e.Role == "combobox" || e.node.has("readonly") }
 
+// HearsKeys reports whether the field, or anything around it, listens to its keys one by one.
+func (e *Element) HearsKeys() bool {
+	return !e.node.is("input", "textarea") || e.node.closest(func(n *node) bool { return n.listens&Typing != 0 }) != nil
+}
+
 // IsMultiline is true for a field in which Enter usually begins a new line.
 func (e *Element) IsMultiline() bool { return e.node.tag == "textarea" || e.node.isEditor() }
 

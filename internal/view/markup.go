@@ -28,6 +28,9 @@ func (p *Page) Markup(e *Element, links bool) string {
 		case n.is("img", "textarea"):
 			out.WriteString(html.EscapeString(hint(n.attr("alt")) + n.value))
 			return
+		case n.is("div", "p", "span") && n.style(display) != "inline" && n.closest((*node).isCell) != nil && n.textSize <= maxLeafText:
+			tag = "span" // a cell of Markdown is one line
+			defer out.WriteString(" ")
 		case n.is("#document", "html", "body", "iframe", "frame", "form") || tag == "span" && n.style(display) == "block":
 			tag = "div"
 		case tag == "a" && (!links || n.webLink() == ""):

@@ -101,8 +101,6 @@ const formApi = {
     }
   },
 
-  size: (root: Document): number => root.getElementsByTagName('*').length,
-
   /** The element with the focus in a document or a shadow root. */
   focused: (root: Document | ShadowRoot): Element | null => root.activeElement,
 };

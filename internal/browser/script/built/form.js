@@ -94,6 +94,5 @@ const formApi = {
             return 0;
         }
     },
-    size: (root) => root.getElementsByTagName('*').length,
     focused: (root) => root.activeElement,
 };

@@ -1,0 +1,99 @@
+package skills_test
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/rig"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// bench serves pages of so many rows, each with a link to the next.
+func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, arguments string) string) {
+	site = rig.NewSite(b, nil)
+	site.HandleFunc("/list", func(w http.ResponseWriter, r *http.Request) {
+		page, _ := strconv.Atoi(r.FormValue("page"))
+		var html strings.Builder
+		html.WriteString("<!doctype html><title>Stock</title><table><tr><th>SKU<th>Name<th>Place<th>Price<th>Date")
+		for i := page * rows; i < (page+1)*rows; i++ {
+			fmt.Fprintf(&html, `<tr><td>S-%05d<td><a href="/item/%[1]d">Item %[1]d</a><td>Shelf %d<td>%d.50<td>2030-01-%02d`, i, i%40, i%900, 1+i%28)
+		}
+		if html.WriteString("</table>"); page+1 < pages {
+			fmt.Fprintf(&html, `<a href="?page=%d">Next</a>`, page+1)
+		}
+		fmt.Fprint(w, html.String())
+	})
+	session := skills.NewSession(skills.Options{OutputDir: b.TempDir(), Open: func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
+		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
+	}})
+	b.Cleanup(func() { session.Close(context.Background()) })
+	registry := &tool.Registry{}
+	registry.Add(session.Tools()...)
+	return site, func(verb, arguments string) string {
+		result, err := registry.Run(b.Context(), tool.Call{Name: "browser_" + verb, Args: []byte(arguments)})
+		if err != nil {
+			b.Fatal(err)
+		}
+		return result.Text
+	}
+}
+
+// It reports the time to collect 10,000 rows over that to load their 100 pages and look at none,
+// and over that to open them with browser_navigate.
+func BenchmarkCollecting(b *testing.B) {
+	site, call := bench(b, 100, 100)
+	plain, err := shared.NewContext(b.Context(), browser.ContextOptions{Isolated: true})
+	if err != nil {
+		b.Fatal(err)
+	}
+	tab, err := plain.NewTab(b.Context())
+	if err != nil {
+		b.Fatal(err)
+	}
+	var loading, opening, collecting time.Duration
+	timed := func(total *time.Duration, pages int, work func(address string)) {
+		started := time.Now()
+		for page := range pages {
+			work(fmt.Sprint(site.URL, "/list?page=", page))
+		}
+		*total += time.Since(started)
+	}
+	navigate := func(address string) { call("navigate", fmt.Sprintf(`{"url": %q}`, address)) }
+	for b.Loop() {
+		timed(&loading, 100, func(address string) {
+			if err := tab.Navigate(b.Context(), address); err != nil {
+				b.Fatal(err)
+			}
+		})
+		timed(&opening, 100, navigate)
+		timed(&collecting, 1, func(address string) {
+			navigate(address)
+			rig.Contains(b, call("extract", `{"filename": "rows.csv"}`), "10000 rows from 100 pages")
+		})
+		rig.Contains(b, call("data", `{"unique": "SKU"}`), "10000 rows, of")
+	}
+	b.ReportMetric(collecting.Seconds()/float64(b.N), "s/collection")
+	b.ReportMetric(collecting.Seconds()/loading.Seconds(), "×loading")
+	b.ReportMetric(collecting.Seconds()/opening.Seconds(), "×navigate")
+}
+
+// The second should take about ten times as long as the first.
+func BenchmarkSnapshot(b *testing.B) {
+	for _, rows := range []int{500, 5000} {
+		b.Run(fmt.Sprint(rows, " rows"), func(b *testing.B) {
+			site, call := bench(b, 1, rows)
+			call("navigate", fmt.Sprintf(`{"url": %q}`, site.URL+"/list"))
+			for b.Loop() {
+				call("snapshot", "{}")
+			}
+		})
+	}
+}
