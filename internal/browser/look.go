@@ -30,7 +30,17 @@ const (
 
 // Look reads the page as it is now. Each of its texts goes through censor first, if that is not nil.
 func (t *Tab) Look(ctx context.Context, censor func(string) string) (*view.Page, error) {
-	capture, err := t.Capture(ctx)
+	return t.look(ctx, censor, true)
+}
+
+// Glance is Look for a page that will only be read. It is quicker, and misses the controls that
+// are known by their listeners alone.
+func (t *Tab) Glance(ctx context.Context, censor func(string) string) (*view.Page, error) {
+	return t.look(ctx, censor, false)
+}
+
+func (t *Tab) look(ctx context.Context, censor func(string) string, listeners bool) (*view.Page, error) {
+	capture, err := t.captureAll(ctx, listeners)
 	if err != nil {
 		return nil, err
 	}
@@ -41,7 +51,9 @@ func (t *Tab) Look(ctx context.Context, censor func(string) string) (*view.Page,
 }
 
 // Capture takes the snapshots that Look reduces.
-func (t *Tab) Capture(ctx context.Context) (capture *view.Capture, err error) {
+func (t *Tab) Capture(ctx context.Context) (*view.Capture, error) { return t.captureAll(ctx, true) }
+
+func (t *Tab) captureAll(ctx context.Context, listeners bool) (capture *view.Capture, err error) {
 	for range lookAttempts {
 		var document handle
 		// A quick call goes first, so that a page that is stuck or too large is not waited for.
@@ -52,7 +64,7 @@ func (t *Tab) Capture(ctx context.Context) (capture *view.Capture, err error) {
 		if err == nil {
 			err = t.do(ctx, lookTimeout, func(ctx context.Context) (err error) {
 				t.homes = map[proto.FrameID]*renderer{}
-				capture, err = t.capture(ctx, document)
+				capture, err = t.capture(ctx, document, listeners)
 				return err
 			})
 		}
@@ -91,11 +103,15 @@ func (t *Tab) readable(ctx context.Context, r *renderer) (handle, error) {
 	return handle{r, r.root, document.Result.ObjectID}, nil
 }
 
-func (t *Tab) capture(ctx context.Context, document handle) (*view.Capture, error) {
+func (t *Tab) capture(ctx context.Context, document handle, withListeners bool) (*view.Capture, error) {
 	r := document.renderer
 	snapshot := cdp.Send(r.session, domsnapshot.CaptureSnapshot, domsnapshot.CaptureSnapshotParams{ComputedStyles: view.Styles})
 	// The snapshot's own mark for clickable nodes misses the pointer's other events.
-	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: new(int64(-1)), Pierce: new(true)})
+	depth := int64(1)
+	if withListeners {
+		depth = -1
+	}
+	listening := cdp.Send(r.session, domdebugger.GetEventListeners, domdebugger.GetEventListenersParams{ObjectID: document.object, Depth: &depth, Pierce: new(true)})
 	// It is in no group: with one, the browser would make a handle for every listener too.
 	cdp.Send(r.session, runtime.ReleaseObject, runtime.ReleaseObjectParams{ObjectID: document.object})
 	capture := &view.Capture{Listeners: map[proto.BackendNodeID]view.Listens{}, Frames: map[proto.BackendNodeID]*view.Capture{}}
@@ -156,7 +172,7 @@ func (t *Tab) captureFrame(ctx context.Context, r *renderer, parent *view.Captur
 	if err != nil {
 		return
 	}
-	if capture, err := t.capture(ctx, document); err == nil {
+	if capture, err := t.capture(ctx, document, true); err == nil {
 		parent.Frames[owner.BackendNodeID] = capture
 	}
 }

@@ -53,9 +53,8 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 		tool.New(tool.Spec{Name: "errand_run", Description: "Hand a whole task, in plain words, to errand's local model. It works in this browser."}, c.runTask),
 		tool.New(tool.Spec{
 			Name: "browser_load_tools", Effect: tool.Read,
-			Description: "Get more tools. network: block, mock, add headers. storage: cookies, storage. devtools: DOM, styles, downloads, clipboard. " +
-				"emulation: device, locale, place, offline. vision: mouse by coordinates, OCR, picture differences. data: filter, sum, compare with a file. " +
-				"chores: capture many pages, submit a form, observe. mail: reports, invitations.",
+			Description: "Get more tools. network: block, mock. storage: cookies too. devtools: DOM, downloads, clipboard. " +
+				"vision: coordinates, OCR. data: sum, compare. chores: capture pages, submit forms, observe.",
 		}, c.loadFamily))
 	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: version()}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range c.session.Registry.Tools() {

@@ -25,13 +25,13 @@ const (
 func (s *Session) eachTools() []*tool.Tool {
 	return []*tool.Tool{declare(s, tool.Spec{
 		Name: "browser_each", Usable: s.hasList,
-		Description: "Do steps on every chosen row of a list.\nOn all its pages. Choose by where, or by a yes/no question to the local model; dry_run shows the set and the columns.",
+		Description: "Do steps on every chosen row of a list.\nOn all its pages. Choose by where or a yes/no question; dry_run shows rows and columns.",
 	}, s.each)}
 }
 
 type eachArgs struct {
 	Target   string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
-	Where    string `json:"where,omitempty" jsonschema:"Such as: unread and sender contains \"Ann\" and price > 9" tool:"alias=condition|rule|filter"`
+	Where    string `json:"where,omitempty" jsonschema:"Such as: unread and sender contains \"Ann\"" tool:"alias=condition|rule|filter"`
 	Question string `json:"question,omitempty" tool:"alias=ask"`
 	Steps    []step `json:"steps,omitempty" tool:"expected"`
 	DryRun   bool   `json:"dry_run,omitempty" tool:"advanced"`

@@ -90,6 +90,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
 	rows, asked := &collected{Table: &extract.Table{}}, &extract.Table{}
 	record := recorder{mail: w.isMail(), links: args.Links != ""}
+	w.readsOnly = true
 	stopped := w.visit(ctx, func(fresh []*view.Row) error {
 		for _, row := range fresh {
 			if len(rows.Rows) == extract.MaxRows {

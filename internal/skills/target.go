@@ -11,7 +11,7 @@ import (
 
 // target is the arguments that choose an element.
 type target struct {
-	Target string `json:"target" jsonschema:"Ref such as e12, or CSS selector" tool:"alias=ref|selector"`
+	Target string `json:"target" jsonschema:"Ref or CSS selector" tool:"alias=ref|selector"`
 	// Element is for the person who reads the call.
 	Element string `json:"element,omitempty" tool:"advanced"`
 }

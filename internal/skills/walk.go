@@ -41,6 +41,7 @@ type walk struct {
 	scrolls bool
 	// plainLinks is true once the link to the next page has been seen to load it like any address.
 	plainLinks bool
+	readsOnly  bool
 	// cut says why the walk ended before the list may have.
 	cut string
 }
@@ -170,12 +171,23 @@ func (w *walk) press(ctx context.Context, control *view.Element) error {
 	return nil
 }
 
+func (w *walk) follow(ctx context.Context, address string) error {
+	if err := w.tab.Navigate(ctx, address); err != nil {
+		return err
+	} else if !w.readsOnly {
+		return w.refresh(ctx)
+	}
+	page, err := w.tab.Glance(ctx, w.secrets.mask)
+	if err == nil {
+		w.page, w.list = page, page.ListLike(w.shape)
+	}
+	return err
+}
+
 func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (more bool, err error) {
 	left, address := w.page, next.Link()
 	if w.plainLinks && strings.HasPrefix(address, "http") && guard.Click(left.SettingOf(next)).Harmless() {
-		if err = w.tab.Navigate(ctx, address); err == nil {
-			err = w.refresh(ctx)
-		}
+		err = w.follow(ctx, address)
 	} else {
 		err = w.press(ctx, next)
 		w.plainLinks = err == nil && !w.page.SameDocument(left) && w.tab.URL() == address
