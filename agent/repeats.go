@@ -55,9 +55,9 @@ var label = regexp.MustCompile(`\b[a-z]\d+\b`)
 
 // record notes a step's outcome. It returns ErrStuck if the model is going round in a circle.
 func (r *repeats) record(step *Step) error {
-	if failed := step.Err != nil; failed || step.Result.Unchanged {
+	if step.Err != nil || step.Result.Unchanged {
 		r.futile[keyOf(step.Call)] = 0
-		return nil
+		return nil //nolint:nilerr // a step's failure is for the model to hear, and does not end the task
 	}
 	clear(r.futile)
 	this := label.ReplaceAllString(keyOf(step.Call)+step.Result.Text, "")

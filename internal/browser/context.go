@@ -47,16 +47,17 @@ type Context struct {
 
 	// mu guards what events change, here and in the tabs. It is never held across a call
 	// to the browser, because the events' handlers take it.
-	mu        sync.Mutex
-	changed   chan struct{} // closed and replaced at each change
-	tabs      []*Tab
-	current   *Tab
-	news      []string
-	downloads map[string]*download
-	saved     []string
-	finished  history[string] // a line for each download
-	emulation Emulation
-	routes    []Route
+	mu                           sync.Mutex
+	changed                      chan struct{} // closed and replaced at each change
+	tabs                         []*Tab
+	current                      *Tab
+	news                         []string
+	downloads                    map[string]*download
+	downloadAsked, downloadBegun time.Time // the latest
+	saved                        []string
+	finished                     history[string] // a line for each download
+	emulation                    Emulation
+	routes                       []Route
 }
 
 // NewContext makes a context, which has no tabs unless the browser is somebody else's.

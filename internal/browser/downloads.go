@@ -33,6 +33,7 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 			c.update(func() {
 				// Every context hears of every download.
 				if slices.ContainsFunc(c.tabs, func(t *Tab) bool { return t.hasFrame(event.FrameID) }) {
+					c.downloadBegun = time.Now()
 					c.downloads[event.GUID] = &download{name: filepath.Base(event.SuggestedFilename), started: time.Now()}
 				}
 			})

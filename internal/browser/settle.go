@@ -115,8 +115,11 @@ func (t *Tab) settle(ctx context.Context, frames []proto.FrameID, afterFrame boo
 	return nil
 }
 
-// downloadWait is how much longer to wait for downloads begun since then. The caller holds mu.
+// downloadWait is how much longer to wait for downloads asked for or begun since then. The caller holds mu.
 func (c *Context) downloadWait(since time.Time) (wait time.Duration) {
+	if c.downloadAsked.After(since) && c.downloadBegun.Before(since) {
+		wait = time.Until(since.Add(settleTimeout))
+	}
 	for _, d := range c.downloads {
 		if d.started.After(since) {
 			wait = max(wait, time.Until(d.started.Add(settleTimeout)))
@@ -145,7 +148,11 @@ func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time
 		}
 		t.context.mu.Unlock()
 		for _, call := range t.tellWatchers(frames, fmt.Sprintf("quiet(%d, %t)", limit.Milliseconds(), afterFrame)) {
-			_ = call.Wait(waiting, nil) // a frame that has gone is quiet
+			var answer runtime.EvaluateResult
+			// A frame that has gone is quiet.
+			if call.Wait(waiting, &answer) == nil && answer.Result != nil && string(answer.Result.Value) == "true" {
+				t.context.update(func() { t.context.downloadAsked = time.Now() })
+			}
 		}
 		return context.Cause(ctx)
 	})

@@ -121,3 +121,10 @@ func TestAFormsOutcomeIsNamed(t *testing.T) {
 	u.sees(u.fill("Name", "Bo"), "not submitted yet")
 	u.sees(u.click("Add"), `button "Add" [e`, "\nNew on the page: Saved: Bo", "!; textbox")
 }
+
+func TestASlowDownloadIsWaitedFor(t *testing.T) {
+	u := visit(t, `<a href="/slow?ms=400&text=late" download="late.txt">Get</a>
+		<button onclick="Object.assign(document.createElement('a'), {href: '/slow?ms=400', download: 'made.txt'}).click()">Make</button>`)
+	u.sees(u.click("Get"), "Downloaded", "late.txt")
+	u.sees(u.click("Make"), "Downloaded", "made.txt")
+}

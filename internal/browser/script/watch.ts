@@ -96,6 +96,12 @@
     });
   }
 
+  // The browser tells of a download only once the site has answered.
+  let downloads = false;
+  (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event) => {
+    downloads ||= typeof (event as { downloadRequest?: unknown }).downloadRequest === 'string';
+  });
+
   /** Whether a CSS animation that is about to end may still bring something into view. */
   function isRevealing(): boolean {
     const all = now() < began + longestAnimation ? animations() : [];
@@ -119,10 +125,11 @@
     action++;
     began = now();
     awaited = {};
+    downloads = false;
   }
 
-  /** Resolves when nothing is awaited and two turns of the event loop left the DOM alone. */
-  async function quiet(limit: number, afterFrame: boolean): Promise<void> {
+  /** Resolves when nothing is awaited and two turns of the event loop left the DOM alone, with whether a download was asked for. */
+  async function quiet(limit: number, afterFrame: boolean): Promise<boolean> {
     const deadline = now() + limit;
     const channel = new Channel();
     let calm = 0, turns = 0;
@@ -142,6 +149,7 @@
     }
     observer.disconnect();
     channel.port1.close();
+    return downloads;
   }
 
   Object.defineProperty(window, key, { value: { begin, quiet } });

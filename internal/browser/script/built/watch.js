@@ -86,6 +86,10 @@
             return apply(original, self, args);
         });
     }
+    let downloads = false;
+    window.navigation?.addEventListener('navigate', (event) => {
+        downloads ||= typeof event.downloadRequest === 'string';
+    });
     function isRevealing() {
         const all = now() < began + longestAnimation ? animations() : [];
         for (let i = 0; i < all.length; i++) {
@@ -112,6 +116,7 @@
         action++;
         began = now();
         awaited = {};
+        downloads = false;
     }
     async function quiet(limit, afterFrame) {
         const deadline = now() + limit;
@@ -134,6 +139,7 @@
         }
         observer.disconnect();
         channel.port1.close();
+        return downloads;
     }
     Object.defineProperty(window, key, { value: { begin, quiet } });
 })();
