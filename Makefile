@@ -1,8 +1,8 @@
 export CGO_ENABLED := 0
 
 TOOLS := $(CURDIR)/.tools
-GOLANGCI_LINT_VERSION := v2.15.0
-GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/golangci-lint
+GOLANGCI_LINT_VERSION := 2.12.2
+GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 .PHONY: build demo test lint scripts
 
@@ -33,5 +33,10 @@ node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@
 
+# conda-forge's build saves minutes of compiling.
 $(GOLANGCI_LINT):
-	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@$(GOLANGCI_LINT_VERSION)
+ifneq ($(shell command -v micromamba),)
+	micromamba create --yes --quiet --root-prefix $(TOOLS)/mamba --prefix $(abspath $(dir $@)..) --override-channels --channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION)
+else
+	GOBIN=$(dir $@) go install github.com/golangci/golangci-lint/v2/cmd/golangci-lint@v$(GOLANGCI_LINT_VERSION)
+endif

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/joho/godotenv"
@@ -143,12 +144,18 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 }
 
 func readSecrets(path string) (map[string]string, error) {
-	file, err := os.Open(path)
+	data, err := os.ReadFile(path)
+	if err == nil {
+		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the secrets: %w", err)
 	}
-	defer file.Close()
-	secrets, err := godotenv.Parse(transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
+	const dollar = "\U0010fffd" // the parser would take the $ in a password for a variable
+	secrets, err := godotenv.Unmarshal(strings.ReplaceAll(string(data), "$", dollar))
+	for name, value := range secrets {
+		secrets[name] = strings.ReplaceAll(value, dollar, "$")
+	}
 	if _, nameless := secrets[""]; err != nil || nameless { // the parser's message would quote the values
 		return nil, fmt.Errorf("%s is not a dotenv file, which has NAME='value' on each line", path)
 	}

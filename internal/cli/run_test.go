@@ -105,3 +105,13 @@ func TestSettingsComeFromFlagThenVariableThenFile(t *testing.T) {
 	p.write("config.yaml", "headless: true\nhedless: true\n")
 	rig.Contains(t, p.run(2, "runs", "list"), `config.yaml:2: there is no setting "hedless"`)
 }
+
+func TestASecretIsTypedToTheLetterAndKeptOutOfTheJournal(t *testing.T) {
+	p, site := newPerson(t), rig.NewSite(t, contactPage)
+	p.withModel(rig.Act("browser_type", `"target": "e1", "text": "{{secret.PIN}}"`), sending[1], done)
+	p.run(0, "run", "task", "--url", site.URL, "--allow", "send", "--secrets", p.write("secrets.env", "\ufeff# mine\r\nexport PIN=pa$HOME#1密\r\n"))
+	if got := site.Reports(); !slices.Equal(got, []string{"pa$HOME#1密"}) {
+		t.Errorf("typed %q", got)
+	}
+	rig.Contains(t, p.run(0, "runs", "show", "--full"), "{{secret.PIN}}", "!pa$HOME")
+}

@@ -40,10 +40,12 @@ Task: Sign up as Rose.`,
 
 Task: When is the seed swap?`,
 	`{"thought": "The answer is not on this page. I search for it.", "action": {"tool": "browser_type", "target": "Search [e5]", "text": "seed swap", "submit": true}}`,
-	`+ Results: "Bulb sale" [e6] "Seed swap" [e7]
+	`+ "Bulb sale" [e6]
+Closest to the task:
+"Seed swap" [e7]
 
 Task: When is the seed swap?`,
-	`{"thought": "I open the result Seed swap.", "action": {"tool": "browser_click", "target": "Seed swap [e7]"}}`,
+	`{"thought": "I open Seed swap by clicking it.", "action": {"tool": "browser_click", "target": "Seed swap [e7]"}}`,
 	`Clicked "Seed swap" [e7].
 + We swap seeds on 4 May in the barn.
 

@@ -3,8 +3,13 @@ package extract
 import (
 	"cmp"
 	"fmt"
+	"math/big"
+	"regexp"
 	"slices"
 	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
 )
 
 // Difference is how one table differs from a person's own.
@@ -92,7 +97,9 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 		}
 	}
 	for row, key := range ownKeys {
-		if _, left := ownRows[key]; left {
+		if _, left := ownRows[key]; left && totalRow.MatchString(key) {
+			d.Notes = append(d.Notes, "Passed over as a total: "+own.where(row)+".")
+		} else if left {
 			d.Missing++
 			d.add("missing", b, by, row, "", b.describe(row, by), "")
 		} else if key == "" {
@@ -189,7 +196,7 @@ func (d *Difference) compareRows(a, b side, by []int, row, twin int) error {
 		these, those, agreeing := a.shared[i].readings(found), b.shared[i].readings(own), 0
 		for _, this := range these {
 			for _, that := range those {
-				if this.text == that.text && (this.unit == "" || that.unit == "" || sameCurrency(this.unit, that.unit)) {
+				if this.date && that.number != nil && serialDate(that.number) == this.text || this.text == that.text && (this.unit == "" || that.unit == "" || sameCurrency(this.unit, that.unit)) {
 					agreeing++
 				}
 			}
@@ -211,6 +218,15 @@ func (d *Difference) compareRows(a, b side, by []int, row, twin int) error {
 		d.Same++
 	}
 	return nil
+}
+
+var totalRow = regexp.MustCompile(`^((grand |sub)?totals?|sum|合计|总计|小计)[:：]?(\x00|$)`)
+
+// serialDate is the day that a spreadsheet means by a number, which shows once a cell loses its format.
+func serialDate(number *big.Rat) string {
+	days, _ := number.Float64()
+	date, _ := excelize.ExcelDateToTime(days, false)
+	return readDate(date.Round(time.Second).Format(time.DateTime), true, time.Time{})
 }
 
 var currencySigns = strings.NewReplacer("USD", "$", "US$", "$", "EUR", "€", "GBP", "£", "CNY", "¥", "RMB", "¥", "JPY", "¥", "元", "¥")

@@ -141,6 +141,8 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		{"clean.csv", clean, LoadOptions{}, same},
 		{"german.csv", "\ufeffsep=;\r\nStock list;;;\r\n;;;\r\n编号; ITEM_NAME ;price;due;\r\n7;TEA;1.234,50 $;25.03.2030;\r\n\r\n8;cup;4,00;02.04.2030;\r\n10;Jug;5;;\r\n", LoadOptions{}, same},
 		{"american.csv", "Due,Price,编号,Item name\r3/25/2030,\"$1,234.50\",7,Tea\r4/2/2030,4,8,Cup\r,5,10,12\" jug", LoadOptions{}, same},
+		{"summed.csv", strings.Replace(clean, "2030-03-25", "47567", 1) + "合计,,1243.5,\n", LoadOptions{}, same},
+		{"points.csv", "编号;Weight;Price\n8;0,5;3.000\n", LoadOptions{}, "1 changed"},
 		{"unicode.txt", utf16, LoadOptions{}, same},
 		{"gbk.csv", gbk, LoadOptions{Encoding: "GBK"}, same},
 		{"book.xlsx", workbook.String(), LoadOptions{}, same},

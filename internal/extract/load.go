@@ -87,6 +87,7 @@ func parse(data []byte, path string, options LoadOptions) (*Table, error) {
 	t, err := sheets[0].table(options.Expect, !isWorkbook(path))
 	if err == nil {
 		t.Source, t.Spelling = filepath.Base(path), options.Spelling
+		t.settleDecimal()
 	}
 	return t, err
 }

@@ -68,6 +68,22 @@ func (t *Table) reader(column int) *reader {
 	return r
 }
 
+// settleDecimal lets the columns that show a file's decimal mark speak for those that do not.
+func (t *Table) settleDecimal() {
+	if !t.Spelling.DecimalUnknown || t.Spelling.Decimal != "" {
+		return
+	}
+	shown := map[bool]bool{}
+	for column := range t.Columns {
+		if r := t.reader(column); r.numeric && len(r.commas) == 1 {
+			shown[r.commas[0]] = true
+		}
+	}
+	if len(shown) == 1 {
+		t.Spelling.Decimal = map[bool]string{true: ",", false: "."}[shown[true]]
+	}
+}
+
 // ways lists the answers to a question that are still open, given what the person said and what the cells show.
 func ways(saidYes, saidNo, showsYes, showsNo bool) []bool {
 	switch {

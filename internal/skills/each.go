@@ -31,7 +31,7 @@ func (s *Session) eachTools() []*tool.Tool {
 
 type eachArgs struct {
 	Target   string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
-	Where    string `json:"where,omitempty" jsonschema:"Such as: unread and sender contains \"Ann\"" tool:"alias=condition|rule|filter"`
+	Where    string `json:"where,omitempty" jsonschema:"Such as: unread and sender contains \"Ann\"" tool:"expected,alias=condition|rule|filter"`
 	Question string `json:"question,omitempty" tool:"alias=ask"`
 	Steps    []step `json:"steps,omitempty" tool:"expected"`
 	DryRun   bool   `json:"dry_run,omitempty" tool:"advanced"`
@@ -96,7 +96,7 @@ func (s *Session) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j, record := &job{walk: w, steps: args.Steps}, recorder{mail: w.isMail()}
+	j, record := &job{walk: w, steps: args.Steps}, recorder{mail: w.mail}
 	var all []*item
 	var census census
 	asked := &extract.Table{}

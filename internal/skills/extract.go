@@ -89,7 +89,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 // collect returns what it has even with an error, unless the rule was at fault.
 func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
 	rows, asked := &collected{Table: &extract.Table{}}, &extract.Table{}
-	record := recorder{mail: w.isMail(), links: args.Links != ""}
+	record := recorder{mail: w.mail, links: args.Links != ""}
 	w.readsOnly = true
 	stopped := w.visit(ctx, func(fresh []*view.Row) error {
 		for _, row := range fresh {

@@ -16,8 +16,8 @@ import (
 // outcomePatience is how long a webmail may take to show that a command has worked.
 const outcomePatience = 4 * time.Second
 
-const mailGuide = `This is webmail. For many messages use browser_each: where can use sender, subject, date, unread, starred; ` +
-	`steps can be read, mark_read, star, delete, archive, move, reply.`
+const mailGuide = `This is webmail. For many messages use browser_each, with where such as: unread and sender contains "Ann" (also subject, date, starred); ` +
+	`and steps that do read, mark_read, star, delete, archive, move or reply.`
 
 // moreMailGuide is for clients, which can load further tools.
 const moreMailGuide = ` browser_load_tools mail adds weekly reports and invitations.`
@@ -28,7 +28,7 @@ func words(pattern string) *regexp.Regexp {
 
 var (
 	inboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
-	composeWords = words(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|写邮件|撰写|新建邮件|新邮件)`)
+	composeWords = words(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|(写|撰写|新建)新?(邮件)?|新邮件)`)
 	starWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
 	replyWords   = words(`reply( to sender)?|回复|答复`)
 	sendWords    = words(`send( now| reply| message)?( ?\(.*\))?|发送`)
@@ -46,10 +46,17 @@ func isMail(page *view.Page) bool {
 	return has(composeWords) && has(inboxWords)
 }
 
-// isMail also takes a list for mail if the page is called an inbox and some row is unread.
-func (w *walk) isMail() bool {
-	return isMail(w.page) || slices.ContainsFunc(strings.Fields(w.page.Title), inboxWords.MatchString) &&
-		slices.ContainsFunc(w.rows(), func(row *view.Row) bool { return row.Has("unread") })
+// listsMail also takes a list for mail if some row is unread, and either the page speaks of an
+// inbox or the rows have a sender and a subject.
+func listsMail(page *view.Page, list *view.List) bool {
+	if isMail(page) {
+		return true
+	}
+	named := func(pattern *regexp.Regexp) bool {
+		return len(list.Rows) > 0 && slices.ContainsFunc(list.Rows[0].Fields, func(f view.Field) bool { return pattern.MatchString(f.Name) })
+	}
+	inbox := slices.ContainsFunc(strings.Fields(page.Title), inboxWords.MatchString) || slices.ContainsFunc(page.Controls(false), calls(inboxWords))
+	return (inbox || named(senderName) && named(subjectName)) && slices.ContainsFunc(list.Rows, func(row *view.Row) bool { return row.Has("unread") })
 }
 
 // withGuide adds a skill's guide to a reply, the first time that the page calls for it.
@@ -73,15 +80,15 @@ type command struct {
 }
 
 var commands = map[string]command{
-	"mark_read":   {words(`mark( it| this)?( as)? read|标(记)?为已读`), words(`unread|未读`), words(`(as )?read|已读(邮件)?`), "unread", false},
+	"mark_read":   {words(`mark( it| this)?( as)? read|标(记)?为已读`), words(`unread|未读(邮件)?`), words(`(as )?read|已读(邮件)?`), "unread", false},
 	"mark_unread": {words(`mark( it| this)?( as)? unread|标(记)?为未读`), nil, words(`(as )?unread|未读(邮件)?`), "unread", true},
 	"star": {
 		words(`(add )?(star|flag)( (this )?(message|mail))?|mark as (starred|flagged)|(加|添加|标为|标记为)(星标|旗标)`),
-		words(`(not |un)(flagged|starred)|未(加|标)?(星标|旗标|标记)|星标|旗标`), words(`as (flagged|starred)|星标(邮件)?`), "starred", true,
+		words(`(not |un)(flagged|starred)|未(加|标)?(星标|旗标|标记)|星标|旗标`), words(`as (flagged|starred)|星标(邮件)?|重要`), "starred", true,
 	},
 	"unstar": {
 		words(`un(star|flag)( (this )?(message|mail))?|(remove|clear) (star|flag)|取消(星标|旗标)`),
-		words(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)|星标`), words(`as un(flagged|starred)`), "starred", false,
+		words(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)(邮件)?|星标`), words(`as un(flagged|starred)|不重要`), "starred", false,
 	},
 	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`)},
 	"archive": {button: words(`archive( (this )?(message|mail))?|归档|存档`)},

@@ -50,6 +50,12 @@ func withStates(cells []extract.Cell, row *view.Row) []extract.Cell {
 			cells = append(cells, extract.Cell{Column: name, Text: text})
 		}
 	}
+	for _, f := range row.Fields { // the page's own names for a message's parts
+		add(f.Name, f.Text)
+	}
+	if len(cells) > 0 && cells[0].Column == "sender" {
+		add("from", cells[0].Text)
+	}
 	add("text", row.Text())
 	for _, state := range view.States {
 		add(state, strconv.FormatBool(row.Has(state)))

@@ -274,7 +274,7 @@ func (t *turn) open(ctx context.Context) error {
 		return errRowGone
 	}
 	e := row.MainLink()
-	if _, subject, _, _ := mailParts(row); t.isMail() && subject.Text != "" {
+	if _, subject, _, _ := mailParts(row); t.mail && subject.Text != "" {
 		t.opened = true // a subject is no command, whatever its words
 		return t.then(ctx, t.tab.Click(ctx, row.TextAt(subject), browser.ClickOptions{}))
 	} else if e == nil {

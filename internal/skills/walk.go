@@ -31,6 +31,7 @@ type walk struct {
 	shape *view.Shape
 	list  *view.List // on the latest look; nil if that page has none
 
+	mail        bool
 	home        *browser.Tab
 	start       string
 	startsFirst bool // no page comes before the start
@@ -61,7 +62,11 @@ func (s *Session) startWalk(ctx context.Context, target string, maxPages int) (*
 	if err := s.tab.Park(ctx); err != nil {
 		return nil, err
 	}
-	return w, w.reveal(ctx, list.Whole(), browser.PaneStart)
+	if err := w.reveal(ctx, list.Whole(), browser.PaneStart); err != nil {
+		return nil, err
+	}
+	w.mail = w.list != nil && listsMail(s.page, w.list)
+	return w, nil
 }
 
 func (w *walk) refresh(ctx context.Context) error {

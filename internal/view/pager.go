@@ -19,9 +19,9 @@ const (
 )
 
 var turnNames = map[Turn]*regexp.Regexp{
-	NextPage:     regexp.MustCompile(`(?i)^((show|go to)( the)? )?(next|older)( (page|results?|posts|entries|messages|\d+))?$|^(下一?页|后一?页|较旧|较早)$|^(chevron|arrow|angle)[-_ ]right$`),
-	PreviousPage: regexp.MustCompile(`(?i)^((show|go to)( the)? )?(prev(ious)?|newer)( (page|results?|posts|entries|messages|\d+))?$|^(上一?页|前一?页|较新)$|^(chevron|arrow|angle)[-_ ]left$`),
-	FirstPage:    regexp.MustCompile(`(?i)^((show|go to)( the)? )?first( page)?$|^第一页$`),
+	NextPage:     regexp.MustCompile(`(?i)^((show|go to)( the)? )?(next|older)( (page|results?|posts|entries|messages|\d+))?$|^(显示|转到)?(下一?页|后一?页|较旧|较早)$|^(chevron|arrow|angle)[-_ ]right$`),
+	PreviousPage: regexp.MustCompile(`(?i)^((show|go to)( the)? )?(prev(ious)?|newer)( (page|results?|posts|entries|messages|\d+))?$|^(显示|转到)?(上一?页|前一?页|较新)$|^(chevron|arrow|angle)[-_ ]left$`),
+	FirstPage:    regexp.MustCompile(`(?i)^((show|go to)( the)? )?first( page)?$|^(显示|转到)?第一页$|^显示首页$`),
 	LoadMore:     regexp.MustCompile(`(?i)^(load|show|see|view) (\d+ )?(more|older)\b.{0,20}$|^more (results|items|posts)$|^(加载|显示|查看|点击加载)更多.{0,4}$`),
 }
 

@@ -61,7 +61,7 @@ func (p *Page) Pointers(task string) string {
 		}
 	}
 	if best != nil {
-		return "Closest to the task, to click or read:\n" + strings.Join(best, "\n")
+		return "Closest to the task:\n" + strings.Join(best, "\n")
 	}
 	for _, e := range p.Controls(false) {
 		if e.IsEditable() && e.Value() == "" && (e.Role == "searchbox" || searchName.MatchString(e.Name())) {

@@ -181,7 +181,7 @@ var States = []string{"unread", "starred", "checked", "attachment"}
 var (
 	unreadLabel     = regexp.MustCompile(`(?i)^(unread\b|未读)|^mark (it |this )?(as )?read$|^标(记)?为已读$`)
 	readLabel       = regexp.MustCompile(`(?i)^mark (it |this )?(as )?unread$|^标(记)?为未读$`)
-	starredLabel    = regexp.MustCompile(`(?i)^((flagged|starred)\b|un(flag|star)\b|(remove|clear) (the )?(star|flag)|已(加|标)?(星标|旗标|标记)$|取消(星标|旗标))`)
+	starredLabel    = regexp.MustCompile(`(?i)^((flagged|starred)\b|un(flag|star)\b|(remove|clear) (the )?(star|flag)|已(加|标)?(星标|旗标|标记)(邮件)?$|取消(星标|旗标))`)
 	starLabel       = regexp.MustCompile(`(?i)\b(star|flag)|星标|旗标`)
 	attachmentLabel = regexp.MustCompile(`(?i)attachment|附件`)
 	stateClass      = regexp.MustCompile(`(?:^|[\s_-])(unread|unseen|flagged|starred)(?:$|[\s_-])`)

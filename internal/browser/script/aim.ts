@@ -176,7 +176,7 @@ const aimApi = {
   /** The corners of the node's box in its frame's viewport. */
   corners(node: Node): Point[] {
     const boxes = boxesOf(node);
-    const edge = (pick: (...all: number[]) => number, side: keyof DOMRect) => pick(...boxes.map((box) => box[side] as number));
+    const edge = (pick: (...all: number[]) => number, side: 'left' | 'top' | 'right' | 'bottom') => pick(...boxes.map((box) => box[side]));
     return boxes.length === 0 ? [] : [{ x: edge(Math.min, 'left'), y: edge(Math.min, 'top') }, { x: edge(Math.max, 'right'), y: edge(Math.max, 'bottom') }];
   },
 

@@ -51,7 +51,7 @@
         if (!repeats) delete awaited[id];
         running = cause;
         try {
-          return apply(callback, this, given);
+          return apply(callback as Callback, this, given);
         } finally {
           running = undefined;
         }
