@@ -39,7 +39,7 @@ func TestBackends(t *testing.T) {
 				return backend
 			}
 			backend := open(server.URL, rig.Tiny)
-			if info, err := backend.Load(t.Context()); err != nil || info.NativeCalls || info.Context == 0 {
+			if info, err := backend.Load(t.Context()); err != nil || info.NativeCalls || info.Context == 0 || info.Blind != (kind == "ollama") {
 				t.Fatalf("Load: %+v, %v", info, err)
 			}
 

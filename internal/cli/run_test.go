@@ -115,3 +115,14 @@ func TestASecretIsTypedToTheLetterAndKeptOutOfTheJournal(t *testing.T) {
 	}
 	rig.Contains(t, p.run(0, "runs", "show", "--full"), "{{secret.PIN}}", "!pa$HOME")
 }
+
+func TestFiftyRowsTakeOneStep(t *testing.T) {
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": `<table id=list><tr><th>No<th>State<th></table><script>for (let i = 0; i < 100; i++)
+		list.insertRow().innerHTML = ` + "`" + `<td>${i}<td>${i % 2 ? 'new' : 'old'}<td><input type=checkbox onchange="report(${i})">` + "`" + `</script>`})
+	script := p.withModel(rig.Act("browser_each", `"where": "state == 'new'", "steps": ["select"]`), done)
+	if report := p.start("run", "Tick the new ones", "--url", site.URL, "--json").report(0); report.Steps != 1 || len(site.Reports()) != 50 {
+		t.Errorf("got %+v, and %d rows were ticked", report, len(site.Reports()))
+	}
+	rig.Contains(t, script.Requests()[0].Messages[0].Content, "browser_each(", "!browser_invitation", "!browser_look")
+	rig.Contains(t, script.Last(), "50 done")
+}

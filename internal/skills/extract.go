@@ -63,7 +63,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 	if rows == nil {
 		return tool.Result{}, stopped
 	}
-	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls) {
+	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.list == nil) {
 		stopped = cmp.Or(stopped, w.rewind(ctx))
 	}
 	if stopped == nil {

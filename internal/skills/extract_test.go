@@ -34,6 +34,12 @@ func TestShapesOfTablesAndLists(t *testing.T) {
 			<article class="card sale"><h3><a href=/2>Kettle</a></h3><span class=badge>Sale</span><button>Add</button></article></div>`,
 			"title,price,badge,link\nBlue teapot,$12,New,URL/1\nKettle,,Sale,URL/2\n",
 		},
+		"a header in a table of its own": {`<div><table><tr><th>Name<th>Qty</table></div><div><table><tr><td>a<td>1<tr><td>b<td>2</table></div>`, "Name,Qty\na,1\nb,2\n"},
+		"cards with tags, beside a long menu": {
+			`<ul>` + strings.Repeat(`<li><a href=/k>Kind</a>`, 40) + `</ul><ol><li><h3><span title="A long title">A long…</span></h3><p><b class=tag>x</b> <b class=tag>y</b></p>
+			<li><h3>Short</h3><p><b class=tag>z</b></p><li><h3>Third</h3><p><b class=tag>z</b></p></ol>`,
+			"title,tag\nA long title,\"x, y\"\nShort,z\nThird,z\n",
+		},
 		"a plain list": {`<ol><li>One thing<li>Another <b>bold</b> thing<li>A third</ol>`, "field\nOne thing\nAnother bold thing\nA third\n"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -84,6 +90,13 @@ func TestRowsAreKeptWhenPagingFails(t *testing.T) {
 		}
 		u.sees(u.do("extract", args{"maxPages": 1}), "2 rows", "goes on after page 1")
 	}
+}
+
+func TestTheNextChapterIsNoPage(t *testing.T) {
+	u := visit(t, "", "/ducks", `<title>Ducks</title>`+pagedTable("/geese"), "/geese", `<title>Geese</title>`+pagedTable("/absent"))
+	u.do("navigate", args{"url": u.site.URL + "/ducks"})
+	u.sees(u.do("extract", nil), "2 rows from 1 page", "another subject")
+	u.sees(u.view(), "Ducks")
 }
 
 func TestDataSets(t *testing.T) {

@@ -3,10 +3,7 @@ package skills
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"regexp"
-	"slices"
 	"strings"
 
 	"errand/internal/view"
@@ -72,40 +69,4 @@ func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result,
 	}
 	result.Text = view.Clip(fmt.Sprintf("Read the messages: %s\n%s\n%s", j.tally(), result.Text, text), s.options.Budget, "the file has all of it")
 	return result, err
-}
-
-var (
-	toWords      = words(`(to|recipients?|to recipients|收件人)[:：]?`)
-	subjectWords = words(`((add a )?subject|主题)[:：]?`)
-)
-
-func (t *turn) compose(ctx context.Context, to, subject, body string) error {
-	fieldCalled := func(pattern *regexp.Regexp) *view.Element {
-		controls := t.page.Controls(true)
-		if i := slices.IndexFunc(controls, func(e *view.Element) bool { return e.IsEditable() && pattern.MatchString(e.Name()) }); i >= 0 {
-			return controls[i]
-		}
-		return nil
-	}
-	start := t.outside(calls(composeWords))
-	if len(start) == 0 {
-		return errors.New("the report is saved, but the page has no Compose button")
-	}
-	err := t.press(ctx, start[0])
-	if err == nil {
-		err = t.await(ctx, "the report is saved, but no form for a new message came up", func() bool {
-			return t.messageBox() != nil && fieldCalled(toWords) != nil && fieldCalled(subjectWords) != nil
-		})
-	}
-	if err != nil {
-		return err
-	}
-	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
-	if err = t.tab.Type(ctx, recipient, to, false); err == nil {
-		err = t.tab.Type(ctx, heading, subject, false)
-	}
-	if err == nil {
-		err = t.tab.Prepend(ctx, box, body+"\n")
-	}
-	return t.then(ctx, err)
 }

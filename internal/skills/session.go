@@ -103,7 +103,7 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
-		s.justTyped = ""
+		s.justTyped, s.reported = "", time.Now()
 		result, err := run(ctx, args)
 		if err != nil && s.secrets.hide(err.Error()) != err.Error() {
 			err = errors.New(s.secrets.hide(err.Error()))

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"hash/fnv"
 	"net/http"
+	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -200,6 +202,10 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 	if status := w.tab.Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.tab.URL(), "chrome-error:")) {
 		err = fmt.Errorf("it did not load (%d %s)", status, http.StatusText(status))
 	}
+	if err == nil && !continues(left, w.page) {
+		w.list, w.cut = nil, fmt.Sprintf("%s leads to another subject, which was left out.", next)
+		return false, nil
+	}
 	if err == nil {
 		more, err = w.awaitRows(ctx, before, turnPatience)
 	}
@@ -215,6 +221,18 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 		err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
 	}
 	return more, err
+}
+
+var letters = regexp.MustCompile(`\pL+`)
+
+// continues is false where "next" is the next chapter, whose address and title both have other words.
+func continues(before, after *view.Page) bool {
+	extends := func(a, b string) bool {
+		kept := letters.FindAllString(b, -1)
+		return !slices.ContainsFunc(letters.FindAllString(a, -1), func(word string) bool { return !slices.Contains(kept, word) })
+	}
+	path, _, _ := strings.Cut(before.URL, "?")
+	return extends(path, after.URL) || extends(before.Title, after.Title)
 }
 
 // visit calls use with the rows of each screen that were not on the one before. A row that a

@@ -63,7 +63,9 @@ func (s *slot) place(parts []*node) []*slot {
 	}
 	for i, part := range parts {
 		label := labelOf(part)
-		if slots[i] == nil && len(parts) == len(known) && !slices.Contains(slots, known[i]) && (label == "" || known[i].label == "" || label == known[i].label) {
+		if i > 0 && part.tag == parts[i-1].tag && firstClass(part) == firstClass(parts[i-1]) && (label != "" && label == labelOf(parts[i-1]) || part.tag == "li" && label == "") {
+			slots[i] = slots[i-1] // tags and the like, of which a card has any number
+		} else if slots[i] == nil && len(parts) == len(known) && !slices.Contains(slots, known[i]) && (label == "" || known[i].label == "" || label == known[i].label) {
 			slots[i] = known[i]
 		} else if slots[i] == nil {
 			slots[i] = &slot{tag: part.tag, class: firstClass(part), label: label, parent: s}
@@ -91,7 +93,12 @@ func (s *slot) fill(n *node, out []filling) []filling {
 	own := *n
 	own.children = slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return slices.Contains(parts, child) || child.isButton() })
 	if text := visibleText(&own); strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(" |·•-–—,/:", r) }) {
-		out = append(out, filling{s, Field{Text: strings.Trim(text, " |·•"), node: n}})
+		text = uncut(n, strings.Trim(text, " |·•"))
+		if i := slices.IndexFunc(out, func(f filling) bool { return f.slot == s }); i >= 0 {
+			out[i].Text += ", " + text
+		} else {
+			out = append(out, filling{s, Field{Text: text, node: n}})
+		}
 		for at := s; at != nil; at = at.parent {
 			at.used = true
 		}
@@ -102,6 +109,18 @@ func (s *slot) fill(n *node, out []filling) []filling {
 		}
 	}
 	return out
+}
+
+// uncut is the whole of a text that the page has shortened, if its tooltip has that.
+func uncut(n *node, text string) string {
+	if start := strings.TrimRight(text, ".… "); strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
+		for inner := range n.all() {
+			if whole := clean(inner.attr("title")); whole != "" && strings.HasPrefix(whole, start) {
+				return whole
+			}
+		}
+	}
+	return text
 }
 
 func (n *node) isButton() bool {

@@ -91,8 +91,11 @@ func splitGrid(c candidate) (headers []string, rows []*node) {
 		head = 1
 	}
 	grid := layGrid(c.rows[:head])
+	if head == 0 {
+		grid = detachedHeader(c)
+	}
 	for r, cells := range grid {
-		if len(cells) > 1 && cells[0] == cells[len(cells)-1] && head > 1 {
+		if len(cells) > 1 && cells[0] == cells[len(cells)-1] && len(grid) > 1 {
 			continue // a title, or the heading of the first group
 		}
 		for column, cell := range cells {
@@ -108,6 +111,24 @@ func splitGrid(c candidate) (headers []string, rows []*node) {
 		headers = nil
 	}
 	return headers, slices.DeleteFunc(slices.Clone(c.rows[head:]), func(row *node) bool { return row.parent.tag == "tfoot" })
+}
+
+// detachedHeader finds a header that is a table of its own, so that it stays while the rows scroll.
+func detachedHeader(c candidate) [][]*node {
+	for n, level := c.holder, 0; n.parent != nil && level < 3; n, level = n.parent, level+1 {
+		for _, before := range n.parent.children[:slices.Index(n.parent.children, n)] {
+			for table := range before.all() {
+				if !table.live || !table.isGrid() {
+					continue
+				}
+				rows := gridRows(table)
+				if grid := layGrid(rows); len(rows) > 0 && !slices.ContainsFunc(rows, func(row *node) bool { return !row.isHeaderRow() }) && len(grid[0]) == len(cellsOf(c.rows[0])) {
+					return grid
+				}
+			}
+		}
+	}
+	return nil
 }
 
 // isPlainGrid is true when each cell holds one thing, and none holds a whole record.

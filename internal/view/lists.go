@@ -128,6 +128,9 @@ func (n *node) isMargin() bool {
 	return n.is("nav", "header", "footer", "aside") || role == "navigation" || role == "menu" || role == "menubar" || role == "toolbar" || role == "tree" || role == "tablist"
 }
 
+// longestMenu is the number of bare links beyond which a list gains nothing by its length.
+const longestMenu = 9
+
 // worth is high for many rows that are alike, each with several short texts: records, and not
 // menus or the sections of a page.
 func (c candidate) worth() float64 {
@@ -155,6 +158,10 @@ func (c candidate) worth() float64 {
 		return 0
 	case !c.rows[0].is("li", "article") && c.rows[0].ariaRole() == "" && c.rows[0].attr("class") == "" && alike < 0.6:
 		return 0
+	case slices.ContainsFunc(c.rows, func(row *node) bool { return row.hasRows && 4*row.textSize > 3*c.holder.textSize }):
+		return 0 // the columns of a layout
+	case usual == 1 && linkOf(c.rows[0]) != "":
+		worth = min(worth, longestMenu) / 3
 	case usual == 1:
 		worth /= 3
 	}

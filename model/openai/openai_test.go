@@ -17,14 +17,14 @@ import (
 
 // These are the ways of hosted servers, which the suite against Ollama cannot show.
 
-func chat(t *testing.T, path string, serve http.HandlerFunc) (model.Reply, error) {
+func chat(t *testing.T, path string, serve http.HandlerFunc, pictures ...[]byte) (model.Reply, error) {
 	server := httptest.NewServer(serve)
 	defer server.Close()
 	backend, err := openai.New(openai.Options{URL: server.URL + path, Model: "big", Key: "sesame"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	return backend.Chat(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi"}}, MaxTokens: 50, Temperature: 0.5}, nil)
+	return backend.Chat(t.Context(), model.Request{Messages: []model.Message{{Role: model.User, Content: "hi", Images: pictures}}, MaxTokens: 50, Temperature: 0.5}, nil)
 }
 
 func stream(w io.Writer, deltas ...string) {
@@ -50,6 +50,17 @@ func TestAddressesAndKeys(t *testing.T) {
 		if err != nil {
 			t.Errorf("%q: %v", path, err)
 		}
+	}
+}
+
+func TestAPictureGoesAsAPart(t *testing.T) {
+	_, err := chat(t, "", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		rig.Contains(t, string(body), `"text":"hi"`, `"url":"data:image/png;base64,iVBORw0KGgo="`)
+		stream(w)
+	}, []byte("\x89PNG\r\n\x1a\n"))
+	if err != nil {
+		t.Error(err)
 	}
 }
 

@@ -1,0 +1,183 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/extract"
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// job is a set of rows with the steps for each.
+type job struct {
+	*walk
+	steps   []step
+	items   []*item
+	total   int
+	columns []string
+	// first is the page before any step, by which a row's own text is known.
+	first *view.Page
+}
+
+func (j *job) table() *extract.Table {
+	t := &extract.Table{}
+	for _, it := range j.items {
+		cells := it.cells
+		if it.outcome != "" { // the states are those from before
+			cells = append(telling(cells), extract.Cell{Column: "outcome", Text: strings.TrimSuffix(it.outcome+": "+it.reason, ": ")})
+		}
+		if it.text != "" {
+			cells = append(cells, extract.Cell{Column: "content", Text: it.text})
+		}
+		t.Add(cells)
+	}
+	return t
+}
+
+func (j *job) tally() string {
+	counts, troubles := map[string]int{}, []string{}
+	for _, it := range j.items {
+		if counts[it.outcome]++; it.outcome == rowFailed && len(troubles) < maxFailures {
+			troubles = append(troubles, fmt.Sprintf("\n%s: %s", it.label, it.reason))
+		}
+	}
+	return fmt.Sprintf("%d done, %d skipped, %d failed.%s", counts[rowDone], counts[rowSkipped], counts[rowFailed], strings.Join(troubles, ""))
+}
+
+func (j *job) waiting() []*item {
+	return slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != "" })
+}
+
+// consentOnce asks about an effect for all the rows that are left. Paying is asked about each time.
+func (j *job) consentOnce() func(context.Context, tool.Intent) error {
+	granted := map[tool.Effect]bool{}
+	return func(ctx context.Context, intent tool.Intent) error {
+		if granted[intent.Effect] {
+			return nil
+		} else if intent.Effect == tool.Pay || intent.Effect == tool.Credentials {
+			return tool.Permit(ctx, intent)
+		}
+		left := j.waiting()
+		lines := []string{fmt.Sprintf("%s, on each of %s of %s:", describeSteps(j.steps), count(len(left), "row"), j.first.Heading())}
+		for _, it := range left[:min(len(left), maxListed)] {
+			lines = append(lines, "  "+it.label)
+		}
+		if more := len(left) - maxListed; more > 0 {
+			lines = append(lines, fmt.Sprintf("  and %d more, which dry_run lists", more))
+		}
+		err := tool.Permit(ctx, tool.Intent{Effect: intent.Effect, Summary: strings.Join(lines, "\n")})
+		granted[intent.Effect] = err == nil
+		return err
+	}
+}
+
+// run does each row at most once, and gives every row an outcome.
+func (j *job) run(ctx context.Context) (err error) {
+	j.batch = j.consentOnce()
+	defer func() {
+		j.batch = nil
+		for _, it := range j.waiting() {
+			if it.outcome, it.reason = rowSkipped, "it is no longer in the list"; err != nil {
+				it.reason = "not reached"
+			}
+		}
+		if j.context != nil {
+			j.context.News()
+		}
+		j.loseTrack()
+	}()
+	for _, step := range j.steps {
+		if err := j.consent(ctx, tool.Intent{Effect: cmp.Or(stepEffects[step.Do], tool.Interact)}); err != nil {
+			return err
+		}
+	}
+	// Steps move rows from page to page, so the list is walked again for as long as that finds any.
+	for found := true; found && len(j.waiting()) > 0; {
+		if found, err = j.pass(ctx); err == nil {
+			err = j.rewind(ctx)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *job) pass(ctx context.Context) (found bool, err error) {
+	if err := j.refresh(ctx); err != nil { // a question may have taken long
+		return false, err
+	}
+	for failures, more := 0, true; more; {
+		waiting := j.waiting()
+		if len(waiting) == 0 {
+			break
+		}
+		screen := indexRows(j.rows())
+		i := slices.IndexFunc(waiting, func(it *item) bool { return len(it.among(screen)) > 0 })
+		if i < 0 {
+			if more, _, err = j.advance(ctx); err != nil {
+				return found, err
+			}
+			continue
+		}
+		it := waiting[i]
+		j.progress("row %d of %d", len(j.items)-len(waiting)+1, len(j.items))
+		found, err = true, j.work(ctx, it)
+		switch clear(j.seen); {
+		case errors.As(err, new(needless)):
+			it.outcome, it.reason = rowSkipped, err.Error()
+		case err != nil:
+			it.outcome, it.reason, failures = rowFailed, j.explain(ctx, err).Error(), failures+1
+		default:
+			it.outcome, failures = rowDone, 0
+		}
+		if errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) {
+			it.outcome = ""
+		}
+		if endsAll(ctx, err) {
+			return found, err
+		} else if err := j.comeBack(ctx); err != nil {
+			return found, err
+		} else if failures == maxFailures && len(waiting) > 1 {
+			return found, fmt.Errorf("%d rows failed one after another, so the rest were left alone", failures)
+		}
+	}
+	return found, nil
+}
+
+// comeBack returns to the list from wherever a row's steps have led.
+func (j *job) comeBack(ctx context.Context) error {
+	tab, err := j.current(ctx)
+	if err == nil && tab != j.home {
+		j.context.Select(j.home)
+		err = j.context.CloseTab(ctx, tab)
+	}
+	for back := 0; err == nil; back++ {
+		if dialog := j.home.Dialog(); dialog != nil {
+			err = j.home.Answer(ctx, guard.Dialog(dialog.Kind, dialog.Message).Harmless() && dialog.Kind != "confirm" && dialog.Kind != "prompt", nil)
+		}
+		if err = errors.Join(err, j.refresh(ctx)); err != nil || j.list != nil || j.home.URL() == j.start && len(j.waiting()) == 0 {
+			break
+		} else if back == maxBack || j.home.URL() == j.start || j.home.Travel(ctx, -1) != nil {
+			return j.reload(ctx)
+		}
+	}
+	return err
+}
+
+func (j *job) reload(ctx context.Context) error {
+	move := j.home.Navigate
+	if j.home.URL() == j.start { // going there again would only jump to its anchor
+		move = func(ctx context.Context, _ string) error { return j.home.Travel(ctx, 0) }
+	}
+	if err := move(ctx, j.start); err != nil {
+		return err
+	}
+	return j.rewind(ctx)
+}

@@ -1,0 +1,105 @@
+package skills
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"errand/internal/view"
+)
+
+func isMessageBox(e *view.Element) bool {
+	return e.IsMultiline() && e.IsEditable() && !addressWords.MatchString(e.Name())
+}
+
+var addressWords = words(`(to|cc|bcc|recipients?|reply-to|followup-to|subject|收件人|抄送|密送|主题)( recipients)?[:：]?`)
+
+// messageBox is the last box for a text of several lines, or nil.
+func (s *Session) messageBox() *view.Element {
+	for _, e := range slices.Backward(s.page.Controls(true)) {
+		if isMessageBox(e) {
+			return e
+		}
+	}
+	return nil
+}
+
+// reply writes above the quotation that the webmail has put in the box, and sends.
+func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
+	err := t.open(ctx)
+	if err == nil && drafted {
+		if err = t.readOut(ctx, nil); err == nil {
+			job := "Write only the body of a short reply to this e-mail, in its language. " + text
+			text, err = t.consult(ctx, job, describeCells(t.cells)+"\n\n"+view.Clip(t.text, pieceTokens, "left out")+"\n\n"+job, nil, nil)
+			t.text = text
+		}
+	}
+	if err == nil {
+		err = t.await(ctx, "the message has no Reply button", func() bool { return t.toolbar(replyWords) != nil })
+	}
+	if err == nil {
+		err = t.press(ctx, t.toolbar(replyWords))
+	}
+	if err == nil {
+		err = t.await(ctx, "no box for the reply came up", func() bool { return t.messageBox() != nil && t.toolbar(sendWords) != nil })
+	}
+	if err != nil {
+		return err
+	}
+	above := text
+	if t.messageBox().Value() != "" {
+		above += "\n\n"
+	}
+	if err := t.then(ctx, t.tab.Prepend(ctx, t.messageBox(), above)); err != nil {
+		return err
+	}
+	written := func() bool { return t.messageBox() != nil && view.Phrase(text).MatchString(t.messageBox().Value()) }
+	if !written() || t.toolbar(sendWords) == nil {
+		return errors.New("the box did not take the text, so nothing was sent")
+	}
+	if err := t.press(ctx, t.toolbar(sendWords)); err != nil {
+		return err
+	}
+	if err := t.await(ctx, "Send was clicked, but the reply is still open", func() bool { return !written() }); err != nil {
+		return fmt.Errorf("%w; see whether it went before you try again", err)
+	}
+	return nil
+}
+
+var (
+	toWords      = words(`(to|recipients?|to recipients|收件人)[:：]?`)
+	subjectWords = words(`((add a )?subject|主题)[:：]?`)
+)
+
+func (t *turn) compose(ctx context.Context, to, subject, body string) error {
+	fieldCalled := func(pattern *regexp.Regexp) *view.Element {
+		controls := t.page.Controls(true)
+		if i := slices.IndexFunc(controls, func(e *view.Element) bool { return e.IsEditable() && pattern.MatchString(e.Name()) }); i >= 0 {
+			return controls[i]
+		}
+		return nil
+	}
+	start := t.outside(calls(composeWords))
+	if len(start) == 0 {
+		return errors.New("the report is saved, but the page has no Compose button")
+	}
+	err := t.press(ctx, start[0])
+	if err == nil {
+		err = t.await(ctx, "the report is saved, but no form for a new message came up", func() bool {
+			return t.messageBox() != nil && fieldCalled(toWords) != nil && fieldCalled(subjectWords) != nil
+		})
+	}
+	if err != nil {
+		return err
+	}
+	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
+	if err = t.tab.Type(ctx, recipient, to, false); err == nil {
+		err = t.tab.Type(ctx, heading, subject, false)
+	}
+	if err == nil {
+		err = t.tab.Prepend(ctx, box, body+"\n")
+	}
+	return t.then(ctx, err)
+}
