@@ -141,7 +141,11 @@ func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time
 	return t.do(ctx, limit+t.patience(), func(ctx context.Context) error {
 		waiting, stop := context.WithCancel(ctx)
 		defer stop()
-		defer cdp.On(t.top.session, page.FrameStartedNavigating, func(*page.EventFrameStartedNavigating) { stop() })()
+		defer cdp.On(t.top.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
+			if loadsDocument(event) {
+				stop()
+			}
+		})()
 		t.context.mu.Lock()
 		if t.work.loading[t.mainFrame()].stage == fetching {
 			stop()

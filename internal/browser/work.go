@@ -153,7 +153,7 @@ func (t *Tab) watchWork(r *renderer) {
 		}
 	})
 	cdp.On(r.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
-		if !strings.Contains(strings.ToLower(string(event.NavigationType)), "samedocument") {
+		if loadsDocument(event) {
 			update(func() { w.reach(event.FrameID, fetching) })
 		}
 	})
@@ -195,6 +195,10 @@ func (t *Tab) watchWork(r *renderer) {
 	cdp.On(r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
 		update(func() { w.socket = time.Time{} })
 	})
+}
+
+func loadsDocument(event *page.EventFrameStartedNavigating) bool {
+	return !strings.Contains(strings.ToLower(string(event.NavigationType)), "samedocument")
 }
 
 // commit notes a frame's new document. The old one's requests will never report their end.

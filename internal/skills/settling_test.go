@@ -18,7 +18,7 @@ func TestRepliesWaitForWhatTheActionCaused(t *testing.T) {
 		<button onclick="faded.style.opacity = 1">Fade</button><p id=faded style="opacity: 0; transition: opacity .2s .2s">Revealed</p>
 		<button onclick="setTimeout(() => location = '/slow?ms=200&text=Arrived', 100)">Leave</button>
 		<script>const get = async (text) => out.textContent = await (await fetch('/slow?ms=150&text=' + text)).text();
-		onpopstate = () => out.textContent = 'First screen'; get('Loaded')</script>`)
+		onpopstate = () => get('First screen'); get('Loaded')</script>`)
 	u.sees(u.first, "Loaded")
 	u.sees(u.fill("City", "Osl"), "+ Oslo")
 	u.sees(u.click("Chain"), "+ chained")
