@@ -135,6 +135,22 @@ func (t *Tab) Prepend(ctx context.Context, e *view.Element, text string) error {
 	})
 }
 
+// Replace puts text in place of a part that stands once in a field, and leaves the rest as it is.
+func (t *Tab) Replace(ctx context.Context, e *view.Element, part, text string) error {
+	return t.editField(ctx, e, time.Duration(len(text))*keyAllowance, func(ctx context.Context, field handle) error {
+		var times int
+		switch err := field.call(ctx, formScript, "selectPart", &times, part); {
+		case err != nil:
+			return err
+		case times != 1:
+			return fmt.Errorf("%q stands %d times in %s: give a part that stands there once", view.Inline(part, 80), times, e)
+		case text == "":
+			return t.backspace(ctx, 1)
+		}
+		return t.typeText(ctx, text, false)
+	})
+}
+
 // Objection is why the browser would not submit a field, or empty.
 func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
 	defer t.release()

@@ -2,6 +2,7 @@ package skills
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -27,15 +28,22 @@ func (s *Session) formTools() []*tool.Tool {
 
 type typeArgs struct {
 	target
-	Text   string `json:"text" tool:"alias=value"`
-	Submit bool   `json:"submit,omitempty" tool:"expected"`
-	Slowly bool   `json:"slowly,omitempty" tool:"advanced"`
+	Text    string `json:"text" tool:"alias=value"`
+	Submit  bool   `json:"submit,omitempty" tool:"expected"`
+	Replace string `json:"replace,omitempty" jsonschema:"Only this part" tool:"advanced"`
+	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
 }
 
 func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, error) {
 	e, err := s.locate(ctx, args.Target)
-	if err == nil {
+	switch {
+	case err != nil:
+	case args.Replace == "":
 		err = s.enter(ctx, e, args.Text, args.Slowly)
+	case strings.EqualFold(e.Attr("type"), "password") || secretReference.MatchString(args.Text) || secretReference.MatchString(e.Value()):
+		err = errors.New("a password or a secret is typed whole: leave out replace")
+	default:
+		err = s.tab.Replace(ctx, e, args.Replace, args.Text)
 	}
 	if err != nil {
 		return tool.Result{}, err

@@ -112,3 +112,18 @@ func TestPageInALegacyEncoding(t *testing.T) {
 	u.do("navigate", args{"url": u.site.URL + "/gbk"})
 	u.sees(u.do("type", args{"target": u.ref("城市"), "text": "北京", "submit": true}), "\nq=%B1%B1%BE%A9")
 }
+
+func TestEditingPartOfALongText(t *testing.T) {
+	text := "  * opens at 9\n\n  * closes at 5\n" + strings.Repeat("A line about the office.\n", 300) + "The end"
+	u := visit(t, `<textarea aria-label=Page>`+text+`</textarea><div contenteditable aria-label=Rich>Keep <b>this</b>, not that</div>
+		<button onclick="report(document.querySelector('textarea').value); report(document.querySelector('div').innerHTML)">Look</button>`)
+	u.sees(u.first, "browser_snapshot on it shows all")
+	first := u.do("snapshot", args{"target": u.ref("Page")})
+	u.sees(first, "\n  * opens at 9\n\n  * closes at 5\n", "!The end")
+	u.sees(u.do("snapshot", args{"target": first[strings.LastIndexByte(first, '=')+1:], "budget": 0}), "The end", "!opens at")
+	u.refused("type", args{"target": "textarea", "replace": " at ", "text": "x"}, "stands 2 times")
+	u.do("type", args{"target": "textarea", "replace": "closes at 5", "text": "closes at 6"})
+	u.do("type", args{"target": "Rich", "replace": ", not that", "text": ""})
+	u.click("Look")
+	u.reported(strings.Replace(text, "at 5", "at 6", 1), "Keep <b>this</b>")
+}

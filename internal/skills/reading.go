@@ -36,7 +36,7 @@ func (s *Session) readingTools() []*tool.Tool {
 			Usable:      func() bool { return len(folds()) > 0 },
 		}, s.snapshot),
 		declare(s, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
-		declare(s, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds. Actions already wait for what they cause."}, s.waitFor),
+		declare(s, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.waitFor),
 	}
 }
 

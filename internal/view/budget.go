@@ -92,12 +92,21 @@ func Pieces(text string, budget int) []string {
 }
 
 func (p *Page) linesOf(target *Element) []line {
-	if target.node.isField() && target.Role != roleFold {
+	if target.node.isField() && target.Role == roleFold && target.part > 0 && target.node.element != nil {
+		lines := p.linesOf(target.node.element)
+		return lines[min(target.part, len(lines)):]
+	} else if target.node.isField() && target.Role != roleFold {
 		lines := []line{{segments: []segment{{node: target.place, element: target}}}}
-		for rest := strings.TrimSpace(target.state(true)); rest != ""; {
-			var head string
-			head, rest = splitAt(rest, maxLine)
-			lines = append(lines, line{segments: []segment{{node: target.place, text: head}}})
+		text := strings.TrimSpace(target.state(true))
+		if target.node.tag == "textarea" {
+			text = verbatim(target.node.value) // its breaks and indents are needed to edit it
+		}
+		for rest := range strings.SplitSeq(text, "\n") {
+			for first := true; first || rest != ""; first = false {
+				var head string
+				head, rest = splitAt(rest, maxLine)
+				lines = append(lines, line{segments: []segment{{node: target.place, text: head}}, part: len(lines)})
+			}
 		}
 		return lines
 	}

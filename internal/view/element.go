@@ -241,8 +241,13 @@ func (e *Element) state(whole bool) string {
 	}
 	if value := e.Value(); value != "" && !whole {
 		add(true, "= "+quote(shorten(value, maxValue)))
+		add(shorten(value, maxValue) != value || strings.Contains(strings.TrimSpace(n.value), "\n"), "(browser_snapshot on it shows all, line by line)")
 	} else {
 		add(value != "", "= "+quote(value))
+	}
+	if address, isMail := strings.CutPrefix(n.attr("href"), "mailto:"); isMail { // often the only place where it stands
+		address, _, _ = strings.Cut(address, "?")
+		add(address != "" && !strings.Contains(e.Name(), address), "<"+hint(address)+">")
 	}
 	add(formats[n.inputType()] != "", formats[n.inputType()])
 	add(e.Role == "slider" && n.has("max"), hint(cmp.Or(n.attr("min"), "0")+" to "+n.attr("max")))

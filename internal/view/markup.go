@@ -18,12 +18,7 @@ func (p *Page) Markup(e *Element, links bool) string {
 		case !n.live || strings.HasPrefix(tag, "::") || n.is("button", "input", "select", "svg"):
 			return
 		case n.isText():
-			out.WriteString(html.EscapeString(strings.Map(func(r rune) rune {
-				if isUnseen(r) && r != '\n' && r != '\t' {
-					return -1
-				}
-				return r
-			}, refLike.ReplaceAllString(n.text, "($1)"))))
+			out.WriteString(html.EscapeString(verbatim(n.text)))
 			return
 		case n.is("img", "textarea"):
 			out.WriteString(html.EscapeString(hint(n.attr("alt")) + n.value))

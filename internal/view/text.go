@@ -42,6 +42,16 @@ func clean(text string) string {
 	return out.String()
 }
 
+// verbatim is clean, but keeps white space as it is.
+func verbatim(text string) string {
+	return refLike.ReplaceAllString(strings.Map(func(r rune) rune {
+		if isUnseen(r) && r != '\n' && r != '\t' {
+			return -1
+		}
+		return r
+	}, text), "($1)")
+}
+
 // Inline makes text from a page fit to be quoted in a message: one line of at most limit characters.
 func Inline(text string, limit int) string { return shorten(clean(text), limit) }
 

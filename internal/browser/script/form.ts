@@ -62,6 +62,25 @@ const formApi = {
     return field?.closest(':focus') != null;
   },
 
+  /** Selects a part of the field's text if it stands there once. Returns how often it does. */
+  selectPart(node: Node, part: string): number {
+    const field = fieldOf(node);
+    if (!field) return 0;
+    field.focus({ preventScroll: true });
+    if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+      const at = field.value.indexOf(part);
+      field.setSelectionRange(at, at + part.length);
+      return field.value.split(part).length - 1;
+    }
+    let times = 0;
+    for (const walker = document.createTreeWalker(field, NodeFilter.SHOW_TEXT); walker.nextNode(); ) {
+      const text = walker.currentNode as Text, at = text.data.indexOf(part);
+      if (at >= 0) getSelection()?.setBaseAndExtent(text, at, text, at + part.length);
+      times += text.data.split(part).length - 1;
+    }
+    return times;
+  },
+
   /** Why the browser would not submit the field, or ''. */
   objection: (node: Node): string => (node as Partial<HTMLInputElement>).validationMessage ?? '',
 

@@ -55,6 +55,25 @@ const formApi = {
             getSelection()?.collapse(field, 0);
         return field?.closest(':focus') != null;
     },
+    selectPart(node, part) {
+        const field = fieldOf(node);
+        if (!field)
+            return 0;
+        field.focus({ preventScroll: true });
+        if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) {
+            const at = field.value.indexOf(part);
+            field.setSelectionRange(at, at + part.length);
+            return field.value.split(part).length - 1;
+        }
+        let times = 0;
+        for (const walker = document.createTreeWalker(field, NodeFilter.SHOW_TEXT); walker.nextNode();) {
+            const text = walker.currentNode, at = text.data.indexOf(part);
+            if (at >= 0)
+                getSelection()?.setBaseAndExtent(text, at, text, at + part.length);
+            times += text.data.split(part).length - 1;
+        }
+        return times;
+    },
     objection: (node) => node.validationMessage ?? '',
     text: (node) => textOf(fieldOf(node) ?? document.body),
     select(list, wanted) {
