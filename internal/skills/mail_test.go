@@ -66,6 +66,7 @@ func TestFilingMail(t *testing.T) {
 	u.sees(u.do("each", args{"where": `sender contains "订阅通知" and subject contains "月度"`, "steps": []string{"archive"}}), "2 done")
 	u.sees(u.do("each", args{"where": `sender == "Cron"`, "steps": []args{{"do": "move", "text": "Receipts"}}}), "2 done")
 	u.refused("each", args{"where": `sender == "Bo"`, "steps": []args{{"do": "move", "text": "Nowhere"}}}, "0 done", "1 failed", "no button or menu entry")
+	u.refused("each", args{"steps": []string{"star", "delete", "archive"}}, "must be the last")
 	u.reportedInAnyOrder("archived 1", "archived 10", "moved to Receipts 8", "moved to Receipts 9")
 }
 

@@ -39,6 +39,8 @@ func checkSteps(steps []step, dryRun bool) error {
 			steps[i].Text, steps[i].Target = s.Target, ""
 		}
 		switch s := steps[i]; {
+		case i+1 < len(steps) && slices.Contains([]string{"delete", "archive", "move"}, s.Do):
+			return fmt.Errorf("step %d (%s) takes the row away, so it must be the last: give only the steps that the task asks for", i+1, s.Do)
 		case s.Target == "" && slices.Contains([]string{"click", "type", "choose"}, s.Do):
 			return fmt.Errorf("step %d (%s) needs a target", i+1, s.Do)
 		case s.Text == "" && slices.Contains([]string{"choose", "press", "wait", "move", "reply", "draft_reply"}, s.Do):
