@@ -65,14 +65,16 @@ func (s *Session) each(ctx context.Context, args eachArgs) (tool.Result, error) 
 	}
 	chosen := strings.TrimSpace(fmt.Sprintf("Chose %d of %s. %s", len(j.items), count(j.total, "row"), j.cut))
 	if args.DryRun || len(j.items) == 0 {
-		s.keep("", j.table())
-		result, err := s.present(ctx, fmt.Sprintf("%s Nothing was done. A rule can use: %s.", chosen, strings.Join(j.columns, ", ")), j.table(), "")
+		table := j.table()
+		s.keep("", table)
+		result, err := s.present(ctx, fmt.Sprintf("%s Nothing was done. A rule can use: %s.", chosen, strings.Join(j.columns, ", ")), table, "")
 		result.Unchanged = err == nil && s.read(result.Text).Unchanged
 		return result, err
 	}
 	stopped := j.run(ctx)
-	s.keep("", j.table())
-	result, err := s.present(ctx, chosen+"\n"+j.tally(), j.table(), "")
+	table := j.table()
+	s.keep("", table)
+	result, err := s.present(ctx, chosen+"\n"+j.tally(), table, "")
 	if stopped != nil || !slices.ContainsFunc(j.items, func(it *item) bool { return it.outcome != rowFailed }) {
 		return result, fmt.Errorf("%w. %s", cmp.Or(stopped, errors.New("no row could be done")), j.tally())
 	}

@@ -232,7 +232,7 @@ func (p *Page) candidatesLike(shape *Shape) (alike []candidate) {
 		if c.isGrid != shape.isGrid {
 			continue
 		} else if shape.IsTable {
-			if headers, _ := splitGrid(c); slices.Equal(withoutArrows(headers), withoutArrows(shape.headers)) {
+			if headers, _ := splitGrid(c); slices.Equal(headers, shape.headers) {
 				alike = append(alike, c)
 			}
 		} else if c.rows[0].tag == shape.rowTag && c.path() == shape.path && (c.isGrid || slices.ContainsFunc(c.rows, shape.cards.resembles)) {
@@ -249,13 +249,6 @@ func (p *Page) ListLike(shape *Shape) *List {
 		return nil
 	}
 	return p.read(alike[min(shape.rank, len(alike)-1)], shape)
-}
-
-func withoutArrows(headers []string) (plain []string) {
-	for _, header := range headers {
-		plain = append(plain, strings.Trim(header, " ▲▼↑↓⇅"))
-	}
-	return plain
 }
 
 func (p *Page) read(c candidate, shape *Shape) *List {
