@@ -69,6 +69,13 @@ func (r *Registry) Add(tools ...*Tool) {
 	}
 }
 
+// Remove takes away the tools with these names.
+func (r *Registry) Remove(names ...string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.tools = slices.DeleteFunc(r.tools, func(t *Tool) bool { return slices.Contains(names, t.Name) })
+}
+
 // Tools lists the tools in the order added.
 func (r *Registry) Tools() []*Tool {
 	r.mu.RLock()

@@ -71,25 +71,15 @@ type Tool struct {
 //
 // New panics if A cannot be described, which is a mistake in the program.
 func New[A any](spec Spec, run func(context.Context, A) (Result, error)) *Tool {
-	if spec.Effect == "" {
-		spec.Effect = Interact
-	}
 	schema, err := jsonschema.For[A](nil)
 	if err != nil {
 		panic(fmt.Sprintf("tool %s: %v", spec.Name, err))
 	}
-	args := describe(reflect.TypeFor[A](), schema)
-	validator, err := schema.Resolve(nil)
+	t, err := assemble(spec, describe(reflect.TypeFor[A](), schema), run)
 	if err != nil {
-		panic(fmt.Sprintf("tool %s: %v", spec.Name, err))
+		panic(err)
 	}
-	return &Tool{Spec: spec, args: args, validator: validator, run: func(ctx context.Context, raw json.RawMessage) (Result, error) {
-		var decoded A
-		if err := json.Unmarshal(raw, &decoded); err != nil {
-			return Result{}, fmt.Errorf("%w for %s: %w", ErrArguments, spec.Name, err)
-		}
-		return run(ctx, decoded)
-	}}
+	return t
 }
 
 // Schema returns a new JSON Schema of the tool's arguments.

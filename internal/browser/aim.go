@@ -46,9 +46,26 @@ type aimOptions struct {
 type CoveredError struct {
 	Element *view.Element
 	By      view.Address
+	// Cover names what lies over it, if the caller has looked.
+	Cover string
 }
 
-func (e *CoveredError) Error() string { return e.Element.String() + " is covered by something else" }
+func (e *CoveredError) Error() string {
+	if e.Cover == "" {
+		return e.Element.String() + " is covered by something else"
+	}
+	return e.Element.String() + " is covered by " + e.Cover + ": close it first, or wait for it to go"
+}
+
+// Is matches ErrUntouched.
+func (e *CoveredError) Is(target error) bool { return target == ErrUntouched }
+
+type impatientKey struct{}
+
+// Impatiently makes the actions of a context give up soon on an element that is covered.
+func Impatiently(ctx context.Context) context.Context {
+	return context.WithValue(ctx, impatientKey{}, true)
+}
 
 var problems = map[string]string{
 	"gone":      errGone.Error(),
@@ -75,7 +92,8 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftPatience) {
 			return at.Point, nil
 		}
-		if at.Problem == "gone" || at.Problem == "recycled" || time.Since(started) > t.context.browser.options.ActionTimeout {
+		if at.Problem == "gone" || at.Problem == "recycled" || at.Problem == "covered" && scroll > len(scrolls) && ctx.Value(impatientKey{}) != nil ||
+			time.Since(started) > t.context.browser.options.ActionTimeout {
 			return Point{}, describeProblem(ctx, e, at.Problem, culprit)
 		}
 		if at.Problem != "covered" && at.Problem != "offscreen" {

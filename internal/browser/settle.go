@@ -29,6 +29,13 @@ type action struct {
 	extra time.Duration
 }
 
+// ErrUntouched is matched by the error of an action that gave the page no input.
+var ErrUntouched = errors.New("nothing was done")
+
+type untouched struct{ error }
+
+func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
+
 // act does an action and waits for the work that it sets off.
 func (t *Tab) act(ctx context.Context, a action) error {
 	defer t.release()
@@ -40,7 +47,7 @@ func (t *Tab) act(ctx context.Context, a action) error {
 	t.tellWatchers(a.frames, "begin()")
 	if err := t.do(ctx, options.ActionTimeout+t.patience(), a.prepare); err != nil {
 		t.context.update(func() { t.work.acting = false })
-		return err
+		return untouched{err}
 	}
 	t.context.update(func() { t.work.began = time.Now() })
 	return t.finish(ctx, a)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -127,6 +128,24 @@ func (t *Tab) Status() int {
 		}
 	}
 	return 0
+}
+
+// Revisitable reports whether the tab's page was fetched with GET and, with redirected, whether the
+// site also sent the tab there, as it does after a form so that loading the page again does nothing.
+func (t *Tab) Revisitable(redirected bool) bool {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	var last *Request
+	for _, request := range slices.Backward(t.traffic.entries) {
+		if request.Kind != "Document" || request.frame != t.mainFrame() {
+			continue
+		} else if last != nil {
+			return request.id == last.id
+		} else if last = request; last.Method != http.MethodGet || !redirected {
+			return last.Method == http.MethodGet
+		}
+	}
+	return !redirected
 }
 
 // Busy reports whether requests that the last action made are still unanswered.

@@ -158,7 +158,7 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			return nil, err
 		}
 	}
-	return j.run.Begin(ctx, call)
+	return j.run.Begin(ctx, call, nil)
 }
 
 // recordedModel is one of the engine's models, with each try recorded in the session's present run.

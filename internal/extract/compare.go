@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"errand/internal/sense"
 )
 
 // Difference is how one table differs from a person's own.
@@ -170,7 +172,7 @@ func (s side) keys(by []int) ([]string, map[string]int, error) {
 				return nil, nil, err
 			}
 			if cell := s.cell(row, i); value.number != nil && strings.HasSuffix(cell, "0") && strings.Contains(value.text, ".") {
-				value.text = fold(cell) // as a name, 1.10 is not 1.1
+				value.text = sense.Fold(cell) // as a name, 1.10 is not 1.1
 			}
 			parts, shown = append(parts, value.text), append(shown, s.cell(row, i))
 		}

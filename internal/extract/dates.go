@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"errand/internal/sense"
 )
 
 var (
@@ -45,7 +47,7 @@ func readDate(text string, dayFirst bool, now time.Time) string {
 	if len(text) > 50 || now.IsZero() && !strings.ContainsAny(text, "0123456789") {
 		return ""
 	}
-	text, clock := splitClock(fold(text))
+	text, clock := splitClock(sense.Fold(text))
 	year, month, day := dateParts(weekdayFirst.ReplaceAllString(text, ""), dayFirst)
 	if day == 0 && !now.IsZero() && text+clock != "" {
 		if back, ok := daysBack(text, now); ok {
@@ -69,6 +71,18 @@ func RecentDate(text string, now time.Time) string {
 	dayFirst, monthFirst := readDate(text, true, now), readDate(text, false, now)
 	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
 		return text // a comparison then says that it cannot tell
+	}
+	return cmp.Or(dayFirst, monthFirst)
+}
+
+// PlainDate writes a date as 2030-12-31. It is empty for a text that is none, or may be either of two.
+func PlainDate(text string, now time.Time) string {
+	if days, known := map[string]int{"today": 0, "今天": 0, "tomorrow": 1, "明天": 1, "yesterday": -1, "昨天": -1}[sense.Fold(text)]; known {
+		return now.AddDate(0, 0, days).Format(time.DateOnly)
+	}
+	dayFirst, monthFirst := readDate(text, true, time.Time{}), readDate(text, false, time.Time{})
+	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
+		return ""
 	}
 	return cmp.Or(dayFirst, monthFirst)
 }

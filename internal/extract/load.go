@@ -18,6 +18,8 @@ import (
 	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"errand/internal/sense"
 )
 
 const (
@@ -192,7 +194,7 @@ func chooseSheet(sheets []sheet, options LoadOptions) ([]sheet, error) {
 	for _, s := range sheets {
 		names = append(names, s.name)
 		at, score := s.header(options.Expect)
-		if score /= 1000; at < 0 || options.Sheet != "" && fold(s.name) != fold(options.Sheet) || score < best {
+		if score /= 1000; at < 0 || options.Sheet != "" && sense.Fold(s.name) != sense.Fold(options.Sheet) || score < best {
 			continue
 		} else if score > best {
 			chosen, best = nil, score

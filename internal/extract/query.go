@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"errand/internal/sense"
 )
 
 // Query derives a table from another. Its parts apply in the order of its fields.
@@ -56,7 +58,7 @@ func (t *Table) Apply(q Query, now time.Time) (*Table, error) {
 }
 
 func groupKey(row []string, places []int) string {
-	return fold(strings.Join(pick(row, places), "\x00"))
+	return sense.Fold(strings.Join(pick(row, places), "\x00"))
 }
 
 func (t *Table) unique(rows []int, names []string) ([]int, error) {

@@ -11,6 +11,8 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
 	"golang.org/x/text/unicode/norm"
+
+	"errand/internal/sense"
 )
 
 // ruleHelp follows an error in a rule.
@@ -176,7 +178,7 @@ func order(a, b any) (float64, error) {
 func valueOf(variable, cell string, r *reader, row int) (any, error) {
 	switch {
 	case strings.HasPrefix(variable, asTruth):
-		text := fold(cell)
+		text := sense.Fold(cell)
 		return text != "" && text != "false" && text != "no" && text != "0" && text != "否", nil
 	case r == nil || !r.numeric && !r.dated:
 		return cell, nil

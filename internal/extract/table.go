@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
+	"errand/internal/sense"
 )
 
 // MaxRows is the most rows of a table.
@@ -48,11 +48,6 @@ func (t *Table) Add(cells []Cell) {
 	t.Rows = append(t.Rows, row)
 }
 
-// fold makes texts equal that differ only in case, spacing or the width of their characters.
-func fold(text string) string {
-	return strings.ToLower(strings.Join(strings.Fields(norm.NFKC.String(text)), " "))
-}
-
 // nameKey makes names equal that differ only in case, spacing or punctuation.
 func nameKey(name string) string {
 	return cmp.Or(strings.Map(func(r rune) rune {
@@ -60,7 +55,7 @@ func nameKey(name string) string {
 			return r
 		}
 		return -1
-	}, fold(name)), fold(name))
+	}, sense.Fold(name)), sense.Fold(name))
 }
 
 // Find returns the place of the column that a name means, or -1.

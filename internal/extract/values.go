@@ -6,6 +6,8 @@ import (
 	"math/big"
 	"strings"
 	"time"
+
+	"errand/internal/sense"
 )
 
 // Spelling says how to read numbers and dates where a column's own cells do not show it.
@@ -111,7 +113,7 @@ func (r *reader) readings(cell string) (all []reading) {
 		add(reading{date: true, text: readDate(cell, dayFirst, time.Time{})})
 	}
 	if all == nil {
-		return []reading{{text: fold(cell)}}
+		return []reading{{text: sense.Fold(cell)}}
 	}
 	return all
 }
@@ -131,4 +133,13 @@ func (r *reader) ambiguous(row int, all []reading) error {
 		cure = "set dates to dmy or mdy"
 	}
 	return fmt.Errorf("%s: %q under %s may mean %s or %s: %s", r.table.where(row), r.table.Rows[row][r.column], r.table.Columns[r.column], all[0].text, all[1].text, cure)
+}
+
+// Plain writes a cell that is a number or a date as 1234.5 or 2030-12-31, and any other as it is.
+func (t *Table) Plain(row, column int) (string, error) {
+	value, err := t.reader(column).read(row)
+	if value.number == nil && !value.date {
+		return t.Rows[row][column], err
+	}
+	return value.text, err
 }

@@ -110,6 +110,3 @@ func Options(labels []string) tool.Effect {
 	}
 	return tool.Interact
 }
-
-// Link judges the following of a link by its text alone.
-func Link(text string) tool.Effect { return commandOf(text) }

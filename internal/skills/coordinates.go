@@ -38,6 +38,7 @@ func (s *Session) permitAt(ctx context.Context, at browser.Point, action string,
 		return nil, fmt.Errorf("%g, %g is outside the viewport: scroll first", at.X, at.Y)
 	}
 	e = s.page.SettingOf(e).Control
+	s.sight((*view.Page).Describe, e)
 	effect := judge(e)
 	if e, err = s.permit(ctx, effect, action, e); err != nil || effect.Harmless() {
 		return e, err

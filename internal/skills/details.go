@@ -57,14 +57,14 @@ func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 
 // endsAll is true for an error that the next row would meet too.
 func endsAll(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, errNoModel) || isRefusal(err))
+	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || isRefusal(err))
 }
 
 // enrich adds to the rows what takes a visit to other pages, or a model.
 func (s *Session) enrich(ctx context.Context, rows *collected, args extractArgs) error {
 	work := func(tab *browser.Tab) error {
 		if args.Links == "final" {
-			if err := s.followLinks(ctx, tab, rows.Table); err != nil {
+			if err := s.followLinks(ctx, tab, rows); err != nil {
 				return err
 			}
 		}
@@ -80,12 +80,12 @@ func (s *Session) enrich(ctx context.Context, rows *collected, args extractArgs)
 }
 
 // followLinks replaces each link by where it ends up. One that cannot be opened stays as it is.
-func (s *Session) followLinks(ctx context.Context, tab *browser.Tab, t *extract.Table) error {
+func (s *Session) followLinks(ctx context.Context, tab *browser.Tab, t *collected) error {
 	final := map[string]string{}
 	for column, name := range t.Columns {
 		for r := 0; r < len(t.Rows) && strings.HasSuffix(" "+name, " "+linkColumn); r++ {
 			address, row := t.Rows[r][column], t.Rows[r]
-			if text := extract.Find(t.Columns, strings.TrimSuffix(name, linkColumn)); text >= 0 && !guard.Link(row[text]).Harmless() || !strings.HasPrefix(address, "http") {
+			if t.commands[address] || !strings.HasPrefix(address, "http") {
 				continue
 			}
 			if final[address] == "" {
@@ -139,9 +139,9 @@ func (s *Session) fillFields(ctx context.Context, tab *browser.Tab, rows *collec
 				delete(unfound, name)
 			}
 		}
-		if endsAll(ctx, err) && !errors.Is(err, errNoModel) {
+		if endsAll(ctx, err) && !errors.Is(err, ErrNoModel) {
 			stopped = err
-		} else if err != nil && !errors.Is(err, errNoModel) {
+		} else if err != nil && !errors.Is(err, ErrNoModel) {
 			cells = append(cells, extract.Cell{Column: "error", Text: err.Error()})
 		}
 		shaped.Add(cells)
@@ -177,7 +177,7 @@ func (s *Session) findFields(ctx context.Context, tab *browser.Tab, address stri
 	if len(wanted) == 0 {
 		return nil
 	}
-	found, err := s.pickOut(ctx, text, wanted)
+	found, err := s.PickOut(ctx, text, wanted)
 	maps.Copy(values, found)
 	return err
 }

@@ -72,6 +72,7 @@ func (s *Session) each(ctx context.Context, args eachArgs) (tool.Result, error) 
 		return result, err
 	}
 	stopped := j.run(ctx)
+	s.trace.Failures = len(slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != rowFailed }))
 	table := j.table()
 	s.keep("", table)
 	result, err := s.present(ctx, chosen+"\n"+j.tally(), table, "")

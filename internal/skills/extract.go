@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"errand/internal/extract"
+	"errand/internal/guard"
 	"errand/internal/outfile"
 	"errand/internal/view"
 	"errand/tool"
@@ -43,6 +44,8 @@ type extractArgs struct {
 type collected struct {
 	*extract.Table
 	pages []string
+	// commands are the addresses of links that do something, such as Delete, and so are never followed.
+	commands map[string]bool
 }
 
 func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, error) {
@@ -88,7 +91,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 
 // collect returns what it has even with an error, unless the rule was at fault.
 func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
-	rows, asked := &collected{Table: &extract.Table{}}, &extract.Table{}
+	rows, asked := &collected{Table: &extract.Table{}, commands: map[string]bool{}}, &extract.Table{}
 	record := recorder{mail: w.mail, links: args.Links != ""}
 	w.readsOnly = true
 	stopped := w.visit(ctx, func(fresh []*view.Row) error {
@@ -99,6 +102,13 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 			cells := record.cells(row, w.shape.IsTable)
 			if rows.Add(cells); args.Where != "" {
 				asked.Add(withStates(cells, row))
+			}
+			if args.Links == "final" {
+				for _, e := range row.Controls() {
+					if e.Link() != "" && !guard.Click(w.page.SettingOf(e)).Harmless() {
+						rows.commands[e.Link()] = true
+					}
+				}
 			}
 			if rows.pages = append(rows.pages, ""); args.Detail {
 				rows.pages[len(rows.pages)-1] = w.harmlessLink(row)

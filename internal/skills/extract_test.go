@@ -146,3 +146,10 @@ func TestReading(t *testing.T) {
 	}
 	u.refused("read", args{"file": "cut.pdf"}, "damaged")
 }
+
+func TestFinalLinksNeverFollowACommand(t *testing.T) {
+	card := `<li><b>%[1]s</b> <i>in stock</i> <a href="/delete?item=%[1]s">Delete</a></li>`
+	u := visit(t, "<ul>"+fmt.Sprintf(card, "kettle")+fmt.Sprintf(card, "teapot")+fmt.Sprintf(card, "mug")+"</ul>", "/delete", `<script>report("deleted")</script>`)
+	u.sees(u.do("extract", args{"links": "final"}), "/delete?item=mug")
+	u.reported()
+}

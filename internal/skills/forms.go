@@ -40,7 +40,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	case err != nil:
 	case args.Replace == "":
 		err = s.enter(ctx, e, args.Text, args.Slowly)
-	case strings.EqualFold(e.Attr("type"), "password") || secretReference.MatchString(args.Text) || secretReference.MatchString(e.Value()):
+	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secretReference.MatchString(args.Text) || secretReference.MatchString(e.Value()):
 		err = errors.New("a password or a secret is typed whole: leave out replace")
 	default:
 		err = s.tab.Replace(ctx, e, args.Replace, args.Text)
@@ -76,6 +76,9 @@ func (s *Session) Doubt() string {
 }
 
 func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	if ctx.Value(literalKey{}) != nil {
+		return s.tab.Type(ctx, e, text, slowly)
+	}
 	text, err := s.secrets.reveal(text, e.Origin())
 	if err != nil {
 		return err

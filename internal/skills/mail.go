@@ -230,7 +230,7 @@ func (t *turn) order(ctx context.Context, c command, folder string) error {
 			}
 			if opener = nil; slices.ContainsFunc(entries, calls(menu)) {
 				opener = entries[slices.IndexFunc(entries, calls(menu))]
-			} else if _, err := t.Session.press(ctx, "Escape"); t.then(ctx, err) != nil {
+			} else if err := t.do(ctx, "press", "", "Escape", ""); err != nil {
 				return err
 			}
 		}

@@ -58,7 +58,7 @@ func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result,
 		messages = append(messages, describeCells(it.cells)+"\n"+it.text)
 	}
 	job := "Write a weekly report from these e-mails, in Markdown: what was done, what was decided, and what is still open. Leave out adverts. " + args.Instruction
-	text, err := s.condense(ctx, job, strings.Join(messages, "\n\n---\n\n"))
+	text, err := s.Condense(ctx, job, strings.Join(messages, "\n\n---\n\n"))
 	if err != nil {
 		return tool.Result{}, fmt.Errorf("%w. The messages are in the data set %s", err, s.lastSet)
 	}

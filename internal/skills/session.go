@@ -64,6 +64,8 @@ type Session struct {
 	batch     func(context.Context, tool.Intent) error
 	justTyped string // the ref of the field that the last call typed into
 	lastRead  string // the last result of a tool that only looks
+	// trace is that of the call in progress, and traced that of the last.
+	trace, traced *Trace
 }
 
 type namedContext struct {
@@ -83,7 +85,7 @@ func NewSession(options Options) *Session {
 func (s *Session) Tools() []*tool.Tool {
 	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
 		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
-		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools())
+		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools())
 	return append(tools, s.olderTools(tools)...)
 }
 
@@ -104,7 +106,9 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
 		s.justTyped, s.reported = "", time.Now()
+		s.beginTrace()
 		result, err := run(ctx, args)
+		s.endTrace(spec.Effect != tool.Read, result.Files)
 		if err != nil && s.secrets.hide(err.Error()) != err.Error() {
 			err = errors.New(s.secrets.hide(err.Error()))
 		}
@@ -120,7 +124,8 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	}
 	if covered, ok := errors.AsType[*browser.CoveredError](err); ok {
 		if page, err := s.look(ctx); err == nil && page.At(covered.By) != nil {
-			return errors.New(covered.Element.String() + " is covered by " + page.Name(page.At(covered.By)) + ": close it first, or wait for it to go")
+			covered.Cover = page.Name(page.At(covered.By))
+			return covered
 		}
 	}
 	return err

@@ -22,9 +22,16 @@ type optionalTarget struct {
 	Element string `json:"element,omitempty" tool:"advanced"`
 }
 
-// locate looks at the page afresh and returns the one element that the target means: a ref,
-// a CSS selector, or the exact name of a control.
+// locate returns the element that an argument names, and notes it in the call's trace.
 func (s *Session) locate(ctx context.Context, target string) (*view.Element, error) {
+	e, err := s.resolve(ctx, target)
+	s.sight((*view.Page).Describe, e)
+	return e, err
+}
+
+// resolve looks at the page afresh and returns the one element that the target means: a ref,
+// a CSS selector, or the exact name of a control.
+func (s *Session) resolve(ctx context.Context, target string) (*view.Element, error) {
 	page, err := s.look(ctx)
 	if err != nil {
 		return nil, err
@@ -50,13 +57,19 @@ func (s *Session) locate(ctx context.Context, target string) (*view.Element, err
 	return e, nil
 }
 
-// locateIfAny is locate, but gives nil for an empty target.
+// locateIfAny is locate for a part of the page, and gives nil for an empty target.
 func (s *Session) locateIfAny(ctx context.Context, target string) (*view.Element, error) {
-	if target != "" {
-		return s.locate(ctx, target)
+	return s.locatePart(ctx, target, (*view.Page).DescribePart)
+}
+
+func (s *Session) locatePart(ctx context.Context, target string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
+	if target == "" {
+		_, err := s.look(ctx)
+		return nil, err
 	}
-	_, err := s.look(ctx)
-	return nil, err
+	e, err := s.resolve(ctx, target)
+	s.sight(describe, e)
+	return e, err
 }
 
 // permit puts an action on an element to the gate. The page may change while a person
@@ -72,7 +85,7 @@ func (s *Session) permit(ctx context.Context, effect tool.Effect, action string,
 	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary + " on " + s.page.Heading()}); err != nil {
 		return nil, err
 	}
-	return s.locate(ctx, e.Choice())
+	return s.resolve(ctx, e.Choice())
 }
 
 func (s *Session) consent(ctx context.Context, intent tool.Intent) error {

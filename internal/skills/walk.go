@@ -51,7 +51,7 @@ type walk struct {
 
 // startWalk finds the list at the target, or the page's main one, and goes to its top.
 func (s *Session) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
-	e, err := s.locateIfAny(ctx, target)
+	e, err := s.locatePart(ctx, target, (*view.Page).DescribeList)
 	if err != nil {
 		return nil, err
 	}
@@ -283,7 +283,8 @@ func (w *walk) rewind(ctx context.Context) error {
 			back = first
 		}
 		if err = w.press(ctx, back); err == nil {
-			if moved, err := w.awaitRows(ctx, before, turnPatience); !moved || err != nil {
+			var moved bool
+			if moved, err = w.awaitRows(ctx, before, turnPatience); !moved {
 				break
 			}
 		}

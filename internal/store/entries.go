@@ -39,8 +39,8 @@ func (r *Run) begin(ctx context.Context, kind, name, input string) (func(Entry) 
 	}
 	id, err := result.LastInsertId()
 	return func(e Entry) error {
-		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, prompt_tokens = ?, output_tokens = ?, ended = ? WHERE id = ?`,
-			e.Output, e.Error, e.Effect, e.Decision, e.PromptTokens, e.OutputTokens, now(), id)
+		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, prompt_tokens = ?, output_tokens = ?, ended = ? WHERE id = ?`,
+			e.Output, e.Error, e.Effect, e.Decision, e.Trace, e.PromptTokens, e.OutputTokens, now(), id)
 		return err
 	}, err
 }
@@ -52,11 +52,15 @@ func textOf(err error) string {
 	return err.Error()
 }
 
-// Begin implements tool.Journal.
-func (r *Run) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) error, error) {
+// Begin records a call. trace, if not nil, is asked at its end for what it did, as JSON.
+func (r *Run) Begin(ctx context.Context, call tool.Call, trace func() string) (func(tool.Outcome) error, error) {
 	end, err := r.begin(ctx, KindTool, call.Name, string(call.Args))
 	return func(outcome tool.Outcome) error {
-		return end(Entry{Output: outcome.Text, Error: textOf(outcome.Err), Effect: string(outcome.Effect), Decision: outcome.Decision})
+		entry := Entry{Output: outcome.Text, Error: textOf(outcome.Err), Effect: string(outcome.Effect), Decision: outcome.Decision}
+		if trace != nil {
+			entry.Trace = trace()
+		}
+		return end(entry)
 	}, err
 }
 

@@ -39,6 +39,7 @@ type Entry struct {
 	Error        string    `json:"error"`
 	Effect       string    `json:"effect"`
 	Decision     string    `json:"decision"`
+	Trace        string    `json:"-"`
 	PromptTokens int       `json:"prompt_tokens"`
 	OutputTokens int       `json:"output_tokens"`
 	Started      time.Time `json:"started"`
@@ -108,11 +109,11 @@ func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
 	} else if len(runs) == 0 {
 		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
 	}
-	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, prompt_tokens, output_tokens, started,
+	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, prompt_tokens, output_tokens, started,
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id`,
 		func(e *Entry) []any {
 			return []any{
-				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.PromptTokens, &e.OutputTokens,
+				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, &e.PromptTokens, &e.OutputTokens,
 				instant{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id)

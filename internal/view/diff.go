@@ -142,3 +142,54 @@ func (l *line) holder() NodeID {
 func (l *line) isRenewed() bool {
 	return slices.ContainsFunc(l.segments, func(s segment) bool { return s.element != nil && s.element.renewed && s.element.ref == "" })
 }
+
+// Lines are the page's lines as plain text, with no refs and no states.
+func (p *Page) Lines() []string {
+	if p.plain == nil {
+		p.plain = make([]string, len(p.lines))
+		for i, l := range p.lines {
+			var text strings.Builder
+			for _, s := range l.segments {
+				if text.WriteString(s.lead); s.element != nil {
+					text.WriteString(s.element.Name())
+				} else {
+					text.WriteString(s.text)
+				}
+			}
+			p.plain[i] = strings.TrimPrefix(text.String(), "# ")
+		}
+	}
+	return p.plain
+}
+
+// Differs reports whether anything that a view shows is not as it was on an earlier page.
+func (p *Page) Differs(before *Page) bool {
+	return !p.SameDocument(before) || p.URL != before.URL || !slices.EqualFunc(p.lines, before.lines, func(a, b line) bool { return a.key() == b.key() })
+}
+
+// Remarks lists the short messages that were not on an earlier page: those that the page marks as
+// such, or else its few new lines that are no rows and have no controls.
+func (p *Page) Remarks(before *Page) []string {
+	old := map[string]bool{}
+	for _, text := range before.Lines() {
+		old[text] = true
+	}
+	var marked, plain []string
+	for i, text := range p.Lines() {
+		if l := p.lines[i]; old[text] || len(text) > maxLeafText || l.heads {
+			continue
+		} else if l.node().closest((*node).isStatus) != nil {
+			marked = append(marked, text)
+		} else if !l.isRow && !slices.ContainsFunc(l.segments, func(s segment) bool { return s.element != nil }) {
+			plain = append(plain, text)
+		}
+	}
+	if marked == nil && len(plain) <= 3 {
+		return plain
+	}
+	return marked
+}
+
+func (n *node) isStatus() bool {
+	return n.ariaRole() == "status" || n.ariaRole() == "alert" || n.tag == "output" || n.has("aria-live") && n.textSize <= maxLeafText
+}

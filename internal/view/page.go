@@ -25,6 +25,7 @@ type Page struct {
 
 	nodes     map[NodeID]*node // built on first use
 	texts     map[string]int   // how often each text stands on the page; built on first use
+	plain     []string         // answer of Lines
 	adHoc     map[adHocKey]*Element
 	rowTexts  map[*node][]string
 	listTexts map[*node]map[string]bool

@@ -1,0 +1,77 @@
+package skills
+
+import (
+	"slices"
+
+	"errand/internal/view"
+)
+
+// Trace is what a call did, in terms that outlast the page. Workflows are learned from it, and the
+// journal keeps it, so its JSON is a stored format.
+type Trace struct {
+	// Targets are the elements that the call's arguments named, in order.
+	Targets []view.Sighting `json:"targets,omitempty"`
+	From    string          `json:"from,omitempty"`
+	To      string          `json:"to,omitempty"`
+	Title   string          `json:"title,omitempty"`
+	Changed bool            `json:"changed,omitempty"`
+	// Loaded is true when the call led to another document, and Redirected when the site chose which.
+	Loaded     bool `json:"loaded,omitempty"`
+	Redirected bool `json:"redirected,omitempty"`
+	// Opened is true when it brought up further fields or a dialog.
+	Opened bool `json:"opened,omitempty"`
+	// Remarks are the page's new messages, and Alerts those of them that tell of an error.
+	Remarks []string `json:"remarks,omitempty"`
+	Alerts  []string `json:"alerts,omitempty"`
+	// Failures counts the rows that could not be done.
+	Failures int      `json:"failures,omitempty"`
+	Files    []string `json:"files,omitempty"`
+
+	// before is the page on which the first target was found.
+	before *view.Page
+}
+
+// Trace returns that of the latest call to one of the session's tools, or nil.
+func (s *Session) Trace() *Trace { return s.traced }
+
+func (s *Session) beginTrace() {
+	s.trace, s.traced = &Trace{before: s.page}, nil
+	if s.tab != nil {
+		s.trace.From = s.secrets.hide(s.tab.URL())
+	}
+}
+
+// sight notes an element that an argument has named.
+func (s *Session) sight(describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
+	if s.trace == nil || s.batch != nil || e == nil {
+		return
+	} else if len(s.trace.Targets) == 0 {
+		s.trace.before = s.page
+	}
+	s.trace.Targets = append(s.trace.Targets, describe(s.page, e))
+}
+
+func (s *Session) endTrace(acted bool, files []string) {
+	t := s.trace
+	if s.trace, s.traced = nil, t; t == nil || s.tab == nil {
+		return
+	}
+	t.To, t.Files = s.secrets.hide(s.tab.URL()), files
+	if acted && s.page != nil {
+		t.Compare(t.before, s.page)
+		t.Changed, t.Opened = t.Changed || s.dialog() != nil || len(files) > 0, t.Opened || s.dialog() != nil
+		t.Redirected = t.Loaded && s.tab.Revisitable(true)
+	}
+	t.before = nil
+}
+
+// Compare fills in how a page differs from the one before the call, which may be nil.
+func (t *Trace) Compare(before, after *view.Page) {
+	t.Title, t.Loaded = after.Title, !after.SameDocument(before)
+	if t.Changed = t.Loaded || after.Differs(before); !t.Changed || before == nil {
+		return
+	}
+	t.Remarks, t.Opened = after.Remarks(before), after.AsksMore(before)
+	old := before.Alerts()
+	t.Alerts = slices.DeleteFunc(after.Alerts(), func(alert string) bool { return slices.Contains(old, alert) })
+}

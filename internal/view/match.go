@@ -1,0 +1,305 @@
+package view
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/internal/sense"
+)
+
+var (
+	// ErrMissing means that nothing on the page fits a description.
+	ErrMissing = errors.New("is not on the page")
+	// ErrAmbiguous means that several things may.
+	ErrAmbiguous = errors.New("is ambiguous")
+)
+
+// Fit is how well an element fits a description.
+type Fit int
+
+// The fits, from the least.
+const (
+	noFit Fit = iota
+	// Likely rests on one piece of evidence, which is not enough for a step with an effect.
+	Likely
+	// Certain means that something has changed, but that two independent things say that it is the same.
+	Certain
+	// Exact means the same role, label, row and place, whatever has become of ids and classes.
+	Exact
+)
+
+// evidence is what speaks for an element.
+type evidence struct {
+	*Element
+	label sense.Likeness
+	// marks counts the attributes that are as described.
+	marks int
+	// place is 2 for the same section, 1 if that is not known, and 0 for another.
+	place      int
+	role, host bool
+	fit        Fit
+}
+
+func (a evidence) outweighs(b evidence) bool {
+	scores := func(e evidence) []int {
+		count := map[bool]int{true: 1}
+		return []int{int(e.label), e.marks, e.place, count[e.role], count[e.host]}
+	}
+	first, second := scores(a), scores(b)
+	for i := range first {
+		if first[i] < second[i] {
+			return false
+		}
+	}
+	return !slices.Equal(first, second)
+}
+
+func familyOf(role string) string {
+	switch role {
+	case "textbox", "searchbox", "spinbutton", "combobox", "listbox", "slider":
+		return "field"
+	case "checkbox", "switch", "menuitemcheckbox", "radio", "menuitemradio":
+		return "choice"
+	}
+	return "command"
+}
+
+// candidates lists what has a role that the described one may have turned into.
+func (p *Page) candidates(d Description) (found []*Element) {
+	switch d.Role {
+	case RoleList:
+		for _, c := range candidates(p.root, 1) {
+			e := &Element{Role: RoleList, node: c.holder, place: c.holder, name: new("")}
+			if c.isGrid {
+				headers, _ := splitGrid(c)
+				*e.name = strings.Join(headers, ", ")
+			}
+			found = append(found, e)
+		}
+	case RoleRegion, roleText:
+		for n := range p.root.all() {
+			if d.Role == roleText && n.isText() && n.textSize > 0 && n.textSize <= maxLeafText && n.closest(func(a *node) bool { return a.element != nil && !a.element.isContainer() }) == nil {
+				found = append(found, p.standIn(n, roleText))
+			} else if n.live && !n.isText() && n.tag == d.Attributes["tag"] {
+				found = append(found, &Element{Role: d.Role, node: n, place: n, name: new("")})
+			}
+		}
+	}
+	if d.Role == RoleList || d.Role == RoleRegion {
+		return found
+	}
+	for _, e := range p.Controls(true) {
+		if d.Role == "" || familyOf(e.Role) == familyOf(d.Role) {
+			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// inRow reports whether the element is in the described row, which no looser match gives up.
+func (d Description) inRow(e *Element) bool {
+	if len(d.Row)+len(d.RowContains) == 0 {
+		return true
+	}
+	row := ownRow(e.place)
+	return row != nil && d.fitsRow(row) && (d.Column == "" || sense.Compare(d.Column, headerOf(row, e.place), "") >= sense.Equivalent)
+}
+
+// IsRow reports whether a row has the texts that the description asks of its own.
+func (d Description) IsRow(row *Row) bool { return d.fitsRow(row.node) }
+
+func (d Description) fitsRow(row *node) bool {
+	texts := row.texts()
+	has := func(fits func(text, wanted string) bool) func(string) bool {
+		return func(wanted string) bool {
+			return !slices.ContainsFunc(texts, func(text string) bool { return fits(text, wanted) })
+		}
+	}
+	return !slices.ContainsFunc(d.Row, has(func(text, wanted string) bool { return sense.Fold(text) == sense.Fold(wanted) })) &&
+		!slices.ContainsFunc(d.RowContains, has(sense.Holds))
+}
+
+// weigher judges candidates for one description.
+type weigher struct {
+	Description
+	page *Page
+	// literal is true when the name is a value that must be there as it is, and no label.
+	literal bool
+	labels  map[string]sense.Likeness
+}
+
+func (w *weigher) likeness(e *Element) sense.Likeness {
+	name := e.steadyName()
+	likeness, known := w.labels[name]
+	switch {
+	case known:
+	case w.NameContains != "" && sense.Holds(name, w.NameContains), w.NameContains == "" && (w.Name == "" || sense.Fold(e.Name()) == sense.Fold(w.Name)):
+		likeness = sense.Same
+	case w.literal && sense.Fold(name) != sense.Fold(w.Name), w.NameContains != "", slices.ContainsFunc(w.Beside, func(other string) bool { return strings.EqualFold(other, name) }):
+		likeness = sense.Contrary
+	default:
+		likeness = sense.Compare(w.Name, name, w.Within+" "+w.Near+" "+w.page.Title)
+	}
+	w.labels[name] = likeness
+	return likeness
+}
+
+func (w *weigher) placeOf(e *Element) int {
+	section, now := cmp.Or(w.Within, w.Near), sectionOf(e.place)
+	switch {
+	case e.InDialog() != w.Dialog && (w.Dialog || w.Near != "" || len(w.Beside) > 0), len(w.Frame) > 0 && !slices.Equal(e.framePath(), w.Frame):
+		return 0
+	case section == "" && now != "":
+		return 1
+	case sense.Compare(section, now, w.page.Title) >= sense.Equivalent, w.Within != "" && sense.Holds(now, section) && w.page.textCounts()[section] == 0:
+		return 2
+	case w.Within != "", w.page.textCounts()[section] > 0, slices.Contains([]string{"nav", "footer", "aside"}, now):
+		return 0
+	}
+	return 1
+}
+
+// amongSame is true when the controls around the element are those that were around the described one.
+func (w *weigher) amongSame(e *Element) bool {
+	around, shared := closest(e, recordOf(e.place), w.page.Controls(true), neighbours+2), 0
+	known := w.Beside[:min(len(w.Beside), neighbours)]
+	for _, label := range known {
+		if slices.ContainsFunc(around, func(now string) bool { return sense.Compare(label, now, "") >= sense.Equivalent }) {
+			shared++
+		}
+	}
+	return 2*shared > len(known) || len(known) == 0
+}
+
+func (w *weigher) weigh(e *Element) (found evidence, plausible bool) {
+	v := evidence{Element: e, label: w.likeness(e), role: w.Role == "" || e.Role == w.Role, host: slices.Equal(e.hosts(), w.Shadow)}
+	for name, value := range w.Attributes {
+		if e.mark(name) == value && name != "tag" {
+			v.marks++
+		}
+	}
+	marked := v.marks > 0
+	if v.label == sense.Contrary || v.label < sense.Equivalent && !marked || e.IsPassword() != (w.Attributes["type"] == "password") && len(w.Attributes) > 0 && v.label < sense.Same ||
+		w.Strict && (!v.role || !marked && w.hasMarks() || !v.host) || !w.inRow(e) {
+		return v, false
+	}
+	if w.Name+w.NameContains == "" && len(w.Row)+len(w.RowContains) == 0 && !marked && (w.hasMarks() || e.Name() != "" && len(w.Beside) > 0) {
+		return v, false // nothing but its role speaks for it
+	}
+	v.place = w.placeOf(e)
+	atHome := v.place == 2 || v.place == 1 && (w.Near == "" || w.amongSame(e))
+	switch {
+	case e.InDialog() != w.Dialog && v.place == 0 && v.marks < max(1, len(w.Attributes)):
+	case v.label == sense.Same && v.role && (atHome || marked && v.place > 0):
+		v.fit = Exact
+	case v.label >= sense.Equivalent && marked, v.label == sense.Related && marked && v.place > 0 && v.role && w.vouches(e),
+		v.label >= sense.Equivalent && atHome && (v.role || v.label == sense.Same) && w.amongSame(e):
+		v.fit = Certain
+	case marked && v.role && v.place > 0 && w.vouches(e), v.label >= sense.Equivalent && atHome && v.role:
+		v.fit = Likely
+	case marked:
+		return v, true // it is not taken, but no other is while it stands there
+	}
+	return v, v.fit != noFit
+}
+
+func (d Description) hasMarks() bool {
+	return len(d.Attributes) > 1 || len(d.Attributes) == 1 && d.Attributes["tag"] == ""
+}
+
+// vouches is true when an attribute that is as described says what the control is for. An id such
+// as "primary" stays when its button comes to do something else.
+func (w *weigher) vouches(e *Element) bool {
+	for name, value := range w.Attributes {
+		switch {
+		case e.mark(name) != value || name == "tag":
+		case name == "href", name == "formaction", name == "name" && familyOf(e.Role) != "command", name == "value" && e.IsCheckable():
+			return true
+		case familyOf(e.Role) == "field" && (name != "type" || value == "password"), w.labels[e.steadyName()] == sense.Related:
+			return true
+		default:
+			if sense.Shares(w.Name, splitCamel(value)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func splitCamel(name string) string {
+	var out strings.Builder
+	for _, r := range name {
+		if r >= 'A' && r <= 'Z' {
+			out.WriteByte(' ')
+		}
+		out.WriteRune(r)
+	}
+	return out.String()
+}
+
+// Match returns the one element that a description means. The row must be as written. Of the rest,
+// a label may be reworded, attributes renamed and the section moved, as long as enough is left to
+// be sure. Where two elements are plausible, one is taken only if it is at least as close in every
+// way; their order never decides. With literal, the name is data, and is never taken as reworded.
+func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
+	w := &weigher{Description: d, page: p, literal: literal, labels: map[string]sense.Likeness{}}
+	var all []evidence
+	for _, e := range p.candidates(d) {
+		if v, plausible := w.weigh(e); plausible && (d.Name+d.NameContains != "" || v.role) {
+			all = append(all, v)
+		}
+	}
+	if d.Name+d.NameContains == "" && d.Role == roleLink && len(all) > 1 { // the row's own link
+		all = slices.DeleteFunc(all, func(v evidence) bool {
+			return (&Row{list: &List{page: p}, node: cmp.Or(ownRow(v.node), v.node)}).MainLink() != v.Element
+		})
+	}
+	best := slices.DeleteFunc(slices.Clone(all), func(v evidence) bool {
+		return slices.ContainsFunc(all, func(other evidence) bool { return other.outweighs(v) })
+	})
+	best = slices.CompactFunc(best, func(a, b evidence) bool { return a.doesSameAs(b.Element) })
+	if d.Nth > 0 && len(best) > 0 {
+		if len(best) != d.Of || d.Nth > d.Of {
+			return nil, noFit, fmt.Errorf("%s %w: there are %d of them, and not %d", d, ErrAmbiguous, len(best), d.Of)
+		}
+		best = best[d.Nth-1 : d.Nth]
+	}
+	switch {
+	case len(best) > 1:
+		return nil, noFit, fmt.Errorf("%s %w: %d things fit, such as %s and %s", d, ErrAmbiguous, len(best), p.situate(best[0].Element), p.situate(best[1].Element))
+	case len(best) == 0 || best[0].fit == noFit:
+		return nil, noFit, fmt.Errorf("%s %w", d, ErrMissing)
+	case d.Role == RoleList || d.Role == RoleRegion:
+		return p.standIn(best[0].node, roleText), best[0].fit, nil
+	}
+	return best[0].Element, best[0].fit, nil
+}
+
+// situate names an element with its row or its section.
+func (p *Page) situate(e *Element) string {
+	if row := recordOf(e.place); row != nil {
+		return e.label("") + " in the row " + quote(shorten(visibleText(row), maxHint))
+	} else if section := sectionOf(e.place); section != "" {
+		return e.label("") + " under " + quote(section)
+	}
+	return e.label("")
+}
+
+// Suspects lists the controls that a description may mean for all that is known, each under a line
+// that says what it is. It is for a model to choose from when Match has found none.
+func (p *Page) Suspects(d Description) map[string]*Element {
+	w := &weigher{Description: d, page: p, labels: map[string]sense.Likeness{}}
+	suspects, twice := map[string]*Element{}, map[string]bool{}
+	for _, e := range p.candidates(d) {
+		if w.likeness(e) != sense.Contrary && e.Role != roleText && !e.Disabled() && d.inRow(e) && w.placeOf(e) > 0 && (len(d.Row)+len(d.RowContains) > 0 || e.place.closest((*node).isTableRow) == nil || e.IsField()) {
+			line := strings.ReplaceAll(p.situate(e), `"`, "'")
+			twice[line], suspects[line] = suspects[line] != nil, e
+		}
+	}
+	maps.DeleteFunc(suspects, func(line string, _ *Element) bool { return twice[line] })
+	return suspects
+}

@@ -1,0 +1,229 @@
+package workflow
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"errand/internal/view"
+	"errand/tool"
+)
+
+const maxRetries = 10
+
+var (
+	namePattern = regexp.MustCompile(`^[\pL\pN][\pL\pN_-]{0,49}$`)
+	// reserved are what templates call other things, and devices the names that Windows allows no file.
+	reserved = []string{"page", "secret", "row", "error"}
+	devices  = regexp.MustCompile(`(?i)^(con|prn|aux|nul|com\d|lpt\d)$`)
+)
+
+// CheckName refuses what cannot name a file in the folder of workflows, or a tool.
+func CheckName(name string) error {
+	if !namePattern.MatchString(name) || devices.MatchString(name) || name == "save" {
+		return fmt.Errorf("%q cannot name a workflow: use up to 50 letters, digits, - and _, as in pay-rent", view.Inline(name, 80))
+	}
+	return nil
+}
+
+func checkVariable(name string) error {
+	if slices.Contains(reserved, name) || strings.TrimSpace(name) != name || name == "" || strings.ContainsAny(name, `{}"=.`) {
+		return fmt.Errorf("%q cannot name a value: use a word other than %s", name, strings.Join(reserved, ", "))
+	}
+	return nil
+}
+
+func (w *Workflow) check(root *yaml.Node) error {
+	at := func(key string, err error) error {
+		if err == nil {
+			return nil
+		}
+		return &Error{Line: member(root, key).Line, Err: err}
+	}
+	known := Scope{}
+	for _, name := range slices.Sorted(maps.Keys(w.Params)) {
+		param, err := w.Params[name], checkVariable(name)
+		if known[name] = nil; err == nil && param.Default != nil {
+			if _, err = param.read(param.Default); err != nil {
+				err = fmt.Errorf("the default of %s %w", name, err)
+			}
+		}
+		if err != nil {
+			return &Error{Line: member(member(root, "params"), name).Line, Err: err}
+		}
+	}
+	if len(w.Steps) == 0 || len(w.Sites) == 0 {
+		return faultAt(root.Line, "a workflow needs at least one site and one step")
+	}
+	for _, site := range w.Sites {
+		if !IsTemplate(site) && SiteOf(site) == "" {
+			return at("sites", fmt.Errorf("%q is not a site: give one such as example.com", site))
+		}
+	}
+	if err := cmp.Or(at("name", CheckName(w.Name)), at("sites", known.checkTexts(w.Sites...)), at("request", known.checkTexts(w.Request))); err != nil {
+		return err
+	}
+	known["page"] = nil
+	if err := w.checkSteps(w.Steps, known); err != nil {
+		return err
+	}
+	return at("outputs", known.checkTexts(slices.Collect(maps.Values(w.Outputs))...))
+}
+
+func (s Scope) checkTexts(templates ...string) error {
+	for _, template := range templates {
+		for _, match := range placeholder.FindAllStringSubmatch(template, -1) {
+			if err := s.knows(match[1]); err != nil {
+				return err
+			}
+		}
+		if strings.Contains(placeholder.ReplaceAllString(template, ""), "{{") {
+			return fmt.Errorf(`%q has a {{ that is not closed; write %s for the braces themselves`, view.Inline(template, 60), Literal("{{"))
+		}
+	}
+	return nil
+}
+
+// checkSteps adds to known what the steps save.
+func (w *Workflow) checkSteps(steps Steps, known Scope) error {
+	for i := range steps {
+		s := &steps[i]
+		if err := cmp.Or(w.checkKind(s), known.checkTemplates(s)); err != nil {
+			return &Error{Line: s.Line, Err: err}
+		}
+		item := cmp.Or(s.As, "item")
+		_, shadowed := known[item]
+		if s.Each != "" {
+			known[item] = nil
+		}
+		if err := w.checkSteps(s.Steps, known); err != nil {
+			return err
+		}
+		if s.Each != "" && !shadowed {
+			delete(known, item)
+		}
+		if s.Save != "" {
+			known[s.Save] = nil
+		}
+		if s.OnError != nil {
+			known["error"] = nil
+		}
+		if err := known.checkCondition(s.Expect); err != nil {
+			return &Error{Line: s.Line, Err: err}
+		} else if err := w.checkSteps(s.OnError, known); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (w *Workflow) checkKind(s *Step) error {
+	kinds := 0
+	for _, is := range []bool{s.Tool != "", s.Workflow != "", len(s.Steps) > 0, s.Assert != nil, s.Classify != "", s.Extract != nil, s.Write != ""} {
+		if is {
+			kinds++
+		}
+	}
+	_, isParam := w.Params[s.Save]
+	switch {
+	case kinds != 1:
+		return errors.New("a step has exactly one of tool, workflow, steps, assert, classify, extract and write")
+	case s.Tool == "" && (s.Target != nil || s.To != nil || s.Effect != "" || s.Workflow == "" && s.Args != nil), s.Steps == nil && s.Each != "", s.Each == "" && s.As != "",
+		s.Classify == "" && s.Choices != nil, s.Write == "" && s.Quote, !s.NeedsModel() && s.From != "":
+		return errors.New("the step has a key that belongs to another kind of step")
+	case s.Tool != "" && slices.ContainsFunc([]string{"target", "ref", "selector", "startTarget", "endTarget"}, func(name string) bool { return s.Args[name] != nil }), s.Tool == "browser_fill_form":
+		return errors.New("a ref or a selector does not last: describe the element under the step's own target, as in {role: button, name: Save}; browser_set fills a field")
+	case s.HasEffect() && !slices.Contains(w.Effects, s.Effect):
+		return fmt.Errorf("the step's effect, %s, is not among the workflow's effects", s.Effect)
+	case s.Retries < 0 || s.Retries > maxRetries:
+		return fmt.Errorf("retries is from 0 to %d", maxRetries)
+	case s.Assert != nil && s.Assert.Changed, s.If != nil && s.If.Changed:
+		return errors.New("changed is only for expect")
+	case isParam:
+		return fmt.Errorf("%s is a parameter: save the result under another name", s.Save)
+	}
+	return cmp.Or(checkVariable(cmp.Or(s.Save, "_")), checkVariable(cmp.Or(s.As, "_")))
+}
+
+func (s Scope) checkTemplates(step *Step) error {
+	texts := slices.Concat([]string{step.Each, step.Classify, step.Write, step.From}, step.Choices, slices.Collect(maps.Values(step.Extract)))
+	eachText(step.Args, func(text string) { texts = append(texts, text) })
+	return cmp.Or(s.checkTexts(texts...), s.checkTarget(step.Target), s.checkTarget(step.To), s.checkCondition(step.If), s.checkCondition(step.Assert))
+}
+
+func (s Scope) checkTarget(d *view.Description) error {
+	if d == nil {
+		return nil
+	} else if d.Role+d.Name+d.NameContains == "" || d.Nth < 0 || d.Nth > d.Of {
+		return errors.New("a target needs a role or a name, and nth needs of")
+	} else if !view.IsRole(d.Role) {
+		return fmt.Errorf("there is no role %q: see what `errand mcp` calls the element, such as button, link or textbox", d.Role)
+	}
+	for _, text := range Templates(new(*d)) {
+		if err := s.checkTexts(*text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s Scope) checkCondition(c *Condition) error {
+	if c == nil {
+		return nil
+	} else if *c == (Condition{}) {
+		return errors.New("a condition needs something to check, such as text or url")
+	}
+	return cmp.Or(s.checkTexts(c.URL, c.Title, c.Text, c.NoText, c.Says, *cmp.Or(c.Value, new(""))), s.knows(cmp.Or(c.Expr, "true")), s.checkTarget(c.Target), s.checkTarget(c.NoTarget))
+}
+
+// TargetArguments names the arguments of a tool that take a step's target and its to.
+func TargetArguments(toolName string) (target, to string) {
+	switch toolName {
+	case "browser_drag":
+		return "startTarget", "endTarget"
+	case "browser_submit_form":
+		return "button", ""
+	}
+	return "target", ""
+}
+
+// CheckTools checks each step's tool and its arguments. Those that depend on a value are checked
+// when they have it.
+func (w *Workflow) CheckTools(lookup func(name string) *tool.Tool) error {
+	for s := range w.Steps.All() {
+		if s.Tool == "" {
+			continue
+		}
+		t := lookup(s.Tool)
+		if t == nil || strings.HasPrefix(s.Tool, "workflow_") || strings.HasPrefix(s.Tool, "errand_") {
+			return &Error{w.File, s.Line, fmt.Errorf("a workflow has no tool %q", s.Tool)}
+		} else if !t.Effect.Harmless() && !slices.Contains(w.Effects, t.Effect) {
+			return &Error{w.File, s.Line, fmt.Errorf("%s needs %s among the workflow's effects", s.Tool, t.Effect)}
+		}
+		args, properties := map[string]any{}, t.Schema().Properties
+		for name, value := range s.Args {
+			if text, _ := value.(string); IsTemplate(text) && properties[name] != nil {
+				value = append(properties[name].Enum, map[string]any{"integer": 1, "number": 1, "boolean": true, "array": []any{}, "object": Scope{}, "string": text}[properties[name].Type])[0]
+			}
+			args[name] = value
+		}
+		target, to := TargetArguments(s.Tool)
+		if s.Target != nil {
+			args[target] = "e1"
+		}
+		if s.To != nil {
+			args[cmp.Or(to, "to")] = "e1"
+		}
+		if _, err := t.Check(json.RawMessage(Inline(args))); err != nil {
+			return &Error{w.File, s.Line, err}
+		}
+	}
+	return nil
+}

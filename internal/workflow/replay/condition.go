@@ -1,0 +1,165 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/sense"
+	"errand/internal/view"
+	"errand/internal/workflow"
+)
+
+// ErrUnmet is matched by the error for a condition that does not hold.
+var ErrUnmet = errors.New("expected")
+
+func unmet(format string, args ...any) error {
+	return fmt.Errorf("%w %s", ErrUnmet, fmt.Sprintf(format, args...))
+}
+
+// verify checks a step's postcondition. Whatever that is, the site must not have answered with an
+// error, nor the page objected to an effect. Without one, a field must hold what was put in it.
+func (r *Runner) verify(ctx context.Context, a *attempt) error {
+	expect := a.step.Expect
+	if text, typed := a.step.Args["text"].(string); expect == nil && a.step.Tool == "browser_type" && typed && a.step.Args["submit"] != true {
+		expect = &workflow.Condition{Value: &text}
+	}
+	var err error
+	if expect != nil {
+		err = r.await(ctx, a.frame, a, expect, r.Patience)
+	}
+	if a.step.Tool == "" || r.Session.URL() == "" || err != nil && !errors.Is(err, ErrUnmet) {
+		return err
+	}
+	page, unseen := r.Session.Page(ctx, false)
+	if unseen != nil || a.before == nil && a.step.Tool != "browser_navigate" {
+		return err
+	} else if failed := r.Session.Arrived(); failed != nil && !page.SameDocument(a.before) {
+		return failed
+	}
+	for _, alert := range page.Alerts() {
+		if (err != nil || a.begun && sense.Complains(alert) && (expect == nil || !sense.Says(alert, expect.Says))) && a.before != nil && !slices.Contains(a.before.Alerts(), alert) {
+			return errors.Join(err, fmt.Errorf("the page says %q", view.Inline(alert, 200)))
+		}
+	}
+	return err
+}
+
+// await waits until a condition holds, for as long as there is patience or the page is busy.
+func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *workflow.Condition, patience time.Duration) error {
+	c, err := fillCondition(*template, f.scope)
+	if err != nil {
+		return err
+	}
+	for started, fresh := time.Now(), false; ; fresh = true {
+		if c.Expr != "" {
+			if value, err := f.scope.Evaluate(c.Expr); err != nil {
+				return err
+			} else if holds, isTruth := value.(bool); !isTruth {
+				return fmt.Errorf("%s is neither true nor false", c.Expr)
+			} else if !holds {
+				return unmet("%s", c.Expr)
+			}
+		}
+		if c == (workflow.Condition{Expr: c.Expr}) {
+			return nil
+		}
+		page, err := r.Session.Page(ctx, fresh)
+		if errors.As(err, new(*browser.Dialog)) && c == (workflow.Condition{Changed: true}) {
+			return nil
+		} else if err == nil {
+			err = a.holds(c, page)
+		}
+		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Session.Busy() || waited >= r.Patience+patience) {
+			return err
+		} else if err := pause(ctx, poll); err != nil {
+			return err
+		}
+	}
+}
+
+func fillCondition(c workflow.Condition, scope workflow.Scope) (_ workflow.Condition, err error) {
+	texts := []*string{&c.URL, &c.Title, &c.Text, &c.NoText, &c.Says}
+	if c.Value != nil && (&workflow.Step{Args: map[string]any{"": *c.Value}}).Secrets() == nil {
+		c.Value = new(*c.Value)
+		texts = append(texts, c.Value)
+	}
+	for _, text := range texts {
+		if err == nil {
+			*text, err = scope.Text(*text)
+		}
+	}
+	filled, failed := Fill(&workflow.Step{Target: c.Target, To: c.NoTarget}, scope)
+	if err = cmp.Or(err, failed); err == nil {
+		c.Target, c.NoTarget = filled.Target, filled.To
+	}
+	return c, err
+}
+
+// holds never takes a looser match: what is expected is not repaired.
+func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
+	shows := func(text string) bool { return sense.Holds(strings.Join(page.Lines(), "\n"), text) }
+	address, _ := url.QueryUnescape(page.URL)
+	switch {
+	case c.Changed && a.before != nil && !page.Differs(a.before) && len(a.files) == 0:
+		return unmet("the page to change")
+	case !strings.Contains(page.URL, c.URL) && !strings.Contains(address, c.URL):
+		return unmet("an address with %q, but it is %s", c.URL, view.Inline(page.URL, 200))
+	case c.Title != "" && !sense.Holds(page.Title, c.Title):
+		return unmet("a title with %q, but it is %q", c.Title, view.Inline(page.Title, 200))
+	case c.Text != "" && !shows(c.Text):
+		return unmet("the page to show %q", c.Text)
+	case c.NoText != "" && shows(c.NoText):
+		return unmet("the page not to show %q", c.NoText)
+	case c.Says != "" && !slices.ContainsFunc(page.Lines(), func(line string) bool { return sense.Says(line, c.Says) }):
+		return unmet("the page to say %q", c.Says)
+	}
+	if c.NoTarget != nil {
+		if _, _, err := page.Match(*c.NoTarget, true); !errors.Is(err, view.ErrMissing) {
+			return unmet("no %s", c.NoTarget)
+		}
+	}
+	var field *view.Element
+	if c.Target != nil {
+		var err error
+		// What a step is done for may be reworded, as its own target may.
+		if field, _, err = page.Match(*c.Target, a.step.If == nil || a.step.If.Target == nil); err != nil && (c.Value != nil || errors.Is(err, view.ErrMissing)) {
+			return unmet("%s", c.Target)
+		}
+	} else if a.element != nil && page.SameDocument(a.before) {
+		field = page.At(a.element.Address())
+	}
+	if c.Value != nil && field != nil && !hasValue(page, field, *c.Value, c.Target == nil) {
+		return unmet("%s to hold %q, but it has %q", field, view.Inline(*c.Value, 80), view.Inline(field.Value(), 80))
+	}
+	return nil
+}
+
+// hasValue with lenient allows for what pages do to typed text: a mask adds punctuation, a code moves
+// on from box to box, and an address becomes a chip beside its field.
+func hasValue(page *view.Page, field *view.Element, value string, lenient bool) bool {
+	essence := func(text string) string { return strings.Join(sense.Words(text), "") }
+	switch on, err := strconv.ParseBool(value); {
+	case field.IsCheckable() && err == nil:
+		return field.Checked() == on
+	case field.IsPassword(), workflow.IsTemplate(value):
+		return (field.Value() == "") == (value == "")
+	case !lenient || value == "":
+		return sense.Fold(field.Value()) == sense.Fold(value)
+	}
+	held := field.Value()
+	for _, other := range page.SettingOf(field).Fields {
+		if other != field && other.Attr("maxlength") == "1" {
+			held += other.Value()
+		}
+	}
+	return strings.Contains(essence(held), essence(value)) || field.IsSelect() && held != "" && !slices.Contains(field.Options(), value) ||
+		(held == "" || !field.IsEditable()) && strings.Contains(essence(strings.Join(page.Lines(), "")), essence(value))
+}

@@ -1,0 +1,143 @@
+package replay
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"errand/internal/guard"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/internal/workflow"
+)
+
+const (
+	// maxSuspects is the most controls that a model is asked to choose from.
+	maxSuspects = 40
+	noneOfThem  = "none of them"
+)
+
+// find looks for a step's target: as described, then by a looser match, then by one question to a
+// model. On the way it does what a person would: wait, point at the row, close a dialog, turn the page.
+func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
+	wanted, literal := *a.filled.Target, workflow.IsTemplate(a.step.Target.Name)
+	remedies := []func() bool{
+		func() bool { return a.before.IsModal() && !wanted.Dialog && r.dismiss(ctx, a, nil) },
+		func() bool { return r.hover(ctx, a.before, wanted) },
+		func() bool { return r.seek(ctx, wanted, literal) },
+		func() bool { return r.hover(ctx, a.before, wanted) },
+	}
+	deadline := time.Now().Add(r.Patience)
+	for looks := 0; ; looks++ {
+		if a.before, err = r.Session.Page(ctx, looks > 0); err != nil {
+			return err
+		}
+		a.element, a.fit, err = a.before.Match(wanted, literal)
+		settled, late := !r.Session.Busy(), time.Now().After(deadline)
+		switch {
+		case a.fit == view.Exact:
+			return nil
+		case !errors.Is(err, view.ErrMissing) && (looks > 0 && settled || late):
+			if err != nil {
+				return err
+			}
+			return r.settleFor(a, "a looser match")
+		case a.step.Optional && (settled || late):
+			return err
+		case errors.Is(err, view.ErrMissing) && (settled || late) && len(remedies) > 0:
+			for tried := false; !tried && len(remedies) > 0; remedies = remedies[1:] {
+				tried = remedies[0]()
+			}
+		case late:
+			return r.askModel(ctx, a, literal, err)
+		default:
+			if err := pause(ctx, poll); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// settleFor takes an element that is not just as described, if the step can afford that.
+func (r *Runner) settleFor(a *attempt, how string) error {
+	now := a.before.Describe(a.element).Description
+	if a.step.Target.Role == view.RoleRegion || a.step.Target.Role == view.RoleList {
+		return nil
+	} else if r.Repair < ByMatch {
+		return fmt.Errorf("%s %w; the closest is %s, and --repair is none", a.filled.Target, view.ErrMissing, now)
+	} else if a.step.HasEffect() && a.fit < view.Certain {
+		return fmt.Errorf("%s %w; %s may be it, but a step that will %s is not guessed at", a.filled.Target, view.ErrMissing, now, a.step.Effect)
+	}
+	r.note("by %s, %s is now %s", how, a.filled.Target, now)
+	old := *a.step.Target
+	now.Row, now.RowContains, now.Column, now.NameContains = old.Row, old.RowContains, old.Column, old.NameContains
+	if now.Name, now.Near = workflow.Literal(now.Name), workflow.Literal(now.Near); old.Name == "" || workflow.IsTemplate(old.Name) {
+		now.Name, now.Attributes, now.Beside, now.Strict, now.Nth, now.Of = old.Name, old.Attributes, old.Beside, old.Strict, old.Nth, old.Of
+	}
+	if now.Within = workflow.Literal(now.Within); workflow.IsTemplate(old.Within) {
+		now.Within, now.Near = old.Within, ""
+	}
+	a.repaired = &now
+	return nil
+}
+
+func (r *Runner) hover(ctx context.Context, page *view.Page, wanted view.Description) bool {
+	over := page.Revealer(wanted)
+	if over != nil {
+		_, _ = r.run(ctx, "browser_hover", map[string]any{"target": page.Name(over)}) // the next look tells
+	}
+	return over != nil
+}
+
+func (r *Runner) seek(ctx context.Context, wanted view.Description, literal bool) bool {
+	texts := slices.Concat(wanted.Row, wanted.RowContains)
+	if len(texts) == 0 && literal {
+		texts = []string{wanted.Name}
+	}
+	if len(texts) > 0 {
+		_, _ = r.run(ctx, "browser_seek", map[string]any{"texts": texts, "whole": len(wanted.RowContains) == 0}) // the next look tells
+	}
+	return len(texts) > 0
+}
+
+// dismiss puts away the banner that lies at an address, or any if that is nil.
+func (r *Runner) dismiss(ctx context.Context, a *attempt, cover *view.Address) bool {
+	page, err := r.Session.Page(ctx, true)
+	if err != nil || r.Repair < ByMatch {
+		return false
+	}
+	for _, e := range page.Dismissers() {
+		// The dialog that the target is in, or that the last step opened for it, is no obstacle.
+		if guard.Click(page.SettingOf(e)).Harmless() && (cover == nil || page.Covers(e, *cover)) && (!a.step.Target.Dialog || !e.InDialog() || cover != nil && !page.SharesOverlay(e, a.element.Address())) {
+			r.note("putting away a banner with %s", e)
+			_, err := r.run(ctx, "browser_click", map[string]any{"target": page.Name(e)})
+			return err == nil
+		}
+	}
+	return false
+}
+
+// askModel is the one call to a model that a step may cost. Data is never guessed at, and nor is an effect.
+func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing error) error {
+	if r.Repair < ByModel || literal || a.step.HasEffect() || a.step.Secrets() != nil || a.step.Target.Name == "" {
+		return missing
+	}
+	suspects := a.before.Suspects(*a.filled.Target)
+	maps.DeleteFunc(suspects, func(_ string, e *view.Element) bool { return !guard.Click(a.before.SettingOf(e)).Harmless() })
+	if len(suspects) == 0 || len(suspects) > maxSuspects {
+		return missing
+	}
+	choices := append(slices.Sorted(maps.Keys(suspects)), noneOfThem)
+	choice, err := r.Session.Choose(ctx, "Which control is the same one under a new label?",
+		fmt.Sprintf("The page %q had the %s. It may have been renamed or removed.", a.before.Title, a.filled.Target), choices)
+	if errors.Is(err, skills.ErrNoModel) {
+		return fmt.Errorf("%w, and there is no model to ask", missing)
+	} else if err != nil || choice == noneOfThem {
+		return errors.Join(missing, err)
+	}
+	a.element, a.fit = suspects[choice], view.Likely
+	return r.settleFor(a, "the model's choice")
+}

@@ -1,0 +1,293 @@
+package workflow
+
+import (
+	"fmt"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"errand/internal/view"
+)
+
+var (
+	placeholder = regexp.MustCompile(`\{\{\s*((?:"(?:[^"\\]|\\.)*"|[^{}"])*?)\s*\}\}`)
+	// deferred placeholders are filled in by the tool: a secret, or a column of the row that it is at.
+	deferred = regexp.MustCompile(`^(secret|row)\.(.+)$`)
+	layouts  = strings.NewReplacer("YYYY", "2006", "MMMM", "January", "MMM", "Jan", "MM", "01", "DD", "02", "M", "1", "D", "2")
+)
+
+// Scope holds what templates can name: parameters, saved results and the items of loops.
+type Scope map[string]any
+
+// DateIn writes a date in a layout such as DD/MM/YYYY.
+func DateIn(date time.Time, layout string) string { return date.Format(layouts.Replace(layout)) }
+
+var functions = Scope{
+	"daysFromNow": func(days int, layout ...string) string {
+		return DateIn(time.Now().AddDate(0, 0, days), append(layout, "YYYY-MM-DD")[0])
+	},
+}
+
+// Evaluate returns the value of an expression.
+func (s Scope) Evaluate(expression string) (any, error) {
+	if value, named := s[expression]; named {
+		return value, nil
+	}
+	env := maps.Clone(functions)
+	maps.Copy(env, s)
+	program, err := expr.Compile(expression, expr.Env(map[string]any(env)))
+	var value any
+	if err == nil {
+		value, err = expr.Run(program, map[string]any(env))
+	}
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return nil, fmt.Errorf("{{%s}}: %s", expression, cause)
+	}
+	return value, nil
+}
+
+type identifiers struct{ used, declared []string }
+
+func (i *identifiers) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		i.used = append(i.used, n.Value)
+	case *ast.VariableDeclaratorNode:
+		i.declared = append(i.declared, n.Name)
+	}
+}
+
+// knows returns an error if an expression is malformed, or names what is not in the scope.
+func (s Scope) knows(expression string) error {
+	if _, named := s[expression]; named || deferred.MatchString(expression) {
+		return nil
+	}
+	tree, err := parser.Parse(expression)
+	if err != nil {
+		cause, _, _ := strings.Cut(err.Error(), "\n")
+		return fmt.Errorf("{{%s}}: %s", expression, cause)
+	}
+	var found identifiers
+	ast.Walk(&tree.Node, &found)
+	for _, name := range found.used {
+		if _, known := s[name]; !known && functions[name] == nil && !slices.Contains(found.declared, name) {
+			return fmt.Errorf("%s is no parameter, and no earlier step saves it", name)
+		}
+	}
+	return nil
+}
+
+// Text writes a value as it lands in a text. A step's result stands for its own text.
+func Text(value any) string {
+	switch v := value.(type) {
+	case nil:
+		return ""
+	case string:
+		return v
+	case float64:
+		return strconv.FormatFloat(v, 'f', -1, 64)
+	case []any:
+		var items []string
+		for _, item := range v {
+			items = append(items, Text(item))
+		}
+		return strings.Join(items, ", ")
+	case map[string]any:
+		if text, ok := v["text"].(string); ok {
+			return text
+		}
+	}
+	return Inline(value)
+}
+
+// Literal makes a template that gives the text as it is.
+func Literal(text string) string { return strings.ReplaceAll(text, "{{", `{{"{{"}}`) }
+
+// IsTemplate is true for a text that depends on a value.
+func IsTemplate(text string) bool {
+	return placeholder.MatchString(strings.ReplaceAll(text, Literal("{{"), ""))
+}
+
+// Secrets lists the secrets that a step's arguments name.
+func (s *Step) Secrets() (names []string) {
+	eachText(s.Args, func(text string) {
+		for _, match := range placeholder.FindAllStringSubmatch(text, -1) {
+			if name, ok := strings.CutPrefix(match[1], "secret."); ok {
+				names = append(names, name)
+			}
+		}
+	})
+	return names
+}
+
+func eachText(value any, use func(string)) {
+	switch v := value.(type) {
+	case string:
+		use(v)
+	case []any:
+		for _, item := range v {
+			eachText(item, use)
+		}
+	case map[string]any:
+		for key, item := range v {
+			use(key)
+			eachText(item, use)
+		}
+	}
+}
+
+// landing escapes a value for the place in a text that follows what has been written so far.
+type landing func(before string, value any) string
+
+func asText(_ string, value any) string { return Text(value) }
+
+// inertly is for a text in which the tool fills in placeholders of its own.
+func inertly(_ string, value any) string { return strings.ReplaceAll(Text(value), "{{", "{ {") }
+
+func inAddress(before string, value any) string {
+	switch text := Text(value); {
+	case before == "": // the address itself, or its start
+		return text
+	case strings.Contains(before, "?"):
+		return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
+	default:
+		return url.PathEscape(text)
+	}
+}
+
+var stringLiteral = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
+
+// inCode makes a value a literal of a rule or a script, or a part of the one that it stands in.
+func inCode(before string, value any) string {
+	if !strings.ContainsAny(stringLiteral.ReplaceAllString(before, ""), "\"'`") {
+		return Inline(value)
+	}
+	quoted := Inline(Text(value))
+	return strings.NewReplacer("'", `\u0027`, "`", `\u0060`, "$", `\u0024`).Replace(quoted[1 : len(quoted)-1])
+}
+
+var notInFileName = regexp.MustCompile(`[\\/:*?"<>|{}\x00-\x1f]|^\.+`)
+
+// landings are by the name of the argument.
+var landings = map[string]landing{
+	"url": inAddress, "urls": inAddress, "where": inCode, "function": inCode, "steps": inertly,
+	"regex":    func(_ string, value any) string { return regexp.QuoteMeta(Text(value)) },
+	"filename": func(_ string, value any) string { return notInFileName.ReplaceAllString(Text(value), "_") },
+}
+
+func (s Scope) fill(template string, land landing) (string, error) {
+	var out strings.Builder
+	end := 0
+	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+		out.WriteString(template[end:at[0]])
+		expression := template[at[2]:at[3]]
+		if end = at[1]; deferred.MatchString(expression) {
+			out.WriteString("{{" + strings.TrimPrefix(expression, "row.") + "}}")
+			continue
+		}
+		value, err := s.Evaluate(expression)
+		if err != nil {
+			return "", err
+		} else if value == nil {
+			return "", fmt.Errorf("{{%s}} has no value", expression)
+		}
+		out.WriteString(land(out.String(), value))
+	}
+	return out.String() + template[end:], nil
+}
+
+// Text fills in a template.
+func (s Scope) Text(template string) (string, error) { return s.fill(template, asText) }
+
+// Value is Text, but a template that is one placeholder gives that value with its type.
+func (s Scope) Value(template string) (any, error) {
+	if match := placeholder.FindStringSubmatch(template); match != nil && match[0] == template && !deferred.MatchString(match[1]) {
+		return s.Evaluate(match[1])
+	}
+	return s.Text(template)
+}
+
+// Args fills in a step's arguments, each escaped for what it is.
+func (s Scope) Args(step *Step) (map[string]any, error) {
+	args := map[string]any{}
+	for name, template := range step.Args {
+		land := landings[name]
+		if step.Workflow != "" || land == nil && step.Secrets() == nil {
+			land = nil
+		} else if land == nil {
+			land = inertly
+		}
+		var err error
+		if args[name], err = s.fillAll(template, land); err != nil {
+			return nil, err
+		}
+	}
+	return args, nil
+}
+
+func (s Scope) fillAll(template any, land landing) (_ any, err error) {
+	switch v := template.(type) {
+	case string:
+		if land != nil {
+			return s.fill(v, land)
+		}
+		value, err := s.Value(v)
+		if result, ok := value.(map[string]any); ok && result["text"] != nil || value == nil && err == nil {
+			return s.Text(v)
+		}
+		return value, err
+	case []any:
+		items := make([]any, len(v))
+		for i := 0; i < len(v) && err == nil; i++ {
+			items[i], err = s.fillAll(v[i], land)
+		}
+		return items, err
+	case map[string]any:
+		members := map[string]any{}
+		for key, member := range v {
+			if key, err = s.Text(key); err == nil {
+				members[key], err = s.fillAll(member, land)
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+		return members, nil
+	}
+	return template, nil
+}
+
+// Templates points at the texts of a description that may hold placeholders.
+func Templates(d *view.Description) []*string {
+	d.Row, d.RowContains = slices.Clone(d.Row), slices.Clone(d.RowContains)
+	texts := []*string{&d.Name, &d.NameContains, &d.Within, &d.Near, &d.Column}
+	for _, list := range [][]string{d.Row, d.RowContains} {
+		for i := range list {
+			texts = append(texts, &list[i])
+		}
+	}
+	return texts
+}
+
+// Target fills in a description. A part that comes out empty would fit anything, and is refused.
+func (s Scope) Target(d view.Description) (view.Description, error) {
+	for _, text := range Templates(&d) {
+		filled, err := s.Text(*text)
+		if err != nil {
+			return d, err
+		} else if *text != "" && strings.TrimSpace(filled) == "" {
+			return d, fmt.Errorf("%s is empty, so it cannot say which element is meant", *text)
+		}
+		*text = filled
+	}
+	return d, nil
+}

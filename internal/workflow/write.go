@@ -1,0 +1,123 @@
+package workflow
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"errand/internal/view"
+)
+
+// flowWidth is the most that a mapping of plain values takes on one line.
+const flowWidth = 90
+
+// Written returns the workflow as it is read back from its YAML, and so checked.
+func (w *Workflow) Written() (*Workflow, error) {
+	var root yaml.Node
+	if err := root.Encode(w); err != nil {
+		return nil, err
+	}
+	for _, part := range root.Content {
+		compact(part)
+	}
+	return reread(w.Name+".yaml", &root)
+}
+
+func reread(file string, root *yaml.Node) (*Workflow, error) {
+	var source bytes.Buffer
+	encoder := yaml.NewEncoder(&source)
+	encoder.SetIndent(2)
+	if err := cmp.Or(encoder.Encode(root), encoder.Close()); err != nil {
+		return nil, err
+	}
+	return Parse(file, source.Bytes())
+}
+
+// compact puts each short mapping of a step on one line.
+func compact(n *yaml.Node) {
+	width := 0
+	for _, inner := range n.Content {
+		if compact(inner); inner.Kind != yaml.ScalarNode || strings.Contains(inner.Value, "\n") {
+			width += flowWidth
+		}
+		width += len(inner.Value) + 2
+	}
+	if n.Kind == yaml.MappingNode && width < flowWidth && member(n, "tool") == nil {
+		n.Style = yaml.FlowStyle
+	}
+}
+
+// Retargeted returns the workflow with other targets for some of its steps. The rest of its text,
+// comments too, is kept.
+func (w *Workflow) Retargeted(targets map[*Step]view.Description) (*Workflow, error) {
+	root, err := document(w.Source)
+	if err != nil {
+		return nil, err
+	}
+	var visit func(*yaml.Node)
+	visit = func(n *yaml.Node) {
+		for step, target := range targets {
+			if old := member(n, "target"); old != nil && n.Line == step.Line && n.Column == step.Column {
+				var fresh yaml.Node
+				err = cmp.Or(err, fresh.Encode(target))
+				old.Content = fresh.Content
+			}
+		}
+		for _, inner := range n.Content {
+			visit(inner)
+		}
+	}
+	if visit(root); err != nil {
+		return nil, err
+	}
+	return reread(w.File, root)
+}
+
+// Summary says in a line what a step does.
+func (s *Step) Summary() string {
+	var parts []string
+	switch {
+	case s.Tool != "":
+		parts = append(parts, strings.TrimPrefix(s.Tool, "browser_"))
+	case s.Workflow != "":
+		parts = append(parts, "run "+s.Workflow)
+	case s.Each != "":
+		parts = append(parts, "for each of "+s.Each)
+	case s.Assert != nil:
+		parts = append(parts, "check "+Inline(s.Assert))
+	case s.Classify != "":
+		parts = append(parts, "classify "+Inline(s.Classify))
+	case s.Extract != nil:
+		parts = append(parts, "extract "+Inline(s.Extract))
+	case s.Write != "":
+		parts = append(parts, "write "+Inline(s.Write))
+	default:
+		parts = append(parts, cmp.Or(s.Note, "steps"))
+	}
+	for _, target := range slices.DeleteFunc([]*view.Description{s.Target, s.To}, func(d *view.Description) bool { return d == nil }) {
+		parts = append(parts, target.String())
+	}
+	if len(s.Args) > 0 {
+		parts = append(parts, Inline(s.Args))
+	}
+	if s.HasEffect() {
+		parts = append(parts, fmt.Sprintf("(%s)", s.Effect))
+	}
+	return strings.Join(parts, " ")
+}
+
+// Inline writes a value as JSON for people to read.
+func Inline(value any) string {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	if encoder.Encode(value) != nil {
+		return fmt.Sprint(value)
+	}
+	return strings.TrimSpace(text.String())
+}
