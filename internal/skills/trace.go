@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"errand/internal/view"
+	"errand/tool"
 )
 
 // Trace is what a call did, in terms that outlast the page. Workflows are learned from it, and the
@@ -26,6 +27,10 @@ type Trace struct {
 	// Failures counts the rows that could not be done.
 	Failures int      `json:"failures,omitempty"`
 	Files    []string `json:"files,omitempty"`
+	// Run is the run that the call was done as, if it was a task or a workflow. Workflow names that, and Effects are its own.
+	Run      int64         `json:"run,omitempty"`
+	Workflow string        `json:"workflow,omitempty"`
+	Effects  []tool.Effect `json:"effects,omitempty"`
 
 	// before is the page on which the first target was found.
 	before *view.Page

@@ -33,7 +33,8 @@ func CheckName(name string) error {
 	return nil
 }
 
-func checkVariable(name string) error {
+// CheckVariable refuses what cannot name a parameter or a result.
+func CheckVariable(name string) error {
 	if slices.Contains(reserved, name) || strings.TrimSpace(name) != name || name == "" || strings.ContainsAny(name, `{}"=.`) {
 		return fmt.Errorf("%q cannot name a value: use a word other than %s", name, strings.Join(reserved, ", "))
 	}
@@ -49,7 +50,7 @@ func (w *Workflow) check(root *yaml.Node) error {
 	}
 	known := Scope{}
 	for _, name := range slices.Sorted(maps.Keys(w.Params)) {
-		param, err := w.Params[name], checkVariable(name)
+		param, err := w.Params[name], CheckVariable(name)
 		if known[name] = nil; err == nil && param.Default != nil {
 			if _, err = param.read(param.Default); err != nil {
 				err = fmt.Errorf("the default of %s %w", name, err)
@@ -149,7 +150,7 @@ func (w *Workflow) checkKind(s *Step) error {
 	case isParam:
 		return fmt.Errorf("%s is a parameter: save the result under another name", s.Save)
 	}
-	return cmp.Or(checkVariable(cmp.Or(s.Save, "_")), checkVariable(cmp.Or(s.As, "_")))
+	return cmp.Or(CheckVariable(cmp.Or(s.Save, "_")), CheckVariable(cmp.Or(s.As, "_")))
 }
 
 func (s Scope) checkTemplates(step *Step) error {

@@ -121,3 +121,11 @@ func Inline(value any) string {
 	}
 	return strings.TrimSpace(text.String())
 }
+
+// Replacing returns a copy of the steps with one placeholder in the place of another.
+func (steps Steps) Replacing(old, placeholder string) (copied Steps) {
+	if err := json.Unmarshal([]byte(strings.ReplaceAll(Inline(steps), old, placeholder)), &copied); err != nil {
+		panic(err) // a placeholder has no quote
+	}
+	return copied
+}

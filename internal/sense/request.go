@@ -1,0 +1,115 @@
+package sense
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+var (
+	quotation = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|「([^」]+)」|‘([^’]+)’|(?:^|\s)'([^']+)'(?:$|[\s.,;:!?])`)
+	term      = regexp.MustCompile(`\p{Han}{1,2}|[\pN\p{Latin}](?:[\pN\p{Latin}]|[.,:/@-][\pN\p{Latin}])*`)
+	question  = regexp.MustCompile(`(?i)[?？]|^\W*(what|when|where|who|which|how|why|is|are|does|did)\b|\b(tell|show|give) me\b|\bsummari[sz]e\b|多少|什么|哪|几点|是否|告诉我|总结`)
+	enquiry   = regexp.MustCompile(`(?i)^\W*(please )?(list|find|check|get|look up|report|count|read|compare|show)\b|列出|查一?[下询找看]|统计|找出`)
+	success   = regexp.MustCompile(`(?i)success|thank|received|welcome|placed|\bmarked\b|成功|已|谢`)
+	// joints are the words with which a request goes on to a condition or to another wish.
+	joints = regexp.MustCompile(`(?i)[;；]|\b(if|unless|and|or|but|then|only|except|not|no|without|with|before|after|from|when|that|which|also|instead|twice|again|all|every|each|older|newer|latest|last|first|unread|today|tomorrow|yesterday)\b|如果|除|并|然后|只|且|但|不要|再|所有|全部|未读|之前|之后|以前|以后|今天|明天|昨天|和|或`)
+)
+
+// Quoted lists what a text has between quotation marks.
+func Quoted(text string) (parts []string) {
+	for _, match := range quotation.FindAllStringSubmatch(text, -1) {
+		parts = append(parts, strings.Join(match[1:], ""))
+	}
+	return parts
+}
+
+// Unquoted is the rest.
+func Unquoted(text string) string { return quotation.ReplaceAllString(text, " ") }
+
+// Terms are a text's words as they are written, with each number, date or address in one piece.
+func Terms(text string) []string {
+	return slices.DeleteFunc(term.FindAllString(text, -1), func(word string) bool { return len(Concepts(word)) == 0 || len(word) < 3 && !HasDigit(word) })
+}
+
+// Values are the parts of a request that must be used as they are: what is quoted, numbers and addresses of mail.
+func Values(request string) []string {
+	return append(Quoted(request), slices.DeleteFunc(Terms(Unquoted(request)), func(word string) bool {
+		return !HasDigit(word) && !strings.Contains(word, "@") || strings.Contains(word, "/")
+	})...)
+}
+
+// HasDigit reports whether a text has one.
+func HasDigit(text string) bool { return strings.ContainsFunc(text, unicode.IsDigit) }
+
+// IsName is true for a word with a capital that does not merely begin a sentence, as far as a word alone can tell.
+func IsName(word string) bool {
+	first, _ := utf8.DecodeRuneInString(word)
+	return unicode.IsUpper(first) && !slices.Contains(strings.Fields(small), strings.ToLower(word)) && !IsCommand(word)
+}
+
+// IsCommand is true for a text of nothing but known commands and the words that go with them.
+func IsCommand(text string) bool {
+	found := Concepts(text)
+	return has(found, command) && !has(found, unknown)
+}
+
+// Asks is true for a request that wants an answer. One that was met by acting must be a plain question.
+func Asks(request string, acted bool) bool {
+	request = Unquoted(request)
+	return question.MatchString(request) && (!acted || !regexp.MustCompile(`(?i)^\W*(can|could|would|will) you\b`).MatchString(request)) || !acted && enquiry.MatchString(request)
+}
+
+// Confirms is true for a message that says that something has been done.
+func Confirms(message string) bool {
+	past := slices.ContainsFunc(Words(message), func(word string) bool {
+		return kinds[stem(word)] == command && (strings.HasSuffix(word, "ed") || word == "sent")
+	})
+	return !Complains(message) && (past || success.MatchString(message))
+}
+
+// CommonPhrase is the longest run of a text's words that a request has too and that says something of its own, or empty.
+func CommonPhrase(request, text string) (best string) {
+	if Holds(request, text) {
+		return text
+	}
+	words := regexp.MustCompile(`\p{Han}|[^\s\p{Han}\p{P}](?:[^\s\p{Han}\p{P}]|[.,:/@'-][^\s\p{Han}\p{P}])*`).FindAllStringIndex(text, 60)
+	weak := func(word string) bool { return slices.Contains(strings.Fields(small+" "+fillers), Fold(word)) }
+	for i, first := range words {
+		for _, last := range words[i:] {
+			phrase := text[first[0]:last[1]]
+			if len(phrase) > len(best) && len(phrase) > 3 || len(phrase) > len(best) && HasDigit(phrase) && len(phrase) > 1 {
+				if !weak(text[first[0]:first[1]]) && !weak(text[last[0]:last[1]]) && has(Concepts(phrase), unknown) && Holds(request, phrase) {
+					best = phrase
+				}
+			}
+		}
+	}
+	return best
+}
+
+// AddsNothing is false for a value that holds a condition or a command that the example of its kind does not.
+func AddsNothing(value, example string) bool {
+	for _, joint := range joints.FindAllString(value, -1) {
+		if !Holds(example, joint) {
+			return false
+		}
+	}
+	return true
+}
+
+// LooksAlike is true for a value of the same build as an example, which leaves no room for further wishes.
+func LooksAlike(value, example string) bool {
+	words := strings.Fields(value)
+	if strings.ContainsFunc(value, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
+		return utf8.RuneCountInString(value) <= utf8.RuneCountInString(example)+1
+	}
+	return len(words) <= len(strings.Fields(example)) || !slices.ContainsFunc(words, func(word string) bool { return !IsName(word) })
+}
+
+// Covers reports whether a request has all the words of a text, but for courtesies and synonyms.
+func Covers(request, text string) bool {
+	return len(without(concepts(text, courtesies+" on onto in into to 到"), concepts(request, ""))) == 0
+}

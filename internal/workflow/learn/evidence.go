@@ -1,0 +1,83 @@
+package learn
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/sense"
+	"errand/internal/workflow"
+	"errand/tool"
+)
+
+// weighty are the commands that no other step can stand in for.
+var weighty = []string{"delete", "archive", "star", "reply", "forward", "approve", "reject", "buy", "subscribe", "block", "share", "cancel"}
+
+// Doubt says why the journal does not bear out that the request was done. It is empty if it does.
+func (lesson Lesson) Doubt() string {
+	l := &learner{Lesson: lesson, asks: lesson.asks()}
+	if err := l.readCalls(); err != nil || l.Reach == ThatDay {
+		return "a step failed, or none was taken"
+	}
+	var seen, done string
+	for _, m := range l.moves {
+		seen += m.Output + "\n"
+	}
+	l.dropRetries()
+	l.dropDeadEnds()
+	var last *move
+	for i, m := range l.moves {
+		if m.Effect != tool.Read && (i > 0 || !m.is("navigate")) || len(m.Trace.Files) > 0 {
+			last, done = m, done+m.said()+"\n"
+		}
+		if m.Effect == tool.Delete && !slices.Contains(sense.Commands(l.Request), "delete") && !sense.Shares(l.Request, m.said()) {
+			return "something was deleted, which the request does not ask for"
+		}
+	}
+	if l.asks {
+		facts := l.facts()
+		if i := slices.IndexFunc(facts, func(fact string) bool {
+			return (sense.HasDigit(fact) || sense.IsName(fact)) && !sense.Holds(seen, fact)
+		}); i >= 0 {
+			return fmt.Sprintf("no page showed %q", facts[i])
+		} else if !slices.ContainsFunc(facts, func(fact string) bool { return sense.Holds(seen, fact) }) {
+			return "the answer has nothing from a page"
+		}
+		return ""
+	}
+	switch {
+	case last == nil:
+		return "nothing was done"
+	case last.complained() || last.Trace.Failures > 0:
+		return "the page reported an error"
+	case !last.Trace.Changed && len(last.Trace.Files) == 0 && last.Trace.Workflow == "":
+		return "the last step changed nothing"
+	case last.is("type") && last.fills(), last.Trace.Opened && last.harmless() && last.is("click"):
+		return "a form or a dialog was left open"
+	}
+	for _, value := range sense.Values(l.Request) {
+		if !sense.Holds(done, value) && !strings.Contains(done, value) && !datelike.MatchString(done) {
+			return fmt.Sprintf("no step used %q", value)
+		}
+	}
+	for _, command := range sense.Commands(sense.Unquoted(l.Request)) {
+		if slices.Contains(weighty, command) && !slices.Contains(sense.Concepts(done), command) {
+			return "no step was seen to " + command
+		}
+	}
+	return ""
+}
+
+// said is all the words of a move.
+func (m *move) said() string {
+	words := []string{string(m.Effect), m.Trace.Workflow, workflow.Inline(m.Args), strings.Join(m.Trace.Remarks, " "), m.Trace.Title}
+	if m.target != nil {
+		words = append(words, m.target.Name, m.target.Within)
+		for _, t := range m.target.Texts {
+			if !sense.IsCommand(t.Text) {
+				words = append(words, t.Text)
+			}
+		}
+	}
+	return strings.Join(words, " ")
+}

@@ -1,0 +1,139 @@
+// Package learn makes a workflow of the calls that did a chore once. It needs no model and no browser.
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"errand/internal/sense"
+	"errand/internal/skills"
+	"errand/internal/workflow"
+	"errand/tool"
+)
+
+// Call is a call to a tool as the journal has it.
+type Call struct {
+	Tool   string
+	Args   map[string]any
+	Output string
+	Effect tool.Effect
+	// Failed calls are left out. One that Began may have done something all the same.
+	Failed, Began bool
+	Trace         skills.Trace
+}
+
+// Lesson is a chore as it was done.
+type Lesson struct {
+	Name, Description string
+	// Request is what the person asked for, and Answer what they were told. Both are empty for a client's calls or a recording.
+	Request, Answer string
+	Calls           []Call
+	// Params maps each parameter to the value used this time. With none, the values that were entered and chosen become parameters.
+	Params map[string]any
+	// Secrets are known by their values, and only their names are kept.
+	Secrets map[string]string
+	// When is the day on which it was done.
+	When time.Time
+	// InPlace makes a workflow that begins on whatever page is open, and has no parameters.
+	InPlace bool
+}
+
+// Reach is the requests for which a workflow does what was meant.
+type Reach int
+
+// The reaches, from the widest.
+const (
+	// AnyValues means that each choice follows from a parameter.
+	AnyValues Reach = iota
+	// SameRequest means that something was entered that may depend on them in a way that is not known.
+	SameRequest
+	// ThatDay means that a choice was a judgement of what the page showed then.
+	ThatDay
+)
+
+// Result is what was learned.
+type Result struct {
+	*workflow.Workflow
+	Reach Reach
+	// Warnings say what the person should look at.
+	Warnings []string
+	// Notes say what the site's controls were seen to do.
+	Notes []string
+}
+
+// ErrNothing means that no call is worth doing again.
+var ErrNothing = errors.New("there are no steps to save: do the chore in the browser first")
+
+type learner struct {
+	Lesson
+	Result
+	moves  []*move
+	params []*param
+	// asks is true when the request wants an answer.
+	asks bool
+}
+
+// Learn returns a workflow that has been checked as any other is.
+func Learn(lesson Lesson) (*Result, error) {
+	l := &learner{Lesson: lesson, asks: lesson.asks()}
+	if err := workflow.CheckName(l.Lesson.Name); err != nil {
+		return nil, err
+	} else if err := l.readCalls(); err != nil {
+		return nil, err
+	}
+	l.markSources()
+	l.dropRetries()
+	l.declareParams()
+	l.rollRows()
+	if l.dropDeadEnds(); len(l.moves) == 0 {
+		return nil, ErrNothing
+	}
+	l.inferParams()
+	w := &workflow.Workflow{Format: workflow.Format, Name: l.Lesson.Name, Outputs: map[string]string{}}
+	w.Steps = l.writeSteps(w)
+	if err := l.writeParams(w); err != nil {
+		return nil, err
+	}
+	request := l.requestTemplate(l.Reach == AnyValues)
+	if w.Description = cmp.Or(l.Lesson.Description, l.describe()); l.Reach != ThatDay {
+		w.Request = request
+	}
+	var err error
+	if l.Workflow, err = w.Written(); err != nil {
+		return nil, fmt.Errorf("the steps make no sound workflow: %w", err)
+	}
+	l.Notes = l.notes()
+	return &l.Result, nil
+}
+
+// limit narrows the reach, and says why.
+func (l *learner) limit(reach Reach, format string, args ...any) {
+	if l.Reach = max(l.Reach, reach); reach == ThatDay {
+		l.warn(format, args...)
+	}
+}
+
+func (l *learner) warn(format string, args ...any) {
+	if warning := fmt.Sprintf(format, args...); !slices.Contains(l.Warnings, warning) {
+		l.Warnings = append(l.Warnings, warning)
+	}
+}
+
+// asks is true for a question, and for a request that changed nothing and was answered with facts.
+func (l Lesson) asks() bool {
+	if l.Request == "" || l.InPlace {
+		return false
+	}
+	acted := slices.ContainsFunc(l.Calls, func(c Call) bool {
+		return !c.Failed && (!c.Effect.Harmless() || c.Tool == "browser_each" || len(c.Trace.Files) > 0)
+	})
+	return sense.Asks(l.Request, acted) || !acted && slices.ContainsFunc(l.facts(), sense.HasDigit)
+}
+
+// facts are the words of the answer that the request does not have.
+func (l Lesson) facts() []string {
+	return slices.DeleteFunc(sense.Terms(l.Answer), func(term string) bool { return sense.Holds(l.Request, term) })
+}

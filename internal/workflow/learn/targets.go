@@ -1,0 +1,176 @@
+package learn
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/internal/sense"
+	"errand/internal/view"
+	"errand/internal/workflow"
+)
+
+// namedByData is true when the target's name is one of its row's texts, such as the subject of a message.
+func (m *move) namedByData() bool { return isData(m.target) }
+
+func isData(s *view.Sighting) bool {
+	return s.Record && slices.ContainsFunc(s.Texts, func(t view.RowText) bool { return t.Text == s.Name }) && (!s.Twins || !sense.IsCommand(s.Name))
+}
+
+// telling is the text that best tells a row from the others: its own name if that is data, else one with words that no other row has.
+func telling(s *view.Sighting) (best view.RowText, unique bool) {
+	rank := func(t view.RowText) int {
+		score := 0
+		for _, good := range []bool{t.Rows == 1, !sense.IsCommand(t.Text) && !datelike.MatchString(t.Text), strings.ContainsFunc(t.Text, func(r rune) bool { return r > '9' }), t.Text == s.Name} {
+			if score *= 2; good {
+				score++
+			}
+		}
+		return score
+	}
+	for i, t := range s.Texts {
+		if i == 0 || rank(t) > rank(best) {
+			best = t
+		}
+	}
+	return best, best.Rows == 1
+}
+
+// inferChoice makes a parameter of the row, the link or the option that was chosen.
+func (l *learner) inferChoice(m *move) {
+	s := m.target
+	switch {
+	case !l.infers():
+	case m.inRow() && l.Request == "":
+		if text, _ := telling(s); s.Record && !l.pinsRow(s) {
+			l.infer(text.Text, cmp.Or(text.Column, "row"))
+		}
+	case m.inRow():
+		for _, t := range s.Texts {
+			if !l.pinsRow(s) || sense.Holds(l.Request, t.Text) && len(t.Text) > 2 && (t.Text != s.Name || isData(s)) {
+				l.infer(sense.CommonPhrase(l.Request, t.Text), cmp.Or(t.Column, "row"))
+			}
+		}
+	case l.Request == "":
+	case slices.Contains([]string{"radio", "checkbox", "option"}, s.Role):
+		l.infer(s.Name, cmp.Or(s.Within, s.Near, "choice"))
+	case s.Link != "" && len(s.Texts) > 0 && !slices.Contains([]string{"nav", "aside", "footer"}, s.Near) && sense.CommonPhrase(l.Request, s.Name) == s.Name:
+		l.infer(s.Name, "link")
+	}
+}
+
+// pinsRow is true when a parameter stands in a text that only this row has.
+func (l *learner) pinsRow(s *view.Sighting) bool {
+	return slices.ContainsFunc(s.Texts, func(t view.RowText) bool { return t.Rows == 1 && l.paramIn(t.Text) != nil })
+}
+
+// paramIn returns the parameter that is the text, or else the longest that stands in it, or nil.
+func (l *learner) paramIn(text string) (best *param) {
+	if p := l.whole(text, ""); p != nil && (!p.isSlight() || !l.isEntered(p)) {
+		return p
+	}
+	for _, p := range l.params {
+		if !p.hidden && (!p.isSlight() || !l.isEntered(p)) && sense.Holds(text, p.text) && (best == nil || len(p.text) > len(best.text)) {
+			best = p
+		}
+	}
+	return best
+}
+
+// describeTarget writes a sighting as a target that follows the parameters.
+func (l *learner) describeTarget(s *view.Sighting) *view.Description {
+	if s == nil {
+		return nil
+	}
+	d := s.Description
+	d.Name, d.Near, d.Within = workflow.Literal(d.Name), l.mention(d.Near), workflow.Literal(d.Within)
+	if p := l.paramIn(s.Within); p != nil && !p.isSlight() {
+		d.Within, d.Attributes, d.Beside = p.slot(), nil, nil
+		p.uses++
+	}
+	d.Beside = slices.DeleteFunc(slices.Clone(d.Beside), func(label string) bool { return l.paramIn(label) != nil })
+	d.Attributes = maps.Clone(d.Attributes)
+	maps.DeleteFunc(d.Attributes, func(name, value string) bool {
+		return (s.Twins || s.Record) && slices.Contains([]string{"href", "value", "id"}, name) || slices.ContainsFunc(l.params, func(p *param) bool { return !p.isSlight() && sense.Holds(value, p.text) })
+	})
+	isField := !slices.Contains([]string{"button", "link", "radio", "checkbox", "option", "tab", "treeitem", "clickable", view.RoleText}, d.Role) && !strings.HasPrefix(d.Role, "menuitem")
+	if s.Twins || s.Record {
+		l.describeRow(s, &d)
+	} else if p := l.paramIn(s.Name); p != nil && !isField && (p.given || !sense.IsCommand(s.Name)) && (!l.isEntered(p) || !s.Checkable && !sense.IsCommand(s.Name)) {
+		l.nameBy(p, s, &d)
+	} else if s.Link != "" && len(s.Texts) > 0 && l.Request != "" && !sense.IsCommand(s.Name) && !sense.Shares(l.Request, s.Name) {
+		l.limit(SameRequest, "")
+	}
+	return &d
+}
+
+// nameBy has a parameter say what the target is called. What else was noted of it goes for that value alone.
+func (l *learner) nameBy(p *param, s *view.Sighting, d *view.Description) {
+	p.uses++
+	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of = nil, nil, false, 0, 0
+	if d.Name = p.slot(); sense.Fold(s.Name) == sense.Fold(p.text) {
+		return
+	} else if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" {
+		d.Name = l.slotted(s.Name, func(other *param) bool { return other == p }, false)
+	} else {
+		d.Name, d.NameContains = "", p.slot()
+	}
+}
+
+func (l *learner) describeRow(s *view.Sighting, d *view.Description) {
+	pinned, named := l.pinsRow(s), false
+	var own *param
+	for _, t := range s.Texts {
+		p := l.paramIn(t.Text)
+		// Where one value settles the row, another that was typed elsewhere stands in it by chance.
+		if p == nil || pinned && t.Rows > 1 && l.isEntered(p) || slices.Contains(slices.Concat(d.Row, d.RowContains), p.slot()) {
+			continue
+		}
+		if p.uses++; sense.Fold(t.Text) == sense.Fold(p.text) {
+			d.Row = append(d.Row, p.slot())
+		} else {
+			d.RowContains = append(d.RowContains, p.slot())
+		}
+		if named = true; t.Text == s.Name {
+			own = p
+		}
+	}
+	text, unique := telling(s)
+	switch {
+	case named && !pinned && len(d.Row)+len(d.RowContains) == 1:
+		l.limit(ThatDay, "several rows fitted when %s was chosen: a replay stops unless there is just one", d)
+	case named:
+	case unique:
+		d.Row = []string{workflow.Literal(text.Text)}
+	default:
+		for _, t := range s.Texts[:min(len(s.Texts), 4)] {
+			d.Row = append(d.Row, workflow.Literal(t.Text))
+		}
+	}
+	if !named && l.Request != "" && !sense.Holds(l.Request, text.Text) {
+		l.limit(ThatDay, "the request does not say why the row %q was chosen: a replay looks for that same row", view.Inline(text.Text, 60))
+	}
+	switch rest := withoutTexts(s); {
+	case own != nil:
+		l.nameBy(own, s, d)
+	case !named:
+	case isData(s) && (s.Header != "" || s.Role == "link"):
+		d.Name, d.Column, d.Beside, d.Attributes = "", s.Header, nil, nil
+	case isData(s): // a text of a card, which is as well clicked on the text that it is known by
+		d.Name, d.NameContains, d.Role, d.Beside, d.Attributes = "", slices.Concat(d.Row, d.RowContains)[0], view.RoleText, nil, nil
+	case rest != s.Name: // as in "Delete the order of Ann"
+		d.Name, d.NameContains, d.Beside, d.Attributes = "", workflow.Literal(rest), nil, nil
+	}
+}
+
+// withoutTexts is what a name says before any text of its row, or else after them.
+func withoutTexts(s *view.Sighting) string {
+	name := s.Name
+	for _, t := range s.Texts {
+		if at := sense.Index(name, t.Text); at != nil && t.Rows == 1 {
+			name = cmp.Or(strings.Trim(name[:at[0]], " :：\"“#"), strings.Trim(name[at[1]:], " :：\"”"))
+		}
+	}
+	return name
+}
