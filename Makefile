@@ -9,8 +9,9 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-li
 build:
 	go build -trimpath -ldflags='-s -w' -o bin/errand ./cmd/errand
 
+# Without a model, the demo replays a bundled workflow.
 demo: build
-	bin/errand setup --yes
+	-bin/errand setup --yes
 	bin/errand demo
 
 # The tests need a browser, Tesseract and Ollama. errand's own set-up installs them, Ollama under .tools.

@@ -1,4 +1,4 @@
-// Package errand embeds the browser agent in a Go program: open it, add tools, run tasks.
+// Package errand embeds the browser agent in a Go program: open it, add tools, run tasks and workflows.
 package errand
 
 import (
@@ -93,11 +93,27 @@ func (c *Client) AddTool(tools ...*tool.Tool) {
 func (c *Client) Run(ctx context.Context, task, url string) (Report, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	report := c.session.Run(ctx, task, url)
-	if report.Status != agent.Done {
-		return report, errors.New(report.Error)
+	report := c.session.Run(ctx, engine.Task{Request: task, URL: url})
+	return report, errorOf(report)
+}
+
+// RunWorkflow runs the workflow with a name, or in a file. The error is as for Run.
+func (c *Client) RunWorkflow(ctx context.Context, name string, params map[string]any) (Report, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	plan, err := c.session.Plan(ctx, name)
+	if err != nil {
+		return engine.Failure(err), err
 	}
-	return report, nil
+	report := c.session.RunWorkflow(ctx, plan, []map[string]any{params})
+	return report, errorOf(report)
+}
+
+func errorOf(report Report) error {
+	if report.Status != agent.Done {
+		return errors.New(report.Error)
+	}
+	return nil
 }
 
 // Close ends the browser and the model server, if errand started them.

@@ -103,7 +103,7 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 		} else {
 			scroll = len(scrolls) + min(1, scroll-len(scrolls)) // no position helps, so wait in the middle
 		}
-		err = pause(ctx, retryPause)
+		err = Pause(ctx, retryPause)
 	}
 	return Point{}, about(e, err)
 }

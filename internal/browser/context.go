@@ -58,6 +58,8 @@ type Context struct {
 	finished                     history[string] // a line for each download
 	emulation                    Emulation
 	routes                       []Route
+	overhearing                  bool
+	gestures                     []Gesture
 }
 
 // NewContext makes a context, which has no tabs unless the browser is somebody else's.

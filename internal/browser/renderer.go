@@ -54,7 +54,6 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	t.watchWork(r)
 	t.watchConsole(r)
 	t.watchTraffic(r)
-	t.watchChooser(r)
 	t.watchRoutes(r)
 
 	cdp.Send(session, page.Enable, page.EnableParams{})
@@ -67,7 +66,13 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	if len(c.routes) > 0 {
 		intercept(r, true)
 	}
+	overhearing := c.overhearing
 	c.mu.Unlock()
+	if overhearing {
+		t.overhear(r)
+	} else {
+		t.watchChooser(r)
+	}
 	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe"))
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	return r

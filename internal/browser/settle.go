@@ -40,7 +40,7 @@ func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
 func (t *Tab) act(ctx context.Context, a action) error {
 	defer t.release()
 	options := t.context.browser.options
-	if err := pause(ctx, options.SlowMo); err != nil {
+	if err := Pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
 	t.context.update(t.work.begin)
@@ -185,7 +185,8 @@ func (t *Tab) tellWatchers(frames []proto.FrameID, call string) []*cdp.Pending {
 	return calls
 }
 
-func pause(ctx context.Context, duration time.Duration) error {
+// Pause waits, unless the context ends first.
+func Pause(ctx context.Context, duration time.Duration) error {
 	if duration <= 0 {
 		return nil
 	}

@@ -25,7 +25,7 @@ func (a *app) chatCommand() *cobra.Command {
 			return a.withSession(cmd.Context(), &f, "chat", func(session *engine.Session) error {
 				a.say(chatHelp)
 				for {
-					if over, err := a.chatTurn(cmd.Context(), session, &url); over {
+					if over, err := a.chatTurn(cmd.Context(), session, &url, f.fresh); over {
 						return err
 					}
 				}
@@ -35,11 +35,12 @@ func (a *app) chatCommand() *cobra.Command {
 	cmd.Flags().StringVar(&url, "url", "", "`address` to start at")
 	f.addBrowser(cmd.Flags())
 	f.addModel(cmd.Flags())
+	f.addMemory(cmd.Flags())
 	return cmd
 }
 
 // chatTurn reads a line and does it. Ctrl-C during a task stops the task, and at the prompt the chat.
-func (a *app) chatTurn(parent context.Context, session *engine.Session, url *string) (over bool, err error) {
+func (a *app) chatTurn(parent context.Context, session *engine.Session, url *string, fresh bool) (over bool, err error) {
 	ctx, stop := interruptible(parent)
 	defer stop()
 	line, err := a.prompt(ctx, "> ")
@@ -55,7 +56,7 @@ func (a *app) chatTurn(parent context.Context, session *engine.Session, url *str
 	case strings.HasPrefix(line, "/"):
 		a.say(chatHelp)
 	case line != "":
-		a.showReport(session.Run(ctx, line, *url))
+		a.showReport(session.Run(ctx, engine.Task{Request: line, URL: *url, Fresh: fresh}))
 		*url = ""
 	}
 	return false, nil

@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -61,7 +62,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		},
 	}
 	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(),
-		a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
+		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -130,4 +131,16 @@ func (a *app) printJSON(value any) error {
 // print writes a line of a command's result.
 func (a *app) print(format string, args ...any) {
 	fmt.Fprintln(a.stdout, strings.TrimRight(printable(fmt.Sprintf(format, args...)), "\n"))
+}
+
+// printTable writes rows in columns, each cell on one line.
+func (a *app) printTable(rows [][]string) {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = printable(strings.Join(strings.Fields(cell), " "))
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush()
 }

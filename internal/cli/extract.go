@@ -27,6 +27,10 @@ type comparison struct {
 
 func (c *comparison) add(set *pflag.FlagSet) {
 	set.StringSliceVar(&c.key, "key", nil, "`columns` that tell the rows apart (default the first shared one that does)")
+	c.addReading(set)
+}
+
+func (c *comparison) addReading(set *pflag.FlagSet) {
 	set.StringVar(&c.options.Encoding, "encoding", "", "`name` of your file's encoding, such as gbk (default UTF-8)")
 	set.StringVar(&c.options.Sheet, "sheet", "", "`name` of your workbook's sheet")
 	set.StringVar(&c.decimal, "decimal", "", "decimal `mark` of your file, . or ,")

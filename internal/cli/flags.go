@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,6 +23,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/skills"
 	"errand/internal/view"
+	"errand/internal/workflow/replay"
 	"errand/model"
 	"errand/tool"
 )
@@ -35,6 +37,8 @@ type flags struct {
 	options engine.Options
 
 	profile, userDataDir, storageState, viewport, calls string
+	repair                                              string
+	fresh                                               bool
 	allowedOrigins, blockedOrigins, secrets             string
 	allow                                               []string
 	slowMo, actionTimeout, navigationTimeout            int
@@ -87,6 +91,16 @@ func (f *flags) addModel(set *pflag.FlagSet) {
 	set.IntVar(&a.MaxSteps, "max-steps", agent.DefaultMaxSteps, "most turns of the model in a task")
 	set.IntVar(&a.MaxTokens, "max-tokens", 0, "most prompt and output tokens in a task (default no limit)")
 	set.DurationVar(&a.Timeout, "timeout", 0, "most time for a task, such as 10m (default no limit)")
+	set.StringVar(&f.repair, "repair", "model", "`how` far a workflow may go when a page has changed: none, match, model or agent")
+}
+
+func (f *flags) addNoMemory(set *pflag.FlagSet) {
+	set.BoolVar(&f.options.NoMemory, "no-memory", false, "remember nothing of the tasks")
+}
+
+func (f *flags) addMemory(set *pflag.FlagSet) {
+	f.addNoMemory(set)
+	set.BoolVar(&f.fresh, "fresh", false, "have the model do it anew, whatever is known")
 }
 
 var sizePattern = regexp.MustCompile(`^\s*([1-9]\d{1,3})\s*[x,×]\s*([1-9]\d{1,3})\s*$`)
@@ -170,6 +184,10 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	default:
 		return fmt.Errorf("--calls is auto, constrained or native, not %q", f.calls)
 	}
+	var known bool
+	if o.Repair, known = replay.Repairs[cmp.Or(f.repair, "model")]; !known {
+		return fmt.Errorf("--repair is none, match, model or agent, not %q", f.repair)
+	}
 	if a := o.Agent; min(a.MaxSteps, a.MaxTokens, o.Model.Context, f.slowMo, f.actionTimeout, f.navigationTimeout) < 0 || min(a.Timeout, o.Model.Silence) < 0 || a.Temperature < 0 {
 		return errors.New("no budget, time or temperature can be negative")
 	}
@@ -192,7 +210,9 @@ func (a *app) withEngine(ctx context.Context, f *flags, use func(*engine.Engine)
 
 // withSession runs use with a session that talks to the terminal.
 func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*engine.Session) error) error {
-	return a.withEngine(ctx, f, func(e *engine.Engine) error {
-		return use(e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(f.options.Agent.Think)}))
-	})
+	return a.withEngine(ctx, f, func(e *engine.Engine) error { return use(a.sessionOf(e, f, door)) })
+}
+
+func (a *app) sessionOf(e *engine.Engine, f *flags, door string) *engine.Session {
+	return e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(f.options.Agent.Think)})
 }

@@ -48,5 +48,6 @@ func (a *app) mcpCommand() *cobra.Command {
 	cmd.Flags().StringVar(&options.Token, "token", "", "bearer `token` that HTTP clients must send; better given as ERRAND_TOKEN")
 	f.addBrowser(cmd.Flags())
 	f.addModel(cmd.Flags())
+	f.addNoMemory(cmd.Flags())
 	return cmd
 }

@@ -10,6 +10,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/workflow"
 )
 
 // stepWidth bounds the part of a progress line that tells of a step's result.
@@ -17,7 +18,7 @@ const stepWidth = 140
 
 func (a *app) runCommand() *cobra.Command {
 	var f flags
-	var url string
+	var url, save string
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use:     `run "TASK"`,
@@ -28,22 +29,31 @@ func (a *app) runCommand() *cobra.Command {
 			if task == "" {
 				return usageError{errors.New(`say what to do, as in: errand run "TASK"`)}
 			}
+			if err := workflow.CheckName(save); save != "" && err != nil {
+				return usageError{err}
+			}
 			return a.withSession(ctx, &f, "run", func(session *engine.Session) error {
-				report := session.Run(ctx, task, url)
-				if asJSON {
-					a.showEnding(report)
-					return errors.Join(a.printJSON(report), exitOf(report))
-				}
-				a.showReport(report)
-				return exitOf(report)
+				return a.conclude(session.Run(ctx, engine.Task{Request: task, URL: url, Fresh: f.fresh, Save: save}), asJSON)
 			})
 		}),
 	}
 	cmd.Flags().StringVar(&url, "url", "", "`address` to start at")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	f.addBrowser(cmd.Flags())
+	cmd.Flags().StringVar(&save, "save", "", "keep the run as a workflow with this `name`")
 	f.addModel(cmd.Flags())
+	f.addMemory(cmd.Flags())
 	return cmd
+}
+
+// conclude shows a report, and gives the exit code that goes with it.
+func (a *app) conclude(report engine.Report, asJSON bool) error {
+	if asJSON {
+		a.showEnding(report)
+		return errors.Join(a.printJSON(report), exitOf(report))
+	}
+	a.showReport(report)
+	return exitOf(report)
 }
 
 func exitOf(report engine.Report) error {
@@ -58,13 +68,13 @@ func (a *app) showProgress(thinking bool) func(agent.Event) {
 	return func(event agent.Event) {
 		switch step := event.Step; {
 		case event.Note != "":
-			a.say("    " + event.Note)
+			a.say("    " + strings.ReplaceAll(event.Note, "\n", "\n    "))
 		case step == nil:
 			if thinking {
 				a.stream(event.Thinking)
 			}
 		default:
-			if thinking && step.Thought != "" {
+			if thinking && step.Thought != "" && step.Call.Name != "" {
 				a.say("    " + step.Thought)
 			}
 			a.say(stepLine(step))
@@ -80,6 +90,9 @@ func stepLine(step *agent.Step) string {
 	outcome, _, _ = strings.Cut(outcome, "\n")
 	if step.Result.Unchanged {
 		outcome += " Nothing changed."
+	}
+	if step.Call.Name == "" { // a workflow's, whose failure the report gives in full
+		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, clip(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
 	}
 	call := strings.TrimPrefix(step.Call.Name, "browser_") + " " + strings.TrimPrefix(string(step.Call.Args), "{}")
 	return fmt.Sprintf("%2d. %s → %s (%.1f s)", step.Number, clip(call, stepWidth/2), clip(outcome, stepWidth), step.Duration.Seconds())

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -90,12 +89,12 @@ func (a *app) listRuns(runs []store.Summary) error {
 		a.print("No runs yet.")
 		return nil
 	}
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintln(table, "RUN\tSTARTED\tSTATUS\tCALLS\tSECONDS\tTASK")
+	rows := [][]string{{"RUN", "STARTED", "STATUS", "CALLS", "SECONDS", "TASK"}}
 	for _, run := range runs {
-		fmt.Fprintf(table, "%d\t%s\t%s\t%d\t%.1f\t%s\n", run.ID, run.Started.Format(time.DateTime), run.Status, run.ToolCalls, run.Seconds, printable(clip(run.Task, 60)))
+		rows = append(rows, []string{fmt.Sprint(run.ID), run.Started.Format(time.DateTime), run.Status, fmt.Sprint(run.ToolCalls), fmt.Sprintf("%.1f", run.Seconds), clip(run.Task, 60)})
 	}
-	return table.Flush()
+	a.printTable(rows)
+	return nil
 }
 
 func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {

@@ -21,6 +21,7 @@ import (
 var oneOff = []string{
 	"help", "json", "url", "yes", "no-model", "limit", "full", "ocr",
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
+	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 }
 
 func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }

@@ -12,8 +12,17 @@ import (
 	"time"
 )
 
-// Task is the chore.
-const Task = "Add oat milk to the shopping list."
+// Task is the chore, for the item First. Its replay adds Second.
+const (
+	Task   = "Add " + First + " to the shopping list."
+	First  = "oat milk"
+	Second = "coffee beans"
+)
+
+// Workflow does the chore where no model has shown how.
+//
+//go:embed add-item.yaml
+var Workflow []byte
 
 //go:embed list.html
 var listHTML string
@@ -68,9 +77,9 @@ func (s *Site) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, "/", http.StatusSeeOther)
 }
 
-// Check returns the list, and whether the chore has been done and nothing else.
-func (s *Site) Check() (items []string, done bool) {
+// Items returns the list.
+func (s *Site) Items() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return slices.Clone(s.items), slices.EqualFunc(s.items, append(slices.Clone(seed), "oat milk"), strings.EqualFold)
+	return slices.Clone(s.items)
 }

@@ -17,6 +17,8 @@ import (
 	"errand/internal/browser"
 	"errand/internal/store"
 	"errand/internal/view"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -38,6 +40,10 @@ type Options struct {
 	Model      ModelOptions
 	// Vision is the model for pictures, if that is another. Without a URL it is on Model's server, if that is of its kind.
 	Vision ModelOptions
+	// NoMemory keeps tasks from being remembered.
+	NoMemory bool
+	// Repair is how far a replay may go when a page has changed.
+	Repair replay.Repair
 	// Agent holds the budgets and the sampling. The engine sets the rest.
 	Agent agent.Options
 }
@@ -61,6 +67,9 @@ func ProfileDir(home, name string) (string, error) {
 
 // Engine is safe for concurrent use. It starts the browser and the model when they are first needed.
 type Engine struct {
+	// Library holds the workflows.
+	Library *library.Library
+
 	options Options
 	store   *store.Store
 	model   *lazyModel
@@ -81,7 +90,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}
+	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}
 	if e.vision = e.model; options.Vision.Name != "" || options.Vision.Backend != nil {
 		kind, _ := SplitModel(options.Model.Name)
 		if visionKind, _ := SplitModel(options.Vision.Name); visionKind == kind && options.Vision.URL == "" {

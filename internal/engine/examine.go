@@ -60,7 +60,7 @@ func (e *Engine) examineBrowser(ctx context.Context) (string, error) {
 			return "", err
 		}
 	}
-	if items, _ := site.Check(); !slices.Contains(items, "test") {
+	if !slices.Contains(site.Items(), "test") {
 		return "", errors.New("the browser opened a page, but its form did not arrive: try another browser with --executable-path")
 	}
 	return fmt.Sprintf("%s opened a page and sent its form in %.1f s", e.browser.Version, time.Since(started).Seconds()), nil

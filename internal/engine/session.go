@@ -14,6 +14,8 @@ import (
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/view"
+	"errand/internal/workflow"
+	"errand/internal/workflow/replay"
 	"errand/model"
 	"errand/tool"
 )
@@ -43,11 +45,22 @@ type Session struct {
 	gate    *guard.Gate
 	agent   *agent.Agent
 	offered map[string]bool // those of occasionalTools that the conversation has
-	// consulted counts the requests that tools have made to a model in the present task.
-	consulted agent.Result
-	added     []*tool.Tool
-	run       *store.Run // that calls are recorded in
+	added   []*tool.Tool
+	flows   workflowTools
+	spent   spending
+	run     *store.Run // that calls are recorded in
+	// nested is the trace of a call that was done as a run of its own.
+	nested *skills.Trace
+	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
+	talking, fresh bool
+	// replaying is true while a model that is down is not worth waiting for.
+	replaying bool
+	// inTool is true while a workflow runs for the agent or a client, who does the rest if it fails.
+	inTool bool
 }
+
+// spending counts the replies of models, and the tokens of their prompts.
+type spending struct{ calls, tokens int }
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
@@ -67,13 +80,13 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		LoadsTools: options.ForClient,
 		Progress:   func(text string) { s.emit(agent.Event{Note: text}) },
 	})
-	s.Registry = &tool.Registry{Gate: s.gate, Journal: journal{s}}
+	s.Registry = &tool.Registry{Gate: replay.Gate{Next: s.gate}, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
 	tuning := e.options.Agent
 	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, func(t *tool.Tool) bool {
-		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t) || s.calledFor(t)
+		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t) || s.calledFor(t) || !s.fresh && s.flows.offers(t.Name, s.skills.URL(), agentWorkflows)
 	}
-	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.skills.Observe, s.skills.Doubt, s.emit
+	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.observe, s.skills.Doubt, s.emit
 	s.agent = agent.New(s.patient(e.model), s.Registry, tuning)
 	return s
 }
@@ -90,12 +103,12 @@ func (s *Session) calledFor(t *tool.Tool) bool {
 	return s.offered[t.Name]
 }
 
-func (s *Session) patient(source *lazyModel) model.Backend {
+func (s *Session) patient(source *lazyModel) model.Patient {
 	return model.Patient{
 		Backend: recordedModel{s, source},
 		Silence: s.engine.options.Model.Silence,
 		OnRetry: func(_ error, pause time.Duration) {
-			s.emit(agent.Event{Note: fmt.Sprintf("trying the model again in %s", pause)})
+			s.note("trying the model again in %s", pause)
 		},
 	}
 }
@@ -111,9 +124,13 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
 		}
 	}
+	if s.replaying {
+		backend.Attempts = 1
+	}
 	reply, err := backend.Chat(ctx, request, nil)
-	s.consulted.ModelCalls++
-	s.consulted.PromptTokens += reply.PromptTokens
+	if err == nil {
+		s.spent = spending{s.spent.calls + 1, s.spent.tokens + reply.PromptTokens}
+	}
 	return reply, err
 }
 
@@ -122,6 +139,13 @@ func (s *Session) emit(event agent.Event) {
 		s.options.OnEvent(event)
 	}
 }
+
+func (s *Session) note(format string, args ...any) {
+	s.emit(agent.Event{Note: fmt.Sprintf(format, args...)})
+}
+
+// URL is the address of the current page, or empty.
+func (s *Session) URL() string { return s.skills.URL() }
 
 // Offer adds tools to the registry, for the agent too.
 func (s *Session) Offer(tools ...*tool.Tool) {
@@ -133,6 +157,7 @@ func (s *Session) Offer(tools ...*tool.Tool) {
 func (s *Session) Clear() {
 	s.agent.Clear()
 	clear(s.offered)
+	s.talking = false
 }
 
 // Forget makes the next reply a whole view, for a reader who has not seen the last ones.
@@ -158,7 +183,15 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			return nil, err
 		}
 	}
-	return j.run.Begin(ctx, call, nil)
+	last := j.skills.Trace()
+	j.nested = nil
+	return j.run.Begin(ctx, call, func() string {
+		trace := cmp.Or(j.nested, j.skills.Trace())
+		if j.nested = nil; trace == last { // the call did not reach the browser
+			return ""
+		}
+		return workflow.Inline(trace)
+	})
 }
 
 // recordedModel is one of the engine's models, with each try recorded in the session's present run.

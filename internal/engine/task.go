@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -10,6 +11,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/skills"
 	"errand/model"
 	"errand/tool"
 )
@@ -22,7 +24,7 @@ type Report struct {
 	// Run is the task's number in the journal, or zero if it never began.
 	Run    int64        `json:"run"`
 	Status agent.Status `json:"status"`
-	// Verified is true only when errand itself has checked the outcome. It does not check a model's claim.
+	// Verified is true when each step of a workflow has passed its check, or when the journal bears out the agent's claim.
 	Verified     bool     `json:"verified"`
 	Answer       string   `json:"answer"`
 	Steps        int      `json:"steps"`
@@ -31,6 +33,11 @@ type Report struct {
 	Seconds      float64  `json:"seconds"`
 	Files        []string `json:"files"`
 	Error        string   `json:"error"`
+	// Workflow is the one that ran, and Outputs are its results: an object, or for a table a list of them.
+	Workflow string `json:"workflow,omitempty"`
+	Outputs  any    `json:"outputs,omitempty"`
+	// Screenshot is the picture of the page on which it failed.
+	Screenshot string `json:"screenshot,omitempty"`
 }
 
 // Failure is the report of a task that could not begin.
@@ -38,34 +45,98 @@ func Failure(err error) Report {
 	return Report{Status: agent.StatusOf(err), Files: []string{}, Error: Explain(err)}
 }
 
-// Run does a task, starting at url if that is not empty, and records it in the journal.
-func (s *Session) Run(ctx context.Context, task, url string) Report {
-	started := time.Now()
+// Task is a request in plain words.
+type Task struct {
+	Request string
+	// URL is where to start. Empty means the current page.
+	URL string
+	// Fresh has the model do it, whatever is known.
+	Fresh bool
+	// Save, if not empty, names the workflow to make of it.
+	Save string
+}
+
+// Run does a task: by a workflow if one is known for it, and else by the agent.
+func (s *Session) Run(ctx context.Context, task Task) Report {
+	defer s.gate.EndRun()
+	// What a later request means may depend on the earlier ones.
+	standsAlone := !s.talking || task.URL != ""
+	var stale error
+	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
+		if standsAlone && !task.Fresh {
+			if known := s.recall(ctx, task); known != nil {
+				err := s.repeat(ctx, task, known, report)
+				if errors.As(err, new(harmlessFailure)) {
+					stale, task.URL = err, cmp.Or(task.URL, known.start)
+				}
+				return err
+			}
+		}
+		return s.improvise(ctx, task, standsAlone, report)
+	})
+	if stale == nil {
+		return report
+	}
+	s.note("%s did not work, and changed nothing: the model takes over", report.Workflow)
+	task.Fresh = true
+	second := s.record(ctx, task.Request, task.URL, func(next *Report) error {
+		err := s.improvise(ctx, task, true, next)
+		if err != nil && next.Steps == 0 {
+			return fmt.Errorf("%s; then %w", stale.Error(), err)
+		}
+		return err
+	})
+	second.Steps, second.Seconds = second.Steps+report.Steps, math.Round((second.Seconds+report.Seconds)*10)/10
+	second.ModelCalls, second.PromptTokens = second.ModelCalls+report.ModelCalls, second.PromptTokens+report.PromptTokens
+	return second
+}
+
+// record does some work as a run of the journal, and completes its report.
+func (s *Session) record(ctx context.Context, task, url string, work func(*Report) error) Report {
+	started, before := time.Now(), s.spent
 	run, err := s.engine.store.StartRun(ctx, s.options.Door, task, url)
 	if err != nil {
 		return Failure(err)
 	}
 	outer := s.run
-	s.run, s.consulted = run, agent.Result{}
-	defer func() { s.run = outer }()
-	defer s.gate.EndRun()
-	result := agent.Result{Err: s.begin(ctx, url)}
-	if result.Err == nil {
-		result = s.agent.Run(ctx, task)
-	}
-	report := Report{
-		Run: run.ID, Status: agent.StatusOf(result.Err), Answer: result.Answer, Steps: result.Steps,
-		ModelCalls: result.ModelCalls + s.consulted.ModelCalls, PromptTokens: result.PromptTokens + s.consulted.PromptTokens,
-		Files: append([]string{}, result.Files...), Error: Explain(result.Err),
-	}
+	s.run = run
+	defer func() { s.run, s.nested = outer, &skills.Trace{Run: run.ID} }()
+	report := Report{Run: run.ID, Files: []string{}}
+	err = work(&report)
+	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
+	report.ModelCalls, report.PromptTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
-		s.keepPicture(ctx)
+		report.Screenshot = s.keepPicture(ctx)
 	}
 	if err := run.Finish(ctx, string(report.Status), report.Answer, report.Error); err != nil && report.Error == "" {
-		report.Status, report.Error = agent.Failed, err.Error()
+		report.Status, report.Error, report.Verified = agent.Failed, err.Error(), false
 	}
 	report.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
 	return report
+}
+
+// improvise has the agent do a task, and learns from it.
+func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
+	s.fresh = task.Fresh
+	err := s.begin(ctx, task.URL)
+	if err == nil {
+		err = s.delegate(ctx, task.Request, report)
+	}
+	if err != nil {
+		return err
+	}
+	return s.reflect(ctx, task, memorable, report)
+}
+
+// delegate gives the agent a request, on the page that is open.
+func (s *Session) delegate(ctx context.Context, request string, report *Report) error {
+	if !s.fresh {
+		s.WorkflowTools(ctx)
+	}
+	result := s.agent.Run(ctx, request)
+	s.talking, s.spent = true, spending{s.spent.calls + result.ModelCalls, s.spent.tokens + result.PromptTokens}
+	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
+	return result.Err
 }
 
 // begin opens the first page, while the model loads.
@@ -87,13 +158,18 @@ func (s *Session) begin(ctx context.Context, url string) error {
 	return err
 }
 
+// isGuest is true in a browser whose tabs are the person's.
+func (s *Session) isGuest() bool {
+	return s.engine.options.Browser.Endpoint != "" && !s.engine.options.Isolated
+}
+
 func (s *Session) openPage(ctx context.Context, url string) error {
 	if url == "" {
 		return nil
 	}
 	call := map[string]string{"url": url}
 	name := "browser_navigate"
-	if s.engine.options.Browser.Endpoint != "" && !s.engine.options.Isolated { // the tabs that are there are the person's
+	if s.isGuest() {
 		name, call["action"] = "browser_tabs", "new"
 	}
 	args, err := json.Marshal(call)
@@ -103,12 +179,13 @@ func (s *Session) openPage(ctx context.Context, url string) error {
 	return err
 }
 
-func (s *Session) keepPicture(ctx context.Context) {
+func (s *Session) keepPicture(ctx context.Context) (path string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pictureTimeout)
 	defer cancel()
 	if picture, err := s.skills.Picture(ctx); err == nil {
-		_, _ = s.run.SaveScreenshot(ctx, picture) // the run's own failure is the one to report
+		path, _ = s.run.SaveScreenshot(ctx, picture) // the run's own failure is the one to report
 	}
+	return path
 }
 
 // cures say what a person can do about errors that come from packages that know nothing of flags.

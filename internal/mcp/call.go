@@ -89,6 +89,7 @@ func (c *client) start(parent context.Context, request *sdk.CallToolRequest) *ca
 	go func() {
 		defer cancel()
 		result, err := c.session.Registry.Run(ctx, tool.Call{Name: running.name, Args: request.Params.Arguments})
+		c.moveTo(c.session.URL())
 		c.mu.Lock()
 		c.running = nil
 		c.mu.Unlock()

@@ -44,6 +44,7 @@ type client struct {
 	mu       sync.Mutex
 	families []string
 	running  *call
+	address  string // of the page that the last call left
 }
 
 func newClient(e *engine.Engine, families []string, ownContext bool) *client {
@@ -55,12 +56,14 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 			Name: "browser_load_tools", Effect: tool.Read,
 			Description: "Get more tools. network: block, mock. storage: cookies too. devtools: DOM, downloads, clipboard. " +
 				"vision: coordinates, OCR. data: sum, compare. chores: capture pages, submit forms, observe.",
-		}, c.loadFamily))
+		}, c.loadFamily),
+		tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save your steps so far as a tool that replays with no model."}, c.saveWorkflow))
 	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: version()}, &sdk.ServerOptions{Instructions: instructions})
+	c.session.WorkflowTools(context.Background())
 	for _, t := range c.session.Registry.Tools() {
 		c.server.AddTool(describe(t), c.handle)
 	}
-	c.server.AddReceivingMiddleware(c.hideUnlisted)
+	c.server.AddReceivingMiddleware(c.hideUnlisted, c.keepWorkflowsCurrent)
 	return c
 }
 
@@ -112,6 +115,9 @@ func (c *client) hideUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 			c.mu.Lock()
 			defer c.mu.Unlock()
 			list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(listed *sdk.Tool) bool {
+				if isWorkflow(listed.Name) {
+					return !c.session.ListsWorkflow(listed.Name, c.address)
+				}
 				family := c.session.Registry.Lookup(listed.Name).Family
 				return family == skills.Older || family != "" && !slices.Contains(c.families, family)
 			})

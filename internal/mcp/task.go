@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -9,6 +10,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/agent"
+	"errand/internal/engine"
 	"errand/tool"
 )
 
@@ -22,7 +24,7 @@ func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error
 		return tool.Result{}, errors.New("say what to do in task")
 	}
 	c.session.Clear()
-	report := c.session.Run(ctx, args.Task, args.URL)
+	report := c.session.Run(ctx, engine.Task{Request: args.Task, URL: args.URL})
 	c.session.Forget()
 	text, err := json.Marshal(report)
 	if err == nil && report.Status != agent.Done {
@@ -38,7 +40,7 @@ func (c *client) progress(event agent.Event) {
 	token := waiting.Params.GetProgressToken()
 	message := event.Note
 	if event.Step != nil {
-		message = event.Step.Call.Name + " " + string(event.Step.Call.Args)
+		message = cmp.Or(strings.TrimSpace(event.Step.Call.Name+" "+string(event.Step.Call.Args)), event.Step.Thought)
 	}
 	if message == "" || token == nil {
 		return

@@ -13,6 +13,8 @@ var (
 	term      = regexp.MustCompile(`\p{Han}{1,2}|[\pN\p{Latin}](?:[\pN\p{Latin}]|[.,:/@-][\pN\p{Latin}])*`)
 	question  = regexp.MustCompile(`(?i)[?？]|^\W*(what|when|where|who|which|how|why|is|are|does|did)\b|\b(tell|show|give) me\b|\bsummari[sz]e\b|多少|什么|哪|几点|是否|告诉我|总结`)
 	enquiry   = regexp.MustCompile(`(?i)^\W*(please )?(list|find|check|get|look up|report|count|read|compare|show)\b|列出|查一?[下询找看]|统计|找出`)
+	politely  = regexp.MustCompile(`(?i)^\W*(can|could|would|will) you\b`)
+	piece     = regexp.MustCompile(`\p{Han}|[^\s\p{Han}\p{P}](?:[^\s\p{Han}\p{P}]|[.,:/@'-][^\s\p{Han}\p{P}])*`)
 	success   = regexp.MustCompile(`(?i)success|thank|received|welcome|placed|\bmarked\b|成功|已|谢`)
 	// joints are the words with which a request goes on to a condition or to another wish.
 	joints = regexp.MustCompile(`(?i)[;；]|\b(if|unless|and|or|but|then|only|except|not|no|without|with|before|after|from|when|that|which|also|instead|twice|again|all|every|each|older|newer|latest|last|first|unread|today|tomorrow|yesterday)\b|如果|除|并|然后|只|且|但|不要|再|所有|全部|未读|之前|之后|以前|以后|今天|明天|昨天|和|或`)
@@ -27,7 +29,10 @@ func Quoted(text string) (parts []string) {
 }
 
 // Unquoted is the rest.
-func Unquoted(text string) string { return quotation.ReplaceAllString(text, " ") }
+func Unquoted(text string) string { return Blanked(text, " ") }
+
+// Blanked puts a mark in the place of each quotation.
+func Blanked(text, mark string) string { return quotation.ReplaceAllLiteralString(text, mark) }
 
 // Terms are a text's words as they are written, with each number, date or address in one piece.
 func Terms(text string) []string {
@@ -59,7 +64,7 @@ func IsCommand(text string) bool {
 // Asks is true for a request that wants an answer. One that was met by acting must be a plain question.
 func Asks(request string, acted bool) bool {
 	request = Unquoted(request)
-	return question.MatchString(request) && (!acted || !regexp.MustCompile(`(?i)^\W*(can|could|would|will) you\b`).MatchString(request)) || !acted && enquiry.MatchString(request)
+	return question.MatchString(request) && (!acted || !politely.MatchString(request)) || !acted && enquiry.MatchString(request)
 }
 
 // Confirms is true for a message that says that something has been done.
@@ -75,7 +80,7 @@ func CommonPhrase(request, text string) (best string) {
 	if Holds(request, text) {
 		return text
 	}
-	words := regexp.MustCompile(`\p{Han}|[^\s\p{Han}\p{P}](?:[^\s\p{Han}\p{P}]|[.,:/@'-][^\s\p{Han}\p{P}])*`).FindAllStringIndex(text, 60)
+	words := piece.FindAllStringIndex(text, 60)
 	weak := func(word string) bool { return slices.Contains(strings.Fields(small+" "+fillers), Fold(word)) }
 	for i, first := range words {
 		for _, last := range words[i:] {

@@ -192,6 +192,16 @@ func SameRequest(a, b string) bool {
 	return slices.Equal(essence(a), essence(b))
 }
 
+// SameOrder reports whether two requests have their commands in one order, and so too the things that they name.
+func SameOrder(a, b string) bool {
+	byKind := func(request string) []string {
+		words := concepts(request, courtesies+" on onto in into to 到")
+		slices.SortStableFunc(words, func(x, y string) int { return int(kinds[x] - kinds[y]) })
+		return words
+	}
+	return slices.Equal(byKind(a), byKind(b))
+}
+
 // Commands lists the known commands in a text.
 func Commands(text string) []string {
 	return slices.DeleteFunc(concepts(text, ""), func(concept string) bool { return kinds[concept] != command })

@@ -199,7 +199,7 @@ func (s *Session) observe(ctx context.Context, args observeArgs) (tool.Result, e
 			ending = "The time is up"
 		default:
 			s.progress("watching for %.0f s", time.Since(started).Seconds())
-			if err = sleep(ctx, 4*waitPoll); err == nil {
+			if err = browser.Pause(ctx, 4*waitPoll); err == nil {
 				_, err = s.look(ctx)
 			}
 			if err != nil {

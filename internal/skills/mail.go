@@ -145,7 +145,7 @@ func (t *turn) await(ctx context.Context, problem string, holds func() bool) err
 	for deadline := time.Now().Add(outcomePatience); !holds(); {
 		if time.Now().After(deadline) {
 			return errors.New(strings.TrimSuffix(problem+": "+strings.Join(t.page.Alerts(), " "), ": "))
-		} else if err := t.then(ctx, sleep(ctx, waitPoll)); err != nil {
+		} else if err := t.then(ctx, browser.Pause(ctx, waitPoll)); err != nil {
 			return err
 		}
 	}

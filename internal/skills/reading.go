@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/browser"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -136,7 +137,7 @@ func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, erro
 		return tool.Result{}, fmt.Errorf("give text, textGone, or a time of at most %.0f seconds", maxWait.Seconds())
 	}
 	if !watching {
-		if err := sleep(ctx, limit); err != nil {
+		if err := browser.Pause(ctx, limit); err != nil {
 			return tool.Result{}, err
 		}
 		return s.report(ctx, fmt.Sprintf("Waited %s.", limit))
@@ -160,17 +161,8 @@ func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, erro
 			return tool.Result{}, fmt.Errorf("%s in %s: see what is there with browser_snapshot", problem, limit)
 		}
 		// Looking blocks the page, which must be left time to work.
-		if err := sleep(ctx, max(waitPoll, time.Since(started))); err != nil {
+		if err := browser.Pause(ctx, max(waitPoll, time.Since(started))); err != nil {
 			return tool.Result{}, err
 		}
-	}
-}
-
-func sleep(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
 	}
 }

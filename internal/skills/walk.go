@@ -114,7 +114,7 @@ func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Durat
 			w.cut = "The page was still loading, so there may be more rows."
 			return false, nil
 		}
-		if err := errors.Join(sleep(ctx, waitPoll), w.refresh(ctx)); err != nil {
+		if err := errors.Join(browser.Pause(ctx, waitPoll), w.refresh(ctx)); err != nil {
 			return false, err
 		}
 	}

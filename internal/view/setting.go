@@ -69,6 +69,9 @@ func (p *Page) SettingOf(e *Element) Setting {
 	return s
 }
 
+// Shows reports whether the element, or the control that it is part of, is displayed.
+func (p *Page) Shows(e *Element) bool { return p.SettingOf(e).Control.place.live }
+
 func (n *node) form() *node {
 	if id := n.attr("form"); id != "" {
 		return n.byID(id)

@@ -228,3 +228,23 @@ func (w *Workflow) CheckTools(lookup func(name string) *tool.Tool) error {
 	}
 	return nil
 }
+
+// CheckCall checks a step against the workflow that it runs, whose effects the caller must declare too.
+func (w *Workflow) CheckCall(s *Step, callee *Workflow) error {
+	for _, effect := range callee.Effects {
+		if !effect.Harmless() && !slices.Contains(w.Effects, effect) {
+			return fmt.Errorf("%s may %s, which is not among this workflow's effects", callee.Name, effect)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(s.Args)) {
+		if _, known := callee.Params[name]; !known {
+			return fmt.Errorf("%s has no parameter %q", callee.Name, name)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(callee.Params)) {
+		if callee.Params[name].Default == nil && s.Args[name] == nil {
+			return fmt.Errorf("%s needs the parameter %s in args", callee.Name, name)
+		}
+	}
+	return nil
+}

@@ -117,6 +117,19 @@ func IsTemplate(text string) bool {
 	return placeholder.MatchString(strings.ReplaceAll(text, Literal("{{"), ""))
 }
 
+// Split returns a template's expressions, and the texts around them.
+func Split(template string) (texts, expressions []string) {
+	text, end := "", 0
+	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
+		if text, end = text+template[end:at[0]], at[1]; template[at[0]:end] == Literal("{{") {
+			text += "{{"
+		} else {
+			texts, expressions, text = append(texts, text), append(expressions, template[at[2]:at[3]]), ""
+		}
+	}
+	return append(texts, text+template[end:]), expressions
+}
+
 // Secrets lists the secrets that a step's arguments name.
 func (s *Step) Secrets() (names []string) {
 	eachText(s.Args, func(text string) {

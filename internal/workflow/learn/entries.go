@@ -33,9 +33,7 @@ func (l *learner) enter(m *move, text, label string, before *workflow.Steps) str
 		p.hidden = true
 	} else if password {
 		name := strings.ToUpper(strings.Trim("PASSWORD_"+notInName.ReplaceAllString(workflow.SiteOf(m.Trace.From), "_"), "_"))
-		if l.Request != "" || m.text("text")+m.text("value") != "" {
-			l.warn("the password is not kept: put it in the file given to --secrets as %s", name)
-		}
+		l.warn("the password is not kept: put it in the file given to --secrets as %s", name)
 		return "{{secret." + name + "}}"
 	}
 	if m.is("each") && rowReference.MatchString(text) {

@@ -15,7 +15,7 @@ var weighty = []string{"delete", "archive", "star", "reply", "forward", "approve
 
 // Doubt says why the journal does not bear out that the request was done. It is empty if it does.
 func (lesson Lesson) Doubt() string {
-	l := &learner{Lesson: lesson, asks: lesson.asks()}
+	l := newLearner(lesson)
 	if err := l.readCalls(); err != nil || l.Reach == ThatDay {
 		return "a step failed, or none was taken"
 	}

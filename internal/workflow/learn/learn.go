@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"errand/internal/sense"
@@ -76,9 +77,17 @@ type learner struct {
 	asks bool
 }
 
+func newLearner(lesson Lesson) *learner {
+	lesson.Calls = slices.Clone(lesson.Calls)
+	for i, call := range lesson.Calls { // learning writes in them
+		lesson.Calls[i].Args = rewrite(call.Args, strings.Clone).(map[string]any)
+	}
+	return &learner{Lesson: lesson, asks: lesson.asks()}
+}
+
 // Learn returns a workflow that has been checked as any other is.
 func Learn(lesson Lesson) (*Result, error) {
-	l := &learner{Lesson: lesson, asks: lesson.asks()}
+	l := newLearner(lesson)
 	if err := workflow.CheckName(l.Lesson.Name); err != nil {
 		return nil, err
 	} else if err := l.readCalls(); err != nil {

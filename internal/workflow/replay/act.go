@@ -147,12 +147,3 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	}
 	return saved, nil
 }
-
-func pause(ctx context.Context, duration time.Duration) error {
-	select {
-	case <-time.After(duration):
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}

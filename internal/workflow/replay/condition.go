@@ -79,7 +79,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 		}
 		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Session.Busy() || waited >= r.Patience+patience) {
 			return err
-		} else if err := pause(ctx, poll); err != nil {
+		} else if err := browser.Pause(ctx, poll); err != nil {
 			return err
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"time"
 
+	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/skills"
 	"errand/internal/view"
@@ -54,7 +55,7 @@ func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
 		case late:
 			return r.askModel(ctx, a, literal, err)
 		default:
-			if err := pause(ctx, poll); err != nil {
+			if err := browser.Pause(ctx, poll); err != nil {
 				return err
 			}
 		}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"errand/agent"
+	"errand/internal/browser"
 	"errand/internal/skills"
 	"errand/internal/view"
 	"errand/internal/workflow"
@@ -241,7 +242,7 @@ func (r *Runner) persist(ctx context.Context, f *frame, step *workflow.Step, key
 			break
 		}
 		r.note("trying again")
-		if err := pause(ctx, retryPause); err != nil {
+		if err := browser.Pause(ctx, retryPause); err != nil {
 			return nil, err
 		}
 	}

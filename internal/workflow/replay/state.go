@@ -69,6 +69,13 @@ func (p Plan) Shape() (kinds []string) {
 	return kinds
 }
 
+// BeginAt has the page at an address stand for the one that the plan opens first.
+func (s *State) BeginAt(plan Plan, address string) {
+	if plan.Steps[0].Tool == "browser_navigate" && address != "" {
+		s.Done, s.URL = map[string]any{"/0": true}, address
+	}
+}
+
 // Resume readies the state of an earlier run for another.
 func (s *State) Resume(plan Plan, verdict Verdict) error {
 	switch {
@@ -127,7 +134,7 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 	}
 	page, err := r.Session.Page(ctx, false)
 	if err != nil && !a.begun {
-		return nil //nolint:nilerr // a dialog is open, and the step that answers it moves the state on
+		return nil // a dialog is open, and the step that answers it moves the state on
 	}
 	moved := err == nil && (!page.SameDocument(a.before) || page.URL != a.before.URL)
 	// A button in a row that opens nothing has done something to that row, and again might undo it.
@@ -148,7 +155,7 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 
 // comeBack opens the page that an earlier run had got to, and signs in again if the site asks.
 func (r *Runner) comeBack(ctx context.Context, f *frame) error {
-	if r.State.URL == "" {
+	if r.State.URL == "" || r.State.URL == r.Session.URL() {
 		return nil
 	}
 	back := map[string]any{"url": r.State.URL}

@@ -1,0 +1,126 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"errand/agent"
+	"errand/internal/engine"
+	"errand/internal/extract"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
+)
+
+// assignments reads the values of a flag that takes name=value.
+func assignments(flag string, pairs []string) (map[string]any, error) {
+	values := map[string]any{}
+	for _, pair := range pairs {
+		name, value, found := strings.Cut(pair, "=")
+		if _, twice := values[name]; !found || twice {
+			return nil, usageError{fmt.Errorf("--%s takes name=value, once for each name, and not %q", flag, pair)}
+		}
+		values[name] = value
+	}
+	return values, nil
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var f flags
+	var reading comparison
+	var pairs []string
+	var table string
+	var asJSON, dry bool
+	cmd := &cobra.Command{
+		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1),
+		Example: "  errand workflow run add-contact --set name='Li Na'\n  errand workflow run add-contact --set-from people.xlsx --dry-run",
+		RunE: command(func(ctx context.Context, args []string) error {
+			given, err := assignments("set", pairs)
+			if err = errors.Join(err, reading.check("")); err != nil {
+				return err
+			}
+			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
+				plan, err := session.Plan(ctx, args[0])
+				if err != nil {
+					return err
+				}
+				rows, err := bind(plan, given, table, reading.options)
+				if err != nil {
+					return usageError{err}
+				} else if dry {
+					return a.rehearse(plan, rows, asJSON)
+				}
+				return a.conclude(session.RunWorkflow(ctx, plan, rows), asJSON)
+			})
+		}),
+	}
+	set := cmd.Flags()
+	set.StringArrayVar(&pairs, "set", nil, "a parameter, as `name=value`; may be repeated")
+	set.StringVar(&table, "set-from", "", "run once for each row of this CSV, TSV or XLSX `file`, whose columns are the parameters")
+	set.BoolVar(&dry, "dry-run", false, "print the steps with their values, and open no browser")
+	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	reading.addReading(set)
+	f.addBrowser(set)
+	f.addModel(set)
+	return cmd
+}
+
+// bind checks every row before any is run.
+func bind(plan *library.Plan, given map[string]any, path string, options extract.LoadOptions) ([]map[string]any, error) {
+	if path == "" {
+		params, err := plan.Bind(given)
+		return []map[string]any{params}, err
+	}
+	options.Expect = slices.Sorted(maps.Keys(plan.Params))
+	table, err := extract.Load(path, options)
+	if err != nil {
+		return nil, err
+	}
+	return plan.BindTable(table, given)
+}
+
+func (a *app) rehearse(plan *library.Plan, rows []map[string]any, asJSON bool) error {
+	var lines []string
+	for i, params := range rows {
+		if len(rows) > 1 {
+			lines = append(lines, fmt.Sprintf("Row %d: %s", i+1, workflow.Inline(params)))
+		}
+		lines = append(lines, plan.Outline(params)...)
+	}
+	report := engine.Report{Status: agent.Done, Workflow: plan.Ref(), Files: []string{}, Answer: strings.Join(lines, "\n")}
+	a.say("A dry run: nothing is done.")
+	return a.conclude(report, asJSON)
+}
+
+func (a *app) resumeCommand() *cobra.Command {
+	var f flags
+	var asJSON, happened, didNot, skip bool
+	cmd := &cobra.Command{
+		Use: "resume RUN", Short: "Go on with a run of a workflow from where it stopped", Args: cobra.ExactArgs(1),
+		RunE: command(func(ctx context.Context, args []string) error {
+			id, err := runNumber(ctx, nil, args)
+			if err != nil {
+				return err
+			}
+			verdict := map[[3]bool]replay.Verdict{{true}: replay.Happened, {1: true}: replay.DidNotHappen, {2: true}: replay.SkipRow}[[3]bool{happened, didNot, skip}]
+			if verdict == replay.Unsaid && (happened || didNot || skip) {
+				return usageError{errors.New("give only one of --happened, --did-not-happen and --skip-row")}
+			}
+			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error { return a.conclude(session.Resume(ctx, id, verdict), asJSON) })
+		}),
+	}
+	set := cmd.Flags()
+	set.BoolVar(&happened, "happened", false, "the step that is in doubt had its effect")
+	set.BoolVar(&didNot, "did-not-happen", false, "it did not, so do it")
+	set.BoolVar(&skip, "skip-row", false, "leave the rest of the row that failed, and go on with the next")
+	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	f.addBrowser(set)
+	f.addModel(set)
+	return cmd
+}

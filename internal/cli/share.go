@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"aead.dev/minisign"
+	"github.com/spf13/cobra"
+
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/share"
+)
+
+func (a *app) sourceCommand() *cobra.Command {
+	var key string
+	add := &cobra.Command{
+		Use: "add NAME ADDRESS|FOLDER --key KEY", Short: "Take the workflows that someone publishes", Args: cobra.ExactArgs(2),
+		Example: "  errand workflow source add team https://example.com/errands --key team.pub",
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			if key == "" {
+				return usageError{errors.New("give the publisher's public key with --key: it is what tells their workflows from anyone else's")}
+			}
+			changes, err := w.Library.AddSource(ctx, args[0], args[1], key)
+			if err == nil {
+				a.print("%s\nThe source %s is added.", strings.Join(changes, "\n"), args[0])
+			}
+			return err
+		}),
+	}
+	add.Flags().StringVar(&key, "key", "", "the publisher's minisign public `key`, or its file")
+	return group("source", "Choose whose workflows to take", add, &cobra.Command{
+		Use: "list", Short: "List the sources", Args: cobra.NoArgs,
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, _ []string) error {
+			sources, err := w.Library.Sources(ctx)
+			rows := [][]string{{"NAME", "WORKFLOWS", "SYNCED", "ADDRESS", "KEY"}}
+			for _, s := range sources {
+				rows = append(rows, []string{s.Name, fmt.Sprint(len(s.Manifest.Workflows)), s.Synced.Local().Format(time.DateTime), s.Address, s.Key})
+			}
+			a.printTable(rows)
+			return err
+		}),
+	}, &cobra.Command{
+		Use: "rm NAME", Short: "Remove a source with its workflows", Args: cobra.ExactArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			err := w.Library.RemoveSource(ctx, args[0])
+			if err == nil {
+				a.print("Removed the source %s.", args[0])
+			}
+			return err
+		}),
+	})
+}
+
+func (a *app) syncCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "sync [SOURCE]", Short: "Fetch the sources again", Args: cobra.MaximumNArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			sources, failures := w.Library.Sources(ctx)
+			if len(args) == 1 {
+				source, err := w.Library.Source(ctx, args[0])
+				if sources = []library.Source{source}; err != nil {
+					return err
+				}
+			} else if len(sources) == 0 {
+				a.print("There are no sources: see `errand workflow source add`.")
+			}
+			for _, source := range sources {
+				changes, err := w.Library.Sync(ctx, source)
+				if failures = errors.Join(failures, err); err == nil {
+					a.print("%s", cmp.Or(strings.Join(changes, "\n"), source.Name+" has not changed."))
+				}
+			}
+			return failures
+		}),
+	}
+}
+
+func (a *app) publishCommand() *cobra.Command {
+	var keyFile string
+	cmd := &cobra.Command{
+		Use: "publish FOLDER [NAME|FILE…]", Short: "Copy workflows into a folder, and sign all that are in it", Args: cobra.MinimumNArgs(1),
+		Example: "  errand workflow publish /srv/www/errands add-contact",
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			var added []*workflow.Workflow
+			for _, ref := range args[1:] {
+				plan, err := w.session.Plan(ctx, ref)
+				if err != nil {
+					return err
+				}
+				for _, entry := range plan.Entries {
+					added = append(added, entry.Workflow)
+				}
+			}
+			key, err := share.SigningKey(cmp.Or(keyFile, filepath.Join(a.home, "minisign.key")), os.Getenv("ERRAND_SIGNING_PASSWORD"), keyFile == "")
+			if err != nil {
+				return err
+			}
+			manifest, err := share.Publish(ctx, args[0], added, key)
+			if err != nil {
+				return err
+			}
+			for _, copied := range added {
+				for _, name := range slices.Sorted(maps.Keys(copied.Params)) {
+					if value := workflow.Text(copied.Params[name].Default) + workflow.Text(copied.Params[name].Example); value != "" {
+						a.say(fmt.Sprintf("Others can read in %s: %s = %s", copied.Name, name, clip(value, 60)))
+					}
+				}
+			}
+			a.print("Published %d workflows in %s. Others take them with:\n  errand workflow source add NAME ADDRESS --key %s", len(manifest.Workflows), args[0], key.Public().(minisign.PublicKey))
+			return nil
+		}),
+	}
+	cmd.Flags().StringVar(&keyFile, "signing-key", "", "minisign secret key `file` (default one that errand makes and keeps)")
+	return cmd
+}

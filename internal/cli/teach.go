@@ -1,0 +1,114 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"errand/agent"
+	"errand/internal/engine"
+	"errand/internal/workflow"
+	"errand/tool"
+)
+
+// teaching is the flags that say what to make of a run.
+type teaching struct {
+	engine.Saving
+	pairs []string
+}
+
+func (t *teaching) add(set *pflag.FlagSet) {
+	set.StringArrayVar(&t.pairs, "param", nil, "make a value a parameter, as `name=value`; may be repeated (default those that were entered and chosen)")
+	set.StringVar(&t.Description, "description", "", "`words` that say what it does")
+}
+
+func (t *teaching) check(name string) (err error) {
+	if err := workflow.CheckName(name); err != nil {
+		return usageError{err}
+	}
+	t.Name = name
+	t.Params, err = assignments("param", t.pairs)
+	return err
+}
+
+func (a *app) save(ctx context.Context, e *engine.Engine, run int64, t teaching) error {
+	told, err := e.SaveRun(ctx, run, t.Saving)
+	if err == nil {
+		a.print("%s", told)
+	}
+	return err
+}
+
+func (a *app) saveCommand() *cobra.Command {
+	var t teaching
+	cmd := &cobra.Command{
+		Use: "save RUN NAME", Short: "Make a workflow of a finished run", Args: cobra.ExactArgs(2),
+		Example: "  errand workflow save 12 add-item --param item='oat milk'",
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			id, err := runNumber(ctx, nil, args[:1])
+			if err = cmp.Or(err, t.check(args[1])); err != nil {
+				return err
+			}
+			return a.save(ctx, w.Engine, id, t)
+		}),
+	}
+	t.add(cmd.Flags())
+	return cmd
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+func (a *app) recordCommand() *cobra.Command {
+	var f flags
+	var t teaching
+	cmd := &cobra.Command{
+		Use: "record URL [NAME]", Short: "Make a workflow of what you do in a window", Args: cobra.RangeArgs(1, 2),
+		Example: "  errand workflow record mail.example.com add-contact",
+		RunE: command(func(ctx context.Context, args []string) error {
+			url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
+			if workflow.SiteOf(url) == "" {
+				return usageError{fmt.Errorf("%q is not a web address", args[0])}
+			} else if err := t.check(cmp.Or(name, "recording")); err != nil {
+				return err
+			} else if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && options.Browser.Endpoint == "" {
+				return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
+			}
+			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
+				report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
+				if report.Status != agent.Done {
+					return a.conclude(report, false)
+				} else if report.Steps == 0 {
+					return errors.New("nothing was done, so nothing is saved")
+				} else if name == "" {
+					t.Name = fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(workflow.SiteOf(url), "-"), report.Run)
+				}
+				if err := a.save(context.WithoutCancel(ctx), e, report.Run, t); err != nil {
+					return fmt.Errorf("%w. The recording is kept: try again with `errand workflow save %d NAME`", err, report.Run)
+				}
+				return nil
+			})
+		}),
+	}
+	cmd.Flags().StringVar(&t.Name, "name", "", "the workflow's `name` (default the site and the run's number)")
+	t.add(cmd.Flags())
+	f.addBrowser(cmd.Flags())
+	return cmd
+}
+
+func (a *app) record(ctx context.Context, session *engine.Session, url string) engine.Report {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	return session.Record(ctx, url, func() {
+		a.say("Recording. Do the chore in the window, then close it or press Enter here.")
+		go func() {
+			if _, entered := <-a.lines(); entered {
+				stop()
+			}
+		}()
+	})
+}

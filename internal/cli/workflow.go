@@ -1,0 +1,218 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/engine"
+	"errand/internal/guard"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+)
+
+// workshop is what the commands that open no browser work with.
+type workshop struct {
+	*engine.Engine
+	session *engine.Session
+}
+
+func (a *app) withLibrary(use func(context.Context, workshop, []string) error) func(*cobra.Command, []string) error {
+	return command(func(ctx context.Context, args []string) error {
+		var f flags
+		return a.withEngine(ctx, &f, func(e *engine.Engine) error { return use(ctx, workshop{e, a.sessionOf(e, &f, "workflow")}, args) })
+	})
+}
+
+func (a *app) workflowCommand() *cobra.Command {
+	var asJSON, yes, revoke bool
+	list := &cobra.Command{
+		Use: "list", Short: "List your workflows and the shared ones", Args: cobra.NoArgs,
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, _ []string) error { return a.listWorkflows(ctx, w, asJSON) }),
+	}
+	show := &cobra.Command{
+		Use: "show NAME|FILE", Short: "Print a workflow", Args: cobra.ExactArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			entry, err := w.Library.Find(ctx, args[0])
+			if err != nil {
+				return err
+			} else if asJSON {
+				return a.printJSON(entry.Workflow)
+			}
+			a.print("%s", entry.Source)
+			return nil
+		}),
+	}
+	history := &cobra.Command{
+		Use: "history NAME", Short: "Show each revision of a workflow, with what it changed", Args: cobra.ExactArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			revisions, err := w.Library.History(ctx, args[0])
+			if len(revisions) == 0 {
+				return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
+			} else if asJSON {
+				return a.printJSON(map[string]any{"revisions": revisions})
+			}
+			for _, r := range revisions {
+				a.print("Revision %d, %s: %s\n%s", r.Number, r.When.Format(time.DateTime), r.Why, r.Diff)
+			}
+			return nil
+		}),
+	}
+	for _, cmd := range []*cobra.Command{list, show, history} {
+		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	}
+	approve := &cobra.Command{
+		Use: "approve NAME|FILE", Short: "Let a workflow have its effects without asking, for as long as it stays as it is", Args: cobra.ExactArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			return a.approve(ctx, w, args[0], yes, revoke)
+		}),
+	}
+	approve.Flags().BoolVarP(&yes, "yes", "y", false, "ask no question")
+	approve.Flags().BoolVar(&revoke, "revoke", false, "withdraw the approval")
+	return group("workflow", "Run, teach and share chores that need no model", list, show, &cobra.Command{
+		Use: "check NAME|FILE…", Short: "Check workflows without running them", Args: cobra.MinimumNArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) (faults error) {
+			for _, ref := range args {
+				plan, err := w.session.Plan(ctx, ref)
+				if faults = errors.Join(faults, err); err == nil {
+					a.print("%s is sound: %d steps.", plan.File, len(slices.Collect(plan.Steps.All())))
+				}
+			}
+			return faults
+		}),
+	}, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.recordCommand(), approve, history, &cobra.Command{
+		Use: "revert NAME [REVISION]", Short: "Go back to a revision; without a number, undo the last change or a removal", Args: cobra.RangeArgs(1, 2),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			number, err := strconv.Atoi(append(args, "0")[1])
+			if err != nil {
+				return usageError{fmt.Errorf("%q is not a revision's number", args[1])}
+			} else if number, err = w.Library.Revert(ctx, args[0], number); err == nil {
+				a.print("%s is as in revision %d again.", args[0], number)
+			}
+			return err
+		}),
+	}, &cobra.Command{
+		Use: "rm NAME", Short: "Remove a workflow of your own", Args: cobra.ExactArgs(1),
+		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+			err := w.Library.Remove(ctx, args[0])
+			if err == nil {
+				a.print("Removed %s. `errand workflow revert %[1]s` brings it back.", args[0])
+			}
+			return err
+		}),
+	}, &cobra.Command{
+		Use: "schema", Short: "Print the JSON Schema of the format", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { a.print("%s", workflow.Schema()) },
+	}, a.sourceCommand(), a.syncCommand(), a.publishCommand())
+}
+
+// listing is a workflow as a list gives it.
+type listing struct {
+	Name        string                    `json:"name"`
+	Origin      library.Origin            `json:"origin"`
+	Description string                    `json:"description,omitempty"`
+	Sites       []string                  `json:"sites,omitempty"`
+	Params      map[string]workflow.Param `json:"params,omitempty"`
+	Effects     []string                  `json:"effects,omitempty"`
+	Approved    bool                      `json:"approved"`
+	Error       string                    `json:"error,omitempty"`
+}
+
+func (w workshop) listings(ctx context.Context, entries []library.Entry) []listing {
+	all := []listing{}
+	for _, entry := range entries {
+		one, err := listing{Name: entry.Ref, Origin: entry.Origin}, entry.Err
+		if err == nil {
+			one.Description, one.Sites, one.Params, one.Effects = entry.Description, entry.Sites, entry.Params, effectNames(entry.Workflow)
+			var plan *library.Plan
+			if plan, err = w.Library.Plan(ctx, entry, w.session.Registry.Lookup); err == nil {
+				one.Approved = plan.Approved
+			}
+		}
+		one.Error = engine.Explain(err)
+		all = append(all, one)
+	}
+	return all
+}
+
+func effectNames(w *workflow.Workflow) (names []string) {
+	for _, effect := range w.Effects {
+		names = append(names, string(effect))
+	}
+	return names
+}
+
+func (a *app) printListings(all []listing) {
+	rows := [][]string{{"NAME", "SITES", "PARAMETERS", "EFFECTS", "WHAT IT DOES"}}
+	for _, one := range all {
+		effects := cmp.Or(strings.Join(one.Effects, ", "), "-")
+		if one.Approved {
+			effects += " (approved)"
+		}
+		if one.Description = clip(one.Description, 70); one.Error != "" {
+			one.Description = "BROKEN: " + one.Error
+		}
+		rows = append(rows, []string{one.Name, strings.Join(one.Sites, ", "), cmp.Or(strings.Join(slices.Sorted(maps.Keys(one.Params)), ", "), "-"), effects, one.Description})
+	}
+	a.printTable(rows)
+}
+
+func (a *app) listWorkflows(ctx context.Context, w workshop, asJSON bool) error {
+	for _, change := range w.Library.Refresh(ctx, "") {
+		a.say(change)
+	}
+	entries, err := w.Library.List(ctx)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		return a.printJSON(map[string]any{"workflows": w.listings(ctx, entries)})
+	case len(entries) == 0:
+		a.print("No workflows yet. Teach one with `errand run --save NAME` or `errand workflow record URL`.")
+	default:
+		a.printListings(w.listings(ctx, entries))
+	}
+	return nil
+}
+
+func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke bool) error {
+	plan, err := w.session.Plan(ctx, ref)
+	if err != nil {
+		return err
+	} else if revoke {
+		a.print("%s asks before each effect.", plan.Ref())
+		return w.Library.Approve(ctx, plan, false)
+	}
+	a.print("%s", strings.Join(plan.Outline(nil), "\n"))
+	var sites []string
+	for _, entry := range plan.Entries {
+		sites = append(sites, entry.Sites...)
+	}
+	slices.Sort(sites)
+	a.print("Sites: %s\nEffects: %s\nSecrets: %s", strings.Join(slices.Compact(sites), ", "),
+		cmp.Or(strings.Join(effectNames(plan.Workflow), ", "), "none"), cmp.Or(strings.Join(plan.Secrets(), ", "), "none"))
+	for _, effect := range plan.Effects {
+		if !effect.Harmless() && !guard.Grantable(effect) {
+			a.print("It still asks each time for %s.", effect)
+		}
+	}
+	if !yes && !a.attended {
+		return usageError{errors.New("there is no one to ask: add --yes")}
+	} else if !yes {
+		if answer, _ := a.prompt(ctx, "Let it do this without asking? [y/n] "); !isYes(answer) {
+			return errors.New("nothing is approved")
+		}
+	}
+	if err = w.Library.Approve(ctx, plan, true); err == nil {
+		a.print("%s is approved until it changes.", plan.Ref())
+	}
+	return err
+}

@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/sense"
+	"errand/internal/workflow"
+	"errand/internal/workflow/learn"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/recall"
+)
+
+const (
+	// maxAsked is how many workflows a model is asked about for one request.
+	maxAsked = 2
+	// notesTold is how many notes on a site the agent is given.
+	notesTold = 3
+)
+
+// known is a workflow that fits a request, with its values and the page to begin on.
+type known struct {
+	*library.Plan
+	params map[string]any
+	start  string
+}
+
+// recall returns the workflow for a task, or nil. A file that cannot be read is no reason not to do the task.
+func (s *Session) recall(ctx context.Context, task Task) *known {
+	start := cmp.Or(task.URL, s.skills.URL())
+	if workflow.SiteOf(start) == "" {
+		start = ""
+	}
+	saved, _ := s.engine.Library.List(ctx)
+	remembered, _ := s.engine.Library.Memories(ctx)
+	entries := slices.DeleteFunc(append(saved, remembered...), func(e library.Entry) bool { return e.Err != nil || start != "" && !e.IsFor(start) })
+	var fits []*known
+	try := func(entry library.Entry, params map[string]any, fit bool) {
+		if !fit {
+			return
+		}
+		plan, err := s.Plan(ctx, entry.Ref)
+		if err != nil {
+			s.note("%s fits, but cannot run: %v", entry.Ref, err)
+		} else if plan.Request == entry.Request && (plan.Approved || !plan.Foreign()) {
+			fits = append(fits, &known{plan, params, start})
+		}
+	}
+	for _, entry := range entries {
+		if len(fits) == 0 || entry.Origin == fits[0].Entries[0].Origin && entry.Origin != library.Remembered {
+			params, fit := recall.ByCode(entry.Workflow, task.Request)
+			try(entry, params, fit)
+		}
+	}
+	entries = slices.DeleteFunc(entries, func(e library.Entry) bool { return len(fits) > 0 || !recall.MayFit(e.Workflow, task.Request) })
+	s.replaying = true
+	defer func() { s.replaying = false }()
+	for _, entry := range entries[:min(len(entries), maxAsked)] {
+		if len(fits) == 0 {
+			params, fit := recall.ByModel(entry.Workflow, task.Request, func(request string, wanted map[string]string) (map[string]string, error) {
+				return s.skills.PickOut(ctx, request, wanted)
+			})
+			try(entry, params, fit)
+		}
+	}
+	if len(fits) > 1 {
+		s.note("both %s and %s fit the request, so neither is used", fits[0].Ref(), fits[1].Ref())
+	} else if len(fits) == 1 {
+		return fits[0]
+	}
+	return nil
+}
+
+// repeat does a task by a known workflow.
+func (s *Session) repeat(ctx context.Context, task Task, k *known, report *Report) error {
+	s.note("this is known as %s %s; --fresh has the model do it anew", k.Ref(), strings.TrimPrefix(workflow.Inline(k.params), "{}"))
+	state := startOf(k.Plan, k.params)
+	if err := s.openPage(ctx, task.URL); err != nil {
+		return err
+	} else if k.start != "" {
+		state.BeginAt(k.Plan.Plan, s.skills.URL())
+	}
+	if err := s.replay(ctx, k.Plan, state, report); err != nil {
+		return err
+	}
+	if report.Answer = cmp.Or(report.Answer, "Done."); task.Save == "" || task.Save == k.Ref() {
+		return nil
+	}
+	entry, err := s.engine.Library.Find(ctx, k.Ref()) // as it is after any repair
+	if err != nil {
+		return err
+	}
+	entry.Name = task.Save
+	copied, err := entry.Written()
+	if err == nil {
+		err = s.keep(ctx, &learn.Result{Workflow: copied}, report.Run)
+	}
+	return unsaved(err)
+}
+
+func unsaved(err error) error {
+	if err != nil {
+		return fmt.Errorf("the task is done, but is not saved: %w", err)
+	}
+	return nil
+}
+
+func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) error {
+	told, err := s.engine.Keep(ctx, learned, run)
+	if err == nil {
+		s.note("%s", told)
+	}
+	return err
+}
+
+// reflect checks the agent's claim against the journal, and saves or remembers the run.
+func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report *Report) error {
+	lesson, err := s.engine.Lesson(ctx, report.Run)
+	if err != nil {
+		return err
+	}
+	lesson.Name, lesson.Request, lesson.Answer = cmp.Or(task.Save, "remembered"), task.Request, report.Answer
+	doubt := lesson.Doubt()
+	if report.Verified = doubt == ""; task.Save == "" && (!report.Verified || !memorable || s.engine.options.NoMemory) {
+		return nil
+	}
+	learned, err := learn.Learn(lesson)
+	switch {
+	case task.Save != "" && err == nil:
+		if doubt != "" {
+			learned.Warnings = append(learned.Warnings, "the run may not have done what was asked: "+doubt)
+		}
+		return unsaved(errors.Join(s.keep(ctx, learned, report.Run), s.engine.Library.Note(ctx, learned.Sites[0], learned.Notes)))
+	case task.Save != "":
+		return unsaved(err)
+	case err == nil:
+		err = s.remember(ctx, task.Request, learned)
+	}
+	if err != nil && !errors.Is(err, learn.ErrNothing) {
+		s.note("this run is not remembered: %v", err)
+	}
+	return nil
+}
+
+func (s *Session) remember(ctx context.Context, request string, learned *learn.Result) error {
+	if err := s.engine.Library.Note(ctx, learned.Sites[0], learned.Notes); err != nil {
+		return err
+	} else if learned.Reach == learn.ThatDay {
+		return errors.New(strings.Join(learned.Warnings, "; "))
+	}
+	ref, err := s.engine.Library.Remember(ctx, *learned.Workflow, func(old library.Entry) bool {
+		_, fits := recall.ByCode(old.Workflow, request)
+		return fits && old.IsFor(learned.Sites[0])
+	})
+	if err == nil {
+		s.note("remembered as %s: next time this needs no model", ref)
+	}
+	return err
+}
+
+// observe is the page for the agent, with those notes on its site that bear on the task.
+func (s *Session) observe(ctx context.Context, task string) (string, error) {
+	page, err := s.skills.Observe(ctx, task)
+	if err != nil || s.fresh {
+		return page, err
+	}
+	all, err := s.engine.Library.Notes(ctx)
+	notes := slices.DeleteFunc(all[workflow.SiteOf(s.skills.URL())], func(note string) bool { return !sense.Shares(strings.Join(sense.Quoted(note), " "), task) })
+	if len(notes) > 0 {
+		page += "\nSeen before on this site: " + strings.Join(notes[max(0, len(notes)-notesTold):], "; ")
+	}
+	return page, err
+}

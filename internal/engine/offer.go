@@ -1,0 +1,129 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"errand/agent"
+	"errand/internal/view"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/tool"
+)
+
+// WorkflowPrefix begins the name of each workflow's tool.
+const WorkflowPrefix = "workflow_"
+
+// The most workflows that are offered at once to the agent, and to a client.
+const (
+	agentWorkflows  = 4
+	clientWorkflows = 20
+)
+
+// workflowTools are the workflows that a session has as tools. It is safe for concurrent use.
+type workflowTools struct {
+	mu      sync.Mutex
+	entries []library.Entry
+	tools   []*tool.Tool
+}
+
+// offers reports whether a tool is among the first for the site of an address. With no site, all are.
+func (w *workflowTools) offers(name, address string, most int) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for i, t := range w.tools {
+		if most > 0 && (workflow.SiteOf(address) == "" || w.entries[i].IsFor(address)) {
+			if most--; t.Name == name {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// ListsWorkflow reports whether a client at an address is told of a workflow's tool. It is safe for concurrent use.
+func (s *Session) ListsWorkflow(name, address string) bool {
+	return s.flows.offers(name, address, clientWorkflows)
+}
+
+// WorkflowTools makes the registry's workflows those of the library as it is now, and says what
+// that took. It is safe for concurrent use.
+func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, removed []string) {
+	entries, _ := s.engine.Library.List(ctx) // `errand workflow list` tells what is wrong
+	w := &s.flows
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	old, oldTools := w.entries, w.tools
+	w.entries, w.tools = nil, nil
+	for _, entry := range entries {
+		if entry.Err != nil || entry.Origin == library.Loose {
+			continue
+		} else if entry.Origin == library.Shared { // its description is a stranger's words to a model
+			if plan, err := s.engine.Library.Plan(ctx, entry, s.Registry.Lookup); err != nil || !plan.Approved {
+				continue
+			}
+		}
+		if i := slices.IndexFunc(old, func(e library.Entry) bool { return e.Ref == entry.Ref && string(e.Source) == string(entry.Source) }); i >= 0 {
+			w.entries, w.tools = append(w.entries, entry), append(w.tools, oldTools[i])
+		} else if t, err := s.toolOf(entry); err == nil {
+			w.entries, w.tools, added = append(w.entries, entry), append(w.tools, t), append(added, t)
+		}
+	}
+	for _, t := range oldTools {
+		if !slices.ContainsFunc(w.tools, func(kept *tool.Tool) bool { return kept.Name == t.Name }) {
+			removed = append(removed, t.Name)
+		}
+	}
+	s.Registry.Remove(removed...)
+	s.Registry.Add(added...)
+	return added, removed
+}
+
+var notInToolName = regexp.MustCompile(`[^\w-]+`)
+
+// toolName is one that every client accepts, and that no other workflow has.
+func toolName(ref string) string {
+	if plain := notInToolName.ReplaceAllString(ref, "_"); plain != ref {
+		ref = fmt.Sprintf("%.45s_%.2x", strings.Trim(plain, "_"), sha256.Sum256([]byte(ref)))
+	}
+	return WorkflowPrefix + ref
+}
+
+func (s *Session) toolOf(entry library.Entry) (*tool.Tool, error) {
+	description := fmt.Sprintf("Do the saved chore %s on %s: %s", entry.Ref, strings.Join(entry.Sites, ", "), view.Inline(cmp.Or(entry.Description, entry.Request), 300))
+	if len(entry.Effects) > 0 {
+		description += fmt.Sprintf(" (it may %s)", joinEffects(entry.Effects))
+	}
+	return tool.FromSchema(tool.Spec{Name: toolName(entry.Ref), Description: description}, entry.ParamSchema(), func(ctx context.Context, params map[string]any) (tool.Result, error) {
+		plan, err := s.Plan(ctx, entry.Ref)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		from := s.skills.URL()
+		s.inTool = true
+		report := s.RunWorkflow(ctx, plan, []map[string]any{params})
+		s.inTool = false
+		if s.skills.Forget(); s.nested != nil {
+			s.nested.Workflow, s.nested.Effects, s.nested.From, s.nested.To, s.nested.Changed = entry.Ref, plan.Effects, from, s.skills.URL(), true
+		}
+		switch report.Status {
+		case agent.Done:
+		case agent.NeedsHuman:
+			return tool.Result{}, fmt.Errorf("%s %w: %s", entry.Ref, tool.ErrNeedsHuman, report.Error)
+		default:
+			return tool.Result{}, errors.New(report.Error)
+		}
+		text := fmt.Sprintf("%s is done, in %d steps; the page is now %s.\n%s", entry.Ref, report.Steps, s.skills.URL(), report.Answer)
+		for _, file := range report.Files {
+			text += "\nSaved " + file
+		}
+		return tool.Result{Text: strings.TrimSpace(text), Files: report.Files}, nil
+	})
+}

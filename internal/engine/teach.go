@@ -1,0 +1,124 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/agent"
+	"errand/internal/store"
+	"errand/internal/workflow/learn"
+	"errand/tool"
+)
+
+// SaveTool is the tool with which a client saves its calls.
+const SaveTool = "workflow_save"
+
+// Lesson reads from the journal what a run did.
+func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
+	run, entries, err := e.store.Show(ctx, id)
+	if err != nil {
+		return learn.Lesson{}, err
+	}
+	lesson := learn.Lesson{Secrets: e.options.Secrets, When: run.Started}
+	if run.Model != "" && !strings.HasPrefix(run.Task, "workflow ") && !strings.HasPrefix(run.Task, "calls over ") {
+		lesson.Request, lesson.Answer = run.Task, run.Answer
+	}
+	for _, entry := range entries {
+		if entry.Kind != store.KindTool || !entry.Finished && entry.Name == SaveTool {
+			continue
+		}
+		call := learn.Call{Tool: entry.Name, Output: entry.Output, Effect: tool.Effect(entry.Effect), Failed: entry.Error != "" || !entry.Finished}
+		call.Began = call.Failed && (!entry.Finished || strings.HasPrefix(entry.Decision, "allowed"))
+		if json.Unmarshal([]byte(entry.Input), &call.Args) != nil && !call.Failed || entry.Trace != "" && json.Unmarshal([]byte(entry.Trace), &call.Trace) != nil {
+			return lesson, fmt.Errorf("the journal of run %d is damaged at %s", id, entry.Name)
+		}
+		if call.Trace.Run == 0 || call.Trace.Workflow != "" && !call.Failed {
+			lesson.Calls = append(lesson.Calls, call)
+			continue
+		}
+		inner, err := e.Lesson(ctx, call.Trace.Run)
+		if err != nil {
+			return lesson, err
+		}
+		lesson.Calls = append(lesson.Calls, inner.Calls...)
+	}
+	return lesson, nil
+}
+
+// Saving says what to make of a run.
+type Saving struct {
+	Name          string         `json:"name"`
+	Params        map[string]any `json:"params,omitempty" jsonschema:"Each name with the value used"`
+	Description   string         `json:"description,omitempty"`
+	SinceLastSave bool           `json:"since_last_save,omitempty"`
+}
+
+// SaveRun makes a workflow of a run that ended well, and returns what to tell the person.
+func (e *Engine) SaveRun(ctx context.Context, id int64, saving Saving) (string, error) {
+	run, _, err := e.store.Show(ctx, id)
+	if err != nil {
+		return "", err
+	} else if run.Status != string(agent.Done) {
+		return "", fmt.Errorf("run %d is %s, and only one that is done can be saved", id, run.Status)
+	}
+	return e.save(ctx, id, saving)
+}
+
+// SaveCalls makes a workflow of the session's calls so far.
+func (s *Session) SaveCalls(ctx context.Context, saving Saving) (string, error) {
+	if s.run == nil {
+		return "", learn.ErrNothing
+	}
+	return s.engine.save(ctx, s.run.ID, saving)
+}
+
+func (e *Engine) save(ctx context.Context, id int64, saving Saving) (string, error) {
+	lesson, err := e.Lesson(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	for i, call := range slices.Backward(lesson.Calls) {
+		if saving.SinceLastSave && call.Tool == SaveTool && !call.Failed {
+			lesson.Calls = lesson.Calls[i+1:]
+			break
+		}
+	}
+	lesson.Calls = slices.DeleteFunc(lesson.Calls, func(call learn.Call) bool { return call.Tool == SaveTool })
+	lesson.Name, lesson.Params, lesson.Description = saving.Name, saving.Params, saving.Description
+	learned, err := learn.Learn(lesson)
+	if err != nil {
+		return "", err
+	}
+	return e.Keep(ctx, learned, id)
+}
+
+// Keep saves what was learned from a run as the person's own, and returns what to tell them.
+func (e *Engine) Keep(ctx context.Context, learned *learn.Result, run int64) (string, error) {
+	old, _ := e.Library.Find(ctx, learned.Name)
+	entry, err := e.Library.Save(ctx, learned.Workflow, fmt.Sprint("learned from run ", run))
+	if err != nil {
+		return "", err
+	}
+	lines := []string{fmt.Sprintf("Saved %s: %d steps in %s.", entry.Ref, len(slices.Collect(entry.Steps.All())), entry.File)}
+	if len(entry.Params) > 0 {
+		lines = append(lines, "Its parameters: "+strings.Join(slices.Sorted(maps.Keys(entry.Params)), ", ")+".")
+	}
+	if old.Ref == entry.Ref {
+		lines = append(lines, fmt.Sprintf("It replaces one of that name: `errand workflow revert %s` goes back.", entry.Ref))
+	}
+	if len(entry.Effects) > 0 {
+		lines = append(lines, fmt.Sprintf("It asks before it can %s, until `errand workflow approve %s`.", joinEffects(entry.Effects), entry.Ref))
+	}
+	for _, warning := range learned.Warnings {
+		lines = append(lines, "Note: "+warning+".")
+	}
+	return strings.Join(lines, "\n"), nil
+}
+
+func joinEffects(effects []tool.Effect) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(effects), "[]"), " ", " or ")
+}

@@ -1,0 +1,167 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
+	"errand/tool"
+)
+
+// harmlessFailure is that of a replay after which the chore can be begun again.
+type harmlessFailure struct{ error }
+
+func (h harmlessFailure) Unwrap() error { return h.error }
+
+// Plan finds a workflow and checks it.
+func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
+	for _, change := range s.engine.Library.Refresh(ctx, ref) {
+		s.note("%s", change)
+	}
+	entry, err := s.engine.Library.Find(ctx, ref)
+	if err != nil {
+		return nil, err
+	}
+	return s.engine.Library.Plan(ctx, entry, s.Registry.Lookup)
+}
+
+func startOf(plan *library.Plan, rows ...map[string]any) replay.State {
+	return replay.State{Workflow: plan.Ref(), Shape: plan.Shape(), Rows: rows}
+}
+
+// RunWorkflow runs a plan once for each set of parameters.
+func (s *Session) RunWorkflow(ctx context.Context, plan *library.Plan, rows []map[string]any) Report {
+	if s.run == nil {
+		defer s.gate.EndRun()
+	}
+	return s.record(ctx, "workflow "+plan.Ref(), "", func(report *Report) error {
+		return s.replay(ctx, plan, startOf(plan, rows...), report)
+	})
+}
+
+// Resume goes on with a workflow's run that failed.
+func (s *Session) Resume(ctx context.Context, id int64, verdict replay.Verdict) Report {
+	var state replay.State
+	var plan *library.Plan
+	stored, err := s.engine.store.Checkpoint(ctx, id)
+	if err == nil {
+		err = json.Unmarshal([]byte(stored), &state)
+	}
+	if err == nil {
+		plan, err = s.Plan(ctx, state.Workflow)
+	}
+	if err == nil {
+		err = state.Resume(plan.Plan, verdict)
+	}
+	if err != nil {
+		return Failure(err)
+	}
+	defer s.gate.EndRun()
+	return s.record(ctx, fmt.Sprintf("workflow %s, from run %d", plan.Ref(), id), "", func(report *Report) error {
+		if err := s.run.TakeOver(ctx, id); err != nil {
+			return err
+		}
+		return s.replay(ctx, plan, state, report)
+	})
+}
+
+// replay runs a plan in the present run.
+func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.State, report *Report) error {
+	report.Workflow = plan.Ref()
+	if secrets := plan.Secrets(); plan.Foreign() && !plan.Approved && secrets != nil {
+		return fmt.Errorf("someone else wrote %s, which types the secret %s, so it %w: see `errand workflow approve %[1]s`", plan.Ref(), secrets[0], tool.ErrNeedsHuman)
+	} else if s.skills.URL() == "" && s.isGuest() {
+		if err := s.openPage(ctx, "about:blank"); err != nil {
+			return err
+		}
+	}
+	runner := s.runner(plan.Plan, state)
+	runner.Keep = func(state *replay.State, durable bool) error {
+		return s.run.Checkpoint(ctx, workflow.Inline(state), durable)
+	}
+	outcome, err := s.play(ctx, runner, report)
+	if err == nil {
+		told, unsaved := s.engine.Library.Repair(ctx, plan, outcome.Repairs, fmt.Sprint("repaired in run ", report.Run))
+		if unsaved != nil {
+			told = append(told, "the repair is not kept: "+unsaved.Error())
+		}
+		for _, text := range told {
+			s.note("%s", strings.TrimSpace(text))
+		}
+		return s.run.Checkpoint(ctx, "", false)
+	}
+	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !replay.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
+	switch {
+	case untouched && s.engine.options.Repair == replay.ByAgent && outcome.Failed != nil && !outcome.Failed.HasEffect() && outcome.Failed.Assert == nil && !s.inTool:
+		return s.handOver(ctx, plan, state.Rows[0], outcome, report)
+	case untouched:
+		return harmlessFailure{err}
+	case runner.State.Doubt != nil:
+		return fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `errand workflow resume %d` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), report.Run)
+	case runner.State.Commits > 0 || len(state.Rows) > 1:
+		return fmt.Errorf("%w. `errand workflow resume %d` goes on, and repeats nothing that is done", err, report.Run)
+	}
+	return err
+}
+
+func (s *Session) runner(plan replay.Plan, state replay.State) *replay.Runner {
+	return &replay.Runner{
+		Plan: plan, State: state, Registry: s.Registry, Session: s.skills, Emit: s.emit,
+		Repair: s.engine.options.Repair, Patience: cmp.Or(s.engine.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
+	}
+}
+
+// play runs a runner, and puts in the report what came of it.
+func (s *Session) play(ctx context.Context, runner *replay.Runner, report *Report) (replay.Outcome, error) {
+	s.replaying = true
+	outcome, err := runner.Run(ctx)
+	s.replaying = false
+	if err != nil && ctx.Err() != nil {
+		err = context.Cause(ctx)
+	}
+	report.Steps, report.Files, report.Verified = report.Steps+outcome.Steps, append(report.Files, outcome.Files...), !outcome.Judged
+	var answers []string
+	for _, outputs := range outcome.Outputs {
+		if answer, given := outputs["answer"]; given {
+			answers = append(answers, workflow.Text(answer))
+			continue
+		}
+		for _, name := range slices.Sorted(maps.Keys(outputs)) {
+			answers = append(answers, name+": "+workflow.Text(outputs[name]))
+		}
+	}
+	if report.Answer = strings.Join(answers, "\n"); len(runner.Outputs) > 0 && len(outcome.Outputs) > 0 {
+		if report.Outputs = outcome.Outputs; len(runner.State.Rows) == 1 {
+			report.Outputs = outcome.Outputs[0]
+		}
+	}
+	return outcome, err
+}
+
+// handOver has the agent do the rest of a workflow. Its effects are asked for as any agent's are.
+func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[string]any, outcome replay.Outcome, report *Report) error {
+	params, err := plan.Bind(given)
+	goal, unfilled := workflow.Scope(params).Text(cmp.Or(plan.Request, plan.Description))
+	if err = errors.Join(err, s.run.Checkpoint(ctx, "", false)); err != nil {
+		return err
+	} else if unfilled != nil || plan.Request == "" {
+		goal = fmt.Sprintf("%s: %s, with %s.", plan.Name, plan.Description, workflow.Inline(params))
+	}
+	s.note("the model does the rest")
+	s.Clear()
+	s.fresh, report.Verified = true, false
+	return s.delegate(ctx, fmt.Sprintf("%s\nThese steps are done: %s.\nThis one did not work, so find another way and finish the task: %s",
+		goal, strings.Join(outcome.Done[max(0, len(outcome.Done)-stepsTold):], "; "), outcome.Failed.Summary()), report)
+}
+
+// stepsTold is how many of the finished steps the agent hears of.
+const stepsTold = 6

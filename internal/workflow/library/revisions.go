@@ -1,0 +1,166 @@
+package library
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"errand/internal/outfile"
+	"errand/internal/store"
+	"errand/internal/view"
+	"errand/internal/workflow"
+)
+
+// Revision is a version of a workflow.
+type Revision struct {
+	Number int       `json:"revision"`
+	Why    string    `json:"why"`
+	When   time.Time `json:"when"`
+	// Diff is from the one before.
+	Diff string `json:"diff"`
+
+	text string
+}
+
+// History lists the revisions of an own or a remembered workflow, the oldest first.
+func (l *Library) History(ctx context.Context, ref string) (revisions []Revision, err error) {
+	documents, err := l.Store.Documents(ctx, revisionsShelf+ref)
+	var last Revision
+	for _, d := range documents {
+		number, why, _ := strings.Cut(d.Name, " ")
+		next := Revision{Why: why, When: d.Changed, text: d.Content}
+		next.Number, _ = strconv.Atoi(number)
+		if last.text != "" {
+			next.Diff = udiff.Unified(fmt.Sprint("revision ", last.Number), fmt.Sprint("revision ", next.Number), last.text, next.text)
+		}
+		revisions, last = append(revisions, next), next
+	}
+	return revisions, err
+}
+
+// note makes a text the latest revision, unless it is that already.
+func (l *Library) note(ctx context.Context, ref, text, why string) error {
+	history, err := l.History(ctx, ref)
+	if err != nil || text == "" || len(history) > 0 && history[len(history)-1].text == text {
+		return err
+	}
+	return l.Store.Put(ctx, store.Document{Shelf: revisionsShelf + ref, Name: fmt.Sprintf("%06d %s", len(history)+1, why), Content: text})
+}
+
+// keepPresent sees to it that what the person last wrote can be had again, and returns the file's path.
+func (l *Library) keepPresent(ctx context.Context, name string) (string, error) {
+	if err := workflow.CheckName(name); err != nil {
+		return "", err
+	}
+	path, _ := fileIn(l.folder(), name)
+	present, err := os.ReadFile(path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	return path, l.note(ctx, name, string(present), "written by hand")
+}
+
+// write replaces an own or a remembered workflow.
+func (l *Library) write(ctx context.Context, ref string, text []byte, why string) (err error) {
+	if name, remembered := strings.CutPrefix(ref, memoryShelf+"/"); remembered {
+		err = l.Store.Put(ctx, store.Document{Shelf: memoryShelf, Name: name, Content: string(text)})
+	} else if path, failed := l.keepPresent(ctx, ref); failed != nil {
+		return failed
+	} else {
+		err = outfile.Write(path, text)
+	}
+	if err != nil {
+		return err
+	}
+	return l.note(ctx, ref, string(text), why)
+}
+
+// Save makes a workflow the person's own. One that had its name stays in its history.
+func (l *Library) Save(ctx context.Context, w *workflow.Workflow, why string) (Entry, error) {
+	if err := l.write(ctx, w.Name, w.Source, why); err != nil {
+		return Entry{}, err
+	}
+	return l.Find(ctx, w.Name)
+}
+
+// Remove takes away an own workflow and its approval. Its history stays.
+func (l *Library) Remove(ctx context.Context, name string) error {
+	if source, _, shared := strings.Cut(name, "/"); shared && workflow.CheckName(source) == nil {
+		return fmt.Errorf("%s is not your own: see `errand workflow source rm` and `errand memory forget`", name)
+	}
+	path, err := l.keepPresent(ctx, name)
+	if err == nil {
+		err = os.Remove(path)
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return notFound(name)
+	}
+	return cmp.Or(err, l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name}))
+}
+
+// Revert goes back to a revision. Zero means the last that differs from what is there now.
+func (l *Library) Revert(ctx context.Context, ref string, number int) (int, error) {
+	removed := false
+	if !strings.HasPrefix(ref, memoryShelf+"/") {
+		path, err := l.keepPresent(ctx, ref)
+		if err != nil {
+			return 0, err
+		}
+		_, err = os.Stat(path)
+		removed = err != nil
+	}
+	history, err := l.History(ctx, ref)
+	if number == 0 && removed {
+		number = len(history)
+	} else if number == 0 {
+		number = len(history) - 1
+	}
+	if number < 1 || number > len(history) {
+		return 0, cmp.Or(err, fmt.Errorf("%s has no such revision to go back to: it has %d", ref, len(history)))
+	}
+	return number, l.write(ctx, ref, []byte(history[number-1].text), fmt.Sprint("went back to revision ", number))
+}
+
+// Repair gives the steps of a plan their new targets, and returns what to tell the person. It
+// changes only own and remembered workflows, and only if nobody else has in the meantime.
+func (l *Library) Repair(ctx context.Context, p *Plan, targets map[*workflow.Step]view.Description, why string) (told []string, err error) {
+	repaired, seen := &Plan{}, map[string]*workflow.Workflow{}
+	for _, entry := range p.Entries {
+		own := map[*workflow.Step]view.Description{}
+		for step := range entry.Steps.All() {
+			if target, ok := targets[step]; ok {
+				own[step] = target
+			}
+		}
+		if len(own) > 0 && seen[entry.Ref] == nil {
+			fresh, err := entry.Retargeted(own)
+			if err != nil {
+				return told, err
+			}
+			outcome := "is not changed, since it is not your own; this would repair it"
+			if now, err := l.Find(ctx, entry.Ref); (entry.Origin == Own || entry.Origin == Remembered) && err == nil && string(now.Source) == string(entry.Source) {
+				if err := l.write(ctx, entry.Ref, fresh.Source, why); err != nil {
+					return told, err
+				}
+				fresh.Name, seen[entry.Ref], outcome = entry.Name, fresh, "is repaired; `errand workflow revert "+entry.Ref+"` goes back"
+			}
+			told = append(told, fmt.Sprintf("%s %s:\n%s", entry.Ref, outcome, udiff.Unified("before", "after", string(entry.Source), string(fresh.Source))))
+		}
+	}
+	for _, entry := range p.Entries {
+		entry.Workflow = cmp.Or(seen[entry.Ref], entry.Workflow)
+		repaired.Entries = append(repaired.Entries, entry)
+	}
+	if p.Approved { // a repair finds the same control, and widens nothing
+		err = l.Approve(ctx, repaired, true)
+	}
+	return told, err
+}
