@@ -4,13 +4,11 @@ import (
 	"errors"
 	"net/http"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"errand/internal/browser"
-	"errand/internal/child"
 	"errand/internal/rig"
 	"errand/internal/view"
 )
@@ -81,21 +79,10 @@ func TestStorageState(t *testing.T) {
 }
 
 func TestAttachingLeavesTheBrowserRunning(t *testing.T) {
-	site, dir := rig.NewSite(t, loginPages), t.TempDir()
-	theirs, err := child.Start(exec.Command(rig.BrowserOptions(t).ExecutablePath, "--headless", "--no-sandbox", "--disable-background-networking",
-		"--remote-debugging-port=0", "--user-data-dir="+dir, site.URL+"/login"), "")
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer theirs.Stop(0)
-	var port string
-	rig.Eventually(t, "the debugging port", func() (found bool) {
-		data, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
-		port, _, found = strings.Cut(string(data), "\n")
-		return found
-	})
+	site := rig.NewSite(t, loginPages)
+	endpoint := rig.Endpoint(t, site.URL+"/login")
 	for range 2 {
-		b := rig.Browser(t, browser.Options{Endpoint: "http://127.0.0.1:" + port})
+		b := rig.Browser(t, browser.Options{Endpoint: endpoint})
 		tab := open(t, b, browser.ContextOptions{})
 		rig.Eventually(t, "the person's own login", func() bool { return strings.Contains(read(t, tab, site.URL), "session=open") })
 		tab.Context().Close(t.Context())

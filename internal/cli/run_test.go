@@ -21,7 +21,7 @@ func TestARunAndItsJournal(t *testing.T) {
 	p.withModel(sending...)
 	running := p.start("run", "Say hello", "--url", strings.TrimPrefix(site.URL, "http://"), "--allow", "send", "--json")
 	report := running.report(0)
-	if report.Status != "done" || report.Verified || report.Steps != 2 || report.ModelCalls != 3 || report.PromptTokens == 0 || !slices.Equal(site.Reports(), []string{"你好"}) {
+	if report.Status != "done" || !report.Verified || report.Steps != 2 || report.ModelCalls != 3 || report.PromptTokens == 0 || !slices.Equal(site.Reports(), []string{"你好"}) {
 		t.Errorf("got %+v, and the page reported %v", report, site.Reports())
 	}
 	var fields map[string]any
@@ -69,7 +69,7 @@ func TestTheDemoChecksTheSiteAndNotTheClaim(t *testing.T) {
 	p := newPerson(t)
 	p.withModel(done, rig.Act("browser_type", `"target": "New item", "text": "oat milk", "submit": true`), done)
 	rig.Contains(t, p.run(1, "demo"), "NOT done")
-	rig.Contains(t, p.run(0, "demo"), "green tea, oat milk", "the chore is done")
+	rig.Contains(t, p.run(0, "demo"), "green tea, oat milk", "learned from it", "oat milk, coffee beans", "!NOT done")
 }
 
 func TestMistakesInTheCommand(t *testing.T) {

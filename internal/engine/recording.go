@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 
-	"errand/agent"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -23,7 +22,7 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 		}
 		return s.skills.Record(ctx, open, func(d skills.Deed) error {
 			report.Steps++
-			s.emit(agent.Event{Step: &agent.Step{Number: report.Steps, Thought: d.String(), Err: d.Err}})
+			s.note("%s", d)
 			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))}, func() string { return workflow.Inline(d.Trace) })
 			if err != nil {
 				return err

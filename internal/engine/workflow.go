@@ -101,7 +101,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 	}
 	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !replay.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
 	switch {
-	case untouched && s.engine.options.Repair == replay.ByAgent && outcome.Failed != nil && !outcome.Failed.HasEffect() && outcome.Failed.Assert == nil && !s.inTool:
+	case untouched && s.engine.options.Repair == replay.ByAgent && outcome.Failed != nil && !outcome.Failed.Alters() && outcome.Failed.Assert == nil && !s.inTool:
 		return s.handOver(ctx, plan, state.Rows[0], outcome, report)
 	case untouched:
 		return harmlessFailure{err}

@@ -285,3 +285,26 @@ func TestAWholeTaskWithProgressAndCancellation(t *testing.T) {
 	}
 	rig.Contains(t, c.call("browser_snapshot", nil), "Total 42")
 }
+
+func TestASavedWorkflowIsAToolOnItsSite(t *testing.T) {
+	e, site := newEngine(t), rig.NewSite(t, map[string]string{"/": `<input aria-label=Count onchange="report(value); this.after('Counted')">`})
+	changed := make(chan struct{}, 100)
+	c := connect(t, stdio(t, e), &sdk.ClientOptions{ToolListChangedHandler: func(context.Context, *sdk.ToolListChangedRequest) { changed <- struct{}{} }})
+	rig.Contains(t, c.call("workflow_save", args{"name": "early"}), "ERROR", "no steps")
+	c.call("browser_navigate", args{"url": site.URL})
+	c.call("browser_type", args{"target": "e1", "text": "250", "submit": true})
+	rig.Contains(t, c.call("workflow_save", args{"name": "../count", "params": args{"n": 250}}), "ERROR", "cannot name")
+	rig.Contains(t, c.call("workflow_save", args{"name": "count", "params": args{"n": 250}}), "New tool: workflow_count")
+	<-changed
+	rig.Contains(t, fmt.Sprint(c.tools()["workflow_count"].InputSchema), "n:map[default:250 type:number]")
+	c.call("browser_navigate", args{"url": site.Other})
+	if c.tools()["workflow_count"] != nil {
+		t.Error("it is listed on another site")
+	}
+	rig.Contains(t, c.call("workflow_count", args{"n": "many"}), "ERROR")
+	rig.Contains(t, c.call("workflow_count", args{"n": 7}), "count is done")
+	rig.Contains(t, c.call("workflow_save", args{"name": "外层", "params": args{"m": 7}, "since_last_save": true}), "Saved 外层: 2 steps")
+	if err := e.Library.Remove(t.Context(), "count"); err != nil || c.tools()["workflow_count"] != nil || !slices.Equal(site.Reports(), []string{"250", "7"}) {
+		t.Errorf("%v; the site got %q", err, site.Reports())
+	}
+}

@@ -4,10 +4,13 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/child"
 )
 
 // Chromium writes into dir a program that starts the installed browser with no way to reach
@@ -42,4 +45,23 @@ func Browser(t testing.TB, options browser.Options) *browser.Browser {
 	}
 	t.Cleanup(b.Close)
 	return b
+}
+
+// Endpoint starts a browser as a person would for --cdp-endpoint, on a page, and returns its address.
+func Endpoint(t testing.TB, page string) string {
+	t.Helper()
+	dir := t.TempDir()
+	theirs, err := child.Start(exec.Command(BrowserOptions(t).ExecutablePath, "--headless", "--no-sandbox", "--disable-background-networking",
+		"--remote-debugging-port=0", "--user-data-dir="+dir, page), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { theirs.Stop(0) })
+	var port string
+	Eventually(t, "the debugging port", func() (found bool) {
+		data, _ := os.ReadFile(filepath.Join(dir, "DevToolsActivePort"))
+		port, _, found = strings.Cut(string(data), "\n")
+		return found
+	})
+	return "http://127.0.0.1:" + port
 }

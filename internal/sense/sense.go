@@ -173,13 +173,18 @@ func Says(line, message string) bool {
 		(!has(missing, command) || !has(without(told, wanted), command))
 }
 
+// directions are the words for where something goes.
+var directions = []string{"to", "on", "onto", "in", "into", "到"}
+
+func substance(request string) []string { return without(concepts(request, courtesies), directions) }
+
 // SameRequest reports whether two requests ask for the same, but for courtesies and synonyms. The
 // order counts only for what follows a word such as "from".
 func SameRequest(a, b string) bool {
 	essence := func(request string) []string {
 		words := concepts(request, courtesies)
 		for i, word := range slices.Backward(words) {
-			if slices.Contains([]string{"on", "onto", "in", "into", "到"}, word) {
+			if slices.Contains(directions, word) {
 				words[i] = "to"
 			}
 			if i+1 < len(words) && slices.Contains([]string{"from", "to", "not", "with", "by", "before", "after", "从", "给"}, words[i]) {
@@ -195,7 +200,7 @@ func SameRequest(a, b string) bool {
 // SameOrder reports whether two requests have their commands in one order, and so too the things that they name.
 func SameOrder(a, b string) bool {
 	byKind := func(request string) []string {
-		words := concepts(request, courtesies+" on onto in into to 到")
+		words := substance(request)
 		slices.SortStableFunc(words, func(x, y string) int { return int(kinds[x] - kinds[y]) })
 		return words
 	}
@@ -205,4 +210,15 @@ func SameOrder(a, b string) bool {
 // Commands lists the known commands in a text.
 func Commands(text string) []string {
 	return slices.DeleteFunc(concepts(text, ""), func(concept string) bool { return kinds[concept] != command })
+}
+
+// leads are the commands that only take one somewhere.
+var leads = []string{"open", "back", "next", "search", "go", "edit", "compose", "cancel", "close", "preview", "filter"}
+
+// Leads is true for a label with no other command.
+func Leads(label string) bool { return len(without(Commands(label), leads)) == 0 }
+
+// Alters is true for the label of a control that leaves the site's data changed, as far as its words tell.
+func Alters(label string) bool {
+	return len(without(without(Commands(label), leads), []string{"login", "logout", "refresh", "hide", "print", "export", "reply", "forward"})) > 0
 }

@@ -93,8 +93,8 @@ on
 off`
 
 	// fillers can be added to a label or left out, and it says the same.
-	fillers = `the a an my your our this that these please now here it changes change item items entry selected current full enter type choose select for to of
-request form step page required optional s 的 请 您 你 我 立即 此 该 这 个 输 入 选 择`
+	fillers = `the a an my your our this that these please now here it changes change item items entry selected current full enter type choose select for to of in into
+request form step page required optional s 的 请 您 你 我 立 即 此 该 这 个 输 入 选 择`
 
 	// small words name nothing.
 	small = `the a an and or but of to in on at by for from with about as is are was were be it its this that these those there here i you he she we they yes no

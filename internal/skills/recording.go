@@ -261,5 +261,8 @@ func (d Deed) String() string {
 	for _, target := range d.Trace.Targets {
 		text += fmt.Sprint(" ", target.Description)
 	}
+	if d.Err != nil {
+		text += ": not recorded, since " + d.Err.Error()
+	}
 	return text
 }

@@ -1,10 +1,14 @@
 package store
 
 import (
+	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/pressly/goose/v3"
 
 	"errand/tool"
 )
@@ -56,5 +60,27 @@ func TestAJournalThatCannotBeReadIsLeftAlone(t *testing.T) {
 	_, err := Open(t.Context(), spoilt)
 	if after, _ := os.ReadFile(path); err == nil || !strings.Contains(err.Error(), path) || string(after) != junk {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestAJournalOfTheFirstFormatOpensWhole(t *testing.T) {
+	home := t.TempDir()
+	db, err := sql.Open("sqlite", filepath.Join(home, "errand.db"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, db, os.DirFS("migrations"))
+	if err == nil {
+		_, err = provider.UpTo(t.Context(), 1)
+	}
+	if err == nil {
+		_, err = db.Exec(`INSERT INTO runs (door, task, url, status, started, ended) VALUES ('run', '买牛奶', '', 'done', 1, 2);
+			INSERT INTO entries (run, kind, name, input, output, started, ended) VALUES (1, 'tool', 'click', '{}', 'Clicked', 1, 2)`)
+	}
+	if err = errors.Join(err, db.Close()); err != nil {
+		t.Fatal(err)
+	}
+	if run, entries, err := mustOpen(t, home).Show(t.Context(), 1); err != nil || run.Task != "买牛奶" || len(entries) != 1 || entries[0].Output != "Clicked" {
+		t.Errorf("got %+v, %+v, %v", run, entries, err)
 	}
 }

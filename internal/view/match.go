@@ -216,10 +216,10 @@ func (d Description) hasMarks() bool {
 func (w *weigher) vouches(e *Element) bool {
 	for name, value := range w.Attributes {
 		switch {
-		case e.mark(name) != value || name == "tag":
+		case e.mark(name) != value || name == "tag", name == "type" && value != "password": // another field of that type may have come
 		case name == "href", name == "formaction", name == "name" && familyOf(e.Role) != "command", name == "value" && e.IsCheckable():
 			return true
-		case familyOf(e.Role) == "field" && (name != "type" || value == "password"), w.labels[e.steadyName()] == sense.Related:
+		case familyOf(e.Role) == "field", w.labels[e.steadyName()] == sense.Related:
 			return true
 		default:
 			if sense.Shares(w.Name, splitCamel(value)) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"iter"
 
+	"errand/internal/sense"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -99,6 +100,11 @@ func (steps Steps) walk(yield func(*Step) bool) bool {
 
 // HasEffect is true for a step that is known to send, delete or the like.
 func (s *Step) HasEffect() bool { return s.Effect != "" && !s.Effect.Harmless() }
+
+// Alters is true for those, and for a button such as Archive that asks nobody but must not be pressed twice.
+func (s *Step) Alters() bool {
+	return s.HasEffect() || s.Tool == "browser_click" && s.Target != nil && !s.Optional && !IsTemplate(s.Target.Name) && sense.Alters(s.Target.Name+" "+s.Target.NameContains)
+}
 
 // NeedsModel is true for a step of judgement.
 func (s *Step) NeedsModel() bool { return s.Classify != "" || s.Extract != nil || s.Write != "" }

@@ -137,7 +137,7 @@ func (l Lesson) asks() bool {
 		return false
 	}
 	acted := slices.ContainsFunc(l.Calls, func(c Call) bool {
-		return !c.Failed && (!c.Effect.Harmless() || c.Tool == "browser_each" || len(c.Trace.Files) > 0)
+		return !c.Failed && (!c.Effect.Harmless() || c.Tool == "browser_each" || len(c.Trace.Effects) > 0 || len(c.Trace.Files) > 0)
 	})
 	return sense.Asks(l.Request, acted) || !acted && slices.ContainsFunc(l.facts(), sense.HasDigit)
 }

@@ -91,11 +91,19 @@ func movesOf(call Call) ([]*move, error) {
 	m := &move{Call: call}
 	m.Tool, m.Args = skills.Current(call.Tool, call.Args)
 	if m.Trace.Workflow != "" {
+		for name, value := range m.Args {
+			if _, isList := value.([]any); !isList {
+				m.Args[name] = workflow.Text(value) // so that a number can become a parameter too
+			}
+		}
 		return []*move{m}, nil
 	}
 	targets := m.Trace.Targets
 	if len(targets) > 0 && targets[0].Role != "" {
-		m.target = &targets[0]
+		if m.target = new(targets[0]); m.target.Role == view.RoleText && m.target.Name == "" && m.target.Record { // a blank part of a row
+			text, _ := telling(m.target)
+			m.target.Name = text.Text
+		}
 	} else if len(targets) == 0 && m.text("target") != "" && !m.is("each", "extract") {
 		return nil, fmt.Errorf("the journal does not say what the target of %s was", m.Tool)
 	}

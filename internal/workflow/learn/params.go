@@ -175,7 +175,10 @@ func (l *learner) template(text, label string) string {
 		p.uses++
 		return p.slot()
 	}
-	return l.slotted(text, func(p *param) bool { return !p.isSlight() && !p.hidden }, true)
+	// A slight value that the teacher named, and that no field holds alone, must be in such a text.
+	return l.slotted(text, func(p *param) bool {
+		return !p.hidden && (!p.isSlight() || p.given && sense.HasDigit(p.text) && !l.isEntered(p))
+	}, true)
 }
 
 // slotted puts a slot wherever one of the chosen values stands, the longest first.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"errand/internal/sense"
+	"errand/internal/view"
 	"errand/tool"
 )
 
@@ -83,13 +84,13 @@ func isRedone(m *move, later []*move) bool {
 	return false
 }
 
-// isIdle is true for a click on a text or a link that did nothing. A button may have done what does not show.
+// isIdle is true for a click on a blank part, or on a text or a link that did nothing. A button may have done what does not show.
 func isIdle(m *move, later []*move) bool {
+	if m.is("click") && m.target.Role == view.RoleText && m.target.Name == "" && len(m.target.Attributes) == 0 {
+		return true
+	}
 	return m.is("click") && !m.Trace.Changed && m.harmless() && m.target.Role != "button" && !m.inRow() && (len(later) == 0 || !later[0].is("press_key"))
 }
-
-// leads are the commands that only take one somewhere.
-var leads = []string{"open", "back", "next", "search", "go", "edit", "compose", "cancel", "close", "preview", "filter"}
 
 // wanders is true for a move that leaves the site as it was.
 func (m *move) wanders() bool {
@@ -102,7 +103,7 @@ func (m *move) wanders() bool {
 	}
 	commands := sense.Commands(m.target.Name)
 	return m.submits() && (m.target.Role == "searchbox" || slices.Contains(commands, "search")) ||
-		m.is("click") && m.target.Link != "" && (m.namedByData() || !slices.ContainsFunc(commands, func(command string) bool { return !slices.Contains(leads, command) }))
+		m.is("click") && m.target.Link != "" && (m.namedByData() || sense.Leads(m.target.Name))
 }
 
 // dropDeadEnds drops what led back to where it began, and what an address took the place of.

@@ -140,7 +140,7 @@ func (p pattern) accept(request string, values map[string]string, strict bool) (
 // MayFit is true when it is worth asking a model for the values.
 func MayFit(w *workflow.Workflow, request string) bool {
 	p, usable := patternOf(w)
-	return usable && len(p.slots) > 0 && sense.Covers(request, strings.Join(p.fixed, " ")) && sense.AddsNothing(sense.Unquoted(request), p.filled(p.example))
+	return usable && len(p.slots) > 0 && sense.Covers(request, strings.Join(p.fixed, " ")) && sense.SetsNoCondition(sense.Unquoted(request), p.filled(p.example))
 }
 
 // ByModel takes the model's values only if, with them, the workflow's request says all that this one does and no more.

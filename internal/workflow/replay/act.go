@@ -34,8 +34,10 @@ type attempt struct {
 	fit      view.Fit
 	repaired *view.Description
 	files    []string
-	// begun is true once the gate has let through an effect that must not be repeated.
+	// begun is true once something may have been done that must not be repeated.
 	begun bool
+	// refused is true when the gate has stopped the call, and permitted when it has let it through.
+	refused, permitted bool
 }
 
 func (r *Runner) run(ctx context.Context, name string, args map[string]any) (tool.Result, error) {
@@ -59,12 +61,17 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		if a.element != nil && obstacles < maxObstacles && len(a.before.Dismissers()) > 0 {
 			hurried = browser.Impatiently(ctx)
 		}
+		if a.step.Alters() && !a.step.HasEffect() && a.element.Role != "link" {
+			if err := a.begin(); err != nil {
+				return nil, err
+			}
+		}
 		result, err := r.run(hurried, a.step.Tool, args)
 		if a.files = result.Files; err == nil {
 			return r.resultOf(ctx, a, result)
 		}
 		covered, isCovered := errors.AsType[*browser.CoveredError](err)
-		if a.step.Tool == "browser_each" || !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
+		if a.step.Tool == "browser_each" || !a.refused && !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
 			return nil, err
 		} else if a.begun {
 			a.begun, r.State.Doubt = false, nil

@@ -123,7 +123,7 @@ func (r *Runner) dismiss(ctx context.Context, a *attempt, cover *view.Address) b
 
 // askModel is the one call to a model that a step may cost. Data is never guessed at, and nor is an effect.
 func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing error) error {
-	if r.Repair < ByModel || literal || a.step.HasEffect() || a.step.Secrets() != nil || a.step.Target.Name == "" {
+	if r.Repair < ByModel || literal || a.step.Alters() || a.step.Secrets() != nil || a.step.Target.Name == "" {
 		return missing
 	}
 	suspects := a.before.Suspects(*a.filled.Target)

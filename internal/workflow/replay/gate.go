@@ -23,6 +23,7 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		return g.Next.Permit(ctx, intent)
 	}
 	r := a.runner
+	defer func() { a.refused, a.permitted = err != nil, err == nil }()
 	declared := slices.Contains(a.frame.Effects, intent.Effect)
 	switch {
 	case !declared && intent.Effect != tool.Leave:

@@ -140,6 +140,9 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 	// A button in a row that opens nothing has done something to that row, and again might undo it.
 	pressed := err == nil && a.step.Tool == "browser_click" && len(a.filled.Target.Row)+len(a.filled.Target.RowContains) > 0 && !moved &&
 		a.element.Role != "link" && !page.AsksMore(a.before)
+	if a.begun && !a.permitted && err == nil && page.AsksMore(a.before) { // it has only brought up a form
+		a.begun, r.State.Doubt = false, nil
+	}
 	commits := a.begun || pressed || a.step.Tool == "browser_each"
 	if commits {
 		r.State.Commits, r.outcome.Committed = r.State.Commits+1, true

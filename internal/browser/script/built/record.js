@@ -53,7 +53,8 @@
     for (const type of ['pointerover', 'focusin'])
         on(type, (_, target) => meet(target));
     on('pointerdown', (event, target) => {
-        down = tellsOfItself(target) ? undefined : { target, x: event.screenX, y: event.screenY };
+        const onScrollbar = target.clientWidth > 0 && (event.offsetX > target.clientWidth || event.offsetY > target.clientHeight) && target.scrollHeight + target.scrollWidth > target.clientHeight + target.clientWidth;
+        down = onScrollbar || tellsOfItself(target) ? undefined : { target, x: event.screenX, y: event.screenY };
         tell({ kind: 'down', node: meet(target) });
     });
     on('pointerup', (event) => {

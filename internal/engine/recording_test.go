@@ -1,0 +1,57 @@
+package engine_test
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strconv"
+	"testing"
+	"time"
+
+	"errand/internal/engine"
+	"errand/internal/rig"
+)
+
+// A second errand on the same browser stands for the person, since its input is as real as theirs.
+func TestRecording(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{
+		"/": `<title>Club</title><form action=/form onsubmit="report(word.value)"><label>Username <input></label>
+			<label>Password <input id=word type=password></label><button>Log in</button></form>`,
+		"/form": `<title>Club</title><button hidden id=bait onclick="1">Bait</button><script>bait.click(); console.debug('{"kind": "navigate", "text": "http://forged"}')</script>
+			<label>Topic <input id=topic></label><select aria-label=Day id=day><option>Monday<option>Friday</select><label><input type=checkbox id=lunch> Lunch</label>
+			<button onclick="if (confirm('Send it?')) { report([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>`,
+	})
+	endpoint := rig.Endpoint(t, "about:blank")
+	attached := func(o *engine.Options) {
+		o.Browser.Endpoint, o.Isolated, o.Browser.SlowMo = endpoint, false, 200*time.Millisecond
+		o.Secrets = map[string]string{"PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL): "from-the-file"}
+	}
+	d, person := newDesk(t, attached), newDesk(t, attached)
+	recording, stop := context.WithCancel(t.Context())
+	ready, ended := make(chan struct{}), make(chan engine.Report)
+	go func() { ended <- d.session.Record(recording, site.URL, func() { close(ready) }) }()
+	<-ready
+	index, _ := strconv.Atoi(regexp.MustCompile(`(\d+)[^\d\n]*Club`).FindStringSubmatch(person.call("tabs", "action", "list"))[1])
+	person.call("tabs", "action", "select", "index", index)
+	person.call("type", "target", "Username", "text", "rose")
+	person.call("type", "target", "Password", "text", "typed-by-hand", "submit", true)
+	person.call("type", "target", "Topic", "text", "Seeds")
+	person.call("click", "target", "Lunch")
+	person.call("click", "target", "Day")
+	person.call("press_key", "key", "ArrowDown")
+	person.call("press_key", "key", "Enter")
+	person.call("click", "target", "Propose")
+	person.call("handle_dialog", "accept", true)
+	stop()
+	run := d.done(<-ended, 0).Run
+	person.session.Close(t.Context())
+	if _, err := d.SaveRun(t.Context(), run, engine.Saving{Name: "propose"}); err != nil {
+		t.Fatal(err)
+	}
+	lesson, _ := d.Lesson(t.Context(), run)
+	rig.Contains(t, d.source("propose")+fmt.Sprint(lesson), "effects: [send]", "{{secret.PASSWORD_", "!typed-by-hand", "!Bait", "!forged")
+	d.reopen()
+	d.done(d.replay("propose", map[string]any{"topic": "Bulbs", "day": "Monday"}), 0)
+	d.reported(site, "typed-by-hand", "Seeds,Friday,true", "from-the-file", "Bulbs,Monday,true")
+}
