@@ -157,7 +157,7 @@ func (s *Session) remember(ctx context.Context, request string, learned *learn.R
 		return fits && old.IsFor(learned.Sites[0])
 	})
 	if err == nil {
-		s.note("remembered as %s: next time this needs no model", ref)
+		s.note("remembered as %s: next time it is replayed", ref)
 	}
 	return err
 }

@@ -88,7 +88,7 @@ func newLearner(lesson Lesson) *learner {
 // Learn returns a workflow that has been checked as any other is.
 func Learn(lesson Lesson) (*Result, error) {
 	l := newLearner(lesson)
-	if err := workflow.CheckName(l.Lesson.Name); err != nil {
+	if err := workflow.CheckName(lesson.Name); err != nil {
 		return nil, err
 	} else if err := l.readCalls(); err != nil {
 		return nil, err
@@ -101,13 +101,13 @@ func Learn(lesson Lesson) (*Result, error) {
 		return nil, ErrNothing
 	}
 	l.inferParams()
-	w := &workflow.Workflow{Format: workflow.Format, Name: l.Lesson.Name, Outputs: map[string]string{}}
+	w := &workflow.Workflow{Format: workflow.Format, Name: lesson.Name, Outputs: map[string]string{}}
 	w.Steps = l.writeSteps(w)
 	if err := l.writeParams(w); err != nil {
 		return nil, err
 	}
 	request := l.requestTemplate(l.Reach == AnyValues)
-	if w.Description = cmp.Or(l.Lesson.Description, l.describe()); l.Reach != ThatDay {
+	if w.Description = cmp.Or(lesson.Description, l.describe()); l.Reach != ThatDay {
 		w.Request = request
 	}
 	var err error
