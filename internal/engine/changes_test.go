@@ -135,7 +135,7 @@ func TestChangedPages(t *testing.T) {
 
 func BenchmarkChanges(b *testing.B) {
 	kinds := slices.Concat(solvableChanges, hopelessChanges)
-	tallies := tryChanges(b, kinds, []int{1, 2, 3})
+	tallies := tryChanges(b, kinds, []int{4, 5, 6})
 	var solvable, finished, cases, wrong int
 	for _, kind := range kinds {
 		tally := tallies[kind]

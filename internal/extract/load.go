@@ -111,12 +111,14 @@ func decode(data []byte, name string) (string, error) {
 
 var (
 	separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
-	lineEnds      = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	// fence is what a chat puts around a table.
+	fence    = regexp.MustCompile("(?s)^(\\s*)```\\w*(\n.*\n)```\\s*$")
+	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 )
 
 // readDelimited returns one sheet, named for the separator that gives the best header.
 func readDelimited(text string, expect []string) ([]sheet, error) {
-	text, separators := lineEnds.Replace(text), ",;\t|"
+	text, separators := fence.ReplaceAllString(lineEnds.Replace(text), "$1$2"), ",;\t|"
 	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
 		text, separators = "\n"+text[len(declared[0]):], declared[1]
 	}

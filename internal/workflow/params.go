@@ -139,7 +139,7 @@ func (w *Workflow) ParamSchema() *jsonschema.Schema {
 }
 
 // BindTable returns the parameters for each row of a person's table, whose columns are named after
-// them. An empty cell takes the value in shared, or else the default.
+// them. An empty cell takes the value in shared, or else the default, unless that is only what was taught.
 func (w *Workflow) BindTable(table *extract.Table, shared map[string]any) ([]map[string]any, error) {
 	columns := map[string]int{}
 	for name := range w.Params {
@@ -161,6 +161,8 @@ func (w *Workflow) BindTable(table *extract.Table, shared map[string]any) ([]map
 				given[name], err = table.Plain(r, i)
 			} else if row[i] != "" {
 				given[name] = row[i]
+			} else if taught := Text(w.Params[name].Example); row[i] == "" && shared[name] == nil && taught != "" && taught == Text(w.Params[name].Default) {
+				err = &Error{table.Source, table.Lines[r], fmt.Errorf("%s is empty: fill it in, or give a value for empty cells with --set %[1]s=", name)}
 			}
 		}
 		if err != nil {

@@ -138,6 +138,8 @@ func conform(n *yaml.Node, s *jsonschema.Schema, what string, depth int) error {
 		return faultAt(n.Line, "it is nested more than %d deep", maxDepth)
 	case n.Kind == yaml.MappingNode && len(n.Content) > 0 && n.Content[0].Kind != yaml.ScalarNode:
 		return faultAt(n.Line, `%s begins with a template, so it needs quotes: "{{name}}"`, what)
+	case n.Tag == "!!null" && (what == "description" || what == "note" || s.Properties["example"] != nil): // left blank, as a parameter may be
+		return nil
 	case typed && (n.Kind != wanted.kind || wanted.tag != "" && n.Tag != wanted.tag || n.Tag == "!!null"):
 		return faultAt(n.Line, "%s must be %s", what, wanted.says)
 	case s.Enum != nil && !slices.ContainsFunc(s.Enum, func(choice any) bool { return fmt.Sprint(choice) == n.Value }):

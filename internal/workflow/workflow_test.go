@@ -49,12 +49,12 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestFilesAsPeopleSaveThem(t *testing.T) {
-	clean := head + "params: {zip: {default: 01234}, day: {default: 2030-01-02}, reply: {default: no}}\n" + step
+	clean := head + "params: {zip: {default: 01234}, day: {default: 2030-01-02}, reply: {default: no}, blank: }\ndescription:\n" + step
 	want, err := workflow.Parse("x.yaml", []byte(clean))
 	if err != nil {
 		t.Fatal(err)
 	}
-	rig.Contains(t, workflow.Inline(want), `"01234"`, `"2030-01-02"`, `"no"`)
+	rig.Contains(t, workflow.Inline(want), `"01234"`, `"2030-01-02"`, `"no"`, `"blank"`)
 	indented, _ := json.MarshalIndent(want, "", "\t")
 	utf16 := []byte{0xff, 0xfe}
 	for _, b := range []byte(clean) {

@@ -311,6 +311,8 @@ func (l *learner) writeParams(w *workflow.Workflow) error {
 			declared.Default = nil
 		} else if p.given && len(w.Effects) > 0 && l.Request == "" {
 			declared.Default, declared.Example = nil, declared.Default
+		} else {
+			declared.Example = declared.Default
 		}
 		w.Params[name] = declared
 	}
