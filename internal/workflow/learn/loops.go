@@ -191,7 +191,7 @@ func (l *learner) loopOver(items []*param, body workflow.Steps) *workflow.Step {
 		return nil
 	}
 	list := items[0].list
-	if given, _ := l.Lesson.Params[list].([]any); list != "" && len(given) != len(items) {
+	if given, _ := l.Params[list].([]any); list != "" && len(given) != len(items) {
 		return nil
 	} else if list == "" {
 		list = l.freeName(items[0].name + "s")

@@ -29,13 +29,13 @@ func (p *param) slot() string { return "{{" + p.name + "}}" }
 // isSlight is true for a value that stands in many places by chance, such as 1.
 func (p *param) isSlight() bool { return len(p.text) < 3 || p.text == "true" || p.text == "false" }
 
-func (l *learner) infers() bool { return len(l.Lesson.Params) == 0 && !l.InPlace }
+func (l *learner) infers() bool { return len(l.Params) == 0 && !l.InPlace }
 
 func (l *learner) declareParams() {
-	for _, name := range slices.Sorted(maps.Keys(l.Lesson.Params)) {
-		items, isList := l.Lesson.Params[name].([]any)
+	for _, name := range slices.Sorted(maps.Keys(l.Params)) {
+		items, isList := l.Params[name].([]any)
 		if !isList {
-			l.params = append(l.params, &param{name: name, text: workflow.Text(l.Lesson.Params[name]), given: true})
+			l.params = append(l.params, &param{name: name, text: workflow.Text(l.Params[name]), given: true})
 		}
 		for i, item := range items {
 			l.params = append(l.params, &param{name: fmt.Sprintf("%s[%d]", name, i), text: workflow.Text(item), list: name, given: true})
@@ -295,7 +295,7 @@ func (l *learner) writeParams(w *workflow.Workflow) error {
 			continue
 		}
 		name, declared := cmp.Or(p.list, p.name), workflow.Param{Default: p.text}
-		switch value := l.Lesson.Params[name].(type) {
+		switch value := l.Params[name].(type) {
 		case float64:
 			declared.Type, declared.Default = "number", value
 		case bool:
