@@ -10,6 +10,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/secret"
 	"errand/model"
 	"errand/tool"
 )
@@ -30,7 +31,16 @@ type Options struct {
 	// Allow holds the effects that need no question. Paying and changing a password always do.
 	Allow []tool.Effect
 	// Ask puts a question to a person. If it is nil, a task that needs an answer ends as agent.NeedsHuman.
+	// It must return when its context ends, as that does when `errand approvals` has answered.
 	Ask func(context.Context, tool.Intent) (bool, error)
+	// HandOver is Ask for a CAPTCHA, a second factor or a question of the model's. It returns the
+	// person's answer, or nothing once they have done it in the browser.
+	HandOver func(ctx context.Context, need string) (string, error)
+	// ReadOnly, Trust and Folders are as the flags of those names. The home's policy.yaml holds here too.
+	ReadOnly       bool
+	Trust, Folders []string
+	// Secrets are as the lines of a file for --secrets.
+	Secrets map[string]string
 	// OnEvent, if set, hears of progress.
 	OnEvent func(agent.Event)
 }
@@ -48,15 +58,20 @@ type Client struct {
 // Open opens the journal. The browser and the model start when a task first needs them.
 func Open(ctx context.Context, options Options) (*Client, error) {
 	settings := engine.Options{
-		Home: options.Home, Isolated: options.Profile == "", Allow: options.Allow,
+		Home: options.Home, Isolated: options.Profile == "", Allow: options.Allow, ReadOnly: options.ReadOnly, Folders: options.Folders,
 		Browser: browser.Options{ExecutablePath: options.ExecutablePath, Headless: options.Headless || !browser.HasDisplay()},
 		Model:   engine.ModelOptions{Name: options.Model, URL: options.ModelURL, Backend: options.Backend},
 	}
 	if settings.Home == "" {
 		settings.Home = engine.DefaultHome()
 	}
+	var err error
+	if settings.Trust, err = guard.ParseTrust(options.Trust); err != nil {
+		return nil, err
+	} else if settings.Secrets, err = secret.FromValues(options.Secrets, "Options.Secrets"); err != nil {
+		return nil, err
+	}
 	if options.Profile != "" {
-		var err error
 		if settings.Browser.ProfileDir, err = engine.ProfileDir(settings.Home, options.Profile); err != nil {
 			return nil, err
 		}
@@ -65,19 +80,25 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{engine: e, session: e.NewSession(engine.SessionOptions{Door: "go", Ask: asker(options.Ask), OnEvent: options.OnEvent})}, nil
+	return &Client{engine: e, session: e.NewSession(engine.SessionOptions{Door: "go", Ask: asker(options), OnEvent: options.OnEvent})}, nil
 }
 
-func asker(ask func(context.Context, tool.Intent) (bool, error)) guard.Asker {
-	if ask == nil {
+func asker(options Options) guard.Asker {
+	if options.Ask == nil && options.HandOver == nil {
 		return nil
 	}
-	return func(ctx context.Context, intent tool.Intent) (guard.Answer, error) {
-		yes, err := ask(ctx, intent)
-		if yes {
-			return guard.Once, err
+	return func(ctx context.Context, q guard.Question) (guard.Reply, error) {
+		if q.Kind != guard.Consent && options.HandOver != nil {
+			answer, err := options.HandOver(ctx, q.Summary)
+			return guard.Reply{Answer: guard.Once, Text: answer}, err
+		} else if q.Kind != guard.Consent || options.Ask == nil {
+			return guard.Reply{}, nil
 		}
-		return guard.No, err
+		yes, err := options.Ask(ctx, q.Intent)
+		if yes {
+			return guard.Reply{Answer: guard.Once}, err
+		}
+		return guard.Reply{Answer: guard.No}, err
 	}
 }
 

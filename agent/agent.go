@@ -51,6 +51,9 @@ type Options struct {
 	// Observe, if set, describes the world afresh. It is called at the start of a task, and
 	// when earlier steps have been condensed to fit the context.
 	Observe func(ctx context.Context, task string) (string, error)
+	// Quote, if set, rewrites what the model is told of the world: a tool's reply, with failed its
+	// error, and with no tool's name what Observe gave.
+	Quote func(tool, text string, failed bool) string
 	// Doubt, if set, is called when the model says that it is done. The first doubt in a task
 	// is put to the model, which may go on or say so again.
 	Doubt func() string

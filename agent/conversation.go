@@ -73,9 +73,6 @@ func (c *conversation) propose(reply model.Reply, calls []model.Call) []model.Ca
 
 // answer adds a call's result. A small model needs reminding of its task after a long page.
 func (c *conversation) answer(call model.Call, result, task string) {
-	if !isEnding(call.Name) {
-		c.note(call.Name + " → " + result)
-	}
 	switch {
 	case c.native:
 		c.messages = append(c.messages, model.Message{Role: model.Tool, Content: result, Answers: &model.Call{ID: call.ID, Name: call.Name}})

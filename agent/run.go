@@ -75,7 +75,15 @@ func (r *run) observe(ctx context.Context) (string, error) {
 	if r.options.Observe == nil {
 		return "", nil
 	}
-	return r.options.Observe(ctx, r.task)
+	situation, err := r.options.Observe(ctx, r.task)
+	return r.quote("", situation, false), err
+}
+
+func (r *run) quote(tool, text string, failed bool) string {
+	if r.options.Quote == nil || isEnding(tool) {
+		return text
+	}
+	return r.options.Quote(tool, text, failed)
 }
 
 func (r *run) withinBudget() error {
@@ -175,6 +183,7 @@ func (r *run) perform(ctx context.Context, thought string, calls []model.Call, s
 	skip := false
 	for i, call := range calls {
 		if skip || over {
+			r.talk.note(call.Name + " → not run")
 			r.talk.answer(call, "Not run, because an earlier call failed or ended the task.", "")
 			continue
 		}
@@ -190,9 +199,13 @@ func (r *run) perform(ctx context.Context, thought string, calls []model.Call, s
 			step.Duration, started = time.Since(started), time.Now()
 			r.emit(Event{Step: &step})
 		}
-		text, reminder := step.Result.Text, r.task
+		text, gist, reminder := r.quote(call.Name, step.Result.Text, false), step.Result.Text, r.task
 		if skip = step.Err != nil; skip {
-			text = strings.TrimSpace("Error: " + step.Err.Error() + "\n" + text)
+			gist = "Error: " + step.Err.Error()
+			text = strings.TrimSpace(r.quote(call.Name, gist, true) + "\n" + text)
+		}
+		if !isEnding(call.Name) {
+			r.talk.note(call.Name + " → " + r.quote(call.Name, gist, true))
 		}
 		if over {
 			reminder = ""

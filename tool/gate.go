@@ -30,16 +30,43 @@ type Intent struct {
 	Effect Effect
 	// Summary says what will happen, for the person who is asked.
 	Summary string
+	// Details show what it will happen to: recipients, texts, rows.
+	Details []Detail
+	// URL is where it will happen, or for Leave where it leads. Empty means the current page.
+	URL string
+	// Caution, if not empty, is why nothing granted ahead of time may answer for the person.
+	Caution string
+	// Tool is the name of the call's tool. The registry sets it.
+	Tool string
+}
+
+// Detail is one labelled fact of an intent.
+type Detail struct {
+	Label string `json:"label"`
+	Text  string `json:"text"`
 }
 
 // Gate decides whether an intent may go ahead.
 type Gate interface {
-	// Permit returns who allowed it, or an error that wraps ErrDeclined or ErrNeedsHuman.
+	// Permit returns who decided, and if that was against it an error that wraps ErrDeclined or ErrNeedsHuman.
 	Permit(ctx context.Context, intent Intent) (by string, err error)
 }
 
+// StrictGate is a Gate that has a say on calls whose tools are harmless, too.
+type StrictGate interface {
+	Gate
+	// Admit is Permit for such a call, before it runs. by is empty if no one had to decide.
+	Admit(ctx context.Context, call Call, effect Effect) (by string, err error)
+}
+
+// Ruling is a gate's word on an intent.
+type Ruling struct {
+	Intent
+	Decision string
+}
+
 var (
-	// ErrDeclined means that the person said no.
+	// ErrDeclined means that the person said no, then or by a rule.
 	ErrDeclined = errors.New("declined")
 	// ErrNeedsHuman means that only a person can let the call go on, and none is there.
 	ErrNeedsHuman = errors.New("needs a person's consent")

@@ -37,10 +37,12 @@ type Call struct {
 type Outcome struct {
 	Result
 	Err error
-	// Effect is the last effect that was put to the gate, or else the tool's own.
+	// Effect is the last effect that was put to the gate, or else the tool's own. Leave hides no other.
 	Effect Effect
 	// Decision is the gate's word on it. It is empty for a harmless call.
 	Decision string
+	// Rulings are all the gate's words on the call, in order.
+	Rulings  []Ruling
 	Duration time.Duration
 }
 
@@ -134,36 +136,45 @@ func (r *Registry) resolve(call *Call) (*Tool, error) {
 
 func (r *Registry) execute(ctx context.Context, t *Tool, args json.RawMessage) (outcome Outcome) {
 	outcome.Effect = t.Effect
-	permit := func(ctx context.Context, intent Intent) (err error) {
-		if intent.Effect.Harmless() {
-			return nil
+	rule := func(intent Intent, by string, err error) error {
+		decision := describeDecision(by, err)
+		if outcome.Rulings = append(outcome.Rulings, Ruling{intent, decision}); intent.Effect != Leave || outcome.Effect.Harmless() {
+			outcome.Effect, outcome.Decision = intent.Effect, decision
 		}
-		outcome.Effect = intent.Effect
-		outcome.Decision, err = r.decide(ctx, intent)
 		return err
+	}
+	permit := func(ctx context.Context, intent Intent) error {
+		if intent.Tool = t.Name; intent.Effect.Harmless() {
+			return nil
+		} else if r.Gate == nil {
+			return rule(intent, "", fmt.Errorf("%s %w: the registry has no gate", intent.Summary, ErrNeedsHuman))
+		}
+		by, err := r.Gate.Permit(ctx, intent)
+		return rule(intent, by, err)
 	}
 	defer func() {
 		if cause := recover(); cause != nil { // one odd page must not end a server that others share
 			outcome.Err = fmt.Errorf("%s failed on a fault in errand: %v", t.Name, cause)
 		}
 	}()
-	if outcome.Err = permit(ctx, Intent{Effect: t.Effect, Summary: t.Name + " " + string(args)}); outcome.Err == nil {
+	whole := Intent{Effect: t.Effect, Summary: t.Name + " " + string(args), Tool: t.Name}
+	if strict, ok := r.Gate.(StrictGate); !ok || !t.Effect.Harmless() {
+		outcome.Err = permit(ctx, whole)
+	} else if by, err := strict.Admit(ctx, Call{t.Name, args}, t.Effect); by != "" || err != nil {
+		outcome.Err = rule(whole, by, err)
+	}
+	if outcome.Err == nil {
 		outcome.Result, outcome.Err = t.run(context.WithValue(ctx, permitKey{}, permit), args)
 	}
 	return outcome
 }
 
-func (r *Registry) decide(ctx context.Context, intent Intent) (string, error) {
-	if r.Gate == nil {
-		return "refused", fmt.Errorf("%s %w: the registry has no gate", intent.Summary, ErrNeedsHuman)
+func describeDecision(by string, err error) string {
+	verdict := "refused"
+	if err == nil {
+		verdict = "allowed"
+	} else if errors.Is(err, ErrDeclined) {
+		verdict = "declined"
 	}
-	by, err := r.Gate.Permit(ctx, intent)
-	switch {
-	case err == nil:
-		return "allowed by " + by, nil
-	case errors.Is(err, ErrDeclined):
-		return "declined", err
-	default:
-		return "refused", err
-	}
+	return strings.TrimSuffix(verdict+" by "+by, " by ")
 }

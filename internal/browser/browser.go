@@ -10,6 +10,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -21,6 +23,7 @@ import (
 
 	"errand/internal/cdp"
 	"errand/internal/child"
+	"errand/internal/site"
 )
 
 // The defaults of Options.
@@ -44,7 +47,9 @@ type Options struct {
 	Proxy      string
 	UserAgent  string
 	// Origins limits where the browser makes requests.
-	Origins Origins
+	Origins site.Origins
+	// OwnProfile is true when errand made the profile, and may clear its history.
+	OwnProfile bool
 	// ActionTimeout bounds the wait for an element to be usable. Zero means DefaultActionTimeout.
 	ActionTimeout time.Duration
 	// NavigationTimeout bounds the wait for a site's answer. Zero means DefaultNavigationTimeout.
@@ -58,14 +63,17 @@ type Browser struct {
 	// Version is the product's name and version.
 	Version string
 
-	options   Options
-	userAgent string
-	conn      *cdp.Conn
-	process   *child.Process // nil when attached
-	lock      *flock.Flock
+	options    Options
+	userAgent  string
+	conn       *cdp.Conn
+	process    *child.Process // nil when attached
+	lock       *flock.Flock
+	sockets    *socketProxy // nil unless origins are limited
+	downloaded sync.Map     // of paths
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserContextID]*Context // the profile's own is under the empty id
+	scripts  int                                 // that are running
 }
 
 // Open launches the browser or attaches to it.
@@ -92,6 +100,11 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 }
 
 func (b *Browser) connect(ctx context.Context) (err error) {
+	if b.options.Origins.Limited() {
+		if b.sockets, err = startSocketProxy(b.options); err != nil {
+			return err
+		}
+	}
 	var transport cdp.Transport
 	if b.options.Endpoint != "" {
 		transport, err = cdp.Dial(ctx, b.options.Endpoint)
@@ -107,7 +120,7 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
 		return err
 	}
-	return b.enforceOrigins(ctx)
+	return b.watchRequests(ctx)
 }
 
 // watchTabs has the browser hand over its tabs, and hold each new one until it is set up.
@@ -124,12 +137,18 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 	b.mu.Lock()
 	owner := cmp.Or(b.contexts[event.TargetInfo.BrowserContextID], b.contexts[""])
 	b.mu.Unlock()
-	if owner != nil && event.TargetInfo.Subtype == "" && !isBrowserUI(event.TargetInfo.URL) {
+	if owner != nil && event.TargetInfo.Subtype == "" && !isBrowserUI(event.TargetInfo.URL) && (event.WaitingForDebugger || !b.options.Origins.Never.Has(event.TargetInfo.URL)) {
 		owner.adopt(session, event.TargetInfo)
 		return
 	}
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	cdp.Send(b.conn.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: event.SessionID})
+}
+
+func (b *Browser) allContexts() []*Context {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return slices.Collect(maps.Values(b.contexts))
 }
 
 // Gone reports whether the browser has closed or crashed.
@@ -144,6 +163,10 @@ func (b *Browser) Close() {
 			grace = exitGrace
 		}
 		b.process.Stop(grace)
+		scrub(b.options)
+	}
+	if b.sockets != nil {
+		_ = b.sockets.listener.Close()
 	}
 	if b.conn != nil {
 		_ = b.conn.Close()

@@ -2,7 +2,6 @@ package browser_test
 
 import (
 	"errors"
-	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
@@ -102,38 +101,4 @@ func TestACrashedTabCanBeLoadedAgain(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	rig.Contains(t, read(t, tab, site.URL), "Alive")
-}
-
-func TestOriginsGovernEveryRequest(t *testing.T) {
-	site := rig.NewSite(t, map[string]string{
-		"/":      `<iframe src="OTHER/inner"></iframe><script>fetch('OTHER/inner', {mode: 'no-cors'}).then(() => 'reached', () => 'blocked').then((t) => document.body.append(t))</script>`,
-		"/inner": "Forbidden text",
-	})
-	site.Handle("/hop", http.RedirectHandler(site.Other+"/inner", http.StatusFound))
-	options := rig.BrowserOptions(t)
-	options.Origins, _ = browser.ParseOrigins("http://127.0.0.1:*", "")
-	tab := open(t, rig.Browser(t, options), browser.ContextOptions{Isolated: true})
-	rig.Contains(t, read(t, tab, site.URL), "blocked", "!Forbidden text")
-	if err := tab.Navigate(t.Context(), site.URL+"/hop"); err == nil || !strings.Contains(err.Error(), "--allowed-origins") {
-		t.Errorf("got %v", err)
-	}
-}
-
-func TestOriginPatterns(t *testing.T) {
-	origins, err := browser.ParseOrigins("https://a.example; *.b.example, 例子.example", "ads.b.example")
-	if err != nil {
-		t.Fatal(err)
-	}
-	for address, want := range map[string]bool{
-		"https://a.example/100%": true, "https://a.example:443/": true, "http://x.b.example:81/": true, "http://xn--fsqu00a.example/": true,
-		"http://a.example/": false, "https://a.example.evil.example/": false, "https://a.example@evil.example/": false,
-		"https://notb.example/": false, "https://ads.b.example./": false,
-	} {
-		if origins.Permits(address) != want {
-			t.Errorf("%s: want %t", address, want)
-		}
-	}
-	if _, err := browser.ParseOrigins("https://a.example/path", ""); err == nil {
-		t.Error("a path is no origin")
-	}
 }

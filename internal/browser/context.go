@@ -44,6 +44,7 @@ type Context struct {
 	host    host
 	options ContextOptions
 	stops   []func()
+	secrets func(string) [][2]int // nil if there are none
 
 	// mu guards what events change, here and in the tabs. It is never held across a call
 	// to the browser, because the events' handlers take it.
@@ -60,6 +61,9 @@ type Context struct {
 	routes                       []Route
 	overhearing                  bool
 	gestures                     []Gesture
+	fence                        Fence
+	actor                        *Tab // in which an action is running
+	held                         []Held
 }
 
 // NewContext makes a context, which has no tabs unless the browser is somebody else's.
@@ -74,7 +78,11 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 	c := &Context{browser: b, options: options, changed: make(chan struct{}), downloads: map[string]*download{}}
 	c.emulation = c.InitialEmulation()
 	if options.Isolated {
-		created, err := cdp.Call(ctx, root, target.CreateBrowserContext, target.CreateBrowserContextParams{DisposeOnDetach: new(true)})
+		params := target.CreateBrowserContextParams{DisposeOnDetach: new(true)}
+		if b.sockets != nil {
+			params.ProxyServer, params.ProxyBypassList = b.sockets.settings()
+		}
+		created, err := cdp.Call(ctx, root, target.CreateBrowserContext, params)
 		if err != nil {
 			return nil, c.explain(err)
 		}
@@ -175,7 +183,8 @@ func (c *Context) News() (lines, files []string) {
 func (c *Context) adopt(session *cdp.Session, info *target.Info) {
 	t := newTab(c, session, info)
 	c.update(func() {
-		c.tabs = append(c.tabs, t)
+		_, theirs := c.host.(guest)
+		c.tabs, t.ours = append(c.tabs, t), !theirs || c.actor != nil
 		if i := slices.IndexFunc(c.tabs, func(other *Tab) bool { return other.id == info.OpenerID }); i >= 0 {
 			t.opener = c.tabs[i]
 			t.opener.work.opened = t

@@ -14,6 +14,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
 	"errand/internal/cdp"
+	"errand/internal/outfile"
 	"errand/internal/view"
 )
 
@@ -57,7 +58,7 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID
 		err = errors.New("it was cut off")
 	} else if byGUID {
 		if path, err = Reserve(filepath.Join(c.options.DownloadDir, d.name)); err == nil {
-			err = os.Rename(filepath.Join(c.options.DownloadDir, event.GUID), path)
+			err = errors.Join(os.Rename(filepath.Join(c.options.DownloadDir, event.GUID), path), os.Chmod(path, 0o600))
 		}
 	}
 	if err != nil {
@@ -65,6 +66,7 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID
 		return
 	}
 	c.saved = append(c.saved, path)
+	c.browser.downloaded.Store(path, true)
 	c.finished.add(fmt.Sprintf("%s (%.0f bytes)", path, event.ReceivedBytes))
 	c.announce("Downloaded %s (%.0f bytes).", path, event.ReceivedBytes)
 }
@@ -78,6 +80,15 @@ func (c *Context) Downloads() []string {
 		lines = append(lines, fmt.Sprintf("%q is still downloading", view.Inline(d.name, 100)))
 	}
 	return lines
+}
+
+// Downloaded reports whether a file is one that the browser has saved.
+func (c *Context) Downloaded(path string) (found bool) {
+	c.browser.downloaded.Range(func(saved, _ any) bool {
+		found = outfile.Same(saved.(string), path)
+		return !found
+	})
+	return found
 }
 
 // Reserve creates an empty file at the path or, if that is taken, at the path with a number

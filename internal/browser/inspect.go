@@ -2,12 +2,8 @@ package browser
 
 import (
 	"context"
-	"errors"
-	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
-	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/runtime"
 
 	"errand/internal/cdp"
 	"errand/internal/view"
@@ -60,7 +56,15 @@ func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (marku
 
 // Edit changes an element.
 func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
-	return t.inspect(ctx, e, false, "edit", nil, edit)
+	return t.scripting(ctx, func() error { // markup can hold handlers and addresses
+		return t.act(ctx, action{frames: framesOf(e), run: func(ctx context.Context) error {
+			node, err := t.subject(ctx, e, false)
+			if err == nil {
+				err = node.call(ctx, inspectScript, "edit", nil, edit)
+			}
+			return about(e, err)
+		}})
+	})
 }
 
 // Selection is the text that is selected in the element's frame, or in the top one if e is nil.
@@ -97,45 +101,4 @@ func (c *Context) permit(ctx context.Context, name string, setting cdpbrowser.Pe
 	return c.explain(cdp.Do(ctx, c.browser.conn.Root(), cdpbrowser.SetPermission, cdpbrowser.SetPermissionParams{
 		Permission: &cdpbrowser.PermissionDescriptor{Name: name}, Setting: setting, BrowserContextID: c.id,
 	}))
-}
-
-// Evaluate runs a function, or an expression, among the page's own globals and returns its
-// result as JSON. With an element it runs in that one's frame and gets it as its argument; a
-// frame element stands for its document.
-func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element) (result string, err error) {
-	address := view.Address{Frame: t.mainFrame()}
-	if e != nil {
-		address = e.Inside()
-	}
-	r := t.homeOf(address.Frame)
-	function := "async function () { const value = (\n" + strings.TrimRight(source, "; \t\r\n") + "\n);" +
-		"return typeof value === 'function' ? value(this.nodeType === 3 ? this.parentElement : this) : value }"
-	result = "(the script has not returned)"
-	err = t.act(ctx, action{frames: []proto.FrameID{address.Frame}, run: func(ctx context.Context) error {
-		params := runtime.CallFunctionOnParams{FunctionDeclaration: function, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
-		t.context.mu.Lock()
-		params.ExecutionContextID = r.main[address.Frame]
-		t.context.mu.Unlock()
-		if e != nil {
-			node, err := resolveIn(ctx, r, address, params.ExecutionContextID)
-			if err != nil {
-				return about(e, err)
-			}
-			params.ObjectID, params.ExecutionContextID = node.object, 0
-		}
-		reply, err := cdp.Call(ctx, r.session, runtime.CallFunctionOn, params)
-		if refusal, ok := errors.AsType[*cdp.Error](err); ok && strings.Contains(refusal.Message, "navigated") {
-			return nil
-		} else if ok {
-			return errors.New("the script's result cannot be had as JSON: " + refusal.Message)
-		} else if err != nil {
-			return err
-		}
-		_ = reply.Result.Value.Format() // it writes out the letters that the browser escaped, and fails only on no value
-		if result = string(reply.Result.Value) + string(reply.Result.UnserializableValue); result == "" {
-			result = "undefined"
-		}
-		return thrown(reply.ExceptionDetails)
-	}})
-	return result, err
 }

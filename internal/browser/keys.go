@@ -106,8 +106,13 @@ func ParseChord(text string) (Chord, error) {
 // Key is the name of the chord's main key, as the page sees it.
 func (c Chord) Key() string { return c.key.Key }
 
-// Commanding reports whether Control, Alt or Meta is held.
-func (c Chord) Commanding() bool { return c.modifiers()&^shift != 0 }
+// Held lists the names of its modifiers.
+func (c Chord) Held() (names []string) {
+	for _, key := range c.held {
+		names = append(names, key.Key)
+	}
+	return names
+}
 
 func (c Chord) modifiers() (bits int64) {
 	for _, key := range c.held {

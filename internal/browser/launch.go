@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 
@@ -52,7 +53,15 @@ func (b *Browser) launch() (cdp.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	flags := append(profileFlags(b.options, dir), drivingFlags...)
+	scrub(b.options)
+	options := b.options
+	var limits []string
+	if b.sockets != nil {
+		var bypass string
+		options.Proxy, bypass = b.sockets.settings()
+		limits = []string{"--proxy-bypass-list=" + bypass, "--webrtc-ip-handling-policy=disable_non_proxied_udp"}
+	}
+	flags := slices.Concat(profileFlags(options, dir), drivingFlags, limits)
 	if b.options.Headless {
 		flags = append(flags, headlessFlags...)
 	}

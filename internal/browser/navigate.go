@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"errand/internal/cdp"
+	"errand/internal/site"
 	"errand/internal/view"
 )
 
@@ -17,7 +19,7 @@ import (
 var cures = []struct{ code, cure string }{
 	{"NAME_NOT_RESOLVED", "no such site was found: check the address and the network"},
 	{"CONNECTION_REFUSED", "nothing is listening there: check the address, and that the server is running"},
-	{"BLOCKED_BY_CLIENT", "it is blocked by --allowed-origins, --blocked-origins or a route"},
+	{"BLOCKED_BY_CLIENT", "it is blocked by a route"},
 	{"PROXY", "the proxy failed: check --proxy-server"},
 	{"CERT", "the site's certificate cannot be trusted"},
 	{"SSL", "the secure connection failed: the site may only speak http://"},
@@ -28,11 +30,21 @@ var cures = []struct{ code, cure string }{
 
 // Navigate loads a page and waits for it.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
+	if site.Of(url) != "" {
+		if err := t.context.Reaches(url); err != nil {
+			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
+		}
+	}
 	t.context.update(func() { t.crashed = false }) // a navigation brings a new renderer
-	return t.act(ctx, action{extra: t.context.browser.options.NavigationTimeout, run: func(ctx context.Context) error {
+	var call *cdp.Pending
+	return t.act(ctx, action{extra: t.context.browser.options.NavigationTimeout, resumes: true, run: func(ctx context.Context) error {
 		limited, cancel := context.WithTimeout(ctx, t.context.browser.options.NavigationTimeout)
 		defer cancel()
-		result, err := cdp.Call(limited, t.top.session, page.Navigate, page.NavigateParams{URL: url})
+		if call == nil {
+			call = cdp.Send(t.top.session, page.Navigate, page.NavigateParams{URL: url})
+		}
+		var result page.NavigateResult
+		err := call.Await(limited, &result)
 		switch {
 		case errors.Is(err, context.DeadlineExceeded) && ctx.Err() == nil:
 			err = t.abandonNavigation()
@@ -43,7 +55,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		case result.IsDownload:
 			return nil
 		case result.ErrorText != "" && !strings.Contains(result.ErrorText, "RESPONSE_CODE"):
-			err = networkError(result.ErrorText)
+			t.context.update(func() { err = cmp.Or(t.refusal, networkError(result.ErrorText)) })
 		}
 		if err != nil {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)

@@ -57,6 +57,9 @@ func profileFlags(options Options, dir string) []string {
 		_ = os.RemoveAll(filepath.Join(dir, "Default", "Sessions"))
 		flags = append(flags, "--restore-last-session")
 	}
+	if options.OwnProfile { // it would be in the system's folder for caches, where scrub does not look
+		flags = append(flags, "--disk-cache-dir="+dir)
+	}
 	if os.Geteuid() == 0 {
 		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
 	}
@@ -67,4 +70,40 @@ func profileFlags(options Options, dir string) []string {
 		flags = append(flags, "--user-agent="+options.UserAgent)
 	}
 	return flags
+}
+
+// exposedMark is a file in a profile whose browser has had a secret. It outlasts a crash.
+const exposedMark = "errand.exposed"
+
+// records are where Chromium keeps addresses, pages and what was typed into them. Logins are elsewhere.
+var records = []string{
+	"History*", "Favicons*", "Top Sites*", "Shortcuts*", "Network Action Predictor*", "Web Data*", "Sessions*", "Session Storage", "Cache", "Code Cache",
+}
+
+// Expose notes that one of the context's pages has had a secret, so that the browser's records of its pages go with it.
+func (c *Context) Expose() error {
+	if options := c.browser.options; options.OwnProfile && !c.options.Isolated && c.browser.process != nil {
+		return os.WriteFile(filepath.Join(options.ProfileDir, exposedMark), nil, 0o600)
+	}
+	return nil
+}
+
+// scrub clears the records of a marked profile that no browser has open. What fails is tried again next time.
+func scrub(options Options) {
+	mark := filepath.Join(options.ProfileDir, exposedMark)
+	if _, err := os.Stat(mark); err != nil || !options.OwnProfile {
+		return
+	}
+	dir := filepath.Join(options.ProfileDir, "Default")
+	entries, err := os.ReadDir(dir)
+	for _, entry := range entries {
+		for _, pattern := range records {
+			if matches, _ := filepath.Match(pattern, entry.Name()); matches {
+				err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+			}
+		}
+	}
+	if err == nil {
+		_ = os.Remove(mark)
+	}
 }

@@ -111,7 +111,7 @@ func (t *Tab) watchWorlds(r *renderer) {
 			}
 			if event.Frame.ID == t.mainFrame() {
 				t.arrive(event.Frame.URL + event.Frame.URLFragment)
-				t.chooser = nil
+				t.chooser, t.scripted = nil, false
 				t.console.turnPage(0)
 				t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
 			}

@@ -90,7 +90,7 @@ func (t *Tab) watchRoutes(r *renderer) {
 				return
 			}
 		}
-		cdp.Send(r.session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID})
+		proceed(r.session, event)
 	})
 }
 

@@ -19,6 +19,9 @@ const (
 	// maxSide is the longest side of a picture in pixels, which is the most that WebP holds
 	// and that graphics cards draw.
 	maxSide = 16383
+	// SnapTimeout bounds a picture that is only for the record, and snapQuality keeps its text legible.
+	SnapTimeout = 2 * time.Second
+	snapQuality = 60
 )
 
 // ShotOptions say what to take a picture of. The zero value is the viewport, as PNG, in CSS pixels.
@@ -42,8 +45,8 @@ type Shot struct {
 
 // Screenshot takes a picture.
 func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, err error) {
-	defer t.release()
-	err = t.do(ctx, screenshotTimeout, func(ctx context.Context) error {
+	t.snapping.Wait() // two captures at once would each resize the page
+	err = t.veiled(ctx, func(ctx context.Context) error {
 		if options.Element != nil {
 			if shot.Area, err = t.areaOf(ctx, options.Element); err != nil {
 				return about(options.Element, err)
@@ -80,6 +83,33 @@ func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, e
 	})
 	return shot, err
 }
+
+// Responds is false while a dialog, a crash or a request that is held keeps the page from being drawn.
+func (t *Tab) Responds() bool {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	return t.dialog == nil && !t.crashed && len(t.context.held) == 0 && t.top.session.Err() == nil
+}
+
+// Snap asks for a JPEG of the viewport, with nothing veiled, and returns at once. The channel gives
+// it, or is closed with none.
+func (t *Tab) Snap() <-chan []byte {
+	call := cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
+	picture := make(chan []byte, 1)
+	t.snapping.Go(func() {
+		defer close(picture)
+		ctx, cancel := context.WithTimeout(context.Background(), SnapTimeout)
+		defer cancel()
+		var taken page.CaptureScreenshotResult
+		if call.Wait(ctx, &taken) == nil {
+			picture <- taken.Data
+		}
+	})
+	return picture
+}
+
+// AwaitSnaps returns once no picture that Snap asked for is still to be taken.
+func (t *Tab) AwaitSnaps() { t.snapping.Wait() }
 
 func (t *Tab) pixelRatio(ctx context.Context) (ratio float64, err error) {
 	document, err := t.document(ctx, t.top, t.mainFrame())
@@ -128,7 +158,7 @@ func (t *Tab) ViewportWidth(ctx context.Context) (width float64, err error) {
 
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context) (document []byte, err error) {
-	err = t.do(ctx, screenshotTimeout, func(ctx context.Context) error {
+	err = t.veiled(ctx, func(ctx context.Context) error {
 		printed, err := cdp.Call(ctx, t.top.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true)})
 		document = printed.Data
 		return err

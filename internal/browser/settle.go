@@ -27,6 +27,8 @@ type action struct {
 	// run, if set, acts. It may take extra time beyond the tab's patience.
 	run   func(context.Context) error
 	extra time.Duration
+	// resumes is true when run can be called again, to wait on for what a held request interrupted.
+	resumes bool
 }
 
 // ErrUntouched is matched by the error of an action that gave the page no input.
@@ -56,13 +58,13 @@ func (t *Tab) act(ctx context.Context, a action) error {
 // finish is the second half of act. An action that opens a dialog or closes its tab has succeeded.
 func (t *Tab) finish(ctx context.Context, a action) error {
 	c := t.context
-	err := t.do(ctx, a.extra+t.patience(), a.run)
-	if err == nil {
-		err = t.settle(ctx, a.frames, a.afterFrame)
-	}
+	c.update(func() { c.actor, t.refusal = t, nil })
+	err := t.carryOut(ctx, a)
 	var opened *Tab
 	c.update(func() {
-		opened = t.work.opened
+		if opened = t.work.opened; t.refusal != nil && err == nil {
+			c.announce("The page was not opened: %v.", t.refusal)
+		}
 		if pending := t.work.end(t.mainFrame()); len(pending) > 0 && err == nil {
 			c.announce("Still loading: %s.", strings.Join(pending, ", "))
 		}
@@ -81,6 +83,38 @@ func (t *Tab) finish(ctx context.Context, a action) error {
 		return opened.finish(ctx, action{})
 	}
 	return err
+}
+
+// carryOut runs an action and settles, with a pause for each request that the fence must decide on.
+func (t *Tab) carryOut(ctx context.Context, a action) error {
+	c := t.context
+	for ran := false; ; {
+		var err error
+		if !ran {
+			err = t.do(ctx, a.extra+t.patience(), a.run)
+			ran = !a.resumes || !errors.Is(err, errHeld)
+		}
+		if err == nil {
+			err = t.settle(ctx, a.frames, a.afterFrame)
+		}
+		c.mu.Lock()
+		over := len(c.held) == 0
+		if over {
+			c.actor = nil
+		}
+		c.mu.Unlock()
+		if over {
+			return err
+		} else if refusal := t.decide(ctx); refusal != nil {
+			c.update(func() {
+				for _, held := range c.held {
+					held.abort()
+				}
+				c.actor, c.held = nil, nil
+			})
+			return refusal
+		}
+	}
 }
 
 // settle returns once a whole round has passed in which the page started nothing new.

@@ -86,7 +86,10 @@ func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
 
 // Cookies lists the context's cookies.
 func (c *Context) Cookies(ctx context.Context) ([]Cookie, error) {
-	return c.browser.cookies(ctx, c.id)
+	cookies, err := c.browser.cookies(ctx, c.id)
+	return slices.DeleteFunc(cookies, func(cookie Cookie) bool {
+		return c.browser.options.Origins.Never.Has("https://" + strings.TrimPrefix(cookie.Domain, "."))
+	}), err
 }
 
 // ProfileState is the logins of the browser's profile, for a new context to start with. It

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -50,8 +51,9 @@ type Tab struct {
 	top     *renderer
 	refs    *view.Refs
 	// homes says which renderer had each frame at the last look.
-	homes   map[proto.FrameID]*renderer
-	pointer Point
+	homes    map[proto.FrameID]*renderer
+	pointer  Point
+	snapping sync.WaitGroup
 
 	// Guarded by context.mu.
 	opener    *Tab
@@ -65,6 +67,13 @@ type Tab struct {
 	console   history[Message]
 	traffic   history[*Request]
 	cancel    context.CancelCauseFunc // of the call in progress
+	// ours is false for a tab that the person opened in their own browser.
+	ours bool
+	// scripted is true while a script of the caller's runs, and suppliers are the sites that its page had used before.
+	scripted  bool
+	suppliers []string
+	refusal   error  // of the last navigation that was blocked
+	server    string // the IP address that the page came from
 }
 
 // newTab runs on the connection's reader, while the tab is still held.
@@ -148,6 +157,22 @@ func (t *Tab) Revisitable(redirected bool) bool {
 	return !redirected
 }
 
+// Sought is the address that the tab's last navigation asked for, before any redirect. It is empty if that sent a form.
+func (t *Tab) Sought() (address string) {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	var last *Request
+	for _, request := range slices.Backward(t.traffic.entries) {
+		if request.Kind == "Document" && request.frame == t.mainFrame() && (last == nil || last.id == request.id) {
+			last = request
+		}
+	}
+	if last == nil || last.Method != http.MethodGet {
+		return ""
+	}
+	return last.URL
+}
+
 // Busy reports whether requests that the last action made are still unanswered.
 func (t *Tab) Busy() bool {
 	t.context.mu.Lock()
@@ -197,6 +222,8 @@ func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Co
 		cancel(t.dialog)
 	} else if t.crashed {
 		cancel(ErrCrashed)
+	} else if len(c.held) > 0 {
+		cancel(errHeld)
 	}
 	c.mu.Unlock()
 	err := context.Cause(ctx)

@@ -101,7 +101,11 @@ func (t *Tab) watchTraffic(r *renderer) {
 	})
 	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
 		answer(event.RequestID, event.Response)
-		t.context.update(func() { t.work.answer(event, t.mainFrame()) })
+		t.context.update(func() {
+			if t.work.answer(event, t.mainFrame()); event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
+				t.server = event.Response.RemoteIPAddress
+			}
+		})
 	})
 	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
 		change(event.RequestID, func(request *Request) { request.renderer = r }) // a frame's document ends in its own process

@@ -100,6 +100,14 @@ func (w *work) markPoll(source string) {
 
 func (w *work) expectDocument(frame proto.FrameID) { w.reach(frame, requested) }
 
+// resume gives a frame's request its time afresh, after it was held.
+func (w *work) resume(frame proto.FrameID) {
+	w.began = time.Now()
+	if l, loading := w.loading[frame]; loading {
+		w.reach(frame, l.stage)
+	}
+}
+
 func (w *work) reach(frame proto.FrameID, s stage) {
 	w.loading[frame] = load{s, time.Now()}
 	w.events++

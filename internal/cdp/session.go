@@ -96,6 +96,16 @@ func (p *Pending) Wait(ctx context.Context, result any) error {
 	return jsonv2.Unmarshal(p.result, result)
 }
 
+// Await is Wait, but can be called again after ctx has ended.
+func (p *Pending) Await(ctx context.Context, result any) error {
+	select {
+	case <-p.done:
+		return p.Wait(context.WithoutCancel(ctx), result)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
 // Send queues a command and returns at once. Commands reach the browser in the order sent.
 func Send[P, R any](s *Session, command proto.Command[P, R], params P) *Pending {
 	call := &Pending{session: s, method: command.Method, done: make(chan struct{})}

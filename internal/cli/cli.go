@@ -61,7 +61,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 			return err
 		},
 	}
-	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(),
+	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(), a.approvalsCommand(), a.secretCommand(),
 		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
 	root.SetArgs(args)
 	root.SetOut(stdout)

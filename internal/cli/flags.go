@@ -12,15 +12,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/joho/godotenv"
 	"github.com/spf13/pflag"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/secret"
+	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/view"
 	"errand/internal/workflow/replay"
@@ -40,7 +39,8 @@ type flags struct {
 	repair                                              string
 	fresh                                               bool
 	allowedOrigins, blockedOrigins, secrets             string
-	allow                                               []string
+	allow, trust, folders                               []string
+	keep                                                retention
 	slowMo, actionTimeout, navigationTimeout            int
 }
 
@@ -65,6 +65,12 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.StringVar(&f.blockedOrigins, "blocked-origins", "", "make no requests to these `origins`")
 	set.StringVar(&f.secrets, "secrets", "", "dotenv `file` of values to type for {{secret.NAME}}")
 	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
+	set.BoolVar(&o.ReadOnly, "read-only", false, "refuse whatever would change anything on a site")
+	set.StringVar(&o.PolicyFile, "policy", "", "`file` of rules on sites, effects and tools (default policy.yaml in errand's home)")
+	set.StringSliceVar(&f.trust, "trust", nil, "`sites` and recipients, such as example.com or @example.com, that count as named by the task")
+	set.StringArrayVar(&f.folders, "folders", nil, "`folders` whose files may be opened and uploaded, beside the working folder")
+	set.DurationVar(&o.Wait, "wait", 0, "how long a question waits for an answer, also from errand approvals (default 10m where errand can ask)")
+	f.keep.add(set)
 	set.IntVar(&o.ViewBudget, "view-budget", 0, fmt.Sprintf("most `tokens` in a view of a page (default %d, and %d over MCP)", skills.AgentBudget, skills.DefaultBudget))
 	set.IntVar(&f.slowMo, "slow-mo", 0, "pause before each action, in `ms`")
 	set.IntVar(&f.actionTimeout, "timeout-action", int(browser.DefaultActionTimeout.Milliseconds()), "wait for an element to be usable, in `ms`")
@@ -114,7 +120,7 @@ func (f *flags) resolve(home string) (engine.Options, error) {
 	o.Browser.SlowMo = time.Duration(f.slowMo) * time.Millisecond
 	o.Browser.ActionTimeout = time.Duration(f.actionTimeout) * time.Millisecond
 	o.Browser.NavigationTimeout = time.Duration(f.navigationTimeout) * time.Millisecond
-	if err := errors.Join(f.resolveBrowser(&o), f.resolveAgent(&o)); err != nil {
+	if err := errors.Join(f.resolveBrowser(&o), f.resolveBounds(&o), f.resolveAgent(&o)); err != nil {
 		return o, usageError{err}
 	}
 	return o, nil
@@ -129,17 +135,6 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 	}
 	if o.ViewBudget != 0 && o.ViewBudget < 2*view.MinBudget {
 		return fmt.Errorf("--view-budget must be at least %d", 2*view.MinBudget)
-	}
-	if o.Allow, err = guard.ParseAllow(f.allow); err != nil {
-		return err
-	}
-	if o.Browser.Origins, err = browser.ParseOrigins(f.allowedOrigins, f.blockedOrigins); err != nil {
-		return err
-	}
-	if f.secrets != "" {
-		if o.Secrets, err = readSecrets(f.secrets); err != nil {
-			return err
-		}
 	}
 	if f.storageState != "" {
 		if o.StorageState, err = browser.ReadStorageState(f.storageState); err != nil {
@@ -157,23 +152,26 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 	return err
 }
 
-func readSecrets(path string) (map[string]string, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+func (f *flags) resolveBounds(o *engine.Options) error {
+	var errs [5]error
+	o.Allow, errs[0] = guard.ParseAllow(f.allow)
+	o.Browser.Origins, errs[1] = site.ParseOrigins(f.allowedOrigins, f.blockedOrigins)
+	o.Trust, errs[2] = guard.ParseTrust(f.trust)
+	o.Retention, errs[3] = f.keep.resolve()
+	if o.PrivateFiles = []string{f.secrets, f.storageState}; f.secrets != "" {
+		o.Secrets, errs[4] = secret.FromFile(f.secrets)
 	}
-	if err != nil {
-		return nil, fmt.Errorf("cannot read the secrets: %w", err)
+	for folder := range strings.FieldsFuncSeq(strings.Join(f.folders, ","), func(r rune) bool { return r == ',' }) {
+		folder = guard.ExpandHome(strings.TrimSpace(folder))
+		if _, err := os.Stat(folder); err != nil {
+			return fmt.Errorf("--folders: %w", err)
+		}
+		o.Folders = append(o.Folders, folder)
 	}
-	const dollar = "\U0010fffd" // the parser would take the $ in a password for a variable
-	secrets, err := godotenv.Unmarshal(strings.ReplaceAll(string(data), "$", dollar))
-	for name, value := range secrets {
-		secrets[name] = strings.ReplaceAll(value, dollar, "$")
+	if browser.HasDisplay() {
+		o.Notify = notify
 	}
-	if _, nameless := secrets[""]; err != nil || nameless { // the parser's message would quote the values
-		return nil, fmt.Errorf("%s is not a dotenv file, which has NAME='value' on each line", path)
-	}
-	return secrets, nil
+	return errors.Join(errs[:]...)
 }
 
 func (f *flags) resolveAgent(o *engine.Options) error {
@@ -188,7 +186,7 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	if o.Repair, known = replay.Repairs[cmp.Or(f.repair, "model")]; !known {
 		return fmt.Errorf("--repair is none, match, model or agent, not %q", f.repair)
 	}
-	if a := o.Agent; min(a.MaxSteps, a.MaxTokens, o.Model.Context, f.slowMo, f.actionTimeout, f.navigationTimeout) < 0 || min(a.Timeout, o.Model.Silence) < 0 || a.Temperature < 0 {
+	if a := o.Agent; min(a.MaxSteps, a.MaxTokens, o.Model.Context, f.slowMo, f.actionTimeout, f.navigationTimeout) < 0 || min(a.Timeout, o.Model.Silence, o.Wait) < 0 || a.Temperature < 0 {
 		return errors.New("no budget, time or temperature can be negative")
 	}
 	return nil
@@ -214,5 +212,5 @@ func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*
 }
 
 func (a *app) sessionOf(e *engine.Engine, f *flags, door string) *engine.Session {
-	return e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, OnEvent: a.showProgress(f.options.Agent.Think)})
+	return e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, Attended: func() bool { return a.attended }, OnEvent: a.showProgress(f.options.Agent.Think)})
 }

@@ -109,7 +109,7 @@ func TestSettingsComeFromFlagThenVariableThenFile(t *testing.T) {
 func TestASecretIsTypedToTheLetterAndKeptOutOfTheJournal(t *testing.T) {
 	p, site := newPerson(t), rig.NewSite(t, contactPage)
 	p.withModel(rig.Act("browser_type", `"target": "e1", "text": "{{secret.PIN}}"`), sending[1], done)
-	p.run(0, "run", "task", "--url", site.URL, "--allow", "send", "--secrets", p.write("secrets.env", "\ufeff# mine\r\nexport PIN=pa$HOME#1密\r\n"))
+	p.run(0, "run", "Send my PIN", "--url", site.URL, "--allow", "send", "--secrets", p.write("secrets.env", "\ufeff# mine\r\nexport PIN=pa$HOME#1密\r\n"))
 	if got := site.Reports(); !slices.Equal(got, []string{"pa$HOME#1密"}) {
 		t.Errorf("typed %q", got)
 	}

@@ -55,7 +55,7 @@ func (a *app) runsCommand() *cobra.Command {
 	for _, cmd := range []*cobra.Command{list, show} {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
-	return group("runs", "Read the journal", list, show)
+	return group("runs", "Read the journal", list, show, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
 func (a *app) withStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
@@ -119,6 +119,9 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 		} else {
 			a.print("\n%s %s (%.2f s; %s)", entry.Name, entry.Input, entry.Seconds, strings.Trim(entry.Effect+", "+entry.Decision, ", "))
 			detail(entry.Output)
+			for _, path := range entry.Pictures {
+				a.print("    Picture: %s", path)
+			}
 		}
 		if !entry.Finished {
 			detail("did not finish")

@@ -22,6 +22,7 @@ var oneOff = []string{
 	"help", "json", "url", "yes", "no-model", "limit", "full", "ocr",
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
+	"site", "for-run", "always",
 }
 
 func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }

@@ -12,6 +12,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/site"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -71,7 +72,7 @@ func (a *app) recordCommand() *cobra.Command {
 		Example: "  errand workflow record mail.example.com add-contact",
 		RunE: command(func(ctx context.Context, args []string) error {
 			url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
-			if workflow.SiteOf(url) == "" {
+			if site.Of(url) == "" {
 				return usageError{fmt.Errorf("%q is not a web address", args[0])}
 			} else if err := t.check(cmp.Or(name, "recording")); err != nil {
 				return err
@@ -85,7 +86,7 @@ func (a *app) recordCommand() *cobra.Command {
 				} else if report.Steps == 0 {
 					return errors.New("nothing was done, so nothing is saved")
 				} else if name == "" {
-					t.Name = fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(workflow.SiteOf(url), "-"), report.Run)
+					t.Name = fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(site.Of(url), "-"), report.Run)
 				}
 				if err := a.save(context.WithoutCancel(ctx), e, report.Run, t); err != nil {
 					return fmt.Errorf("%w. The recording is kept: try again with `errand workflow save %d NAME`", err, report.Run)

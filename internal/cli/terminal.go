@@ -7,16 +7,17 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"time"
 	"unicode"
 
+	"github.com/gen2brain/beeep"
 	"github.com/schollz/progressbar/v3"
 	"golang.org/x/term"
 
 	"errand/internal/guard"
-	"errand/tool"
 )
 
 // barInterval is how often a progress bar is drawn.
@@ -31,9 +32,10 @@ type terminal struct {
 	attended bool
 	lines    func() <-chan string
 
-	midLine bool
-	bar     *progressbar.ProgressBar
-	barName string
+	cutShort bool // the last prompt ended with no line
+	midLine  bool
+	bar      *progressbar.ProgressBar
+	barName  string
 }
 
 func isTerminal(stream any) bool {
@@ -122,6 +124,7 @@ func (t *terminal) prompt(ctx context.Context, question string) (string, error) 
 		t.midLine = !t.attended // a terminal has echoed the line's end
 		return line, nil
 	case <-ctx.Done():
+		t.cutShort = true
 		return "", context.Cause(ctx)
 	}
 }
@@ -131,26 +134,52 @@ func isYes(answer string) bool {
 	return answer == "y" || answer == "yes" || answer == "是"
 }
 
-// ask is the gate's question. Piped input is no person, and so no consent.
-func (t *terminal) ask(ctx context.Context, intent tool.Intent) (guard.Answer, error) {
-	if !t.attended {
-		return guard.Nobody, nil
+// answerKeys are what the person types for each answer.
+var answerKeys = map[guard.Answer]string{guard.Once: "y", guard.ForRun: "a", guard.Always: "s", guard.No: "n"}
+
+// ask puts a question in the terminal. Piped input is no person, and so no consent.
+func (t *terminal) ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
+	t.discardTyped()
+	t.say(q.String())
+	fmt.Fprint(t.stderr, "\a")
+	prompt := "Your answer (Enter alone to go on, /stop to end the run): "
+	if q.Kind == guard.Consent {
+		var choices []string
+		for _, choice := range q.Choices {
+			choices = append(choices, answerKeys[choice]+" = "+string(choice))
+		}
+		prompt = fmt.Sprintf("Allow this (%s)? [%s] ", q.Effect, strings.Join(choices, ", "))
 	}
-	choices := "y = yes, n = no"
-	if guard.Grantable(intent.Effect) {
-		choices = "y = once, a = for this run, n = no"
-	}
-	t.say(fmt.Sprintf("errand wants to %s.", intent.Summary))
-	answer, err := t.prompt(ctx, fmt.Sprintf("Allow this (%s)? [%s] ", intent.Effect, choices))
+	answer, err := t.prompt(ctx, prompt)
+	chosen := slices.IndexFunc(q.Choices, func(choice guard.Answer) bool { return strings.EqualFold(answer, answerKeys[choice]) })
 	switch {
 	case errors.Is(err, io.EOF):
-		return guard.Nobody, nil
+		return guard.Reply{}, nil
 	case err != nil:
-		return guard.No, err
+		return guard.Reply{}, err
+	case q.Kind != guard.Consent && answer != "/stop":
+		return guard.Reply{Answer: guard.Once, Text: answer}, nil
 	case isYes(answer):
-		return guard.Once, nil
-	case strings.EqualFold(answer, "a") && guard.Grantable(intent.Effect):
-		return guard.ForRun, nil
+		return guard.Reply{Answer: guard.Once}, nil
+	case chosen >= 0:
+		return guard.Reply{Answer: q.Choices[chosen]}, nil
 	}
-	return guard.No, nil
+	return guard.Reply{Answer: guard.No}, nil
+}
+
+// discardTyped drops a line that was meant for a question which has closed, so that it cannot answer the next.
+func (t *terminal) discardTyped() {
+	if t.cutShort {
+		select {
+		case <-t.lines():
+		default:
+		}
+	}
+	t.cutShort = false
+}
+
+// notify shows a notice on the desktop. One that fails is no loss: the question stands.
+func notify(text string) {
+	beeep.AppName = "errand"
+	_ = beeep.Notify("errand needs you", strings.NewReplacer("<", "‹", "&", "＆").Replace(text), "") // some desktops read markup
 }

@@ -7,9 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"strings"
 
 	"errand/agent"
 	"errand/internal/prose"
+	"errand/internal/site"
+	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/replay"
@@ -26,17 +29,22 @@ type trial struct {
 
 // Test runs a case. A step that code cannot read is done by the agent once, and replayed from then on.
 func (s *Session) Test(ctx context.Context, c prose.Case, url string, fresh bool) Report {
-	defer s.gate.EndRun()
+	defer s.beginRun(true)()
+	var words strings.Builder
+	for _, line := range c.Lines {
+		words.WriteString(line.Text + "\n")
+	}
+	defer s.enter(words.String(), url)()
 	path, _ := filepath.Abs(c.File)
 	return s.record(ctx, "workflow test "+c.Name, url, func(report *Report) error {
 		t, seen := &trial{s, report, map[string]*workflow.Workflow{}}, map[string]int{}
 		s.fresh = true
-		if err := s.openPage(ctx, url); err != nil {
+		if err := s.openPage(skills.DrivenBy(ctx, skills.Workflow), url); err != nil {
 			return err
 		}
 		for _, line := range c.Lines {
 			seen[line.Text]++
-			key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, path, "\n", c.Name, "\n", workflow.SiteOf(s.URL()), "\n", line.Text, "\n", seen[line.Text])))
+			key := fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, path, "\n", c.Name, "\n", site.Of(s.URL()), "\n", line.Text, "\n", seen[line.Text])))
 			err := t.do(ctx, line, key, fresh)
 			if inner, ok := errors.AsType[*workflow.Error](err); ok {
 				err = inner.Err

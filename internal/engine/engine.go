@@ -6,15 +6,19 @@ package engine
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"github.com/adrg/xdg"
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/secret"
 	"errand/internal/store"
 	"errand/internal/view"
 	"errand/internal/workflow/library"
@@ -35,9 +39,21 @@ type Options struct {
 	OutputDir string
 	// ViewBudget bounds each view, in tokens. Zero means the default.
 	ViewBudget int
-	Secrets    map[string]string
-	Allow      []tool.Effect
-	Model      ModelOptions
+	// Secrets come on top of the keyring's and the environment's.
+	Secrets  []secret.Secret
+	Allow    []tool.Effect
+	ReadOnly bool
+	// PolicyFile is the home's policy.yaml when empty.
+	PolicyFile string
+	Trust      guard.Trust
+	// Folders hold files that tools may use, beside the working folder. PrivateFiles are kept from them even there.
+	Folders, PrivateFiles []string
+	// Wait is how long a question stays open. Zero means DefaultWait where someone can be asked, and no time elsewhere.
+	Wait time.Duration
+	// Notify, if set, tells the person of a question that is still open.
+	Notify    func(text string)
+	Retention store.Retention
+	Model     ModelOptions
 	// Vision is the model for pictures, if that is another. Without a URL it is on Model's server, if that is of its kind.
 	Vision ModelOptions
 	// NoMemory keeps tasks from being remembered.
@@ -72,31 +88,44 @@ type Engine struct {
 
 	options Options
 	store   *store.Store
-	model   *lazyModel
-	vision  *lazyModel // which may be model
+	policy  guard.Policy
+	secrets *secret.Vault
+	// pictures counts those that are still to be written.
+	pictures sync.WaitGroup
+	model    *lazyModel
+	vision   *lazyModel // which may be model
 
 	mu      sync.Mutex
 	browser *browser.Browser
 }
 
-// Open opens the journal.
+// Open reads the policy and the secrets, and opens the journal.
 func Open(ctx context.Context, options Options) (*Engine, error) {
 	options.Home = cmp.Or(options.Home, DefaultHome())
 	var err error
 	if options.OutputDir, err = filepath.Abs(cmp.Or(options.OutputDir, filepath.Join(options.Home, "output"))); err != nil {
 		return nil, err
 	}
+	policy, err := readPolicy(options)
+	if err != nil {
+		return nil, err
+	}
+	options.Browser.Origins.Never = policy.Never
+	options.Browser.OwnProfile = filepath.Dir(options.Browser.ProfileDir) == filepath.Join(options.Home, "profiles")
 	journal, err := store.Open(ctx, options.Home)
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, model: &lazyModel{home: options.Home, options: options.Model}}
+	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
 	if e.vision = e.model; options.Vision.Name != "" || options.Vision.Backend != nil {
 		kind, _ := SplitModel(options.Model.Name)
 		if visionKind, _ := SplitModel(options.Vision.Name); visionKind == kind && options.Vision.URL == "" {
 			options.Vision.URL, options.Vision.Key = options.Model.URL, cmp.Or(options.Vision.Key, options.Model.Key)
 		}
 		e.vision = &lazyModel{home: options.Home, options: options.Vision}
+	}
+	if err := errors.Join(e.readSecrets(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
+		return nil, errors.Join(err, journal.Close())
 	}
 	return e, nil
 }
@@ -105,7 +134,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 func (e *Engine) Close() error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.browser != nil {
+	if e.pictures.Wait(); e.browser != nil {
 		e.browser.Close()
 	}
 	e.model.close()

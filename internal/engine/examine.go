@@ -24,7 +24,7 @@ type Check struct {
 // Examine tries the journal, the browser on a real page, and the model on a real request.
 func Examine(ctx context.Context, options Options) iter.Seq[Check] {
 	return func(yield func(Check) bool) {
-		options.Allow = []tool.Effect{tool.Send} // on errand's own page
+		options.Allow, options.ReadOnly = []tool.Effect{tool.Send}, false // on errand's own page
 		e, err := Open(ctx, options)
 		if err != nil {
 			yield(Check{Name: "journal", Err: fmt.Errorf("%w: set ERRAND_HOME to a folder that you can write", err)})

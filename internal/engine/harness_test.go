@@ -12,6 +12,7 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/rig"
+	"errand/internal/secret"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -30,7 +31,7 @@ func newDesk(t testing.TB, adjust ...func(*engine.Options)) *desk {
 	d := &desk{TB: t, script: &rig.Script{}, home: t.TempDir()}
 	options := engine.Options{
 		Home: d.home, Isolated: true, Browser: rig.BrowserOptions(t), Allow: []tool.Effect{tool.Send, tool.Delete},
-		Model: engine.ModelOptions{Backend: d.script}, Secrets: map[string]string{"PASSWORD": "open-sesame"},
+		Model: engine.ModelOptions{Backend: d.script}, Secrets: []secret.Secret{{Name: "PASSWORD", Value: "open-sesame"}},
 	}
 	options.Browser.ActionTimeout = time.Second
 	for _, change := range adjust {

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"errand/internal/sense"
+	"errand/internal/site"
+	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
@@ -32,7 +34,7 @@ type known struct {
 // recall returns the workflow for a task, or nil. A file that cannot be read is no reason not to do the task.
 func (s *Session) recall(ctx context.Context, task Task) *known {
 	start := cmp.Or(task.URL, s.skills.URL())
-	if workflow.SiteOf(start) == "" {
+	if site.Of(start) == "" {
 		start = ""
 	}
 	saved, _ := s.engine.Library.List(ctx)
@@ -79,7 +81,7 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 func (s *Session) repeat(ctx context.Context, task Task, k *known, report *Report) error {
 	s.note("this is known as %s %s; --fresh has the model do it anew", k.Ref(), strings.TrimPrefix(workflow.Inline(k.params), "{}"))
 	state := startOf(k.Plan, k.params)
-	if err := s.openPage(ctx, task.URL); err != nil {
+	if err := s.openPage(skills.DrivenBy(ctx, skills.Workflow), task.URL); err != nil {
 		return err
 	} else if k.start != "" {
 		state.BeginAt(k.Plan.Plan, s.skills.URL())
@@ -169,7 +171,7 @@ func (s *Session) observe(ctx context.Context, task string) (string, error) {
 		return page, err
 	}
 	all, err := s.engine.Library.Notes(ctx)
-	notes := slices.DeleteFunc(all[workflow.SiteOf(s.skills.URL())], func(note string) bool { return !sense.Shares(strings.Join(sense.Quoted(note), " "), task) })
+	notes := slices.DeleteFunc(all[site.Of(s.skills.URL())], func(note string) bool { return !sense.Shares(strings.Join(sense.Quoted(note), " "), task) })
 	if len(notes) > 0 {
 		page += "\nSeen before on this site: " + strings.Join(notes[max(0, len(notes)-notesTold):], "; ")
 	}

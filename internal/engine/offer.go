@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"errand/agent"
+	"errand/internal/site"
 	"errand/internal/view"
-	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -39,7 +39,7 @@ func (w *workflowTools) offers(name, address string, most int) bool {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for i, t := range w.tools {
-		if most > 0 && (workflow.SiteOf(address) == "" || w.entries[i].IsFor(address)) {
+		if most > 0 && (site.Of(address) == "" || w.entries[i].IsFor(address)) {
 			if most--; t.Name == name {
 				return true
 			}

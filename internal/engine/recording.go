@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 
 	"errand/internal/skills"
+	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -14,7 +15,7 @@ import (
 func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 	return s.record(ctx, "workflow recording at "+url, url, func(report *Report) error {
 		open := func() error {
-			_, err := s.Registry.Run(ctx, tool.Call{Name: "browser_navigate", Args: json.RawMessage(workflow.Inline(map[string]string{"url": url}))})
+			_, err := s.Registry.Run(skills.Starting(ctx), tool.Call{Name: "browser_navigate", Args: json.RawMessage(workflow.Inline(map[string]string{"url": url}))})
 			if err == nil {
 				ready()
 			}
@@ -23,11 +24,11 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 		return s.skills.Record(ctx, open, func(d skills.Deed) error {
 			report.Steps++
 			s.note("%s", d)
-			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))}, func() string { return workflow.Inline(d.Trace) })
+			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))})
 			if err != nil {
 				return err
 			}
-			return end(tool.Outcome{Result: tool.Result{Text: d.Output}, Err: d.Err, Effect: d.Effect, Decision: "allowed by the person, who did it"})
+			return end(tool.Outcome{Result: tool.Result{Text: d.Output}, Err: d.Err, Effect: d.Effect, Decision: "allowed by the person, who did it"}, store.Evidence{Trace: workflow.Inline(d.Trace)})
 		})
 	})
 }

@@ -10,6 +10,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/rig"
+	"errand/internal/secret"
 )
 
 // A second errand on the same browser stands for the person, since its input is as real as theirs.
@@ -25,7 +26,7 @@ func TestRecording(t *testing.T) {
 	endpoint := rig.Endpoint(t, "about:blank")
 	attached := func(o *engine.Options) {
 		o.Browser.Endpoint, o.Isolated, o.Browser.SlowMo = endpoint, false, 200*time.Millisecond
-		o.Secrets = map[string]string{"PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL): "from-the-file"}
+		o.Secrets = []secret.Secret{{Name: "PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL), Value: "from-the-file"}}
 	}
 	d, person := newDesk(t, attached), newDesk(t, attached)
 	recording, stop := context.WithCancel(t.Context())

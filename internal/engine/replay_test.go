@@ -153,7 +153,7 @@ func TestEffectsAreHeldToWhatIsDeclaredAndApproved(t *testing.T) {
 	d.write("send", site.URL, "effects: [send, delete]"+step)
 	d.failed(d.replay("send"), "--allow send")
 	d.write("away", site.URL, opens+"  - {tool: browser_click, target: {name: Away}}\n  - {tool: browser_click, target: {name: Send}}")
-	d.failed(d.replay("away"), "not a site of the workflow")
+	d.failed(d.replay("away"), "not a site of the task")
 	d.reported(site, "Send")
 }
 

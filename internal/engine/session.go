@@ -14,8 +14,6 @@ import (
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/view"
-	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 	"errand/model"
 	"errand/tool"
 )
@@ -28,8 +26,11 @@ type SessionOptions struct {
 	OwnContext bool
 	// ForClient is true when another program reads the replies, and can load further tools.
 	ForClient bool
-	// Ask is nil when there is no one to ask.
-	Ask guard.Asker
+	// Ask is nil when there is no one to ask. Attended, if set, says whether there is at this moment.
+	Ask      guard.Asker
+	Attended func() bool
+	// Roots, if set, lists a client's folders.
+	Roots func(context.Context) []string
 	// OnEvent, if set, hears of the agent's progress.
 	OnEvent func(agent.Event)
 }
@@ -43,6 +44,7 @@ type Session struct {
 	options SessionOptions
 	skills  *skills.Session
 	gate    *guard.Gate
+	scope   *guard.Scope
 	agent   *agent.Agent
 	offered map[string]bool // those of occasionalTools that the conversation has
 	added   []*tool.Tool
@@ -51,6 +53,12 @@ type Session struct {
 	run     *store.Run // that calls are recorded in
 	// nested is the trace of a call that was done as a run of its own.
 	nested *skills.Trace
+	// pictures are those of the call in progress, and picture that of the intent before the gate.
+	pictures []string
+	picture  string
+	// said is what the person has said in the conversation, and starts where its tasks began.
+	said   string
+	starts []string
 	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
 	talking, fresh bool
 	// replaying is true while a model that is down is not worth waiting for.
@@ -64,7 +72,8 @@ type spending struct{ calls, tokens int }
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
-	s := &Session{engine: e, options: options, gate: &guard.Gate{Allowed: e.options.Allow, Ask: options.Ask}, offered: map[string]bool{}}
+	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, offered: map[string]bool{}}
+	s.gate = &guard.Gate{Allowed: e.options.Allow, ReadOnly: e.options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, Standing: Grants{e.store}.Has}
 	budget := skills.AgentBudget
 	if options.ForClient {
 		budget = skills.DefaultBudget
@@ -73,20 +82,35 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
 			return e.openContext(ctx, refs, apart, options.OwnContext)
 		},
-		Secrets:    e.options.Secrets,
-		Budget:     cmp.Or(e.options.ViewBudget, budget),
-		OutputDir:  e.options.OutputDir,
-		Chat:       s.consult,
-		LoadsTools: options.ForClient,
-		Progress:   func(text string) { s.emit(agent.Event{Note: text}) },
+		Secrets:     e.secrets,
+		Scope:       s.scope,
+		LetsLeave:   s.gate.LetsLeave,
+		Origins:     e.options.Browser.Origins,
+		Folders:     e.folders(),
+		Roots:       options.Roots,
+		ReadOnly:    e.options.ReadOnly,
+		Ask:         s.ask,
+		Attended:    func() bool { return s.attended() || e.options.Wait > 0 },
+		KeepPicture: func(ctx context.Context) string { return s.snap(ctx, false) },
+		Budget:      cmp.Or(e.options.ViewBudget, budget),
+		OutputDir:   e.options.OutputDir,
+		Chat:        s.consult,
+		LoadsTools:  options.ForClient,
+		Progress:    func(text string) { s.emit(agent.Event{Note: text}) },
 	})
-	s.Registry = &tool.Registry{Gate: replay.Gate{Next: s.gate}, Journal: journal{s}}
+	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
 	tuning := e.options.Agent
 	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, func(t *tool.Tool) bool {
 		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t) || s.calledFor(t) || !s.fresh && s.flows.offers(t.Name, s.skills.URL(), agentWorkflows)
 	}
 	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.observe, s.skills.Doubt, s.emit
+	tuning.Quote = func(name, text string, failed bool) string {
+		if failed || slices.ContainsFunc(s.added, func(t *tool.Tool) bool { return t.Name == name }) {
+			return view.Defuse(text)
+		}
+		return Quote(name, text)
+	}
 	s.agent = agent.New(s.patient(e.model), s.Registry, tuning)
 	return s
 }
@@ -116,6 +140,9 @@ func (s *Session) patient(source *lazyModel) model.Patient {
 // consult is a tool's own request to a model.
 func (s *Session) consult(ctx context.Context, request model.Request) (model.Reply, error) {
 	backend := s.patient(s.engine.model)
+	for i, message := range request.Messages {
+		request.Messages[i].Content = view.Defuse(message.Content)
+	}
 	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
 		backend = s.patient(s.engine.vision)
 		if info, err := backend.Load(ctx); err != nil {
@@ -157,7 +184,7 @@ func (s *Session) Offer(tools ...*tool.Tool) {
 func (s *Session) Clear() {
 	s.agent.Clear()
 	clear(s.offered)
-	s.talking = false
+	s.talking, s.said, s.starts = false, "", nil
 }
 
 // Forget makes the next reply a whole view, for a reader who has not seen the last ones.
@@ -170,28 +197,6 @@ func (s *Session) Close(ctx context.Context) {
 		_ = s.run.Finish(ctx, string(agent.Done), "", "") // the next start would close it too
 		s.run = nil
 	}
-}
-
-// journal records a session's calls in its present run. Calls outside any task share one
-// run, which lasts as long as the session.
-type journal struct{ *Session }
-
-func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) error, error) {
-	if j.run == nil {
-		var err error
-		if j.run, err = j.engine.store.StartRun(ctx, j.options.Door, "calls over "+j.options.Door, ""); err != nil {
-			return nil, err
-		}
-	}
-	last := j.skills.Trace()
-	j.nested = nil
-	return j.run.Begin(ctx, call, func() string {
-		trace := cmp.Or(j.nested, j.skills.Trace())
-		if j.nested = nil; trace == last { // the call did not reach the browser
-			return ""
-		}
-		return workflow.Inline(trace)
-	})
 }
 
 // recordedModel is one of the engine's models, with each try recorded in the session's present run.
@@ -215,6 +220,10 @@ func (m recordedModel) Chat(ctx context.Context, request model.Request, stream f
 	name, backend, err := m.source.get(ctx)
 	if err != nil {
 		return model.Reply{}, err
+	}
+	request.Messages = slices.Clone(request.Messages)
+	for i, message := range request.Messages { // whichever way a value has come here, it goes no further
+		request.Messages[i].Content = m.engine.secrets.Hide(message.Content)
 	}
 	return m.run.Chat(ctx, name, request, func() (model.Reply, error) { return backend.Chat(ctx, request, stream) })
 }

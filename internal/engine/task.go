@@ -16,9 +16,6 @@ import (
 	"errand/tool"
 )
 
-// pictureTimeout bounds the screenshot of a failure, which must not hold up the report of it.
-const pictureTimeout = 5 * time.Second
-
 // Report is the outcome of a task, in the form that --json prints.
 type Report struct {
 	// Run is the task's number in the journal, or zero if it never began.
@@ -58,7 +55,15 @@ type Task struct {
 
 // Run does a task: by a workflow if one is known for it, and else by the agent.
 func (s *Session) Run(ctx context.Context, task Task) Report {
-	defer s.gate.EndRun()
+	defer s.beginRun(task.URL != "")()
+	if s.said += task.Request + "\n"; task.URL == "" && s.starts == nil {
+		s.starts = []string{s.skills.URL()}
+	}
+	s.starts = append(s.starts, task.URL)
+	defer s.enter(s.said, s.starts...)()
+	if task.Request = s.engine.secrets.Hide(task.Request); task.URL == "" {
+		s.scope.Visit(s.skills.URL()) // where the conversation has got to
+	}
 	// What a later request means may depend on the earlier ones.
 	standsAlone := !s.talking || task.URL != ""
 	var stale error
@@ -104,6 +109,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	report := Report{Run: run.ID, Files: []string{}}
 	err = work(&report)
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
+	report.Answer, report.Error = s.engine.secrets.Hide(report.Answer), s.engine.secrets.Hide(report.Error)
 	report.ModelCalls, report.PromptTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
 		report.Screenshot = s.keepPicture(ctx)
@@ -112,13 +118,14 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 		report.Status, report.Error, report.Verified = agent.Failed, err.Error(), false
 	}
 	report.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
+	_ = s.engine.store.PruneIfDue(ctx, s.engine.options.Retention) // the next start reports a failure
 	return report
 }
 
 // improvise has the agent do a task, and learns from it.
 func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
 	s.fresh = task.Fresh
-	err := s.begin(ctx, task.URL)
+	err := s.begin(skills.DrivenBy(ctx, skills.Agent), task.URL)
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
 	}
@@ -133,7 +140,7 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 	if !s.fresh {
 		s.WorkflowTools(ctx)
 	}
-	result := s.agent.Run(ctx, request)
+	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
 	s.talking, s.spent = true, spending{s.spent.calls + result.ModelCalls, s.spent.tokens + result.PromptTokens}
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
 	return result.Err
@@ -174,15 +181,13 @@ func (s *Session) openPage(ctx context.Context, url string) error {
 	}
 	args, err := json.Marshal(call)
 	if err == nil {
-		_, err = s.Registry.Run(ctx, tool.Call{Name: name, Args: args})
+		_, err = s.Registry.Run(skills.Starting(ctx), tool.Call{Name: name, Args: args})
 	}
 	return err
 }
 
 func (s *Session) keepPicture(ctx context.Context) (path string) {
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pictureTimeout)
-	defer cancel()
-	if picture, err := s.skills.Picture(ctx); err == nil {
+	if picture := s.skills.Picture(ctx, "png"); picture != nil {
 		path, _ = s.run.SaveScreenshot(ctx, picture) // the run's own failure is the one to report
 	}
 	return path

@@ -23,7 +23,10 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 	if err != nil {
 		return learn.Lesson{}, err
 	}
-	lesson := learn.Lesson{Secrets: e.options.Secrets, When: run.Started}
+	lesson := learn.Lesson{When: run.Started}
+	for _, known := range e.secrets.All() {
+		lesson.Secrets = append(lesson.Secrets, known.Name)
+	}
 	if run.Model != "" && !strings.HasPrefix(run.Task, "workflow ") && !strings.HasPrefix(run.Task, "calls over ") {
 		lesson.Request, lesson.Answer = run.Task, run.Answer
 	}
@@ -33,6 +36,9 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 		}
 		call := learn.Call{Tool: entry.Name, Output: entry.Output, Effect: tool.Effect(entry.Effect), Failed: entry.Error != "" || !entry.Finished}
 		call.Began = call.Failed && (!entry.Finished || strings.HasPrefix(entry.Decision, "allowed"))
+		if call.Effect == tool.Leave { // the workflow names its sites instead
+			call.Effect = tool.Interact
+		}
 		if json.Unmarshal([]byte(entry.Input), &call.Args) != nil && !call.Failed || entry.Trace != "" && json.Unmarshal([]byte(entry.Trace), &call.Trace) != nil {
 			return lesson, fmt.Errorf("the journal of run %d is damaged at %s", id, entry.Name)
 		}

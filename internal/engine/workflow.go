@@ -40,9 +40,7 @@ func startOf(plan *library.Plan, rows ...map[string]any) replay.State {
 
 // RunWorkflow runs a plan once for each set of parameters.
 func (s *Session) RunWorkflow(ctx context.Context, plan *library.Plan, rows []map[string]any) Report {
-	if s.run == nil {
-		defer s.gate.EndRun()
-	}
+	defer s.beginRun(true)()
 	return s.record(ctx, "workflow "+plan.Ref(), "", func(report *Report) error {
 		return s.replay(ctx, plan, startOf(plan, rows...), report)
 	})
@@ -65,7 +63,7 @@ func (s *Session) Resume(ctx context.Context, id int64, verdict replay.Verdict) 
 	if err != nil {
 		return Failure(err)
 	}
-	defer s.gate.EndRun()
+	defer s.beginRun(true)()
 	return s.record(ctx, fmt.Sprintf("workflow %s, from run %d", plan.Ref(), id), "", func(report *Report) error {
 		if err := s.run.TakeOver(ctx, id); err != nil {
 			return err
@@ -85,6 +83,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 		}
 	}
 	runner := s.runner(plan.Plan, state)
+	runner.Foreign = plan.Foreign()
 	runner.Keep = func(state *replay.State, durable bool) error {
 		return s.run.Checkpoint(ctx, workflow.Inline(state), durable)
 	}
@@ -115,7 +114,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 
 func (s *Session) runner(plan replay.Plan, state replay.State) *replay.Runner {
 	return &replay.Runner{
-		Plan: plan, State: state, Registry: s.Registry, Session: s.skills, Emit: s.emit,
+		Plan: plan, State: state, Registry: s.Registry, Session: s.skills, Scope: s.scope, Delegated: s.inTool, Emit: s.emit,
 		Repair: s.engine.options.Repair, Patience: cmp.Or(s.engine.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
 	}
 }
@@ -158,6 +157,7 @@ func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[st
 	}
 	s.note("the model does the rest")
 	s.Clear()
+	defer s.enter(goal, plan.SitesFor(params)...)()
 	s.fresh, report.Verified = true, false
 	return s.delegate(ctx, fmt.Sprintf("%s\nThese steps are done: %s.\nThis one did not work, so find another way and finish the task: %s",
 		goal, strings.Join(outcome.Done[max(0, len(outcome.Done)-stepsTold):], "; "), outcome.Failed.Summary()), report)

@@ -2,12 +2,15 @@
 package guard
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	"errand/internal/site"
 	"errand/tool"
 )
 
@@ -36,60 +39,161 @@ func ParseAllow(names []string) ([]tool.Effect, error) {
 	return allowed, nil
 }
 
-// Answer is a person's reply to a question.
-type Answer int
+// Grant is an effect on a site.
+type Grant struct {
+	Effect tool.Effect `json:"effect"`
+	Site   string      `json:"site"`
+}
 
-// The answers.
-const (
-	// Nobody means that there is no one to ask.
-	Nobody Answer = iota
-	No
-	Once
-	// ForRun allows the effect until the run ends.
-	ForRun
-)
-
-// Asker puts an intent to a person.
-type Asker func(ctx context.Context, intent tool.Intent) (Answer, error)
-
-// Gate is the tool.Gate of one session. It is safe for concurrent use.
+// Gate is the tool.StrictGate of one session. It is safe for concurrent use, and its zero value asks no one.
 type Gate struct {
 	// Allowed holds the effects that --allow granted.
-	Allowed []tool.Effect
+	Allowed  []tool.Effect
+	ReadOnly bool
+	Policy   Policy
 	// Ask is nil when there is no one to ask.
 	Ask Asker
+	// Here gives the address of the current page.
+	Here func() string
+	// Standing reports whether the person has said "always" to a grant. Whoever asks keeps such answers.
+	Standing func(Grant) bool
 
-	granted sync.Map
+	mu      sync.Mutex
+	granted []Grant
+	stopped error
 }
 
 // EndRun withdraws what the person allowed for the run.
-func (g *Gate) EndRun() { g.granted.Clear() }
+func (g *Gate) EndRun() {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.granted, g.stopped = nil, nil
+}
 
-// Permit implements tool.Gate.
+type vouchedKey struct{}
+
+// Vouched has the gate take the word of by, as it would that of --allow.
+func Vouched(ctx context.Context, by string) context.Context {
+	return context.WithValue(ctx, vouchedKey{}, by)
+}
+
+// movesOn are the tools that take the browser to a page and do nothing there.
+var movesOn = []string{"browser_navigate", "browser_navigate_back", "browser_tabs", "browser_close", "browser_scroll"}
+
+// Admit implements tool.StrictGate. Only the policy speaks on harmless calls.
+func (g *Gate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
+	if len(g.Policy.Rules) == 0 {
+		return "", nil
+	} else if slices.Contains(movesOn, call.Name) {
+		effect = tool.Read
+	}
+	var args struct{ URL string }
+	if effect == tool.Read { // any other acts on the current page, whatever its arguments say
+		_ = json.Unmarshal(call.Args, &args) // most tools have no url
+	}
+	return g.Permit(ctx, tool.Intent{Effect: effect, Tool: call.Name, URL: args.URL, Summary: call.Name + " " + string(call.Args)})
+}
+
+// Permit implements tool.Gate. What forbids comes first, then what asks, then what allows.
 func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
-	if _, granted := g.granted.Load(intent.Effect); granted {
-		return "the person, for the run", nil
+	if intent.URL == "" && g.Here != nil {
+		intent.URL = g.Here()
 	}
-	if Grantable(intent.Effect) && slices.Contains(g.Allowed, intent.Effect) {
-		return "--allow", nil
+	rule := g.Policy.ruleFor(intent)
+	if by, err := g.forbids(intent, rule); err != nil {
+		return by, err
+	} else if by, free := g.grants(ctx, intent, rule); free {
+		return by, nil
 	}
-	answer := Nobody
-	if g.Ask != nil {
-		var err error
-		if answer, err = g.Ask(ctx, intent); err != nil {
-			return "", err
+	grant := Grant{intent.Effect, site.Of(intent.URL)}
+	question := Question{Kind: Consent, Intent: intent, Choices: []Answer{Once}}
+	if intent.Caution == "" && (Grantable(intent.Effect) || intent.Effect.Harmless()) {
+		if question.Choices = append(question.Choices, ForRun); grant.Site != "" && rule.Then != Ask && g.Standing != nil {
+			question.Choices = append(question.Choices, Always)
 		}
 	}
+	question.Choices = append(question.Choices, No)
+	reply, err := g.Ask.Put(ctx, question)
+	by := cmp.Or(reply.By, "the person")
 	switch {
-	case answer == Once, answer == ForRun:
-		if answer == ForRun && Grantable(intent.Effect) {
-			g.granted.Store(intent.Effect, true)
-		}
-		return "the person", nil
-	case answer == No:
-		return "", fmt.Errorf("the person %w this: %s. Do not try it another way", tool.ErrDeclined, intent.Summary)
-	case Grantable(intent.Effect):
-		return "", fmt.Errorf("%s %w, and there is no one to ask: start errand with --allow %s", intent.Summary, tool.ErrNeedsHuman, intent.Effect)
+	case err != nil:
+		return "", err
+	case reply.Answer == Nobody:
+		return "", unanswered(intent, rule, reply)
+	case reply.Answer == No:
+		return by, fmt.Errorf("the person %w this: %s. Do not try it another way", tool.ErrDeclined, intent.Summary)
+	case reply.Answer != Once && slices.Contains(question.Choices, reply.Answer):
+		g.mu.Lock()
+		defer g.mu.Unlock()
+		g.granted = append(g.granted, grant)
 	}
-	return "", fmt.Errorf("%s %w, which no flag can give for %s: run it where errand can ask", intent.Summary, tool.ErrNeedsHuman, intent.Effect)
+	return by, nil
+}
+
+func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	switch {
+	case g.stopped != nil:
+		return "the policy", g.stopped
+	case rule.Then == Stop:
+		g.stopped = tool.Fatal(fmt.Errorf("%s %w this, and has ended the run: %s", rule, tool.ErrDeclined, intent.Summary))
+		return rule.String(), g.stopped
+	case rule.Then == Deny:
+		by = rule.String()
+	case g.ReadOnly && !intent.Effect.Harmless() && intent.Effect != tool.Leave && intent.Effect != tool.File:
+		by = "--read-only"
+	default:
+		return "", nil
+	}
+	return by, fmt.Errorf("%s %w this: %s. Do not try it another way", by, tool.ErrDeclined, intent.Summary)
+}
+
+// grants says who has allowed the intent ahead of time, if anyone has or need have.
+func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by string, free bool) {
+	grant := Grant{intent.Effect, site.Of(intent.URL)}
+	vouched, _ := ctx.Value(vouchedKey{}).(string)
+	g.mu.Lock()
+	forRun := slices.Contains(g.granted, grant)
+	g.mu.Unlock()
+	switch {
+	case intent.Effect.Harmless() && rule.Then != Ask:
+		return "", true
+	case intent.Caution != "", !Grantable(intent.Effect) && !intent.Effect.Harmless():
+		return "", false
+	case forRun:
+		return "the person, for the run", true
+	case rule.Then != "":
+		return rule.String(), rule.Then == Allow
+	case slices.Contains(g.Allowed, intent.Effect):
+		return "--allow", true
+	case vouched != "":
+		return vouched, true
+	}
+	return "the person, always on " + grant.Site, g.Standing != nil && g.Standing(grant)
+}
+
+// LetsLeave reports whether going to an address would be allowed with no question.
+func (g *Gate) LetsLeave(address string) bool {
+	intent := tool.Intent{Effect: tool.Leave, URL: address}
+	_, free := g.grants(context.Background(), intent, g.Policy.ruleFor(intent))
+	return free
+}
+
+func unanswered(intent tool.Intent, rule Rule, reply Reply) error {
+	reason, cure := ", and "+reply.Absence(), "run it where errand can ask"
+	switch {
+	case intent.Caution != "":
+		reason = ", whatever is allowed, since " + intent.Caution + reason
+	case rule.Then == Ask:
+		reason = " by " + rule.String() + reason
+	case Grantable(intent.Effect):
+		cure = "start errand with --allow " + string(intent.Effect)
+	default:
+		reason = fmt.Sprintf(", which no flag can give for %s%s", intent.Effect, reason)
+	}
+	if reply.ID != 0 {
+		cure += fmt.Sprintf(", or have the person run `errand approvals allow %d` and then try again", reply.ID)
+	}
+	return fmt.Errorf("%s %w%s: %s", intent.Summary, tool.ErrNeedsHuman, reason, cure)
 }

@@ -1,96 +1,222 @@
 package guard
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"errand/internal/sense"
 	"errand/internal/view"
 	"errand/tool"
 )
 
+// gravity orders the effects that a control can have.
+var gravity = []tool.Effect{tool.Interact, tool.Send, tool.Delete, tool.Credentials, tool.Pay}
+
+// Graver returns the effect that matters more: "Pay and send" pays.
+func Graver(a, b tool.Effect) tool.Effect {
+	return gravity[max(0, slices.Index(gravity, a), slices.Index(gravity, b))]
+}
+
+// effectOf is the effect that a text speaks of.
+func effectOf(t text) tool.Effect {
+	switch {
+	case paying.in(t):
+		return tool.Pay
+	case password.in(t) && changing.in(t) && t.length() <= maxCommand+1:
+		return tool.Credentials
+	case passing.in(t) && t.length() <= 3 && !sending.in(t):
+		return tool.Interact
+	case deleting.in(t), emptying.begins(t) && !slices.Equal(t, text{"clear"}), affirmative.begins(t) && deletion.in(t):
+		return tool.Delete
+	case sending.in(t):
+		return tool.Send
+	}
+	return tool.Interact
+}
+
+// maxCommand is the most words in a link that gives an order.
+const maxCommand = 4
+
+// commandOf is the effect of a label that reads as an order. A link's text is often a subject or a
+// title, in which "send" is only a word. An order has its verb first or, as in German, last.
+func commandOf(t text) tool.Effect {
+	effect := effectOf(t)
+	if effect.Harmless() || t.length() > maxCommand || len(t) == 1 && t[0] == "trash" {
+		return tool.Interact
+	} else if _, end := paying.find(t); end == 1 && len(t) > 1 && !promptly.in(t) && !strings.ContainsAny(strings.Join(t, ""), "0123456789") {
+		return tool.Interact // "Pay scales", "Purchase orders"
+	}
+	for _, verbs := range []vocabulary{paying, changing, deleting, emptying, sending} {
+		if start, end := verbs.find(t); end > 0 && (start == 0 || t.length() <= 3 && (effect == tool.Delete || end == len(t))) {
+			return effect
+		}
+	}
+	return tool.Interact
+}
+
 // Click judges the pressing of an element, by what it, its dialog and its form are.
 func Click(s view.Setting) tool.Effect {
-	control, name := s.Control, s.Control.Name()
-	if control.IsEditable() || control.IsSelect() || slices.Contains([]string{"checkbox", "radio", "tab", "file"}, control.Role) || negative.MatchString(name) {
-		return tool.Interact
+	effect := ControlOf(s).Effect()
+	for _, inner := range s.Inner {
+		effect = Graver(effect, ControlOf(s.Page.SettingOf(inner)).Effect())
 	}
-	named := tool.Interact
-	if !places.MatchString(name) {
-		if named = commandOf(name); control.Role == "button" || strings.HasPrefix(control.Role, "menuitem") {
-			named = effectOf(name)
-		}
-		if named.Harmless() && (control.Role != "link" || !s.ShowsText) {
-			named = effectOf(strings.TrimSpace(s.Hints))
-		}
-	}
-	if named.Harmless() && s.Dialog != "" && affirmative.MatchString(name) {
-		named = effectOf(s.Dialog)
-	}
-	if s.Submits && (named.Harmless() || named == tool.Send) {
-		return submission(s, name)
-	}
-	return named
+	return effect
 }
 
-// submission judges a form by its fields. One that is not known to be harmless sends.
-func submission(s view.Setting, button string) tool.Effect {
-	passwords, others, search, changes := 0, 0, false, false
-	for _, field := range s.Fields {
-		about := field.Name() + " " + field.Attr("autocomplete")
-		switch {
-		case cardNumber.MatchString(about):
-			return tool.Pay
-		case strings.EqualFold(field.Attr("type"), "password"):
-			passwords++
-			changes = changes || oldPassword.MatchString(about)
-		case field.IsMultiline() && field.Role == "textbox":
-			others += 3
-		case field.IsEditable():
-			others++
-			search = search || field.Role == "searchbox" || harmless.MatchString(about)
-		}
+// quoted finds the name of what a control acts on, and aside a second label.
+var (
+	quoted = regexp.MustCompile(`“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|"[^"]*"`)
+	aside  = regexp.MustCompile(`\s*[(（](.*)[)）]$`)
+	// questions finds the end of each sentence that asks.
+	questions = regexp.MustCompile(`[^\n?？!。|]{1,100}[^\n\[(]\s?[?？]`)
+)
+
+// Effect is that of pressing the control.
+func (c Control) Effect() tool.Effect {
+	label := quoted.ReplaceAllString(c.Name, " ")
+	if c.Hints = quoted.ReplaceAllString(c.Hints, " "); c.Role == "link" {
+		label = aside.ReplaceAllString(label, "")
 	}
-	switch {
-	case passwords > 1 && (changes || others == 0):
+	name := read(label)
+	if slices.Contains([]string{"field", "checkbox", "radio", "tab", "file"}, c.Role) && !c.Submits || declining.is(name) {
+		return tool.Interact
+	}
+	effect := Graver(c.byLabel(name), c.byCode(name))
+	if negation.begins(name) && (effect.Harmless() || !strings.ContainsAny(c.Name, ",，")) && (!c.Submits || c.Dialog != "" || name.length() == 1) {
+		return tool.Interact // "No", "Don't send", but not "No, delete it"
+	} else if effect.Harmless() && affirmative.begins(name) {
+		effect = effectOf(read(c.Dialog))
+		for _, question := range questions.FindAllString(c.Near, -1) {
+			if c.Dialog == "" {
+				effect = Graver(effect, effectOf(read(question)))
+			}
+		}
+	} else if effect.Harmless() && c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials {
 		return tool.Credentials
-	case passwords == 1 && others <= 1, search && others == 1, harmless.MatchString(button) && effectOf(button).Harmless():
-		return tool.Interact
 	}
-	return tool.Send
+	if c.Submits && (effect.Harmless() || effect == tool.Send) || effect == tool.Send && (c.Editing || c.has(Password) > 0) {
+		return c.submission(name, effect)
+	} else if effect == tool.Send && c.pays() {
+		return tool.Pay
+	}
+	return effect
 }
 
-// Key judges a key pressed on the focused element. With commanding, Control, Alt or Meta is
-// held. settingOf describes another element of the page.
-func Key(key string, commanding bool, s view.Setting, settingOf func(*view.Element) view.Setting) tool.Effect {
-	field := s.Control
-	typing := field.IsEditable()
-	switch {
-	case (key == "Delete" || key == "Backspace") && !typing:
-		return tool.Delete
-	case key == " " && !typing, key == "Enter" && !field.IsField():
-		return Click(s)
-	case key != "Enter":
+func (c Control) byLabel(name text) tool.Effect {
+	isButton := c.Role == "button" || strings.HasPrefix(c.Role, "menuitem")
+	effect := commandOf(name)
+	if isButton {
+		effect = effectOf(name)
+	}
+	if places.in(name) && !deleting.begins(name) && (effect != tool.Delete || !isButton) && (effect != tool.Send || !c.Submits) && !saving.begins(name) {
 		return tool.Interact
 	}
-	effect := tool.Interact
-	if s.Submit != nil {
-		effect = Click(settingOf(s.Submit))
-	} else if s.InForm {
-		effect = submission(s, "")
+	if navigates := c.Link != "" && c.Link[0] != '#' && !strings.HasPrefix(c.Link, "javascript:"); navigates && (effect == tool.Credentials || effect == tool.Send && name.length() > 2) {
+		return tool.Interact // it leads to the form for that
 	}
-	if effect.Harmless() && !harmless.MatchString(field.Name()) && field.Role != "searchbox" &&
-		(messageBox.MatchString(field.Name()) || commanding && field.IsMultiline()) {
+	if hints := read(c.Hints); effect.Harmless() && (c.Role != "link" || c.Icon) && (effectOf(hints) != tool.Credentials || c.Link == "") && (effectOf(hints) != tool.Send || sending.begins(hints) || sharing.in(hints)) {
+		effect = effectOf(hints)
+	} else if effect.Harmless() && c.InMenu && bins.is(name) { // it is where a message is moved to
+		return tool.Delete
+	}
+	if effect.Harmless() && isButton && locking.is(name) {
+		return tool.Send
+	} else if effect.Harmless() && c.Editing && (isButton || saving.begins(name) && name.length() <= 2 && c.Link == "") && !drafts.in(name) && !strings.Contains(c.Marks, "refresh") {
 		return tool.Send
 	}
 	return effect
 }
 
-// Drop judges the dropping of something onto an element.
-func Drop(onto *view.Element) tool.Effect {
-	if bins.MatchString(onto.Name()) {
+var (
+	deletingMark = regexp.MustCompile(`(?i)(^|[\s_-]|submit|btn)(delete|destroy|expunge|purge)($|[\s_-])`)
+	savingMark   = regexp.MustCompile(`(?i)(^|\s|btn[_-]?)(save|send)($|\s|[_-]?(btn|button))`)
+	// forgeryToken is what sites put in the address of a link that does something, so that no other site can.
+	forgeryToken = regexp.MustCompile(`(?i)[?&]\w*(nonce|csrf\w*|sectok|sesskey|token)=\w`)
+	slightAction = regexp.MustCompile(`(?i)log.?(in|out|off)|sign.?(in|out)|download|export|print|view|show|search|sort|archive|(\b|_|un)(mark|star|flag)(\b|_)|(=|%5B|\[)(edit|get|list)(\b|%5D)|(page|next|continuation)_?token`)
+)
+
+// byCode judges by what the page's author calls the control, which is English in any language.
+func (c Control) byCode(name text) tool.Effect {
+	switch {
+	case name.length() > maxCommand+2 || passing.in(name) || places.in(name) || affirmative.begins(name) && c.Dialog != "":
+		return tool.Interact
+	case deletingMark.MatchString(c.Marks), Request("GET", c.Link, "") == tool.Delete && (!bins.is(name) || forgeryToken.MatchString(c.Link)):
 		return tool.Delete
+	case savingMark.MatchString(c.Marks) && c.has(Line)+c.has(Lines) > 0 && c.Role == "button" && !c.Submits && !drafts.in(name) && !searching.in(name):
+		return tool.Send
+	case forgeryToken.MatchString(c.Link) && !slightAction.MatchString(forgeryToken.ReplaceAllString(c.Link, "")) && !signingOut.in(name):
+		return tool.Send
 	}
 	return tool.Interact
+}
+
+func (c Control) has(kind FieldKind) (count int) {
+	for _, f := range c.Fields {
+		if f.Kind == kind {
+			count++
+		}
+	}
+	return count
+}
+
+func (c Control) pays() bool {
+	return slices.ContainsFunc(c.Fields, func(f Field) bool { return cardNumber.in(read(f.Label)) })
+}
+
+// submission judges a form by its fields, and by what its button says. One that is not known to be harmless sends.
+func (c Control) submission(button text, said tool.Effect) tool.Effect {
+	passwords, others := c.has(Password), c.has(Line)+3*c.has(Lines)
+	replaces := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && former.in(read(f.Label)) })
+	renews := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && strings.Contains(f.Label, "new-password") })
+	filled := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Filled })
+	looks := searching.begins(button) || searching.in(button) && button.length() <= 2 || previewing.in(button) || fetching.is(button) || signingIn.in(button) || signingOut.in(button) || slices.Equal(button, text{"go"}) && !c.Posts
+	switch {
+	case c.pays():
+		return tool.Pay
+	case passwords > 1 && replaces, filled && (passwords > 1 || renews) && saving.in(button) && !joining.in(button), others == 0 && (passwords > 1 || renews), effectOf(firstWords(c.Dialog)) == tool.Credentials:
+		return tool.Credentials
+	case said.Harmless() && looks && (c.has(Lines) == 0 || previewing.in(button) || searching.is(button) || fetching.is(button)):
+		return tool.Interact
+	case saving.in(button), password.in(button):
+	case c.signsIn(), c.has(Search) > 0 && others+passwords == 0 && (said.Harmless() && !c.Posts || c.has(Choice) == 0):
+		return tool.Interact
+	}
+	return tool.Send
+}
+
+// firstWords is as much of a dialog as its title may be.
+func firstWords(dialog string) text {
+	words := read(dialog)
+	return words[:min(len(words), maxCommand)]
+}
+
+// signsIn is true for the form of any step of signing in: name and password, the name alone, or a code.
+func (c Control) signsIn() bool {
+	lines := slices.DeleteFunc(slices.Clone(c.Fields), func(f Field) bool { return f.Kind != Line })
+	switch {
+	case c.has(Lines) > 0, len(lines) > 1, c.has(Password) > 1:
+		return false
+	case c.has(Password) == 1:
+		return true
+	}
+	return len(lines) == 1 && (codes.in(read(lines[0].Label)) || strings.HasSuffix(lines[0].Label, " username") || accounts.in(read(lines[0].Label)) && signingIn.in(read(c.Near)))
+}
+
+// Alters is true for a control that asks nobody, and yet changes something that lasts: Archive, Star, a switch.
+func Alters(s view.Setting) bool {
+	e := s.Control
+	name := read(e.Name())
+	return e.Role == "switch" || name.length() <= maxCommand && (e.Role != "link" || s.Row == "" || !s.ShowsText) && !e.IsEditable() &&
+		(marking.in(name) || sense.Alters(e.Name()) && !affirmative.is(name) && !(s.Submits && ControlOf(s).signsIn()))
+}
+
+// Drop judges the dropping of something onto an element. A drag that ends where it began is a click.
+func Drop(onto view.Setting) tool.Effect {
+	if bins.in(read(onto.Control.Name())) {
+		return tool.Delete
+	}
+	return ControlOf(onto).Effect()
 }
 
 // Dialog judges the accepting of a native dialog by its message.
@@ -98,15 +224,47 @@ func Dialog(kind, message string) tool.Effect {
 	if kind == "alert" || kind == "beforeunload" {
 		return tool.Interact
 	}
-	return effectOf(message)
+	return effectOf(read(message))
 }
 
 // Options judges a choice in a list, which some pages use as a menu of commands.
 func Options(labels []string) tool.Effect {
 	for _, label := range labels {
-		if commandOf(label) == tool.Delete && !places.MatchString(label) {
+		if name := read(label); commandOf(name) == tool.Delete && !places.in(name) {
 			return tool.Delete
 		}
 	}
 	return tool.Interact
+}
+
+var deletingAddress = regexp.MustCompile(`(?i)((^|/)(delete|remove|destroy|purge|expunge)(\.php)?([/?&]|$)|[?&]_?(action|do|op|cmd|act|method)=(\w+[_-])?(delete|remove|destroy|purge|expunge|trash|empty|drop))`)
+
+// Request judges a request by its address and body. A method other than GET writes.
+func Request(method, address, body string) tool.Effect {
+	end := linkEnd(address)
+	switch {
+	case method == "DELETE", deletingAddress.MatchString(end+"&"+body) && (method != "GET" || strings.ContainsAny(end, "=0123456789")):
+		return tool.Delete
+	case method != "GET":
+		return tool.Send
+	}
+	return tool.Interact
+}
+
+// maxJudged bounds the controls of a page that are judged in full.
+const maxJudged = 400
+
+// Weighty lists the page's controls that have an effect, and gives the gravest of those.
+func Weighty(page *view.Page) (controls []*view.Element, gravest tool.Effect) {
+	judged, gravest := 0, tool.Interact
+	for _, e := range page.Controls(true) {
+		if name := read(e.Name()); e.IsField() || judged == maxJudged || e.Role == "link" && !e.IsIcon() && effectOf(name).Harmless() && !affirmative.begins(name) {
+			continue
+		}
+		judged++
+		if effect := ControlOf(page.SettingOf(e)).Effect(); !effect.Harmless() {
+			controls, gravest = append(controls, e), Graver(gravest, effect)
+		}
+	}
+	return controls, gravest
 }

@@ -7,7 +7,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/engine"
-	"errand/internal/workflow"
+	"errand/internal/site"
 	"errand/tool"
 )
 
@@ -53,7 +53,7 @@ func (c *client) moveTo(address string) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	last := c.address
-	if c.address = address; workflow.SiteOf(last) == workflow.SiteOf(address) {
+	if c.address = address; site.Of(last) == site.Of(address) {
 		return
 	}
 	for _, t := range c.session.Registry.Tools() {

@@ -32,7 +32,7 @@ type readArgs struct {
 
 func (s *Session) readArticle(ctx context.Context, args readArgs) (tool.Result, error) {
 	text, err := s.textToRead(ctx, args)
-	if text = s.secrets.hide(text); err == nil && args.Summarize {
+	if text = s.hide(text); err == nil && args.Summarize {
 		text, err = s.Condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
 	}
 	if err != nil {

@@ -13,6 +13,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/extract"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -100,6 +101,11 @@ func (s *Session) capture(ctx context.Context, args captureArgs) (tool.Result, e
 			if len(args.Names) > 0 {
 				name = args.Names[n]
 			}
+			if len(args.URLs) > 0 && site.Of(row[link]) != "" {
+				if err := s.permitAddress(ctx, row[link]); isRefusal(err) {
+					return err
+				}
+			}
 			path, problem, err := s.captureOne(ctx, tab, row[link], name, values, args.FullPage, files)
 			if endsAll(ctx, err) {
 				return err
@@ -132,7 +138,7 @@ func (s *Session) captureOne(ctx context.Context, tab *browser.Tab, address, nam
 	}
 	var page *view.Page
 	if err = tab.Navigate(ctx, address); err == nil {
-		page, err = tab.Look(ctx, s.secrets.mask)
+		page, err = tab.Look(ctx, s.mask())
 	}
 	if err != nil {
 		return "", "", err

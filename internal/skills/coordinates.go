@@ -57,7 +57,10 @@ type clickAtArgs struct {
 
 func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (tool.Result, error) {
 	at := browser.Point{X: args.X, Y: args.Y}
-	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect { return guard.Click(s.page.SettingOf(e)) })
+	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
+		setting := s.page.SettingOf(e)
+		return s.raise(guard.ControlOf(setting).Effect(), s.options.ReadOnly && guard.Alters(setting))
+	})
 	if err == nil {
 		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
 	}
@@ -87,16 +90,13 @@ type dragAtArgs struct {
 }
 
 func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (tool.Result, error) {
-	end := browser.Point{X: args.EndX, Y: args.EndY}
-	// A drag that ends on the button where it began is a click.
-	_, err := s.permitAt(ctx, end, "drag onto", func(e *view.Element) tool.Effect {
-		if effect := guard.Drop(e); !effect.Harmless() {
-			return effect
-		}
-		return guard.Click(s.page.SettingOf(e))
-	})
+	start, end := browser.Point{X: args.StartX, Y: args.StartY}, browser.Point{X: args.EndX, Y: args.EndY}
+	_, err := s.permitAt(ctx, start, "drag", s.dragEffect)
 	if err == nil {
-		err = s.tab.DragAt(ctx, browser.Point{X: args.StartX, Y: args.StartY}, end)
+		_, err = s.permitAt(ctx, end, "drag onto", s.dropEffect)
+	}
+	if err == nil {
+		err = s.tab.DragAt(ctx, start, end)
 	}
 	if err != nil {
 		return tool.Result{}, err

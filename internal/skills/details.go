@@ -160,7 +160,7 @@ func (s *Session) findFields(ctx context.Context, tab *browser.Tab, address stri
 		if err := openWeb(ctx, tab, address); err != nil {
 			return err
 		}
-		page, err := tab.Look(ctx, s.secrets.mask)
+		page, err := tab.Look(ctx, s.mask())
 		if err != nil {
 			return err
 		}

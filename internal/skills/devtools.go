@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/guard"
 	"errand/tool"
 )
 
@@ -57,7 +58,17 @@ func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (tool.Result,
 	if err != nil {
 		return tool.Result{}, err
 	}
-	value, err := s.tab.Evaluate(ctx, args.Function, e)
+	weighty, _ := guard.Weighty(s.page)
+	for _, control := range weighty {
+		s.page.Name(control)
+	}
+	s.post.Watch(s.page)
+	value, pressed, err := s.tab.Evaluate(ctx, args.Function, e, weighty...)
+	for i := 0; i < len(pressed) && err == nil; i++ { // each is judged on the page as the script left it
+		if e, err = s.resolve(ctx, pressed[i].Choice()); err == nil {
+			err = s.clickAndLook(ctx, e)
+		}
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}
@@ -103,6 +114,7 @@ type editArgs struct {
 func (s *Session) editDOM(ctx context.Context, args editArgs) (tool.Result, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
+		s.post.Watch(s.page)
 		err = s.tab.Edit(ctx, e, args.Edit)
 	}
 	if err != nil {

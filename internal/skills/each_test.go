@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"errand/internal/guard"
+	"errand/internal/secret"
 	"errand/internal/skills"
 )
 
@@ -55,7 +56,7 @@ func TestEveryKindOfLongList(t *testing.T) {
 
 // A server's list, in which settling a ticket on its own page moves the others up.
 func TestTripsIntoDetailPages(t *testing.T) {
-	u := newUser(t, skills.Options{Secrets: map[string]string{"KEY": "hunter2"}}, "")
+	u := newUser(t, skills.Options{Secrets: secret.NewVault(secret.Secret{Name: "KEY", Value: "hunter2"})}, "")
 	var mu sync.Mutex
 	open, settled := []string{"Printer", "{{secret.KEY}}", "Lamp", "Chair", "Door", "Window", "Fan"}, []string{}
 	u.site.HandleFunc("/tickets", func(w http.ResponseWriter, r *http.Request) {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/secret"
 	"errand/internal/skills"
 )
 
@@ -29,13 +30,15 @@ func TestPagesWithInlineHandlersFollowEachOther(t *testing.T) {
 
 func TestSecretsAreTypedButNeverShown(t *testing.T) {
 	const page = `<input aria-label=Code oninput="echo.textContent = 'You typed ' + this.value; console.log(this.value)" onblur="report(this.value)"><p id=echo></p><button>Away</button>`
-	u := newUser(t, skills.Options{Secrets: map[string]string{"PIN": "s3cret &值"}}, page)
+	u := newUser(t, skills.Options{Secrets: secret.NewVault(secret.Secret{Name: "PIN", Value: "s3cret &值"})}, page)
 	u.do("navigate", args{"url": u.site.URL})
 	u.sees(u.fill("Code", "{{secret.PIN}}"), "You typed {{secret.PIN}}", "!s3cret")
 	u.click("Away")
 	u.reported("s3cret &值")
-	u.sees(u.do("evaluate", args{"function": "() => [echo.textContent, encodeURIComponent(echo.textContent)]"}), "{{secret.PIN}}", "!s3cret")
+	u.sees(u.do("evaluate", args{"function": "() => [...echo.textContent + document.querySelector('input').value].join('.')"}), "Y.o.u", "!3.c.r")
+	u.sees(u.view(), `= "{{secret.PIN}}"`, "You typed {{secret.PIN}}")
+	u.sees(u.do("console_messages", nil), "{{secret.PIN}}", "!s3cret")
 	u.refused("type", args{"target": "input", "text": "{{secret.OTHER}}"}, "no secret OTHER")
 	u.do("navigate", args{"url": u.site.Other})
-	u.refused("type", args{"target": "input", "text": "{{secret.PIN}}"}, "is not typed on "+u.site.Other)
+	u.refused("type", args{"target": "input", "text": "{{secret.PIN}}"}, "first site of this run", u.site.Other)
 }

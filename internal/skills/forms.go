@@ -2,13 +2,13 @@ package skills
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/secret"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -40,10 +40,12 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	case err != nil:
 	case args.Replace == "":
 		err = s.enter(ctx, e, args.Text, args.Slowly)
-	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secretReference.MatchString(args.Text) || secretReference.MatchString(e.Value()):
-		err = errors.New("a password or a secret is typed whole: leave out replace")
+	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secret.References.MatchString(args.Text) || holdsSecret(e):
+		err = errWholeSecret
 	default:
-		err = s.tab.Replace(ctx, e, args.Replace, args.Text)
+		if e, err = s.permitTyping(ctx, e, args.Text); err == nil {
+			err = s.tab.Replace(ctx, e, args.Replace, args.Text)
+		}
 	}
 	if err != nil {
 		return tool.Result{}, err
@@ -73,65 +75,6 @@ func (s *Session) Doubt() string {
 		}
 	}
 	return ""
-}
-
-func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
-	if ctx.Value(literalKey{}) != nil {
-		return s.tab.Type(ctx, e, text, slowly)
-	}
-	text, err := s.secrets.reveal(text, e.Origin())
-	if err != nil {
-		return err
-	}
-	return s.tab.Type(ctx, e, text, slowly)
-}
-
-type pressArgs struct {
-	Key string `json:"key"`
-}
-
-func (s *Session) pressKey(ctx context.Context, args pressArgs) (tool.Result, error) {
-	scrolls, err := s.press(ctx, args.Key)
-	if err != nil {
-		return tool.Result{}, err
-	}
-	if scrolls {
-		return s.reportScreen(ctx, "Pressed "+args.Key+".")
-	}
-	return s.report(ctx, "Pressed "+args.Key+".")
-}
-
-// press presses a key on the focused element, and reports whether it is one that scrolls.
-func (s *Session) press(ctx context.Context, key string) (scrolls bool, err error) {
-	chord, err := browser.ParseChord(key)
-	if err != nil {
-		return false, err
-	}
-	if _, err := s.look(ctx); err != nil {
-		return false, err
-	}
-	focus, err := s.tab.Focused(ctx)
-	if err != nil {
-		return false, err
-	}
-	e := s.page.At(focus)
-	if e == nil {
-		e = s.page.Root()
-	}
-	if effect := guard.Key(chord.Key(), chord.Commanding(), s.page.SettingOf(e), s.page.SettingOf); !effect.Harmless() {
-		action := "press " + view.Inline(key, 40) + " in"
-		if text := e.Value(); text != "" {
-			action = fmt.Sprintf("press %s after %q in", view.Inline(key, 40), view.Inline(text, 200))
-		}
-		if _, err := s.permit(ctx, effect, action, e); err != nil {
-			return false, err
-		}
-		if now, err := s.tab.Focused(ctx); err != nil || now != focus {
-			return false, fmt.Errorf("the focus has left %s: click it and press the key again", e)
-		}
-	}
-	scrolls = slices.Contains([]string{"PageDown", "PageUp", "Home", "End"}, chord.Key()) && !e.IsEditable()
-	return scrolls, s.tab.Press(ctx, chord, focus.Frame)
 }
 
 type selectArgs struct {
@@ -208,7 +151,7 @@ func (s *Session) chooseByClicking(ctx context.Context, list *view.Element, valu
 }
 
 func (s *Session) clickAndLook(ctx context.Context, e *view.Element) error {
-	e, err := s.permit(ctx, guard.Click(s.page.SettingOf(e)), "click", e)
+	e, err := s.permitClick(ctx, e)
 	if err == nil {
 		err = s.tab.Click(ctx, e, browser.ClickOptions{})
 	}

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"log"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -68,16 +69,16 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 		pages[pair[0]] = pair[1]
 	}
 	u := &user{T: t, site: rig.NewSite(t, pages), output: t.TempDir(), answer: func() guard.Answer { return guard.Once }}
-	options.OutputDir = u.output
+	options.OutputDir, options.Folders.Open = u.output, []string{filepath.Dir(u.output)}
 	options.Open = func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
 		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true, DownloadDir: u.output})
 	}
 	u.session = skills.NewSession(options)
 	t.Cleanup(func() { u.session.Close(context.Background()) })
-	u.registry = &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, intent tool.Intent) (guard.Answer, error) {
-		u.asked = append(u.asked, intent)
-		return u.answer(), nil
-	}}}
+	u.registry = &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
+		u.asked = append(u.asked, q.Intent)
+		return guard.Reply{Answer: u.answer()}, nil
+	}, ReadOnly: options.ReadOnly}}
 	u.registry.Add(u.session.Tools()...)
 	return u
 }

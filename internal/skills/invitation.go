@@ -86,6 +86,11 @@ func (s *Session) downloadInvitation(ctx context.Context) (string, error) {
 		if !attachedInvitation.MatchString(e.Name()+" "+e.Attr("download")+" "+e.Attr("title")) || list != nil && list.Holds(e) {
 			continue
 		}
+		if !attachedInvitation.MatchString(e.Attr("download")+e.Attr("href")) && e.Role != "link" { // a file's name is no command, but a button's may be
+			if e, err = s.permitClick(ctx, e); err != nil {
+				return "", err
+			}
+		}
 		if err := s.tab.Click(ctx, e, browser.ClickOptions{}); err != nil {
 			return "", err
 		}

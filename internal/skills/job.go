@@ -10,6 +10,7 @@ import (
 
 	"errand/internal/extract"
 	"errand/internal/guard"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -54,14 +55,15 @@ func (j *job) waiting() []*item {
 	return slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != "" })
 }
 
-// consentOnce asks about an effect for all the rows that are left. Paying is asked about each time.
+// consentOnce asks about an effect for all the rows that are left. Paying, and what has a caution, is asked about each time.
 func (j *job) consentOnce() func(context.Context, tool.Intent) error {
-	granted := map[tool.Effect]bool{}
+	granted := map[guard.Grant]bool{}
 	return func(ctx context.Context, intent tool.Intent) error {
-		if granted[intent.Effect] {
-			return nil
-		} else if intent.Effect == tool.Pay || intent.Effect == tool.Credentials {
+		grant := guard.Grant{Effect: intent.Effect, Site: site.Of(intent.URL)}
+		if !guard.Grantable(intent.Effect) || intent.Caution != "" {
 			return tool.Permit(ctx, intent)
+		} else if granted[grant] {
+			return nil
 		}
 		left := j.waiting()
 		lines := []string{fmt.Sprintf("%s, on each of %s of %s:", describeSteps(j.steps), count(len(left), "row"), j.first.Heading())}
@@ -71,8 +73,8 @@ func (j *job) consentOnce() func(context.Context, tool.Intent) error {
 		if more := len(left) - maxListed; more > 0 {
 			lines = append(lines, fmt.Sprintf("  and %d more, which dry_run lists", more))
 		}
-		err := tool.Permit(ctx, tool.Intent{Effect: intent.Effect, Summary: strings.Join(lines, "\n")})
-		granted[intent.Effect] = err == nil
+		err := tool.Permit(ctx, tool.Intent{Effect: intent.Effect, URL: intent.URL, Summary: strings.Join(lines, "\n")})
+		granted[grant] = err == nil
 		return err
 	}
 }
@@ -93,7 +95,7 @@ func (j *job) run(ctx context.Context) (err error) {
 		j.loseTrack()
 	}()
 	for _, step := range j.steps {
-		if err := j.consent(ctx, tool.Intent{Effect: cmp.Or(stepEffects[step.Do], tool.Interact)}); err != nil {
+		if err := j.consent(ctx, tool.Intent{Effect: j.raise(cmp.Or(stepEffects[step.Do], tool.Interact), slices.Contains(markingSteps, step.Do))}); err != nil {
 			return err
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"net/http"
-	"strings"
 
 	"errand/internal/view"
 	"errand/tool"
@@ -34,20 +33,6 @@ func (s *Session) navigate(ctx context.Context, args navigateArgs) (tool.Result,
 	}
 	s.screen = ""
 	return s.reportScreen(ctx, "")
-}
-
-// permitAddress lets web pages through. The other kinds of address read files, run scripts
-// or open the browser's own settings.
-func (s *Session) permitAddress(ctx context.Context, address string) error {
-	switch scheme, rest, _ := strings.Cut(strings.ToLower(address), ":"); {
-	case address == "about:blank", (scheme == "http" || scheme == "https") && strings.Trim(rest, "/") != "":
-		return nil
-	case scheme == "file":
-		return tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: "open " + view.Inline(address, 200)})
-	case scheme == "data":
-		return tool.Permit(ctx, tool.Intent{Effect: tool.Script, Summary: "open a page written out in its address, " + view.Inline(address, 200)})
-	}
-	return fmt.Errorf("%q is not a web address: give one such as https://example.com", view.Inline(address, 80))
 }
 
 func (s *Session) travel(steps int, did string) func(context.Context, struct{}) (tool.Result, error) {

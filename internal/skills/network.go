@@ -63,7 +63,7 @@ func (s *Session) requestLine(request browser.Request) string {
 	if request.Status != 0 {
 		outcome = fmt.Sprint(request.Status)
 	}
-	return fmt.Sprintf("%d. %s %s → %s", request.Number, request.Method, view.Inline(s.secrets.hide(request.URL), 200), outcome)
+	return fmt.Sprintf("%d. %s %s → %s", request.Number, request.Method, view.Inline(s.hide(request.URL), 200), outcome)
 }
 
 type requestArgs struct {

@@ -3,9 +3,9 @@ package skills
 import (
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"time"
+	"unicode/utf8"
 
 	"errand/internal/browser"
 	"errand/internal/outfile"
@@ -29,29 +29,10 @@ func (s *Session) save(ctx context.Context, name, extension string, data []byte)
 	if err != nil {
 		return "", err
 	}
+	if extension == "bin" || utf8.Valid(data) {
+		data = []byte(s.hide(string(data)))
+	}
 	return path, outfile.Write(path, data)
-}
-
-// permitPath takes a name within the output folder, and asks the gate about one that leads out of it.
-func (s *Session) permitPath(ctx context.Context, action, name string) (string, error) {
-	path := name
-	if !filepath.IsAbs(name) {
-		path = filepath.Join(s.options.OutputDir, name)
-	}
-	if inside, _ := filepath.Rel(s.options.OutputDir, path); filepath.IsLocal(inside) {
-		return path, nil
-	}
-	return path, tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: action + " " + path + ", outside the output folder"})
-}
-
-// permitReading is permitPath for a file to read, which may be in the working folder too.
-func (s *Session) permitReading(ctx context.Context, name string) (string, error) {
-	if _, err := os.Stat(filepath.Join(s.options.OutputDir, name)); err != nil {
-		if _, err := os.Stat(name); err == nil {
-			name, _ = filepath.Abs(name)
-		}
-	}
-	return s.permitPath(ctx, "read", name)
 }
 
 func (s *Session) saveResult(ctx context.Context, name, extension string, data []byte) (tool.Result, error) {
@@ -72,27 +53,8 @@ func (s *Session) budgetFor(to output) int {
 
 // deliver returns a text within the budget, or writes all of it to the file that was named.
 func (s *Session) deliver(ctx context.Context, text string, to output) (tool.Result, error) {
-	if text = s.secrets.hide(text); to.Filename != "" {
+	if text = s.hide(text); to.Filename != "" {
 		return s.saveResult(ctx, to.Filename, "", []byte(text))
 	}
 	return s.read(view.Clip(text, s.options.Budget, "give a filename to save all of it")), nil
-}
-
-// permitFiles checks that the files can be read, asks the gate, and returns their absolute paths.
-func permitFiles(ctx context.Context, paths []string, to string) ([]string, error) {
-	var absolute []string
-	for _, path := range paths {
-		path, err := filepath.Abs(path)
-		if err == nil {
-			path, err = filepath.EvalSymlinks(path) // so that the question names what is really sent
-		}
-		if err != nil {
-			return nil, fmt.Errorf("cannot read a file: %w", err)
-		}
-		absolute = append(absolute, path)
-	}
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	return absolute, tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: fmt.Sprintf("give %q to %s", absolute, view.Inline(to, 120))})
 }

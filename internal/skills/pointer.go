@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/guard"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -39,7 +38,7 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	}
 	before, setting := s.page, s.page.SettingOf(e)
 	if args.Button != "right" {
-		e, err = s.permit(ctx, guard.Click(setting), "click", e)
+		e, err = s.permitClick(ctx, e)
 	}
 	if err == nil {
 		err = s.tab.Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})

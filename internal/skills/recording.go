@@ -96,7 +96,7 @@ func (s *Session) Record(ctx context.Context, open func() error, tell func(Deed)
 
 func (r *recording) look(ctx context.Context) {
 	started := time.Now()
-	page, err := r.active.Look(ctx, r.secrets.mask)
+	page, err := r.active.Look(ctx, r.mask())
 	if r.stirred, r.rested = false, time.Now().Add(time.Since(started)); err != nil {
 		return // a dialog is open or the page has gone, and what follows stirs it
 	}
@@ -147,7 +147,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		r.find(ctx, g.On, g.When) // while it is still there
 		return nil
 	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
-		last.Args["text"] = r.secrets.hide(g.Text)
+		last.Args["text"] = r.hide(g.Text)
 		return nil
 	case g.Kind == "click" && again && last.Tool == "browser_click" && g.When.Sub(last.when) < 2*idleWait && g.Text == "":
 		last.Args["doubleClick"] = true
@@ -171,7 +171,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 	d := &Deed{Args: map[string]any{}, on: g.On, when: g.When}
 	switch g.Kind {
 	case "navigate":
-		d.Tool, d.Args["url"] = "browser_navigate", r.secrets.hide(g.Text)
+		d.Tool, d.Args["url"] = "browser_navigate", r.hide(g.Text)
 		return d, nil
 	case "upload":
 		d.Tool, d.Args["paths"], d.Effect = "browser_file_upload", g.Values, tool.File
@@ -181,7 +181,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 			d.Effect = guard.Dialog(g.Dialog.Kind, g.Dialog.Message)
 		}
 		if g.Dialog.Kind == "prompt" {
-			d.Args["promptText"] = r.secrets.hide(g.Values[0])
+			d.Args["promptText"] = r.hide(g.Values[0])
 		}
 		return d, nil
 	}
@@ -204,9 +204,9 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 			d.Effect = guard.Click(setting)
 		}
 	case "drag":
-		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.At(g.To))
+		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
 	case "type":
-		if d.Args["text"] = r.secrets.hide(g.Text); g.Hidden {
+		if d.Args["text"] = r.hide(g.Text); g.Hidden {
 			d.Trace.Targets[0].Password, r.secretive = true, page
 		}
 	case "select":
@@ -215,7 +215,8 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 		d.Args["value"] = g.Text
 	case "key":
 		chord, _ := browser.ParseChord(g.Text) // the script reports only keys that it knows
-		d.Args["key"], d.Trace.Targets, d.Effect = g.Text, nil, guard.Key(chord.Key(), chord.Commanding(), setting, page.SettingOf)
+		d.Args["key"], d.Trace.Targets = g.Text, nil
+		d.Effect, _ = guard.Key(guard.Chord{Key: chord.Key(), Held: chord.Held()}, setting)
 	}
 	return d, page
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -38,7 +39,7 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	if errors.Is(err, browser.ErrTabClosed) { // the action closed it, a moment later
 		page, err = s.look(ctx)
 	}
-	if errors.Is(err, tool.ErrFatal) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
+	if isRefusal(err) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
 		return tool.Result{}, err
 	}
 	news, files := s.context.News()
@@ -82,5 +83,6 @@ func (s *Session) Observe(ctx context.Context, task string) (string, error) {
 	if err == nil && s.told == s.page && s.page != nil {
 		result.Text = strings.TrimSpace(result.Text + "\n" + s.page.Pointers(task))
 	}
+	s.taint.Hear(site.Of(s.URL()), result.Text)
 	return result.Text, s.explain(ctx, err)
 }

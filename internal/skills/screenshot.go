@@ -10,12 +10,19 @@ import (
 	"image"
 	"path/filepath"
 	"strings"
+	"time"
 
 	_ "golang.org/x/image/webp" // for its size
 
 	"errand/internal/browser"
 	"errand/tool"
 )
+
+// pictureTimeout bounds a screenshot that no one asked for, which must not hold up the report of a failure.
+const pictureTimeout = 5 * time.Second
+
+// justNow is the time within which a look stands for the page.
+const justNow = 50 * time.Millisecond
 
 var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
@@ -29,13 +36,33 @@ func (s *Session) screenshotTools() []*tool.Tool {
 	}
 }
 
-// Picture returns a PNG of the current tab. It does not open a browser for that.
-func (s *Session) Picture(ctx context.Context) ([]byte, error) {
-	if s.tab == nil {
-		return nil, errors.New("no page is open")
+// Picture returns a picture of the current tab, or nil. It does not open a browser for that.
+func (s *Session) Picture(ctx context.Context, format string) []byte {
+	if s.tab == nil || !s.tab.Responds() || s.tab.Barred() != nil {
+		return nil
 	}
-	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{})
-	return shot.Data, err
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pictureTimeout)
+	defer cancel()
+	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{Format: format})
+	if err != nil {
+		return nil
+	}
+	return shot.Data
+}
+
+// Snap begins a JPEG of the current tab for the record. It waits only where a secret may have to be
+// veiled: if the browser has had one, or if the page has not just been looked at. The channel
+// gives the picture or is closed with none. It is nil if there can be none.
+func (s *Session) Snap(ctx context.Context, failed bool) <-chan []byte {
+	switch {
+	case s.tab == nil, !s.tab.Responds(), s.tab.Barred() != nil, s.tab.URL() == "about:blank":
+		return nil
+	case !s.exposed && (s.options.Secrets == nil || !failed && time.Since(s.looked) < justNow):
+		return s.tab.Snap()
+	}
+	picture := make(chan []byte, 1)
+	picture <- s.Picture(ctx, "jpeg")
+	return picture
 }
 
 type screenshotArgs struct {
@@ -96,6 +123,9 @@ func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (tool.Res
 
 func (s *Session) savePDF(ctx context.Context, args output) (tool.Result, error) {
 	tab, err := s.current(ctx)
+	if err == nil {
+		err = s.admit(ctx, tab)
+	}
 	if err != nil {
 		return tool.Result{}, err
 	}

@@ -1,69 +1,76 @@
 package skills
 
 import (
-	"cmp"
-	"fmt"
-	"maps"
-	"net/url"
-	"regexp"
-	"slices"
-	"strings"
+	"context"
+	"errors"
+
+	"errand/internal/secret"
+	"errand/internal/view"
 )
 
-var secretReference = regexp.MustCompile(`\{\{\s*secret\.(\w+)\s*\}\}`)
+func (s *Session) hide(text string) string { return s.options.Secrets.Hide(text) }
 
-// secrets are values that the model can have typed without seeing them.
-type secrets struct {
-	values map[string]string
-	// origins holds where each was first typed. It is typed nowhere else.
-	origins map[string]string
-	// mask puts a secret's reference in place of its value. It is nil when there are none.
-	mask func(string) string
-}
-
-func newSecrets(values map[string]string) *secrets {
-	s := &secrets{values: values, origins: map[string]string{}}
-	var pairs []string
-	// The longest goes first, since one may be part of another.
-	for _, name := range slices.SortedFunc(maps.Keys(values), func(a, b string) int { return cmp.Or(len(values[b])-len(values[a]), cmp.Compare(a, b)) }) {
-		if value, reference := values[name], "{{secret."+name+"}}"; value != "" {
-			quoted := fmt.Sprintf("%q", value)
-			query := url.QueryEscape(value)
-			for _, form := range []string{value, query, strings.ReplaceAll(query, "+", "%20"), url.PathEscape(value), quoted[1 : len(quoted)-1]} {
-				pairs = append(pairs, form, reference)
-			}
+// mask is hide for the texts of a page, or nil when there are no secrets.
+func (s *Session) mask() func(string) string {
+	if s.options.Secrets == nil {
+		return nil
+	}
+	return func(text string) string {
+		hidden := s.hide(text)
+		if hidden != text {
+			_ = s.expose() // the page is read all the same, and has no secret in it then
 		}
+		return hidden
 	}
-	if pairs != nil {
-		s.mask = strings.NewReplacer(pairs...).Replace
-	}
-	return s
 }
 
-func (s *secrets) hide(text string) string {
-	if s.mask == nil {
-		return text
+// expose notes that the browser has a secret.
+func (s *Session) expose() error {
+	if s.exposed {
+		return nil
 	}
-	return s.mask(text)
+	s.exposed = true
+	return s.context.Expose()
 }
 
-// reveal returns the text to type on a page of the origin. A text that is just a secret's
-// name refers to it too, as in Playwright MCP.
-func (s *secrets) reveal(text, origin string) (revealed string, err error) {
-	if _, named := s.values[text]; named {
-		text = "{{secret." + text + "}}"
+// reveal returns what to type into a field for a text that may refer to secrets. Its form must lead to their site too.
+func (s *Session) reveal(e *view.Element, text string) (string, error) {
+	places := []string{e.Origin()}
+	if action := e.FormAction(); action != "" {
+		places = append(places, action)
 	}
-	revealed = secretReference.ReplaceAllStringFunc(text, func(reference string) string {
-		name := secretReference.FindStringSubmatch(reference)[1]
-		value, known := s.values[name]
-		if first, used := s.origins[name]; !known {
-			err = fmt.Errorf("there is no secret %s: it must be in the file given to --secrets", name)
-		} else if used && first != origin {
-			err = fmt.Errorf("the secret %s belongs to %s, and is not typed on %s", name, first, origin)
-		} else {
-			s.origins[name] = origin
-		}
-		return value
-	})
-	return revealed, err
+	revealed, err := s.options.Secrets.Reveal(text, s.first, places...)
+	if err != nil || revealed == text {
+		return revealed, err
+	}
+	s.typed[text] = true // if it is a bare name
+	for _, match := range secret.References.FindAllStringSubmatch(text, -1) {
+		s.typed[match[1]] = true
+	}
+	s.tab.AwaitSnaps()
+	s.noteSignIn(e, text)
+	return revealed, s.expose()
+}
+
+// Rebind frees the secrets that state no sites for the next site that is opened.
+func (s *Session) Rebind() { s.first = "" }
+
+// errWholeSecret keeps a secret from being taken apart, after which no mask would know it.
+var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
+
+// holdsSecret is true for a field whose text must stay in one piece.
+func holdsSecret(e *view.Element) bool {
+	return e.IsEditable() && secret.References.MatchString(e.Value())
+}
+
+// enter replaces the text of a field.
+func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	e, err := s.permitTyping(ctx, e, text)
+	if err == nil && ctx.Value(literalKey{}) == nil {
+		text, err = s.reveal(e, text)
+	}
+	if err != nil {
+		return err
+	}
+	return s.tab.Type(ctx, e, text, slowly)
 }

@@ -3,6 +3,7 @@
 package skills
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -11,6 +12,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/calendar"
 	"errand/internal/extract"
+	"errand/internal/guard"
+	"errand/internal/secret"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
@@ -29,7 +33,23 @@ type Options struct {
 	// with apart a further one that shares nothing.
 	Open func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error)
 	// Secrets are typed for {{secret.NAME}}, and masked wherever they show.
-	Secrets map[string]string
+	Secrets *secret.Vault
+	// Scope says what the person has named. Nil means nothing, and no task.
+	Scope *guard.Scope
+	// LetsLeave, if set, reports whether the gate would let a task go to an address unasked. It must not wait.
+	LetsLeave func(address string) bool
+	// Origins are the browser's own.
+	Origins site.Origins
+	// Folders hold the files that tools may use. Roots, if set, asks the client for its own.
+	Folders guard.Folders
+	Roots   func(context.Context) []string
+	// ReadOnly puts to the gate, as sending, every change that can be told.
+	ReadOnly bool
+	// Ask is nil when there is no one to hand over to. Attended, if set, reports whether anyone would answer.
+	Ask      guard.Asker
+	Attended func() bool
+	// KeepPicture, if set, saves a picture of the page for a question, and returns its path.
+	KeepPicture func(context.Context) string
 	// Budget bounds each reply, in tokens. Zero means DefaultBudget.
 	Budget int
 	// OutputDir receives the files that tools write.
@@ -46,13 +66,14 @@ type Options struct {
 // call at a time.
 type Session struct {
 	options  Options
-	secrets  *secrets
+	files    *files
 	refs     view.Counter
 	contexts []namedContext
 	context  *browser.Context // of the current tab
 
 	tab      *browser.Tab              // that the two pages are of
 	page     *view.Page                // the latest look
+	looked   time.Time                 // when that was
 	told     *view.Page                // what the last reply described
 	screen   string                    // the last default view that was given
 	sets     map[string]*extract.Table // the data sets
@@ -66,6 +87,22 @@ type Session struct {
 	lastRead  string // the last result of a tool that only looks
 	// trace is that of the call in progress, and traced that of the last.
 	trace, traced *Trace
+
+	taint guard.Taint
+	post  guard.Correspondence
+	own   string // what a client has typed that stood on no page
+	keyed string // the latest text that was typed key by key
+	// payload is what the address that the call opens tells its site, and starting is true if the person gave that.
+	payload  []string
+	starting bool
+	// weighty is true once the call has had an effect, and wasWeighty is that of the call before.
+	weighty, wasWeighty bool
+
+	first    string          // the run's first page, to which secrets with no sites belong
+	typed    map[string]bool // the secrets that have been
+	exposed  bool            // the browser has had a secret
+	accounts map[string]*account
+	passed   *view.Page // whose CAPTCHA the person has done
 }
 
 type namedContext struct {
@@ -78,23 +115,36 @@ func NewSession(options Options) *Session {
 	if options.Budget == 0 {
 		options.Budget = DefaultBudget
 	}
-	return &Session{options: options, secrets: newSecrets(options.Secrets), sets: map[string]*extract.Table{}}
+	options.Scope = cmp.Or(options.Scope, &guard.Scope{})
+	if options.LetsLeave == nil {
+		options.LetsLeave = func(string) bool { return false }
+	}
+	if options.KeepPicture == nil {
+		options.KeepPicture = func(context.Context) string { return "" }
+	}
+	return &Session{
+		options: options, files: &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
+		sets: map[string]*extract.Table{}, typed: map[string]bool{}, accounts: map[string]*account{},
+	}
 }
 
 // Tools returns all the tools, bound to the session.
 func (s *Session) Tools() []*tool.Tool {
 	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
 		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
-		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools())
+		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools(), s.handOverTools())
 	return append(tools, s.olderTools(tools)...)
 }
 
 // Close gives up the browser context. The next call opens a new one.
 func (s *Session) Close(ctx context.Context) {
+	if s.tab != nil {
+		s.tab.AwaitSnaps()
+	}
 	for _, c := range s.contexts {
 		c.Close(ctx)
 	}
-	s.contexts = nil
+	s.contexts, s.exposed = nil, false
 	s.context, s.tab, s.page, s.told = nil, nil, nil, nil
 }
 
@@ -106,16 +156,33 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
 		s.justTyped, s.reported = "", time.Now()
+		s.payload, s.starting, s.weighty, s.wasWeighty = nil, false, !spec.Effect.Harmless() && spec.Effect != "", s.weighty
 		s.beginTrace()
 		result, err := run(ctx, args)
-		s.endTrace(spec.Effect != tool.Read, result.Files)
-		if err != nil && s.secrets.hide(err.Error()) != err.Error() {
-			err = errors.New(s.secrets.hide(err.Error()))
+		if errors.Is(err, errHandedOver) {
+			result, err = s.report(ctx, "The person has done the CAPTCHA.")
 		}
-		result.Text = s.secrets.hide(result.Text)
-		return result, s.explain(ctx, err)
+		if s.starting = false; err == nil && spec.Effect != tool.Read && spec.Name != loginTool {
+			result, err = s.attend(ctx, result)
+		}
+		s.endTrace(spec.Effect != tool.Read, result.Files)
+		result.Text = s.hide(result.Text)
+		s.taint.Hear(site.Of(s.URL()), result.Text)
+		if err = s.explain(ctx, err); err != nil && s.hide(err.Error()) != err.Error() {
+			err = masked{err, s.hide(err.Error())}
+		}
+		return result, err
 	})
 }
+
+// masked is an error that is still of its kind, with no secret in its message.
+type masked struct {
+	cause error
+	text  string
+}
+
+func (m masked) Error() string        { return m.text }
+func (m masked) Is(target error) bool { return errors.Is(m.cause, target) }
 
 func (s *Session) explain(ctx context.Context, err error) error {
 	if errors.Is(err, browser.ErrGone) {
@@ -158,6 +225,12 @@ func (s *Session) enterContext(ctx context.Context, name string) (*browser.Conte
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}
+		if opened.SetFence(fence{s}); s.options.Secrets != nil {
+			opened.KeepSecret(func(text string) [][2]int { return s.options.Secrets.Mask().Spans(text) })
+		}
+		s.files.mu.Lock()
+		s.files.downloaded = opened.Downloaded
+		s.files.mu.Unlock()
 		i, s.contexts = len(s.contexts), append(s.contexts, namedContext{name, opened})
 	}
 	s.context = s.contexts[i].Context
@@ -179,12 +252,15 @@ func (s *Session) current(ctx context.Context) (*browser.Tab, error) {
 
 func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	tab, err := s.current(ctx)
+	if err == nil {
+		err = s.admit(ctx, tab)
+	}
 	if err != nil {
 		return nil, err
 	}
-	page, err := tab.Look(ctx, s.secrets.mask)
+	page, err := tab.Look(ctx, s.mask())
 	if err == nil {
-		s.page = page
+		s.page, s.looked = page, time.Now()
 	}
 	return page, err
 }

@@ -43,10 +43,10 @@ func (s *Session) Revisitable(redirected bool) bool {
 	return s.tab != nil && s.tab.Revisitable(redirected)
 }
 
-// HasSecret reports whether there is a secret of that name.
-func (s *Session) HasSecret(name string) bool {
-	_, known := s.secrets.values[name]
-	return known
+// LacksSecret says why there is no secret of that name to type, or is nil.
+func (s *Session) LacksSecret(name string) error {
+	_, err := s.options.Secrets.Find(name)
+	return err
 }
 
 type literalKey struct{}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"errand/internal/extract"
+	"errand/internal/secret"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -26,6 +27,9 @@ const (
 
 // stepEffects are those that are known before a step is tried. The others are judged as they come.
 var stepEffects = map[string]tool.Effect{"delete": tool.Delete, "reply": tool.Send, "draft_reply": tool.Send}
+
+// markingSteps change a message, and ask nobody.
+var markingSteps = []string{"mark_read", "mark_unread", "star", "unstar", "archive", "move"}
 
 // needless is the error of a step that finds its work already done.
 type needless struct{ error }
@@ -58,7 +62,7 @@ var placeholder = regexp.MustCompile(`\{\{\s*([^{}]+?)\s*\}\}`)
 func checkTemplates(steps []step, columns []string, rows int) error {
 	for _, s := range steps {
 		for _, match := range placeholder.FindAllStringSubmatch(s.Target+s.Text, -1) {
-			if rows > 0 && !secretReference.MatchString(match[0]) && extract.Find(columns, match[1]) < 0 {
+			if rows > 0 && !secret.References.MatchString(match[0]) && extract.Find(columns, match[1]) < 0 {
 				return fmt.Errorf("%s is no column: the rows have %s", match[0], strings.Join(columns, ", "))
 			}
 		}
@@ -74,7 +78,7 @@ func (it *item) fill(text string) string {
 				return strings.ReplaceAll(cell.Text, "{{", "{ {")
 			}
 		}
-		return secretReference.FindString(reference)
+		return secret.References.FindString(reference)
 	})
 }
 

@@ -64,6 +64,9 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (tool.Result, e
 		tab = tabs[*args.Index]
 	}
 	if args.Action == "select" {
+		if err := s.admit(ctx, tab); err != nil {
+			return tool.Result{}, err
+		}
 		s.context = tab.Context()
 		s.context.Select(tab)
 		return s.report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
@@ -130,9 +133,14 @@ func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (tool.Resul
 	did := "Dismissed the dialog."
 	if dialog := tab.Dialog(); dialog != nil && args.Accept {
 		did = "Accepted the dialog."
+		effect := s.raise(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
-		if err := s.consent(ctx, tool.Intent{Effect: guard.Dialog(dialog.Kind, dialog.Message), Summary: summary}); err != nil {
+		if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return tool.Result{}, err
+		} else if args.PromptText != nil {
+			if err := s.tell(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
+				return tool.Result{}, err
+			}
 		}
 		if tab.Dialog() != dialog {
 			return tool.Result{}, errors.New("that dialog has closed: look again with browser_snapshot")

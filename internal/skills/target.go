@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"errand/internal/view"
-	"errand/tool"
 )
 
 // target is the arguments that choose an element.
@@ -70,29 +69,6 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 	e, err := s.resolve(ctx, target)
 	s.sight(describe, e)
 	return e, err
-}
-
-// permit puts an action on an element to the gate. The page may change while a person
-// thinks, so it returns the element as it is after the answer, if it still means the same.
-func (s *Session) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
-	if effect.Harmless() {
-		return e, nil
-	}
-	summary := action + " " + s.page.Name(e)
-	if row := s.page.SettingOf(e).Row; row != "" && row != e.Name() {
-		summary += fmt.Sprintf(" in the row %q", view.Inline(row, 100))
-	}
-	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary + " on " + s.page.Heading()}); err != nil {
-		return nil, err
-	}
-	return s.resolve(ctx, e.Choice())
-}
-
-func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
-	if s.batch != nil && !intent.Effect.Harmless() {
-		return s.batch(ctx, intent)
-	}
-	return tool.Permit(ctx, intent)
 }
 
 // offer returns a tool's Choices: the shown elements that fit it.

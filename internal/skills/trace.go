@@ -42,7 +42,7 @@ func (s *Session) Trace() *Trace { return s.traced }
 func (s *Session) beginTrace() {
 	s.trace, s.traced = &Trace{before: s.page}, nil
 	if s.tab != nil {
-		s.trace.From = s.secrets.hide(s.tab.URL())
+		s.trace.From = s.hide(s.tab.URL())
 	}
 }
 
@@ -61,7 +61,7 @@ func (s *Session) endTrace(acted bool, files []string) {
 	if s.trace, s.traced = nil, t; t == nil || s.tab == nil {
 		return
 	}
-	t.To, t.Files = s.secrets.hide(s.tab.URL()), files
+	t.To, t.Files = s.hide(s.tab.URL()), files
 	if acted && s.page != nil {
 		t.Compare(t.before, s.page)
 		t.Changed, t.Opened = t.Changed || s.dialog() != nil || len(files) > 0, t.Opened || s.dialog() != nil

@@ -3,9 +3,13 @@ package skills
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
+	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/view"
 	"errand/tool"
 )
 
@@ -29,9 +33,12 @@ func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) 
 	if err != nil {
 		return tool.Result{}, err
 	}
+	if from, err = s.permit(ctx, s.dragEffect(from), "drag", from); err != nil {
+		return tool.Result{}, err
+	}
 	to, err := s.locate(ctx, args.EndTarget)
 	if err == nil {
-		to, err = s.permit(ctx, guard.Drop(to), "drag "+from.String()+" onto", to)
+		to, err = s.permit(ctx, s.dropEffect(to), "drag "+from.String()+" onto", to)
 	}
 	if err == nil {
 		from, err = s.page.Resolve(from.Ref())
@@ -43,6 +50,18 @@ func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) 
 		return tool.Result{}, err
 	}
 	return s.report(ctx, "Dragged "+from.String()+" onto "+to.String()+".")
+}
+
+// dragEffect is that of taking hold of an element. A part of a secret could be dragged out of its field.
+func (s *Session) dragEffect(e *view.Element) tool.Effect {
+	if holdsSecret(e) {
+		return tool.Credentials
+	}
+	return tool.Interact
+}
+
+func (s *Session) dropEffect(onto *view.Element) tool.Effect {
+	return s.raise(guard.Drop(s.page.SettingOf(onto)), true)
 }
 
 type dropArgs struct {
@@ -59,7 +78,10 @@ func (s *Session) drop(ctx context.Context, args dropArgs) (tool.Result, error) 
 	if err != nil {
 		return tool.Result{}, err
 	}
-	paths, err := permitFiles(ctx, args.Paths, e.Origin())
+	paths, err := s.permitFiles(ctx, args.Paths, e.Origin())
+	if err == nil && len(args.Data) > 0 {
+		e, err = s.permitTyping(ctx, e, strings.Join(slices.Sorted(maps.Values(args.Data)), "\n"))
+	}
 	if err == nil {
 		err = s.tab.Drop(ctx, e, paths, args.Data)
 	}
@@ -80,7 +102,7 @@ func (s *Session) upload(ctx context.Context, args uploadArgs) (tool.Result, err
 	} else if !tab.Choosing() {
 		return tool.Result{}, browser.ErrNoChooser
 	}
-	paths, err := permitFiles(ctx, args.Paths, tab.URL())
+	paths, err := s.permitFiles(ctx, args.Paths, tab.URL())
 	if err == nil {
 		err = tab.Upload(ctx, paths)
 	}

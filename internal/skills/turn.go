@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/secret"
+	"errand/internal/site"
 	"errand/internal/view"
 )
 
@@ -34,6 +36,7 @@ func (j *job) work(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
+	t.taint.Hear(site.Of(j.start), describeCells(it.cells))
 	var skipped error
 	effective := 0
 	for i, s := range j.steps {
@@ -80,8 +83,8 @@ func (t *turn) do(ctx context.Context, verb, target, text, template string) (err
 	case "click":
 		return t.press(ctx, e)
 	case "type":
-		if text != template && !secretReference.MatchString(template) {
-			return t.then(ctx, t.tab.Type(ctx, e, text, false))
+		if text != template && !secret.References.MatchString(template) {
+			ctx = Literally(ctx)
 		}
 		return t.then(ctx, t.enter(ctx, e, text, false))
 	case "choose":
@@ -191,7 +194,7 @@ func (t *turn) open(ctx context.Context) error {
 		return errRowGone
 	}
 	e := row.MainLink()
-	if _, subject, _, _ := mailParts(row); t.mail && subject.Text != "" {
+	if _, subject, _, _ := mailParts(row); t.mail && subject.Text != "" && t.page.SettingOf(row.TextAt(subject)).Control.Role != "button" {
 		t.opened = true // a subject is no command, whatever its words
 		return t.then(ctx, t.tab.Click(ctx, row.TextAt(subject), browser.ClickOptions{}))
 	} else if e == nil {

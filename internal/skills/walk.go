@@ -184,7 +184,7 @@ func (w *walk) follow(ctx context.Context, address string) error {
 	} else if !w.readsOnly {
 		return w.refresh(ctx)
 	}
-	page, err := w.tab.Glance(ctx, w.secrets.mask)
+	page, err := w.tab.Glance(ctx, w.mask())
 	if err == nil {
 		w.page, w.list = page, page.ListLike(w.shape)
 	}

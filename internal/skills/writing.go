@@ -52,7 +52,7 @@ func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
 	if t.messageBox().Value() != "" {
 		above += "\n\n"
 	}
-	if err := t.then(ctx, t.tab.Prepend(ctx, t.messageBox(), above)); err != nil {
+	if err := t.prepend(ctx, t.messageBox(), above); err != nil {
 		return err
 	}
 	written := func() bool { return t.messageBox() != nil && view.Phrase(text).MatchString(t.messageBox().Value()) }
@@ -95,11 +95,19 @@ func (t *turn) compose(ctx context.Context, to, subject, body string) error {
 		return err
 	}
 	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
-	if err = t.tab.Type(ctx, recipient, to, false); err == nil {
-		err = t.tab.Type(ctx, heading, subject, false)
+	if err = t.enter(Literally(ctx), recipient, to, false); err == nil {
+		err = t.enter(Literally(ctx), heading, subject, false)
 	}
+	if err != nil {
+		return err
+	}
+	return t.prepend(ctx, box, body+"\n")
+}
+
+func (t *turn) prepend(ctx context.Context, box *view.Element, text string) error {
+	box, err := t.permitTyping(ctx, box, text)
 	if err == nil {
-		err = t.tab.Prepend(ctx, box, body+"\n")
+		err = t.tab.Prepend(ctx, box, text)
 	}
 	return t.then(ctx, err)
 }

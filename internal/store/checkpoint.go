@@ -13,7 +13,7 @@ func (r *Run) Checkpoint(ctx context.Context, state string, durable bool) (err e
 		_, err = r.store.exec(ctx, `DELETE FROM checkpoints WHERE run = ?`, r.ID)
 		return err
 	}
-	if _, err = r.store.exec(ctx, `INSERT OR REPLACE INTO checkpoints VALUES (?, ?)`, r.ID, state); err == nil && durable {
+	if _, err = r.store.exec(ctx, `INSERT OR REPLACE INTO checkpoints VALUES (?, ?)`, r.ID, r.store.mask(state)); err == nil && durable {
 		_, err = r.store.exec(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // which syncs the log
 	}
 	return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"path/filepath"
 	"reflect"
 
 	"errand/model"
@@ -33,16 +34,26 @@ type Reply struct {
 
 // begin writes an entry, and returns the function that completes it.
 func (r *Run) begin(ctx context.Context, kind, name, input string) (func(Entry) error, error) {
-	result, err := r.store.exec(ctx, `INSERT INTO entries (run, kind, name, input, started) VALUES (?, ?, ?, ?, ?)`, r.ID, kind, name, input, now())
+	result, err := r.store.exec(ctx, `INSERT INTO entries (run, kind, name, input, started) VALUES (?, ?, ?, ?, ?)`, r.ID, kind, r.store.mask(name), r.store.mask(input), now())
 	if err != nil {
 		return nil, err
 	}
 	id, err := result.LastInsertId()
 	return func(e Entry) error {
-		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, prompt_tokens = ?, output_tokens = ?, ended = ? WHERE id = ?`,
-			e.Output, e.Error, e.Effect, e.Decision, e.Trace, e.PromptTokens, e.OutputTokens, now(), id)
+		mask := r.store.mask
+		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, rulings = ?, pictures = ?, prompt_tokens = ?, output_tokens = ?, ended = ? WHERE id = ?`,
+			mask(e.Output), mask(e.Error), e.Effect, e.Decision, mask(e.Trace), mask(listOf(e.Rulings)), listOf(e.Pictures), e.PromptTokens, e.OutputTokens, now(), id)
 		return err
 	}, err
+}
+
+// listOf is a list as JSON, or empty.
+func listOf[T any](items []T) string {
+	if len(items) == 0 {
+		return ""
+	}
+	data, _ := json.Marshal(items) // they are plain data
+	return string(data)
 }
 
 func textOf(err error) string {
@@ -52,13 +63,25 @@ func textOf(err error) string {
 	return err.Error()
 }
 
-// Begin records a call. trace, if not nil, is asked at its end for what it did, as JSON.
-func (r *Run) Begin(ctx context.Context, call tool.Call, trace func() string) (func(tool.Outcome) error, error) {
+// Evidence is what a call has left beside its outcome.
+type Evidence struct {
+	// Trace is what it did, as JSON.
+	Trace string
+	// Pictures are paths from NewPicture.
+	Pictures []string
+}
+
+// Begin records a call, and returns the function that completes the record.
+func (r *Run) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome, Evidence) error, error) {
 	end, err := r.begin(ctx, KindTool, call.Name, string(call.Args))
-	return func(outcome tool.Outcome) error {
-		entry := Entry{Output: outcome.Text, Error: textOf(outcome.Err), Effect: string(outcome.Effect), Decision: outcome.Decision}
-		if trace != nil {
-			entry.Trace = trace()
+	return func(outcome tool.Outcome, evidence Evidence) error {
+		entry := Entry{Output: outcome.Text, Error: textOf(outcome.Err), Effect: string(outcome.Effect), Decision: outcome.Decision, Trace: evidence.Trace}
+		for _, ruling := range outcome.Rulings {
+			entry.Rulings = append(entry.Rulings, Ruling{string(ruling.Effect), ruling.Summary, ruling.Details, ruling.Caution, ruling.Decision})
+		}
+		for _, path := range evidence.Pictures {
+			name, _ := filepath.Rel(r.store.home, path) // so that the home can be moved
+			entry.Pictures = append(entry.Pictures, filepath.ToSlash(name))
 		}
 		return end(entry)
 	}, err

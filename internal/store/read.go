@@ -2,10 +2,13 @@ package store
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"time"
+
+	"errand/tool"
 )
 
 // ErrNoRun means that there is no run with that number.
@@ -32,13 +35,16 @@ type Summary struct {
 
 // Entry is one call to a model or a tool. A model's input is a Prompt and its output a Reply, as JSON.
 type Entry struct {
-	Kind         string    `json:"kind"`
-	Name         string    `json:"name"`
-	Input        string    `json:"input"`
-	Output       string    `json:"output"`
-	Error        string    `json:"error"`
-	Effect       string    `json:"effect"`
-	Decision     string    `json:"decision"`
+	Kind     string   `json:"kind"`
+	Name     string   `json:"name"`
+	Input    string   `json:"input"`
+	Output   string   `json:"output"`
+	Error    string   `json:"error"`
+	Effect   string   `json:"effect"`
+	Decision string   `json:"decision"`
+	Rulings  []Ruling `json:"rulings,omitempty"`
+	// Pictures are paths. One that could not be taken has no file.
+	Pictures     []string  `json:"pictures,omitempty"`
 	Trace        string    `json:"-"`
 	PromptTokens int       `json:"prompt_tokens"`
 	OutputTokens int       `json:"output_tokens"`
@@ -46,6 +52,25 @@ type Entry struct {
 	Seconds      float64   `json:"seconds"`
 	// Finished is false for a call that is running, or during which errand died.
 	Finished bool `json:"finished"`
+}
+
+// Ruling is the gate's word on one thing that a call was about to do.
+type Ruling struct {
+	Effect   string        `json:"effect"`
+	Summary  string        `json:"summary"`
+	Details  []tool.Detail `json:"details,omitempty"`
+	Caution  string        `json:"caution,omitempty"`
+	Decision string        `json:"decision"`
+}
+
+// encoded scans a column that holds JSON, or nothing.
+type encoded struct{ into any }
+
+func (e encoded) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		return json.Unmarshal([]byte(text), e.into)
+	}
+	return nil
 }
 
 type instant struct{ *time.Time }
@@ -109,13 +134,18 @@ func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
 	} else if len(runs) == 0 {
 		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
 	}
-	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, prompt_tokens, output_tokens, started,
+	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, prompt_tokens, output_tokens, started,
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id`,
 		func(e *Entry) []any {
 			return []any{
-				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, &e.PromptTokens, &e.OutputTokens,
+				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, encoded{&e.Rulings}, encoded{&e.Pictures}, &e.PromptTokens, &e.OutputTokens,
 				instant{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id)
+	for _, entry := range entries {
+		for i, name := range entry.Pictures {
+			entry.Pictures[i] = filepath.Join(s.home, name)
+		}
+	}
 	return runs[0], entries, err
 }

@@ -3,7 +3,6 @@ package store
 import (
 	"context"
 	"database/sql"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"errand/internal/outfile"
 	"errand/model"
 )
 
@@ -22,8 +22,9 @@ type Run struct {
 	store *Store
 	// alive is held while the run lasts. The system frees it if errand dies, which is how
 	// the next process knows.
-	alive  *flock.Flock
-	prompt []model.Message // the last one, which the next is stored as a change to
+	alive    *flock.Flock
+	pictures int
+	prompt   []model.Message // the last one, which the next is stored as a change to
 }
 
 func now() int64 { return time.Now().UnixMilli() }
@@ -40,6 +41,13 @@ func (s *Store) exec(ctx context.Context, query string, args ...any) (sql.Result
 	return result, unwritable(err)
 }
 
+func (s *Store) mask(text string) string {
+	if s.Mask == nil {
+		return text
+	}
+	return s.Mask(text)
+}
+
 func (s *Store) runLock(id int64) *flock.Flock { return s.lock(fmt.Sprint("run-", id)) }
 
 // StartRun records a new run. door says how it came in, such as "run" or "chat".
@@ -50,7 +58,7 @@ func (s *Store) StartRun(ctx context.Context, door, task, url string) (*Run, err
 	}
 	defer tx.Rollback() //nolint:errcheck // it does nothing after Commit
 	run := &Run{store: s}
-	if err := tx.QueryRow(`INSERT INTO runs (door, task, url, started) VALUES (?, ?, ?, ?) RETURNING id`, door, task, url, now()).Scan(&run.ID); err != nil {
+	if err := tx.QueryRow(`INSERT INTO runs (door, task, url, started) VALUES (?, ?, ?, ?) RETURNING id`, door, s.mask(task), s.mask(url), now()).Scan(&run.ID); err != nil {
 		return nil, unwritable(err)
 	}
 	run.alive = s.runLock(run.ID) // before the commit, so that no one sees the run without it
@@ -69,11 +77,27 @@ func release(lock *flock.Flock) {
 	_ = os.Remove(lock.Path())
 }
 
+const (
+	picturesFolder = "screenshots"
+	// maxPictures bounds those of one run's calls.
+	maxPictures = 500
+)
+
+// HasRoomForPicture is false once the run has all that it may.
+func (r *Run) HasRoomForPicture() bool { return r.pictures < maxPictures }
+
+// NewPicture returns the path for a JPEG of a call, and the function that writes it, on any goroutine.
+func (r *Run) NewPicture() (path string, save func([]byte) error) {
+	r.pictures++
+	path = filepath.Join(r.store.pictures(r.ID)[0], fmt.Sprint(r.pictures, ".jpg"))
+	return path, func(picture []byte) error { return outfile.Write(path, picture) }
+}
+
 // SaveScreenshot keeps a PNG picture of the page on which the run failed, and returns its path.
 func (r *Run) SaveScreenshot(ctx context.Context, picture []byte) (string, error) {
-	name := fmt.Sprintf("screenshots/run-%d.png", r.ID)
+	name := fmt.Sprintf("%s/run-%d.png", picturesFolder, r.ID)
 	path := filepath.Join(r.store.home, name)
-	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, picture, 0o600)); err != nil {
+	if err := outfile.Write(path, picture); err != nil {
 		return "", err
 	}
 	_, err := r.store.exec(ctx, `UPDATE runs SET screenshot = ? WHERE id = ?`, name, r.ID)
@@ -83,7 +107,7 @@ func (r *Run) SaveScreenshot(ctx context.Context, picture []byte) (string, error
 // Finish records how the run ended.
 func (r *Run) Finish(ctx context.Context, status, answer, failure string) error {
 	defer release(r.alive)
-	_, err := r.store.exec(ctx, `UPDATE runs SET status = ?, answer = ?, error = ?, ended = ? WHERE id = ?`, status, answer, failure, now(), r.ID)
+	_, err := r.store.exec(ctx, `UPDATE runs SET status = ?, answer = ?, error = ?, ended = ? WHERE id = ?`, status, r.store.mask(answer), r.store.mask(failure), now(), r.ID)
 	return err
 }
 

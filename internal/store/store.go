@@ -25,6 +25,9 @@ var migrations embed.FS
 // Store is the database under one home folder. It is safe for concurrent use, by several
 // processes too.
 type Store struct {
+	// Mask, if set before the first run, rewrites every text of a run on its way in.
+	Mask func(string) string
+
 	db   *sql.DB
 	home string
 }
@@ -58,7 +61,7 @@ func (s *Store) open(ctx context.Context, path string) (err error) {
 	}
 	// With a write-ahead log, NORMAL loses nothing when errand dies; only a power cut can cost the last entries.
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
-		"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(1)", "cache_size(-512)"},
+		"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(1)", "cache_size(-512)", "secure_delete(fast)"},
 		"_txlock": {"immediate"},
 	}.Encode()}
 	if s.db, err = sql.Open("sqlite", address.String()); err != nil {

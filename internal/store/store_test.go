@@ -28,7 +28,7 @@ func TestARunIsReadableAsItHappensAndClosedIfAbandoned(t *testing.T) {
 	const task = "'); DROP TABLE runs; -- 买牛奶"
 	run, err := mustOpen(t, home).StartRun(t.Context(), "run", task, "")
 	if err == nil {
-		_, err = run.Begin(t.Context(), tool.Call{Name: "click", Args: []byte("{}")}, nil)
+		_, err = run.Begin(t.Context(), tool.Call{Name: "click", Args: []byte("{}")})
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -9,6 +9,7 @@ import (
 
 // Setting is what surrounds an element, and so says what using it will do.
 type Setting struct {
+	Page *Page
 	// Control is the element, or the control that it is part of.
 	Control *Element
 	// Hints are the control's other descriptions: its tooltip, its label, its icon's name.
@@ -23,15 +24,17 @@ type Setting struct {
 	Dialog string
 	// Submit is the button that Enter in the element presses, or nil.
 	Submit *Element
-	// Submits is true when the control is a submit button of a form.
-	Submits bool
+	// Submits is true when the control is a submit button of a form, and Posts when that form's method is POST.
+	Submits, Posts bool
+	// Inner are the controls in an element that has no text of its own to point at. A click on it lands on one of them.
+	Inner []*Element
 	// Fields are the visible fields of its form or, without a form, those close to it.
 	Fields []*Element
 }
 
 // SettingOf describes the surroundings of an element.
 func (p *Page) SettingOf(e *Element) Setting {
-	s := Setting{Control: e}
+	s := Setting{Page: p, Control: e}
 	if e.Role == roleText {
 		if control := e.node.closest(func(n *node) bool { return n.element != nil && !n.isDialog() && !n.hasRows }); control != nil {
 			s.Control = control.element
@@ -52,7 +55,14 @@ func (p *Page) SettingOf(e *Element) Setting {
 	}
 	form := n.form()
 	s.ShowsText, s.InForm = n.textSize > 0, form != nil
-	s.Submits = form != nil && n.submits()
+	s.Submits, s.Posts = form != nil && n.submits(), form != nil && strings.EqualFold(form.attr("method"), "post")
+	if e.place.hasControls && ownText(e.place) == nil {
+		for inner := range e.place.all() {
+			if inner.element != nil && inner.element != s.Control && len(s.Inner) < maxInner {
+				s.Inner = append(s.Inner, inner.element)
+			}
+		}
+	}
 	if form == nil {
 		form = n.neighbourhood()
 	}
@@ -68,6 +78,37 @@ func (p *Page) SettingOf(e *Element) Setting {
 	}
 	return s
 }
+
+// maxInner bounds a setting's Inner.
+const maxInner = 200
+
+// InMenu is true for a control in a menu that has popped up.
+func (s Setting) InMenu() bool {
+	return s.Control.node.closest(func(n *node) bool { return n.ariaRole() == "menu" || popupClass.MatchString(n.attr("class")) }) != nil
+}
+
+var popupClass = regexp.MustCompile(`\b(popover|popupmenu|dropdown-menu|context-?menu)\b`)
+
+// Near is the last lines before the control in its form, or in the short box around it: the question that a Yes answers, or a form's heading.
+func (s Setting) Near() string {
+	around := cmp.Or(s.Control.node.form(), s.Control.node)
+	for around.parent != nil && around.parent.textSize <= maxRowText {
+		around = around.parent
+	}
+	var lines []string
+	for i, l := range s.Page.lines {
+		if slices.ContainsFunc(l.segments, func(part segment) bool { return around.contains(part.node) }) {
+			lines = append(lines, s.Page.Lines()[i])
+		}
+		if slices.ContainsFunc(l.segments, func(part segment) bool { return part.element == s.Control }) {
+			break
+		}
+	}
+	return strings.Join(lines[max(0, len(lines)-nearLines):], "\n")
+}
+
+// nearLines is room for a heading, two fields with their labels, and a button.
+const nearLines = 6
 
 // Shows reports whether the element, or the control that it is part of, is displayed.
 func (p *Page) Shows(e *Element) bool { return p.SettingOf(e).Control.place.live }

@@ -44,12 +44,16 @@ func clean(text string) string {
 
 // verbatim is clean, but keeps white space as it is.
 func verbatim(text string) string {
-	return refLike.ReplaceAllString(strings.Map(func(r rune) rune {
+	return refLike.ReplaceAllString(legible(text), "($1)")
+}
+
+func legible(text string) string {
+	return strings.Map(func(r rune) rune {
 		if isUnseen(r) && r != '\n' && r != '\t' {
 			return -1
 		}
 		return r
-	}, text), "($1)")
+	}, text)
 }
 
 // Inline makes text from a page fit to be quoted in a message: one line of at most limit characters.

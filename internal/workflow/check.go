@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -63,9 +64,9 @@ func (w *Workflow) check(root *yaml.Node) error {
 	if len(w.Steps) == 0 || len(w.Sites) == 0 {
 		return faultAt(root.Line, "a workflow needs at least one site and one step")
 	}
-	for _, site := range w.Sites {
-		if !IsTemplate(site) && SiteOf(site) == "" {
-			return at("sites", fmt.Errorf("%q is not a site: give one such as example.com", site))
+	for _, where := range w.Sites {
+		if !IsTemplate(where) && site.Of(where) == "" {
+			return at("sites", fmt.Errorf("%q is not a site: give one such as example.com", where))
 		}
 	}
 	if err := cmp.Or(at("name", CheckName(w.Name)), at("sites", known.checkTexts(w.Sites...)), at("request", known.checkTexts(w.Request))); err != nil {

@@ -1,35 +1,16 @@
 package workflow
 
 import (
-	"net"
-	"net/url"
 	"slices"
-	"strings"
 
-	"golang.org/x/net/publicsuffix"
-
-	"errand/tool"
+	"errand/internal/site"
 )
-
-// SiteOf is the registrable domain of an address, or else its host and port. It is empty for what
-// is not on the web.
-func SiteOf(address string) string {
-	parsed, err := url.Parse(tool.CompleteURL(address))
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" {
-		return ""
-	}
-	host := strings.ToLower(parsed.Hostname())
-	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
-		return domain
-	}
-	return strings.ToLower(parsed.Host)
-}
 
 // SitesFor lists the workflow's sites for some parameters. One that they leave open is left out.
 func (w *Workflow) SitesFor(params Scope) (sites []string) {
 	for _, template := range w.Sites {
-		if address, err := params.Text(template); err == nil && SiteOf(address) != "" {
-			sites = append(sites, SiteOf(address))
+		if address, err := params.Text(template); err == nil && site.Of(address) != "" {
+			sites = append(sites, site.Of(address))
 		}
 	}
 	return sites
@@ -41,5 +22,5 @@ func (w *Workflow) IsFor(address string) bool {
 	for name, param := range w.Params {
 		defaults[name] = param.Default
 	}
-	return slices.Contains(w.SitesFor(defaults), SiteOf(address))
+	return slices.Contains(w.SitesFor(defaults), site.Of(address))
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"errand/internal/sense"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/internal/workflow"
 )
@@ -32,8 +33,8 @@ func (l *learner) enter(m *move, text, label string, before *workflow.Steps) str
 	} else if p := l.whole(text, label); password && p != nil {
 		p.hidden = true
 	} else if password {
-		name := strings.ToUpper(strings.Trim("PASSWORD_"+notInName.ReplaceAllString(workflow.SiteOf(m.Trace.From), "_"), "_"))
-		l.warn("the password is not kept: put it in the file given to --secrets as %s", name)
+		name := strings.ToUpper(strings.Trim("PASSWORD_"+notInName.ReplaceAllString(site.Of(m.Trace.From), "_"), "_"))
+		l.warn("the password is not kept: store it with `errand secret set %s`, or put it in the file given to --secrets", name)
 		return "{{secret." + name + "}}"
 	}
 	if m.is("each") && rowReference.MatchString(text) {
@@ -74,15 +75,10 @@ func formOf(text string) string {
 
 // secretIn returns a text with its secrets as references, or is empty if it has none.
 func (l *learner) secretIn(text string) string {
-	if _, named := l.Secrets[text]; named {
+	if slices.Contains(l.Secrets, text) {
 		return "{{secret." + text + "}}"
 	} else if strings.Contains(text, "{{secret.") {
 		return text
-	}
-	for name, value := range l.Secrets {
-		if value == text && text != "" {
-			return "{{secret." + name + "}}"
-		}
 	}
 	return ""
 }

@@ -34,8 +34,8 @@ type Lesson struct {
 	Calls           []Call
 	// Params maps each parameter to the value used this time. With none, the values that were entered and chosen become parameters.
 	Params map[string]any
-	// Secrets are known by their values, and only their names are kept.
-	Secrets map[string]string
+	// Secrets are the names of those that there are.
+	Secrets []string
 	// When is the day on which it was done.
 	When time.Time
 	// InPlace makes a workflow that begins on whatever page is open, and has no parameters.

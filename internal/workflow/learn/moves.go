@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"errand/internal/sense"
+	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/view"
 	"errand/internal/workflow"
@@ -80,7 +81,7 @@ func (l *learner) readCalls() error {
 	case l.InPlace, first.Trace.Workflow != "":
 	case first.is("tabs") && first.text("url") != "" && first.text("isolatedContext") == "":
 		first.Tool, first.Args = "browser_navigate", map[string]any{"url": first.Args["url"]}
-	case !first.is("navigate") && workflow.SiteOf(first.Trace.From) != "":
+	case !first.is("navigate") && site.Of(first.Trace.From) != "":
 		start := Call{Tool: "browser_navigate", Args: map[string]any{"url": first.Trace.From}, Effect: tool.Interact, Trace: skills.Trace{To: first.Trace.From, Loaded: true, Changed: true}}
 		l.moves = slices.Insert(l.moves, 0, &move{Call: start})
 	}

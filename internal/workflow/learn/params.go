@@ -323,13 +323,7 @@ var listedSlots = regexp.MustCompile(`\{\{([^{}]+)\[0\]\}\}(?:["”」']?\s*(?:,
 
 // requestTemplate is the request with slots for its values, or with general false for its passwords alone.
 func (l *learner) requestTemplate(general bool) string {
-	request := l.Request
-	for name, value := range l.Secrets {
-		if value != "" {
-			request = strings.ReplaceAll(request, value, name)
-		}
-	}
-	template := l.slotted(request, func(p *param) bool { return p.uses > 0 && (general || p.hidden) }, false)
+	template := l.slotted(l.Request, func(p *param) bool { return p.uses > 0 && (general || p.hidden) }, false)
 	if template = listedSlots.ReplaceAllString(template, "{{$1}}"); general && strings.Contains(template, "]}}") {
 		return l.requestTemplate(false)
 	}

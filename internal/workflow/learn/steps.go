@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"errand/internal/sense"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -24,12 +25,12 @@ func (l *learner) writeSteps(w *workflow.Workflow) (steps workflow.Steps) {
 			}
 		}
 		for _, address := range []string{m.text("url"), m.Trace.To} {
-			site := workflow.SiteOf(address)
-			if p := l.whole(address, ""); p != nil && site != "" {
-				site = p.slot()
+			where := site.Of(address)
+			if p := l.whole(address, ""); p != nil && where != "" {
+				where = p.slot()
 			}
-			if site != "" && !slices.Contains(w.Sites, site) {
-				w.Sites = append(w.Sites, site)
+			if where != "" && !slices.Contains(w.Sites, where) {
+				w.Sites = append(w.Sites, where)
 			}
 		}
 	}
@@ -141,8 +142,8 @@ func (l *learner) expect(m *move, step *workflow.Step) *workflow.Condition {
 		return &workflow.Condition{Value: new(workflow.Text(values[0]))}
 	case m.fills() && len(values) == 0:
 		return &workflow.Condition{Value: new(workflow.Text(step.Args["text"]) + workflow.Text(step.Args["value"]))}
-	case m.is("navigate") && workflow.SiteOf(m.text("url")) == workflow.SiteOf(m.Trace.To) && !strings.HasPrefix(workflow.Text(step.Args["url"]), "{{"):
-		return &workflow.Condition{URL: workflow.SiteOf(m.Trace.To)}
+	case m.is("navigate") && site.Of(m.text("url")) == site.Of(m.Trace.To) && !strings.HasPrefix(workflow.Text(step.Args["url"]), "{{"):
+		return &workflow.Condition{URL: site.Of(m.Trace.To)}
 	case !m.Trace.Changed || m.Effect == tool.Read || m.is("each", "scroll", "hover"):
 		return nil
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/site"
 	"errand/internal/store"
 	"errand/internal/workflow"
 )
@@ -60,9 +61,9 @@ func (l *Library) Forget(ctx context.Context, what string) (count int, err error
 	if what == "" {
 		gone = append(gone, store.Document{Shelf: lessonsShelf})
 	}
-	for site := range notes {
-		if what == "" || site == workflow.SiteOf(what) {
-			gone, count = append(gone, store.Document{Shelf: notesShelf, Name: site}), count+1
+	for known := range notes {
+		if what == "" || known == site.Of(what) {
+			gone, count = append(gone, store.Document{Shelf: notesShelf, Name: known}), count+1
 		}
 	}
 	return count, cmp.Or(err, failed, l.Store.Put(ctx, gone...))

@@ -38,6 +38,7 @@ type attempt struct {
 	begun bool
 	// refused is true when the gate has stopped the call, and permitted when it has let it through.
 	refused, permitted bool
+	unblocked          bool
 }
 
 func (r *Runner) run(ctx context.Context, name string, args map[string]any) (tool.Result, error) {
@@ -66,6 +67,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 				return nil, err
 			}
 		}
+		a.refused, a.permitted = false, false
 		result, err := r.run(hurried, a.step.Tool, args)
 		if a.files = result.Files; err == nil {
 			return r.resultOf(ctx, a, result)
@@ -95,13 +97,6 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 // aim returns the call's arguments, with a ref for each target.
 func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err error) {
 	args = maps.Clone(a.filled.Args)
-	address, goes := args["url"].(string)
-	if !goes || a.step.Tool != "browser_navigate" && a.step.Tool != "browser_tabs" {
-		address = r.Session.URL()
-	}
-	if err := r.stayHome(ctx, a, address); err != nil {
-		return nil, err
-	}
 	if a.step.Target == nil {
 		if r.Session.URL() != "" {
 			a.before, _ = r.Session.Page(ctx, false) // an open dialog hides it, and the call may be the answer
@@ -120,7 +115,7 @@ func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err 
 		}
 		args[to], a.fit = a.before.Name(end), min(a.fit, fit)
 	}
-	return args, r.stayHome(ctx, a, r.Session.URL())
+	return args, nil
 }
 
 func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (any, error) {

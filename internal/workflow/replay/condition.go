@@ -77,6 +77,13 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 		} else if err == nil {
 			err = a.holds(c, page)
 		}
+		if errors.Is(err, ErrUnmet) && patience > 0 && a.step.Assert == nil && !r.Session.Busy() {
+			if tried, err := r.unblock(ctx, a); err != nil {
+				return err
+			} else if tried {
+				started = time.Now()
+			}
+		}
 		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Session.Busy() || waited >= r.Patience+patience) {
 			return err
 		} else if err := browser.Pause(ctx, poll); err != nil {

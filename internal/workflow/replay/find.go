@@ -38,9 +38,17 @@ func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
 		}
 		a.element, a.fit, err = a.before.Match(wanted, literal)
 		settled, late := !r.Session.Busy(), time.Now().After(deadline)
-		switch {
-		case a.fit == view.Exact:
+		if a.fit == view.Exact {
 			return nil
+		} else if errors.Is(err, view.ErrMissing) && (settled || late) {
+			if tried, err := r.unblock(ctx, a); err != nil {
+				return err
+			} else if tried {
+				deadline = time.Now().Add(r.Patience)
+				continue
+			}
+		}
+		switch {
 		case !errors.Is(err, view.ErrMissing) && (looks > 0 && settled || late):
 			if err != nil {
 				return err

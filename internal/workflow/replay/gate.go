@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"errand/internal/guard"
 	"errand/internal/view"
@@ -23,22 +24,22 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		return g.Next.Permit(ctx, intent)
 	}
 	r := a.runner
-	defer func() { a.refused, a.permitted = err != nil, err == nil }()
 	declared := slices.Contains(a.frame.Effects, intent.Effect)
-	switch {
-	case !declared && intent.Effect != tool.Leave:
-		return "", fmt.Errorf("it would %s, and %s is not among the workflow's effects", intent.Summary, intent.Effect)
-	case intent.Effect != tool.Leave && a.fit < view.Exact && (a.fit < view.Certain || a.step.Effect != intent.Effect):
-		return "", fmt.Errorf("it would %s, which is only a guess at the target", intent.Summary)
-	case declared && r.Approved && guard.Grantable(intent.Effect):
-		by = "the approved workflow " + r.Name
-	default:
-		if by, err = g.Next.Permit(ctx, intent); err != nil {
-			return "", err
-		}
+	if declared && r.Approved {
+		ctx = guard.Vouched(ctx, "the approved workflow "+r.Name)
 	}
-	if slices.Contains([]tool.Effect{tool.File, tool.Network, tool.Leave}, intent.Effect) { // these can be done twice
-		return by, nil
+	if intent.Effect == tool.Leave { // it may be where an effect has led, so a refusal does not mean that nothing was done
+		return g.Next.Permit(ctx, intent)
+	}
+	defer func() { a.refused, a.permitted = err != nil && !a.permitted, a.permitted || err == nil }()
+	switch {
+	case !declared:
+		return "", fmt.Errorf("it would %s, and %s is not among the workflow's effects", intent.Summary, intent.Effect)
+	case a.fit < view.Exact && (a.fit < view.Certain || a.step.Effect != intent.Effect):
+		return "", fmt.Errorf("it would %s, which is only a guess at the target", intent.Summary)
+	}
+	if by, err = g.Next.Permit(ctx, intent); err != nil || intent.Effect == tool.File || intent.Effect == tool.Network { // these can be done twice
+		return by, err
 	}
 	return by, a.begin()
 }
@@ -52,15 +53,41 @@ func (a *attempt) begin() error {
 	return r.keep(true)
 }
 
-// stayHome asks before the workflow goes to, or acts on, a site that it does not name.
-func (r *Runner) stayHome(ctx context.Context, a *attempt, address string) error {
-	site := workflow.SiteOf(address)
-	if site == "" || slices.Contains(a.frame.sites, site) {
-		return nil
+// enter bounds the session to one row of the run, until leave is called. What the workflow and
+// its parameters say counts as the person's word, unless it is a stranger's or a model's.
+func (r *Runner) enter(params map[string]any) (leave func()) {
+	var words []string
+	if r.Approved || !r.Foreign {
+		words = append(words, workflow.Inline(r.Workflow))
+		for _, callee := range r.Callees {
+			words = append(words, workflow.Inline(callee))
+		}
 	}
-	_, err := r.Registry.Gate.Permit(ctx, tool.Intent{Effect: tool.Leave, Summary: fmt.Sprintf("go on at %s, which is not a site of the workflow %s", site, a.frame.Name)})
-	if err == nil {
-		a.frame.sites = append(a.frame.sites, site)
+	if !r.Delegated {
+		words = append(words, workflow.Inline(params))
 	}
-	return err
+	return r.Scope.Enter(strings.Join(words, "\n"), !r.Delegated)
+}
+
+// name adds a workflow's sites to the scope. The agent cannot widen its task by choosing them.
+func (r *Runner) name(f *frame) {
+	for _, where := range f.sites {
+		if !r.Delegated || !r.Scope.Literal() || f.IsFor(where) {
+			r.Scope.Name(where)
+		}
+	}
+}
+
+// unblock gets past a sign-in or a CAPTCHA that stands where a step's page should be, once for each step.
+func (r *Runner) unblock(ctx context.Context, a *attempt) (tried bool, err error) {
+	remedy := r.Session.Remedy()
+	if remedy == "" || a.unblocked || a.step.Optional {
+		return false, nil
+	}
+	a.unblocked = true
+	result, err := r.run(context.WithValue(ctx, attemptKey{}, nil), remedy, map[string]any{})
+	if did, _, _ := strings.Cut(result.Text, "\n"); err == nil {
+		r.note("%s", did)
+	}
+	return true, err
 }

@@ -14,6 +14,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/guard"
 	"errand/internal/skills"
 	"errand/internal/view"
 	"errand/internal/workflow"
@@ -56,7 +57,10 @@ type Runner struct {
 	// Registry must have a Gate of this package.
 	Registry *tool.Registry
 	Session  *skills.Session
-	Repair   Repair
+	Scope    *guard.Scope
+	// Foreign is true when someone else wrote the plan, and Delegated when a model gave its parameters.
+	Foreign, Delegated bool
+	Repair             Repair
 	// Patience is how long a target or a postcondition is waited for.
 	Patience time.Duration
 	// State says which rows to run, and how far they have got. Keep, if set, stores it.
@@ -105,6 +109,7 @@ func newFrame(w *workflow.Workflow, params map[string]any) *frame {
 
 // Run does the steps for each row that is left.
 func (r *Runner) Run(ctx context.Context) (Outcome, error) {
+	ctx = skills.DrivenBy(ctx, skills.Workflow)
 	r.outcome.Repairs = map[*workflow.Step]view.Description{}
 	err := r.checkSecrets(r.Workflow, r.Steps)
 	for ; err == nil && r.State.Row < len(r.State.Rows); r.State.nextRow() {
@@ -127,6 +132,8 @@ func (r *Runner) row(ctx context.Context) error {
 		r.note("row %d of %d", r.State.Row+1, len(r.State.Rows))
 	}
 	f := newFrame(r.Workflow, params)
+	defer r.enter(params)()
+	r.name(f)
 	r.pending, r.outcome.Done = map[string]any{}, nil
 	if err = r.keep(false); err == nil {
 		err = r.comeBack(ctx, f)
@@ -149,8 +156,8 @@ func (r *Runner) checkSecrets(w *workflow.Workflow, steps workflow.Steps) error 
 			continue
 		}
 		for _, name := range step.Secrets() {
-			if !r.Session.HasSecret(name) {
-				return &workflow.Error{File: w.File, Line: step.Line, Err: fmt.Errorf("there is no secret %s: it must be in the file given to --secrets", name)}
+			if err := r.Session.LacksSecret(name); err != nil {
+				return &workflow.Error{File: w.File, Line: step.Line, Err: err}
 			}
 		}
 		if callee := r.Callees[step]; callee != nil {
@@ -311,7 +318,9 @@ func (r *Runner) call(ctx context.Context, f *frame, step *workflow.Step, key st
 	if err != nil {
 		return nil, err
 	}
-	return r.play(ctx, newFrame(r.Callees[step], args), key)
+	callee := newFrame(r.Callees[step], args)
+	r.name(callee)
+	return r.play(ctx, callee, key)
 }
 
 // leaf does a step that holds no others, and records it.

@@ -1,0 +1,195 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/chromedp/cdproto/fetch"
+	"github.com/chromedp/cdproto/network"
+
+	"errand/internal/cdp"
+	"errand/internal/site"
+	"errand/internal/view"
+)
+
+// Fence has a say on a context's requests. Only Ask may wait or call the browser: the others run
+// on the connection's reader.
+type Fence interface {
+	// Holds reports whether a tab may go to a web address with no word of it, and Lets whether it
+	// may when there is no action to ask in.
+	Holds(address string) bool
+	Lets(address string) bool
+	// Opens says why a file: address may not be loaded, or is nil.
+	Opens(address string) error
+	// Ask decides on a request of an action, on that action's goroutine. The page may be blocked meanwhile.
+	Ask(context.Context, Held) error
+}
+
+// Held is a request that waits for a decision.
+type Held struct {
+	URL, Method, Body string
+	// Leaves is true when it goes where the fence does not hold, and Redirected when a site sent it there.
+	Leaves, Redirected bool
+	// Scripted is true when a script of the caller's may have made it.
+	Scripted bool
+
+	event *fetch.EventRequestPaused
+	tab   *Tab
+}
+
+// Writes is true for a request that may change something on its site.
+func (h Held) Writes() bool {
+	return !slices.Contains([]string{http.MethodGet, http.MethodHead, http.MethodOptions}, h.Method)
+}
+
+// errHeld interrupts an action, which goes on once its requests are decided.
+var errHeld = errors.New("a request waits for a decision")
+
+// SetFence puts the context behind a fence, or with nil takes that away.
+func (c *Context) SetFence(fence Fence) { c.update(func() { c.fence = fence }) }
+
+// watchRequests checks requests on the browser's own session, which sees those of every tab,
+// frame and worker, and each hop of a redirect. WebSockets pass it by: see socketProxy.
+func (b *Browser) watchRequests(ctx context.Context) error {
+	cdp.On(b.conn.Root(), fetch.RequestPaused, b.judge)
+	return b.intercept(0).Wait(ctx, nil)
+}
+
+// intercept changes the count of running scripts. Every request is stopped only while one runs or
+// origins are limited, since each stop costs a round trip.
+func (b *Browser) intercept(moreScripts int) *cdp.Pending {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	patterns := []*fetch.RequestPattern{{URLPattern: "file:*"}, {URLPattern: "http*"}}
+	if b.scripts += moreScripts; b.scripts == 0 && !b.options.Origins.Limited() {
+		patterns[1].ResourceType = network.ResourceTypeDocument
+		for _, glob := range site.Suspects() {
+			patterns = append(patterns, &fetch.RequestPattern{URLPattern: glob})
+		}
+	}
+	return cdp.Send(b.conn.Root(), fetch.Enable, fetch.EnableParams{Patterns: patterns})
+}
+
+func (b *Browser) judge(event *fetch.EventRequestPaused) {
+	root, address := b.conn.Root(), event.Request.URL
+	isFile := strings.HasPrefix(address, "file:")
+	var refusal error
+	if strings.HasPrefix(address, "http") {
+		refusal = b.options.Origins.Check(address)
+	}
+	for _, c := range b.allContexts() {
+		c.mu.Lock()
+		i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.mainFrame() == event.FrameID || t.hasFrame(event.FrameID) })
+		if i < 0 {
+			c.mu.Unlock()
+			continue
+		}
+		t := c.tabs[i]
+		fenced := c.fence != nil && (t.ours || t == c.current)
+		c.mu.Unlock()
+		if fenced && isFile {
+			c.update(func() { refusal = c.fence.Opens(address) })
+		} else if fenced && refusal == nil && t.hold(event) {
+			return
+		}
+		if isFile = false; refusal != nil && event.FrameID == t.mainFrame() && event.ResourceType == network.ResourceTypeDocument {
+			c.update(func() { t.refusal = refusal })
+		}
+		break
+	}
+	if refusal != nil || isFile && b.process != nil {
+		block(root, event)
+	} else {
+		proceed(root, event)
+	}
+}
+
+func proceed(session *cdp.Session, event *fetch.EventRequestPaused) {
+	cdp.Send(session, fetch.ContinueRequest, fetch.ContinueRequestParams{RequestID: event.RequestID})
+}
+
+// abort stops a request and leaves its page as it is, where block would put an error page in its place.
+func (h Held) abort() {
+	c := h.tab.context
+	cdp.Send(c.browser.conn.Root(), fetch.FailRequest, fetch.FailRequestParams{RequestID: h.event.RequestID, ErrorReason: "Aborted"})
+	if h.event.ResourceType == network.ResourceTypeDocument {
+		if delete(h.tab.work.loading, h.event.FrameID); h.tab.top.documents == 0 && h.tab != c.current {
+			go c.CloseTab(context.Background(), h.tab) //nolint:errcheck // a popup that was to show it is only left empty
+		}
+	}
+}
+
+// hold reports whether the fence has taken a request in hand.
+func (t *Tab) hold(event *fetch.EventRequestPaused) (taken bool) {
+	c := t.context
+	c.update(func() {
+		held := Held{URL: event.Request.URL, Method: event.Request.Method, Redirected: event.RedirectedRequestID != "", Scripted: t.scripted, event: event, tab: t}
+		for _, entry := range event.Request.PostDataEntries {
+			held.Body += string(entry.Bytes)
+		}
+		travels := event.FrameID == t.mainFrame() && event.ResourceType == network.ResourceTypeDocument
+		if c.fence == nil || !travels && !held.Scripted {
+			return
+		}
+		held.Leaves = !c.fence.Holds(held.URL) && (travels || !slices.Contains(t.suppliers, site.Of(held.URL)))
+		switch {
+		case c.actor != nil && (held.Leaves || held.Scripted && held.Writes() && !held.Redirected):
+			taken, c.held = true, append(c.held, held)
+			c.actor.interrupt(errHeld)
+		case held.Leaves && !c.fence.Lets(held.URL):
+			taken = true
+			held.abort()
+			c.announce("The page was kept from going to %s, which is not a site of the task.", view.Inline(site.Of(held.URL), 100))
+		}
+	})
+	return taken
+}
+
+// decide puts the requests that are held to the fence. After a refusal it stops the rest.
+func (t *Tab) decide(ctx context.Context) (refusal error) {
+	c := t.context
+	for {
+		c.mu.Lock()
+		waiting, fence := slices.Clone(c.held), c.fence
+		c.mu.Unlock()
+		if len(waiting) == 0 {
+			return refusal
+		}
+		held := waiting[0]
+		if refusal == nil {
+			refusal = fence.Ask(ctx, held)
+		}
+		c.update(func() {
+			if c.held = c.held[1:]; refusal != nil {
+				held.abort()
+				return
+			}
+			proceed(c.browser.conn.Root(), held.event)
+			held.tab.work.resume(held.event.FrameID)
+		})
+	}
+}
+
+// Barred says why the tab's page is not for errand to read or use, or is nil.
+func (t *Tab) Barred() error {
+	t.context.mu.Lock()
+	address, server := t.url, t.server
+	t.context.mu.Unlock()
+	switch scheme, _, _ := strings.Cut(address, ":"); scheme {
+	case "http", "https":
+		if site.IsRefusedIP(server) {
+			return fmt.Errorf("%s leads to a link-local or metadata address, which errand does not read", site.Of(address))
+		}
+		return t.context.browser.options.Origins.Check(address)
+	case "", "about", "data", "blob", "file", "chrome-error":
+		return nil
+	}
+	return fmt.Errorf("%s is one of the browser's own pages, which errand does not use: open a web address", view.Inline(address, 80))
+}
+
+// Reaches says why the browser may make no request to a web address, or is nil.
+func (c *Context) Reaches(address string) error { return c.browser.options.Origins.Check(address) }

@@ -1,0 +1,123 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/engine"
+	"errand/internal/guard"
+	"errand/internal/site"
+	"errand/internal/store"
+	"errand/tool"
+)
+
+func (a *app) approvalsCommand() *cobra.Command {
+	var asJSON, forRun, always bool
+	list := &cobra.Command{
+		Use: "list", Short: "List the open questions, and what is allowed for always", Args: cobra.NoArgs,
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+			questions, err := journal.Questions(ctx)
+			grants, unread := engine.Grants{Store: journal}.List(ctx)
+			if err = errors.Join(err, unread); err != nil {
+				return err
+			} else if asJSON {
+				return a.printJSON(map[string]any{"questions": questions, "always": grants})
+			}
+			a.listQuestions(questions, grants)
+			return nil
+		}),
+	}
+	list.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	allow := &cobra.Command{
+		Use: "allow ID [ANSWER]", Short: "Say yes to a question, or answer it with a text or a code", Args: cobra.MinimumNArgs(1),
+		Example: "  errand approvals allow 7 --always\n  errand approvals allow 8 482913",
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+			choice := guard.Once
+			if always {
+				choice = guard.Always
+			} else if forRun {
+				choice = guard.ForRun
+			}
+			return a.answer(ctx, journal, args[0], store.Answer{Choice: string(choice), Text: strings.Join(args[1:], " ")})
+		}),
+	}
+	allow.Flags().BoolVar(&forRun, "for-run", false, "allow that effect on that site until the run ends")
+	allow.Flags().BoolVar(&always, "always", false, "allow that effect on that site from now on")
+	deny := &cobra.Command{
+		Use: "deny ID", Short: "Say no to a question", Args: cobra.ExactArgs(1),
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+			return a.answer(ctx, journal, args[0], store.Answer{Choice: string(guard.No)})
+		}),
+	}
+	revoke := &cobra.Command{Use: "revoke SITE [EFFECT]", Short: "Take back what is allowed on a site for always", Args: cobra.RangeArgs(1, 2), RunE: a.withStore(a.revoke)}
+	return group("approvals", "Answer the questions of runs, from any terminal", list, allow, deny, revoke)
+}
+
+func (a *app) listQuestions(questions []store.Question, grants []guard.Grant) {
+	if len(questions) == 0 {
+		a.print("No question is open.")
+	}
+	for _, q := range questions {
+		state := "is waiting"
+		if !q.Waiting {
+			state = "got no answer; one given by " + q.Expires.Format("15:04") + " counts for the next try"
+		}
+		a.print("%d: %s, asked at %s. Run %d %s.\n    %s", q.ID, strings.TrimSpace(q.Effect+" "+q.Kind), q.Asked.Format(time.TimeOnly), q.Run, state, strings.ReplaceAll(q.Text, "\n", "\n    "))
+	}
+	for _, grant := range grants {
+		a.print("Always allowed on %s: %s", grant.Site, grant.Effect)
+	}
+}
+
+func (a *app) answer(ctx context.Context, journal *store.Store, number string, answer store.Answer) error {
+	id, err := strconv.ParseInt(number, 10, 64)
+	if err != nil {
+		return usageError{fmt.Errorf("%q is not a question's number", number)}
+	}
+	questions, err := journal.Questions(ctx)
+	i := slices.IndexFunc(questions, func(q store.Question) bool { return q.ID == id })
+	switch {
+	case err != nil:
+		return err
+	case i < 0:
+		return fmt.Errorf("question %d is not open: see `errand approvals list`", id)
+	case !slices.Contains(questions[i].Choices, answer.Choice):
+		return fmt.Errorf("question %d takes only: %s", id, strings.Join(questions[i].Choices, ", "))
+	case answer.Text != "" && questions[i].Kind == string(guard.Consent):
+		return usageError{fmt.Errorf("question %d takes no text: for more than once, give --for-run or --always", id)}
+	}
+	q := questions[i]
+	if err = journal.Reply(ctx, id, answer); err == nil && answer.Choice == string(guard.Always) {
+		err = engine.Grants{Store: journal}.Add(ctx, guard.Grant{Effect: tool.Effect(q.Effect), Site: q.Site})
+	}
+	if err == nil && q.Waiting {
+		a.print("Answered: %s.", answer.Choice)
+	} else if err == nil {
+		a.print("Answered: %s. Run %d is no longer waiting, so it counts for the next try at the same action.", answer.Choice, q.Run)
+	}
+	return err
+}
+
+func (a *app) revoke(ctx context.Context, journal *store.Store, args []string) error {
+	kept := engine.Grants{Store: journal}
+	grants, err := kept.List(ctx)
+	grants = slices.DeleteFunc(grants, func(g guard.Grant) bool {
+		return g.Site != site.Of(args[0]) || len(args) > 1 && string(g.Effect) != args[1]
+	})
+	if err == nil && len(grants) == 0 {
+		return fmt.Errorf("nothing like %q is allowed for always: see `errand approvals list`", strings.Join(args, " "))
+	}
+	for i := 0; i < len(grants) && err == nil; i++ {
+		if err = kept.Revoke(ctx, grants[i]); err == nil {
+			a.print("%s on %s asks again.", grants[i].Effect, grants[i].Site)
+		}
+	}
+	return err
+}

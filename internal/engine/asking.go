@@ -1,0 +1,177 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/guard"
+	"errand/internal/site"
+	"errand/internal/store"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+const (
+	// DefaultWait is how long a question waits where someone can be asked.
+	DefaultWait = 10 * time.Minute
+	// lateAnswer is how much longer one for consent can be answered, for the next try at the same action.
+	lateAnswer = time.Hour
+	// answerPoll parts two looks for an answer from another process.
+	answerPoll = 200 * time.Millisecond
+	// noticeDelay is how long a question is open before the desktop tells of it.
+	noticeDelay = 3 * time.Second
+
+	elsewhere = "the person, with errand approvals"
+)
+
+func (s *Session) attended() bool {
+	return s.options.Ask != nil && (s.options.Attended == nil || s.options.Attended())
+}
+
+// ask puts a question at the session's door and to `errand approvals` alike. The first answer counts.
+func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply, err error) {
+	if s.run == nil {
+		return s.options.Ask.Put(ctx, q)
+	}
+	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.engine.options.Browser.Headless && s.engine.options.Browser.Endpoint == "" {
+		q.Details = append(q.Details, tool.Detail{Label: "Note", Text: "The browser has no window. To act in it, run without --headless, or sign in first with `errand login`."})
+	}
+	journal, wait, attended := s.engine.store, s.engine.options.Wait, s.attended()
+	if wait == 0 && attended {
+		wait = DefaultWait
+	}
+	posted := store.Question{
+		Kind: string(q.Kind), Effect: string(q.Effect), Site: site.Of(q.URL), Subject: subjectOf(q), Text: q.String(), Picture: q.Picture,
+		Waiting: wait > 0, Expires: time.Now().Add(wait + lateAnswer),
+	}
+	for _, choice := range q.Choices {
+		posted.Choices = append(posted.Choices, string(choice))
+	}
+	if late, err := journal.Redeem(ctx, posted.Subject); err != nil || late.Choice != "" && q.Kind == guard.Consent {
+		return s.heed(ctx, q, replyOf(late), err)
+	} else if q.ID, err = s.run.Post(ctx, posted); err != nil {
+		return guard.Reply{}, tool.Fatal(err)
+	}
+	if wait > 0 {
+		reply, err = s.awaitAnswer(ctx, q, wait, attended)
+	}
+	if err == nil && reply.Answer == guard.Nobody && q.Kind == guard.Consent {
+		reply.ID = q.ID
+		return reply, journal.Abandon(ctx, q.ID)
+	}
+	late, unwritten := journal.Withdraw(ctx, q.ID)
+	if guard.Answer(late.Choice) == guard.No { // both answered at once
+		reply = replyOf(late)
+	}
+	return s.heed(ctx, q, reply, cmp.Or(err, unwritten))
+}
+
+func replyOf(answer store.Answer) guard.Reply {
+	return guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: elsewhere}
+}
+
+// heed keeps an answer that is for always.
+func (s *Session) heed(ctx context.Context, q guard.Question, reply guard.Reply, err error) (guard.Reply, error) {
+	if err == nil && reply.Answer == guard.Always && slices.Contains(q.Choices, guard.Always) {
+		err = Grants{s.engine.store}.Add(ctx, guard.Grant{Effect: q.Effect, Site: site.Of(q.URL)})
+	}
+	return reply, err
+}
+
+func (s *Session) awaitAnswer(parent context.Context, q guard.Question, wait time.Duration, attended bool) (guard.Reply, error) {
+	ctx, cancel := context.WithTimeout(parent, wait)
+	defer cancel()
+	if notify := s.engine.options.Notify; notify != nil {
+		defer time.AfterFunc(noticeDelay, func() { notify(fmt.Sprintf("Question %d: %s", q.ID, view.Inline(q.String(), 160))) }).Stop()
+	}
+	found := make(chan guard.Reply, 1)
+	go func() {
+		defer close(found)
+		for ctx.Err() == nil {
+			select {
+			case <-ctx.Done():
+			case <-time.After(answerPoll):
+				if answer, _ := s.engine.store.Take(ctx, q.ID); answer.Choice != "" { // a database that is busy is tried again
+					found <- replyOf(answer)
+					cancel()
+				}
+			}
+		}
+	}()
+	var reply guard.Reply
+	var err error
+	if attended {
+		reply, err = s.options.Ask(ctx, q)
+	}
+	if unheard := reply.Answer == guard.Nobody && err == nil; unheard && ctx.Err() == nil && s.engine.options.Wait > 0 {
+		s.note("%s\nWaiting %s for `errand approvals allow %d`, or deny.", q, wait, q.ID)
+		<-ctx.Done()
+	}
+	expired := ctx.Err() != nil
+	cancel()
+	switch other := <-found; {
+	case parent.Err() != nil:
+		return guard.Reply{}, context.Cause(parent)
+	case other.Answer != guard.Nobody && (reply.Answer != guard.No || err != nil):
+		return other, nil
+	case expired && (err != nil || reply.Answer == guard.Nobody):
+		return guard.Reply{Waited: wait}, nil
+	}
+	return reply, err
+}
+
+var (
+	refMark = regexp.MustCompile(` \[e\d+\]`)
+	// formQuery is the end of a heading, where pages with a form keep a number that changes at each visit.
+	formQuery = regexp.MustCompile(`( · https?://[^?\s"]*)\?[^\s"]*$`)
+)
+
+// subjectOf is the same when a later run asks about the same action.
+func subjectOf(q guard.Question) string {
+	summary := refMark.ReplaceAllString(q.Summary, "")
+	if q.Effect == tool.Send && q.Details != nil {
+		summary = formQuery.ReplaceAllString(summary, "$1")
+	}
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", []any{q.Kind, q.Effect, site.Of(q.URL), summary, q.Details})))
+}
+
+// grantsShelf holds a document named "EFFECT SITE" for each grant.
+const grantsShelf = "grants"
+
+// Grants are the effects that the person has allowed for always, each on a site.
+type Grants struct{ Store *store.Store }
+
+func grantName(g guard.Grant) string { return string(g.Effect) + " " + g.Site }
+
+// Has is false if the store cannot be read.
+func (g Grants) Has(grant guard.Grant) bool {
+	content, _ := g.Store.Document(context.Background(), grantsShelf, grantName(grant))
+	return content != ""
+}
+
+// Add keeps a grant.
+func (g Grants) Add(ctx context.Context, grant guard.Grant) error {
+	return g.Store.Put(ctx, store.Document{Shelf: grantsShelf, Name: grantName(grant), Content: string(guard.Always)})
+}
+
+// Revoke forgets one.
+func (g Grants) Revoke(ctx context.Context, grant guard.Grant) error {
+	return g.Store.Put(ctx, store.Document{Shelf: grantsShelf, Name: grantName(grant)})
+}
+
+// List returns them all.
+func (g Grants) List(ctx context.Context) ([]guard.Grant, error) {
+	documents, err := g.Store.Documents(ctx, grantsShelf)
+	grants := []guard.Grant{}
+	for _, d := range documents {
+		effect, where, _ := strings.Cut(d.Name, " ")
+		grants = append(grants, guard.Grant{Effect: tool.Effect(effect), Site: where})
+	}
+	return grants, err
+}

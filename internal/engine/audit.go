@@ -1,0 +1,83 @@
+package engine
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"errand/internal/skills"
+	"errand/internal/store"
+	"errand/internal/workflow"
+	"errand/internal/workflow/replay"
+	"errand/tool"
+)
+
+// journal records a session's calls in its present run. Calls outside any task share one
+// run, which lasts as long as the session.
+type journal struct{ *Session }
+
+func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) error, error) {
+	if j.run == nil {
+		var err error
+		if j.run, err = j.engine.store.StartRun(ctx, j.options.Door, "calls over "+j.options.Door, ""); err != nil {
+			return nil, err
+		}
+	}
+	last, outer := j.skills.Trace(), j.pictures
+	j.nested, j.pictures = nil, nil
+	end, err := j.run.Begin(ctx, call)
+	return func(outcome tool.Outcome) error {
+		trace := cmp.Or(j.nested, j.skills.Trace())
+		var evidence store.Evidence
+		if trace != last { // or else the call did not reach the browser
+			evidence.Trace = workflow.Inline(trace)
+			if outcome.Err != nil && ctx.Err() == nil && j.nested == nil && (j.pictures == nil || !errors.Is(outcome.Err, tool.ErrDeclined) && !errors.Is(outcome.Err, tool.ErrNeedsHuman)) {
+				j.snap(ctx, true)
+			}
+		}
+		evidence.Pictures, j.pictures, j.nested = j.pictures, outer, nil
+		return end(outcome, evidence)
+	}, err
+}
+
+// snap adds a picture of the page to the call's record, and returns the path that it will have, or
+// nothing. It is written while the call goes on.
+func (s *Session) snap(ctx context.Context, failed bool) string {
+	if s.run == nil || !s.run.HasRoomForPicture() {
+		return ""
+	}
+	picture := s.skills.Snap(ctx, failed)
+	if picture == nil {
+		return ""
+	}
+	path, save := s.run.NewPicture()
+	s.pictures = append(s.pictures, path)
+	s.engine.pictures.Go(func() {
+		if data := <-picture; data != nil {
+			_ = save(data) // the record says that it is missing
+		}
+	})
+	return path
+}
+
+// doorman is the gate as the registry knows it. It keeps secrets out of questions, and takes a picture before each effect.
+type doorman struct{ *Session }
+
+func (d doorman) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
+	call.Name, _ = skills.Current(call.Name, nil)
+	call.Args = []byte(d.engine.secrets.Mask().HideJSON(string(call.Args)))
+	return d.gate.Admit(ctx, call, effect)
+}
+
+func (d doorman) Permit(ctx context.Context, intent tool.Intent) (string, error) {
+	hide := d.engine.secrets.Hide
+	intent.Tool, _ = skills.Current(intent.Tool, nil)
+	intent.Summary, intent.Details = hide(intent.Summary), slices.Clone(intent.Details)
+	for i := range intent.Details {
+		intent.Details[i].Text = hide(intent.Details[i].Text)
+	}
+	d.picture = d.snap(ctx, false)
+	defer func() { d.picture = "" }()
+	return replay.Gate{Next: d.gate}.Permit(ctx, intent)
+}

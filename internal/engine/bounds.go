@@ -1,0 +1,82 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"errand/internal/guard"
+	"errand/internal/secret"
+	"errand/internal/site"
+	"errand/internal/skills"
+	"errand/tool"
+)
+
+// readPolicy reads the file that was named, or else the home's own if there is one.
+func readPolicy(options Options) (guard.Policy, error) {
+	file := options.PolicyFile
+	if file == "" {
+		file = filepath.Join(options.Home, "policy.yaml")
+		if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+			return guard.Policy{}, nil
+		}
+	}
+	var tools []*tool.Tool
+	return guard.ReadPolicy(file, func(pattern string) bool {
+		if tools == nil {
+			tools = skills.NewSession(skills.Options{}).Tools()
+		}
+		return strings.HasPrefix(pattern, WorkflowPrefix) || pattern == "errand_run" || strings.Contains(pattern, "*") && !strings.HasPrefix(pattern, "browser_") ||
+			slices.ContainsFunc(tools, func(t *tool.Tool) bool {
+				current, _ := skills.Current(t.Name, nil)
+				fits, _ := path.Match(pattern, current)
+				return fits
+			})
+	})
+}
+
+// readSecrets gathers the keyring's, the environment's and the file's. Of one name, the later counts.
+func (e *Engine) readSecrets(ctx context.Context) error {
+	kept, err := secret.Keyring{Store: e.store}.List(ctx, true)
+	given, unread := secret.FromEnvironment()
+	if e.secrets = secret.NewVault(slices.Concat(kept, given, e.options.Secrets)...); e.secrets != nil {
+		e.store.Mask = func(text string) string { return e.secrets.Mask().HideJSON(text) }
+	}
+	return errors.Join(err, unread)
+}
+
+// folders are those that the person has named, with the working folder.
+func (e *Engine) folders() guard.Folders {
+	o := e.options
+	f := guard.Folders{Open: slices.Clone(o.Folders), Private: slices.Concat(o.PrivateFiles, []string{o.Home, o.PolicyFile, o.Browser.ProfileDir})}
+	f.Private = slices.DeleteFunc(f.Private, func(path string) bool { return path == "" })
+	if working, err := os.Getwd(); err == nil && !guard.IsRoot(working) {
+		f.Open = append(f.Open, working)
+	}
+	return f
+}
+
+// enter bounds the session to a task that the person gave in some words, until leave is called.
+// Its sites are those that the words mention, and those of the addresses.
+func (s *Session) enter(words string, addresses ...string) (leave func()) {
+	leave = s.scope.Enter(words+"\n"+s.engine.secrets.Hide(words), true)
+	s.scope.Name(slices.Concat(site.Named(words), addresses)...)
+	return leave
+}
+
+// beginRun comes before a run that is inside no other, and returns what comes after it. With
+// elsewhere it opens a site of its own. A client, which a page may steer, cannot move secrets so.
+func (s *Session) beginRun(elsewhere bool) (end func()) {
+	if s.run != nil {
+		return func() {}
+	} else if elsewhere && !s.options.ForClient {
+		s.skills.Rebind()
+	}
+	return s.gate.EndRun
+}

@@ -1,0 +1,114 @@
+package guard
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"errand/internal/view"
+)
+
+// maxWall is the most text, in bytes, on a page that is only there to stop the visitor.
+const maxWall = 2500
+
+var (
+	captchaFrame  = regexp.MustCompile(`(?i)^[^?#]*(captcha|challenges\.cloudflare\.com|turnstile|arkoselabs|geetest)`)
+	captchaAnswer = regexp.MustCompile(`(?i)(captcha|turnstile)-response`)
+)
+
+// IsCaptcha is true for a part of a test that only a person may pass.
+func IsCaptcha(e *view.Element) bool {
+	documents := e.Documents()
+	if slices.ContainsFunc(documents[:len(documents)-1], captchaFrame.MatchString) {
+		return true
+	} else if e.IsField() || e.IsCheckable() {
+		return FieldOf(e).Kind != Search && captchas.in(read(e.Name()+" "+e.Attr("name")+" "+e.Attr("id")))
+	}
+	name := read(e.Name())
+	return captchaFrame.MatchString(e.Attr("src")) && !strings.Contains(e.Attr("src"), "size=invisible") ||
+		e.Role != "link" && e.Role != "text" && name.length() <= 6 && captchas.in(name) && !strings.Contains(strings.Join(name, ""), "captcha")
+}
+
+// Captcha returns the part of the page's CAPTCHA that is still to be done, or nil.
+func Captcha(page *view.Page) *view.Element {
+	if slices.ContainsFunc(page.Fields(), func(e *view.Element) bool { return captchaAnswer.MatchString(e.Attr("name")) && e.Value() != "" }) {
+		return nil
+	}
+	for _, e := range slices.Concat(page.Embeds(), page.Controls(true)) {
+		if e.Role != "link" && IsCaptcha(e) && !e.Checked() && (!e.IsEditable() || e.Value() == "") {
+			return e
+		}
+	}
+	return nil
+}
+
+// Wall is what a page wants before it lets the visitor on. Its zero value wants nothing.
+type Wall struct {
+	Captcha, Account, Password *view.Element
+	// Code is the field for a second factor, or a box for each of its digits.
+	Code []*view.Element
+}
+
+// WallOf finds what a page that has little else on it wants.
+func WallOf(page *view.Page) Wall {
+	if page.TextSize() > maxWall {
+		return Wall{}
+	}
+	return FormOf(page)
+}
+
+// FormOf is WallOf for a page of any size.
+func FormOf(page *view.Page) (w Wall) {
+	var lines, passwords []*view.Element
+	for _, e := range page.Controls(true) {
+		if !e.IsEditable() || e.Disabled() || e.OpensOnClick() && e.Role != "combobox" || IsCaptcha(e) {
+			continue
+		}
+		switch f := FieldOf(e); {
+		case f.Kind == Lines, strings.Contains(f.Label, "new-password"):
+			return Wall{}
+		case f.Kind != Search && codes.in(read(f.Label+" "+e.Attr("name"))), e.Attr("maxlength") == "1":
+			w.Code = append(w.Code, e)
+		case f.Kind == Password:
+			passwords = append(passwords, e)
+		case f.Kind == Line:
+			lines = append(lines, e)
+		}
+	}
+	if len(lines) > 1 || len(passwords) > 1 {
+		return Wall{}
+	}
+	said := func(v vocabulary) bool { return page.TextSize() <= maxWall && v.in(read(page.Title+" "+page.Text())) }
+	if len(w.Code) > 0 && w.Code[0].Attr("maxlength") == "1" && (len(w.Code) < 4 || !said(codes)) {
+		w.Code = nil
+	}
+	if len(passwords) == 1 {
+		w.Password = passwords[0]
+	}
+	if len(lines) == 1 {
+		switch label := FieldOf(lines[0]).Label; {
+		case w.Password != nil, strings.HasSuffix(label, " username"), accounts.in(read(label)) && signingIn.in(read(page.Title+" "+page.SettingOf(lines[0]).Near())):
+			w.Account = lines[0]
+		case w.Code == nil && !accounts.in(read(label)) && slices.ContainsFunc(read(label), func(word string) bool { return word == "code" || word == "码" }) && said(codes):
+			w.Code = lines
+		default:
+			return Wall{} // an ordinary form
+		}
+	}
+	if page.TextSize() <= maxWall {
+		w.Captcha = Captcha(page)
+	}
+	return w
+}
+
+// SignsOut is true for the control that ends a session.
+func SignsOut(e *view.Element) bool { return signingOut.in(read(e.Name())) }
+
+// SignsIn is true for a control that leads to the form for signing in.
+func SignsIn(e *view.Element) bool { return signingIn.is(read(e.Name())) && !e.IsField() }
+
+// GoesOn is true for a button that takes a form for signing in to its next step.
+func GoesOn(e *view.Element) bool {
+	name := read(e.Name())
+	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || onward.begins(name))
+}

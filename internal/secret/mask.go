@@ -1,0 +1,204 @@
+package secret
+
+import (
+	"bytes"
+	"encoding/base32"
+	"encoding/base64"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// distinctive is the length from which a value is looked for in other cases, with gaps, backwards and
+// encoded as a whole. A shorter one would be found in ordinary text.
+const distinctive = 6
+
+// maxGap is how many blank characters may part two of a value's.
+const maxGap = 3
+
+// Mask finds the values of secrets in texts. A nil Mask finds none.
+type Mask struct {
+	// starts holds the forms by the bytes that they can begin with.
+	starts [256][]*form
+}
+
+// form is a value in one encoding. Each of its characters may be escaped in a way of its own.
+type form struct {
+	reference string
+	spellings [][]string
+	loose     bool
+}
+
+func (m *Mask) add(name, value string) {
+	forms, loose := []string{value}, len(value) >= distinctive
+	if loose {
+		backwards := []rune(value)
+		codes := strings.Trim(strings.ReplaceAll(fmt.Sprint(backwards), " ", ","), "[]")
+		slices.Reverse(backwards)
+		forms = append(forms, string(backwards), codes, hex.EncodeToString([]byte(value)),
+			base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString([]byte(value)))
+		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+			forms = append(forms, encoding.EncodeToString([]byte(value)))
+			// Inside a longer text it may begin at any of three places, and its ends mix with what is around it.
+			for shift, mixed := range []int{0, 2, 3} {
+				forms = append(forms, encoding.EncodeToString([]byte("..."[:shift] + value))[mixed:(shift+len(value))*8/6])
+			}
+		}
+	}
+	slices.Sort(forms)
+	for _, text := range slices.Compact(forms) {
+		f := &form{reference: Reference(name), loose: loose}
+		for _, r := range text {
+			f.spellings = append(f.spellings, spellingsOf(r, loose))
+		}
+		for i := 0; text != "" && i < len(f.spellings[0]); i++ {
+			if first := f.spellings[0][i][0]; !slices.Contains(m.starts[first], f) {
+				m.starts[first] = append(m.starts[first], f)
+			}
+		}
+	}
+}
+
+var namedEscapes = map[rune][]string{
+	'&': {"&amp;", "&amp;amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;", `\\\"`}, '\'': {"&apos;", "&#039;"}, '\\': {`\\\\`},
+	' ': {"+", "&nbsp;", "\u00a0"}, '\n': {`\n`, `\r\n`, "\r\n", " "}, '\t': {`\t`, " "},
+}
+
+// spellingsOf lists the ways in which addresses, scripts and markup write a character, the longest first.
+func spellingsOf(r rune, anyCase bool) []string {
+	var percent, unicodeEscape strings.Builder
+	for _, b := range []byte(string(r)) {
+		fmt.Fprintf(&percent, "%%%02x", b)
+	}
+	for _, unit := range utf16.AppendRune(nil, r) {
+		fmt.Fprintf(&unicodeEscape, `\u%04x`, unit)
+	}
+	all := append([]string{
+		string(r), percent.String(), strings.ReplaceAll(percent.String(), "%", "%25"), unicodeEscape.String(),
+		fmt.Sprintf(`\x%02x`, r), fmt.Sprintf("&#%d;", r), fmt.Sprintf("&#x%x;", r),
+	}, namedEscapes[r]...)
+	if unicode.IsPunct(r) || unicode.IsSymbol(r) {
+		all = append(all, `\`+string(r))
+	} else if anyCase {
+		all = append(all, string(unicode.ToUpper(r)), string(unicode.ToLower(r)))
+	}
+	slices.SortFunc(all, func(a, b string) int { return len(b) - len(a) })
+	return slices.Compact(all)
+}
+
+// match returns where the form ends if its characters from unit on stand in the text at a place, or else zero.
+func (f *form) match(text string, at, unit int) int {
+	if unit == len(f.spellings) {
+		return at
+	}
+	for gap := 0; at < len(text); gap++ {
+		for _, spelling := range f.spellings[unit] {
+			end := at + len(spelling)
+			if text[at] == spelling[0] && end <= len(text) && (len(spelling) == 1 || strings.EqualFold(text[at:end], spelling)) {
+				if end = f.match(text, end, unit+1); end > 0 {
+					return end
+				}
+			}
+		}
+		r, size := utf8.DecodeRuneInString(text[at:])
+		if at += size; !f.loose || unit == 0 || gap == maxGap || !unicode.IsSpace(r) && !unicode.Is(unicode.Cf, r) {
+			break
+		}
+	}
+	return 0
+}
+
+// scan calls found for each place that holds a secret. It passes over references.
+func (m *Mask) scan(text string, found func(start, end int, reference string)) {
+	for at := 0; m != nil && at < len(text); {
+		end, reference := 0, ""
+		for _, f := range m.starts[text[at]] {
+			if longer := f.match(text, at, 0); longer > end { // one secret may be part of another
+				end, reference = longer, f.reference
+			}
+		}
+		if end > 0 {
+			found(at, end, reference)
+		} else if text[at] == '{' {
+			end = at + m.referenceAt(text[at:])
+		}
+		at = max(end, at+1)
+	}
+}
+
+// referenceAt is the length of the reference to a known secret that a text begins with, or zero.
+func (m *Mask) referenceAt(text string) int {
+	for i := 0; i < len(m.starts) && strings.HasPrefix(text, "{{secret."); i++ {
+		for _, f := range m.starts[i] {
+			if strings.HasPrefix(text, f.reference) {
+				return len(f.reference)
+			}
+		}
+	}
+	return 0
+}
+
+// Spans lists the start and the end of each secret in a text.
+func (m *Mask) Spans(text string) (spans [][2]int) {
+	m.scan(text, func(start, end int, _ string) { spans = append(spans, [2]int{start, end}) })
+	return spans
+}
+
+// Hide puts a secret's reference wherever its value stands.
+func (m *Mask) Hide(text string) string {
+	var out []byte
+	copied := 0
+	m.scan(text, func(start, end int, reference string) {
+		out, copied = append(append(out, text[copied:start]...), reference...), end
+	})
+	if out == nil {
+		return text
+	}
+	return string(out) + text[copied:]
+}
+
+// HideJSON is Hide for a text that may be JSON, which then stays valid.
+func (m *Mask) HideJSON(text string) string {
+	var value any
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	hidden := m.Hide(text)
+	if hidden == text || !json.Valid([]byte(text)) || !strings.ContainsAny(text[:1], "{[") || decoder.Decode(&value) != nil {
+		return hidden
+	}
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(m.hideIn(value)) // what was decoded can be encoded
+	return strings.TrimSpace(out.String())
+}
+
+func (m *Mask) hideIn(value any) any {
+	switch value := value.(type) {
+	case string:
+		return m.Hide(value)
+	case json.Number:
+		if hidden := m.Hide(value.String()); len(value) >= distinctive && hidden != value.String() {
+			return hidden
+		}
+	case []any:
+		for i := range value {
+			value[i] = m.hideIn(value[i])
+		}
+	case map[string]any:
+		hidden := map[string]any{}
+		for key, inner := range value {
+			if len(key) >= 2*distinctive { // a shorter one names a field of errand's own
+				key = m.Hide(key)
+			}
+			hidden[key] = m.hideIn(inner)
+		}
+		return hidden
+	}
+	return value
+}

@@ -1,0 +1,191 @@
+// Package secret holds the values that errand types without a model seeing them, and finds them
+// again in whatever a page gives back.
+package secret
+
+import (
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/pquerna/otp"
+	"github.com/pquerna/otp/totp"
+
+	"errand/internal/site"
+)
+
+// References matches {{secret.NAME}}, and captures the name.
+var References = regexp.MustCompile(`\{\{\s*secret\.(\w+)\s*\}\}`)
+
+// Reference is what stands for a secret.
+func Reference(name string) string { return "{{secret." + name + "}}" }
+
+// Secret is a value with what is known of it.
+type Secret struct {
+	Name, Value string
+	// Sites are those that it may be typed on, as the person wrote them. Without any it belongs to a run's first site.
+	Sites string
+	// Source says where it is kept.
+	Source string
+	// Err is why the value could not be had.
+	Err error
+}
+
+var (
+	validName = regexp.MustCompile(`^\w{1,64}$`)
+	totpName  = regexp.MustCompile(`(?i)(^|_)TOTP($|_)`)
+)
+
+// IsTOTP is true for the seed of one-time codes. The present code is typed in its place.
+func (s Secret) IsTOTP() bool {
+	return strings.HasPrefix(s.Value, "otpauth://") || totpName.MatchString(s.Name)
+}
+
+// Check says what is wrong with a secret. It never quotes the value.
+func (s Secret) Check() error {
+	if !validName.MatchString(s.Name) {
+		return fmt.Errorf("%q cannot name a secret: use up to 64 letters, digits and underscores", s.Name)
+	} else if _, err := site.ParseSites(s.Sites); err != nil {
+		return fmt.Errorf("the sites of the secret %s: %w", s.Name, err)
+	} else if s.IsTOTP() && s.Value != "" {
+		_, err := s.code(time.Now())
+		return err
+	}
+	return nil
+}
+
+// seed returns the key of a TOTP secret with its settings.
+func (s Secret) seed() (string, totp.ValidateOpts) {
+	if key, err := otp.NewKeyFromURL(s.Value); err == nil && key.Type() == "totp" {
+		return key.Secret(), totp.ValidateOpts{Period: uint(key.Period()), Digits: key.Digits(), Algorithm: key.Algorithm()}
+	}
+	return strings.NewReplacer(" ", "", "-", "").Replace(s.Value), totp.ValidateOpts{Digits: otp.DigitsSix}
+}
+
+func (s Secret) code(at time.Time) (string, error) {
+	seed, options := s.seed()
+	code, err := totp.GenerateCodeCustom(seed, at, options)
+	if err != nil || seed == "" {
+		return "", fmt.Errorf("the secret %s is no TOTP key: give the otpauth:// address, or the letters that the site shows beside its QR code", s.Name)
+	}
+	return code, nil
+}
+
+// IsFor reports whether it may be typed at an address, in a run that began at first.
+func (s Secret) IsFor(address, first string) bool {
+	if sites, _ := site.ParseSites(s.Sites); len(sites) > 0 {
+		return sites.Has(address)
+	}
+	return site.Of(address) != "" && site.Of(address) == site.Of(first)
+}
+
+// Vault holds an engine's secrets. It is safe for concurrent use, and a nil one is empty.
+type Vault struct {
+	secrets map[string]Secret
+	mask    atomic.Pointer[Mask]
+
+	mu    sync.Mutex
+	codes map[string]string // the last that each TOTP secret gave
+}
+
+// NewVault takes the last of the secrets that have one name. It is nil if there are none.
+func NewVault(secrets ...Secret) *Vault {
+	if len(secrets) == 0 {
+		return nil
+	}
+	v := &Vault{secrets: map[string]Secret{}, codes: map[string]string{}}
+	mask := &Mask{}
+	for _, s := range secrets {
+		v.secrets[s.Name] = s
+	}
+	for _, s := range secrets { // one that another has replaced is still no one's to see
+		if mask.add(s.Name, s.Value); s.IsTOTP() {
+			seed, _ := s.seed()
+			mask.add(s.Name, seed)
+		}
+	}
+	v.mask.Store(mask)
+	return v
+}
+
+// Mask finds the vault's values.
+func (v *Vault) Mask() *Mask {
+	if v == nil {
+		return nil
+	}
+	return v.mask.Load()
+}
+
+// Hide is that of the mask.
+func (v *Vault) Hide(text string) string { return v.Mask().Hide(text) }
+
+// All lists the secrets by name.
+func (v *Vault) All() []Secret {
+	if v == nil {
+		return nil
+	}
+	return slices.SortedFunc(maps.Values(v.secrets), func(a, b Secret) int { return strings.Compare(a.Name, b.Name) })
+}
+
+// Find returns a secret that can be typed, or says why there is none.
+func (v *Vault) Find(name string) (Secret, error) {
+	if v != nil {
+		if s, known := v.secrets[name]; known && s.Err != nil {
+			return s, fmt.Errorf("the secret %s cannot be read: %w", name, s.Err)
+		} else if known {
+			return s, nil
+		}
+	}
+	return Secret{}, fmt.Errorf("there is no secret %s: add it with `errand secret set %[1]s`, as %s%[1]s, or to the file given to --secrets", name, variablePrefix)
+}
+
+// Reveal fills in a text's references, for typing at some addresses in a run that began at first.
+// A text that is just a secret's name refers to it too, as in Playwright MCP.
+func (v *Vault) Reveal(text, first string, addresses ...string) (string, error) {
+	if named, _ := v.Find(text); named.Name != "" {
+		text = Reference(text)
+	}
+	var failure error
+	revealed := References.ReplaceAllStringFunc(text, func(reference string) string {
+		value, err := v.reveal(References.FindStringSubmatch(reference)[1], first, addresses)
+		if err != nil {
+			failure = err
+		}
+		return value
+	})
+	if failure != nil {
+		return "", failure
+	}
+	return revealed, nil
+}
+
+func (v *Vault) reveal(name, first string, addresses []string) (string, error) {
+	s, err := v.Find(name)
+	for _, address := range addresses {
+		if err == nil && !s.IsFor(address, first) && s.Sites != "" {
+			err = fmt.Errorf("the secret %s belongs to %s, and is not typed for %.100q", name, s.Sites, address)
+		} else if err == nil && !s.IsFor(address, first) {
+			err = fmt.Errorf("the secret %s belongs to %s, the first site of this run, and is not typed for %.100q: state its sites to use it elsewhere", name, site.Of(first), address)
+		}
+	}
+	if err != nil || !s.IsTOTP() {
+		return s.Value, err
+	}
+	code, err := s.code(time.Now())
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	if err == nil && v.codes[name] != code {
+		mask := *v.Mask()
+		for i := range mask.starts {
+			mask.starts[i] = slices.Clip(mask.starts[i])
+		}
+		mask.add(name, code)
+		v.codes[name] = code
+		v.mask.Store(&mask)
+	}
+	return code, err
+}

@@ -1,0 +1,134 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// A question shows at most so many fields, and so many characters of each.
+const (
+	maxDetails = 12
+	maxDetail  = 1500
+)
+
+// permit puts an action on an element to the gate. The page may change while a person
+// thinks, so it returns the element as it is after the answer, if it still means the same.
+func (s *Session) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
+	e, err := s.approach(ctx, e, !effect.Harmless())
+	if err != nil || effect.Harmless() {
+		return e, err
+	}
+	setting := s.page.SettingOf(e)
+	intent := tool.Intent{Effect: effect, Summary: action + " " + s.page.Name(e), URL: e.Origin()}
+	if setting.Row != "" && setting.Row != e.Name() {
+		intent.Summary += fmt.Sprintf(" in the row %q", view.Inline(setting.Row, 100))
+	}
+	intent.Summary += " on " + s.page.Heading()
+	intent.Details, intent.Caution = s.describe(effect, setting)
+	if err := s.consent(ctx, intent); err != nil {
+		return nil, err
+	} else if e, err = s.resolve(ctx, e.Choice()); err != nil {
+		return nil, err
+	}
+	if now, _ := s.describe(effect, s.page.SettingOf(e)); !slices.Equal(lasting(now), lasting(intent.Details)) {
+		return nil, fmt.Errorf("what %s would do has changed since it was allowed, so %w", e, view.ErrStale)
+	}
+	return e, nil
+}
+
+// The labels of details that are not fields.
+const (
+	toLabel       = "To"
+	selectedLabel = "Selected"
+	dialogLabel   = "The page asks"
+)
+
+// lasting leaves out what may count down while a question is open.
+func lasting(details []tool.Detail) []tool.Detail {
+	return slices.DeleteFunc(slices.Clone(details), func(d tool.Detail) bool { return d.Label == dialogLabel })
+}
+
+// permitClick is permit for the pressing of a control.
+func (s *Session) permitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
+	setting := s.page.SettingOf(e)
+	return s.permit(ctx, s.raise(guard.Click(setting), s.options.ReadOnly && guard.Alters(setting)), "click", e)
+}
+
+// raise makes a change that would ask nobody one that --read-only refuses.
+func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
+	if s.options.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
+		return tool.Send
+	}
+	return effect
+}
+
+// approach comes before any use of an element. It returns the element as it is afterwards.
+func (s *Session) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
+	s.post.Watch(s.page)
+	s.post.Pressing(s.page, e)
+	if guard.SignsOut(e) {
+		s.signOut()
+	}
+	return s.yieldToCaptcha(ctx, e, commits)
+}
+
+func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
+	intent.URL = cmp.Or(intent.URL, s.URL())
+	s.weighty = s.weighty || !intent.Effect.Harmless() && intent.Effect != tool.Leave
+	if s.batch != nil && !intent.Effect.Harmless() {
+		return s.batch(ctx, intent)
+	}
+	return tool.Permit(ctx, intent)
+}
+
+// describe lists what an effect will be done to, and says why it needs a person if it does.
+func (s *Session) describe(effect tool.Effect, setting view.Setting) (details []tool.Detail, caution string) {
+	add := func(label, text string) {
+		if text != "" && len(details) < maxDetails {
+			details = append(details, tool.Detail{Label: view.Inline(cmp.Or(label, "Text"), 60), Text: text})
+		}
+	}
+	add(dialogLabel, setting.Dialog)
+	if effect == tool.Delete {
+		selected := s.page.Selected()
+		if more := len(selected) - maxListed; more > 0 {
+			selected = append(selected[:maxListed], fmt.Sprintf("and %d more", more))
+		}
+		add(selectedLabel, strings.Join(selected, "\n"))
+		return details, ""
+	} else if effect == tool.File {
+		return nil, ""
+	}
+	button := setting.Control
+	if button.IsField() {
+		button = setting.Submit
+	}
+	recipients := guard.Recipients(s.page, button)
+	var addresses []string
+	for _, r := range recipients {
+		addresses = append(addresses, r.Address)
+	}
+	add(toLabel, strings.Join(addresses, ", "))
+	fields := setting.Fields
+	if !setting.InForm { // its fields are anywhere, or in a frame
+		fields = slices.DeleteFunc(s.page.Fields(), func(e *view.Element) bool { return !e.IsShown() })
+	}
+	for _, e := range fields {
+		if value := e.Value(); e.IsCheckable() && e.Checked() {
+			add(e.Name(), "checked")
+		} else if !e.IsCheckable() && guard.FieldOf(e).Kind != guard.Search && !slices.Contains(addresses, strings.ToLower(value)) {
+			if shown := view.Inline(value, maxDetail); shown != value {
+				value = fmt.Sprintf("%s (%d bytes in all)", shown, len(value))
+			}
+			add(e.Name(), value)
+		}
+	}
+	return details, s.leak(setting.Control, fields, recipients)
+}

@@ -1,0 +1,97 @@
+package skills
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// maxKeyed bounds, in bytes, the text typed key by key that is checked as one.
+const maxKeyed = 200
+
+type pressArgs struct {
+	Key string `json:"key"`
+}
+
+func (s *Session) pressKey(ctx context.Context, args pressArgs) (tool.Result, error) {
+	scrolls, err := s.press(ctx, args.Key)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	if scrolls {
+		return s.reportScreen(ctx, "Pressed "+args.Key+".")
+	}
+	return s.report(ctx, "Pressed "+args.Key+".")
+}
+
+// press presses a key on the focused element, and reports whether it is one that scrolls.
+func (s *Session) press(ctx context.Context, key string) (scrolls bool, err error) {
+	chord, err := browser.ParseChord(key)
+	if err != nil {
+		return false, err
+	}
+	if _, err := s.look(ctx); err != nil {
+		return false, err
+	}
+	focus, err := s.tab.Focused(ctx)
+	if err != nil {
+		return false, err
+	}
+	e := s.page.At(focus)
+	if e == nil {
+		e = s.page.Root()
+	}
+	before := s.page
+	if err := s.permitKey(ctx, guard.Chord{Key: chord.Key(), Held: chord.Held()}, view.Inline(key, 40), e); err != nil {
+		return false, err
+	} else if s.page != before {
+		if now, err := s.tab.Focused(ctx); err != nil || now != focus {
+			return false, fmt.Errorf("the focus has left %s: click it and press the key again", e)
+		}
+	}
+	scrolls = slices.Contains([]string{"PageDown", "PageUp", "Home", "End"}, chord.Key()) && !e.IsEditable()
+	return scrolls, s.tab.Press(ctx, chord, focus.Frame)
+}
+
+func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
+	setting := s.page.SettingOf(e)
+	effect, control := guard.Key(chord, setting)
+	letter := utf8.RuneCountInString(chord.Key) == 1
+	edits, presses := letter || chord.Key == "Backspace" || chord.Key == "Delete", !e.IsEditable() && (chord.Key == "Enter" || chord.Key == " ")
+	switch {
+	case chord.Key == "Tab" || chord.Key == "Escape": // these only move on
+		s.post.Watch(s.page)
+		return nil
+	case holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
+		return errWholeSecret
+	case !s.options.ReadOnly:
+	case presses:
+		effect = s.raise(effect, guard.Alters(setting))
+	case edits:
+		effect = s.raise(effect, !s.onlyLooks(e))
+	}
+	action := "press " + name + " in"
+	if text := e.Value(); control != nil && !e.IsField() {
+		action, e = "press "+name+" for", control
+	} else if text != "" {
+		action = fmt.Sprintf("press %s after %q in", name, view.Inline(text, 200))
+	}
+	e, err := s.permit(ctx, effect, action, e)
+	if err != nil || !letter {
+		return err
+	}
+	s.post.Wrote(chord.Key)
+	s.keyed = s.keyed[max(0, len(s.keyed)-maxKeyed):] + chord.Key
+	if s.carries(e.Origin(), s.keyed) == "" {
+		return nil
+	} else if err = s.tell(ctx, e.Origin(), "key by key on "+s.page.Heading(), s.keyed); err == nil {
+		s.keyed = ""
+	}
+	return err
+}

@@ -1,0 +1,269 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+
+	"errand/internal/guard"
+	"errand/internal/secret"
+	"errand/internal/site"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+const (
+	loginTool = "browser_login"
+	// maxLoginSteps bounds the pages of one signing in.
+	maxLoginSteps = 8
+)
+
+// credentials are texts to type, or the names of secrets.
+type credentials struct {
+	Username string `json:"username,omitempty" jsonschema:"Or a secret's name" tool:"advanced,alias=user|email"`
+	Password string `json:"password,omitempty" jsonschema:"A secret's name" tool:"advanced"`
+	TOTP     string `json:"totp,omitempty" jsonschema:"A secret's name" tool:"advanced"`
+}
+
+// account is how a site was signed in to.
+type account struct {
+	credentials
+	// inside is true once that has worked. Until then it is not tried again, which could lock the account.
+	inside bool
+	// left is true once the caller has signed out on purpose.
+	left bool
+}
+
+var (
+	passwordName = regexp.MustCompile(`(?i)(^|_)(PASS(WORD|WD)?|PWD?)($|_)`)
+	usernameName = regexp.MustCompile(`(?i)(^|_)(USER(NAME)?|LOGIN|E?MAIL|ACCOUNT)$|^USER(NAME)?_`)
+	loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
+)
+
+// stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
+func (s *Session) stored(fits func(secret.Secret) bool, stated bool) string {
+	found := slices.DeleteFunc(s.options.Secrets.All(), func(one secret.Secret) bool {
+		return !fits(one) || !one.IsFor(s.URL(), s.first) || stated != (one.Sites != "")
+	})
+	if len(found) == 1 {
+		return found[0].Name
+	}
+	return ""
+}
+
+func isPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
+
+func isUsername(one secret.Secret) bool {
+	return usernameName.MatchString(one.Name) && !isPassword(one) && !one.IsTOTP()
+}
+
+// complete fills in what was not given from the last sign-in to the site, and then from its secrets.
+func (s *Session) complete(c credentials) credentials {
+	last := cmp.Or(s.accounts[site.Of(s.URL())], &account{})
+	pick := func(given, earlier string, fits func(secret.Secret) bool) string {
+		return cmp.Or(given, earlier, s.stored(fits, true), s.stored(fits, false))
+	}
+	return credentials{pick(c.Username, last.Username, isUsername), pick(c.Password, last.Password, isPassword), pick(c.TOTP, last.TOTP, secret.Secret.IsTOTP)}
+}
+
+// canSignIn is false for a form that takes a password in order to pay or to delete.
+func (s *Session) canSignIn(w guard.Wall) bool {
+	field := cmp.Or(w.Password, w.Account)
+	if field == nil {
+		return false
+	}
+	c := s.complete(credentials{})
+	effect, _ := guard.Key(guard.Chord{Key: "Enter"}, s.page.SettingOf(field))
+	return effect.Harmless() && c.Password != "" && (w.Account == nil || c.Username != "" || w.Account.Value() != "")
+}
+
+// hasExpired is true for a form that errand fills in unasked: the site was signed in to before, or has a password of its own in a task.
+func (s *Session) hasExpired(w guard.Wall) bool {
+	if last := s.accounts[site.Of(s.URL())]; last != nil {
+		return last.inside && !last.left && s.canSignIn(w)
+	}
+	return s.options.Scope.Bounded() && s.stored(isPassword, true) != "" && s.canSignIn(w)
+}
+
+func (s *Session) signOut() { s.accounts[site.Of(s.URL())] = &account{left: true} }
+
+// noteSignIn keeps what a task types into a form for signing in, to do it again.
+func (s *Session) noteSignIn(field *view.Element, text string) {
+	if form := guard.FormOf(s.page); form.Password == field && s.options.Scope.Bounded() {
+		known := &account{credentials: credentials{Password: text}}
+		if s.accounts[site.Of(s.URL())] = known; form.Account != nil {
+			known.Username = form.Account.Value()
+		}
+	}
+}
+
+func (s *Session) login(ctx context.Context, args credentials) (tool.Result, error) {
+	if _, err := s.look(ctx); err != nil {
+		return tool.Result{}, err
+	}
+	s.weighty = s.wasWeighty // the call that ran into the wall was the one before
+	return s.getPast(ctx, "", args)
+}
+
+// getPast signs in, and then goes on to the page that was wanted.
+func (s *Session) getPast(ctx context.Context, did string, given credentials) (tool.Result, error) {
+	sought, again := s.tab.Sought(), s.accounts[site.Of(s.URL())] != nil
+	// An action with an effect is never repeated.
+	returns := !s.weighty && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
+	attempt := &signing{Session: s, credentials: s.complete(given), site: site.Of(s.URL())}
+	if err := attempt.run(ctx); err != nil {
+		return tool.Result{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
+	}
+	switch {
+	case attempt.gavePassword && again:
+		did += "The session had expired, and is signed in again."
+	case attempt.gavePassword, attempt.gaveCode:
+		did += "Signed in."
+	default:
+		did += "The person has done the CAPTCHA."
+	}
+	if attempt.gavePassword && s.weighty {
+		did += " See whether the last action took effect."
+	} else if attempt.gavePassword && returns && !attempt.followedLink && s.URL() != sought {
+		if err := s.tab.Navigate(ctx, sought); err != nil {
+			return tool.Result{}, err
+		}
+	}
+	s.loseTrack()
+	return s.reportScreen(ctx, did)
+}
+
+// signing is one try at signing in.
+type signing struct {
+	*Session
+	credentials
+	site                                           string
+	followedLink, gaveName, gavePassword, gaveCode bool
+	handedOver                                     bool
+}
+
+func (g *signing) run(ctx context.Context) error {
+	for range maxLoginSteps {
+		page, err := g.look(ctx)
+		if err != nil {
+			return err
+		}
+		w := guard.FormOf(page)
+		if g.gavePassword {
+			w = guard.WallOf(page)
+		}
+		switch link := slices.IndexFunc(page.Controls(true), guard.SignsIn); {
+		case w.Password != nil && g.gavePassword, w.Password == nil && w.Account != nil && g.gaveName && !g.gavePassword:
+			return g.rejection("the name or the password")
+		case w.Password != nil, w.Account != nil && w.Code == nil && !g.gavePassword:
+			err = g.fillIn(ctx, w)
+		case w.Code != nil && g.gaveCode && g.TOTP != "":
+			return g.rejection("the one-time code, for which this machine's clock must be right")
+		case w.Code != nil:
+			err = g.secondFactor(ctx, w)
+		case w.Captcha != nil && !page.SameDocument(g.passed):
+			g.handedOver, err = true, g.awaitCaptcha(ctx)
+		case g.gavePassword:
+			g.accounts[g.site].inside = true
+			return nil
+		case g.gaveCode, g.handedOver:
+			return nil
+		case link >= 0 && !g.followedLink && !g.gaveName:
+			g.followedLink, err = true, g.clickAndLook(ctx, page.Controls(true)[link])
+		default:
+			return errors.New("the page has no form for a password: open that first, unless it is signed in already")
+		}
+		if err != nil && !errors.Is(err, errHandedOver) {
+			return err
+		}
+	}
+	return needsPerson{"it asks on and on"}
+}
+
+func (g *signing) rejection(what string) error {
+	return errors.New(strings.Join(append([]string{"it did not take " + what}, g.page.Alerts()...), ": "))
+}
+
+func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
+	if g.Password == "" {
+		return errors.New("no one secret is its password: name it as password, or add one with `errand secret set PASSWORD --site SITE`")
+	} else if w.Account != nil && g.Username == "" && w.Account.Value() == "" {
+		return errors.New("no one secret is its user name: give username")
+	}
+	name := strings.TrimSuffix(strings.TrimPrefix(g.Password, "{{secret."), "}}")
+	if _, err := g.options.Secrets.Reveal(secret.Reference(name), g.first, cmp.Or(w.Password, w.Account).Origin()); err != nil || !secret.References.MatchString(secret.Reference(name)) {
+		return cmp.Or(err, errors.New("password is the name of a secret, and not the password itself"))
+	}
+	if w.Account != nil && g.Username != "" {
+		if err := g.enter(ctx, w.Account, g.Username, false); err != nil {
+			return err
+		}
+	}
+	if g.gaveName = true; w.Password != nil {
+		if err := g.enter(ctx, w.Password, g.Password, false); err != nil {
+			return err
+		}
+		g.gavePassword, g.accounts[g.site] = true, &account{credentials: g.credentials}
+	}
+	if w.Code != nil && g.TOTP != "" {
+		return g.secondFactor(ctx, w)
+	}
+	return g.submit(ctx, cmp.Or(w.Password, w.Account))
+}
+
+// submit sends a field's form, unless the page has done that by itself.
+func (g *signing) submit(ctx context.Context, field *view.Element) error {
+	before := g.page
+	page, err := g.look(ctx)
+	if err != nil || !page.SameDocument(before) {
+		return err
+	} else if field = page.At(field.Address()); field == nil || !field.IsShown() {
+		return nil
+	} else if setting := page.SettingOf(field); setting.InForm && setting.Submit != nil && setting.Submit.IsShown() {
+		return g.clickAndLook(ctx, setting.Submit)
+	} else if _, err = g.press(ctx, "Enter"); err != nil {
+		return err
+	}
+	if after, err := g.look(ctx); err != nil || after.Differs(page) {
+		return err
+	}
+	return g.pressOwnButton(ctx, field)
+}
+
+// pressOwnButton is for a page that has no form, and does not heed Enter.
+func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error {
+	controls := g.page.Controls(true)
+	after := controls[1+slices.IndexFunc(controls, func(e *view.Element) bool { return e.ID() == field.ID() }):]
+	if i := slices.IndexFunc(after, guard.GoesOn); i >= 0 {
+		return g.clickAndLook(ctx, after[i])
+	}
+	return nil
+}
+
+func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
+	var code string
+	if g.gaveCode = true; g.TOTP != "" {
+		code, err = g.reveal(w.Code[0], g.TOTP)
+	} else {
+		need := g.site + " asks for a second factor: enter it in the browser, or give the code as your answer."
+		code, err = g.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
+	}
+	if err != nil || code == "" {
+		return err
+	}
+	parts := []string{code}
+	if len(w.Code) > 1 {
+		parts = strings.Split(strings.ReplaceAll(code, " ", ""), "")
+	}
+	for i, part := range parts[:min(len(parts), len(w.Code))] {
+		if err := g.tab.Type(ctx, w.Code[i], part, false); err != nil {
+			return err
+		}
+	}
+	return g.submit(ctx, w.Code[len(w.Code)-1])
+}
