@@ -128,8 +128,18 @@ func (b *Browser) watchTabs(ctx context.Context) error {
 	return cdp.Do(ctx, b.conn.Root(), target.SetAutoAttach, autoAttach("page"))
 }
 
-func autoAttach(kind string) target.SetAutoAttachParams {
-	return target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true), Filter: target.Filter{{Type: kind}}}
+func autoAttach(kinds ...string) target.SetAutoAttachParams {
+	params := target.SetAutoAttachParams{AutoAttach: true, WaitForDebuggerOnStart: true, Flatten: new(true)}
+	for _, kind := range kinds {
+		params.Filter = append(params.Filter, target.Filter{{Type: kind}}...)
+	}
+	return params
+}
+
+// letGo lets a target that is being held run without errand.
+func letGo(parent, held *cdp.Session, id target.SessionID) {
+	cdp.Send(held, runtime.RunIfWaitingForDebugger, proto.Empty{})
+	cdp.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: id})
 }
 
 func (b *Browser) attached(event *target.EventAttachedToTarget) {
@@ -141,8 +151,7 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 		owner.adopt(session, event.TargetInfo)
 		return
 	}
-	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
-	cdp.Send(b.conn.Root(), target.DetachFromTarget, target.DetachFromTargetParams{SessionID: event.SessionID})
+	letGo(b.conn.Root(), session, event.SessionID)
 }
 
 func (b *Browser) allContexts() []*Context {

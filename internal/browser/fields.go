@@ -30,9 +30,21 @@ type prepared struct {
 	Multiline bool   `json:"multiline"`
 }
 
-// Type replaces the text of a field. It never presses Enter, even for a line break. With
-// slowly, each key waits for the page to handle the one before.
-func (t *Tab) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
+// Pace is how a text is typed.
+type Pace int
+
+// The paces.
+const (
+	Briskly Pace = iota
+	// Slowly has each key wait for the page to handle the one before.
+	Slowly
+	// AtOnce never lets the page see a part of the text, by which a secret would get past its mask.
+	AtOnce
+)
+
+// Type replaces the text of a field. It never presses Enter, even for a line break.
+func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace) error {
+	slowly := pace == Slowly
 	return t.editField(ctx, e, time.Duration(len(text))*keyAllowance, func(ctx context.Context, field handle) error {
 		var state prepared
 		if err := field.call(ctx, formScript, "prepare", &state, text); err != nil || state.Done {
@@ -45,6 +57,9 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, slowly boo
 		}
 		if text == "" && state.Old != "" {
 			return t.backspace(ctx, 1)
+		} else if pace == AtOnce { // the key is for pages that check a field when one is released
+			inserted := cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text})
+			return cdp.WaitAll(ctx, append(t.stroke(namedKeys()["end"], 0), inserted)...)
 		}
 		if last := len(text) - 1; last > 0 && text[last] < utf8.RuneSelf && !slowly && !e.HearsKeys() {
 			cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text[:last]})

@@ -3,6 +3,7 @@ package browser
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -78,6 +79,7 @@ const exposedMark = "errand.exposed"
 // records are where Chromium keeps addresses, pages and what was typed into them. Logins are elsewhere.
 var records = []string{
 	"History*", "Favicons*", "Top Sites*", "Shortcuts*", "Network Action Predictor*", "Web Data*", "Sessions*", "Session Storage", "Cache", "Code Cache",
+	"segmentation_platform", "Segmentation Platform", "shared_proto_db", "Reporting and NEL*",
 }
 
 // Expose notes that one of the context's pages has had a secret, so that the browser's records of its pages go with it.
@@ -94,12 +96,12 @@ func scrub(options Options) {
 	if _, err := os.Stat(mark); err != nil || !options.OwnProfile {
 		return
 	}
-	dir := filepath.Join(options.ProfileDir, "Default")
-	entries, err := os.ReadDir(dir)
-	for _, entry := range entries {
-		for _, pattern := range records {
-			if matches, _ := filepath.Match(pattern, entry.Name()); matches {
-				err = errors.Join(err, os.RemoveAll(filepath.Join(dir, entry.Name())))
+	var err error
+	for _, pattern := range records {
+		for _, glob := range []string{pattern, "Default/" + pattern} {
+			names, _ := fs.Glob(os.DirFS(options.ProfileDir), glob)
+			for _, name := range names {
+				err = errors.Join(err, os.RemoveAll(filepath.Join(options.ProfileDir, name)))
 			}
 		}
 	}

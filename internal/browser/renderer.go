@@ -47,7 +47,11 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		t.renderers = append(slices.DeleteFunc(t.renderers, func(old *renderer) bool { return old.session.Err() != nil }), r)
 	})
 	cdp.On(session, target.AttachedToTarget, func(event *target.EventAttachedToTarget) {
-		t.attach(c.browser.conn.Session(string(event.SessionID)), r, proto.FrameID(event.TargetInfo.TargetID))
+		if held := c.browser.conn.Session(string(event.SessionID)); event.TargetInfo.Type == "iframe" {
+			t.attach(held, r, proto.FrameID(event.TargetInfo.TargetID))
+		} else {
+			letGo(session, held, event.SessionID)
+		}
 	})
 	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { c.update(func() { r.crashed = true }) })
 	t.watchWorlds(r)
@@ -73,7 +77,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	} else {
 		t.watchChooser(r)
 	}
-	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe"))
+	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe", "worker", "worklet")) // a page holds its workers too, asked or not
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	return r
 }

@@ -97,7 +97,7 @@ func (t *Tab) watchTraffic(r *renderer) {
 			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
 			RequestHeaders: sent.Headers, HasBody: sent.HasPostData, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
-		t.work.start(event)
+		t.work.start(event, t.scripted)
 	})
 	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
 		answer(event.RequestID, event.Response)

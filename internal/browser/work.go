@@ -231,11 +231,14 @@ func (w *work) answer(event *network.EventResponseReceived, main proto.FrameID) 
 	}
 }
 
-func (w *work) start(event *network.EventRequestWillBeSent) {
+// start notes a request that can change the page. After a script a picture can, by the handler that it was given.
+func (w *work) start(event *network.EventRequestWillBeSent, scripted bool) {
 	switch event.Type {
 	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript, network.ResourceTypeStylesheet:
 	default:
-		return
+		if !scripted || event.Type != network.ResourceTypeImage {
+			return
+		}
 	}
 	if event.LoaderID == "" {
 		return // a worker's script, whose end is reported to the worker

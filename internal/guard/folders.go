@@ -58,13 +58,13 @@ func (f Folders) Check(path string) error {
 	return fmt.Errorf("%s %s: the person can name it in the task, or with --folders", path, problem)
 }
 
-var pathMention = regexp.MustCompile(`["“'「]([^"“”'「」\n]+)|(?:file://)?((?:~|\.\.|[A-Za-z]:)?[/\\][^\s"'，。、；“”]+)`)
+var pathMention = regexp.MustCompile(`["“'「]((?:file://|~|\.\.|[A-Za-z]:)?[/\\][^"“”'「」\n]+)|(?:file://)?((?:~|\.\.|[A-Za-z]:)?[/\\][^\s"'，。、；“”]+)`)
 
 // NamedPaths lists the files and folders that a person's words mention.
 func NamedPaths(words string) (paths []string) {
 	for _, at := range pathMention.FindAllStringSubmatchIndex(words, -1) {
 		path := words[max(at[2], at[4]):max(at[3], at[5])]
-		if before := words[max(0, at[0]-1):at[0]]; at[4] >= 0 && strings.ContainsAny(strings.ToLower(before), "abcdefghijklmnopqrstuvwxyz0123456789") {
+		if before := words[max(0, at[0]-1):at[0]]; at[4] >= 0 && strings.ContainsAny(strings.ToLower(before), "abcdefghijklmnopqrstuvwxyz0123456789:/") {
 			continue // a part of an address, or of "and/or"
 		}
 		path = ExpandHome(strings.TrimPrefix(path, "file://"))

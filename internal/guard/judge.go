@@ -35,6 +35,15 @@ func effectOf(t text) tool.Effect {
 	return tool.Interact
 }
 
+// asked is the effect that a question speaks of, whose verb may stand anywhere.
+func asked(question string) tool.Effect {
+	t := read(question)
+	if emptying.in(t) && !passing.in(t) || deletion.in(t) {
+		return Graver(effectOf(t), tool.Delete)
+	}
+	return effectOf(t)
+}
+
 // maxCommand is the most words in a link that gives an order.
 const maxCommand = 4
 
@@ -86,10 +95,10 @@ func (c Control) Effect() tool.Effect {
 	if negation.begins(name) && (effect.Harmless() || !strings.ContainsAny(c.Name, ",，")) && (!c.Submits || c.Dialog != "" || name.length() == 1) {
 		return tool.Interact // "No", "Don't send", but not "No, delete it"
 	} else if effect.Harmless() && affirmative.begins(name) {
-		effect = effectOf(read(c.Dialog))
+		effect = asked(c.Dialog)
 		for _, question := range questions.FindAllString(c.Near, -1) {
 			if c.Dialog == "" {
-				effect = Graver(effect, effectOf(read(question)))
+				effect = Graver(effect, asked(question))
 			}
 		}
 	} else if effect.Harmless() && c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials {
@@ -224,7 +233,7 @@ func Dialog(kind, message string) tool.Effect {
 	if kind == "alert" || kind == "beforeunload" {
 		return tool.Interact
 	}
-	return effectOf(read(message))
+	return asked(message)
 }
 
 // Options judges a choice in a list, which some pages use as a menu of commands.

@@ -32,6 +32,8 @@ type form struct {
 	reference string
 	spellings [][]string
 	loose     bool
+	// enough is how many of them count as the whole, since a page may cut a text short.
+	enough int
 }
 
 func (m *Mask) add(name, value string) {
@@ -56,6 +58,9 @@ func (m *Mask) add(name, value string) {
 		for _, r := range text {
 			f.spellings = append(f.spellings, spellingsOf(r, loose))
 		}
+		if f.enough = len(f.spellings); text == value {
+			f.enough = min(f.enough, max(2*distinctive, f.enough*3/4))
+		}
 		for i := 0; text != "" && i < len(f.spellings[0]); i++ {
 			if first := f.spellings[0][i][0]; !slices.Contains(m.starts[first], f) {
 				m.starts[first] = append(m.starts[first], f)
@@ -66,7 +71,7 @@ func (m *Mask) add(name, value string) {
 
 var namedEscapes = map[rune][]string{
 	'&': {"&amp;", "&amp;amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;", `\\\"`}, '\'': {"&apos;", "&#039;"}, '\\': {`\\\\`},
-	' ': {"+", "&nbsp;", "\u00a0"}, '\n': {`\n`, `\r\n`, "\r\n", " "}, '\t': {`\t`, " "},
+	' ': {"+", "%2b", "&nbsp;", "\u00a0"}, '\n': {`\n`, `\r\n`, "\r\n", " "}, '\t': {`\t`, " "},
 }
 
 // spellingsOf lists the ways in which addresses, scripts and markup write a character, the longest first.
@@ -96,6 +101,10 @@ func (f *form) match(text string, at, unit int) int {
 	if unit == len(f.spellings) {
 		return at
 	}
+	reached := 0
+	if unit >= f.enough {
+		reached = at
+	}
 	for gap := 0; at < len(text); gap++ {
 		for _, spelling := range f.spellings[unit] {
 			end := at + len(spelling)
@@ -110,7 +119,7 @@ func (f *form) match(text string, at, unit int) int {
 			break
 		}
 	}
-	return 0
+	return reached
 }
 
 // scan calls found for each place that holds a secret. It passes over references.

@@ -29,7 +29,7 @@ func (s *Session) isStranger(address string) bool {
 // carries says, as a caution, if any of some texts would take one site's words to a stranger's at an address.
 func (s *Session) carries(address string, texts ...string) string {
 	for i := 0; i < len(texts) && s.isStranger(address); i++ {
-		if source := s.taint.Source(texts[i], site.Of(address), s.said()); source != "" {
+		if source := s.taint.Source(secret.References.ReplaceAllString(texts[i], " "), site.Of(address), s.said()); source != "" {
 			return fmt.Sprintf("text from %s would go to %s, which the task does not name (--trust does)", source, cmp.Or(site.Of(address), "a page of no site"))
 		}
 	}

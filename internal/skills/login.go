@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/secret"
 	"errand/internal/site"
@@ -261,7 +262,7 @@ func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
 		parts = strings.Split(strings.ReplaceAll(code, " ", ""), "")
 	}
 	for i, part := range parts[:min(len(parts), len(w.Code))] {
-		if err := g.tab.Type(ctx, w.Code[i], part, false); err != nil {
+		if err := g.tab.Type(ctx, w.Code[i], part, browser.AtOnce); err != nil {
 			return err
 		}
 	}

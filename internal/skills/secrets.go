@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"errand/internal/browser"
 	"errand/internal/secret"
 	"errand/internal/view"
 )
@@ -66,11 +67,16 @@ func holdsSecret(e *view.Element) bool {
 // enter replaces the text of a field.
 func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
 	e, err := s.permitTyping(ctx, e, text)
+	revealed, pace := text, browser.Briskly
 	if err == nil && ctx.Value(literalKey{}) == nil {
-		text, err = s.reveal(e, text)
+		revealed, err = s.reveal(e, text)
 	}
 	if err != nil {
 		return err
+	} else if revealed != text {
+		pace = browser.AtOnce
+	} else if slowly {
+		pace = browser.Slowly
 	}
-	return s.tab.Type(ctx, e, text, slowly)
+	return s.tab.Type(ctx, e, revealed, pace)
 }
