@@ -8,8 +8,12 @@ import (
 	"errand/internal/view"
 )
 
-// maxWall is the most text, in bytes, on a page that is only there to stop the visitor.
-const maxWall = 2500
+const (
+	// maxWall is the most text, in bytes, on a page that is only there to stop the visitor.
+	maxWall = 2500
+	// minCode is the fewest digits in a one-time code.
+	minCode = 4
+)
 
 var (
 	captchaFrame  = regexp.MustCompile(`(?i)^[^?#]*(captcha|challenges\.cloudflare\.com|turnstile|arkoselabs|geetest)`)
@@ -67,7 +71,7 @@ func FormOf(page *view.Page) (w Wall) {
 		switch f := FieldOf(e); {
 		case f.Kind == Lines, strings.Contains(f.Label, "new-password"):
 			return Wall{}
-		case f.Kind != Search && codes.in(read(f.Label+" "+e.Attr("name"))), e.Attr("maxlength") == "1":
+		case f.Kind != Search && codes.in(read(f.Label+" "+e.Attr("name"))), f.Kind == Digit:
 			w.Code = append(w.Code, e)
 		case f.Kind == Password:
 			passwords = append(passwords, e)
@@ -79,7 +83,7 @@ func FormOf(page *view.Page) (w Wall) {
 		return Wall{}
 	}
 	said := func(v vocabulary) bool { return page.TextSize() <= maxWall && v.in(read(page.Title+" "+page.Text())) }
-	if len(w.Code) > 0 && w.Code[0].Attr("maxlength") == "1" && (len(w.Code) < 4 || !said(codes)) {
+	if len(w.Code) > 0 && FieldOf(w.Code[0]).Kind == Digit && (len(w.Code) < minCode || !said(codes)) {
 		w.Code = nil
 	}
 	if len(passwords) == 1 {

@@ -47,6 +47,7 @@ type FieldKind string
 const (
 	Line     FieldKind = "line"
 	Lines    FieldKind = "lines"
+	Digit    FieldKind = "digit"
 	Search   FieldKind = "search"
 	Password FieldKind = "password"
 	Choice   FieldKind = "choice"
@@ -62,6 +63,8 @@ func FieldOf(e *view.Element) Field {
 		f.Kind = Choice
 	case e.Role == "searchbox", searching.in(read(f.Label)) && e.Role == "combobox", !e.IsMultiline() && (searching.in(read(f.Label+" "+e.Attr("name"))) || e.Attr("name") == "q"):
 		f.Kind = Search
+	case e.Attr("maxlength") == "1":
+		f.Kind = Digit
 	case e.IsMultiline():
 		f.Kind = Lines
 	}

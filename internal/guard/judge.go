@@ -175,7 +175,7 @@ func (c Control) pays() bool {
 
 // submission judges a form by its fields, and by what its button says. One that is not known to be harmless sends.
 func (c Control) submission(button text, said tool.Effect) tool.Effect {
-	passwords, others := c.has(Password), c.has(Line)+3*c.has(Lines)
+	passwords, others := c.has(Password), c.has(Line)+c.has(Digit)+3*c.has(Lines)
 	replaces := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && former.in(read(f.Label)) })
 	renews := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && strings.Contains(f.Label, "new-password") })
 	filled := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Filled })
@@ -206,7 +206,7 @@ func (c Control) signsIn() bool {
 	switch {
 	case c.has(Lines) > 0, len(lines) > 1, c.has(Password) > 1:
 		return false
-	case c.has(Password) == 1:
+	case c.has(Password) == 1, len(lines) == 0 && c.has(Digit) >= minCode:
 		return true
 	}
 	return len(lines) == 1 && (codes.in(read(lines[0].Label)) || strings.HasSuffix(lines[0].Label, " username") || accounts.in(read(lines[0].Label)) && signingIn.in(read(c.Near)))

@@ -117,7 +117,7 @@ func (s *Session) getPast(ctx context.Context, did string, given credentials) (t
 	// An action with an effect is never repeated.
 	returns := !s.weighty && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
 	attempt := &signing{Session: s, credentials: s.complete(given), site: site.Of(s.URL())}
-	if err := attempt.run(ctx); err != nil {
+	if err := attempt.run(context.WithValue(ctx, literalKey{}, nil)); err != nil {
 		return tool.Result{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
 	}
 	switch {

@@ -1,0 +1,47 @@
+package mcp_test
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
+	"errand/internal/rig"
+	"errand/internal/store"
+)
+
+func TestAClientsRootsAreOpenAndAnotherTerminalCanAnswer(t *testing.T) {
+	e := newEngine(t)
+	base := overHTTP(t, e, "")
+	root, outside := t.TempDir(), t.TempDir()
+	for _, dir := range []string{root, outside} {
+		_ = os.WriteFile(filepath.Join(dir, "a.txt"), []byte("hello"), 0o600)
+	}
+	for name, transport := range map[string]func(*testing.T) sdk.Transport{
+		"stdio": func(t *testing.T) sdk.Transport { return stdio(t, e) },
+		"http":  func(*testing.T) sdk.Transport { return &sdk.StreamableClientTransport{Endpoint: base + "/mcp"} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			site := rig.NewSite(t, map[string]string{"/": `<input type=file onchange="report(this.files[0].name)">`})
+			program := sdk.NewClient(&sdk.Implementation{Name: "test"}, &sdk.ClientOptions{ElicitationHandler: func(ctx context.Context, _ *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+				open, _ := e.Library.Store.Questions(ctx)
+				err := e.Library.Store.Reply(ctx, open[0].ID, store.Answer{Choice: "once"})
+				rig.Eventually(t, "the upload", func() bool { return site.Reports() != nil })
+				return &sdk.ElicitResult{Action: "cancel"}, err
+			}})
+			program.AddRoots(&sdk.Root{URI: "file://" + root}) //nolint:staticcheck // clients still give them
+			session, err := program.Connect(t.Context(), transport(t), nil)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer session.Close()
+			c := client{t, session}
+			rig.Contains(t, c.call("browser_navigate", args{"url": site.URL}), "<page>\n")
+			c.call("browser_click", args{"target": "input"})
+			rig.Contains(t, c.call("browser_file_upload", args{"paths": []string{filepath.Join(outside, "a.txt")}}), "ERROR", "--folders")
+			rig.Contains(t, c.call("browser_file_upload", args{"paths": []string{filepath.Join(root, "a.txt")}}), "Gave the files", "!ERROR")
+		})
+	}
+}
