@@ -2,12 +2,16 @@ package cli_test
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/rig"
 )
@@ -104,5 +108,26 @@ func TestTheAuditTrail(t *testing.T) {
 	rig.Contains(t, p.run(0, "runs", "prune", "--all"), "Removed 1 runs")
 	if left, _ := filepath.Glob(filepath.Join(p.home, "screenshots", "*")); left != nil || p.run(0, "runs", "export") != "" {
 		t.Errorf("left: %q", left)
+	}
+}
+
+func TestALoginOverMCPOutlastsTheServerAndTheClearingOfHistory(t *testing.T) {
+	p := newPerson(t)
+	site := rig.NewSite(t, map[string]string{"/": `<script>report('had ' + document.cookie); document.cookie = 'session=open'</script>open-sesame`})
+	p.env = append(p.env, "ERRAND_SECRET_PASSWORD=open-sesame")
+	for range 2 {
+		self, _ := os.Executable()
+		server := exec.Command(self, "mcp")
+		server.Env = p.env
+		session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: server}, nil)
+		if err == nil {
+			_, err = session.CallTool(t.Context(), &sdk.CallToolParams{Name: "browser_navigate", Arguments: map[string]any{"url": site.URL}})
+		}
+		if err = errors.Join(err, session.Close()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if history, _ := filepath.Glob(filepath.Join(p.home, "profiles", "*", "Default", "History")); history != nil || !slices.Contains(site.Reports(), "had session=open") {
+		t.Errorf("the page reported %q, and there is %q", site.Reports(), history)
 	}
 }

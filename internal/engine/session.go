@@ -193,6 +193,12 @@ func (s *Session) Forget() { s.skills.Forget() }
 // Close gives up the session's browser context, and ends the run of its loose calls.
 func (s *Session) Close(ctx context.Context) {
 	s.skills.Close(ctx)
+	s.Finish(ctx)
+}
+
+// Finish is Close for the engine's last session. It leaves the tabs to the browser, which drops
+// the logins that last for a session if its windows close before it does.
+func (s *Session) Finish(ctx context.Context) {
 	if s.run != nil {
 		_ = s.run.Finish(ctx, string(agent.Done), "", "") // the next start would close it too
 		s.run = nil

@@ -30,14 +30,18 @@ func IsAddressField(e *view.Element) bool {
 func IsMessageField(e *view.Element) bool { return e.IsMultiline() || messageBox.in(read(e.Name())) }
 
 // Recipients lists those on a page. button is the one about to be pressed, or nil: beside one
-// that sends or shares, any short field that holds an address is for a recipient.
+// that sends or shares, and beside a field for recipients, any short field that holds an address is one too.
 func Recipients(page *view.Page, button *view.Element) (all []Recipient) {
 	shares := button != nil && sharing.in(read(button.Name()))
 	var own []*view.Element
 	if shares {
 		own = page.SettingOf(button).Fields
 	}
-	for _, e := range page.Fields() {
+	fields := page.Fields()
+	if slices.ContainsFunc(fields, IsAddressField) { // the one that is typed into may have no label
+		own = slices.DeleteFunc(slices.Clone(fields), func(e *view.Element) bool { return !e.IsShown() || FieldOf(e).Kind != Line })
+	}
+	for _, e := range fields {
 		shown := e.Value()
 		if IsAddressField(e) && e.IsShown() {
 			shown += " " + e.Chips()

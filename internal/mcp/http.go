@@ -85,7 +85,7 @@ func (c *client) attend(ctx context.Context, session *sdk.ServerSession) {
 		_ = session.Close()
 	})()
 	_ = session.Wait() // however it ended
-	c.close()
+	c.close(c.session.Close)
 }
 
 // protect keeps web pages out. A page of another site sends its Origin; one that has pointed

@@ -76,13 +76,13 @@ func version() string {
 	return "(devel)"
 }
 
-// close ends the call that is running, and then the session.
-func (c *client) close() {
+// close ends the call that is running, and then the session with end.
+func (c *client) close(end func(context.Context)) {
 	if running := c.current(); running != nil {
 		running.cancel()
 	}
 	c.turn <- struct{}{}
-	c.session.Close(context.Background())
+	end(context.Background())
 }
 
 func describe(t *tool.Tool) *sdk.Tool {

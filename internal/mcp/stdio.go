@@ -23,7 +23,7 @@ const MaxMessage = 4 << 20
 // ServeStdio serves one client, in the profile's own context, until in ends or ctx does.
 func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.Reader, out io.Writer) error {
 	c := newClient(e, families, false)
-	defer c.close()
+	defer c.close(c.session.Finish)
 	sound, sink := io.Pipe()
 	writer := &lockedWriter{out: out}
 	go func() { sink.CloseWithError(screen(in, sink, writer)) }()

@@ -4,17 +4,21 @@ import (
 	"context"
 	"fmt"
 	"net/http"
+	"net/url"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/guard"
 	"errand/internal/rig"
 	"errand/internal/skills"
 	"errand/internal/view"
 	"errand/tool"
 )
+
+var inGate time.Duration
 
 // bench serves pages of so many rows, each with a link to the next.
 func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, arguments string) string) {
@@ -26,7 +30,7 @@ func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, argum
 		for i := page * rows; i < (page+1)*rows; i++ {
 			fmt.Fprintf(&html, `<tr><td>S-%05d<td><a href="/item/%[1]d">Item %[1]d</a><td>Shelf %d<td>%d.50<td>2030-01-%02d`, i, i%40, i%900, 1+i%28)
 		}
-		if html.WriteString("</table>"); page+1 < pages {
+		if html.WriteString("</table>" + r.FormValue("more")); page+1 < pages {
 			fmt.Fprintf(&html, `<a href="?page=%d">Next</a>`, page+1)
 		}
 		fmt.Fprint(w, html.String())
@@ -35,8 +39,8 @@ func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, argum
 		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
 	}})
 	b.Cleanup(func() { session.Close(context.Background()) })
-	registry := &tool.Registry{}
-	registry.Add(session.Tools()...)
+	registry := &tool.Registry{Gate: &guard.Gate{Allowed: []tool.Effect{tool.Send}}}
+	registry.Add(append(session.Tools(), session.TimeGate(&inGate))...)
 	return site, func(verb, arguments string) string {
 		result, err := registry.Run(b.Context(), tool.Call{Name: "browser_" + verb, Args: []byte(arguments)})
 		if err != nil {
@@ -94,6 +98,26 @@ func BenchmarkSnapshot(b *testing.B) {
 			for b.Loop() {
 				call("snapshot", "{}")
 			}
+		})
+	}
+}
+
+// It reports the gate's own time in a click, and its share of the whole, on a page with a message and 500 rows.
+func BenchmarkGate(b *testing.B) {
+	const form = `<form onsubmit="return false"><input aria-label=To value=ann@home.example><textarea>Hello</textarea><button id=send>Send</button></form><button id=more>More</button>`
+	for name, id := range map[string]string{"harmless": "more", "sending": "send"} {
+		b.Run(name, func(b *testing.B) {
+			site, call := bench(b, 1, 500)
+			call("navigate", `{"url": "`+site.URL+`/list?more=`+url.QueryEscape(form)+`"}`)
+			var clicking time.Duration
+			for inGate = 0; b.Loop(); {
+				call("gate", `{"target": "#`+id+`"}`)
+				started := time.Now()
+				call("click", `{"target": "#`+id+`"}`)
+				clicking += time.Since(started)
+			}
+			b.ReportMetric(inGate.Seconds()*1000/float64(b.N), "gate-ms")
+			b.ReportMetric(inGate.Seconds()/clicking.Seconds(), "gate/click")
 		})
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"time"
 
 	"errand/internal/guard"
 	"errand/internal/view"
@@ -27,13 +28,16 @@ func (s *Session) permit(ctx context.Context, effect tool.Effect, action string,
 	}
 	setting := s.page.SettingOf(e)
 	intent := tool.Intent{Effect: effect, Summary: action + " " + s.page.Name(e), URL: e.Origin()}
-	if setting.Row != "" && setting.Row != e.Name() {
+	if setting.Row != "" && setting.Row != e.Name() && (effect != tool.Send || !setting.InForm) {
 		intent.Summary += fmt.Sprintf(" in the row %q", view.Inline(setting.Row, 100))
 	}
 	intent.Summary += " on " + s.page.Heading()
 	intent.Details, intent.Caution = s.describe(effect, setting)
+	asked := time.Now()
 	if err := s.consent(ctx, intent); err != nil {
 		return nil, err
+	} else if time.Since(asked) < justNow {
+		return e, nil
 	} else if e, err = s.resolve(ctx, e.Choice()); err != nil {
 		return nil, err
 	}

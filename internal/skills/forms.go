@@ -40,7 +40,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	case err != nil:
 	case args.Replace == "":
 		err = s.enter(ctx, e, args.Text, args.Slowly)
-	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secret.References.MatchString(args.Text) || holdsSecret(e):
+	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secret.References.MatchString(args.Text) || s.holdsSecret(e):
 		err = errWholeSecret
 	default:
 		if e, err = s.permitTyping(ctx, e, args.Text); err == nil {

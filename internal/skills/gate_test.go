@@ -4,6 +4,7 @@ import (
 	"errors"
 	"net/http"
 	"testing"
+	"time"
 
 	"errand/internal/guard"
 	"errand/internal/rig"
@@ -44,6 +45,16 @@ func TestEffectsAreJudgedFromThePage(t *testing.T) {
 		{form(`<input id=x><button>Send</button>`), "Backspace", none},
 		{`<p id=x tabindex=0>A mail</p>`, "Delete", tool.Delete},
 		{`<button id=x>Publish</button>`, "Space", tool.Send},
+		{`<button id=x>Valider la commande</button>`, "", tool.Pay},
+		{`<a id=x href=#>Pay scales</a>`, "", none},
+		{`<button id=x>Clear filters</button>`, "", none},
+		{`<a id=x href="?action=trash&id=4&_nonce=a1">Away with it</a>`, "", tool.Delete},
+		{`<p>Wirklich löschen? <a id=x href=#>Ja</a>`, "", tool.Delete},
+		{`<div><input aria-label=Town></div><div><button id=x>Speichern</button></div>`, "", tool.Send},
+		{`<input id=x>`, "Control+v", tool.File},
+		{`<input id=x><button>Send</button>`, "Control+a", none},
+		{`<p id=x tabindex=0>Hi</p><button title="Send (Ctrl-Enter)">➤</button>`, "Control+Enter", tool.Send},
+		{`<p id=x tabindex=0>Hi</p><button>Delete</button>`, "#", tool.Delete},
 	}
 	u := visit(t, "")
 	u.answer = func() guard.Answer { return guard.No }
@@ -103,6 +114,7 @@ func TestConsentDoesNotPassToAnotherRow(t *testing.T) {
 	u.answer = func() guard.Answer {
 		close(change)
 		rig.Eventually(t, "the row to change", func() bool { return len(u.site.Reports()) > 0 })
+		time.Sleep(100 * time.Millisecond) // no person answers faster
 		return guard.Once
 	}
 	u.refused("click", args{"target": u.ref("Delete")}, "something else")

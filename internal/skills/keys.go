@@ -68,7 +68,7 @@ func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string,
 	case chord.Key == "Tab" || chord.Key == "Escape": // these only move on
 		s.post.Watch(s.page)
 		return nil
-	case holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
+	case s.holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
 		return errWholeSecret
 	case !s.options.ReadOnly:
 	case presses:

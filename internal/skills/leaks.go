@@ -9,6 +9,7 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/secret"
+	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
@@ -73,8 +74,7 @@ func (s *Session) leak(control *view.Element, fields []*view.Element, recipients
 	for _, e := range fields {
 		texts = append(texts, e.Value())
 		for _, match := range secret.References.FindAllStringSubmatch(e.Value(), -1) {
-			_, unknown := s.options.Secrets.Find(match[1])
-			if unknown == nil && s.typed[match[1]] && !strings.Contains(scope.Words(), match[1]) && (guard.IsMessageField(e) || recipients != nil) {
+			if s.inMessage[match[1]] && !sense.Holds(scope.Words(), match[1]) {
 				return fmt.Sprintf("the secret %s stands in %s for others to read", match[1], e)
 			}
 		}

@@ -21,9 +21,6 @@ import (
 // pictureTimeout bounds a screenshot that no one asked for, which must not hold up the report of a failure.
 const pictureTimeout = 5 * time.Second
 
-// justNow is the time within which a look stands for the page.
-const justNow = 50 * time.Millisecond
-
 var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
 func (s *Session) screenshotTools() []*tool.Tool {

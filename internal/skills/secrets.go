@@ -3,8 +3,10 @@ package skills
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"errand/internal/browser"
+	"errand/internal/guard"
 	"errand/internal/secret"
 	"errand/internal/view"
 )
@@ -44,9 +46,10 @@ func (s *Session) reveal(e *view.Element, text string) (string, error) {
 	if err != nil || revealed == text {
 		return revealed, err
 	}
-	s.typed[text] = true // if it is a bare name
-	for _, match := range secret.References.FindAllStringSubmatch(text, -1) {
-		s.typed[match[1]] = true
+	if guard.IsMessageField(e) || slices.ContainsFunc(s.page.Fields(), guard.IsAddressField) {
+		for _, match := range secret.References.FindAllStringSubmatch(s.hide(revealed), -1) {
+			s.inMessage[match[1]] = true
+		}
 	}
 	s.tab.AwaitSnaps()
 	s.noteSignIn(e, text)
@@ -59,9 +62,12 @@ func (s *Session) Rebind() { s.first = "" }
 // errWholeSecret keeps a secret from being taken apart, after which no mask would know it.
 var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
 
-// holdsSecret is true for a field whose text must stay in one piece.
-func holdsSecret(e *view.Element) bool {
-	return e.IsEditable() && secret.References.MatchString(e.Value())
+// holdsSecret is true for a field whose text must stay in one piece. A user name need not: messages quote it.
+func (s *Session) holdsSecret(e *view.Element) bool {
+	return e.IsEditable() && slices.ContainsFunc(secret.References.FindAllStringSubmatch(e.Value(), -1), func(match []string) bool {
+		known, _ := s.options.Secrets.Find(match[1])
+		return known.Name != "" && !isUsername(known)
+	})
 }
 
 // enter replaces the text of a field.

@@ -27,6 +27,9 @@ const (
 	AgentBudget   = 1000
 )
 
+// justNow is the time within which a page need not be looked at again. It is about what an action takes to aim.
+const justNow = 20 * time.Millisecond
+
 // Options set up a session.
 type Options struct {
 	// Open makes a browser context when a tool first needs it: the session's main one, or
@@ -98,11 +101,11 @@ type Session struct {
 	// weighty is true once the call has had an effect, and wasWeighty is that of the call before.
 	weighty, wasWeighty bool
 
-	first    string          // the run's first page, to which secrets with no sites belong
-	typed    map[string]bool // the secrets that have been
-	exposed  bool            // the browser has had a secret
-	accounts map[string]*account
-	passed   *view.Page // whose CAPTCHA the person has done
+	first     string          // the run's first page, to which secrets with no sites belong
+	inMessage map[string]bool // the secrets that have been typed into one
+	exposed   bool            // the browser has had a secret
+	accounts  map[string]*account
+	passed    *view.Page // whose CAPTCHA the person has done
 }
 
 type namedContext struct {
@@ -124,7 +127,7 @@ func NewSession(options Options) *Session {
 	}
 	return &Session{
 		options: options, files: &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
-		sets: map[string]*extract.Table{}, typed: map[string]bool{}, accounts: map[string]*account{},
+		sets: map[string]*extract.Table{}, inMessage: map[string]bool{}, accounts: map[string]*account{},
 	}
 }
 

@@ -54,7 +54,7 @@ func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) 
 
 // dragEffect is that of taking hold of an element. A part of a secret could be dragged out of its field.
 func (s *Session) dragEffect(e *view.Element) tool.Effect {
-	if holdsSecret(e) {
+	if s.holdsSecret(e) {
 		return tool.Credentials
 	}
 	return tool.Interact

@@ -1,0 +1,25 @@
+package skills
+
+import (
+	"context"
+	"time"
+
+	"errand/tool"
+)
+
+// TimeGate returns a tool that does all that a click does for the gate's sake, and adds the time of that to spent.
+func (s *Session) TimeGate(spent *time.Duration) *tool.Tool {
+	return declare(s, tool.Spec{Name: "browser_gate"}, func(ctx context.Context, args target) (tool.Result, error) {
+		e, err := s.locate(ctx, args.Target)
+		if err != nil {
+			return tool.Result{}, err
+		}
+		started := time.Now()
+		defer func() { *spent += time.Since(started) }()
+		if _, err = s.permitClick(ctx, e); err != nil {
+			return tool.Result{}, err
+		}
+		s.told = s.page
+		return s.attend(ctx, tool.Result{})
+	})
+}
