@@ -9,6 +9,7 @@ params:
   last_name: {}
   email: {}
   phone: {default: ""}
+effects: [send]
 steps:
   - workflow: roundcube-sign-in
     args: {mail: "{{mail}}", user: "{{user}}"}
@@ -33,4 +34,5 @@ steps:
     args: {text: "{{phone}}"}
   - tool: browser_click
     target: {role: button, name: Save, frame: [Contact properties]}
+    effect: send
     expect: {says: Successfully saved.}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,12 +29,14 @@ type Process struct {
 }
 
 // Start runs cmd and collects its output. The folder scratch, if named, is removed after it.
+// The program inherits none of the secrets in the environment.
 func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	if _, err := exec.LookPath(cmd.Path); err != nil {
 		return nil, err
 	}
 	p := &Process{cmd: cmd, scratch: scratch, done: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, outputDelay
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ERRAND_SECRET_") })
 	var err error
 	if p.tether, err = startTethered(cmd, scratch); err != nil {
 		return nil, err
