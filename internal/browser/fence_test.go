@@ -92,7 +92,9 @@ func TestLimitedOriginsKeepThePersonsProxy(t *testing.T) {
 	defer away.Close()
 	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Method != http.MethodConnect {
-			(&httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) { p.Out.URL.Scheme, p.Out.URL.Host = "http", away.Listener.Addr().String() }}).ServeHTTP(w, r)
+			(&httputil.ReverseProxy{Rewrite: func(p *httputil.ProxyRequest) {
+				p.Out.URL.Scheme, p.Out.URL.Host = "http", away.Listener.Addr().String()
+			}}).ServeHTTP(w, r)
 		} else if r.Host == "behind.example:80" {
 			used.ServeHTTP(w, r)
 		}

@@ -75,10 +75,11 @@ Task: When is the seed swap?`,
 
 // Quote is a tool's reply as a model gets it: marked as data, unless it is the person's or errand's own.
 func Quote(tool, text string) string {
-	if tool == skills.AskTool {
+	switch tool {
+	case skills.AskTool:
 		said, page, _ := strings.Cut(text, "\n")
 		return strings.TrimSpace(view.Defuse(said) + "\n" + view.Quote(page))
-	} else if tool == "errand_run" || tool == SaveTool || tool == "browser_load_tools" {
+	case "errand_run", SaveTool, "browser_load_tools":
 		return view.Defuse(text)
 	}
 	return view.Quote(text)

@@ -217,7 +217,7 @@ func Alters(s view.Setting) bool {
 	e := s.Control
 	name := read(e.Name())
 	return e.Role == "switch" || name.length() <= maxCommand && (e.Role != "link" || s.Row == "" || !s.ShowsText) && !e.IsEditable() &&
-		(marking.in(name) || sense.Alters(e.Name()) && !affirmative.is(name) && !(s.Submits && ControlOf(s).signsIn()))
+		(marking.in(name) || sense.Alters(e.Name()) && !affirmative.is(name) && (!s.Submits || !ControlOf(s).signsIn()))
 }
 
 // Drop judges the dropping of something onto an element. A drag that ends where it began is a click.

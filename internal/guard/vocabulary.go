@@ -29,7 +29,7 @@ usuń|usunąć|skasuj|skasować|kasuj|opróżnij|odinstaluj|do kosza
 	// emptying deletes only at the start of a label: "Empty folder", but not "Show empty rows".
 	emptying = phrases(`empty|drop|trash|clear|清除|wyczyść|очистить`)
 	// passing things are cleared and removed with no loss.
-	passing = phrases(`search|filter|filters|form|field|selection|formatting|input|query|搜索|筛选|选择|格式|suche|auswahl|filtre|filtres|sélection|filtro|filtros|selección|selezione|seleção|selectie|filtr|filtry|фильтр|поиск`)
+	passing = phrases(`search|filter|filters|form|field|selection|formatting|input|query|搜索|筛选|选择|格式|suche|auswahl|filtre|filtres|sélection|filtro|filtros|selección|selezione|seleção|filtr|filtry|фильтр|поиск`)
 	// deletion is what a confirming button may name.
 	deletion = phrases(`deletion|removal|löschung|löschvorgang|suppression|borrado|eliminación|cancellazione|eliminazione|rimozione|exclusão|eliminação|remoção|verwijdering|usunięcie|удаление`)
 

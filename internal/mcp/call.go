@@ -58,7 +58,7 @@ func (c *client) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk
 		if parked == nil || parked.handle != params.RequestState || parked.name != params.Name || !c.parked.CompareAndSwap(parked, nil) {
 			return textResult("That question is no longer open: make the call again.", true), nil
 		}
-		parked.call.request.Store(&waiter{request, ctx})
+		parked.request.Store(&waiter{request, ctx})
 		parked.answer <- params.InputResponses[questionKey]
 		return c.await(ctx, parked.call, request)
 	}

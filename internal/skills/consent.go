@@ -100,14 +100,15 @@ func (s *Session) describe(effect tool.Effect, setting view.Setting) (details []
 		}
 	}
 	add(dialogLabel, setting.Dialog)
-	if effect == tool.Delete {
+	switch effect {
+	case tool.Delete:
 		selected := s.page.Selected()
 		if more := len(selected) - maxListed; more > 0 {
 			selected = append(selected[:maxListed], fmt.Sprintf("and %d more", more))
 		}
 		add(selectedLabel, strings.Join(selected, "\n"))
 		return details, ""
-	} else if effect == tool.File {
+	case tool.File:
 		return nil, ""
 	}
 	button := setting.Control

@@ -1,3 +1,4 @@
+/* global window, document */
 /* global report */
 // Changes a page as a redesign might, and reports each use of a control under its key.
 //
