@@ -22,12 +22,13 @@ const reaching = `<script type=speculationrules>{"prefetch": [{"urls": ["TO/pref
 <link rel=prefetch href=TO/link><iframe src=TO/frame></iframe><img src=TO/picture><script>
 const socket = (path) => new Promise((end) => { const s = new WebSocket('TO'.replace('http', 'ws') + path); s.onmessage = s.onerror = end })
 const inWorker = (code) => new Promise((end) => { new Worker(URL.createObjectURL(new Blob(['(' + code + ').catch(() => {}).then(() => postMessage(1))']))).onmessage = end })
-open('TO/popup'); navigator.sendBeacon('TO/beacon')
+navigator.sendBeacon('TO/beacon')
 Promise.allSettled([
   fetch('TO/fetch', {mode: 'no-cors'}), fetch('/hop?to=TO/redirect', {mode: 'no-cors'}), socket('/socket'),
   inWorker("fetch('TO/worker', {mode: 'no-cors'})"), inWorker('(' + socket + ')("/worker-socket")'),
   navigator.serviceWorker.register('/service.js?TO/service').then(() => navigator.serviceWorker.ready),
-]).then(() => setTimeout(() => report('ended'), 500))
+]).then(() => new Promise((end) => setTimeout(end, 1500))) // pages are fetched ahead only while this one is in front
+  .then(() => { open('TO/popup'); setTimeout(() => report('ended'), 500) })
 </script>`
 
 // listener notes the paths that it is asked for.

@@ -50,6 +50,9 @@ func (b *Browser) launch() (cdp.Transport, error) {
 		scratch, err = os.MkdirTemp("", "errand-profile-")
 		dir = scratch
 	}
+	if err == nil && (scratch != "" || b.options.OwnProfile || b.options.Origins.Limited()) {
+		err = forbidPreloading(dir)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,14 @@
 package browser
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"errand/internal/outfile"
 
 	"github.com/gofrs/flock"
 )
@@ -108,4 +111,22 @@ func scrub(options Options) {
 	if err == nil {
 		_ = os.Remove(mark)
 	}
+}
+
+// forbidPreloading sets a profile not to fetch pages ahead, as a page can ask it to. Interception
+// does not see those requests, and no flag turns them off.
+func forbidPreloading(dir string) error {
+	const never = 2
+	path, preferences := filepath.Join(dir, "Default", "Preferences"), map[string]json.RawMessage{}
+	network := map[string]any{}
+	if data, _ := os.ReadFile(path); json.Unmarshal(data, &preferences) == nil { // the browser, too, starts afresh from one that it cannot read
+		_ = json.Unmarshal(preferences["net"], &network)
+	}
+	if network["network_prediction_options"] == float64(never) {
+		return nil
+	}
+	network["network_prediction_options"] = never
+	preferences["net"], _ = json.Marshal(network)
+	data, _ := json.Marshal(preferences)
+	return outfile.Write(path, data)
 }
