@@ -21,6 +21,7 @@ test: build
 
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...
+	GOOS=js GOARCH=wasm go build ./agent
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
 	npx tsc --outDir $(TOOLS)/built

@@ -28,6 +28,8 @@ type Options struct {
 	Model, ModelURL string
 	// Backend, if not nil, is used in their place.
 	Backend model.Backend
+	// Strong, if not nil, takes over a task that is stuck, and does those that are complex.
+	Strong model.Backend
 	// Allow holds the effects that need no question. Paying and changing a password always do.
 	Allow []tool.Effect
 	// Ask puts a question to a person. If it is nil, a task that needs an answer ends as agent.NeedsHuman.
@@ -53,6 +55,9 @@ type Client struct {
 	mu      sync.Mutex
 	engine  *engine.Engine
 	session *engine.Session
+
+	correcting  sync.Mutex
+	corrections []string
 }
 
 // Open opens the journal. The browser and the model start when a task first needs them.
@@ -60,6 +65,7 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 	settings := engine.Options{
 		Home: options.Home, Isolated: options.Profile == "", Allow: options.Allow, ReadOnly: options.ReadOnly, Folders: options.Folders,
 		Browser: browser.Options{ExecutablePath: options.ExecutablePath, Headless: options.Headless || !browser.HasDisplay()},
+		Strong:  engine.ModelOptions{Backend: options.Strong},
 		Model:   engine.ModelOptions{Name: options.Model, URL: options.ModelURL, Backend: options.Backend},
 	}
 	if settings.Home == "" {
@@ -80,7 +86,23 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Client{engine: e, session: e.NewSession(engine.SessionOptions{Door: "go", Ask: asker(options), OnEvent: options.OnEvent})}, nil
+	c := &Client{engine: e}
+	c.session = e.NewSession(engine.SessionOptions{Door: "go", Ask: asker(options), OnEvent: options.OnEvent, Corrections: c.takeCorrections})
+	return c, nil
+}
+
+// Correct adds words to the task that is running, or else to the next. It does not wait, and any goroutine may call it.
+func (c *Client) Correct(text string) {
+	c.correcting.Lock()
+	defer c.correcting.Unlock()
+	c.corrections = append(c.corrections, text)
+}
+
+func (c *Client) takeCorrections() (taken []string) {
+	c.correcting.Lock()
+	defer c.correcting.Unlock()
+	taken, c.corrections = c.corrections, nil
+	return taken
 }
 
 func asker(options Options) guard.Asker {

@@ -3,24 +3,12 @@ package errand_test
 import (
 	"context"
 	"fmt"
-	"log"
 	"testing"
 
 	"errand"
 	"errand/internal/rig"
 	"errand/tool"
 )
-
-func Example() {
-	ctx := context.Background()
-	client, err := errand.Open(ctx, errand.Options{Profile: "default"})
-	if err != nil {
-		log.Fatal(err)
-	}
-	defer client.Close()
-	report, err := client.Run(ctx, "What does the Pro plan cost?", "example.com")
-	fmt.Println(report.Answer, err)
-}
 
 func TestAnAddedToolIsOfferedAndGated(t *testing.T) {
 	site := rig.NewSite(t, map[string]string{"/": "The gate code is 4711."})

@@ -57,6 +57,15 @@ type Options struct {
 	// Doubt, if set, is called when the model says that it is done. The first doubt in a task
 	// is put to the model, which may go on or say so again.
 	Doubt func() string
+	// Check, if set, is a further Doubt, which has the answer to hold against what happened.
+	Check func(ctx context.Context, answer string) string
+	// Corrections, if set, returns what the person has added to the task since it was last called. A reply
+	// that the model began without them is not acted on.
+	Corrections func(ctx context.Context) []string
+	// Strong, if set, takes a task over for a few steps when the model is stuck or gives up.
+	// StartStrong, if set, says which tasks it does from start to end.
+	Strong      model.Backend
+	StartStrong func(task string) bool
 	// OnEvent, if set, hears of progress, on the goroutine of Run.
 	OnEvent func(Event)
 }
@@ -80,6 +89,10 @@ type Step struct {
 	Err     error
 	// Duration includes the model's time.
 	Duration time.Duration
+	// PromptTokens are those of the reply that chose it, of which the server had CachedTokens from before.
+	// With CacheGuessed that is a guess: see model.Reply.
+	PromptTokens, CachedTokens int
+	CacheGuessed               bool
 }
 
 // Status is how a task ended.
@@ -93,7 +106,7 @@ const (
 	Cancelled  Status = "cancelled"
 )
 
-// Result is the outcome of a task. Done is the model's claim, which the agent does not check.
+// Result is the outcome of a task. Done is the model's claim, which only Options.Check tests.
 type Result struct {
 	Status Status
 	Answer string
@@ -102,6 +115,7 @@ type Result struct {
 	Steps        int
 	ModelCalls   int
 	PromptTokens int
+	CachedTokens int
 	OutputTokens int
 	Files        []string
 }
@@ -145,7 +159,7 @@ func (a *Agent) Run(ctx context.Context, task string) Result {
 		err = context.Cause(ctx)
 	}
 	r.result.Status, r.result.Err = StatusOf(err), err
-	a.talk.close(task, r.result)
+	a.talk.close(r.task, r.result)
 	return r.result
 }
 

@@ -107,7 +107,7 @@ func TestNativeCallsStopAtAFailure(t *testing.T) {
 		t.Errorf("pressed %v", pressed)
 	}
 	request := script.Requests()[1]
-	if request.Schema != nil || len(request.Tools) != 4 || len(request.Messages) != 6 {
+	if request.Schema != nil || len(request.Tools) != 7 || len(request.Messages) != 6 {
 		t.Errorf("each call needs its answer: %+v", request)
 	}
 }
@@ -170,7 +170,7 @@ func TestAFullContextIsCondensedAndNeverCut(t *testing.T) {
 			t.Errorf("prompt %d has %d tokens", i, request.Size()/4)
 		}
 	}
-	rig.Contains(t, script.Requests()[8].Messages[1].Content, "light the lamps", "lamp 1 is lit")
+	rig.Contains(t, script.Requests()[8].Messages[1].Content, "light the lamps", "lamp 6 is lit")
 }
 
 func TestTheConversationGoesOnUntilCleared(t *testing.T) {

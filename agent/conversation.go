@@ -3,9 +3,11 @@ package agent
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/model"
+	"errand/tool"
 )
 
 const (
@@ -24,6 +26,9 @@ type conversation struct {
 	messages []model.Message
 	recap    []string
 	calls    int
+	// opening is the system message, and listed the verbs that the model has been told of.
+	opening string
+	listed  []string
 
 	bytesPerToken float64
 }
@@ -35,6 +40,23 @@ func (c *conversation) say(text string) {
 		return
 	}
 	c.messages = append(c.messages, model.Message{Role: model.User, Content: text})
+}
+
+// system returns the system message, which stays as it began. A verb that comes later is told of at the end.
+func (c *conversation) system(instructions string, verbs []*tool.Tool) string {
+	if c.listed == nil {
+		c.opening = systemPrompt(instructions, verbs, c.native)
+	}
+	begun := c.listed != nil
+	for _, verb := range verbs {
+		if slices.Contains(c.listed, verb.Name) {
+			continue
+		} else if c.listed = append(c.listed, verb.Name); begun && !c.native {
+			last := &c.messages[len(c.messages)-1] // which has not been sent yet, and ends in the task
+			last.Content = "New tool: " + usage(verb) + "\n" + last.Content
+		}
+	}
+	return c.opening
 }
 
 // open puts the task last, where a small model heeds it most.
@@ -94,11 +116,14 @@ func (c *conversation) reject(reply model.Reply, problem string) {
 
 func (c *conversation) canCondense() bool { return len(c.messages) > 1 }
 
-// condense starts afresh from a list of what has been done and the world as it is now.
-func (c *conversation) condense(task, situation string) {
-	c.messages = nil
+// condense starts afresh from the notes, so many of the last steps, and the world as it is now.
+func (c *conversation) condense(task, notes, situation string, steps int) {
+	c.messages, c.listed = nil, nil
+	if notes != "" {
+		c.say(notes)
+	}
 	if len(c.recap) > 0 {
-		c.say("Done so far:\n" + strings.Join(c.recap, "\n"))
+		c.say("Done so far:\n" + strings.Join(c.recap[max(0, len(c.recap)-max(steps, 2)):], "\n"))
 	}
 	c.open(task, situation)
 }

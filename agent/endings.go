@@ -53,3 +53,24 @@ func ending(call tool.Call, verbs []*tool.Tool) (string, error) {
 	}
 	return args.Answer, nil
 }
+
+// doubt returns, once in a task, what speaks against the claim that it is done.
+func (r *run) doubt(ctx context.Context, answer string) error {
+	if r.doubted {
+		return nil
+	}
+	var doubt string
+	if next := r.notes.next(); next != "" {
+		doubt = "this is not ticked in the plan: " + next
+	} else if r.options.Doubt != nil {
+		doubt = r.options.Doubt()
+	}
+	if doubt == "" && r.options.Check != nil {
+		doubt = r.options.Check(ctx, answer)
+	}
+	if doubt == "" {
+		return nil
+	}
+	r.doubted, r.unchecked = true, &claim{answer, r.result.ModelCalls}
+	return errors.New(doubt)
+}

@@ -15,7 +15,6 @@ import (
 // maxThought bounds a constrained thought, in characters: a small model with no bound rambles.
 const maxThought = 200
 
-// systemPrompt depends on nothing that changes during a task, so the server's cache holds.
 func systemPrompt(instructions string, verbs []*tool.Tool, native bool) string {
 	var prompt strings.Builder
 	prompt.WriteString(instructions)
@@ -25,11 +24,15 @@ func systemPrompt(instructions string, verbs []*tool.Tool, native bool) string {
 	}
 	prompt.WriteString("\nTools:\n")
 	for _, verb := range verbs {
-		summary, _, _ := strings.Cut(verb.Description, "\n")
-		fmt.Fprintf(&prompt, "%s(%s): %s\n", verb.Name, strings.Join(verb.BasicSchema().PropertyOrder, ", "), summary)
+		prompt.WriteString(usage(verb) + "\n")
 	}
 	prompt.WriteString(`Reply with one step as JSON: {"thought": "…", "action": {"tool": "…", …}}`)
 	return strings.TrimSpace(prompt.String())
+}
+
+func usage(verb *tool.Tool) string {
+	summary, _, _ := strings.Cut(verb.Description, "\n")
+	return fmt.Sprintf("%s(%s): %s", verb.Name, strings.Join(verb.BasicSchema().PropertyOrder, ", "), summary)
 }
 
 func nativeTools(verbs []*tool.Tool) []model.ToolSpec {

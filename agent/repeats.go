@@ -19,10 +19,13 @@ type repeats struct {
 	// with how often each has been refused since.
 	futile   map[string]int
 	previous string
+	outcomes map[string]int // how often each call has had each result
 	laps     map[[2]string]int
 }
 
-func newRepeats() *repeats { return &repeats{futile: map[string]int{}, laps: map[[2]string]int{}} }
+func newRepeats() *repeats {
+	return &repeats{futile: map[string]int{}, laps: map[[2]string]int{}, outcomes: map[string]int{}}
+}
 
 func keyOf(call tool.Call) string { return call.Name + string(call.Args) }
 
@@ -59,8 +62,12 @@ func (r *repeats) record(step *Step) error {
 		r.futile[keyOf(step.Call)] = 0
 		return nil //nolint:nilerr // a step's failure is for the model to hear, and does not end the task
 	}
-	clear(r.futile)
 	this := label.ReplaceAllString(keyOf(step.Call)+step.Result.Text, "")
+	if r.outcomes[this]++; r.outcomes[this] == 1 { // only something new is a reason to try the rest again
+		clear(r.futile)
+	} else if r.outcomes[this] >= maxLaps {
+		r.futile[keyOf(step.Call)] = 0
+	}
 	lap := [2]string{r.previous, this}
 	if r.previous = this; lap[0] == lap[1] { // it has an effect, but the same one each time
 		r.futile[keyOf(step.Call)] = 0

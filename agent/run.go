@@ -19,6 +19,8 @@ const (
 	thinkingTokens = 4000
 	// maxMisfires is how many replies in a row may hold no usable action.
 	maxMisfires = 3
+	// tokensPerRecap is the context that earns a condensed conversation one more of the last steps.
+	tokensPerRecap = 600
 )
 
 // run is the state of one task.
@@ -30,45 +32,100 @@ type run struct {
 	doubted  bool
 	watch    *repeats
 	result   Result
+	route    route
+	notes    notes
+	// long is true once the task is seen to need notes.
+	long     bool
+	misfires int
+	// unchecked is the claim that has been doubted.
+	unchecked *claim
+}
+
+type claim struct {
+	answer string
+	calls  int // of the model, until then
 }
 
 func (r *run) loop(ctx context.Context) error {
-	info, err := r.backend.Load(ctx)
+	strong := r.options.Strong != nil && r.options.StartStrong != nil && r.options.StartStrong(r.task)
+	native, err := r.load(ctx, strong)
 	if err != nil {
 		return err
-	}
-	r.context = info.Context
-	if len(r.talk.messages) == 0 {
-		r.talk.native = r.options.Calling == Native || r.options.Calling == Auto && info.NativeCalls
+	} else if len(r.talk.messages) == 0 || r.options.Strong != nil && r.talk.native != native {
+		r.talk.native, r.talk.messages, r.talk.listed = native, nil, nil
 	}
 	situation, err := r.observe(ctx)
 	if err != nil {
 		return err
 	}
-	r.talk.open(r.task, situation)
-	for misfires := 0; ; {
-		if err := r.withinBudget(); err != nil {
-			return err
-		}
-		started := time.Now()
-		reply, err := r.ask(ctx)
-		if err != nil {
-			return err
-		}
-		thought, calls, problem := r.read(reply)
-		if problem != "" {
-			if misfires++; misfires == maxMisfires {
-				return fmt.Errorf("%w: %d replies in a row held no usable action", ErrStuck, maxMisfires)
+	for r.talk.open(r.task, situation); ; {
+		over, err := r.turn(ctx)
+		if over && err != nil && r.unchecked != nil && ctx.Err() == nil && r.result.ModelCalls == r.unchecked.calls {
+			r.result.Answer = r.unchecked.answer // the model has not heard the doubt, so its claim stands
+			return nil
+		} else if over && err == nil {
+			return nil
+		} else if over {
+			if err = r.escalate(ctx, err); err != nil {
+				return err
 			}
-			r.emit(Event{Note: "asking again: " + problem})
-			r.talk.reject(reply, problem)
-			continue
-		}
-		misfires = 0
-		if over, err := r.perform(ctx, thought, r.talk.propose(reply, calls), started); over {
-			return err
 		}
 	}
+}
+
+// turn asks the model and does what it says, and reports whether the task is over.
+func (r *run) turn(ctx context.Context) (over bool, err error) {
+	if err := r.withinBudget(); err != nil {
+		return true, err
+	}
+	started := time.Now()
+	r.heedCorrections(ctx)
+	reply, err := r.ask(ctx)
+	if err != nil || r.heedCorrections(ctx) {
+		return err != nil, err
+	}
+	thought, calls, problem := r.read(reply)
+	if problem != "" {
+		if r.misfires++; r.misfires%maxMisfires == 0 {
+			return true, fmt.Errorf("%w: %d replies in a row held no usable action", ErrStuck, maxMisfires)
+		}
+		r.emit(Event{Note: "asking again: " + problem})
+		r.talk.reject(reply, problem)
+		return false, nil
+	}
+	r.misfires = 0
+	first := Step{Thought: thought, PromptTokens: reply.PromptTokens, CachedTokens: reply.CachedTokens, CacheGuessed: reply.CacheGuessed}
+	if over, err = r.perform(ctx, first, r.talk.propose(reply, calls), started); over || len(r.watch.futile) > 0 {
+		return over, err
+	}
+	err = r.comeBack(ctx)
+	return err != nil, err
+}
+
+// heedCorrections makes the person's further words a part of the task, and reports whether there were any.
+func (r *run) heedCorrections(ctx context.Context) bool {
+	if r.options.Corrections == nil {
+		return false
+	}
+	added := r.options.Corrections(ctx)
+	for _, text := range added {
+		r.task += "\nCorrection: " + text
+		r.emit(Event{Note: "the task is corrected: " + text})
+	}
+	if len(added) > 0 {
+		r.watch, r.doubted, r.unchecked = newRepeats(), false, nil
+		r.talk.open(r.task, "")
+	}
+	return len(added) > 0
+}
+
+// condense starts the conversation afresh from the task, the notes, the last steps and the world as it is.
+func (r *run) condense(ctx context.Context) error {
+	situation, err := r.observe(ctx)
+	if err == nil {
+		r.talk.condense(r.task, r.quote("", r.notes.String(), true), situation, r.context/tokensPerRecap)
+	}
+	return err
 }
 
 func (r *run) observe(ctx context.Context) (string, error) {
@@ -80,7 +137,7 @@ func (r *run) observe(ctx context.Context) (string, error) {
 }
 
 func (r *run) quote(tool, text string, failed bool) string {
-	if r.options.Quote == nil || isEnding(tool) {
+	if r.options.Quote == nil || isEnding(tool) || tool != "" && !failed && r.registry.Lookup(tool) == nil {
 		return text
 	}
 	return r.options.Quote(tool, text, failed)
@@ -102,7 +159,7 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 		request := r.request()
 		reply, err := model.Reply{}, model.ErrContextFull
 		if condensed || !r.talk.canCondense() || r.talk.estimate(request)+min(replyTokens, r.context/8) <= r.context {
-			reply, err = r.backend.Chat(ctx, request, func(delta model.Delta) {
+			reply, err = r.route.backend.Chat(ctx, request, func(delta model.Delta) {
 				if delta.Thinking != "" {
 					r.emit(Event{Thinking: delta.Thinking})
 				}
@@ -113,6 +170,8 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 			r.talk.calibrate(request, reply)
 			r.result.ModelCalls++
 			r.result.PromptTokens += reply.PromptTokens
+			r.result.CachedTokens += reply.CachedTokens
+			r.long = r.long || reply.PromptTokens > r.context*2/3 || r.result.Steps >= longTask
 			r.result.OutputTokens += reply.OutputTokens
 			return reply, nil
 		case errors.Is(err, model.ErrContextFull) && !condensed && r.talk.canCondense():
@@ -124,11 +183,9 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 		default:
 			return reply, err
 		}
-		situation, err := r.observe(ctx)
-		if err != nil {
+		if err := r.condense(ctx); err != nil {
 			return reply, err
 		}
-		r.talk.condense(r.task, situation)
 	}
 }
 
@@ -143,7 +200,7 @@ func (r *run) request() model.Request {
 	} else {
 		request.Schema = actionSchema(verbs, r.watch)
 	}
-	system := model.Message{Role: model.System, Content: systemPrompt(r.options.Instructions, verbs, r.talk.native)}
+	system := model.Message{Role: model.System, Content: r.talk.system(r.options.Instructions, verbs)}
 	request.Messages = []model.Message{system}
 	for i := 0; i < len(r.options.Examples) && !r.talk.native; i++ {
 		request.Messages = append(request.Messages, model.Message{Role: []model.Role{model.User, model.Assistant}[i%2], Content: r.options.Examples[i]})
@@ -152,11 +209,14 @@ func (r *run) request() model.Request {
 	return request
 }
 
-// verbs are the tools on offer, and the two that end a task.
+// verbs are the tools on offer, and the loop's own. A small model gets those for notes only once it needs them.
 func (r *run) verbs() []*tool.Tool {
 	offered := slices.DeleteFunc(r.registry.Tools(), func(t *tool.Tool) bool {
 		return r.options.Offer != nil && !r.options.Offer(t)
 	})
+	if r.long || r.talk.native {
+		offered = append(offered, noteVerbs...)
+	}
 	return append(offered, doneVerb, giveUpVerb)
 }
 
@@ -179,7 +239,7 @@ func (r *run) read(reply model.Reply) (thought string, calls []model.Call, probl
 
 // perform runs a reply's calls in order, and reports whether the task is over. After a
 // failure the rest are skipped: they were chosen on the belief that it would work.
-func (r *run) perform(ctx context.Context, thought string, calls []model.Call, started time.Time) (over bool, err error) {
+func (r *run) perform(ctx context.Context, first Step, calls []model.Call, started time.Time) (over bool, err error) {
 	skip := false
 	for i, call := range calls {
 		if skip || over {
@@ -187,7 +247,8 @@ func (r *run) perform(ctx context.Context, thought string, calls []model.Call, s
 			r.talk.answer(call, "Not run, because an earlier call failed or ended the task.", "")
 			continue
 		}
-		step := Step{Number: r.result.Steps + 1, Thought: thought, Call: tool.Call{Name: call.Name, Args: []byte(call.Args)}}
+		step := first
+		step.Number, step.Call, first = r.result.Steps+1, tool.Call{Name: call.Name, Args: []byte(call.Args)}, Step{Thought: first.Thought}
 		if i > 0 && isEnding(call.Name) {
 			step.Err = errors.New("read the results before you end the task")
 		} else {
@@ -227,18 +288,20 @@ func (r *run) execute(ctx context.Context, step *Step) (over bool, err error) {
 	if step.Err = r.watch.forbids(step.Call); step.Err != nil {
 		return errors.Is(step.Err, ErrStuck), step.Err
 	}
-	if step.Call.Name == doneVerb.Name && r.options.Doubt != nil && !r.doubted {
-		if doubt := r.options.Doubt(); doubt != "" {
-			r.doubted, step.Err = true, errors.New(doubt)
-			return false, nil
-		}
-	}
-	switch {
+	switch note := slices.IndexFunc(noteVerbs, func(t *tool.Tool) bool { return t.Name == step.Call.Name }); {
 	case isEnding(step.Call.Name):
-		if r.result.Answer, step.Err = ending(step.Call, verbs); step.Err == nil || errors.Is(step.Err, ErrGaveUp) {
-			step.Result.Text = "The task has ended."
+		var answer string
+		if answer, step.Err = ending(step.Call, verbs); step.Err == nil {
+			if step.Err = r.doubt(ctx, answer); step.Err != nil {
+				return false, nil
+			}
+		}
+		if step.Err == nil || errors.Is(step.Err, ErrGaveUp) {
+			r.result.Answer, step.Result.Text = answer, "The task has ended."
 			return true, step.Err
 		}
+	case note >= 0 && r.registry.Lookup(step.Call.Name) == nil:
+		step.Result, step.Err = r.notes.take(noteVerbs[note], step.Call.Args, r.context/2)
 	case i < 0 && r.registry.Lookup(step.Call.Name) != nil:
 		step.Err = fmt.Errorf("%w %q: it is not offered for this task", tool.ErrUnknown, step.Call.Name)
 	default:

@@ -91,6 +91,10 @@ type Reply struct {
 	Cut          bool
 	PromptTokens int
 	OutputTokens int
+	// CachedTokens are those of the prompt that the server did not have to read again.
+	CachedTokens int
+	// CacheGuessed is true when the server does not say, and they are those of the part that repeats the last request.
+	CacheGuessed bool
 }
 
 // Backends wrap these errors so that callers can tell what to do.

@@ -11,7 +11,7 @@ import (
 	"errand/internal/engine"
 )
 
-const chatHelp = "Say a task. /clear forgets the conversation, /exit leaves, and Ctrl-C stops a task."
+const chatHelp = "Say a task, and while it runs, a correction. /clear forgets the conversation, /exit leaves, and Ctrl-C stops a task."
 
 func (a *app) chatCommand() *cobra.Command {
 	var f flags

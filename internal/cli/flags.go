@@ -39,7 +39,8 @@ type flags struct {
 	repair                                              string
 	fresh                                               bool
 	allowedOrigins, blockedOrigins, secrets             string
-	allow, trust, folders                               []string
+	fallbackKey                                         string
+	allow, trust, folders, fallbacks                    []string
 	keep                                                retention
 	slowMo, actionTimeout, navigationTimeout            int
 }
@@ -89,6 +90,14 @@ func (f *flags) addModel(set *pflag.FlagSet) {
 	set.StringVar(&f.options.Vision.Name, "vision-model", "", "`model` that is shown screenshots on request")
 	set.StringVar(&f.options.Vision.URL, "vision-model-url", "", "`address` of its server, if that is another")
 	set.StringVar(&f.options.Vision.Key, "vision-model-key", "", "its API `key`")
+	set.StringVar(&f.options.Strong.Name, "strong-model", "", "`model` that takes over when the first is stuck, and does complex tasks")
+	set.StringVar(&f.options.Strong.URL, "strong-model-url", "", "`address` of its server, if that is another")
+	set.StringVar(&f.options.Strong.Key, "strong-model-key", "", "its API `key`")
+	set.BoolVar(&f.options.StartStrong, "strong", false, "give every task to the strong model")
+	set.StringSliceVar(&f.fallbacks, "fallback-model", nil, "`models` to use in turn while the first fails, each as NAME or NAME@ADDRESS")
+	set.StringVar(&f.fallbackKey, "fallback-model-key", "", "API `key` for those that have an address")
+	set.StringVar(&f.options.ServersFile, "mcp-config", "", "JSON `file` of mcpServers whose tools the model gets too (default mcp.json in errand's home)")
+	set.BoolVar(&f.options.NoBrowser, "no-browser", false, "give the model only the tools of those servers")
 	set.IntVar(&m.Context, "context", 0, "size of the model's context, in `tokens` (default 16384)")
 	set.DurationVar(&m.Silence, "model-silence", model.DefaultSilence, "how long the server may say nothing")
 	set.Float64Var(&a.Temperature, "temperature", defaultTemperature, "sampling temperature")
@@ -182,6 +191,17 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	default:
 		return fmt.Errorf("--calls is auto, constrained or native, not %q", f.calls)
 	}
+	if o.Strong.URL = tool.CompleteURL(o.Strong.URL); o.StartStrong && o.Strong.Name == "" {
+		return errors.New("--strong needs a --strong-model")
+	}
+	for _, fallback := range f.fallbacks {
+		name, address, elsewhere := strings.Cut(strings.TrimSpace(fallback), "@")
+		if o.Fallbacks = append(o.Fallbacks, engine.ModelOptions{Name: name, URL: tool.CompleteURL(address)}); name == "" {
+			return fmt.Errorf("--fallback-model is NAME or NAME@ADDRESS, not %q", fallback)
+		} else if elsewhere {
+			o.Fallbacks[len(o.Fallbacks)-1].Key = f.fallbackKey
+		}
+	}
 	var known bool
 	if o.Repair, known = replay.Repairs[cmp.Or(f.repair, "model")]; !known {
 		return fmt.Errorf("--repair is none, match, model or agent, not %q", f.repair)
@@ -212,5 +232,9 @@ func (a *app) withSession(ctx context.Context, f *flags, door string, use func(*
 }
 
 func (a *app) sessionOf(e *engine.Engine, f *flags, door string) *engine.Session {
-	return e.NewSession(engine.SessionOptions{Door: door, Ask: a.ask, Attended: func() bool { return a.attended }, OnEvent: a.showProgress(f.options.Agent.Think)})
+	options := engine.SessionOptions{Door: door, Ask: a.ask, Attended: func() bool { return a.attended }, OnEvent: a.showProgress(f.options.Agent.Think)}
+	if door == "chat" && a.attended { // any other command may be in the background, where reading the terminal would stop it
+		options.Corrections = a.typed
+	}
+	return e.NewSession(options)
 }

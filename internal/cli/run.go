@@ -95,7 +95,17 @@ func stepLine(step *agent.Step) string {
 		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, clip(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
 	}
 	call := strings.TrimPrefix(step.Call.Name, "browser_") + " " + strings.TrimPrefix(string(step.Call.Args), "{}")
-	return fmt.Sprintf("%2d. %s → %s (%.1f s)", step.Number, clip(call, stepWidth/2), clip(outcome, stepWidth), step.Duration.Seconds())
+	return fmt.Sprintf("%2d. %s → %s (%.1f s%s)", step.Number, clip(call, stepWidth/2), clip(outcome, stepWidth), step.Duration.Seconds(), reading(step.PromptTokens, step.CachedTokens, step.CacheGuessed))
+}
+
+// reading says how much of a prompt a server had to read.
+func reading(prompt, cached int, guessed bool) string {
+	if prompt == 0 {
+		return ""
+	} else if guessed {
+		return fmt.Sprintf("; about %d tokens read, %d cached", prompt-cached, cached)
+	}
+	return fmt.Sprintf("; %d tokens read, %d cached", prompt-cached, cached)
 }
 
 // clip makes one line of at most limit characters.

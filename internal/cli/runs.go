@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"errand/internal/engine"
 	"errand/internal/store"
 )
 
@@ -55,7 +56,22 @@ func (a *app) runsCommand() *cobra.Command {
 	for _, cmd := range []*cobra.Command{list, show} {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
-	return group("runs", "Read the journal", list, show, a.reportCommand(), a.exportCommand(), a.pruneCommand())
+	correct := &cobra.Command{
+		Use: "correct RUN TEXT", Short: "Add words to a task that is running", Args: cobra.MinimumNArgs(2),
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+			id, err := runNumber(ctx, journal, args[:1])
+			if text := strings.TrimSpace(strings.Join(args[1:], " ")); text == "" {
+				return usageError{errors.New("say what to do differently")}
+			} else if err == nil {
+				err = engine.Correct(ctx, journal, id, text)
+			}
+			if err == nil {
+				a.print("The model hears it before its next step.")
+			}
+			return err
+		}),
+	}
+	return group("runs", "Read the journal", list, show, correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
 func (a *app) withStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
@@ -114,7 +130,7 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 	}
 	for _, entry := range entries {
 		if entry.Kind == store.KindModel {
-			a.print("\n%s (%.1f s; tokens in %d, out %d)", entry.Name, entry.Seconds, entry.PromptTokens, entry.OutputTokens)
+			a.print("\n%s (%.1f s%s; %d written)", entry.Name, entry.Seconds, reading(entry.PromptTokens, entry.CachedTokens, entry.CacheGuessed), entry.OutputTokens)
 			showExchange(entry, full, detail)
 		} else {
 			a.print("\n%s %s (%.2f s; %s)", entry.Name, entry.Input, entry.Seconds, strings.Trim(entry.Effect+", "+entry.Decision, ", "))

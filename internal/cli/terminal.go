@@ -183,3 +183,19 @@ func notify(text string) {
 	beeep.AppName = "errand"
 	_ = beeep.Notify("errand needs you", strings.NewReplacer("<", "‹", "&", "＆").Replace(text), "") // some desktops read markup
 }
+
+// typed returns the lines that have come since the last prompt, and does not wait for any.
+func (t *terminal) typed() (lines []string) {
+	for {
+		select {
+		case line, open := <-t.lines():
+			if !open {
+				return lines
+			} else if line != "" {
+				lines = append(lines, line)
+			}
+		default:
+			return lines
+		}
+	}
+}

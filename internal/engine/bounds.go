@@ -15,6 +15,7 @@ import (
 	"errand/internal/secret"
 	"errand/internal/site"
 	"errand/internal/skills"
+	"errand/internal/toolserver"
 	"errand/tool"
 )
 
@@ -32,7 +33,7 @@ func readPolicy(options Options) (guard.Policy, error) {
 		if tools == nil {
 			tools = skills.NewSession(skills.Options{}).Tools()
 		}
-		return strings.HasPrefix(pattern, WorkflowPrefix) || pattern == "errand_run" || strings.Contains(pattern, "*") && !strings.HasPrefix(pattern, "browser_") ||
+		return strings.HasPrefix(pattern, WorkflowPrefix) || strings.HasPrefix(pattern, toolserver.Prefix) || pattern == subtaskTool || pattern == "errand_run" || strings.Contains(pattern, "*") && !strings.HasPrefix(pattern, "browser_") ||
 			slices.ContainsFunc(tools, func(t *tool.Tool) bool {
 				current, _ := skills.Current(t.Name, nil)
 				fits, _ := path.Match(pattern, current)
@@ -54,7 +55,7 @@ func (e *Engine) readSecrets(ctx context.Context) error {
 // folders are those that the person has named, with the working folder.
 func (e *Engine) folders() guard.Folders {
 	o := e.options
-	f := guard.Folders{Open: slices.Clone(o.Folders), Private: slices.Concat(o.PrivateFiles, []string{o.Home, o.PolicyFile, o.Browser.ProfileDir})}
+	f := guard.Folders{Open: slices.Clone(o.Folders), Private: slices.Concat(o.PrivateFiles, []string{o.Home, o.PolicyFile, o.ServersFile, o.Browser.ProfileDir})}
 	f.Private = slices.DeleteFunc(f.Private, func(path string) bool { return path == "" })
 	if working, err := os.Getwd(); err == nil && !guard.IsRoot(working) {
 		f.Open = append(f.Open, working)

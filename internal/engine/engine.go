@@ -56,6 +56,15 @@ type Options struct {
 	Model     ModelOptions
 	// Vision is the model for pictures, if that is another. Without a URL it is on Model's server, if that is of its kind.
 	Vision ModelOptions
+	// Strong takes over a task that is stuck, and does those that are complex, or with StartStrong all.
+	Strong      ModelOptions
+	StartStrong bool
+	// Fallbacks stand in for Model, in turn, while it fails.
+	Fallbacks []ModelOptions
+	// ServersFile lists other MCP servers. It is the home's mcp.json when empty.
+	ServersFile string
+	// NoBrowser leaves the agent only the tools of those servers, and those that were added.
+	NoBrowser bool
 	// NoMemory keeps tasks from being remembered.
 	NoMemory bool
 	// Repair is how far a replay may go when a page has changed.
@@ -91,9 +100,12 @@ type Engine struct {
 	policy  guard.Policy
 	secrets *secret.Vault
 	// pictures counts those that are still to be written.
-	pictures sync.WaitGroup
-	model    *lazyModel
-	vision   *lazyModel // which may be model
+	pictures  sync.WaitGroup
+	model     *lazyModel
+	vision    *lazyModel // which may be model
+	strong    *lazyModel // or nil
+	fallbacks []*lazyModel
+	servers   toolServers
 
 	mu      sync.Mutex
 	browser *browser.Browser
@@ -117,14 +129,13 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
-	if e.vision = e.model; options.Vision.Name != "" || options.Vision.Backend != nil {
-		kind, _ := SplitModel(options.Model.Name)
-		if visionKind, _ := SplitModel(options.Vision.Name); visionKind == kind && options.Vision.URL == "" {
-			options.Vision.URL, options.Vision.Key = options.Model.URL, cmp.Or(options.Vision.Key, options.Model.Key)
-		}
-		e.vision = &lazyModel{home: options.Home, options: options.Vision}
+	e.model.servers = &ollamaServers{}
+	e.vision, e.strong = cmp.Or(e.further(options.Vision), e.model), e.further(options.Strong)
+	for _, fallback := range options.Fallbacks {
+		e.fallbacks = append(e.fallbacks, e.further(fallback))
 	}
-	if err := errors.Join(e.readSecrets(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
+	e.servers.configs, err = readServers(options)
+	if err := errors.Join(err, e.readSecrets(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
 	return e, nil
@@ -137,14 +148,14 @@ func (e *Engine) Close() error {
 	if e.pictures.Wait(); e.browser != nil {
 		e.browser.Close()
 	}
-	e.model.close()
-	e.vision.close()
+	e.model.servers.close()
+	e.servers.close()
 	return e.store.Close()
 }
 
 // openContext starts the browser if it is not running, and makes a context in it. One that is
-// apart starts empty. A copy starts with the profile's cookies, but does not change them.
-func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asCopy bool) (*browser.Context, error) {
+// apart starts empty. A copy starts with the profile's cookies, or a state's, but does not change them.
+func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asCopy bool, state *browser.StorageState) (*browser.Context, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.browser != nil && e.browser.Gone() {
@@ -159,7 +170,7 @@ func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asC
 	}
 	options := browser.ContextOptions{Isolated: e.options.Isolated || apart || asCopy, Viewport: e.options.Viewport, DownloadDir: e.options.OutputDir, Refs: refs}
 	if !apart {
-		options.State = e.options.StorageState
+		options.State = cmp.Or(state, e.options.StorageState)
 	}
 	if asCopy && !apart && !e.options.Isolated && options.State == nil {
 		var err error

@@ -11,6 +11,7 @@ import (
 	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/skills"
+	"errand/internal/toolserver"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
@@ -119,6 +120,15 @@ func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) er
 	return err
 }
 
+// check holds the agent's claim against the journal, while it can still do something about it.
+func (s *Session) check(ctx context.Context, answer string) string {
+	lesson, err := s.engine.Lesson(ctx, s.run.ID)
+	if lesson.Request, lesson.Answer = s.request, answer; err != nil || s.corrected {
+		return ""
+	}
+	return lesson.Objection()
+}
+
 // reflect checks the agent's claim against the journal, and saves or remembers the run.
 func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report *Report) error {
 	lesson, err := s.engine.Lesson(ctx, report.Run)
@@ -131,6 +141,11 @@ func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report
 		return nil
 	}
 	learned, err := learn.Learn(lesson)
+	if s.corrected || slices.ContainsFunc(lesson.Calls, func(c learn.Call) bool {
+		return c.Tool == subtaskTool || c.Tool == skills.AskTool || strings.HasPrefix(c.Tool, toolserver.Prefix)
+	}) {
+		err = errors.New("it took a correction, an answer, subtasks or another server's tools, which a replay would leave out")
+	}
 	switch {
 	case task.Save != "" && err == nil:
 		if doubt != "" {

@@ -47,7 +47,37 @@ type lazyModel struct {
 	mu      sync.Mutex
 	name    string
 	backend model.Backend
-	server  *ollamad.Server
+	servers *ollamaServers
+}
+
+// ollamaServers lets the models at one address share a server.
+type ollamaServers struct {
+	mu    sync.Mutex
+	known map[string]*ollamad.Server
+}
+
+func (o *ollamaServers) connect(ctx context.Context, home, address string) (*ollamad.Server, error) {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.known[address] == nil {
+		server, err := ollamad.Connect(ctx, home, address)
+		if err != nil {
+			return nil, err
+		} else if o.known == nil {
+			o.known = map[string]*ollamad.Server{}
+		}
+		o.known[address] = server
+	}
+	return o.known[address], nil
+}
+
+func (o *ollamaServers) close() {
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	for _, server := range o.known {
+		server.Close()
+	}
+	o.known = nil
 }
 
 func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend, err error) {
@@ -60,6 +90,7 @@ func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend
 		kind, name := SplitModel(m.options.Name)
 		if kind == "openai" {
 			backend, err = m.connectOpenAI(name)
+			name += elsewhereAt(m.options.URL)
 		} else {
 			name, backend, err = m.connectOllama(ctx, name)
 		}
@@ -84,18 +115,17 @@ func (m *lazyModel) connectOpenAI(name string) (model.Backend, error) {
 }
 
 func (m *lazyModel) connectOllama(ctx context.Context, name string) (_ string, _ model.Backend, err error) {
-	if m.server == nil {
-		if m.server, err = ollamad.Connect(ctx, m.home, m.options.URL); err != nil {
-			return "", nil, err
-		}
+	server, err := m.servers.connect(ctx, m.home, m.options.URL)
+	if err != nil {
+		return "", nil, err
 	}
 	if name == "" {
-		if name, err = DefaultModel(ctx, m.server); err != nil {
+		if name, err = DefaultModel(ctx, server); err != nil {
 			return "", nil, err
 		}
 	}
-	backend, err := ollama.New(ollama.Options{URL: m.server.URL, Model: name, Context: m.options.Context})
-	return name, backend, err
+	backend, err := ollama.New(ollama.Options{URL: server.URL, Model: name, Context: m.options.Context})
+	return name + elsewhereAt(server.URL), backend, err
 }
 
 // ErrNoModel means that the server has no model that errand could use.
@@ -118,13 +148,4 @@ func DefaultModel(ctx context.Context, server *ollamad.Server) (string, error) {
 		return "", ErrNoModel
 	}
 	return cmp.Or(setup.Preferred(names), names[0]), nil
-}
-
-func (m *lazyModel) close() {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	if m.server != nil {
-		m.server.Close()
-		m.server = nil
-	}
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"errand/agent"
 	"errand/internal/browser"
@@ -33,6 +32,13 @@ type SessionOptions struct {
 	Roots func(context.Context) []string
 	// OnEvent, if set, hears of the agent's progress.
 	OnEvent func(agent.Event)
+	// Corrections, if set, returns what the person has added to the running task.
+	Corrections func() []string
+
+	// A session for a subtask has a parent, whose cookies are its state.
+	parent *Session
+	state  *browser.StorageState
+	depth  int
 }
 
 // Session is one user's browser context and conversation. It takes one caller at a time.
@@ -40,17 +46,18 @@ type Session struct {
 	// Registry holds the session's tools. More may be added.
 	Registry *tool.Registry
 
-	engine  *Engine
-	options SessionOptions
-	skills  *skills.Session
-	gate    *guard.Gate
-	scope   *guard.Scope
-	agent   *agent.Agent
-	offered map[string]bool // those of occasionalTools that the conversation has
-	added   []*tool.Tool
-	flows   workflowTools
-	spent   spending
-	run     *store.Run // that calls are recorded in
+	engine   *Engine
+	options  SessionOptions
+	skills   *skills.Session
+	gate     *guard.Gate
+	scope    *guard.Scope
+	agent    *agent.Agent
+	offered  map[string]bool // those of occasionalTools that the conversation has
+	added    []*tool.Tool
+	subtasks *tool.Tool // nil at the greatest depth
+	flows    workflowTools
+	spent    spending
+	run      *store.Run // that calls are recorded in
 	// nested is the trace of a call that was done as a run of its own.
 	nested *skills.Trace
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
@@ -59,6 +66,13 @@ type Session struct {
 	// said is what the person has said in the conversation, and starts where its tasks began.
 	said   string
 	starts []string
+	// model is the engine's main one, with those that stand in for it.
+	model model.Backend
+	// joined is true once the registry has the tools of other servers, and capable once the model is known to make its own calls.
+	joined, capable bool
+	// request is the agent's task, and corrected true once the person has added to it.
+	request   string
+	corrected bool
 	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
 	talking, fresh bool
 	// replaying is true while a model that is down is not worth waiting for.
@@ -68,19 +82,23 @@ type Session struct {
 }
 
 // spending counts the replies of models, and the tokens of their prompts.
-type spending struct{ calls, tokens int }
+type spending struct{ calls, tokens, cached int }
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, offered: map[string]bool{}}
 	s.gate = &guard.Gate{Allowed: e.options.Allow, ReadOnly: e.options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, Standing: Grants{e.store}.Has}
+	tuning := e.options.Agent
+	if parent := options.parent; parent != nil {
+		s.scope, s.gate.Parent, s.fresh, tuning.MaxSteps = parent.scope.Copy(), parent.gate, parent.fresh, min(subtaskSteps, cmp.Or(tuning.MaxSteps, subtaskSteps))
+	}
 	budget := skills.AgentBudget
 	if options.ForClient {
 		budget = skills.DefaultBudget
 	}
 	s.skills = skills.NewSession(skills.Options{
 		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
-			return e.openContext(ctx, refs, apart, options.OwnContext)
+			return e.openContext(ctx, refs, apart, options.OwnContext || options.parent != nil, options.state)
 		},
 		Secrets:     e.secrets,
 		Scope:       s.scope,
@@ -100,63 +118,45 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	})
 	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
-	tuning := e.options.Agent
-	tuning.Instructions, tuning.Examples, tuning.Offer = instructions, examples, func(t *tool.Tool) bool {
-		return slices.Contains(agentTools, t.Name) || slices.Contains(s.added, t) || s.calledFor(t) || !s.fresh && s.flows.offers(t.Name, s.skills.URL(), agentWorkflows)
+	if options.depth < maxDepth {
+		s.subtasks = s.subtaskTool()
 	}
-	tuning.Observe, tuning.Doubt, tuning.OnEvent = s.observe, s.skills.Doubt, s.emit
+	s.holdBack()
+	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, browserless
+	if !e.options.NoBrowser {
+		tuning.Instructions, tuning.Examples, tuning.Observe, tuning.Doubt, tuning.Check = instructions, examples, s.observe, s.skills.Doubt, s.check
+	}
+	if e.strong != nil {
+		tuning.Strong, tuning.StartStrong = s.backend(e.strong), func(task string) bool { return e.options.StartStrong || isComplex(task) }
+	}
+	s.model = s.backend(e.model)
 	tuning.Quote = func(name, text string, failed bool) string {
 		if failed || slices.ContainsFunc(s.added, func(t *tool.Tool) bool { return t.Name == name }) {
 			return view.Defuse(text)
 		}
 		return Quote(name, text)
 	}
-	s.agent = agent.New(s.patient(e.model), s.Registry, tuning)
+	s.agent = agent.New(s.model, s.Registry, tuning)
 	return s
-}
-
-// calledFor reports whether the agent is offered a tool beyond its usual ones. Once a page has
-// called for it, it stays: each change to the list makes the server read the whole prompt again.
-func (s *Session) calledFor(t *tool.Tool) bool {
-	switch {
-	case t.Name == "browser_look":
-		return s.engine.vision != s.engine.model
-	case slices.Contains(occasionalTools, t.Name) && !s.offered[t.Name] && t.Usable():
-		s.offered[t.Name] = true
-	}
-	return s.offered[t.Name]
-}
-
-func (s *Session) patient(source *lazyModel) model.Patient {
-	return model.Patient{
-		Backend: recordedModel{s, source},
-		Silence: s.engine.options.Model.Silence,
-		OnRetry: func(_ error, pause time.Duration) {
-			s.note("trying the model again in %s", pause)
-		},
-	}
 }
 
 // consult is a tool's own request to a model.
 func (s *Session) consult(ctx context.Context, request model.Request) (model.Reply, error) {
-	backend := s.patient(s.engine.model)
+	backend := s.model
 	for i, message := range request.Messages {
 		request.Messages[i].Content = view.Defuse(message.Content)
 	}
 	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
-		backend = s.patient(s.engine.vision)
+		backend = s.backend(s.engine.vision)
 		if info, err := backend.Load(ctx); err != nil {
 			return model.Reply{}, err
 		} else if info.Blind {
 			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
 		}
 	}
-	if s.replaying {
-		backend.Attempts = 1
-	}
 	reply, err := backend.Chat(ctx, request, nil)
 	if err == nil {
-		s.spent = spending{s.spent.calls + 1, s.spent.tokens + reply.PromptTokens}
+		s.spent = spending{s.spent.calls + 1, s.spent.tokens + reply.PromptTokens, s.spent.cached + reply.CachedTokens}
 	}
 	return reply, err
 }
@@ -213,13 +213,15 @@ type recordedModel struct {
 
 func (m recordedModel) Load(ctx context.Context) (model.Info, error) {
 	name, backend, err := m.source.get(ctx)
-	if err == nil && m.source == m.engine.model {
+	if err == nil && (m.source != m.engine.vision || m.source == m.engine.model) {
 		err = m.run.UseModel(ctx, name)
 	}
 	if err != nil {
 		return model.Info{}, err
 	}
-	return backend.Load(ctx)
+	info, err := backend.Load(ctx)
+	m.capable = info.NativeCalls
+	return info, err
 }
 
 func (m recordedModel) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"strings"
 	"time"
 
 	"errand/agent"
@@ -27,6 +28,7 @@ type Report struct {
 	Steps        int      `json:"steps"`
 	ModelCalls   int      `json:"model_calls"`
 	PromptTokens int      `json:"prompt_tokens"`
+	CachedTokens int      `json:"cached_tokens"`
 	Seconds      float64  `json:"seconds"`
 	Files        []string `json:"files"`
 	Error        string   `json:"error"`
@@ -68,7 +70,7 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	standsAlone := !s.talking || task.URL != ""
 	var stale error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
-		if standsAlone && !task.Fresh {
+		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
 			if known := s.recall(ctx, task); known != nil {
 				err := s.repeat(ctx, task, known, report)
 				if errors.As(err, new(harmlessFailure)) {
@@ -92,6 +94,7 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 		return err
 	})
 	second.Steps, second.Seconds = second.Steps+report.Steps, math.Round((second.Seconds+report.Seconds)*10)/10
+	second.CachedTokens += report.CachedTokens
 	second.ModelCalls, second.PromptTokens = second.ModelCalls+report.ModelCalls, second.PromptTokens+report.PromptTokens
 	return second
 }
@@ -110,7 +113,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	err = work(&report)
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
 	report.Answer, report.Error = s.engine.secrets.Hide(report.Answer), s.engine.secrets.Hide(report.Error)
-	report.ModelCalls, report.PromptTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens
+	report.ModelCalls, report.PromptTokens, report.CachedTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens, s.spent.cached-before.cached
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
 		report.Screenshot = s.keepPicture(ctx)
 	}
@@ -125,6 +128,9 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 // improvise has the agent do a task, and learns from it.
 func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
 	s.fresh = task.Fresh
+	if s.engine.options.NoBrowser {
+		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
+	}
 	err := s.begin(skills.DrivenBy(ctx, skills.Agent), task.URL)
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
@@ -140,8 +146,13 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 	if !s.fresh {
 		s.WorkflowTools(ctx)
 	}
+	if s.joinServers(ctx); s.subtasks != nil {
+		s.Registry.Add(s.subtasks)
+		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
+	}
+	s.request, s.corrected = request, false
 	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
-	s.talking, s.spent = true, spending{s.spent.calls + result.ModelCalls, s.spent.tokens + result.PromptTokens}
+	s.talking, s.spent = true, spending{s.spent.calls + result.ModelCalls, s.spent.tokens + result.PromptTokens, s.spent.cached + result.CachedTokens}
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
 	return result.Err
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/toolserver"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"
@@ -30,6 +31,8 @@ func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
 	entry, err := s.engine.Library.Find(ctx, ref)
 	if err != nil {
 		return nil, err
+	} else if strings.Contains(string(entry.Source), toolserver.Prefix) {
+		s.joinServers(ctx)
 	}
 	return s.engine.Library.Plan(ctx, entry, s.Registry.Lookup)
 }

@@ -58,16 +58,28 @@ type Gate struct {
 	// Standing reports whether the person has said "always" to a grant. Whoever asks keeps such answers.
 	Standing func(Grant) bool
 
+	// Parent, if set, is the gate of the run that this one's is a part of. They share what lasts for a run.
+	Parent *Gate
+
 	mu      sync.Mutex
 	granted []Grant
 	stopped error
 }
 
+// lock returns the gate that holds the run's state, locked.
+func (g *Gate) lock() *Gate {
+	if g.Parent != nil {
+		return g.Parent.lock()
+	}
+	g.mu.Lock()
+	return g
+}
+
 // EndRun withdraws what the person allowed for the run.
 func (g *Gate) EndRun() {
-	g.mu.Lock()
-	defer g.mu.Unlock()
-	g.granted, g.stopped = nil, nil
+	run := g.lock()
+	defer run.mu.Unlock()
+	run.granted, run.stopped = nil, nil
 }
 
 type vouchedKey struct{}
@@ -123,22 +135,22 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	case reply.Answer == No:
 		return by, fmt.Errorf("the person %w this: %s. Do not try it another way", tool.ErrDeclined, intent.Summary)
 	case reply.Answer != Once && slices.Contains(question.Choices, reply.Answer):
-		g.mu.Lock()
-		defer g.mu.Unlock()
-		g.granted = append(g.granted, grant)
+		run := g.lock()
+		defer run.mu.Unlock()
+		run.granted = append(run.granted, grant)
 	}
 	return by, nil
 }
 
 func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
-	g.mu.Lock()
-	defer g.mu.Unlock()
+	run := g.lock()
+	defer run.mu.Unlock()
 	switch {
-	case g.stopped != nil:
-		return "the policy", g.stopped
+	case run.stopped != nil:
+		return "the policy", run.stopped
 	case rule.Then == Stop:
-		g.stopped = tool.Fatal(fmt.Errorf("%s %w this, and has ended the run: %s", rule, tool.ErrDeclined, intent.Summary))
-		return rule.String(), g.stopped
+		run.stopped = tool.Fatal(fmt.Errorf("%s %w this, and has ended the run: %s", rule, tool.ErrDeclined, intent.Summary))
+		return rule.String(), run.stopped
 	case rule.Then == Deny:
 		by = rule.String()
 	case g.ReadOnly && !intent.Effect.Harmless() && intent.Effect != tool.Leave && intent.Effect != tool.File:
@@ -153,9 +165,9 @@ func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by string, free bool) {
 	grant := Grant{intent.Effect, site.Of(intent.URL)}
 	vouched, _ := ctx.Value(vouchedKey{}).(string)
-	g.mu.Lock()
-	forRun := slices.Contains(g.granted, grant)
-	g.mu.Unlock()
+	run := g.lock()
+	forRun := slices.Contains(run.granted, grant)
+	run.mu.Unlock()
 	switch {
 	case intent.Effect.Harmless() && rule.Then != Ask:
 		return "", true

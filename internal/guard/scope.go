@@ -63,6 +63,17 @@ func (s *Scope) Enter(words string, literal bool) (leave func()) {
 	}
 }
 
+// Copy returns a scope for a part of the task that runs by itself.
+func (s *Scope) Copy() *Scope {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	copied := &Scope{Trust: s.Trust}
+	for _, t := range s.tasks {
+		copied.tasks = append(copied.tasks, &task{t.words, slices.Clone(t.named), slices.Clone(t.visited), t.literal})
+	}
+	return copied
+}
+
 func (s *Scope) change(apply func(*task)) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

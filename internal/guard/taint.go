@@ -45,8 +45,18 @@ func gist(text string) string {
 // Hear notes a text from a site.
 func (t *Taint) Hear(site, text string) {
 	text = gist(text)
-	said := utterance{site, strings.Clone(text[:min(len(text), maxRemembered/2)])}
-	if site == "" || text == "" || slices.Contains(t.heard, said) {
+	t.keep(utterance{site, strings.Clone(text[:min(len(text), maxRemembered/2)])})
+}
+
+// Join notes all that another has heard.
+func (t *Taint) Join(other *Taint) {
+	for _, said := range other.heard {
+		t.keep(said)
+	}
+}
+
+func (t *Taint) keep(said utterance) {
+	if said.site == "" || said.text == "" || slices.Contains(t.heard, said) {
 		return
 	}
 	t.heard, t.size = append(t.heard, said), t.size+len(said.text)

@@ -41,8 +41,8 @@ func (r *Run) begin(ctx context.Context, kind, name, input string) (func(Entry) 
 	id, err := result.LastInsertId()
 	return func(e Entry) error {
 		mask := r.store.mask
-		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, rulings = ?, pictures = ?, prompt_tokens = ?, output_tokens = ?, ended = ? WHERE id = ?`,
-			mask(e.Output), mask(e.Error), e.Effect, e.Decision, mask(e.Trace), mask(listOf(e.Rulings)), listOf(e.Pictures), e.PromptTokens, e.OutputTokens, now(), id)
+		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, rulings = ?, pictures = ?, prompt_tokens = ?, cached_tokens = ?, cache_guessed = ?, output_tokens = ?, ended = ? WHERE id = ?`,
+			mask(e.Output), mask(e.Error), e.Effect, e.Decision, mask(e.Trace), mask(listOf(e.Rulings)), listOf(e.Pictures), e.PromptTokens, e.CachedTokens, e.CacheGuessed, e.OutputTokens, now(), id)
 		return err
 	}, err
 }
@@ -110,6 +110,6 @@ func (r *Run) Chat(ctx context.Context, name string, request model.Request, chat
 	}
 	reply, failure := chat()
 	output, err := json.Marshal(Reply{reply.Message, reply.Thinking, reply.Cut})
-	entry := Entry{Output: string(output), Error: textOf(failure), PromptTokens: reply.PromptTokens, OutputTokens: reply.OutputTokens}
+	entry := Entry{Output: string(output), Error: textOf(failure), PromptTokens: reply.PromptTokens, CachedTokens: reply.CachedTokens, CacheGuessed: reply.CacheGuessed, OutputTokens: reply.OutputTokens}
 	return reply, errors.Join(failure, err, end(entry))
 }

@@ -46,6 +46,8 @@ type Entry struct {
 	// Pictures are paths. One that could not be taken has no file.
 	Pictures     []string  `json:"pictures,omitempty"`
 	Trace        string    `json:"-"`
+	CachedTokens int       `json:"cached_tokens"`
+	CacheGuessed bool      `json:"cache_guessed,omitempty"`
 	PromptTokens int       `json:"prompt_tokens"`
 	OutputTokens int       `json:"output_tokens"`
 	Started      time.Time `json:"started"`
@@ -134,11 +136,11 @@ func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
 	} else if len(runs) == 0 {
 		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
 	}
-	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, prompt_tokens, output_tokens, started,
+	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id`,
 		func(e *Entry) []any {
 			return []any{
-				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, encoded{&e.Rulings}, encoded{&e.Pictures}, &e.PromptTokens, &e.OutputTokens,
+				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, encoded{&e.Rulings}, encoded{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
 				instant{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id)

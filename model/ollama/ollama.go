@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -43,6 +44,7 @@ type Backend struct {
 
 	mu     sync.Mutex
 	traits *traits
+	last   model.Request
 }
 
 type traits struct {
@@ -123,6 +125,11 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 		if piece.Done {
 			finished, reply.Cut = true, piece.DoneReason == "length"
 			reply.PromptTokens, reply.OutputTokens = piece.PromptEvalCount, piece.EvalCount
+			if reply.CacheGuessed = piece.PromptEvalCachedCount == nil; reply.CacheGuessed {
+				reply.CachedTokens = int(b.repeated(request) * float64(reply.PromptTokens))
+			} else {
+				reply.CachedTokens = *piece.PromptEvalCachedCount
+			}
 		}
 		if stream != nil {
 			stream(model.Delta{Content: piece.Message.Content, Thinking: piece.Message.Thinking})
@@ -134,6 +141,23 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 		reply.Cut = true
 	}
 	return reply, b.explain(err)
+}
+
+// repeated is the share of a request that is the same as the beginning of the one before.
+func (b *Backend) repeated(request model.Request) float64 {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	last, same := b.last, 0
+	if b.last = request; !reflect.DeepEqual(last.Tools, request.Tools) {
+		return 0
+	}
+	for same < min(len(last.Messages), len(request.Messages)) && reflect.DeepEqual(last.Messages[same], request.Messages[same]) {
+		same++
+	}
+	if same == 0 {
+		return 0
+	}
+	return float64(model.Request{Messages: request.Messages[:same], Tools: request.Tools}.Size()) / float64(max(1, request.Size()))
 }
 
 func (b *Backend) encode(t *traits, request model.Request) (*api.ChatRequest, error) {

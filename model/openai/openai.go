@@ -148,6 +148,9 @@ func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.
 		}
 		if piece.Usage != nil {
 			reply.PromptTokens, reply.OutputTokens = piece.Usage.PromptTokens, piece.Usage.CompletionTokens
+			if details := piece.Usage.PromptTokensDetails; details != nil {
+				reply.CachedTokens = details.CachedTokens
+			}
 		}
 		var delta model.Delta
 		for _, choice := range piece.Choices {

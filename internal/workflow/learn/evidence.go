@@ -68,6 +68,21 @@ func (lesson Lesson) Doubt() string {
 	return ""
 }
 
+// Objection is a Doubt that the agent can mend, as it should be told of it. With any other, going on
+// could do twice what has been done, so it is empty.
+func (lesson Lesson) Objection() string {
+	switch doubt := lesson.Doubt(); {
+	case slices.ContainsFunc(lesson.Calls, func(c Call) bool { return c.Failed && !c.Effect.Harmless() }): // the person may have said no
+	case strings.HasPrefix(doubt, "no page showed") && sense.Asks(lesson.Request, false):
+		return doubt + ": answer with what the pages say"
+	case doubt == "nothing was done" && len(sense.Commands(sense.Unquoted(lesson.Request))) > 0 && !sense.Leads(sense.Unquoted(lesson.Request)):
+		return "nothing has been done on the page yet"
+	case doubt == "the page reported an error":
+		return doubt
+	}
+	return ""
+}
+
 // said is all the words of a move.
 func (m *move) said() string {
 	words := []string{string(m.Effect), m.Trace.Workflow, workflow.Inline(m.Args), strings.Join(m.Trace.Remarks, " "), m.Trace.Title}

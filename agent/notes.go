@@ -1,0 +1,105 @@
+package agent
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/tool"
+)
+
+const (
+	// maxPlan is the most steps in a plan.
+	maxPlan = 12
+	// longTask is the number of steps from which a small model is offered the verbs for notes.
+	longTask = 15
+)
+
+type planArgs struct {
+	Steps []string `json:"steps"`
+}
+
+type tickArgs struct {
+	Step int `json:"step"`
+}
+
+type rememberArgs struct {
+	Text string `json:"text" tool:"alias=fact|finding|note"`
+}
+
+// What these verbs are given outlasts the condensing of a conversation. The loop handles them itself.
+var (
+	planVerb     = tool.New(tool.Spec{Name: "plan", Description: "Write down the parts of a long task."}, handledByLoop[planArgs])
+	tickVerb     = tool.New(tool.Spec{Name: "tick", Description: "Mark a part of the plan as done, by its number."}, handledByLoop[tickArgs])
+	rememberVerb = tool.New(tool.Spec{Name: "remember", Description: "Keep a fact for later: earlier steps will be forgotten."}, handledByLoop[rememberArgs])
+	noteVerbs    = []*tool.Tool{planVerb, tickVerb, rememberVerb}
+)
+
+// notes are a task's plan and findings.
+type notes struct {
+	plan     []string
+	ticked   []bool
+	findings []string
+}
+
+// take handles a call to one of noteVerbs. room bounds the findings, in bytes.
+func (n *notes) take(verb *tool.Tool, raw json.RawMessage, room int) (tool.Result, error) {
+	var args struct {
+		planArgs
+		tickArgs
+		rememberArgs
+	}
+	checked, err := verb.Check(raw)
+	if err == nil {
+		err = json.Unmarshal(checked, &args)
+	}
+	switch {
+	case err != nil:
+		return tool.Result{}, err
+	case verb == rememberVerb && slices.Contains(n.findings, args.Text):
+		return tool.Result{Text: "That is kept already.", Unchanged: true}, nil
+	case verb == rememberVerb && len(strings.Join(n.findings, "\n"))+len(args.Text) > room:
+		return tool.Result{}, errors.New("there is no room for more notes: finish with what is kept, or save data to a file")
+	case verb == rememberVerb:
+		n.findings = append(n.findings, args.Text)
+		return tool.Result{Text: "Kept."}, nil
+	case verb == planVerb && (len(args.Steps) == 0 || len(args.Steps) > maxPlan || len(strings.Join(args.Steps, "")) > room/2):
+		return tool.Result{}, fmt.Errorf("a plan has from 1 to %d short steps", maxPlan)
+	case verb == planVerb:
+		n.plan, n.ticked = args.Steps, make([]bool, len(args.Steps))
+	case args.Step < 1 || args.Step > len(n.plan):
+		return tool.Result{}, fmt.Errorf("the plan has %d steps", len(n.plan))
+	default:
+		n.ticked[args.Step-1] = true
+	}
+	if next := n.next(); next != "" {
+		return tool.Result{Text: "Next in the plan: " + next}, nil
+	}
+	return tool.Result{Text: "All of the plan is done."}, nil
+}
+
+// next is the first step of the plan that is not ticked, or empty.
+func (n *notes) next() string {
+	if i := slices.Index(n.ticked, false); i >= 0 {
+		return fmt.Sprintf("%d. %s", i+1, n.plan[i])
+	}
+	return ""
+}
+
+func (n *notes) String() string {
+	var lines []string
+	for i, step := range n.plan {
+		if i == 0 {
+			lines = append(lines, "Plan:")
+		}
+		if lines = append(lines, fmt.Sprintf("%d. %s", i+1, step)); n.ticked[i] {
+			lines[i+1] += " (done)"
+		}
+	}
+	if n.findings != nil {
+		lines = append(append(lines, "Found so far:"), n.findings...)
+	}
+	return strings.Join(lines, "\n")
+}
