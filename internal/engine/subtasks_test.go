@@ -76,3 +76,11 @@ func TestAnAnswerThatNoPageShowedIsPutBack(t *testing.T) {
 	rig.Contains(t, d.script.Last(), `no page showed "300"`)
 	rig.Contains(t, string(d.script.Requests()[0].Schema), "!screenshot", "!wait_for")
 }
+
+func TestASmallModelIsKeptFromUndoingItsWork(t *testing.T) {
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": `<label><input type=checkbox> Tea</label> <button>More</button>`})
+	d.done(d.perform("Choose tea", site.URL, `click "target": "e1"`, `click "target": "e2"`), 3)
+	requests := d.script.Requests()
+	rig.Contains(t, string(requests[1].Schema), "More [e2]", "!Tea [e1]", "!browser_navigate\"")
+	rig.Contains(t, string(requests[2].Schema), "Tea [e1]")
+}

@@ -15,7 +15,7 @@ const scrollScreens = 0.85
 
 func (s *Session) pointerTools() []*tool.Tool {
 	clickable := s.offer(func(e *view.Element) bool {
-		return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) && !e.LeadsHere()
+		return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) && !e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
 	})
 	return []*tool.Tool{
 		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
@@ -45,6 +45,9 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	}
 	if err != nil {
 		return tool.Result{}, err
+	}
+	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
+		s.justToggled = e.Ref()
 	}
 	did := "Clicked " + e.String()
 	result, err := s.report(ctx, did+".")

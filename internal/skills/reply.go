@@ -73,7 +73,7 @@ func (s *Session) loseTrack() { s.told, s.screen = nil, "" }
 // Forget is for a reader who has seen none of the replies so far.
 func (s *Session) Forget() {
 	s.loseTrack()
-	s.justTyped, s.guided = "", false
+	s.justTyped, s.justToggled, s.guided = "", "", false
 }
 
 // Observe describes the current page afresh, for the start of a task.

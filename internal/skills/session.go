@@ -85,9 +85,10 @@ type Session struct {
 	reported time.Time       // when progress was last
 	guided   bool            // the guide to mail has been given
 	// batch, if not nil, answers for the gate while a set of rows is being worked on.
-	batch     func(context.Context, tool.Intent) error
-	justTyped string // the ref of the field that the last call typed into
-	lastRead  string // the last result of a tool that only looks
+	batch       func(context.Context, tool.Intent) error
+	justTyped   string // the ref of the field that the last call typed into
+	justToggled string // and of the control that it turned on or off, opened or closed
+	lastRead    string // the last result of a tool that only looks
 	// trace is that of the call in progress, and traced that of the last.
 	trace, traced *Trace
 
@@ -158,7 +159,7 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
-		s.justTyped, s.reported = "", time.Now()
+		s.justTyped, s.justToggled, s.reported = "", "", time.Now()
 		s.payload, s.starting, s.weighty, s.wasWeighty = nil, false, !spec.Effect.Harmless() && spec.Effect != "", s.weighty
 		s.beginTrace()
 		result, err := run(ctx, args)

@@ -27,7 +27,8 @@ func (lesson Lesson) Doubt() string {
 	l.dropDeadEnds()
 	var last *move
 	for i, m := range l.moves {
-		if m.Effect != tool.Read && (i > 0 || !m.is("navigate")) || len(m.Trace.Files) > 0 {
+		idle := m.is("click") && !m.Trace.Changed && m.target != nil && m.target.Role == "text" // it has only pointed at some words
+		if m.Effect != tool.Read && !idle && (i > 0 || !m.is("navigate")) || len(m.Trace.Files) > 0 {
 			last, done = m, done+m.said()+"\n"
 		}
 		if m.Effect == tool.Delete && !slices.Contains(sense.Commands(l.Request), "delete") && !sense.Shares(l.Request, m.said()) {
