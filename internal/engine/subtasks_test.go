@@ -79,7 +79,7 @@ func TestAnAnswerThatNoPageShowedIsPutBack(t *testing.T) {
 
 func TestASmallModelIsKeptFromUndoingItsWork(t *testing.T) {
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": `<label><input type=checkbox> Tea</label> <button>More</button>`})
-	d.done(d.perform("Choose tea", site.URL, `click "target": "e1"`, `click "target": "e2"`), 3)
+	d.done(d.perform("Choose tea.", site.URL, `click "target": "e1"`, `click "target": "e2"`), 3)
 	requests := d.script.Requests()
 	rig.Contains(t, string(requests[1].Schema), "More [e2]", "!Tea [e1]", "!browser_navigate\"")
 	rig.Contains(t, string(requests[2].Schema), "Tea [e1]")

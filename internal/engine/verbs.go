@@ -43,7 +43,7 @@ func (s *Session) holdBack() {
 		usable := t.Usable
 		t.Usable = func() bool {
 			needed := name == "browser_wait_for" && s.skills.Busy() || name == "browser_navigate" && site.Of(s.URL()) == ""
-			return usable() && (needed || words.MatchString(s.request+s.said))
+			return usable() && (needed || words.MatchString(s.request+"\n"+s.said))
 		}
 	}
 }
