@@ -147,6 +147,7 @@ func TestACaptchaIsLeftToThePerson(t *testing.T) {
 	})
 	d := newDesk(t)
 	rig.Contains(t, d.call("navigate", "url", site.URL), "takes the person")
+	d.call("wait_for", "text", "Tick here")
 	rig.Contains(t, fmt.Sprint(d.try("browser_click", `{"target": "`+d.ref("Tick")+`"}`)), "CAPTCHA", "needs a person")
 	d.call("navigate", "url", site.URL+"/form")
 	rig.Contains(t, fmt.Sprint(d.try("browser_type", `{"target": "CAPTCHA", "text": "x7"}`)), "needs a person")
