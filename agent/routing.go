@@ -25,7 +25,7 @@ type route struct {
 
 // load gives the task to a model, and reports whether that one makes its own tool calls.
 func (r *run) load(ctx context.Context, strong bool) (native bool, err error) {
-	backend := r.Agent.backend
+	backend := r.backend
 	if strong {
 		backend = r.options.Strong
 	}

@@ -293,7 +293,7 @@ func (r *run) execute(ctx context.Context, step *Step) (over bool, err error) {
 		var answer string
 		if answer, step.Err = ending(step.Call, verbs); step.Err == nil {
 			if step.Err = r.doubt(ctx, answer); step.Err != nil {
-				return false, nil
+				return false, nil //nolint:nilerr // a doubt is for the model to hear, and does not end the task
 			}
 		}
 		if step.Err == nil || errors.Is(step.Err, ErrGaveUp) {
