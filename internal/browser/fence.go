@@ -190,6 +190,3 @@ func (t *Tab) Barred() error {
 	}
 	return fmt.Errorf("%s is one of the browser's own pages, which errand does not use: open a web address", view.Inline(address, 80))
 }
-
-// Reaches says why the browser may make no request to a web address, or is nil.
-func (c *Context) Reaches(address string) error { return c.browser.options.Origins.Check(address) }

@@ -31,7 +31,7 @@ var cures = []struct{ code, cure string }{
 // Navigate loads a page and waits for it.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	if site.Of(url) != "" {
-		if err := t.context.Reaches(url); err != nil {
+		if err := t.context.browser.options.Origins.Check(url); err != nil {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 	}

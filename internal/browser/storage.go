@@ -5,17 +5,15 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"errand/internal/cdp"
+	"errand/internal/textfile"
 	"errand/internal/view"
 )
 
@@ -52,10 +50,7 @@ type Item struct {
 
 // ReadStorageState reads a storage state file.
 func ReadStorageState(path string) (*StorageState, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the storage state: %w", err)
 	}

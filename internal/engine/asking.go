@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/site"
 	"errand/internal/store"
@@ -93,14 +94,11 @@ func (s *Session) awaitAnswer(parent context.Context, q guard.Question, wait tim
 	found := make(chan guard.Reply, 1)
 	go func() {
 		defer close(found)
-		for ctx.Err() == nil {
-			select {
-			case <-ctx.Done():
-			case <-time.After(answerPoll):
-				if answer, _ := s.engine.store.Take(ctx, q.ID); answer.Choice != "" { // a database that is busy is tried again
-					found <- replyOf(answer)
-					cancel()
-				}
+		for browser.Pause(ctx, answerPoll) == nil {
+			if answer, _ := s.engine.store.Take(ctx, q.ID); answer.Choice != "" { // a database that is busy is tried again
+				found <- replyOf(answer)
+				cancel()
+				return
 			}
 		}
 	}()

@@ -84,6 +84,10 @@ type Session struct {
 // spending counts the replies of models, and the tokens of their prompts.
 type spending struct{ calls, tokens, cached int }
 
+func (s *spending) add(calls, tokens, cached int) {
+	*s = spending{s.calls + calls, s.tokens + tokens, s.cached + cached}
+}
+
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, offered: map[string]bool{}}
@@ -156,7 +160,7 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 	}
 	reply, err := backend.Chat(ctx, request, nil)
 	if err == nil {
-		s.spent = spending{s.spent.calls + 1, s.spent.tokens + reply.PromptTokens, s.spent.cached + reply.CachedTokens}
+		s.spent.add(1, reply.PromptTokens, reply.CachedTokens)
 	}
 	return reply, err
 }

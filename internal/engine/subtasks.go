@@ -70,7 +70,7 @@ func (s *Session) runSubtasks(ctx context.Context, args subtaskArgs) (result too
 	var lines []string
 	for i, report := range reports {
 		s.skills.Inherit(helpers[i].skills)
-		s.spent = spending{s.spent.calls + report.ModelCalls, s.spent.tokens + report.PromptTokens, s.spent.cached + report.CachedTokens}
+		s.spent.add(report.ModelCalls, report.PromptTokens, report.CachedTokens)
 		lines = append(lines, fmt.Sprintf("%d. %s (run %d): %s", i+1, report.Status, report.Run, view.Inline(report.Answer+" "+report.Error, maxSummary)))
 		if result.Files = append(result.Files, report.Files...); endsTask(failures[i]) {
 			err = errors.Join(err, failures[i])

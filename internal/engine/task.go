@@ -152,7 +152,8 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 	}
 	s.request, s.corrected = request, false
 	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
-	s.talking, s.spent = true, spending{s.spent.calls + result.ModelCalls, s.spent.tokens + result.PromptTokens, s.spent.cached + result.CachedTokens}
+	s.talking = true
+	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
 	return result.Err
 }

@@ -13,10 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"errand/internal/sense"
+	"errand/internal/textfile"
 	"errand/internal/workflow"
 )
 
@@ -51,10 +49,7 @@ func Read(path string) (cases []Case, err error) {
 	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() > workflow.MaxSize) {
 		return nil, fmt.Errorf("%s is not a file of at most %d kB", path, workflow.MaxSize>>10)
 	}
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
 	} else if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/textfile"
+
 	"github.com/joho/godotenv"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 const (
@@ -49,10 +49,7 @@ func FromEnvironment() ([]Secret, error) {
 
 // FromFile reads a dotenv file.
 func FromFile(path string) ([]Secret, error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the secrets: %w", err)
 	}

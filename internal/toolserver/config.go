@@ -11,10 +11,8 @@ import (
 	"regexp"
 	"slices"
 
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
-
 	"errand/internal/site"
+	"errand/internal/textfile"
 )
 
 // Config is one entry of mcpServers. It has a command or an address.
@@ -39,10 +37,7 @@ var variable = regexp.MustCompile(`\$\{(?:env:)?(\w+)\}`)
 
 // ReadConfig reads the servers of a file in the form that MCP clients share. ${NAME} is an environment variable.
 func ReadConfig(path string) (configs []Config, err error) {
-	data, err := os.ReadFile(path)
-	if err == nil {
-		data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	}
+	data, err := textfile.Read(path)
 	var file struct {
 		Servers map[string]Config `json:"mcpServers"`
 	}
