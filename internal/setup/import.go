@@ -55,7 +55,10 @@ func (p Puller) importFiles(ctx context.Context, name, dir string, files []strin
 	if err := p.Ollama.Create(ctx, request, p.relay); err != nil {
 		return fmt.Errorf("the import of %s into Ollama failed: %w; a GGUF file of the model may work", name, err)
 	}
-	return ctx.Err()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return p.completeTemplate(ctx, name)
 }
 
 func (p Puller) upload(ctx context.Context, name string) (digest string, size int64, err error) {
