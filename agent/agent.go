@@ -37,7 +37,15 @@ type Options struct {
 	// replies are constrained. A small model follows an example better than an instruction.
 	Examples []string
 	// Offer, if set, says which of the registry's tools the model may use at this moment.
-	Offer   func(*tool.Tool) bool
+	Offer func(*tool.Tool) bool
+	// Suggest, if set, narrows those further for a model whose replies are constrained.
+	Suggest func(*tool.Tool) bool
+	// Staples, if set, name the tools that such a model is told of at the start, which keeps the start of
+	// its prompt the same from task to task. It is told of each other tool when it can first use it.
+	Staples []string
+	// Lead, if set, is called before each turn of such a model, and may take steps in its place.
+	// If the task goes on after them, the model is told what Lead returns.
+	Lead    func(ctx context.Context, act Act) (finding string)
 	Calling Calling
 	// MaxSteps bounds the model's turns in a task. Zero means DefaultMaxSteps.
 	MaxSteps int

@@ -37,6 +37,7 @@ type run struct {
 	// long is true once the task is seen to need notes.
 	long     bool
 	misfires int
+	last     Step
 	// unchecked is the claim that has been doubted.
 	unchecked *claim
 }
@@ -80,6 +81,9 @@ func (r *run) turn(ctx context.Context) (over bool, err error) {
 	}
 	started := time.Now()
 	r.heedCorrections(ctx)
+	if over, err := r.lead(ctx); over {
+		return true, err
+	}
 	reply, err := r.ask(ctx)
 	if err != nil || r.heedCorrections(ctx) {
 		return err != nil, err
@@ -198,7 +202,14 @@ func (r *run) request() model.Request {
 	if r.talk.native {
 		request.Tools = nativeTools(verbs)
 	} else {
-		request.Schema = actionSchema(verbs, r.watch)
+		choices := slices.DeleteFunc(slices.Clone(verbs), func(t *tool.Tool) bool {
+			return r.options.Suggest != nil && !r.options.Suggest(t) || liveSchema(t, r.watch) == nil
+		})
+		if request.Schema = actionSchema(choices, r.watch); r.options.Staples != nil {
+			verbs = slices.DeleteFunc(verbs, func(t *tool.Tool) bool { return !isEnding(t.Name) && !slices.Contains(r.options.Staples, t.Name) })
+			r.talk.system(r.options.Instructions, verbs)
+			verbs = choices
+		}
 	}
 	system := model.Message{Role: model.System, Content: r.talk.system(r.options.Instructions, verbs)}
 	request.Messages = []model.Message{system}
@@ -260,6 +271,7 @@ func (r *run) perform(ctx context.Context, first Step, calls []model.Call, start
 			step.Duration, started = time.Since(started), time.Now()
 			r.emit(Event{Step: &step})
 		}
+		r.last = step
 		text, gist, reminder := r.quote(call.Name, step.Result.Text, false), step.Result.Text, r.task
 		if skip = step.Err != nil; skip {
 			gist = "Error: " + step.Err.Error()

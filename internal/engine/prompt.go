@@ -19,6 +19,9 @@ var agentTools = []string{
 	"browser_find", "browser_wait_for", "browser_navigate", "browser_navigate_back", "browser_tabs", "browser_handle_dialog", "browser_take_screenshot",
 }
 
+// staples are those that a small model is told of at the start.
+var staples = []string{"browser_click", "browser_type", "browser_select_option"}
+
 // occasionalTools join those when a page first calls for them.
 var occasionalTools = []string{
 	"browser_each", "browser_extract", "browser_data", "browser_compare", "browser_read", "browser_ocr",

@@ -10,6 +10,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/lead"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/view"
@@ -73,6 +74,9 @@ type Session struct {
 	// request is the agent's task, and corrected true once the person has added to it.
 	request   string
 	corrected bool
+	// leader takes the steps of that task that code knows, and setbacks counts those that led nowhere.
+	leader   *lead.Leader
+	setbacks int
 	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
 	talking, fresh bool
 	// replaying is true while a model that is down is not worth waiting for.
@@ -125,10 +129,10 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	if options.depth < maxDepth {
 		s.subtasks = s.subtaskTool()
 	}
-	s.holdBack()
 	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, browserless
 	if !e.options.NoBrowser {
 		tuning.Instructions, tuning.Examples, tuning.Observe, tuning.Doubt, tuning.Check = instructions, examples, s.observe, s.skills.Doubt, s.check
+		tuning.Suggest, tuning.Staples, tuning.Lead = s.suggests, staples, s.lead
 	}
 	if e.strong != nil {
 		tuning.Strong, tuning.StartStrong = s.backend(e.strong), func(task string) bool { return e.options.StartStrong || isComplex(task) }
@@ -165,7 +169,17 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 	return reply, err
 }
 
+func (s *Session) lead(ctx context.Context, act agent.Act) string {
+	if s.corrected {
+		return ""
+	}
+	return s.leader.Lead(ctx, act)
+}
+
 func (s *Session) emit(event agent.Event) {
+	if step := event.Step; step != nil && (step.Err != nil || step.Result.Unchanged) {
+		s.setbacks++
+	}
 	if s.options.OnEvent != nil {
 		s.options.OnEvent(event)
 	}

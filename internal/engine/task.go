@@ -12,6 +12,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/lead"
 	"errand/internal/skills"
 	"errand/model"
 	"errand/tool"
@@ -150,7 +151,8 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 		s.Registry.Add(s.subtasks)
 		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
 	}
-	s.request, s.corrected = request, false
+	s.request, s.corrected, s.setbacks, s.leader = request, false, 0, &lead.Leader{Browser: s.skills, Request: request}
+	defer s.skills.DropTask()
 	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
 	s.talking = true
 	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)

@@ -31,19 +31,40 @@ func (s *Session) offers(t *tool.Tool) bool {
 // idle are the tools on which a small model that has lost its way spends its steps, each with the
 // words of a task that may need it.
 var idle = map[string]*regexp.Regexp{
-	"browser_navigate":        regexp.MustCompile(`(?i)://|\w\.[a-z]{2,}|localhost|\b(go to|visit|open|navigate|reload|refresh|url|website|site)\b|打开|访问|前往|刷新|网址|网站`),
+	"browser_navigate":        regexp.MustCompile(`(?i)://|\w\.[a-z]{2,}|localhost|\b(visit|reload|refresh|url|website|site)\b|访问|前往|刷新|网址|网站`),
 	"browser_take_screenshot": regexp.MustCompile(`(?i)screen ?shot|picture|image|capture|snapshot|photo|截图|截屏|图片|拍`),
 	"browser_wait_for":        regexp.MustCompile(`(?i)\b(wait|until|once|appears?|finish\w*|ready)\b|等|直到|出现|完成后`),
+	"browser_hover":           regexp.MustCompile(`(?i)hover|mouse|point at|tooltip|悬停|鼠标`),
+	"browser_press_key":       regexp.MustCompile(`(?i)\b(keyboard|shortcut|esc(ape)?|ctrl|arrow)\b|\b(press|hit) (the )?(enter|return|tab|space|\S+ key)|按键|回车|快捷键`),
+	"browser_scroll":          regexp.MustCompile(`(?i)\bscroll (up|down|to|through)|\bbottom\b|滚动|底部`),
+	"browser_find":            regexp.MustCompile(`(?i)\b(on|in) th(is|e) page\b|本页|页面[上中里]`),
+	"browser_tabs":            regexp.MustCompile(`(?i)\b(new|other|another|browser|this) (tab|window)|标签页|窗口`),
+	"browser_each":            regexp.MustCompile(`(?i)\b(all|every|each|any|those|messages|mails|rows|items)\b|所有|每|全部|都|邮件`),
+	"browser_extract":         regexp.MustCompile(`(?i)\b(collect|export|extract|save|all|every|how many|count|total|sum|compare|csv|xlsx|json|spreadsheet)\b|收集|导出|保存|所有|全部|多少|统计|合计|对比|比较`),
+	"browser_mail_report":     regexp.MustCompile(`(?i)\b(report|digest|week(ly)?)\b|周报|报告|汇总`),
+	"browser_invitation":      regexp.MustCompile(`(?i)invit|calendar|\.ics|邀请|日历|日程`),
+	"browser_ocr":             regexp.MustCompile(`(?i)picture|image|photo|scan|chart|图|照片|扫描`),
 }
 
-// holdBack keeps those out of a constrained model's choices, unless the task or the page calls for them.
-func (s *Session) holdBack() {
-	for name, words := range idle {
-		t := s.Registry.Lookup(name)
-		usable := t.Usable
-		t.Usable = func() bool {
-			needed := name == "browser_wait_for" && s.skills.Busy() || name == "browser_navigate" && site.Of(s.URL()) == ""
-			return usable() && (needed || words.MatchString(s.request+"\n"+s.said))
-		}
+// suggests keeps those out of a constrained model's choices, unless the task or the page calls for them,
+// or the model has got nowhere without them.
+func (s *Session) suggests(t *tool.Tool) bool {
+	words := idle[t.Name]
+	if words == nil || words.MatchString(s.request+"\n"+s.said) {
+		return true
 	}
+	switch t.Name {
+	case "browser_wait_for":
+		return s.skills.Busy()
+	case "browser_navigate":
+		return site.Of(s.URL()) == ""
+	case "browser_tabs":
+		return s.skills.Tabs() > 1
+	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find":
+		return s.setbacks >= manySetbacks
+	}
+	return false
 }
+
+// manySetbacks is how many steps of a task fail or change nothing before the plain verbs are taken not to be enough.
+const manySetbacks = 2

@@ -87,6 +87,19 @@ func PlainDate(text string, now time.Time) string {
 	return cmp.Or(dayFirst, monthFirst)
 }
 
+// IsDate is true for a text that is a date in one reading at least.
+func IsDate(text string) bool {
+	return PlainDate(text, time.Now()) != "" || readDate(text, true, time.Time{}) != ""
+}
+
+// PlainTime writes a time of day as 17:45 or 17:45:30. It is empty for a text that is none.
+func PlainTime(text string) string {
+	if rest, clock := splitClock(sense.Fold(text)); rest == "" {
+		return strings.TrimSpace(clock)
+	}
+	return ""
+}
+
 func splitClock(text string) (rest, clock string) {
 	match := clockPattern.FindStringSubmatch(text)
 	if match == nil || atoi(match[3]) > 23 || atoi(match[4]) > 59 {

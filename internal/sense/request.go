@@ -123,3 +123,25 @@ func LooksAlike(value, example string) bool {
 func Covers(request, text string) bool {
 	return len(without(substance(text), concepts(request, ""))) == 0
 }
+
+var (
+	keyword    = regexp.MustCompile(`\p{Han}+|(?:[^\p{Han}\PL]|\pN){3,}`)
+	emptyWords = strings.Fields(`the and for are was were has have had not now you your this that these those with from into about what when
+		where which who whom why how much many does did should could would will can please tell there their them then than its all any`)
+)
+
+// Keywords are a request's words that may say something about a page, in lower case. Chinese has no
+// spaces, so there each two characters count as one.
+func Keywords(request string) (words []string) {
+	for _, word := range keyword.FindAllString(strings.ToLower(request), -1) {
+		if runes := []rune(word); unicode.Is(unicode.Han, runes[0]) {
+			for i := 1; i < len(runes); i++ {
+				words = append(words, string(runes[i-1:i+1]))
+			}
+		} else if !slices.Contains(emptyWords, word) {
+			words = append(words, word)
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

@@ -94,7 +94,7 @@ func (s *Session) askAboutPicture(ctx context.Context, args lookArgs) (tool.Resu
 	if err != nil {
 		return tool.Result{}, err
 	}
-	answer, err := s.consult(ctx, "Answer briefly from what this picture of a web page shows.", args.Question, nil, nil, data)
+	answer, err := s.Consult(ctx, "Answer briefly from what this picture of a web page shows.", args.Question, nil, nil, data)
 	if err != nil {
 		return tool.Result{}, err
 	}

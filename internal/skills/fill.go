@@ -36,7 +36,7 @@ func (s *Session) fillForm(ctx context.Context, args fillArgs) (tool.Result, err
 // fill goes by what the element is, which the page knows better than the call does.
 func (s *Session) fill(ctx context.Context, e *view.Element, field formField) error {
 	switch {
-	case e.IsEditable():
+	case e.IsEditable(), e.IsDial():
 		return s.enter(ctx, e, field.Value, false)
 	case e.IsSelect(), field.Type == "combobox", e.Role == "combobox":
 		return s.choose(ctx, e, []string{field.Value})

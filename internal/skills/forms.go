@@ -16,9 +16,9 @@ import (
 func (s *Session) formTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{
-			Name: "browser_type", Description: "Replace the text of a field. submit presses Enter.",
+			Name: "browser_type", Description: "Set a field's text, date or number. submit presses Enter.",
 			// A small model would type into the same field again and again.
-			Choices: s.offer(func(e *view.Element) bool { return e.IsEditable() && e.Ref() != s.justTyped }),
+			Choices: s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped }),
 		}, s.typeText),
 		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
 		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),

@@ -156,7 +156,7 @@ func (s *Session) eventInProse(ctx context.Context, args invitationArgs, zone *t
 	job := "Find the meeting in this e-mail, as it was finally agreed. Reply as JSON: date (YYYY-MM-DD, empty if there is no meeting), " +
 		"from and until (24-hour HH:MM, empty if not said), title, where. A date without a year is the next such after the e-mail's own date; today is " + time.Now().Format("Monday 2006-01-02") + "."
 	clock := matching(`^([0-2][0-9]:[0-5][0-9])?$`)
-	if _, err := s.consult(ctx, job, text, map[string]any{
+	if _, err := s.Consult(ctx, job, text, map[string]any{
 		"date": matching(`^(20[0-9][0-9]-[01][0-9]-[0-3][0-9])?$`), "from": clock, "until": clock, "title": map[string]any{"type": "string"}, "where": map[string]any{"type": "string"},
 	}, &found); err != nil {
 		return nil, fmt.Errorf("the message has no .ics attachment, so give title and start, or else %w", err)

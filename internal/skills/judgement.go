@@ -31,9 +31,9 @@ func isRefusal(err error) bool {
 	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
 }
 
-// consult gives a model one small job, with no tools. What stays the same from row to row comes
+// Consult gives a model one small job, with no tools. What stays the same from row to row comes
 // first, so that the server's cache holds. With a schema, the reply is decoded into result.
-func (s *Session) consult(ctx context.Context, job, text string, schema map[string]any, result any, pictures ...[]byte) (string, error) {
+func (s *Session) Consult(ctx context.Context, job, text string, schema map[string]any, result any, pictures ...[]byte) (string, error) {
 	if s.options.Chat == nil {
 		return "", ErrNoModel
 	}
@@ -66,7 +66,7 @@ func (s *Session) consult(ctx context.Context, job, text string, schema map[stri
 // decide has a model answer a question about a row.
 func (s *Session) decide(ctx context.Context, question, row string) (bool, error) {
 	var reply struct{ Answer string }
-	_, err := s.consult(ctx, `Answer a question about one row of a list, as {"answer": "yes"} or {"answer": "no"}.`, row+"\n\nQuestion: "+question,
+	_, err := s.Consult(ctx, `Answer a question about one row of a list, as {"answer": "yes"} or {"answer": "no"}.`, row+"\n\nQuestion: "+question,
 		map[string]any{"answer": map[string]any{"type": "string", "enum": []string{"yes", "no"}}}, &reply)
 	if answer := strings.ToLower(reply.Answer); err == nil && answer != "yes" && answer != "no" {
 		err = fmt.Errorf("the model answered %q, and not yes or no", view.Inline(answer, 40))
@@ -80,7 +80,7 @@ func (s *Session) PickOut(ctx context.Context, text string, fields map[string]st
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		job, schema[name] = fmt.Sprintf("%s\n%s: %s.", job, name, fields[name]), map[string]any{"type": "string"}
 	}
-	_, err := s.consult(ctx, job, view.Clip(text, pieceTokens, "left out"), schema, &values)
+	_, err := s.Consult(ctx, job, view.Clip(text, pieceTokens, "left out"), schema, &values)
 	maps.DeleteFunc(values, func(name, value string) bool { return schema[name] == nil || !view.Phrase(value).MatchString(text) })
 	return values, err
 }
@@ -89,12 +89,12 @@ func (s *Session) PickOut(ctx context.Context, text string, fields map[string]st
 func (s *Session) Condense(ctx context.Context, job, text string) (string, error) {
 	pieces := view.Pieces(text, pieceTokens)
 	if len(pieces) == 1 {
-		return s.consult(ctx, job, text+"\n\n"+job, nil, nil)
+		return s.Consult(ctx, job, text+"\n\n"+job, nil, nil)
 	}
 	var notes []string
 	for i, piece := range pieces {
 		s.progress("reading part %d of %d", i+1, len(pieces))
-		note, err := s.consult(ctx, "This is one part of a long text. Note briefly what it says that matters for this job: "+job, piece, nil, nil)
+		note, err := s.Consult(ctx, "This is one part of a long text. Note briefly what it says that matters for this job: "+job, piece, nil, nil)
 		if err != nil {
 			return "", err
 		}

@@ -58,6 +58,20 @@ func listsMail(page *view.Page, list *view.List) bool {
 	return (inbox || named(senderName) && named(subjectName)) && slices.ContainsFunc(list.Rows, func(row *view.Row) bool { return row.Has("unread") })
 }
 
+// ListsMail reports whether the page's main list is one of messages.
+func (s *Session) ListsMail() bool {
+	return s.hasList() && listsMail(s.page, s.page.ListOfAtLeast(fewRows))
+}
+
+// Senders are those of the messages that it shows.
+func (s *Session) Senders() (senders []string) {
+	for _, row := range s.page.ListOfAtLeast(fewRows).Rows {
+		sender, _, _, _ := mailParts(row)
+		senders = append(senders, sender.Text)
+	}
+	return senders
+}
+
 // withGuide adds a skill's guide to a reply, the first time that the page calls for it.
 func (s *Session) withGuide(page *view.Page, reply string) string {
 	if s.guided || !isMail(page) {

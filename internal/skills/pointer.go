@@ -3,9 +3,13 @@ package skills
 import (
 	"cmp"
 	"context"
+	"regexp"
+	"slices"
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/extract"
+	"errand/internal/sense"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -15,7 +19,8 @@ const scrollScreens = 0.85
 
 func (s *Session) pointerTools() []*tool.Tool {
 	clickable := s.offer(func(e *view.Element) bool {
-		return !e.IsSelect() && (!e.IsEditable() || e.OpensOnClick()) && !e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
+		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.task), extract.IsDate)                                                // else typing does it all
+		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || onlyPoints(s.task)) && !e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
 	})
 	return []*tool.Tool{
 		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
@@ -23,6 +28,14 @@ func (s *Session) pointerTools() []*tool.Tool {
 		declare(s, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
 	}
 }
+
+var (
+	pointing = regexp.MustCompile(`(?i)\b(click|focus)|点击|聚焦`)
+	entering = regexp.MustCompile(`(?i)\b(enter|type|fill|write|search|find|select|choose|set|paste|send)\b|输入|填|写|搜|找|选|发`)
+)
+
+// onlyPoints is true for a task in which a click on a field may be an end in itself.
+func onlyPoints(task string) bool { return pointing.MatchString(task) && !entering.MatchString(task) }
 
 type clickArgs struct {
 	target

@@ -38,7 +38,7 @@ type reportArgs struct {
 }
 
 func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result, error) {
-	if _, err := s.consult(ctx, "Reply with OK.", "Ready?", map[string]any{"ok": map[string]any{"type": "boolean"}}, new(any)); err != nil {
+	if _, err := s.Consult(ctx, "Reply with OK.", "Ready?", map[string]any{"ok": map[string]any{"type": "boolean"}}, new(any)); err != nil {
 		return tool.Result{}, err // before any message is opened, and so marked as read
 	}
 	rule := cmp.Or(args.Where, fmt.Sprintf("date > daysAgo(%d)", cmp.Or(args.Days, 7)))

@@ -80,9 +80,9 @@ func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowl
 	if err != nil {
 		return err
 	} else if revealed != text {
-		pace = browser.AtOnce
+		return s.tab.Type(ctx, e, revealed, browser.AtOnce)
 	} else if slowly {
 		pace = browser.Slowly
 	}
-	return s.tab.Type(ctx, e, revealed, pace)
+	return s.put(ctx, e, text, pace)
 }

@@ -89,6 +89,8 @@ type Session struct {
 	justTyped   string // the ref of the field that the last call typed into
 	justToggled string // and of the control that it turned on or off, opened or closed
 	lastRead    string // the last result of a tool that only looks
+	// task is that of errand's own agent, and pointed what it was last told bears on it.
+	task, pointed string
 	// trace is that of the call in progress, and traced that of the last.
 	trace, traced *Trace
 
@@ -264,7 +266,7 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	}
 	page, err := tab.Look(ctx, s.mask())
 	if err == nil {
-		s.page, s.looked = page, time.Now()
+		s.page, s.looked, page.Task = page, time.Now(), s.task
 	}
 	return page, err
 }

@@ -112,10 +112,16 @@ func (s *Session) seek(ctx context.Context, args seekArgs) (tool.Result, error) 
 func (s *Session) Choose(ctx context.Context, question, text string, choices []string) (string, error) {
 	var reply struct{ Answer string }
 	listed, _ := json.Marshal(choices)
-	_, err := s.consult(ctx, `Answer a question about a text, as {"answer": "…"}.`, view.Clip(text, pieceTokens, "left out")+"\n\nQuestion: "+question+"\nAnswer with one of "+string(listed),
+	_, err := s.Consult(ctx, `Answer a question about a text, as {"answer": "…"}.`, view.Clip(text, pieceTokens, "left out")+"\n\nQuestion: "+question+"\nAnswer with one of "+string(listed),
 		map[string]any{"answer": map[string]any{"type": "string", "enum": choices}}, &reply)
 	if i := slices.IndexFunc(choices, func(choice string) bool { return sense.Fold(choice) == sense.Fold(reply.Answer) }); i >= 0 {
 		return choices[i], err
 	}
 	return "", cmp.Or(err, fmt.Errorf("the model answered %s, which is not one of the choices", strconv.Quote(view.Inline(reply.Answer, 40))))
+}
+
+// Tabs counts the open tabs.
+func (s *Session) Tabs() int {
+	all, _ := s.tabs()
+	return len(all)
 }

@@ -3,6 +3,7 @@ package skills
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/internal/view"
@@ -74,13 +75,7 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 // offer returns a tool's Choices: the shown elements that fit it.
 func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
 	return func() map[string][]string {
-		choices := []string{}
-		for _, e := range s.shown() {
-			if fits(e) && !e.Disabled() {
-				choices = append(choices, e.Choice())
-			}
-		}
-		return map[string][]string{"target": choices}
+		return map[string][]string{"target": s.page.Choices(slices.DeleteFunc(s.shown(), func(e *view.Element) bool { return !fits(e) || e.Disabled() }))}
 	}
 }
 

@@ -32,7 +32,7 @@ func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
 	if err == nil && drafted {
 		if err = t.readOut(ctx, nil); err == nil {
 			job := "Write only the body of a short reply to this e-mail, in its language. " + text
-			text, err = t.consult(ctx, job, describeCells(t.cells)+"\n\n"+view.Clip(t.text, pieceTokens, "left out")+"\n\n"+job, nil, nil)
+			text, err = t.Consult(ctx, job, describeCells(t.cells)+"\n\n"+view.Clip(t.text, pieceTokens, "left out")+"\n\n"+job, nil, nil)
 			t.text = text
 		}
 	}

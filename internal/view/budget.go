@@ -35,6 +35,8 @@ func (p *Page) View(options Options) string {
 	lines, rank := p.lines, p.rankByScreen
 	if target := options.Target; target != nil {
 		lines, rank = p.linesOf(target), rankInOrder
+	} else if p.Task != "" {
+		rank = p.rankByTask
 	}
 	if len(lines) == 0 {
 		return heading + "\n(nothing is shown)"

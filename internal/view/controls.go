@@ -64,6 +64,8 @@ func declaredRole(n *node) string {
 		return "textbox"
 	case n.is("button", "summary"):
 		return "button"
+	case n.isSliderHandle():
+		return "slider"
 	case n.tag == "a" && n.has("href"):
 		return roleLink
 	}
@@ -172,6 +174,9 @@ func handOver(wrapper *node) bool {
 func (n *node) isBlank() bool {
 	if n.textSize > 0 || n.style(cursor) == "pointer" || n.attr("draggable") == "true" || tooltip(n) != "" || hiddenText(n) != "" || ariaName(n) != "" {
 		return false
+	}
+	if len(n.children) == 0 && n.hasSize() && n.style(display) == "inline" {
+		return false // it has a size only because a style has made a picture of it
 	}
 	for inner := range n.all() {
 		if inner.hasSize() && !inner.isText() && (inner.is("img", "svg", "canvas", "video") || inner.text != "" ||

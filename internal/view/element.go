@@ -165,7 +165,18 @@ func (e *Element) IsEditable() bool {
 }
 
 // OpensOnClick is true for a field that may show a picker or a list when it is clicked.
-func (e *Element) OpensOnClick() bool { return e.Role == "combobox" || e.node.has("readonly") }
+func (e *Element) OpensOnClick() bool { return e.Role == "combobox" || e.IsReadOnly() }
+
+// IsReadOnly is true for a field that takes no typing.
+func (e *Element) IsReadOnly() bool { return e.node.has("readonly") }
+
+// Lines are those of a text area, as they are written.
+func (e *Element) Lines() []string {
+	if e.node.tag != "textarea" {
+		return nil
+	}
+	return strings.Split(e.node.value, "\n")
+}
 
 // HearsKeys reports whether the field, or anything around it, listens to its keys one by one.
 func (e *Element) HearsKeys() bool {
@@ -210,6 +221,8 @@ func (e *Element) Value() string {
 		return visibleText(n)
 	case e.IsEditable(), e.Role == "file":
 		return clean(n.value)
+	case e.IsDial():
+		return hint(cmp.Or(n.attr("aria-valuetext"), e.Number()))
 	default:
 		return hint(cmp.Or(n.attr("aria-valuetext"), n.attr("aria-valuenow")))
 	}
@@ -251,6 +264,7 @@ func (e *Element) state(whole bool) string {
 	}
 	add(formats[n.inputType()] != "", formats[n.inputType()])
 	add(e.Role == "slider" && n.has("max"), hint(cmp.Or(n.attr("min"), "0")+" to "+n.attr("max")))
+	add(n.tag == "textarea", "textarea")
 	add(e.Checked(), "checked")
 	add(n.tag == "summary" && !n.parent.has("open"), "collapsed")
 	for _, state := range ariaStates {

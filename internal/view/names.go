@@ -22,7 +22,9 @@ func nameOf(e *Element) string {
 		return cmp.Or(clean(n.value), ariaName(n), hint(n.attr("alt")), hint(n.attr("title")), n.inputType())
 	case n.isField():
 		return cmp.Or(ariaName(n), labelText(n), hint(n.attr("placeholder")), hint(n.attr("aria-placeholder")),
-			hint(n.attr("title")), textBefore(n), hint(n.attr("name")), hint(n.attr("id")))
+			hint(n.attr("title")), textBefore(n), textAfter(n), hint(n.attr("name")), hint(n.attr("id")))
+	case n.isSliderHandle():
+		return cmp.Or(ariaName(n), textBefore(n))
 	case e.isContainer():
 		if first := ownText(n); first != nil {
 			return shorten(clean(first.text), maxLeafText)
@@ -86,6 +88,21 @@ func textBefore(field *node) string {
 	return ""
 }
 
+// textAfter is the short text that follows a field, where the two are alone in their row.
+func textAfter(field *node) string {
+	for row, level := field.parent, 0; row != nil && level < 2 && row.textSize <= maxHint/2; row, level = row.parent, level+1 {
+		for n := range row.all() {
+			if n.element != nil && n != field {
+				return ""
+			}
+		}
+		if text := visibleText(row); text != "" {
+			return text
+		}
+	}
+	return ""
+}
+
 // visibleText is the text on screen in n, without the contents of fields inside it.
 func visibleText(n *node) string {
 	var text strings.Builder
@@ -139,7 +156,7 @@ func tooltip(n *node) string {
 
 var (
 	iconClass    = regexp.MustCompile(`(?:^|[\s#])(?:ui-icon|glyphicon|icon|ico|fa|bi|mdi|ti|ri|lucide|octicon)[-_]+([a-z][\w-]*)|(?:^|[\s#])([a-z][\w-]*)[-_]icon\b`)
-	iconModifier = regexp.MustCompile(`^(solid|regular|light|brands|fw|lg|sm|xs|\dx|only|button|btn|small|large)$`)
+	iconModifier = regexp.MustCompile(`^(solid|regular|light|brands|fw|lg|sm|xs|\dx|only|(ui-)?button|ui|btn|small|large)$`)
 	plainWord    = regexp.MustCompile(`^[A-Za-z][A-Za-z_ -]{1,30}$`)
 )
 

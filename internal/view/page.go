@@ -15,6 +15,8 @@ const maxHeading = 120
 type Page struct {
 	Title string
 	URL   string
+	// Task, if set, is what the reader is after. A view then keeps first what bears on it.
+	Task string
 
 	root      *node
 	documents []*document
@@ -192,13 +194,6 @@ func (p *Page) Named(name string) []*Element {
 		}
 	}
 	return found
-}
-
-// Choice writes the element as a small model picks it: by its name, which it understands
-// better than a number, and then its ref, which ParseRef reads.
-func (e *Element) Choice() string {
-	name := strings.NewReplacer(`"`, "'", `\`, "/").Replace(shorten(cmp.Or(e.Name(), e.Role), maxHint))
-	return name + " [" + e.ref + "]"
 }
 
 // Name is String with a ref, which it gives out if the element has none.

@@ -2,9 +2,12 @@ package view
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
+
+	"errand/internal/sense"
 )
 
 const (
@@ -13,50 +16,86 @@ const (
 	relevantTokens = 60
 	// minLinesToRank is the size of page from which a reader is helped by that.
 	minLinesToRank = 12
+	// longList is the number of rows from which a list is cut down to those that bear on a task, and to its first keptRows.
+	longList = 12
+	keptRows = 2
+	// following is how many lines after one that bears on a task are taken to go on about it.
+	following = 3
 )
 
-var (
-	taskWord   = regexp.MustCompile(`\p{Han}+|[\p{L}\p{N}]{3,}`)
-	smallWords = strings.Fields(`the and for are was were has have had not now you your this that these those with from into about what when
-		where which who whom why how much many does did should could would will can please tell there their them then than its all any`)
-)
-
-// keywords are a task's words that may say something about a page. Chinese has no spaces, so
-// there each two characters count as one.
-func keywords(task string) (words []string) {
-	for _, word := range taskWord.FindAllString(strings.ToLower(task), -1) {
-		if runes := []rune(word); runes[0] >= 0x3400 && runes[0] <= 0x9fff {
-			for i := 1; i < len(runes); i++ {
-				words = append(words, string(runes[i-1:i+1]))
-			}
-		} else if !slices.Contains(smallWords, word) {
-			words = append(words, word)
+// relevance scores each line by the words of a task that it has. A word that is everywhere counts for little.
+func (p *Page) relevance(task string) (scores []float64, hits []int) {
+	scores, hits = make([]float64, len(p.lines)), make([]int, len(p.lines))
+	texts := make([]string, len(p.lines))
+	for i, text := range p.Lines() {
+		if texts[i] = strings.ToLower(text); strings.EqualFold(strings.TrimSpace(text), strings.TrimSpace(task)) {
+			texts[i] = "" // the task itself tells nothing new
 		}
 	}
-	slices.Sort(words)
-	return slices.Compact(words)
+	for _, word := range sense.Keywords(task) {
+		var holders []int
+		for i, text := range texts {
+			if strings.Contains(text, word) {
+				holders = append(holders, i)
+			}
+		}
+		for _, i := range holders {
+			scores[i] += 1 / math.Sqrt(float64(len(holders)))
+			hits[i]++
+		}
+	}
+	return scores, hits
 }
 
-// Pointers is a note for a small model, which loses its way in a long view: the lines that have
-// the most of the task's words, folded ones too, or else that the site can be searched.
+// rankByTask puts first the lines that bear on the page's Task, and leaves out what a reader with
+// that task can do without: the other rows of a long list.
+func (p *Page) rankByTask(lines []line, limited bool) []int {
+	order := p.rankByScreen(lines, limited)
+	if !limited || p.foreground > 0 {
+		return order
+	}
+	scores, hits := p.relevance(p.Task)
+	worth, needless := slices.Clone(scores), make([]bool, len(lines))
+	for i := 0; i < len(lines); i++ {
+		size := slices.IndexFunc(lines[i:], func(l line) bool { return !l.isRow })
+		if size < 0 {
+			size = len(lines) - i
+		}
+		if size >= longList {
+			most := slices.Max(hits[i : i+size])
+			for j := i + keptRows; j < i+size; j++ {
+				needless[j] = hits[j] < most
+			}
+		}
+		for j := i + 1; size == 0 && j < min(len(lines), i+1+following); j++ {
+			worth[j] = max(worth[j], scores[i]/2)
+		}
+		i += max(0, size-1)
+	}
+	order = slices.DeleteFunc(order, func(i int) bool { return needless[i] })
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(worth[b], worth[a]) })
+	return order
+}
+
+// Pointers is a note for a small model, which loses its way in a long view: where the page hides what the task
+// names, or the lines that have the most of its words, folded ones too, or else that the site can be searched.
 func (p *Page) Pointers(task string) string {
-	words := keywords(task)
+	if closed := p.closedAround(task); closed != "" {
+		return closed
+	}
+	words := sense.Keywords(task)
 	if len(p.lines) < minLinesToRank || len(words) == 0 {
 		return ""
 	}
-	scores, order := make([]int, len(p.lines)), rankInOrder(p.lines, false)
-	for i := range p.lines {
-		text := strings.ToLower(p.lines[i].format((*Element).Name))
-		for _, word := range words {
-			if strings.Contains(text, word) {
-				scores[i]++
-			}
-		}
+	scores, hits := p.relevance(task)
+	order := rankInOrder(p.lines, false)
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Or(hits[b]-hits[a], cmp.Compare(scores[b], scores[a])) })
+	if tied := order[maxRelevant]; hits[tied] > 1 && scores[tied] == scores[order[0]] {
+		return "" // to name some would hide the rest
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
 	var best []string
 	for _, i := range order[:maxRelevant] {
-		if scores[i] >= min(2, len(words)) && scores[i] == scores[order[0]] {
+		if hits[i] >= min(2, len(words)) && hits[i] == hits[order[0]] {
 			best = append(best, cutTo(p.lines[i].format(p.Name), relevantTokens))
 		}
 	}
@@ -64,7 +103,7 @@ func (p *Page) Pointers(task string) string {
 		return "Closest to the task:\n" + strings.Join(best, "\n")
 	}
 	for _, e := range p.Controls(false) {
-		if e.IsEditable() && e.Value() == "" && (e.Role == "searchbox" || searchName.MatchString(e.Name())) {
+		if e.IsSearch() && e.Value() == "" {
 			return "Little on this page matches the task. The site can be searched: " + p.Name(e)
 		}
 	}
@@ -72,3 +111,8 @@ func (p *Page) Pointers(task string) string {
 }
 
 var searchName = regexp.MustCompile(`(?i)search|搜索|查找`)
+
+// IsSearch is true for a field that takes words to look for.
+func (e *Element) IsSearch() bool {
+	return e.IsEditable() && (e.Role == "searchbox" || searchName.MatchString(e.Name()))
+}

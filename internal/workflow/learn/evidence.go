@@ -11,7 +11,7 @@ import (
 )
 
 // weighty are the commands that no other step can stand in for.
-var weighty = []string{"delete", "archive", "star", "reply", "forward", "approve", "reject", "buy", "subscribe", "block", "share", "cancel"}
+var weighty = []string{"delete", "archive", "star", "reply", "forward", "approve", "reject", "buy", "subscribe", "block", "share", "cancel", "submit", "send"}
 
 // Doubt says why the journal does not bear out that the request was done. It is empty if it does.
 func (lesson Lesson) Doubt() string {
@@ -66,7 +66,23 @@ func (lesson Lesson) Doubt() string {
 			return "no step was seen to " + command
 		}
 	}
+	if !last.borneOut(l.Request) {
+		return "the page did not show that it worked"
+	}
 	return ""
+}
+
+// borneOut is true when a move's outcome speaks for itself: the page confirms it, shows something that
+// the request names, or has only lost what was to go. That it has changed is not enough.
+func (m *move) borneOut(request string) bool {
+	if m.is("each") || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" || slices.ContainsFunc(m.Trace.Remarks, sense.Confirms) {
+		return true
+	}
+	lines := strings.Split(m.Output, "\n")[1:] // the first is errand's own
+	shown := strings.ToLower(strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, "- ") }), "\n"))
+	return len(lines) > 0 && shown == "" || slices.ContainsFunc(append(sense.Keywords(request), sense.Values(request)...), func(word string) bool {
+		return sense.Holds(shown, word) && (m.Trace.Loaded || !sense.Holds(m.Trace.Title, word))
+	})
 }
 
 // Objection is a Doubt that the agent can mend, as it should be told of it. With any other, going on

@@ -1,0 +1,50 @@
+// Package lead does the chores whose shape code knows, in the place of a small model that would lose
+// its way in them. The model is still asked for each judgement, one narrow question at a time, and
+// each step is an ordinary call through the gate and into the journal.
+package lead
+
+import (
+	"context"
+	"encoding/json"
+
+	"errand/agent"
+	"errand/internal/skills"
+	"errand/tool"
+)
+
+// Leader leads one task.
+type Leader struct {
+	Browser *skills.Session
+	Request string
+
+	act agent.Act
+	// Each kind of chore gets one try.
+	triedMail, triedEdit bool
+}
+
+// Lead is an agent's Options.Lead.
+func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
+	l.act = act
+	if !l.triedMail && l.Browser.ListsMail() {
+		l.triedMail = true
+		return l.mail(ctx)
+	}
+	if !l.triedEdit {
+		l.correct(ctx)
+	}
+	return ""
+}
+
+type args = map[string]any
+
+func (l *Leader) call(name string, arguments args) (tool.Result, error) {
+	encoded, err := json.Marshal(arguments)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	return l.act(tool.Call{Name: name, Args: encoded})
+}
+
+func (l *Leader) finish(answer string) {
+	_, _ = l.call("done", args{"answer": answer}) // the agent reports how the task has ended
+}

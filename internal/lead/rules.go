@@ -1,0 +1,153 @@
+package lead
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"errand/internal/sense"
+)
+
+// mailVerbs are the steps of browser_each that a request may ask for, each with the words that ask for it.
+var mailVerbs = []struct {
+	name  string
+	words *regexp.Regexp
+}{
+	{"mark_read", regexp.MustCompile(`(?i)\bmark\b.*\bread\b|[标设].{0,4}已读`)},
+	{"mark_unread", regexp.MustCompile(`(?i)\bmark\b.*\bas unread\b|[标设].{0,2}为未读`)},
+	{"star", regexp.MustCompile(`(?i)\b(star|flag)\b|\bas (starred|flagged)\b|([标加打].{0,3})(星|旗)`)},
+	{"unstar", regexp.MustCompile(`(?i)\bun(star|flag)\b|取消.*(星|旗)标`)},
+	{"delete", regexp.MustCompile(`(?i)\b(delete|trash)\b|删`)},
+	{"archive", regexp.MustCompile(`(?i)(^|\b(and|then|please) |[.,;] )archive\b|归档|存档`)},
+	{"move", regexp.MustCompile(`(?i)\bmove\b|移动?[到至入]`)},
+	{"reply", regexp.MustCompile(`(?i)\b(reply|respond)\b|回复|答复`)},
+}
+
+// unruly are the words of a request that no rule below can honour: dates, exceptions, counts and other deeds.
+var unruly = regexp.MustCompile(`(?i)\d|\b(older|newer|old|latest|last|first|newest|oldest|before|after|since|today|yesterday|week|month|year|except|unless|but|not|don't|never|if|` +
+	`forward|draft|attachments?|schedule)\b|之前|之后|以前|以后|今天|昨天|[本上这]个?[周月]|最[新近早后]|第一|除了|除非|不要|如果|转发|草稿|附件`)
+
+func verbsOf(request string) (verbs []string) {
+	request = sense.Unquoted(request)
+	for _, verb := range mailVerbs {
+		if verb.words.MatchString(request) && !unruly.MatchString(request) && !sense.Asks(request, true) {
+			verbs = append(verbs, verb.name)
+		}
+	}
+	return verbs
+}
+
+// rule is one thing to do to some messages, as the model writes it.
+type rule struct {
+	Do      string `json:"do"`
+	Sender  string `json:"sender"`
+	Subject string `json:"subject"`
+	State   string `json:"state"`
+	Kind    string `json:"kind"`
+	Text    string `json:"text"`
+}
+
+const rulesJob = `Turn a request about a mailbox into rules, one for each thing to do. sender and subject are words that they contain. ` +
+	`kind is a yes/no question, only for a sort of mail that has to be judged. text is a reply or a folder. Leave empty what the request does not say.
+Request: Archive unread mail from Tom Reed.
+{"rules":[{"do":"archive","sender":"Tom Reed","subject":"","state":"unread","kind":"","text":""}]}
+Request: 把标题含“报销”的邮件移到“财务”，再删掉所有社交网站的提醒，好友私信不算。
+{"rules":[{"do":"move","sender":"","subject":"报销","state":"any","kind":"","text":"财务"},{"do":"delete","sender":"","subject":"","state":"any","kind":"Is this a notification from a social network, and not a private message from a friend?","text":""}]}`
+
+// obey has the model write a request as rules, and carries them out if they hold all that it quotes.
+func (l *Leader) obey(ctx context.Context, verbs []string, letters []letter) (finding string) {
+	var reply struct{ Rules []rule }
+	if _, err := l.Browser.Consult(ctx, rulesJob, "Request: "+l.Request, map[string]any{"rules": rulesSchema(l.Request, verbs, letters)}, &reply); err != nil || !sound(reply.Rules, l.Request) {
+		return ""
+	}
+	var told []string
+	for _, r := range reply.Rules {
+		result, err := l.call("browser_each", args{"where": r.where(), "question": r.Kind, "steps": []args{{"do": r.Do, "text": r.Text}}})
+		if err != nil {
+			return strings.Join(told, "\n")
+		}
+		tally, _, _ := strings.Cut(result.Text, "\n|")
+		told = append(told, fmt.Sprintf("%s: %s", strings.ReplaceAll(r.Do, "_", " "), strings.ReplaceAll(tally, "\n", " ")))
+	}
+	l.finish(strings.Join(told, "\n"))
+	return ""
+}
+
+// rulesSchema holds a rule's words to those that the request shares with the mailbox, or quotes.
+func rulesSchema(request string, verbs []string, letters []letter) json.RawMessage {
+	senders, subjects, texts := []string{""}, []string{""}, []string{""}
+	quoted := sense.Quoted(request)
+	for _, m := range letters {
+		senders = append(senders, sense.CommonPhrase(sense.Unquoted(request), m.sender))
+		subjects = append(subjects, sense.CommonPhrase(sense.Unquoted(request), m.subject))
+	}
+	for _, part := range quoted {
+		inSender := slices.ContainsFunc(letters, func(m letter) bool { return sense.Holds(m.sender, part) })
+		inSubject := slices.ContainsFunc(letters, func(m letter) bool { return sense.Holds(m.subject, part) })
+		if inSender || !inSubject {
+			senders = append(senders, part)
+		}
+		if inSubject || !inSender {
+			subjects = append(subjects, part)
+		}
+	}
+	oneOf := func(values []string) string {
+		listed, _ := json.Marshal(slices.Compact(slices.Sorted(slices.Values(values)))) // texts always encode
+		return `{"type":"string","enum":` + string(listed) + `}`
+	}
+	text := oneOf(texts)
+	if slices.Contains(verbs, "reply") || slices.Contains(verbs, "move") {
+		text = `{"type":"string"}`
+	}
+	// It is written out because the order of the fields is the order in which the model thinks.
+	return json.RawMessage(fmt.Sprintf(`{"type":"array","minItems":1,"maxItems":%d,"items":{"type":"object","additionalProperties":false,`+
+		`"required":["do","sender","subject","state","kind","text"],"properties":{"do":%s,"sender":%s,"subject":%s,"state":%s,"kind":{"type":"string"},"text":%s}}}`,
+		2*len(verbs), oneOf(verbs), oneOf(senders), oneOf(subjects), oneOf(statesOf(request)), text))
+}
+
+var stateWords = map[string]*regexp.Regexp{
+	"unread":  regexp.MustCompile(`(?i)\bunread\b|未读`),
+	"read":    regexp.MustCompile(`(?i)\b(all|the|every|already|have|my) read\b|^read\b|已读的?邮件|读过`),
+	"starred": regexp.MustCompile(`(?i)\b(starred|flagged)\b|[星旗]标的?邮件`),
+}
+
+func statesOf(request string) []string {
+	states := []string{"any"}
+	for state, words := range stateWords {
+		if words.MatchString(request) {
+			states = append(states, state)
+		}
+	}
+	return states
+}
+
+// sound is false for rules that leave out something quoted, invent a text, or would delete or answer every message.
+func sound(rules []rule, request string) bool {
+	var used []string
+	for _, r := range rules {
+		used = append(used, r.Sender, r.Subject, r.Text)
+		hasText := r.Do == "reply" || r.Do == "move"
+		if hasText && !sense.Holds(request, r.Text) || r.where()+r.Kind == "" && (hasText || r.Do == "delete") {
+			return false
+		}
+	}
+	return len(rules) > 0 && !slices.ContainsFunc(sense.Quoted(request), func(part string) bool { return !slices.Contains(used, part) })
+}
+
+func (r rule) where() string {
+	var parts []string
+	if r.Sender != "" {
+		parts = append(parts, "sender contains "+strconv.Quote(r.Sender))
+	}
+	if r.Subject != "" {
+		parts = append(parts, "subject contains "+strconv.Quote(r.Subject))
+	}
+	if state := map[string]string{"unread": "unread", "read": "not unread", "starred": "starred"}[r.State]; state != "" {
+		parts = append(parts, state)
+	}
+	return strings.Join(parts, " and ")
+}

@@ -1,0 +1,95 @@
+package view
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Calendar is the month that a date picker shows.
+type Calendar struct {
+	// Month is its first day.
+	Month time.Time
+	// Days are its days from the first. Earlier and Later turn the month, and may be nil.
+	Days           []*Element
+	Earlier, Later *Element
+}
+
+// shortestMonth is in days.
+const shortestMonth = 28
+
+var (
+	namedMonth    = regexp.MustCompile(`(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?,? *(\d{4})`)
+	numberedMonth = regexp.MustCompile(`(\d{4}) *(?:年|[-/.]) *(\d\d?)`)
+	earlierName   = regexp.MustCompile(`(?i)prev|back|left|上一?个?月|^[<‹←◀«]$`)
+	laterName     = regexp.MustCompile(`(?i)next|forward|right|下一?个?月|^[>›→▶»]$`)
+	yearName      = regexp.MustCompile(`(?i)year|年|^[«»]$`)
+)
+
+// Calendar returns the first month that the page shows as a grid of days, or nil.
+func (p *Page) Calendar() *Calendar {
+	var days []*node
+	for n := range p.root.all() {
+		if !n.isText() || !n.visible {
+			continue
+		}
+		switch number, err := strconv.Atoi(clean(n.text)); {
+		case err == nil && number == len(days)+1:
+			days = append(days, n)
+		case len(days) >= shortestMonth && number == 1:
+			return p.calendarOf(days)
+		case number == 1:
+			days = []*node{n}
+		}
+	}
+	if len(days) < shortestMonth {
+		return nil
+	}
+	return p.calendarOf(days)
+}
+
+func (p *Page) calendarOf(days []*node) *Calendar {
+	c := &Calendar{}
+	for _, day := range days {
+		c.Days = append(c.Days, p.elementOf(day.parent))
+	}
+	for around := commonAncestor(days[0], days[shortestMonth-1]); around != nil && around.textSize <= maxRowText && (c.Month.IsZero() || c.Earlier == nil && c.Later == nil); around = around.parent {
+		var heading strings.Builder
+		var turners []*Element
+		for n := range around.all() {
+			if e := n.element; e != nil && e.IsField() {
+				heading.WriteString(e.Value() + " ")
+			} else if e != nil && !e.Disabled() {
+				turners = append(turners, e)
+			} else if n.isText() && n.visible {
+				heading.WriteString(clean(n.text) + " ")
+			}
+		}
+		c.Month, c.Earlier, c.Later = cmp.Or(c.Month, monthIn(heading.String())), turner(turners, earlierName), turner(turners, laterName)
+	}
+	if c.Month.IsZero() {
+		return nil
+	}
+	return c
+}
+
+// turner passes over the controls that turn a year, if there is another.
+func turner(controls []*Element, way *regexp.Regexp) *Element {
+	fitting := slices.DeleteFunc(slices.Clone(controls), func(e *Element) bool { return !way.MatchString(e.Name()) })
+	if len(fitting) == 0 {
+		return nil
+	}
+	return fitting[max(0, slices.IndexFunc(fitting, func(e *Element) bool { return !yearName.MatchString(e.Name()) }))]
+}
+
+func monthIn(heading string) (month time.Time) {
+	if parts := namedMonth.FindStringSubmatch(heading); parts != nil {
+		month, _ = time.Parse("Jan 2006", parts[1]+" "+parts[2])
+	} else if parts := numberedMonth.FindStringSubmatch(heading); parts != nil {
+		month, _ = time.Parse("2006 1", parts[1]+" "+parts[2])
+	}
+	return month
+}
