@@ -205,6 +205,9 @@ func (r *run) request() model.Request {
 		choices := slices.DeleteFunc(slices.Clone(verbs), func(t *tool.Tool) bool {
 			return r.options.Suggest != nil && !r.options.Suggest(t) || liveSchema(t, r.watch) == nil
 		})
+		if len(choices) == 0 {
+			choices = []*tool.Tool{doneVerb, giveUpVerb}
+		}
 		if request.Schema = actionSchema(choices, r.watch); r.options.Staples != nil {
 			verbs = slices.DeleteFunc(verbs, func(t *tool.Tool) bool { return !isEnding(t.Name) && !slices.Contains(r.options.Staples, t.Name) })
 			r.talk.system(r.options.Instructions, verbs)

@@ -74,9 +74,9 @@ type Session struct {
 	// request is the agent's task, and corrected true once the person has added to it.
 	request   string
 	corrected bool
-	// leader takes the steps of that task that code knows, and setbacks counts those that led nowhere.
-	leader   *lead.Leader
-	setbacks int
+	// leader takes the steps of that task that code knows. Of all its steps, so many were setbacks: they led nowhere.
+	leader          *lead.Leader
+	steps, setbacks int
 	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
 	talking, fresh bool
 	// replaying is true while a model that is down is not worth waiting for.
@@ -177,8 +177,10 @@ func (s *Session) lead(ctx context.Context, act agent.Act) string {
 }
 
 func (s *Session) emit(event agent.Event) {
-	if step := event.Step; step != nil && (step.Err != nil || step.Result.Unchanged) {
-		s.setbacks++
+	if step := event.Step; step != nil {
+		if s.steps++; step.Err != nil || step.Result.Unchanged {
+			s.setbacks++
+		}
 	}
 	if s.options.OnEvent != nil {
 		s.options.OnEvent(event)

@@ -151,7 +151,7 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 		s.Registry.Add(s.subtasks)
 		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
 	}
-	s.request, s.corrected, s.setbacks, s.leader = request, false, 0, &lead.Leader{Browser: s.skills, Request: request}
+	s.request, s.corrected, s.steps, s.setbacks, s.leader = request, false, 0, 0, &lead.Leader{Browser: s.skills, Request: request}
 	defer s.skills.DropTask()
 	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
 	s.talking = true

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/toolserver"
@@ -49,6 +50,10 @@ var idle = map[string]*regexp.Regexp{
 // suggests keeps those out of a constrained model's choices, unless the task or the page calls for them,
 // or the model has got nowhere without them.
 func (s *Session) suggests(t *tool.Tool) bool {
+	if t.Name == "done" || t.Name == "give_up" {
+		begun := s.steps > 0 || sense.Asks(s.request, false) || len(sense.Commands(s.request)) == 0
+		return s.setbacks > 0 || begun && !s.skills.Unfinished()
+	}
 	words := idle[t.Name]
 	if words == nil || words.MatchString(s.request+"\n"+s.said) {
 		return true

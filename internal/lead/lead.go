@@ -20,6 +20,7 @@ type Leader struct {
 	act agent.Act
 	// Each kind of chore gets one try.
 	triedMail, triedEdit bool
+	reveals, turns       int
 }
 
 // Lead is an agent's Options.Lead.
@@ -32,6 +33,8 @@ func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 	if !l.triedEdit {
 		l.correct(ctx)
 	}
+	l.reveal(ctx)
+	l.leaf(ctx)
 	return ""
 }
 

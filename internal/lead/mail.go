@@ -25,13 +25,17 @@ const (
 	readingTokens = 2400
 )
 
+// handling are the commands that do something with a message, and need not know what it says.
+var handling = []string{"forward", "send", "reply", "delete", "archive", "star", "move"}
+
 // letter is a row of a mailbox.
 type letter struct{ sender, subject, content string }
 
 // mail carries out a request's rules, or else reads the messages that it speaks of.
 func (l *Leader) mail(ctx context.Context) (finding string) {
 	verbs := verbsOf(l.Request)
-	if len(verbs) == 0 && !slices.ContainsFunc(l.Browser.Senders(), func(sender string) bool { return sense.CommonPhrase(l.Request, sender) != "" }) && !sense.Asks(l.Request, false) {
+	names := slices.ContainsFunc(l.Browser.Senders(), func(sender string) bool { return sense.CommonPhrase(l.Request, sender) != "" })
+	if len(verbs) == 0 && (!names && !sense.Asks(l.Request, false) || slices.ContainsFunc(sense.Commands(l.Request), func(command string) bool { return slices.Contains(handling, command) })) {
 		return ""
 	} else if _, err := l.call("browser_extract", args{"maxPages": surveyPages}); err != nil {
 		return ""

@@ -29,7 +29,7 @@ var mailVerbs = []struct {
 
 // unruly are the words of a request that no rule below can honour: dates, exceptions, counts and other deeds.
 var unruly = regexp.MustCompile(`(?i)\d|\b(older|newer|old|latest|last|first|newest|oldest|before|after|since|today|yesterday|week|month|year|except|unless|but|not|don't|never|if|` +
-	`forward|draft|attachments?|schedule)\b|之前|之后|以前|以后|今天|昨天|[本上这]个?[周月]|最[新近早后]|第一|除了|除非|不要|如果|转发|草稿|附件`)
+	`forward|draft|attachments?|schedule|click|press)\b|点击|之前|之后|以前|以后|今天|昨天|[本上这]个?[周月]|最[新近早后]|第一|除了|除非|不要|如果|转发|草稿|附件`)
 
 func verbsOf(request string) (verbs []string) {
 	request = sense.Unquoted(request)
@@ -61,7 +61,7 @@ Request: 把标题含“报销”的邮件移到“财务”，再删掉所有�
 // obey has the model write a request as rules, and carries them out if they hold all that it quotes.
 func (l *Leader) obey(ctx context.Context, verbs []string, letters []letter) (finding string) {
 	var reply struct{ Rules []rule }
-	if _, err := l.Browser.Consult(ctx, rulesJob, "Request: "+l.Request, map[string]any{"rules": rulesSchema(l.Request, verbs, letters)}, &reply); err != nil || !sound(reply.Rules, l.Request) {
+	if _, err := l.Browser.Consult(ctx, rulesJob, "Request: "+l.Request, map[string]any{"rules": rulesSchema(l.Request, verbs, letters)}, &reply); err != nil || !sound(reply.Rules, verbs, l.Request) {
 		return ""
 	}
 	var told []string
@@ -125,18 +125,28 @@ func statesOf(request string) []string {
 	return states
 }
 
-// sound is false for rules that leave out something quoted, invent a text, or would delete or answer every message.
-func sound(rules []rule, request string) bool {
-	var used []string
+// sound is false for rules that do other things than a request asks, leave out something that it
+// quotes or names, invent a text, or would delete, move or answer every message.
+func sound(rules []rule, verbs []string, request string) bool {
+	var used, done, states []string
 	for _, r := range rules {
-		used = append(used, r.Sender, r.Subject, r.Text)
+		used, done, states = append(used, r.Sender, r.Subject, r.Text, r.Kind), append(done, r.Do), append(states, r.State)
 		hasText := r.Do == "reply" || r.Do == "move"
-		if hasText && !sense.Holds(request, r.Text) || r.where()+r.Kind == "" && (hasText || r.Do == "delete") {
+		if !slices.Contains(verbs, r.Do) || hasText && !sense.Holds(request, r.Text) || r.where()+r.Kind == "" && (hasText || r.Do == "delete") {
 			return false
 		}
 	}
-	return len(rules) > 0 && !slices.ContainsFunc(sense.Quoted(request), func(part string) bool { return !slices.Contains(used, part) })
+	if stateWords["unread"].MatchString(request) && !slices.Contains(states, "unread") && !slices.Contains(done, "mark_unread") && !slices.Contains(done, "mark_read") {
+		return false
+	}
+	named := sense.Quoted(request)
+	for _, match := range fromWhom.FindAllStringSubmatch(sense.Unquoted(request), -1) {
+		named = append(named, match[1])
+	}
+	return len(rules) > 0 && !slices.ContainsFunc(named, func(part string) bool { return !sense.Holds(strings.Join(used, "\n"), part) })
 }
+
+var fromWhom = regexp.MustCompile(`\b(?:from|by) (\p{Lu}[\w@.-]*\w)`)
 
 func (r rule) where() string {
 	var parts []string

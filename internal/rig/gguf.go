@@ -40,9 +40,12 @@ func (g *gguf) put(values ...any) {
 
 // TinyModel is a GGUF file of a one-layer Llama with random weights. It says nothing of
 // sense, but a real server loads it, counts its tokens and holds it to a schema.
-func TinyModel() []byte {
+func TinyModel() []byte { return TinyModelEnding("</s>") }
+
+// TinyModelEnding is TinyModel with another token to end a text.
+func TinyModelEnding(end string) []byte {
 	const width = 64
-	tokens, kinds := []string{"<unk>", "<s>", "</s>"}, []int32{2, 3, 3}
+	tokens, kinds := []string{"<unk>", "<s>", end}, []int32{2, 3, 3}
 	for b := range 256 {
 		tokens, kinds = append(tokens, fmt.Sprintf("<0x%02X>", b)), append(kinds, 6)
 	}

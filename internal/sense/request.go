@@ -145,3 +145,13 @@ func Keywords(request string) (words []string) {
 	slices.Sort(words)
 	return slices.Compact(words)
 }
+
+var finding = regexp.MustCompile(`(?:\b(?:[Ff]ind|[Ll]ocate|[Ll]ook (?:up|for))\b|找到|查找)(?: [a-z]+){0,4} ?(?:["“]([^"”]+)|(\p{Lu}\pL+(?: \p{Lu}\pL+)*))`)
+
+// Sought is the name that a request says to find, or empty.
+func Sought(request string) string {
+	if match := finding.FindStringSubmatch(request); match != nil {
+		return match[1] + match[2]
+	}
+	return ""
+}

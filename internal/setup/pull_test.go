@@ -136,3 +136,23 @@ func TestMicromambaIsChecked(t *testing.T) {
 		t.Errorf("got %q, %v", data, err)
 	}
 }
+
+func TestAnImportedChatMLModelCanCallTools(t *testing.T) {
+	puller := Puller{Ollama: rig.EmptyOllama(t).Client, Progress: func(string, int64, int64) {}}
+	for end, want := range map[string]string{endOfTurn: "<|im_start|>user\nhello<|im_end|>\n<|im_start|>assistant\n", "</s>": "does not support tools"} {
+		path := filepath.Join(t.TempDir(), "own.gguf")
+		if err := os.WriteFile(path, rig.TinyModelEnding(end), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		name, err := puller.Pull(t.Context(), path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		prompt := ""
+		request := &api.ChatRequest{Model: name, DebugRenderOnly: true, Messages: []api.Message{{Role: "user", Content: "hello"}}, Tools: []api.Tool{{Function: api.ToolFunction{Name: "knock"}}}}
+		err = puller.Ollama.Chat(t.Context(), request, func(reply api.ChatResponse) error { prompt = reply.DebugInfo.RenderedTemplate; return nil })
+		if rig.Contains(t, fmt.Sprint(prompt, err), want); err == nil {
+			rig.Contains(t, prompt, `"name":"knock"`, "!<think>")
+		}
+	}
+}

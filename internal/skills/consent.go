@@ -38,7 +38,7 @@ func (s *Session) permit(ctx context.Context, effect tool.Effect, action string,
 		return nil, err
 	} else if time.Since(asked) < justNow {
 		return e, nil
-	} else if e, err = s.resolve(ctx, e.Ref()); err != nil {
+	} else if e, err = s.resolve(ctx, e.Choice()); err != nil {
 		return nil, err
 	}
 	if now, _ := s.describe(effect, s.page.SettingOf(e)); !slices.Equal(lasting(now), lasting(intent.Details)) {

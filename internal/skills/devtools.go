@@ -65,7 +65,7 @@ func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (tool.Result,
 	s.post.Watch(s.page)
 	value, pressed, err := s.tab.Evaluate(ctx, args.Function, e, weighty...)
 	for i := 0; i < len(pressed) && err == nil; i++ { // each is judged on the page as the script left it
-		if e, err = s.resolve(ctx, pressed[i].Ref()); err == nil {
+		if e, err = s.resolve(ctx, pressed[i].Choice()); err == nil {
 			err = s.clickAndLook(ctx, e)
 		}
 	}

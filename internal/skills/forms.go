@@ -51,30 +51,28 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 		return tool.Result{}, err
 	}
 	did := "Typed into " + e.String()
-	if !args.Submit {
-		if s.justTyped = e.Ref(); s.page.SettingOf(e).Submit != nil {
-			did += "; the form is not submitted yet"
+	if s.typed(e, args.Text); args.Submit && s.plan.task != "" {
+		if _, err := s.look(ctx); err != nil {
+			return tool.Result{}, err
 		}
-		return s.report(ctx, did+".")
 	}
+	if !args.Submit || len(s.due()) > 0 || s.plan.task != "" && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == "") {
+		s.justTyped = e.Ref()
+		return s.report(ctx, did+s.notYet())
+	}
+	typed := s.page
 	// Enter is judged on the page as typing left it, so that a question shows the text.
 	if _, err := s.press(ctx, "Enter"); err != nil {
 		return tool.Result{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
-	return s.report(ctx, did+" and pressed Enter.")
-}
-
-// Doubt says what speaks against a task being done, or is empty.
-func (s *Session) Doubt() string {
-	if s.justTyped == "" || s.page == nil {
-		return ""
+	did += " and pressed Enter"
+	result, err := s.report(ctx, did+".")
+	if s.plan.task == "" || s.page == nil || s.page.Differs(typed) || s.page.SettingOf(e).InForm {
+		s.plan.open = ""
+	} else { // outside a form, Enter may mean nothing
+		s.justTyped, result.Text = e.Ref(), did+s.notYet()+strings.TrimPrefix(result.Text, did+".")
 	}
-	if field, err := s.page.Resolve(s.justTyped); err == nil {
-		if submit := s.page.SettingOf(field).Submit; submit != nil {
-			return fmt.Sprintf("the text is only typed: %s has not been clicked", s.page.Name(submit))
-		}
-	}
-	return ""
+	return result, err
 }
 
 type selectArgs struct {
@@ -107,9 +105,10 @@ func (s *Session) selectOption(ctx context.Context, args selectArgs) (tool.Resul
 	if err != nil {
 		return tool.Result{}, err
 	}
-	result, err := s.report(ctx, "Chose in "+e.String()+".")
+	s.plan.enter(e)
+	result, err := s.report(ctx, "Chose in "+e.String()+s.notYet())
 	if result.Unchanged && e.IsSelect() {
-		result.Text = fmt.Sprintf("%s = %q is chosen.", e, e.Value())
+		result.Text = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), s.notYet())
 	}
 	return result, err
 }

@@ -103,7 +103,7 @@ var commands = map[string]command{
 		words(`un(star|flag)( (this )?(message|mail))?|(remove|clear) (star|flag)|取消(星标|旗标)`),
 		words(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)(邮件)?|星标`), words(`as un(flagged|starred)|不重要`), "starred", false,
 	},
-	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`)},
+	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`), icon: words(`trash( can)?|bin`)},
 	"archive": {button: words(`archive( (this )?(message|mail))?|归档|存档`)},
 	"move":    {},
 }

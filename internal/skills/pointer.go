@@ -3,7 +3,6 @@ package skills
 import (
 	"cmp"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -19,8 +18,9 @@ const scrollScreens = 0.85
 
 func (s *Session) pointerTools() []*tool.Tool {
 	clickable := s.offer(func(e *view.Element) bool {
-		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.task), extract.IsDate)                                                // else typing does it all
-		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || onlyPoints(s.task)) && !e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
+		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
+		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.tooEarly(e) && !slices.Contains(s.plan.pointed, e.Ref()) &&
+			!e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
 	})
 	return []*tool.Tool{
 		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
@@ -28,14 +28,6 @@ func (s *Session) pointerTools() []*tool.Tool {
 		declare(s, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
 	}
 }
-
-var (
-	pointing = regexp.MustCompile(`(?i)\b(click|focus)|点击|聚焦`)
-	entering = regexp.MustCompile(`(?i)\b(enter|type|fill|write|search|find|select|choose|set|paste|send)\b|输入|填|写|搜|找|选|发`)
-)
-
-// onlyPoints is true for a task in which a click on a field may be an end in itself.
-func onlyPoints(task string) bool { return pointing.MatchString(task) && !entering.MatchString(task) }
 
 type clickArgs struct {
 	target
@@ -62,8 +54,16 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
 		s.justToggled = e.Ref()
 	}
+	if e.IsCheckable() {
+		s.plan.enter(e)
+	} else if isSubmit(e) || setting.Submits || e == s.unpressed() {
+		s.plan.open = ""
+	}
 	did := "Clicked " + e.String()
 	result, err := s.report(ctx, did+".")
+	if e.IsCheckable() && s.plan.task != "" {
+		result.Text = did + s.notYet() + strings.TrimPrefix(result.Text, did+".")
+	}
 	if setting.Submits && !s.page.SameDocument(before) {
 		result.Text = did + "; the form is submitted" + strings.TrimPrefix(result.Text, did)
 	}
@@ -78,7 +78,11 @@ func (s *Session) hover(ctx context.Context, args target) (tool.Result, error) {
 	if err != nil {
 		return tool.Result{}, err
 	}
-	return s.report(ctx, "Pointing at "+e.String()+".")
+	result, err := s.report(ctx, "Pointing at "+e.String()+".")
+	if e.Role == "menuitem" && e.Discloses() && !result.Unchanged && s.plan.task != "" {
+		s.plan.pointed = append(s.plan.pointed, e.Ref())
+	}
+	return result, err
 }
 
 type scrollArgs struct {

@@ -53,7 +53,7 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 			changes = s.withGuide(page, changes)
 		}
 		if changes != "" {
-			changes += s.pointers(page)
+			changes += s.advice(page)
 		}
 		s.told = page
 	}
@@ -79,25 +79,10 @@ func (s *Session) Forget() {
 	s.justTyped, s.justToggled, s.guided = "", "", false
 }
 
-// pointers are the page's for the agent's task, unless they have just been given.
-func (s *Session) pointers(page *view.Page) string {
-	if s.task == "" {
-		return ""
-	}
-	last := s.pointed
-	if s.pointed = page.Pointers(s.task); s.pointed == "" || s.pointed == last {
-		return ""
-	}
-	return "\n" + s.pointed
-}
-
-// DropTask ends what Observe began.
-func (s *Session) DropTask() { s.task = "" }
-
 // Observe describes the current page afresh, for the start of a task. From then on, views are fitted to that task.
 func (s *Session) Observe(ctx context.Context, task string) (string, error) {
 	s.Forget()
-	s.task, s.pointed = task, ""
+	s.plan.task, s.plan.told = task, ""
 	result, err := s.reportScreen(ctx, "")
 	s.taint.Hear(site.Of(s.URL()), result.Text)
 	return result.Text, s.explain(ctx, err)

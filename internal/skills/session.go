@@ -89,8 +89,7 @@ type Session struct {
 	justTyped   string // the ref of the field that the last call typed into
 	justToggled string // and of the control that it turned on or off, opened or closed
 	lastRead    string // the last result of a tool that only looks
-	// task is that of errand's own agent, and pointed what it was last told bears on it.
-	task, pointed string
+	plan        agenda
 	// trace is that of the call in progress, and traced that of the last.
 	trace, traced *Trace
 
@@ -266,7 +265,7 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	}
 	page, err := tab.Look(ctx, s.mask())
 	if err == nil {
-		s.page, s.looked, page.Task = page, time.Now(), s.task
+		s.page, s.looked, page.Task = page, time.Now(), s.plan.task
 	}
 	return page, err
 }

@@ -3,7 +3,6 @@ package skills
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"errand/internal/view"
@@ -75,7 +74,13 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 // offer returns a tool's Choices: the shown elements that fit it.
 func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
 	return func() map[string][]string {
-		return map[string][]string{"target": s.page.Choices(slices.DeleteFunc(s.shown(), func(e *view.Element) bool { return !fits(e) || e.Disabled() }))}
+		choices := []string{}
+		for _, e := range s.shown() {
+			if fits(e) && !e.Disabled() {
+				choices = append(choices, e.Choice())
+			}
+		}
+		return map[string][]string{"target": choices}
 	}
 }
 

@@ -1,16 +1,16 @@
 package view
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
 	"errand/internal/sense"
 )
 
-// closedAround says which closed section, tab or menu holds something that a task names, or is empty.
-// Hidden text is otherwise never shown. Here its words are the task's own.
-func (p *Page) closedAround(task string) (hint string) {
+// Hidden returns something that a task names and that a closed section, tab or menu holds, with the control
+// that opens that. Hidden text is otherwise never shown. Here its words are the task's own.
+func (p *Page) Hidden(task string) (thing string, control *Element) {
 	quoted, keywords, best := sense.Quoted(task), sense.Keywords(task), -1
 	for n := range p.root.all() {
 		if !n.isText() || n.live || len(n.text) > maxLeafText || n.parent.is("script", "style", "option", "title", "textarea") {
@@ -28,10 +28,17 @@ func (p *Page) closedAround(task string) (hint string) {
 		}
 		row := strings.ToLower(strings.Join(p.textsOfRow(opener), " ")) // each row may have such a menu
 		if fit := len(slices.DeleteFunc(slices.Clone(keywords), func(word string) bool { return !strings.Contains(row, word) })); fit > best {
-			best, hint = fit, fmt.Sprintf("%s is hidden inside %s: open that first.", quote(name), p.Name(opener))
+			best, thing, control = fit, name, opener
 		}
 	}
-	return hint
+	return thing, control
+}
+
+// Discloses is true for a control that says that it shows or hides something.
+func (e *Element) Discloses() bool {
+	return slices.ContainsFunc([]*node{e.node, cmp.Or(e.wrapper, e.node)}, func(n *node) bool {
+		return n.tag == "summary" || n.has("aria-expanded") || n.has("aria-controls") || n.has("aria-haspopup") || n.ariaRole() == "tab"
+	})
 }
 
 // openerOf is the control that shows a hidden node: the one that is tied to the hidden part around it,

@@ -196,6 +196,13 @@ func (p *Page) Named(name string) []*Element {
 	return found
 }
 
+// Choice writes the element as a small model picks it: by its name, which it understands
+// better than a number, and then its ref, which ParseRef reads.
+func (e *Element) Choice() string {
+	name := strings.NewReplacer(`"`, "'", `\`, "/").Replace(shorten(cmp.Or(e.Name(), e.Role), maxHint))
+	return name + " [" + e.ref + "]"
+}
+
 // Name is String with a ref, which it gives out if the element has none.
 func (p *Page) Name(e *Element) string { return e.label(p.refs.issue(p, e)) }
 

@@ -69,6 +69,16 @@ func (l *List) Pager(turn Turn) *Element {
 	return best
 }
 
+// Next returns the control that leads to the next page, for a page that need have no list, or nil.
+func (p *Page) Next() (best *Element) {
+	for _, e := range p.Controls(true) {
+		if fit := e.fitFor(NextPage); fit > 0 && e.Role != "button" && !e.Disabled() && (best == nil || fit > best.fitFor(NextPage)) {
+			best = e
+		}
+	}
+	return best
+}
+
 // fitFor is higher the more clearly a control makes the turn, and zero if it does not.
 func (e *Element) fitFor(turn Turn) int {
 	name := e.Name()

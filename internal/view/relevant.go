@@ -28,8 +28,8 @@ func (p *Page) relevance(task string) (scores []float64, hits []int) {
 	scores, hits = make([]float64, len(p.lines)), make([]int, len(p.lines))
 	texts := make([]string, len(p.lines))
 	for i, text := range p.Lines() {
-		if texts[i] = strings.ToLower(text); strings.EqualFold(strings.TrimSpace(text), strings.TrimSpace(task)) {
-			texts[i] = "" // the task itself tells nothing new
+		if !repeats(text, task) {
+			texts[i] = strings.ToLower(text)
 		}
 	}
 	for _, word := range sense.Keywords(task) {
@@ -80,8 +80,8 @@ func (p *Page) rankByTask(lines []line, limited bool) []int {
 // Pointers is a note for a small model, which loses its way in a long view: where the page hides what the task
 // names, or the lines that have the most of its words, folded ones too, or else that the site can be searched.
 func (p *Page) Pointers(task string) string {
-	if closed := p.closedAround(task); closed != "" {
-		return closed
+	if thing, opener := p.Hidden(task); opener != nil {
+		return quote(thing) + " is hidden inside " + p.Name(opener) + ": open that first."
 	}
 	words := sense.Keywords(task)
 	if len(p.lines) < minLinesToRank || len(words) == 0 {
@@ -108,6 +108,20 @@ func (p *Page) Pointers(task string) string {
 		}
 	}
 	return ""
+}
+
+// Lacks returns the name that a task says to find, if the page neither shows it nor can be searched.
+func (p *Page) Lacks(task string) string {
+	sought := sense.Sought(task)
+	if slices.ContainsFunc(p.Controls(false), (*Element).IsSearch) || slices.ContainsFunc(p.Lines(), func(line string) bool { return !repeats(line, task) && sense.Holds(line, sought) }) {
+		return ""
+	}
+	return sought
+}
+
+// repeats is true for a line that is the task itself, which tells nothing new.
+func repeats(line, task string) bool {
+	return strings.EqualFold(strings.TrimSpace(line), strings.TrimSpace(task))
 }
 
 var searchName = regexp.MustCompile(`(?i)search|搜索|查找`)

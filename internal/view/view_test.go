@@ -119,3 +119,28 @@ func TestPointersFollowTheTask(t *testing.T) {
 	rig.Contains(t, page.Pointers("告诉我借书规则"), "图书馆的借书规则")
 	rig.Contains(t, page.Pointers("Who runs the canteen?"), "can be searched: searchbox")
 }
+
+func TestPointersSayWhatHidesAThing(t *testing.T) {
+	page := read(capturer(t)(`<button aria-controls=a>Fees</button><button aria-controls=b>Forms</button><div id=a hidden>Late fee</div><div id=b hidden><a href=/x>Renewal</a> SECRET</div>
+		<ul><li>Ann <button>Menu</button><div hidden>Block Ann</div><li>Bob <button>Menu</button><div hidden>Block Bob</div></ul>`))
+	rig.Contains(t, page.Pointers("Open Renewal"), `"Renewal" is hidden inside button "Forms"`, "!SECRET")
+	bobs := page.Name(page.Named("Menu")[1])
+	rig.Contains(t, page.Pointers(`Choose "Block" for Bob`), bobs)
+	rig.Contains(t, page.Pointers("Open Fees"), "!hidden")
+}
+
+func TestAViewForATaskKeepsTheRowsThatBearOnIt(t *testing.T) {
+	html := `<button>Export</button><table><tr><th>Part<th>Depot<th>State`
+	for i := range 200 {
+		html += fmt.Sprintf(`<tr><td>P%d<td>%s<td>%s`, i, []string{"Oslo", "Lima"}[i%2], map[bool]string{true: "lost", false: "fine"}[i%65 == 64])
+	}
+	page := read(capturer(t)(html))
+	page.Task = "Which parts are lost in Oslo?"
+	rig.Contains(t, page.View(view.Options{Budget: 1000}), "Export", "Part | Depot", "P64 ", "P194 ", "!P129", "!P8 ", "more rows")
+}
+
+func TestNamesThatOnlyTheEyeSees(t *testing.T) {
+	page := read(capturer(t)(`<style>.pin { content: url("data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg' width='16' height='16'/>") }</style>
+		<p>Ann <span class=pin onclick=""></span></p><div><input> Width</div><div><input> Height</div>`))
+	rig.Contains(t, page.View(view.Options{}), `"pin" [e1]`, `textbox "Width" [e2]`, `textbox "Height" [e3]`)
+}

@@ -1,0 +1,82 @@
+package engine_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"errand/internal/engine"
+	"errand/internal/rig"
+	"errand/tool"
+)
+
+func postbox(t *testing.T) *rig.Site {
+	page, err := os.ReadFile("../skills/testdata/inbox.html")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return rig.NewSite(t, map[string]string{"/": strings.Replace(string(page), "We meet at", "It costs $${id}.50. We meet at", 1)})
+}
+
+func rules(rules ...string) rig.Turn { return rig.Say(`{"rules": [` + strings.Join(rules, ",") + `]}`) }
+
+func TestAMailChoreIsOneQuestionToTheModel(t *testing.T) {
+	d, site := newDesk(t), postbox(t)
+	request := `Archive the unread mail from “客户支持” and star the mail from Bo Li.`
+	report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "sender": "客户支持", "state": "unread"}`, `{"do": "star", "sender": "Bo"}`)), 1)
+	d.reported(site, "archived 0", "archived 11", "star 13 true")
+	rig.Contains(t, report.Answer, "archive: Chose 2 of 14 rows. 2 done", "star: Chose 1 of 12")
+	rig.Contains(t, string(d.script.Requests()[0].Schema), `["archive","star"]`, `"客户支持"`, `["any","unread"]`)
+}
+
+func TestDoubtfulRulesAreLeftToTheAgent(t *testing.T) {
+	for request, turns := range map[string][]rig.Turn{
+		"Delete the junk.":                           {rules(`{"do": "delete"}`)},
+		`Delete the mail from Shop about "price".`:   {rules(`{"do": "delete", "sender": "Shop"}`)},
+		"Reply to Ada.":                              {rules(`{"do": "reply", "sender": "Ada", "text": "I resign."}`)},
+		"Delete the mail from Shop.":                 {rules(`{"do": "archive", "sender": "Shop"}`)},
+		"Delete the unread mail from Shop.":          {rules(`{"do": "delete", "sender": "Shop"}`)},
+		"Delete the mail from Zed about half price.": {rules(`{"do": "delete", "subject": "Half price"}`)},
+		"Delete mail from Shop older than a week.":   nil,
+		"删除 Shop 的邮件，除了未读的。":                         nil,
+	} {
+		d, site := newDesk(t), postbox(t)
+		d.failed(d.ask(request, site.URL, append(turns, rig.Act("give_up", `"reason": "the agent's turn"`))...), "the agent's turn")
+		d.reported(site)
+	}
+}
+
+func TestALedChoreStillAsks(t *testing.T) {
+	d, site := newDesk(t, func(o *engine.Options) { o.Allow = []tool.Effect{} }), postbox(t)
+	d.failed(d.ask("Delete the mail from Shop.", site.URL, rules(`{"do": "delete", "sender": "Shop"}`)), "delete")
+	d.reported(site)
+}
+
+func TestAQuestionIsAnsweredFromTheMailThatItNames(t *testing.T) {
+	d, site := newDesk(t), postbox(t)
+	report := d.done(d.ask("What is the total of the mails from Shop?", site.URL, rig.Say("$18")), 1)
+	rig.Contains(t, report.Answer+d.script.Last(), "$18", "Body of message 5", "Body of message 12", "!Body of message 0", "in these 2 messages is 18")
+}
+
+func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
+	const document = "= Gym =\nOpens: 7:00\n  Closes: 21:00\nTowels: 2 euros\n"
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{
+		"/":     `<title>Gym rules - Club</title><a href=/edit>Edit this page</a>`,
+		"/edit": `<form onsubmit="report(text.value); document.body.innerText = 'Saved.'; return false"><textarea id=text>` + document + `</textarea><button>Save</button></form>`,
+	})
+	report := d.done(d.ask("On the gym rules page, change the closing time to 22:30.", site.URL, rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, "Closes: 21:00", "Closes: 22:30"))), 1)
+	if d.reported(site, strings.Replace(document, "21:00", "22:30", 1)); !report.Verified {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
+	for outcome, verified := range map[string]bool{"Goodbye.": false, "Your seat is booked.": true, "Row: Balcony": true} {
+		d := newDesk(t)
+		site := rig.NewSite(t, map[string]string{"/": `<button onclick="document.body.innerText = '` + outcome + `'">Balcony</button>`})
+		if report := d.done(d.perform("Take the balcony.", site.URL, `click "target": "Balcony"`), 2); report.Verified != verified {
+			t.Errorf("after %q: got %+v", outcome, report)
+		}
+	}
+}
