@@ -80,3 +80,38 @@ func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
 		}
 	}
 }
+
+func TestAQuestionOnALongTableGetsItsRowsFromCode(t *testing.T) {
+	html := `<table><tr><th>Part<th>Depot<th>State`
+	for i := range 200 {
+		html += fmt.Sprintf(`<tr><td>P%d<td>%s<td>%s`, i, []string{"Oslo", "Lima"}[i%2], map[bool]string{true: "Lost", false: "Fine"}[i%65 == 64])
+	}
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": html})
+	d.done(d.ask("Which parts are lost in Oslo?", site.URL, rig.Say(`{"answer": "P64 and P194"}`)), 1)
+	rig.Contains(t, d.script.Last(), "all 2 rows", "P64", "P194", "!P129")
+	d.failed(d.ask("Which parts are not in Oslo?", site.URL, rig.Act("give_up", `"reason": "the agent's turn"`)), "the agent's turn")
+}
+
+func TestWhatATaskNamesIsOpenedAndLeafedTo(t *testing.T) {
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{
+		"/":  `<details><summary>Fees</summary>None</details><details><summary>Forms</summary><a href=/x>Renewal</a></details>`,
+		"/1": `<h1>Ann</h1><a href=/2>Next</a>`, "/2": `<h1>Bob</h1><a href=/3>Next</a>`, "/3": `<h1>Cyd</h1><a href=/4>Next</a>`,
+	})
+	for path, c := range map[string][2]string{"/": {"Click Renewal.", `"Renewal" [e`}, "/1": {"Find Cyd.", "# Cyd"}} {
+		d.failed(d.ask(c[0], site.URL+path, rig.Act("give_up", `"reason": "seen"`)), "seen")
+		rig.Contains(t, d.script.Last(), c[1])
+	}
+}
+
+func TestAFormIsNeitherHandedInEarlyNorLeft(t *testing.T) {
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{
+		"/": `<input aria-label=Name><label><input type=checkbox> Tea</label><label><input type=checkbox> Cake</label><button onclick="report('in')">Submit</button>`,
+	})
+	d.done(d.perform(`Enter "Ann", tick Cake and submit.`, site.URL, `type "target": "e1", "text": "Ann", "submit": true`, `click "target": "e3"`, `click "target": "e4"`), 4)
+	for i, want := range [][]string{{"!Submit [e4]", `!"done"`}, {"!Submit [e4]", `!"done"`}, {"Submit [e4]", `!"done"`}, {`"done"`}} {
+		rig.Contains(t, string(d.script.Requests()[i].Schema), want...)
+	}
+	rig.Contains(t, d.script.Requests()[1].Messages[len(d.script.Requests()[1].Messages)-1].Content, `Still to do: tick checkbox "Cake"`, "!pressed Enter")
+	d.failed(d.ask("Submit it, and do not tick Cake.", site.URL, rig.Act("give_up", `"reason": "seen"`)), "seen")
+	rig.Contains(t, string(d.script.Requests()[4].Schema), "Submit [e")
+}

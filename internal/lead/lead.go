@@ -6,8 +6,10 @@ package lead
 import (
 	"context"
 	"encoding/json"
+	"slices"
 
 	"errand/agent"
+	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/tool"
 )
@@ -19,8 +21,8 @@ type Leader struct {
 
 	act agent.Act
 	// Each kind of chore gets one try.
-	triedMail, triedEdit bool
-	reveals, turns       int
+	triedMail, triedTable, triedEdit bool
+	reveals, turns                   int
 }
 
 // Lead is an agent's Options.Lead.
@@ -30,12 +32,22 @@ func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 		l.triedMail = true
 		return l.mail(ctx)
 	}
+	if !l.triedTable {
+		if finding := l.lookUp(ctx); l.triedTable {
+			return finding
+		}
+	}
 	if !l.triedEdit {
 		l.correct(ctx)
 	}
 	l.reveal(ctx)
 	l.leaf(ctx)
 	return ""
+}
+
+// onlyAsks is true for a request that wants an answer and no change.
+func (l *Leader) onlyAsks() bool {
+	return sense.Asks(l.Request, false) && !slices.ContainsFunc(sense.Commands(l.Request), sense.Alters)
 }
 
 type args = map[string]any

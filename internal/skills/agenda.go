@@ -16,10 +16,10 @@ import (
 type agenda struct {
 	// task is empty unless the agent is at work.
 	task string
-	// entered holds the refs of the fields that have been given a value.
-	entered []string
+	// entered are the fields that have been given a value.
+	entered []view.NodeID
 	// open is the last of them, until its form is submitted.
-	open string
+	open *view.Element
 	// pointed holds the refs of the menus that pointing has opened. A click would choose them.
 	pointed []string
 	// told is the last advice.
@@ -33,6 +33,9 @@ var (
 	denying = regexp.MustCompile(`(?i)\b(no|not|nothing|none|never|without|except|unless|if|or|leave|un(tick|check|select)|deselect)\b|n't|不|别|除|如果|或|取消`)
 	// submitting are the commands that hand a form in.
 	submitting = []string{"submit", "send", "save", "login", "search", "register", "publish", "book"}
+	// mailing is in a task that is done only once something is sent.
+	mailing  = regexp.MustCompile(`(?i)\b(forward|repl[yi])|转发|回复`)
+	drafting = regexp.MustCompile(`(?i)draft|草稿|起草`)
 )
 
 // onlyPoints is true for a task in which a click on a field may be an end in itself.
@@ -43,17 +46,22 @@ func (a *agenda) onlyPoints() bool {
 func (a *agenda) isPlain() bool { return a.task != "" && !denying.MatchString(sense.Unquoted(a.task)) }
 
 func (a *agenda) enter(e *view.Element) {
-	if a.open = e.Ref(); !slices.Contains(a.entered, a.open) {
-		a.entered = append(a.entered, a.open)
+	if a.open = e; !a.has(e) {
+		a.entered = append(a.entered, e.ID())
 	}
 }
+
+func (a *agenda) has(e *view.Element) bool { return slices.Contains(a.entered, e.ID()) }
 
 func submits(text string) bool {
 	return slices.ContainsFunc(sense.Commands(text), func(command string) bool { return slices.Contains(submitting, command) })
 }
 
 func isSubmit(e *view.Element) bool {
-	return !isFillable(e) && !e.IsIcon() && sense.IsCommand(e.Name()) && submits(e.Name()) || e.Attr("type") == "submit" && e.IsField()
+	if e.IsIcon() && !e.IsField() && e.Attr("type") != "submit" { // a lens more often opens a search than begins one
+		return slices.Contains(sense.Commands(e.Name()), "send")
+	}
+	return !isFillable(e) && sense.IsCommand(e.Name()) && submits(e.Name())
 }
 
 // due lists what the task names and the page's form does not have yet.
@@ -66,9 +74,9 @@ func (s *Session) due() (due []string) {
 	for _, e := range s.shown() {
 		values += e.Name() + "\n" + e.Value() + "\n"
 		empty = empty || e.IsEditable() && e.Value() == "" && !e.IsSearch()
-		if e.IsCheckable() && e.Role != "radio" && !e.Checked() && !slices.Contains(s.plan.entered, e.Ref()) && strings.Contains(s.plan.task, e.Name()) && sense.Holds(s.plan.task, e.Name()) {
+		if e.IsCheckable() && e.Role != "radio" && !e.Checked() && !s.plan.has(e) && strings.Contains(s.plan.task, e.Name()) && sense.Holds(s.plan.task, e.Name()) {
 			due = append(due, "tick "+e.String())
-		} else if e.IsDial() && !slices.Contains(s.plan.entered, e.Ref()) && sense.Holds(s.plan.task, cmp.Or(e.Name(), e.Role)) {
+		} else if e.IsDial() && !s.plan.has(e) && sense.Holds(s.plan.task, cmp.Or(e.Name(), e.Role)) {
 			due = append(due, "type the number into "+e.String())
 		}
 	}
@@ -86,6 +94,22 @@ func (s *Session) typed(e *view.Element, text string) {
 	}
 }
 
+// verbatim is the exact text of the field that the agent is copying from, of which a view shows the words alone.
+func (s *Session) verbatim(text string) string {
+	for _, e := range s.shown() {
+		if s.plan.task != "" && text != "" && e.Value() == text && e.Lines() != nil && !s.holdsSecret(e) {
+			return strings.Join(e.Lines(), "\n")
+		}
+	}
+	return text
+}
+
+// premature is true for a control that the agent should leave alone at this moment.
+func (s *Session) premature(e *view.Element) bool {
+	steps := func(dial *view.Element) bool { return dial.IsDial() && slices.Contains(dial.Steppers(), e) } // typing the number does it all
+	return s.tooEarly(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
+}
+
 // tooEarly is true for a button that would hand in a form before the task's values are in it.
 func (s *Session) tooEarly(e *view.Element) bool {
 	if !s.plan.isPlain() || !isSubmit(e) {
@@ -97,11 +121,11 @@ func (s *Session) tooEarly(e *view.Element) bool {
 
 // unpressed is the button that would hand in what has been entered, or nil.
 func (s *Session) unpressed() *view.Element {
-	if s.plan.open == "" || s.page == nil {
+	if s.plan.open == nil || s.page == nil {
 		return nil
 	}
-	field, err := s.page.Resolve(s.plan.open)
-	if err != nil {
+	field := s.page.At(s.plan.open.Address())
+	if field == nil || field.ID() != s.plan.open.ID() || !s.page.Shows(field) {
 		return nil
 	}
 	if setting := s.page.SettingOf(field); setting.Submit != nil && (setting.InForm || field.IsEditable() && !setting.Submit.IsIcon()) {
@@ -123,7 +147,7 @@ func (s *Session) Doubt() string {
 
 // Unfinished is true while a form that the task says to hand in has not been.
 func (s *Session) Unfinished() bool {
-	return s.plan.isPlain() && submits(s.plan.task) && s.unpressed() != nil
+	return s.plan.isPlain() && (submits(s.plan.task) || mailing.MatchString(s.plan.task) && !drafting.MatchString(s.plan.task)) && s.unpressed() != nil
 }
 
 // notYet ends the account of a step that has left a form open.

@@ -39,7 +39,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	switch {
 	case err != nil:
 	case args.Replace == "":
-		err = s.enter(ctx, e, args.Text, args.Slowly)
+		err = s.enter(ctx, e, s.verbatim(args.Text), args.Slowly)
 	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secret.References.MatchString(args.Text) || s.holdsSecret(e):
 		err = errWholeSecret
 	default:
@@ -56,7 +56,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 			return tool.Result{}, err
 		}
 	}
-	if !args.Submit || len(s.due()) > 0 || s.plan.task != "" && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == "") {
+	if !args.Submit || len(s.due()) > 0 || s.plan.task != "" && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil) {
 		s.justTyped = e.Ref()
 		return s.report(ctx, did+s.notYet())
 	}
@@ -68,7 +68,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	did += " and pressed Enter"
 	result, err := s.report(ctx, did+".")
 	if s.plan.task == "" || s.page == nil || s.page.Differs(typed) || s.page.SettingOf(e).InForm {
-		s.plan.open = ""
+		s.plan.open = nil
 	} else { // outside a form, Enter may mean nothing
 		s.justTyped, result.Text = e.Ref(), did+s.notYet()+strings.TrimPrefix(result.Text, did+".")
 	}

@@ -19,7 +19,7 @@ const scrollScreens = 0.85
 func (s *Session) pointerTools() []*tool.Tool {
 	clickable := s.offer(func(e *view.Element) bool {
 		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
-		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.tooEarly(e) && !slices.Contains(s.plan.pointed, e.Ref()) &&
+		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.premature(e) &&
 			!e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
 	})
 	return []*tool.Tool{
@@ -57,7 +57,7 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	if e.IsCheckable() {
 		s.plan.enter(e)
 	} else if isSubmit(e) || setting.Submits || e == s.unpressed() {
-		s.plan.open = ""
+		s.plan.open = nil
 	}
 	did := "Clicked " + e.String()
 	result, err := s.report(ctx, did+".")
