@@ -18,6 +18,8 @@ const (
 	settleTimeout = 3 * time.Second
 	// parseTimeout bounds the wait for a page whose HTML has begun to arrive.
 	parseTimeout = 10 * time.Second
+	// embedTimeout bounds the wait for the frames in that HTML. It is short, since many are slow adverts.
+	embedTimeout = time.Second
 	// hintTimeout bounds the wait for what is announced but may never come: a navigation
 	// that the page asked for, a new tab, the answer to a WebSocket message.
 	hintTimeout = 500 * time.Millisecond
@@ -48,10 +50,11 @@ type request struct {
 
 // work is what the latest action has set off and is not finished. Guarded by context.mu.
 type work struct {
-	began   time.Time
-	acting  bool
-	events  int // counts starts, so that settling can tell that nothing new began
-	loading map[proto.FrameID]load
+	// acted is when the action began, and began when its waits did, which a new page puts later.
+	acted, began time.Time
+	acting       bool
+	events       int // counts starts, so that settling can tell that nothing new began
+	loading      map[proto.FrameID]load
 	// requests are those that can change the page.
 	requests map[network.RequestID]request
 	// sources counts this action's requests by where they come from, and polls holds the
@@ -72,6 +75,7 @@ func newWork() work {
 
 func (w *work) begin() {
 	w.began, w.acting = time.Now(), true
+	w.acted = w.began
 	w.requests, w.sources = map[network.RequestID]request{}, map[string]int{}
 	w.socket, w.popup, w.opened, w.status = time.Time{}, time.Time{}, nil, 0
 }
@@ -127,6 +131,8 @@ func (w *work) remaining(main proto.FrameID, navigationTimeout time.Duration) ti
 			extend(l.since, hintTimeout)
 		case frame == main && l.stage == fetching:
 			extend(l.since, navigationTimeout)
+		case l.since.Before(w.began) && frame != main && l.since.After(w.acted):
+			extend(w.began, embedTimeout)
 		case l.since.Before(w.began):
 		case frame == main && l.stage == parsing:
 			extend(l.since, min(parseTimeout, navigationTimeout))

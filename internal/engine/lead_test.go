@@ -69,6 +69,11 @@ func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
 	if d.reported(site, strings.Replace(document, "21:00", "22:30", 1)); !report.Verified {
 		t.Errorf("got %+v", report)
 	}
+	for _, wrong := range [][2]string{{"Opens: 7:00", "Opens: 22:30"}, {"Closes: 21:00", "Closes: 22:30 on Sundays"}} {
+		d.failed(d.ask("Set right the gym rules: change when it closes to 22:30.", site.URL,
+			rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, wrong[0], wrong[1])), rig.Act("give_up", `"reason": "the agent's turn"`)), "the agent's turn")
+		d.reported(site, strings.Replace(document, "21:00", "22:30", 1))
+	}
 }
 
 func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {

@@ -33,6 +33,7 @@ func (s *Session) offers(t *tool.Tool) bool {
 // words of a task that may need it.
 var idle = map[string]*regexp.Regexp{
 	"browser_navigate":        regexp.MustCompile(`(?i)://|\w\.[a-z]{2,}|localhost|\b(visit|reload|refresh|url|website|site)\b|访问|前往|刷新|网址|网站`),
+	"browser_navigate_back":   regexp.MustCompile(`(?i)\b(back|return|previous|each|every)\b|返回|后退|上一|每`),
 	"browser_take_screenshot": regexp.MustCompile(`(?i)screen ?shot|picture|image|capture|snapshot|photo|截图|截屏|图片|拍`),
 	"browser_wait_for":        regexp.MustCompile(`(?i)\b(wait|until|once|appears?|finish\w*|ready)\b|等|直到|出现|完成后`),
 	"browser_hover":           regexp.MustCompile(`(?i)hover|mouse|point at|tooltip|悬停|鼠标`),
@@ -65,7 +66,7 @@ func (s *Session) suggests(t *tool.Tool) bool {
 		return site.Of(s.URL()) == ""
 	case "browser_tabs":
 		return s.skills.Tabs() > 1
-	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find":
+	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find", "browser_navigate_back":
 		return s.setbacks >= manySetbacks
 	}
 	return false

@@ -3,6 +3,7 @@ package lead
 import (
 	"context"
 	"encoding/json"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -41,6 +42,29 @@ func editorOf(page *view.Page, request string) *view.Element {
 	return nil
 }
 
+// likeliestLines are those that share the most words with a request. The title's words only say which page is meant.
+func likeliestLines(text, request, title string) (lines []string) {
+	words, most := lacking(sense.Keywords(request), title), 1
+	for line := range strings.Lines(text) {
+		shared := len(words) - len(lacking(words, line))
+		if shared > most {
+			lines, most = nil, shared
+		}
+		if shared == most {
+			lines = append(lines, strings.TrimSpace(line))
+		}
+	}
+	return lines
+}
+
+// lacking are the words that a text does not have. Four letters stand for a word, whatever its ending.
+func lacking(words []string, text string) []string {
+	has := sense.Keywords(text)
+	return slices.DeleteFunc(slices.Clone(words), func(word string) bool {
+		return slices.ContainsFunc(has, func(other string) bool { return fmt.Sprintf("%.4s", other) == fmt.Sprintf("%.4s", word) })
+	})
+}
+
 // correct changes one line of a document that is open for editing, saves it, and leaves the rest as it is.
 func (l *Leader) correct(ctx context.Context) {
 	if !corrects.MatchString(sense.Unquoted(l.Request)) {
@@ -64,15 +88,15 @@ func (l *Leader) correct(ctx context.Context) {
 	}
 	document := strings.Join(fields[0].Lines(), "\n")
 	excerpt := sense.Closest(document, l.Request, excerptSize)
-	lines := slices.DeleteFunc(strings.Split(excerpt, "\n"), func(line string) bool { return strings.Count(document, strings.TrimSpace(line)) != 1 })
-	for i := range lines {
-		lines[i] = strings.TrimSpace(lines[i])
+	lines := slices.DeleteFunc(likeliestLines(excerpt, l.Request, page.Title), func(line string) bool { return strings.Count(document, line) != 1 })
+	if len(lines) == 0 {
+		return
 	}
 	listed, _ := json.Marshal(lines) // texts always encode
 	var reply struct{ Line, Rewritten string }
 	_, err = l.Browser.Consult(ctx, `Pick the one line of the text that the request changes, and rewrite it with that change alone, as {"line": "…", "rewritten": "…"}.`,
 		excerpt+"\n\nRequest: "+l.Request, map[string]any{"line": json.RawMessage(`{"type":"string","enum":` + string(listed) + `}`), "rewritten": map[string]any{"type": "string"}}, &reply)
-	if err != nil || !slices.Contains(lines, reply.Line) || reply.Rewritten == reply.Line {
+	if err != nil || !slices.Contains(lines, reply.Line) || reply.Rewritten == reply.Line || !sense.Covers(l.Request+"\n"+reply.Line, reply.Rewritten) {
 		return
 	}
 	save := page.SettingOf(fields[0]).Submit

@@ -128,3 +128,8 @@ func TestASlowDownloadIsWaitedFor(t *testing.T) {
 	u.sees(u.click("Get"), "Downloaded", "late.txt")
 	u.sees(u.click("Make"), "Downloaded", "made.txt")
 }
+
+func TestAPageIsShownWithTheFramesInItsHTML(t *testing.T) {
+	u := visit(t, `<a href=/letter>Open</a>`, "/letter", `<iframe src="/slow?ms=300&text=Dear+reader"></iframe>`)
+	u.sees(u.click("Open"), "Dear reader")
+}
