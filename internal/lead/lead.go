@@ -6,10 +6,8 @@ package lead
 import (
 	"context"
 	"encoding/json"
-	"slices"
 
 	"errand/agent"
-	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/tool"
 )
@@ -43,11 +41,6 @@ func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 	l.reveal(ctx)
 	l.leaf(ctx)
 	return ""
-}
-
-// onlyAsks is true for a request that wants an answer and no change.
-func (l *Leader) onlyAsks() bool {
-	return sense.Asks(l.Request, false) && !slices.ContainsFunc(sense.Commands(l.Request), sense.Alters)
 }
 
 type args = map[string]any

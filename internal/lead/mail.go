@@ -50,7 +50,7 @@ func (l *Leader) mail(ctx context.Context) (finding string) {
 		return ""
 	}
 	finding = l.digest(l.letters())
-	if !l.onlyAsks() {
+	if !sense.OnlyAsks(l.Request) {
 		return view.Quote(finding)
 	}
 	answer, err := l.Browser.Consult(ctx, "Answer the person's request from their mail, briefly and in the request's language. Copy names, dates, times and numbers exactly.",

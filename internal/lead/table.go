@@ -21,7 +21,7 @@ var excluding = regexp.MustCompile(`(?i)\b(not|no|except|other than|outside|with
 // lookUp answers a question from the rows of a long table that have the values that it names.
 func (l *Leader) lookUp(ctx context.Context) (finding string) {
 	page, err := l.Browser.Page(ctx, false)
-	if err != nil || !l.onlyAsks() || excluding.MatchString(l.Request) {
+	if err != nil || !sense.OnlyAsks(l.Request) || excluding.MatchString(l.Request) {
 		return ""
 	}
 	rule := filterFor(l.Request, page.ListOfAtLeast(longTable))

@@ -69,6 +69,14 @@ func Asks(request string, acted bool) bool {
 	return question.MatchString(request) && (!acted || !politely.MatchString(request)) || !acted && enquiry.MatchString(request)
 }
 
+// naming matches where a command's word is a name, as in "the order": after a determiner, or in a gloss in brackets.
+var naming = regexp.MustCompile(`(?i)\b(the|an?|my|our|your|this|that|these|those)( \w+){1,2}|[（(][^）)]*[）)]`)
+
+// OnlyAsks is true for a request that wants an answer and no change.
+func OnlyAsks(request string) bool {
+	return Asks(request, false) && !Alters(naming.ReplaceAllString(Unquoted(request), " "))
+}
+
 // Confirms is true for a message that says that something has been done.
 func Confirms(message string) bool {
 	past := slices.ContainsFunc(Words(message), func(word string) bool {
