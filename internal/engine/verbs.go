@@ -43,6 +43,8 @@ var idle = map[string]*regexp.Regexp{
 	"browser_tabs":            regexp.MustCompile(`(?i)\b(new|other|another|browser|this) (tab|window)|标签页|窗口`),
 	"browser_each":            regexp.MustCompile(`(?i)\b(all|every|each|any|those|messages|mails|rows|items)\b|所有|每|全部|都|邮件`),
 	"browser_extract":         regexp.MustCompile(`(?i)\b(collect|export|extract|save|all|every|how many|count|total|sum|compare|csv|xlsx|json|spreadsheet)\b|收集|导出|保存|所有|全部|多少|统计|合计|对比|比较`),
+	"browser_compare":         regexp.MustCompile(`(?i)compar|differ|match|missing|against|对比|比较|比对|核对|差异|不同`),
+	"browser_data":            regexp.MustCompile(`(?i)\b(collect|export|extract|save|sort|filter|all|every|how many|count|total|sum|average|most|least|csv|xlsx|json|spreadsheet)\b|收集|导出|保存|排序|筛选|所有|全部|多少|统计|合计|平均|最`),
 	"browser_mail_report":     regexp.MustCompile(`(?i)\b(report|digest|week(ly)?)\b|周报|报告|汇总`),
 	"browser_invitation":      regexp.MustCompile(`(?i)invit|calendar|\.ics|邀请|日历|日程`),
 	"browser_ocr":             regexp.MustCompile(`(?i)picture|image|photo|scan|chart|图|照片|扫描`),
