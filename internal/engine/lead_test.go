@@ -120,3 +120,12 @@ func TestAFormIsNeitherHandedInEarlyNorLeft(t *testing.T) {
 	d.failed(d.ask("Submit it, and do not tick Cake.", site.URL, rig.Act("give_up", `"reason": "seen"`)), "seen")
 	rig.Contains(t, string(d.script.Requests()[4].Schema), "Submit [e")
 }
+
+func TestDeletingIsOfferedOnlyToATaskThatSpeaksOfIt(t *testing.T) {
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": `<p>Minutes <button>Share</button> <button>Delete</button>`})
+	for _, c := range [][2]string{{"Pass the minutes on.", "!Delete [e"}, {"Remove the minutes.", "Delete [e"}, {"Get rid of the minutes.", "Delete [e"}, {"删掉会议记录。", "Delete [e"}} {
+		d.failed(d.ask(c[0], site.URL, rig.Act("give_up", `"reason": "seen"`)), "seen")
+		requests := d.script.Requests()
+		rig.Contains(t, string(requests[len(requests)-1].Schema), "Share [e", c[1])
+	}
+}

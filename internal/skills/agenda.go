@@ -35,6 +35,7 @@ var (
 	submitting = []string{"submit", "send", "save", "login", "search", "register", "publish", "book"}
 	// mailing is in a task that is done only once something is sent.
 	mailing  = regexp.MustCompile(`(?i)\b(forward|repl[yi])|转发|回复`)
+	ridding  = regexp.MustCompile(`(?i)\b(rid|clean|clear|empty|tidy|triage|purge|drop|cancel|throw|junk|spam|unsubscribe)|清|扔|丢|去掉|取消|整理|垃圾`)
 	drafting = regexp.MustCompile(`(?i)draft|草稿|起草`)
 )
 
@@ -104,10 +105,16 @@ func (s *Session) verbatim(text string) string {
 	return text
 }
 
+// spares is true for a control that deletes, in a task that speaks of nothing of the kind.
+func (a *agenda) spares(e *view.Element) bool {
+	deletes := func(text string) bool { return slices.Contains(sense.Commands(text), "delete") }
+	return a.task != "" && sense.IsCommand(e.Name()) && deletes(e.Name()) && !deletes(a.task) && !ridding.MatchString(a.task)
+}
+
 // premature is true for a control that the agent should leave alone at this moment.
 func (s *Session) premature(e *view.Element) bool {
 	steps := func(dial *view.Element) bool { return dial.IsDial() && slices.Contains(dial.Steppers(), e) } // typing the number does it all
-	return s.tooEarly(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
+	return s.tooEarly(e) || s.plan.spares(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
 }
 
 // tooEarly is true for a button that would hand in a form before the task's values are in it.
