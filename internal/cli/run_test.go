@@ -123,6 +123,7 @@ func TestFiftyRowsTakeOneStep(t *testing.T) {
 	if report := p.start("run", "Tick the new ones", "--url", site.URL, "--json").report(0); report.Steps != 1 || len(site.Reports()) != 50 {
 		t.Errorf("got %+v, and %d rows were ticked", report, len(site.Reports()))
 	}
-	rig.Contains(t, script.Requests()[0].Messages[0].Content, "browser_each(", "!browser_invitation", "!browser_look")
+	first := script.Requests()[0].Messages
+	rig.Contains(t, first[0].Content+first[len(first)-1].Content, "browser_each(", "!browser_invitation", "!browser_look")
 	rig.Contains(t, script.Last(), "50 done")
 }

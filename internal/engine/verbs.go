@@ -41,7 +41,7 @@ var idle = map[string]*regexp.Regexp{
 	"browser_scroll":          regexp.MustCompile(`(?i)\bscroll (up|down|to|through)|\bbottom\b|滚动|底部`),
 	"browser_find":            regexp.MustCompile(`(?i)\b(on|in) th(is|e) page\b|本页|页面[上中里]`),
 	"browser_tabs":            regexp.MustCompile(`(?i)\b(new|other|another|browser|this) (tab|window)|标签页|窗口`),
-	"browser_each":            regexp.MustCompile(`(?i)\b(all|every|each|any|those|messages|mails|rows|items)\b|所有|每|全部|都|邮件`),
+	"browser_each":            regexp.MustCompile(`(?i)\b(all|every|each|any|those|these|ones|them|messages|mails|rows|items)\b|所有|每|全部|都|邮件`),
 	"browser_extract":         regexp.MustCompile(`(?i)\b(collect|export|extract|save|all|every|how many|count|total|sum|compare|csv|xlsx|json|spreadsheet)\b|收集|导出|保存|所有|全部|多少|统计|合计|对比|比较`),
 	"browser_compare":         regexp.MustCompile(`(?i)compar|differ|match|missing|against|对比|比较|比对|核对|差异|不同`),
 	"browser_data":            regexp.MustCompile(`(?i)\b(collect|export|extract|save|sort|filter|all|every|how many|count|total|sum|average|most|least|csv|xlsx|json|spreadsheet)\b|收集|导出|保存|排序|筛选|所有|全部|多少|统计|合计|平均|最`),

@@ -167,6 +167,9 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (to
 		if errors.Is(err, errHandedOver) {
 			result, err = s.report(ctx, "The person has done the CAPTCHA.")
 		}
+		if errors.Is(err, tool.ErrDeclined) {
+			s.plan.open = nil // the agent must not be urged to hand in what the person has refused
+		}
 		if s.starting = false; err == nil && spec.Effect != tool.Read && spec.Name != loginTool {
 			result, err = s.attend(ctx, result)
 		}

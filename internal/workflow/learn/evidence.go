@@ -79,6 +79,9 @@ func (m *move) borneOut(request string) bool {
 		return true
 	}
 	lines := strings.Split(m.Output, "\n")[1:] // the first is errand's own
+	if slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, "+ ") && sense.Confirms(sense.Unquoted(line)) }) {
+		return true
+	}
 	shown := strings.ToLower(strings.Join(slices.DeleteFunc(slices.Clone(lines), func(line string) bool { return strings.HasPrefix(line, "- ") }), "\n"))
 	return len(lines) > 0 && shown == "" || slices.ContainsFunc(append(sense.Keywords(request), sense.Values(request)...), func(word string) bool {
 		return sense.Holds(shown, word) && (m.Trace.Loaded || !sense.Holds(m.Trace.Title, word))
