@@ -50,6 +50,8 @@ type Options struct {
 	Origins site.Origins
 	// OwnProfile is true when errand made the profile, and may clear its history.
 	OwnProfile bool
+	// Lingers keeps the browser, and the logins that last for its session, when the profile's last tab closes.
+	Lingers bool
 	// ActionTimeout bounds the wait for an element to be usable. Zero means DefaultActionTimeout.
 	ActionTimeout time.Duration
 	// NavigationTimeout bounds the wait for a site's answer. Zero means DefaultNavigationTimeout.
@@ -120,6 +122,11 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
 		return err
 	}
+	if b.options.Lingers && b.process != nil && b.options.ProfileDir != "" {
+		if err := cdp.Do(ctx, b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: idleTab, Background: new(true)}); err != nil {
+			return err
+		}
+	}
 	return b.watchRequests(ctx)
 }
 
@@ -158,6 +165,13 @@ func (b *Browser) allContexts() []*Context {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	return slices.Collect(maps.Values(b.contexts))
+}
+
+// ProfileTaken is true while the profile's own context is in use.
+func (b *Browser) ProfileTaken() bool {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	return b.contexts[""] != nil
 }
 
 // Gone reports whether the browser has closed or crashed.

@@ -72,6 +72,9 @@ func (g guest) release(ctx context.Context, _ []*Tab) error {
 	return cdp.Do(ctx, g.root, target.SetAutoAttach, off) // which lets go of the tabs
 }
 
+// idleTab is the address of the tab that keeps a lingering browser open. No context has it.
+const idleTab = "about:blank#errand"
+
 func isBrowserUI(url string) bool {
-	return strings.HasPrefix(url, "devtools:") || strings.HasPrefix(url, "chrome-extension:") || strings.Contains(url, ".top-chrome/")
+	return url == idleTab || strings.HasPrefix(url, "devtools:") || strings.HasPrefix(url, "chrome-extension:") || strings.Contains(url, ".top-chrome/")
 }

@@ -124,19 +124,22 @@ func (c Chord) modifiers() (bits int64) {
 // Press presses a chord on whatever has the focus, which is in the given frame.
 func (t *Tab) Press(ctx context.Context, chord Chord, frame proto.FrameID) error {
 	return t.act(ctx, action{frames: []proto.FrameID{frame}, afterFrame: true, run: func(ctx context.Context) error {
-		var sent []*cdp.Pending
-		var bits int64
-		for _, key := range chord.held {
-			bits |= modifierBit(key.Key)
-			sent = append(sent, t.key("rawKeyDown", key, bits))
-		}
-		sent = append(sent, t.stroke(chord.key, bits)...)
-		for _, key := range chord.held {
-			bits &^= modifierBit(key.Key)
-			sent = append(sent, t.key("keyUp", key, bits))
-		}
-		return cdp.WaitAll(ctx, sent...)
+		return cdp.WaitAll(ctx, t.chord(chord)...)
 	}})
+}
+
+func (t *Tab) chord(chord Chord) (sent []*cdp.Pending) {
+	var bits int64
+	for _, key := range chord.held {
+		bits |= modifierBit(key.Key)
+		sent = append(sent, t.key("rawKeyDown", key, bits))
+	}
+	sent = append(sent, t.stroke(chord.key, bits)...)
+	for _, key := range chord.held {
+		bits &^= modifierBit(key.Key)
+		sent = append(sent, t.key("keyUp", key, bits))
+	}
+	return sent
 }
 
 func (t *Tab) stroke(key *kb.Key, modifiers int64) []*cdp.Pending {

@@ -37,6 +37,15 @@ func claimProfile(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
+// ProfileBusy reports whether another errand has a profile open.
+func ProfileBusy(dir string) bool {
+	lock, err := claimProfile(dir)
+	if err == nil {
+		_ = lock.Close()
+	}
+	return errors.Is(err, ErrProfileInUse)
+}
+
 // profileFlags are the same for a window that a person signs in with and for a run, or the
 // one could not read the other's cookies.
 func profileFlags(options Options, dir string) []string {

@@ -94,7 +94,7 @@ func (t *Tab) Responds() bool {
 // Snap asks for a JPEG of the viewport, with nothing veiled, and returns at once. The channel gives
 // it, or is closed with none.
 func (t *Tab) Snap() <-chan []byte {
-	call := cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
+	call := t.photograph()
 	picture := make(chan []byte, 1)
 	t.snapping.Go(func() {
 		defer close(picture)
@@ -106,6 +106,10 @@ func (t *Tab) Snap() <-chan []byte {
 		}
 	})
 	return picture
+}
+
+func (t *Tab) photograph() *cdp.Pending {
+	return cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
 }
 
 // AwaitSnaps returns once no picture that Snap asked for is still to be taken.

@@ -3,13 +3,17 @@ package browser
 import (
 	"context"
 	"errors"
+	"net/http"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
 	"errand/internal/cdp"
+	"errand/internal/site"
 )
 
 // maxKeptURL bounds a recorded address, in bytes: one of data: can be a whole picture.
@@ -60,6 +64,33 @@ func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte
 		return nil, errors.New("the browser does not have that body: there was none, or its page has gone")
 	}
 	return body, err
+}
+
+// Throttled reports whether the site has told the tab to slow down, and for how long if it said. That
+// is in its answer to a page, or with background also to a page's script.
+func (t *Tab) Throttled(background bool) (pause time.Duration, told bool) {
+	for _, request := range t.Requests(true) {
+		isPage := request.Kind == "Document" && request.frame == t.mainFrame()
+		if !isPage && !(background && (request.Kind == "XHR" || request.Kind == "Fetch") && site.Of(request.URL) == site.Of(t.URL())) {
+			continue
+		}
+		var after string
+		for name, value := range request.ResponseHeaders {
+			if strings.EqualFold(name, "Retry-After") {
+				after, _ = value.(string)
+			}
+		}
+		if request.Status != http.StatusTooManyRequests && (request.Status != http.StatusServiceUnavailable || after == "") {
+			continue
+		}
+		told = true
+		if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
+			pause = max(pause, time.Duration(seconds)*time.Second)
+		} else if date, err := http.ParseTime(after); err == nil {
+			pause = max(pause, time.Until(date))
+		}
+	}
+	return pause, told
 }
 
 // sinceRequest counts the latest requests, back to the one for a document. The caller holds context.mu.

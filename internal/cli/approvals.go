@@ -15,7 +15,6 @@ import (
 	"errand/internal/guard"
 	"errand/internal/site"
 	"errand/internal/store"
-	"errand/tool"
 )
 
 func (a *app) approvalsCommand() *cobra.Command {
@@ -81,21 +80,9 @@ func (a *app) answer(ctx context.Context, journal *store.Store, number string, a
 	if err != nil {
 		return usageError{fmt.Errorf("%q is not a question's number", number)}
 	}
-	questions, err := journal.Questions(ctx)
-	i := slices.IndexFunc(questions, func(q store.Question) bool { return q.ID == id })
-	switch {
-	case err != nil:
-		return err
-	case i < 0:
-		return fmt.Errorf("question %d is not open: see `errand approvals list`", id)
-	case !slices.Contains(questions[i].Choices, answer.Choice):
-		return fmt.Errorf("question %d takes only: %s", id, strings.Join(questions[i].Choices, ", "))
-	case answer.Text != "" && questions[i].Kind == string(guard.Consent):
-		return usageError{fmt.Errorf("question %d takes no text: for more than once, give --for-run or --always", id)}
-	}
-	q := questions[i]
-	if err = journal.Reply(ctx, id, answer); err == nil && answer.Choice == string(guard.Always) {
-		err = engine.Grants{Store: journal}.Add(ctx, guard.Grant{Effect: tool.Effect(q.Effect), Site: q.Site})
+	q, err := engine.Answer(ctx, journal, id, answer)
+	if errors.Is(err, engine.ErrNoText) {
+		return usageError{fmt.Errorf("%w: for more than once, give --for-run or --always", err)}
 	}
 	if err == nil && q.Waiting {
 		a.print("Answered: %s.", answer.Choice)

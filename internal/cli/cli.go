@@ -18,6 +18,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/jobs"
 )
 
 // The exit codes.
@@ -40,8 +41,10 @@ type usageError struct{ error }
 
 // app is what the commands share.
 type app struct {
-	home   string
-	stdout io.Writer
+	home string
+	// database is the address of PostgreSQL, or empty.
+	database string
+	stdout   io.Writer
 	*terminal
 	// started is set once the command line and the settings have been accepted.
 	started bool
@@ -62,7 +65,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 		},
 	}
 	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(), a.approvalsCommand(), a.secretCommand(),
-		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand())
+		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand(),
+		a.serveCommand(), a.workerCommand(), a.serviceCommand(), a.scheduleCommand(), a.watchCommand(), a.batchCommand(), a.browserCommand())
+	root.PersistentFlags().StringVar(&a.database, "database", "", "`address` of a PostgreSQL database to share with other machines (default SQLite in errand's home)")
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
@@ -77,7 +82,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	report := engine.Failure(err)
 	code := exitCodes[report.Status]
-	if !a.started || errors.As(err, new(usageError)) {
+	if !a.started || errors.As(err, new(usageError)) || errors.As(err, new(jobs.BadInput)) {
 		code = exitUsage
 		report.Error += fmt.Sprintf(" (see `%s --help`)", cmd.CommandPath())
 	}

@@ -18,6 +18,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/jobs"
 	"errand/internal/secret"
 	"errand/internal/site"
 	"errand/internal/skills"
@@ -53,11 +54,24 @@ func (f *flags) addProfile(set *pflag.FlagSet) {
 	set.StringVar(&f.options.Browser.UserAgent, "user-agent", "", "user agent `string`")
 }
 
+// addBounds adds the flags that a run keeps when it goes to the service.
+func (f *flags) addBounds(set *pflag.FlagSet) {
+	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
+	set.BoolVar(&f.options.ReadOnly, "read-only", false, "refuse whatever would change anything on a site")
+	set.BoolVar(&f.options.Isolated, "isolated", false, "use no profile: start with no cookies and keep none")
+}
+
+func (f *flags) bounds() engine.Bounds {
+	bounds := engine.Bounds{ReadOnly: f.options.ReadOnly, Isolated: f.options.Isolated}
+	bounds.Allow, _ = guard.ParseAllow(f.allow) // resolve reports a mistake
+	return bounds
+}
+
 func (f *flags) addBrowser(set *pflag.FlagSet) {
 	f.addProfile(set)
+	f.addBounds(set)
 	o := &f.options
 	set.BoolVar(&o.Browser.Headless, "headless", false, "show no window (always so without a display)")
-	set.BoolVar(&o.Isolated, "isolated", false, "use no profile: start with no cookies and keep none")
 	set.StringVar(&f.storageState, "storage-state", "", "JSON `file` of cookies and local storage to start with")
 	set.StringVar(&o.Browser.Endpoint, "cdp-endpoint", "", "attach to the running browser at this `address`")
 	set.StringVar(&f.viewport, "viewport-size", "", "`size` of the page, such as 1280x720")
@@ -65,8 +79,6 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.StringVar(&f.allowedOrigins, "allowed-origins", "", "make requests to these `origins` only, parted by semicolons")
 	set.StringVar(&f.blockedOrigins, "blocked-origins", "", "make no requests to these `origins`")
 	set.StringVar(&f.secrets, "secrets", "", "dotenv `file` of values to type for {{secret.NAME}}")
-	set.StringSliceVar(&f.allow, "allow", nil, "`effects` that need no question: send, delete, script, network, file, leave or all")
-	set.BoolVar(&o.ReadOnly, "read-only", false, "refuse whatever would change anything on a site")
 	set.StringVar(&o.PolicyFile, "policy", "", "`file` of rules on sites, effects and tools (default policy.yaml in errand's home)")
 	set.StringSliceVar(&f.trust, "trust", nil, "`sites` and recipients, such as example.com or @example.com, that count as named by the task")
 	set.StringArrayVar(&f.folders, "folders", nil, "`folders` whose files may be opened and uploaded, beside the working folder")
@@ -212,9 +224,15 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	return nil
 }
 
+func (a *app) optionsOf(f *flags) (engine.Options, error) {
+	options, err := f.resolve(a.home)
+	options.Database, options.Schedule = a.database, jobs.Appoint
+	return options, err
+}
+
 // withEngine runs use with an engine, and closes everything after it.
 func (a *app) withEngine(ctx context.Context, f *flags, use func(*engine.Engine) error) error {
-	options, err := f.resolve(a.home)
+	options, err := a.optionsOf(f)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/extract"
+	"errand/internal/jobs"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"
@@ -36,14 +37,19 @@ func (a *app) replayCommand() *cobra.Command {
 	var reading comparison
 	var pairs []string
 	var table string
-	var asJSON, dry bool
-	cmd := &cobra.Command{
+	var asJSON, dry, detach bool
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1),
 		Example: "  errand workflow run add-contact --set name='Li Na'\n  errand workflow run add-contact --set-from people.xlsx --dry-run",
 		RunE: command(func(ctx context.Context, args []string) error {
 			given, err := assignments("set", pairs)
 			if err = errors.Join(err, reading.check("")); err != nil {
 				return err
+			} else if detach && (table != "" || dry) {
+				return usageError{errors.New("--detach goes with neither --dry-run nor --set-from: for a table, see `errand batch run`")}
+			} else if detach || table == "" && !dry && a.serviceHasProfile(&f) {
+				return a.handToService(ctx, cmd, &f, jobs.Job{Workflow: args[0], Params: given}, detach, asJSON)
 			}
 			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
 				plan, err := session.Plan(ctx, args[0])
@@ -65,6 +71,7 @@ func (a *app) replayCommand() *cobra.Command {
 	set.StringVar(&table, "set-from", "", "run once for each row of this CSV, TSV or XLSX `file`, whose columns are the parameters")
 	set.BoolVar(&dry, "dry-run", false, "print the steps with their values, and open no browser")
 	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	set.BoolVar(&detach, "detach", false, detachUsage)
 	reading.addReading(set)
 	f.addBrowser(set)
 	f.addModel(set)
@@ -83,6 +90,31 @@ func bind(plan *library.Plan, given map[string]any, path string, options extract
 		return nil, err
 	}
 	return plan.BindTable(table, given)
+}
+
+// bindBatch is bind for a file that may also be a list of addresses, one to a line, with no heading.
+func bindBatch(plan *library.Plan, given map[string]any, path string, options extract.LoadOptions) ([]map[string]any, error) {
+	var open, addresses []string
+	for name, param := range plan.Params {
+		if given[name] == nil && param.Type == "url" {
+			addresses = append(addresses, name)
+		} else if given[name] == nil {
+			open = append(open, name)
+		}
+	}
+	if addresses == nil {
+		addresses = open
+	}
+	if len(addresses) != 1 {
+		return bind(plan, given, path, options)
+	}
+	list, err := extract.LoadAddresses(path, options.Encoding, addresses[0])
+	if err != nil {
+		return nil, err
+	} else if list == nil {
+		return bind(plan, given, path, options)
+	}
+	return plan.BindTable(list, given)
 }
 
 func (a *app) rehearse(plan *library.Plan, rows []map[string]any, asJSON bool) error {

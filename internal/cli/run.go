@@ -10,6 +10,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/jobs"
 	"errand/internal/workflow"
 )
 
@@ -19,8 +20,9 @@ const stepWidth = 140
 func (a *app) runCommand() *cobra.Command {
 	var f flags
 	var url, save string
-	var asJSON bool
-	cmd := &cobra.Command{
+	var asJSON, detach bool
+	var cmd *cobra.Command
+	cmd = &cobra.Command{
 		Use:     `run "TASK"`,
 		Short:   "Do a task in the browser",
 		Example: `  errand run "What does the Pro plan cost?" --url example.com`,
@@ -32,6 +34,9 @@ func (a *app) runCommand() *cobra.Command {
 			if err := workflow.CheckName(save); save != "" && err != nil {
 				return usageError{err}
 			}
+			if detach || a.serviceHasProfile(&f) {
+				return a.handToService(ctx, cmd, &f, jobs.Job{Task: task, URL: url, Fresh: f.fresh, Save: save}, detach, asJSON)
+			}
 			return a.withSession(ctx, &f, "run", func(session *engine.Session) error {
 				return a.conclude(session.Run(ctx, engine.Task{Request: task, URL: url, Fresh: f.fresh, Save: save}), asJSON)
 			})
@@ -39,6 +44,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&url, "url", "", "`address` to start at")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	cmd.Flags().BoolVar(&detach, "detach", false, detachUsage)
 	f.addBrowser(cmd.Flags())
 	cmd.Flags().StringVar(&save, "save", "", "keep the run as a workflow with this `name`")
 	f.addModel(cmd.Flags())

@@ -71,12 +71,21 @@ func (a *app) runsCommand() *cobra.Command {
 			return err
 		}),
 	}
-	return group("runs", "Read the journal", list, show, correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
+	return group("runs", "Read the journal, and follow runs", list, show, a.followCommand(), a.cancelCommand(), a.retryCommand(), correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
 func (a *app) withStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+	return a.withStoreAt(&a.database, use)
+}
+
+// withOwnStore is withStore for what belongs to this machine, whatever database it shares.
+func (a *app) withOwnStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+	return a.withStoreAt(new(""), use)
+}
+
+func (a *app) withStoreAt(address *string, use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
 	return command(func(ctx context.Context, args []string) error {
-		journal, err := store.Open(ctx, a.home)
+		journal, err := store.Connect(ctx, a.home, *address)
 		if err != nil {
 			return err
 		}

@@ -30,7 +30,7 @@ func (a *app) secretCommand() *cobra.Command {
 			}
 			return nil
 		},
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) (err error) {
+		RunE: a.withOwnStore(func(ctx context.Context, journal *store.Store, args []string) (err error) {
 			s := secret.Secret{Name: args[0], Sites: strings.Join(sites, ",")}
 			if err := s.Check(); err != nil {
 				return usageError{err}
@@ -46,14 +46,14 @@ func (a *app) secretCommand() *cobra.Command {
 	set.Flags().StringSliceVar(&sites, "site", nil, "`sites` that it may be typed on (default the first site of each run)")
 	list := &cobra.Command{
 		Use: "list", Short: "List the names and sites of the secrets, and never their values", Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+		RunE: a.withOwnStore(func(ctx context.Context, journal *store.Store, _ []string) error {
 			return a.listSecrets(ctx, journal, file)
 		}),
 	}
 	list.Flags().StringVar(&file, "secrets", "", "dotenv `file` to list too")
 	remove := &cobra.Command{
 		Use: "rm NAME", Short: "Remove a secret from the keyring", Args: cobra.ExactArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		RunE: a.withOwnStore(func(ctx context.Context, journal *store.Store, args []string) error {
 			err := secret.Keyring{Store: journal}.Remove(ctx, args[0])
 			if err == nil {
 				a.print("Removed %s.", args[0])

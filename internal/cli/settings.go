@@ -23,6 +23,7 @@ var oneOff = []string{
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 	"site", "for-run", "always",
+	"detach", "at", "in", "every", "daily", "cron", "missed", "workflow", "first", "table", "screenshot", "when", "ignore", "resume",
 }
 
 func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }
@@ -115,7 +116,7 @@ func settingText(node *yaml.Node) string {
 }
 
 func isSetting(cmd *cobra.Command, name string) bool {
-	return cmd.Flags().Lookup(name) != nil && !slices.Contains(oneOff, name) ||
+	return cmd.Flag(name) != nil && !slices.Contains(oneOff, name) ||
 		slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return isSetting(sub, name) })
 }
 
@@ -147,4 +148,9 @@ func saveSettings(home string, changes ...[2]string) error {
 		return err
 	}
 	return os.Rename(path+".new", path)
+}
+
+func hasSetting(document *yaml.Node, name string) bool {
+	var settings map[string]any
+	return document != nil && document.Decode(&settings) == nil && settings[name] != nil
 }

@@ -95,12 +95,14 @@ func (t *terminal) endLine() {
 }
 
 // progress draws a bar, or without a terminal writes a line for each new piece of work.
-func (t *terminal) progress(what string, done, total int64) {
+func (t *terminal) progress(what string, done, total int64) { t.drawBar(what, done, total, true) }
+
+func (t *terminal) drawBar(what string, done, total int64, ofBytes bool) {
 	if what != t.barName {
 		if total > 0 && isTerminal(t.stderr) {
 			t.endLine()
 			t.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(t.stderr), progressbar.OptionSetDescription(printable(what)),
-				progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(barInterval))
+				progressbar.OptionShowBytes(ofBytes), progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(barInterval))
 			t.midLine = true
 		} else {
 			t.say(what)
@@ -179,10 +181,18 @@ func (t *terminal) discardTyped() {
 }
 
 // notify shows a notice on the desktop. One that fails is no loss: the question stands.
-func notify(text string) {
+func notify(text string) { _ = showOnDesktop("errand needs you", text) }
+
+func showOnDesktop(title, text string) error {
+	desktop.Lock()
+	defer desktop.Unlock()
 	beeep.AppName = "errand"
-	_ = beeep.Notify("errand needs you", strings.NewReplacer("<", "‹", "&", "＆").Replace(text), "") // some desktops read markup
+	plain := strings.NewReplacer("<", "‹", "&", "＆").Replace // some desktops read markup
+	return beeep.Notify(plain(title), plain(text), "")
 }
+
+// desktop guards the library's own variables.
+var desktop sync.Mutex
 
 // typed returns the lines that have come since the last prompt, and does not wait for any.
 func (t *terminal) typed() (lines []string) {

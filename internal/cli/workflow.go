@@ -114,43 +114,11 @@ func (a *app) workflowCommand() *cobra.Command {
 	}, a.sourceCommand(), a.syncCommand(), a.publishCommand())
 }
 
-// listing is a workflow as a list gives it.
-type listing struct {
-	Name        string                    `json:"name"`
-	Origin      library.Origin            `json:"origin"`
-	Description string                    `json:"description,omitempty"`
-	Sites       []string                  `json:"sites,omitempty"`
-	Params      map[string]workflow.Param `json:"params,omitempty"`
-	Effects     []string                  `json:"effects,omitempty"`
-	Approved    bool                      `json:"approved"`
-	Error       string                    `json:"error,omitempty"`
+func (w workshop) listings(ctx context.Context, entries []library.Entry) []library.Listing {
+	return w.Library.Listings(ctx, entries, w.session.Registry.Lookup)
 }
 
-func (w workshop) listings(ctx context.Context, entries []library.Entry) []listing {
-	all := []listing{}
-	for _, entry := range entries {
-		one, err := listing{Name: entry.Ref, Origin: entry.Origin}, entry.Err
-		if err == nil {
-			one.Description, one.Sites, one.Params, one.Effects = entry.Description, entry.Sites, entry.Params, effectNames(entry.Workflow)
-			var plan *library.Plan
-			if plan, err = w.Library.Plan(ctx, entry, w.session.Registry.Lookup); err == nil {
-				one.Approved = plan.Approved
-			}
-		}
-		one.Error = engine.Explain(err)
-		all = append(all, one)
-	}
-	return all
-}
-
-func effectNames(w *workflow.Workflow) (names []string) {
-	for _, effect := range w.Effects {
-		names = append(names, string(effect))
-	}
-	return names
-}
-
-func (a *app) printListings(all []listing) {
+func (a *app) printListings(all []library.Listing) {
 	rows := [][]string{{"NAME", "SITES", "PARAMETERS", "EFFECTS", "WHAT IT DOES"}}
 	for _, one := range all {
 		effects := cmp.Or(strings.Join(one.Effects, ", "), "-")
@@ -198,7 +166,7 @@ func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke b
 	}
 	slices.Sort(sites)
 	a.print("Sites: %s\nEffects: %s\nSecrets: %s", strings.Join(slices.Compact(sites), ", "),
-		cmp.Or(strings.Join(effectNames(plan.Workflow), ", "), "none"), cmp.Or(strings.Join(plan.Secrets(), ", "), "none"))
+		cmp.Or(strings.Join(library.EffectNames(plan.Effects), ", "), "none"), cmp.Or(strings.Join(plan.Secrets(), ", "), "none"))
 	for _, effect := range plan.Effects {
 		if !effect.Harmless() && !guard.Grantable(effect) {
 			a.print("It still asks each time for %s.", effect)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -40,10 +41,12 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	if s.run == nil {
 		return s.options.Ask.Put(ctx, q)
 	}
-	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.engine.options.Browser.Headless && s.engine.options.Browser.Endpoint == "" {
+	s.handedOver.Store(q.Kind != guard.Consent)
+	defer s.handedOver.Store(false)
+	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.options.Run == nil && s.engine.options.Browser.Headless && s.engine.options.Browser.Endpoint == "" {
 		q.Details = append(q.Details, tool.Detail{Label: "Note", Text: "The browser has no window. To act in it, run without --headless, or sign in first with `errand login`."})
 	}
-	journal, wait, attended := s.engine.store, s.engine.options.Wait, s.attended()
+	journal, wait, attended := s.engine.store, cmp.Or(s.engine.options.Wait, s.options.Wait), s.attended()
 	if wait == 0 && attended {
 		wait = DefaultWait
 	}
@@ -172,4 +175,28 @@ func (g Grants) List(ctx context.Context) ([]guard.Grant, error) {
 		grants = append(grants, guard.Grant{Effect: tool.Effect(effect), Site: where})
 	}
 	return grants, err
+}
+
+// ErrNoText means that a text was given where only a choice counts.
+var ErrNoText = errors.New("takes no text")
+
+// Answer gives the person's answer to an open question, from any process, and returns the question.
+func Answer(ctx context.Context, journal *store.Store, id int64, answer store.Answer) (q store.Question, err error) {
+	questions, err := journal.Questions(ctx)
+	i := slices.IndexFunc(questions, func(q store.Question) bool { return q.ID == id })
+	switch {
+	case err != nil:
+		return q, err
+	case i < 0:
+		return q, fmt.Errorf("question %d is not open: see `errand approvals list`", id)
+	case !slices.Contains(questions[i].Choices, answer.Choice):
+		return q, fmt.Errorf("question %d takes only: %s", id, strings.Join(questions[i].Choices, ", "))
+	case answer.Text != "" && questions[i].Kind == string(guard.Consent):
+		return q, fmt.Errorf("question %d %w", id, ErrNoText)
+	}
+	q = questions[i]
+	if err = journal.Reply(ctx, id, answer); err == nil && answer.Choice == string(guard.Always) {
+		err = Grants{journal}.Add(ctx, guard.Grant{Effect: tool.Effect(q.Effect), Site: q.Site})
+	}
+	return q, err
 }

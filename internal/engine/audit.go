@@ -24,6 +24,11 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			return nil, err
 		}
 	}
+	if j.wanted.Swap(false) {
+		if err := j.skills.Yield(ctx, "You have the page. Say when errand is to go on."); err != nil {
+			return nil, err
+		}
+	}
 	last, outer := j.skills.Trace(), j.pictures
 	j.nested, j.pictures = nil, nil
 	end, err := j.run.Begin(ctx, call)

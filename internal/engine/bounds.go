@@ -15,6 +15,7 @@ import (
 	"errand/internal/secret"
 	"errand/internal/site"
 	"errand/internal/skills"
+	"errand/internal/store"
 	"errand/internal/toolserver"
 	"errand/tool"
 )
@@ -44,7 +45,15 @@ func readPolicy(options Options) (guard.Policy, error) {
 
 // readSecrets gathers the keyring's, the environment's and the file's. Of one name, the later counts.
 func (e *Engine) readSecrets(ctx context.Context) error {
-	kept, err := secret.Keyring{Store: e.store}.List(ctx, true)
+	own := e.store
+	if own.Shared() { // a keyring is its machine's alone
+		var err error
+		if own, err = store.Open(ctx, e.options.Home); err != nil {
+			return err
+		}
+		defer own.Close()
+	}
+	kept, err := secret.Keyring{Store: own}.List(ctx, true)
 	given, unread := secret.FromEnvironment()
 	if e.secrets = secret.NewVault(slices.Concat(kept, given, e.options.Secrets)...); e.secrets != nil {
 		e.store.Mask = func(text string) string { return e.secrets.Mask().HideJSON(text) }

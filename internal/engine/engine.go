@@ -29,7 +29,11 @@ import (
 // Options are errand's settings.
 type Options struct {
 	// Home holds all state. Empty means DefaultHome.
-	Home    string
+	Home string
+	// Database is the address of a PostgreSQL database to use in place of the home's own.
+	Database string
+	// Store, if not nil, is that database, open. It stays the caller's to close.
+	Store   *store.Store
 	Browser browser.Options
 	// Isolated keeps sessions out of the profile, and starts each with no cookies but those of StorageState.
 	Isolated     bool
@@ -69,6 +73,8 @@ type Options struct {
 	NoMemory bool
 	// Repair is how far a replay may go when a page has changed.
 	Repair replay.Repair
+	// Schedule, if set, lets a model schedule a task. It calls permit once it knows that it can, and returns what to tell the model.
+	Schedule func(ctx context.Context, e *Engine, a Appointment, permit func() error) (string, error)
 	// Agent holds the budgets and the sampling. The engine sets the rest.
 	Agent agent.Options
 }
@@ -124,8 +130,10 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	options.Browser.Origins.Never = policy.Never
 	options.Browser.OwnProfile = filepath.Dir(options.Browser.ProfileDir) == filepath.Join(options.Home, "profiles")
-	journal, err := store.Open(ctx, options.Home)
-	if err != nil {
+	var journal *store.Store
+	if options.Store != nil {
+		journal = options.Store.Borrow()
+	} else if journal, err = store.Connect(ctx, options.Home, options.Database); err != nil {
 		return nil, err
 	}
 	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
@@ -135,7 +143,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		e.fallbacks = append(e.fallbacks, e.further(fallback))
 	}
 	e.servers.configs, err = readServers(options)
-	if err := errors.Join(err, e.readSecrets(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
+	if err := errors.Join(err, e.readSecrets(ctx), e.Library.Exchange(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
 	return e, nil
@@ -150,12 +158,16 @@ func (e *Engine) Close() error {
 	}
 	e.model.servers.close()
 	e.servers.close()
-	return e.store.Close()
+	return errors.Join(e.Library.Exchange(context.Background()), e.store.Close())
 }
+
+// Store is the journal, which masks the engine's secrets.
+func (e *Engine) Store() *store.Store { return e.store }
 
 // openContext starts the browser if it is not running, and makes a context in it. One that is
 // apart starts empty. A copy starts with the profile's cookies, or a state's, but does not change them.
-func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asCopy bool, state *browser.StorageState) (*browser.Context, error) {
+// The profile's own context goes to one session at a time, and the others get copies.
+func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asCopy bool, state *browser.StorageState, downloads string) (*browser.Context, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.browser != nil && e.browser.Gone() {
@@ -168,7 +180,8 @@ func (e *Engine) openContext(ctx context.Context, refs *view.Counter, apart, asC
 			return nil, err
 		}
 	}
-	options := browser.ContextOptions{Isolated: e.options.Isolated || apart || asCopy, Viewport: e.options.Viewport, DownloadDir: e.options.OutputDir, Refs: refs}
+	asCopy = asCopy || e.browser.ProfileTaken()
+	options := browser.ContextOptions{Isolated: e.options.Isolated || apart || asCopy, Viewport: e.options.Viewport, DownloadDir: downloads, Refs: refs}
 	if !apart {
 		options.State = cmp.Or(state, e.options.StorageState)
 	}

@@ -149,3 +149,13 @@ func DefaultModel(ctx context.Context, server *ollamad.Server) (string, error) {
 	}
 	return cmp.Or(setup.Preferred(names), names[0]), nil
 }
+
+// TryModel loads the main model, and returns its name and the size of its context.
+func (e *Engine) TryModel(ctx context.Context) (name string, size int, err error) {
+	name, backend, err := e.model.get(ctx)
+	if err != nil {
+		return "", 0, err
+	}
+	info, err := backend.Load(ctx)
+	return name, info.Context, err
+}

@@ -5,7 +5,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
+	"sync/atomic"
+	"time"
 
 	"errand/agent"
 	"errand/internal/browser"
@@ -35,11 +38,24 @@ type SessionOptions struct {
 	OnEvent func(agent.Event)
 	// Corrections, if set, returns what the person has added to the running task.
 	Corrections func() []string
+	// Bounds come on top of the engine's.
+	Bounds
+	// Wait is how long a question stays open, if the engine's options do not say.
+	Wait time.Duration
+	// Run, if not nil, is a run of the queue in which all is recorded. The caller ends it. Its files go into a folder of its own.
+	Run *store.Run
 
 	// A session for a subtask has a parent, whose cookies are its state.
 	parent *Session
 	state  *browser.StorageState
 	depth  int
+}
+
+// Bounds are what one run may have that differs from the engine's options. Its JSON is a stored format.
+type Bounds struct {
+	Allow    []tool.Effect `json:"allow,omitempty" jsonschema:"Effects that need no question"`
+	ReadOnly bool          `json:"read_only,omitempty" jsonschema:"Refuse whatever would change anything on a site"`
+	Isolated bool          `json:"isolated,omitempty" jsonschema:"Start with no cookies, and keep none"`
 }
 
 // Session is one user's browser context and conversation. It takes one caller at a time.
@@ -56,9 +72,14 @@ type Session struct {
 	offered  map[string]bool // those of occasionalTools that the conversation has
 	added    []*tool.Tool
 	subtasks *tool.Tool // nil at the greatest depth
+	planner  *tool.Tool // nil unless the session may set schedules
 	flows    workflowTools
-	spent    spending
-	run      *store.Run // that calls are recorded in
+	// shown is the browser context that was opened last. handedOver is true while the person has it, and wanted once they have asked for it.
+	shown              atomic.Pointer[browser.Context]
+	handedOver, wanted atomic.Bool
+	output             string // the folder for its files
+	spent              spending
+	run                *store.Run // that calls are recorded in
 	// nested is the trace of a call that was done as a run of its own.
 	nested *skills.Trace
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
@@ -95,9 +116,13 @@ func (s *spending) add(calls, tokens, cached int) {
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, offered: map[string]bool{}}
-	s.gate = &guard.Gate{Allowed: e.options.Allow, ReadOnly: e.options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, Standing: Grants{e.store}.Has}
+	if s.output = e.options.OutputDir; options.Run != nil {
+		s.output = filepath.Join(s.output, fmt.Sprint("run-", options.Run.ID))
+	}
+	s.gate = &guard.Gate{Allowed: slices.Concat(e.options.Allow, options.Allow), ReadOnly: e.options.ReadOnly || options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, Standing: Grants{e.store}.Has}
 	tuning := e.options.Agent
 	if parent := options.parent; parent != nil {
+		s.output, s.gate.Allowed, s.gate.ReadOnly = parent.output, parent.gate.Allowed, parent.gate.ReadOnly
 		s.scope, s.gate.Parent, s.fresh, tuning.MaxSteps = parent.scope.Copy(), parent.gate, parent.fresh, min(subtaskSteps, cmp.Or(tuning.MaxSteps, subtaskSteps))
 	}
 	budget := skills.AgentBudget
@@ -106,7 +131,9 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	}
 	s.skills = skills.NewSession(skills.Options{
 		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
-			return e.openContext(ctx, refs, apart, options.OwnContext || options.parent != nil, options.state)
+			opened, err := e.openContext(ctx, refs, apart || options.Isolated, options.OwnContext || options.parent != nil, options.state, s.output)
+			s.shown.Store(opened)
+			return opened, err
 		},
 		Secrets:     e.secrets,
 		Scope:       s.scope,
@@ -114,18 +141,22 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		Origins:     e.options.Browser.Origins,
 		Folders:     e.folders(),
 		Roots:       options.Roots,
-		ReadOnly:    e.options.ReadOnly,
+		ReadOnly:    s.gate.ReadOnly,
 		Ask:         s.ask,
 		Attended:    func() bool { return s.attended() || e.options.Wait > 0 },
 		KeepPicture: func(ctx context.Context) string { return s.snap(ctx, false) },
 		Budget:      cmp.Or(e.options.ViewBudget, budget),
-		OutputDir:   e.options.OutputDir,
+		OutputDir:   s.output,
 		Chat:        s.consult,
 		LoadsTools:  options.ForClient,
 		Progress:    func(text string) { s.emit(agent.Event{Note: text}) },
 	})
 	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
+	if e.options.Schedule != nil && options.parent == nil && options.Door != ScheduleDoor {
+		s.planner = s.scheduleTool()
+		s.Registry.Add(s.planner)
+	}
 	if options.depth < maxDepth {
 		s.subtasks = s.subtaskTool()
 	}
@@ -193,6 +224,11 @@ func (s *Session) note(format string, args ...any) {
 
 // URL is the address of the current page, or empty.
 func (s *Session) URL() string { return s.skills.URL() }
+
+// Allow replaces the effects that the session's own options allow.
+func (s *Session) Allow(effects []tool.Effect) {
+	s.gate.Allowed = slices.Concat(s.engine.options.Allow, effects)
+}
 
 // Offer adds tools to the registry, for the agent too.
 func (s *Session) Offer(tools ...*tool.Tool) {

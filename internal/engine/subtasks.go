@@ -85,7 +85,7 @@ func endsTask(err error) bool {
 }
 
 func (s *Session) helperOptions(number int, door *sync.Mutex) SessionOptions {
-	options := SessionOptions{Door: s.options.Door, Attended: s.attended, parent: s, depth: s.options.depth + 1}
+	options := SessionOptions{Door: s.options.Door, Attended: s.attended, Wait: s.options.Wait, parent: s, depth: s.options.depth + 1}
 	options.Ask = func(ctx context.Context, q guard.Question) (guard.Reply, error) {
 		door.Lock()
 		defer door.Unlock()

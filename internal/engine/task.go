@@ -68,7 +68,8 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 		s.scope.Visit(s.skills.URL()) // where the conversation has got to
 	}
 	// What a later request means may depend on the earlier ones.
-	standsAlone := !s.talking || task.URL != ""
+	// One that may be for a schedule is neither replayed nor remembered.
+	standsAlone := (!s.talking || task.URL != "") && (s.planner == nil || !speaksOfTimes.MatchString(task.Request))
 	var stale error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
 		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
@@ -103,11 +104,13 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 // record does some work as a run of the journal, and completes its report.
 func (s *Session) record(ctx context.Context, task, url string, work func(*Report) error) Report {
 	started, before := time.Now(), s.spent
-	run, err := s.engine.store.StartRun(ctx, s.options.Door, task, url)
-	if err != nil {
-		return Failure(err)
+	run, outer := s.options.Run, s.run
+	var err error
+	if run == nil || outer != nil {
+		if run, err = s.engine.store.StartRun(ctx, s.options.Door, task, url); err != nil {
+			return Failure(err)
+		}
 	}
-	outer := s.run
 	s.run = run
 	defer func() { s.run, s.nested = outer, &skills.Trace{Run: run.ID} }()
 	report := Report{Run: run.ID, Files: []string{}}
@@ -118,7 +121,10 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
 		report.Screenshot = s.keepPicture(ctx)
 	}
-	if err := run.Finish(ctx, string(report.Status), report.Answer, report.Error); err != nil && report.Error == "" {
+	if err = run.AddFiles(ctx, report.Files); run != s.options.Run {
+		err = errors.Join(err, run.Finish(ctx, string(report.Status), report.Answer, report.Error))
+	}
+	if err != nil && report.Error == "" {
 		report.Status, report.Error, report.Verified = agent.Failed, err.Error(), false
 	}
 	report.Seconds = math.Round(time.Since(started).Seconds()*10) / 10

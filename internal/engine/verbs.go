@@ -19,6 +19,8 @@ func (s *Session) offers(t *tool.Tool) bool {
 		return true
 	case s.engine.options.NoBrowser:
 		return false
+	case t == s.planner:
+		return speaksOfTimes.MatchString(s.request)
 	case t == s.subtasks:
 		return s.capable || isComplex(s.request)
 	case t.Name == "browser_look":

@@ -99,6 +99,9 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 		for _, text := range told {
 			s.note("%s", strings.TrimSpace(text))
 		}
+		if s.run == s.options.Run { // until the queue has ended it, this is what keeps it from being done again
+			return nil
+		}
 		return s.run.Checkpoint(ctx, "", false)
 	}
 	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !replay.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1

@@ -54,7 +54,7 @@ func Load(path string, options LoadOptions) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, err := parse(data, path, options)
+	t, err := Parse(data, path, options)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
@@ -65,7 +65,8 @@ func isWorkbook(path string) bool {
 	return strings.HasPrefix(strings.ToLower(filepath.Ext(path)), ".xls")
 }
 
-func parse(data []byte, path string, options LoadOptions) (*Table, error) {
+// Parse is Load for a file that has been read.
+func Parse(data []byte, path string, options LoadOptions) (*Table, error) {
 	var sheets []sheet
 	var err error
 	if isWorkbook(path) {

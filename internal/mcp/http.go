@@ -2,18 +2,16 @@ package mcp
 
 import (
 	"context"
-	"crypto/subtle"
 	"errors"
 	"net"
 	"net/http"
-	"net/url"
-	"strings"
 	"sync"
 	"time"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/engine"
+	"errand/internal/webguard"
 )
 
 // idleTimeout ends the session, and so the browser context, of a client that left without a word.
@@ -31,14 +29,10 @@ type HTTPOptions struct {
 
 // Listen opens the port. Without a token it refuses any host but this machine.
 func Listen(host, port, token string) (net.Listener, error) {
-	if token == "" && !isLoopback(host) {
+	if token == "" && !webguard.IsLoopback(host) {
 		return nil, ErrNeedsToken
 	}
 	return net.Listen("tcp", net.JoinHostPort(host, port))
-}
-
-func isLoopback(host string) bool {
-	return strings.EqualFold(host, "localhost") || net.ParseIP(host).IsLoopback()
 }
 
 // ServeHTTP serves streamable HTTP at /mcp and the older SSE transport at /sse, until ctx
@@ -92,13 +86,12 @@ func (c *client) attend(ctx context.Context, session *sdk.ServerSession) {
 // its own name at this machine sends that name as Host, and does not know the token.
 func protect(next http.Handler, token string) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		origin, err := url.Parse(r.Header.Get("Origin"))
 		switch {
-		case err != nil || r.Header.Get("Origin") != "" && origin.Host != r.Host, r.Header.Get("Sec-Fetch-Site") == "cross-site":
+		case webguard.FromElsewhere(r):
 			http.Error(w, "requests from web pages are refused", http.StatusForbidden)
-		case token == "" && !isLoopback((&url.URL{Host: r.Host}).Hostname()):
+		case token == "" && !webguard.IsLoopback(webguard.Host(r)):
 			http.Error(w, "without a token, the Host must be localhost", http.StatusForbidden)
-		case token != "" && subtle.ConstantTimeCompare([]byte(r.Header.Get("Authorization")), []byte("Bearer "+token)) != 1:
+		case token != "" && !webguard.Bears(r, token):
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			http.Error(w, "send Authorization: Bearer TOKEN", http.StatusUnauthorized)
 		default:

@@ -57,6 +57,14 @@ func (s *Session) askUser(ctx context.Context, args askArgs) (tool.Result, error
 	return result, err
 }
 
+// Yield leaves the browser to the person until they say to go on.
+func (s *Session) Yield(ctx context.Context, why string) error {
+	_, err := s.handOver(ctx, guard.HandOver, why, nil)
+	s.page = nil
+	s.loseTrack()
+	return err
+}
+
 // handOver leaves the browser to the person until they answer, or until done, if not nil, holds for the page.
 func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
 	question := guard.Question{Kind: kind, Intent: tool.Intent{Summary: need, URL: s.URL()}, Choices: []guard.Answer{guard.Once, guard.No}, Picture: s.options.KeepPicture(ctx)}

@@ -13,7 +13,10 @@ func (r *Run) Checkpoint(ctx context.Context, state string, durable bool) (err e
 		_, err = r.store.exec(ctx, `DELETE FROM checkpoints WHERE run = ?`, r.ID)
 		return err
 	}
-	if _, err = r.store.exec(ctx, `INSERT OR REPLACE INTO checkpoints VALUES (?, ?)`, r.ID, r.store.mask(state)); err == nil && durable {
+	// The lock keeps the run from going to another process between the look at it and the write.
+	err = lostUnless(r.store.exec(ctx, `INSERT INTO checkpoints SELECT id, ? FROM runs WHERE `+held+either(r.store, "", " FOR SHARE")+` ON CONFLICT (run) DO UPDATE SET state = excluded.state`,
+		r.store.mask(state), r.ID, r.tries))
+	if err == nil && durable && !r.store.Shared() {
 		_, err = r.store.exec(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // which syncs the log
 	}
 	return err
@@ -21,7 +24,7 @@ func (r *Run) Checkpoint(ctx context.Context, state string, durable bool) (err e
 
 // Checkpoint returns how far a run that has ended got.
 func (s *Store) Checkpoint(ctx context.Context, id int64) (string, error) {
-	states, err := query(ctx, s, `SELECT state FROM checkpoints JOIN runs ON id = run WHERE run = ? AND status != 'running'`, func(state *string) []any { return []any{state} }, id)
+	states, err := column[string](ctx, s, `SELECT state FROM checkpoints JOIN runs ON id = run WHERE run = ? AND ended IS NOT NULL`, id)
 	if len(states) == 0 {
 		return "", cmp.Or(err, errNothingToResume(id))
 	}
@@ -34,11 +37,9 @@ func errNothingToResume(id int64) error {
 
 // TakeOver moves another run's checkpoint to this one, so that no run is resumed twice.
 func (r *Run) TakeOver(ctx context.Context, id int64) error {
-	result, err := r.store.exec(ctx, `UPDATE checkpoints SET run = ? WHERE run = ?`, r.ID, id)
-	if err != nil {
-		return err
-	} else if moved, _ := result.RowsAffected(); moved == 0 {
+	moved, err := r.store.exec(ctx, `UPDATE checkpoints SET run = ? WHERE run = ?`, r.ID, id)
+	if err == nil && !moved {
 		return errNothingToResume(id)
 	}
-	return nil
+	return err
 }

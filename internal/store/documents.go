@@ -33,20 +33,17 @@ func (s *Store) documents(ctx context.Context, where string, args ...any) ([]Doc
 // Put writes all the documents or none. One with no content is removed, and one with no name
 // either stands for its whole shelf.
 func (s *Store) Put(ctx context.Context, documents ...Document) error {
-	tx, err := s.db.BeginTx(context.WithoutCancel(ctx), nil)
-	if err != nil {
-		return unwritable(err)
-	}
-	defer tx.Rollback() //nolint:errcheck // it does nothing after Commit
-	for _, d := range documents {
-		if d.Content == "" {
-			_, err = tx.Exec(`DELETE FROM documents WHERE shelf = ? AND ? IN ('', name)`, d.Shelf, d.Name)
-		} else {
-			_, err = tx.Exec(`INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)`, d.Shelf, d.Name, d.Content, now())
+	return s.Atomically(ctx, func(tx *Store) (err error) {
+		for _, d := range documents {
+			if d.Content == "" {
+				_, err = tx.exec(ctx, `DELETE FROM documents WHERE shelf = ? AND ? IN ('', name)`, d.Shelf, d.Name)
+			} else {
+				_, err = tx.exec(ctx, `INSERT INTO documents VALUES (?, ?, ?, ?) ON CONFLICT (shelf, name) DO UPDATE SET content = excluded.content, changed = excluded.changed`, d.Shelf, d.Name, d.Content, now())
+			}
+			if err != nil {
+				return err
+			}
 		}
-		if err != nil {
-			return unwritable(err)
-		}
-	}
-	return unwritable(tx.Commit())
+		return nil
+	})
 }

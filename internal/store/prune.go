@@ -43,16 +43,18 @@ func sizeOf(paths []string) (size int64) {
 }
 
 // Prune removes the oldest runs until the rest are within the bounds. It spares those that are
-// running, and those that stopped after an effect, whose record is what keeps that from being repeated.
+// not over, and those that stopped after an effect, whose record is what keeps that from being repeated.
 func (s *Store) Prune(ctx context.Context, keep Retention) (pruned Pruned, err error) {
 	type run struct {
 		id, ended, size int64
 		spared          bool
 	}
+	state := either(s, `state`, `replace(state, '\u0000', '')::json`) // which PostgreSQL cannot read as JSON
 	runs, err := query(ctx, s, `SELECT id, COALESCE(ended, started),
-			octet_length(task) + octet_length(answer) + octet_length(error) +
-			(SELECT TOTAL(100 + octet_length(input) + octet_length(output) + octet_length(trace) + octet_length(rulings)) FROM entries WHERE run = runs.id) | 0,
-			status = 'running' OR EXISTS (SELECT 1 FROM checkpoints WHERE run = runs.id AND (state ->> 'commits' > 0 OR state ->> 'doubt' IS NOT NULL))
+			octet_length(task) + octet_length(answer) + octet_length(error) + octet_length(job) + octet_length(report) +
+			(SELECT COALESCE(SUM(100 + octet_length(input) + octet_length(output) + octet_length(trace) + octet_length(rulings)), 0) FROM entries WHERE run = runs.id) +
+			(SELECT COALESCE(SUM(octet_length(content)), 0) FROM files WHERE run = runs.id),
+			ended IS NULL OR EXISTS (SELECT 1 FROM checkpoints WHERE run = runs.id AND (`+state+` ->> 'commits' IS NOT NULL OR `+state+` ->> 'doubt' IS NOT NULL))
 		FROM runs ORDER BY id DESC`, func(r *run) []any { return []any{&r.id, &r.ended, &r.size, &r.spared} })
 	var total int64
 	for _, r := range runs {
@@ -91,6 +93,6 @@ func (s *Store) PruneIfDue(ctx context.Context, keep Retention) error {
 
 // Compact gives the space of what was removed back to the disk.
 func (s *Store) Compact(ctx context.Context) error {
-	_, err := s.exec(ctx, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`)
+	_, err := s.exec(ctx, either(s, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`, `VACUUM`))
 	return err
 }

@@ -34,12 +34,8 @@ func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
 		return 0, err
 	}
 	choices, _ := json.Marshal(q.Choices)
-	result, err := r.store.exec(ctx, `INSERT INTO questions (run, kind, effect, site, subject, text, picture, choices, waiting, asked, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+	return r.store.insert(ctx, `INSERT INTO questions (run, kind, effect, site, subject, text, picture, choices, waiting, asked, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, q.Kind, q.Effect, q.Site, q.Subject, q.Text, q.Picture, string(choices), q.Waiting, now(), q.Expires.UnixMilli())
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
 }
 
 // Questions lists those that are open, the oldest first.
@@ -53,13 +49,11 @@ func (s *Store) Questions(ctx context.Context) ([]Question, error) {
 
 // Reply answers a question, unless someone has.
 func (s *Store) Reply(ctx context.Context, id int64, answer Answer) error {
-	result, err := s.exec(ctx, `UPDATE questions SET answer = ?, reply = ? WHERE id = ? AND answer = '' AND expires > ?`, answer.Choice, answer.Text, id, now())
-	if err != nil {
-		return err
-	} else if changed, _ := result.RowsAffected(); changed == 0 {
+	changed, err := s.exec(ctx, `UPDATE questions SET answer = ?, reply = ? WHERE id = ? AND answer = '' AND expires > ?`, answer.Choice, answer.Text, id, now())
+	if err == nil && !changed {
 		return fmt.Errorf("question %d is no longer open", id)
 	}
-	return nil
+	return err
 }
 
 func (s *Store) take(ctx context.Context, where string, args ...any) (Answer, error) {

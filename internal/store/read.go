@@ -1,18 +1,23 @@
 package store
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"path/filepath"
 	"time"
 
 	"errand/tool"
 )
 
-// ErrNoRun means that there is no run with that number.
-var ErrNoRun = errors.New("no such run")
+var (
+	// ErrNotFound means that there is nothing of that name or number.
+	ErrNotFound = errors.New("no such")
+	// ErrNoRun is that for a run.
+	ErrNoRun = fmt.Errorf("%w run", ErrNotFound)
+)
 
 // Summary is a run as it stands in the journal.
 type Summary struct {
@@ -25,6 +30,7 @@ type Summary struct {
 	Answer       string    `json:"answer"`
 	Error        string    `json:"error"`
 	Screenshot   string    `json:"screenshot"`
+	Schedule     string    `json:"schedule,omitempty"`
 	Started      time.Time `json:"started"`
 	Seconds      float64   `json:"seconds"`
 	ToolCalls    int       `json:"tool_calls"`
@@ -65,56 +71,34 @@ type Ruling struct {
 	Decision string        `json:"decision"`
 }
 
-// encoded scans a column that holds JSON, or nothing.
-type encoded struct{ into any }
-
-func (e encoded) Scan(value any) error {
-	if text, _ := value.(string); text != "" {
-		return json.Unmarshal([]byte(text), e.into)
-	}
-	return nil
+// Page is a part of a list that has the newest first: at most Limit entries, with numbers below Before.
+// Zero, or less, is no bound.
+type Page struct {
+	Limit  int64
+	Before int64
 }
 
-type instant struct{ *time.Time }
+func (p Page) limit() int64  { return cmp.Or(max(0, p.Limit), math.MaxInt64) }
+func (p Page) before() int64 { return cmp.Or(max(0, p.Before), math.MaxInt64) }
 
-func (i instant) Scan(value any) error {
-	milliseconds, ok := value.(int64)
-	if !ok {
-		return fmt.Errorf("%v is not a time", value)
-	}
-	*i.Time = time.UnixMilli(milliseconds)
-	return nil
+// Choice narrows the list of runs. An empty field does not.
+type Choice struct {
+	Page
+	Status, Schedule string
 }
 
-func query[T any](ctx context.Context, s *Store, statement string, columns func(*T) []any, args ...any) ([]T, error) {
-	rows, err := s.db.QueryContext(ctx, statement, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var one T
-		if err := rows.Scan(columns(&one)...); err != nil {
-			return nil, err
-		}
-		all = append(all, one)
-	}
-	return all, rows.Err()
-}
-
-func (s *Store) summaries(ctx context.Context, choice string, arg any) ([]Summary, error) {
-	runs, err := query(ctx, s, `SELECT r.id, door, task, url, model, status, answer, r.error, screenshot, r.started,
+func (s *Store) summaries(ctx context.Context, choice string, args ...any) ([]Summary, error) {
+	runs, err := query(ctx, s, `SELECT r.id, door, task, url, model, status, answer, r.error, screenshot, schedule, r.started,
 			(COALESCE(r.ended, ?) - r.started) / 1000.0,
 			COUNT(CASE kind WHEN 'tool' THEN 1 END), COUNT(CASE kind WHEN 'model' THEN 1 END),
 			COALESCE(SUM(prompt_tokens), 0), COALESCE(SUM(output_tokens), 0)
-		FROM (SELECT * FROM runs `+choice+`) r LEFT JOIN entries ON run = r.id GROUP BY r.id ORDER BY r.id DESC`,
+		FROM runs r LEFT JOIN entries ON run = r.id WHERE r.id IN (SELECT id FROM runs WHERE `+choice+`) GROUP BY r.id ORDER BY r.id DESC`,
 		func(r *Summary) []any {
 			return []any{
-				&r.ID, &r.Door, &r.Task, &r.URL, &r.Model, &r.Status, &r.Answer, &r.Error, &r.Screenshot, instant{&r.Started},
+				&r.ID, &r.Door, &r.Task, &r.URL, &r.Model, &r.Status, &r.Answer, &r.Error, &r.Screenshot, &r.Schedule, instant{&r.Started},
 				&r.Seconds, &r.ToolCalls, &r.ModelCalls, &r.PromptTokens, &r.OutputTokens,
 			}
-		}, now(), arg)
+		}, append([]any{now()}, args...)...)
 	for i, run := range runs {
 		if run.Screenshot != "" {
 			runs[i].Screenshot = filepath.Join(s.home, run.Screenshot)
@@ -125,25 +109,42 @@ func (s *Store) summaries(ctx context.Context, choice string, arg any) ([]Summar
 
 // Runs lists the latest runs, the newest first.
 func (s *Store) Runs(ctx context.Context, limit int) ([]Summary, error) {
-	return s.summaries(ctx, `ORDER BY id DESC LIMIT ?`, limit)
+	return s.Choose(ctx, Choice{Page: Page{Limit: int64(limit)}})
+}
+
+// Choose is Runs for some of them.
+func (s *Store) Choose(ctx context.Context, c Choice) ([]Summary, error) {
+	where, args := `id < ?`, []any{c.before()}
+	if c.Status != "" {
+		where, args = where+` AND status = ?`, append(args, c.Status)
+	}
+	if c.Schedule != "" { // the last part lets the index be used
+		where, args = where+` AND schedule = ? AND schedule != ''`, append(args, c.Schedule)
+	}
+	return s.summaries(ctx, where+` ORDER BY id DESC LIMIT ?`, append(args, c.limit())...)
 }
 
 // Show returns a run with its entries in order.
 func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
-	runs, err := s.summaries(ctx, `WHERE id = ?`, id)
+	return s.ShowFrom(ctx, id, 0)
+}
+
+// ShowFrom is Show without so many of the first entries.
+func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, []Entry, error) {
+	runs, err := s.summaries(ctx, `id = ?`, id)
 	if err != nil {
 		return Summary{}, nil, err
 	} else if len(runs) == 0 {
 		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
 	}
 	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,
-			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id`,
+			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id LIMIT ? OFFSET ?`,
 		func(e *Entry) []any {
 			return []any{
 				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, encoded{&e.Rulings}, encoded{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
 				instant{&e.Started}, &e.Seconds, &e.Finished,
 			}
-		}, id)
+		}, id, Page{}.limit(), skipped)
 	for _, entry := range entries {
 		for i, name := range entry.Pictures {
 			entry.Pictures[i] = filepath.Join(s.home, name)
@@ -151,3 +152,6 @@ func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
 	}
 	return runs[0], entries, err
 }
+
+// Ended is false for a run that is queued or running.
+func (r Summary) Ended() bool { return r.Status != Queued && r.Status != Running }

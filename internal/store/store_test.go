@@ -38,7 +38,7 @@ func TestARunIsReadableAsItHappensAndClosedIfAbandoned(t *testing.T) {
 		if err != nil || summary.Status != want || summary.Task != task || len(entries) != 1 || entries[0].Finished {
 			t.Errorf("got %+v, %+v, %v; want it %s", summary, entries, err, want)
 		}
-		release(run.alive) // as the system does when a process dies
+		release(run.store.presence.alive) // as the system does when a process dies
 	}
 	if info, err := os.Stat(filepath.Join(home, "errand.db")); err != nil || info.Mode().Perm() != 0o600 {
 		t.Errorf("the journal is open to others: %v", err)

@@ -146,20 +146,33 @@ func (l *line) isRenewed() bool {
 // Lines are the page's lines as plain text, with no refs and no states.
 func (p *Page) Lines() []string {
 	if p.plain == nil {
-		p.plain = make([]string, len(p.lines))
-		for i, l := range p.lines {
-			var text strings.Builder
-			for _, s := range l.segments {
-				if text.WriteString(s.lead); s.element != nil {
-					text.WriteString(s.element.Name())
-				} else {
-					text.WriteString(s.text)
-				}
-			}
-			p.plain[i] = strings.TrimPrefix(text.String(), "# ")
-		}
+		p.plain = plainLines(p.lines)
 	}
 	return p.plain
+}
+
+// TextLines is Lines for one element, or for the page if that is nil.
+func (p *Page) TextLines(e *Element) []string {
+	if e == nil {
+		return p.Lines()
+	}
+	return plainLines(p.linesOf(e))
+}
+
+func plainLines(lines []line) []string {
+	plain := make([]string, len(lines))
+	for i, l := range lines {
+		var text strings.Builder
+		for _, s := range l.segments {
+			if text.WriteString(s.lead); s.element != nil {
+				text.WriteString(s.element.Name())
+			} else {
+				text.WriteString(s.text)
+			}
+		}
+		plain[i] = strings.TrimPrefix(text.String(), "# ")
+	}
+	return plain
 }
 
 // Differs reports whether anything that a view shows is not as it was on an earlier page.

@@ -171,6 +171,8 @@ const aimApi = {
 
   pixelRatio: (): number => devicePixelRatio,
 
+  windowSize: (): [number, number] => [innerWidth, innerHeight],
+
   cover: (): Element | undefined => memory.errandCover,
 
   /** The corners of the node's box in its frame's viewport. */

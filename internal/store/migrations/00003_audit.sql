@@ -14,7 +14,7 @@ CREATE TABLE questions (
   text    TEXT NOT NULL,
   picture TEXT NOT NULL,
   choices TEXT NOT NULL, -- a JSON list
-  waiting INTEGER NOT NULL,
+  waiting BOOLEAN NOT NULL,
   asked   INTEGER NOT NULL,
   expires INTEGER NOT NULL,
   answer  TEXT NOT NULL DEFAULT '',

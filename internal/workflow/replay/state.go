@@ -44,13 +44,18 @@ type Doubt struct {
 // Verdict is what the person says about the step that a run stopped at.
 type Verdict int
 
-// The verdicts.
+// The verdicts. Their values are stored.
 const (
 	Unsaid Verdict = iota
 	Happened
 	DidNotHappen
 	SkipRow
 )
+
+// VerdictOf is the one that the person has given, of two.
+func VerdictOf(happened, didNot bool) Verdict {
+	return map[[2]bool]Verdict{{true}: Happened, {1: true}: DidNotHappen}[[2]bool{happened, didNot}]
+}
 
 // ErrDoubt means that a run cannot go on until the person has looked.
 var ErrDoubt = errors.New("may or may not have happened")

@@ -139,6 +139,7 @@ const aimApi = {
     },
     under: (root, { x, y }) => root.elementFromPoint(x, y),
     pixelRatio: () => devicePixelRatio,
+    windowSize: () => [innerWidth, innerHeight],
     cover: () => memory.errandCover,
     corners(node) {
         const boxes = boxesOf(node);

@@ -1,0 +1,198 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"errand/internal/browser"
+	"errand/internal/engine"
+	"errand/internal/jobs"
+	"errand/internal/service"
+	"errand/internal/store"
+	"errand/internal/workflow/replay"
+)
+
+const detachUsage = "hand it to the service, which is started if need be, and return at once"
+
+// queueFlags are those that mean the same for a run of the service.
+var queueFlags = []string{"allow", "read-only", "isolated", "database", "headless"}
+
+// onlyQueueFlags refuses a flag that the service would pass over. It may be one that limits the run.
+func onlyQueueFlags(cmd *cobra.Command, own ...string) error {
+	var others []string
+	cmd.Flags().Visit(func(flag *pflag.Flag) {
+		if !slices.Contains(slices.Concat(oneOff, queueFlags, own), flag.Name) {
+			others = append(others, "--"+flag.Name)
+		}
+	})
+	if others != nil {
+		return usageError{fmt.Errorf("the service does this run, with its own settings, so it cannot have %s: give that to `errand serve`", strings.Join(others, " "))}
+	}
+	return nil
+}
+
+// withQueue runs use with the queue, and an engine to check what goes into it.
+func (a *app) withQueue(ctx context.Context, f *flags, use func(*jobs.Queue, *engine.Engine) error) error {
+	return a.withEngine(ctx, f, func(e *engine.Engine) error {
+		queue, err := jobs.Open(ctx, e.Store())
+		if err != nil {
+			return err
+		}
+		return use(queue, e)
+	})
+}
+
+// queueCommand is that for a command with no flags of the engine's.
+func (a *app) queueCommand(use func(context.Context, *jobs.Queue, []string) error) func(*cobra.Command, []string) error {
+	return a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		queue, err := jobs.Open(ctx, journal)
+		if err != nil {
+			return err
+		}
+		return use(ctx, queue, args)
+	})
+}
+
+// serviceHasProfile is true when a run can use its profile only by way of the service.
+func (a *app) serviceHasProfile(f *flags) bool {
+	options, err := f.resolve(a.home)
+	address, running := service.Find(a.home)
+	return err == nil && running && options.Browser.Endpoint == "" && options.Browser.ProfileDir != "" &&
+		options.Browser.ProfileDir == address.Profile && browser.ProfileBusy(address.Profile)
+}
+
+// ensureWorker starts the service, unless the queue is shared, and so may be worked from anywhere.
+func (a *app) ensureWorker(ctx context.Context) (err error) {
+	if a.database == "" {
+		_, err = a.reachService(ctx)
+	}
+	return err
+}
+
+func (a *app) handToService(ctx context.Context, cmd *cobra.Command, f *flags, job jobs.Job, detach, asJSON bool) error {
+	if err := onlyQueueFlags(cmd); err != nil {
+		return err
+	}
+	return a.withQueue(ctx, f, func(queue *jobs.Queue, e *engine.Engine) error {
+		job.Bounds = f.bounds()
+		if err := job.Check(ctx, e); err != nil {
+			return err
+		} else if err := a.ensureWorker(ctx); err != nil {
+			return err
+		}
+		id, err := queue.Submit(ctx, e, job, cmd.Name())
+		if err != nil {
+			return err
+		}
+		return a.attendTo(ctx, queue, id, detach, asJSON)
+	})
+}
+
+// attendTo follows a run that this command has queued, and cancels it at Ctrl-C.
+func (a *app) attendTo(ctx context.Context, queue *jobs.Queue, id int64, detach, asJSON bool) error {
+	if detach {
+		a.say(fmt.Sprintf("Run %d is queued. `errand runs watch %[1]d` follows it.", id))
+		if asJSON {
+			return a.printJSON(engine.Report{Run: id, Status: store.Queued, Files: []string{}})
+		}
+		a.print("%d", id)
+		return nil
+	}
+	err := a.follow(ctx, queue.Store, id, asJSON)
+	if ctx.Err() != nil && !errors.As(err, new(exit)) {
+		_ = queue.Cancel(context.WithoutCancel(ctx), id) // it has just ended
+	}
+	return err
+}
+
+func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON bool) error {
+	number := 0
+	report, err := jobs.Follow(ctx, journal, id, jobs.Follower{
+		Step: func(step jobs.Step) {
+			if step.Kind == store.KindTool {
+				number++
+				if step.Error != "" {
+					step.Text = "failed: " + step.Error
+				}
+				a.say(fmt.Sprintf("%2d. %s → %s (%.1f s)", number, clip(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), clip(step.Text, stepWidth), step.Seconds))
+			}
+		},
+		State: func(_ store.Summary, questions []store.Question) { a.showQuestions(questions) },
+	})
+	if err != nil {
+		return err
+	}
+	return a.conclude(report, asJSON)
+}
+
+func (a *app) showQuestions(questions []store.Question) {
+	for _, q := range questions {
+		a.say(fmt.Sprintf("%s\nRun %d waits for `errand approvals allow %d` or deny, or for an answer in the console.", q.Text, q.Run, q.ID))
+	}
+}
+
+func (a *app) followCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "watch [RUN]", Short: "Follow a run until it ends; without a number, the latest. Ctrl-C leaves it running", Args: cobra.MaximumNArgs(1),
+		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+			id, err := runNumber(ctx, journal, args)
+			if err != nil {
+				return err
+			}
+			return a.follow(ctx, journal, id, asJSON)
+		}),
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	return cmd
+}
+
+func (a *app) cancelCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "cancel RUN", Short: "Cancel a run of the service", Args: cobra.ExactArgs(1),
+		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+			id, err := runNumber(ctx, queue.Store, args)
+			if err == nil {
+				err = queue.Cancel(ctx, id)
+			}
+			if err == nil {
+				a.print("Run %d is being cancelled.", id)
+			}
+			return err
+		}),
+	}
+}
+
+func (a *app) retryCommand() *cobra.Command {
+	var happened, didNot bool
+	cmd := &cobra.Command{
+		Use: "retry RUN", Short: "Queue a run of the service again, to go on from where it stopped", Args: cobra.ExactArgs(1),
+		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+			id, err := runNumber(ctx, queue.Store, args)
+			if err == nil {
+				err = queue.Retry(ctx, id, replay.VerdictOf(happened, didNot))
+			}
+			if err == nil {
+				a.print("Run %d is queued again.", id)
+				a.remindOfService()
+			}
+			return err
+		}),
+	}
+	cmd.Flags().BoolVar(&happened, "happened", false, "what is in doubt had its effect")
+	cmd.Flags().BoolVar(&didNot, "did-not-happen", false, "it did not, so do it")
+	cmd.MarkFlagsMutuallyExclusive("happened", "did-not-happen")
+	return cmd
+}
+
+func (a *app) remindOfService() {
+	if a.database == "" && !service.Running(a.home) {
+		a.say("Nothing runs until the service does: `errand service start`, or `errand service install` to have it start when you log in.")
+	}
+}

@@ -1,0 +1,102 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"errand/agent"
+	"errand/internal/extract"
+	"errand/internal/outfile"
+	"errand/internal/store"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
+	"errand/tool"
+)
+
+// ErrInterrupted is for a run of the queue that was cut off where nothing says what it had done.
+var ErrInterrupted = personsCall{"it was cut off after it had begun, and what it had done is not known: look on the site before it is run again"}
+
+// personsCall is an error that ends a run as needs_human.
+type personsCall struct{ text string }
+
+func (p personsCall) Error() string { return p.text }
+func (p personsCall) Unwrap() error { return tool.ErrNeedsHuman }
+
+// Committed reports whether a run's checkpoint has a step that must not be done twice, or may have.
+func Committed(job store.Job) bool {
+	var state replay.State
+	return job.Checkpoint != "" && (json.Unmarshal([]byte(job.Checkpoint), &state) != nil || state.Commits > 0 || state.Doubt != nil)
+}
+
+// Continue runs a plan in the queue's run, from where an earlier try left it. No step with an effect is
+// done twice: one that is in doubt needs the person's verdict.
+func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[string]any, job store.Job, verdict replay.Verdict) Report {
+	defer s.beginRun(true)()
+	return s.record(ctx, "", "", func(report *Report) error {
+		state := startOf(plan, params)
+		switch untold := job.Began && job.Checkpoint == ""; { // the model took over, or the person resumed it as another run
+		case untold && verdict == replay.Happened:
+			return nil
+		case untold && verdict == replay.Unsaid:
+			return ErrInterrupted
+		case Committed(job):
+			if err := json.Unmarshal([]byte(job.Checkpoint), &state); err != nil {
+				return err
+			} else if state.Doubt == nil {
+				verdict = replay.Unsaid
+			} else if verdict == replay.Unsaid {
+				return personsCall{fmt.Sprintf("%s %s: look on the site, then run `errand runs retry %d` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, report.Run)}
+			}
+			if err := state.Resume(plan.Plan, verdict); err != nil {
+				return err
+			}
+		}
+		return s.replay(ctx, plan, state, report)
+	})
+}
+
+// Throttled reports whether the site has told the session to slow down, and for how long if it said.
+// What it told a page's script counts only for a run that failed.
+func (s *Session) Throttled(report Report) (time.Duration, bool) {
+	if shown := s.shown.Load(); shown != nil {
+		if _, tab := shown.Tabs(); tab != nil {
+			return tab.Throttled(report.Status != agent.Done)
+		}
+	}
+	return 0, false
+}
+
+// Collected is the session's latest data set, or nil.
+func (s *Session) Collected() *extract.Table {
+	rows, _ := s.skills.Data("")
+	return rows
+}
+
+// KeepCollected saves that among the files of the queue's run, unless it has saved a table itself.
+func (s *Session) KeepCollected(ctx context.Context, report *Report) error {
+	rows := s.Collected()
+	if rows == nil || slices.ContainsFunc(report.Files, func(path string) bool { return extract.CheckFormat(path) == nil }) {
+		return nil
+	}
+	data, err := rows.Encode(".csv")
+	if err == nil {
+		err = s.save(report, "rows.csv", data)
+	}
+	if err != nil {
+		return err
+	}
+	return s.options.Run.AddFiles(ctx, report.Files)
+}
+
+func (s *Session) save(report *Report, name string, data []byte) error {
+	path := filepath.Join(s.output, name)
+	err := outfile.Write(path, data)
+	if err == nil {
+		report.Files = append(report.Files, path)
+	}
+	return err
+}

@@ -1,0 +1,63 @@
+package engine
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+
+	"errand/internal/skills"
+	"errand/internal/watch"
+	"errand/internal/workflow/library"
+	"errand/tool"
+)
+
+// Watch looks at a page, after first if that is not nil, and says how it differs from what was seen.
+func (s *Session) Watch(ctx context.Context, spec watch.Spec, first *library.Plan, params map[string]any, seen string) (report Report, finding watch.Finding) {
+	defer s.beginRun(true)()
+	report = s.record(ctx, "watch "+spec.URL, spec.URL, func(report *Report) (err error) {
+		if first != nil {
+			if err := s.replay(ctx, first, startOf(first, params), report); err != nil {
+				return err
+			}
+		}
+		defer s.enter(spec.URL, spec.URL)()
+		if finding, err = spec.Check(seen, func() (watch.Sight, error) { return s.sight(skills.DrivenBy(ctx, skills.Agent), spec) }); err != nil {
+			return err
+		}
+		report.Answer, report.Outputs, report.Verified = finding.Text, nil, true
+		for _, file := range finding.Files {
+			if err := s.save(report, file.Name, file.Data); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return report, finding
+}
+
+func (s *Session) sight(ctx context.Context, spec watch.Spec) (sight watch.Sight, err error) {
+	if s.URL() == spec.URL { // an address with a fragment would not be loaded again
+		err = s.openPage(ctx, "about:blank")
+	}
+	if err == nil {
+		err = s.openPage(ctx, spec.URL)
+	}
+	if err == nil {
+		err = s.skills.Arrived()
+	}
+	switch {
+	case err != nil:
+	case s.skills.SentToSignIn(spec.URL):
+		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give the watch a workflow with --first", spec.URL)}
+	case spec.Kind == watch.Table:
+		args, _ := json.Marshal(map[string]string{"target": spec.Target})
+		if _, err = s.Registry.Run(ctx, tool.Call{Name: "browser_extract", Args: args}); err == nil {
+			sight.Table = s.Collected()
+		}
+	case spec.Kind == watch.Screenshot:
+		sight.Picture, err = s.skills.PictureOf(ctx, spec.Target)
+	default:
+		sight.Lines, err = s.skills.LinesOf(ctx, spec.Target)
+	}
+	return sight, err
+}

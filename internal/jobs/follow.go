@@ -1,0 +1,100 @@
+package jobs
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/engine"
+	"errand/internal/store"
+	"errand/internal/view"
+)
+
+// Poll parts two looks at the store by someone who is watching, since any process may write to it.
+const Poll = 250 * time.Millisecond
+
+// Step is an entry of the journal, in short.
+type Step struct {
+	// Kind is tool or model.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// Input is a tool's arguments. Text is the first line of its reply, or a model's thought.
+	Input    string   `json:"input,omitempty"`
+	Text     string   `json:"text"`
+	Error    string   `json:"error,omitempty"`
+	Effect   string   `json:"effect,omitempty"`
+	Decision string   `json:"decision,omitempty"`
+	Pictures []string `json:"pictures,omitempty"`
+	Tokens   int      `json:"tokens,omitempty"`
+	Cached   int      `json:"cached,omitempty"`
+	Seconds  float64  `json:"seconds"`
+}
+
+// stepWidth bounds each text of a step, in characters.
+const stepWidth = 400
+
+func stepOf(e store.Entry) Step {
+	s := Step{Kind: e.Kind, Name: e.Name, Error: e.Error, Effect: e.Effect, Decision: e.Decision, Tokens: e.PromptTokens + e.OutputTokens, Cached: e.CachedTokens, Seconds: e.Seconds}
+	var reply store.Reply
+	var constrained struct{ Thought string }
+	if e.Kind == store.KindTool {
+		s.Input = view.Inline(e.Input, stepWidth)
+		s.Text, _, _ = strings.Cut(e.Output, "\n")
+	} else if json.Unmarshal([]byte(e.Output), &reply) == nil {
+		if s.Text = reply.Content; json.Unmarshal([]byte(reply.Content), &constrained) == nil && constrained.Thought != "" {
+			s.Text = constrained.Thought
+		}
+	}
+	if s.Text = view.Inline(s.Text, stepWidth); !e.Finished {
+		s.Error = "did not finish"
+	}
+	for _, path := range e.Pictures {
+		s.Pictures = append(s.Pictures, filepath.Base(path))
+	}
+	return s
+}
+
+// Follower hears of a run.
+type Follower struct {
+	Step func(Step)
+	// State is told of the run and its open questions at the start, and whenever its status or those have changed.
+	State func(store.Summary, []store.Question)
+}
+
+// Follow tells of all that any run has done and does, and returns its report once it has ended.
+func Follow(ctx context.Context, journal *store.Store, id int64, f Follower) (engine.Report, error) {
+	var known string
+	for told := 0; ; {
+		run, entries, err := journal.ShowFrom(ctx, id, told)
+		if err != nil {
+			return engine.Report{}, err
+		}
+		for i, entry := range entries {
+			// One that is unfinished with a tool's call after it was cut off. A model's may be a part of it.
+			if !entry.Finished && !run.Ended() && !slices.ContainsFunc(entries[i+1:], func(e store.Entry) bool { return e.Kind == store.KindTool }) {
+				break
+			}
+			f.Step(stepOf(entry))
+			told++
+		}
+		questions, err := journal.Questions(ctx)
+		if err != nil {
+			return engine.Report{}, err
+		}
+		questions = slices.DeleteFunc(questions, func(q store.Question) bool { return q.Run != id || !q.Waiting })
+		if state := fmt.Sprint(run.Status, questions); state != known {
+			known = state
+			f.State(run, questions)
+		}
+		if run.Ended() {
+			return Report(ctx, journal, run)
+		} else if err := browser.Pause(ctx, Poll); err != nil {
+			return engine.Report{}, err
+		}
+	}
+}

@@ -1,0 +1,129 @@
+// Package jobs does errands with nobody there: it keeps the queue, the schedules and the batches, and
+// works them. River delivers the jobs. What has been done is decided in the store, by a claim on each
+// run, so a job that is delivered twice does no harm.
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"errand/internal/engine"
+	"errand/internal/guard"
+	"errand/internal/site"
+	"errand/internal/store"
+	"errand/internal/watch"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
+	"errand/tool"
+)
+
+// maxTask is the longest task, in bytes.
+const maxTask = 20_000
+
+// Job is something to do: a task, a workflow, a watch or a sign-in. Its JSON is a stored format.
+type Job struct {
+	Task  string `json:"task,omitempty" jsonschema:"A task in plain words"`
+	URL   string `json:"url,omitempty" jsonschema:"Where the task starts"`
+	Fresh bool   `json:"fresh,omitempty" jsonschema:"Have the model do it anew, whatever is known"`
+	Save  string `json:"save,omitempty" jsonschema:"Keep the run as a workflow with this name"`
+
+	Workflow string         `json:"workflow,omitempty" jsonschema:"A workflow to run; with watch, before it"`
+	Params   map[string]any `json:"params,omitempty"`
+
+	Watch  *watch.Spec `json:"watch,omitempty" jsonschema:"Only in a schedule"`
+	SignIn bool        `json:"sign_in,omitempty" jsonschema:"Open url and hand the page to the person"`
+
+	engine.Bounds
+}
+
+// order is a Job as the queue stores it, with where it came from.
+type order struct {
+	Job
+	Notify  *Notify        `json:"notify,omitempty"`
+	Row     *place         `json:"row,omitempty"`
+	Verdict replay.Verdict `json:"verdict,omitempty"`
+	// VerdictAfter is the try that the verdict is on. It says nothing of a later one.
+	VerdictAfter int `json:"verdict_after,omitempty"`
+}
+
+// BadInput is a mistake in what was asked for, and not a failure.
+type BadInput struct{ error }
+
+func (b BadInput) Unwrap() error { return b.error }
+
+func bad(format string, args ...any) error { return BadInput{fmt.Errorf(format, args...)} }
+
+// Title says what it does.
+func (j Job) Title() string {
+	switch {
+	case j.Watch != nil:
+		return "watch " + j.Watch.URL
+	case j.SignIn:
+		return "sign in at " + j.URL
+	case j.Workflow != "":
+		return "workflow " + j.Workflow
+	}
+	return j.Task
+}
+
+// Check refuses a job that cannot be done, and completes its addresses and the name of its workflow.
+func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
+	j.Task, j.URL = strings.TrimSpace(j.Task), tool.CompleteURL(j.URL)
+	switch browses := j.Workflow != "" || j.Watch != nil; {
+	case j.Task == "" && !browses && !j.SignIn, j.Task != "" && (browses || j.SignIn), browses && j.SignIn:
+		return bad("say what to do: either a task or a workflow")
+	case len(j.Task) > maxTask:
+		return bad("a task has at most %d bytes", maxTask)
+	case (j.URL != "" || j.SignIn) && site.Of(j.URL) == "":
+		return bad("%q is not a web address", j.URL)
+	case j.Save != "" && workflow.CheckName(j.Save) != nil:
+		return BadInput{workflow.CheckName(j.Save)}
+	case len(j.Params) > 0 && j.Workflow == "":
+		return bad("parameters are for a workflow")
+	case j.URL != "" && browses:
+		return bad("a workflow opens its own pages: give an address as one of its parameters")
+	}
+	if j.Watch != nil {
+		j.Watch.URL = tool.CompleteURL(j.Watch.URL)
+		if err := j.Watch.Validate(); err != nil {
+			return BadInput{err}
+		}
+	}
+	plan, err := j.plan(ctx, e)
+	if plan != nil {
+		_, err = plan.Bind(j.Params) // they are kept as given, so that "today" is the day of each run
+	}
+	if err != nil {
+		return BadInput{err}
+	}
+	return nil
+}
+
+// plan checks the job's effects and finds its workflow, which is nil if it has none.
+func (j *Job) plan(ctx context.Context, e *engine.Engine) (plan *library.Plan, err error) {
+	if j.Allow, err = guard.ParseAllow(library.EffectNames(j.Allow)); err != nil || j.Workflow == "" {
+		return nil, err
+	} else if plan, err = e.NewSession(engine.SessionOptions{}).Plan(ctx, j.Workflow); err != nil {
+		return nil, err
+	} else if plan.Entries[0].Origin == library.Loose && e.Store().Shared() {
+		return nil, errors.New("other machines cannot read that file: copy it into the workflows folder of errand's home, and give its name")
+	}
+	j.Workflow = plan.Ref()
+	return plan, nil
+}
+
+func (o order) stored(door, schedule string) store.Order {
+	url := o.URL
+	if o.Watch != nil {
+		url = o.Watch.URL
+	}
+	title := o.Title()
+	if o.Row != nil {
+		title = fmt.Sprintf("%s, row %d of batch %d", title, o.Row.Number, o.Row.Batch)
+	}
+	return store.Order{Door: cmp.Or(door, "serve"), Task: title, URL: url, Schedule: schedule, Job: workflow.Inline(o)}
+}

@@ -1,0 +1,90 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"errand/internal/extract"
+	"errand/internal/workflow"
+)
+
+// yield is what a row that is done has given. Its JSON is a stored format.
+type yield struct {
+	Outputs any            `json:"outputs,omitempty"`
+	Table   *extract.Table `json:"table,omitempty"`
+	Files   []string       `json:"files,omitempty"`
+}
+
+// merger names a batch's columns. One of the page's that has the name of a parameter, or of errand's own, is told from it.
+type merger struct {
+	*extract.Table
+	taken []string
+}
+
+func (m *merger) cell(name string, value any) extract.Cell {
+	if slices.ContainsFunc(m.taken, func(other string) bool { return strings.EqualFold(name, other) }) {
+		name += " (found)"
+	}
+	return extract.Cell{Column: name, Text: workflow.Text(value)}
+}
+
+// Merged is all that a batch has given, in the order of its rows. Each has a line with its parameters, its status
+// and its outputs. If it collected a table, it has such a line for each row of that.
+func (q *Queue) Merged(ctx context.Context, id int64) (*extract.Table, error) {
+	if _, err := q.Store.Batch(ctx, id); err != nil {
+		return nil, err
+	}
+	rows, err := q.Store.Rows(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	m := merger{Table: &extract.Table{}}
+	for _, row := range rows {
+		var params map[string]any
+		var got yield
+		if err := json.Unmarshal([]byte(row.Params), &params); err != nil {
+			return nil, err
+		} else if err := json.Unmarshal([]byte(cmp.Or(row.Outputs, "{}")), &got); err != nil {
+			return nil, err
+		}
+		names := slices.Sorted(maps.Keys(params))
+		m.taken = extract.Distinct(append(slices.Clone(names), "row", "status", "run", "error"))
+		own := m.taken[len(names):]
+		cells := []extract.Cell{{Column: own[0], Text: fmt.Sprint(row.Number)}}
+		for _, name := range names {
+			cells = append(cells, extract.Cell{Column: name, Text: workflow.Text(params[name])})
+		}
+		run := strings.TrimPrefix(fmt.Sprint(row.Run), "0")
+		m.add(append(cells, extract.Cell{Column: own[1], Text: row.Status}, extract.Cell{Column: own[2], Text: run}, extract.Cell{Column: own[3], Text: row.Error}), got)
+	}
+	return m.Table, nil
+}
+
+func (m *merger) add(cells []extract.Cell, got yield) {
+	outputs, _ := got.Outputs.(map[string]any)
+	for _, name := range slices.Sorted(maps.Keys(outputs)) {
+		cells = append(cells, m.cell(name, outputs[name]))
+	}
+	if got.Files != nil {
+		cells = append(cells, m.cell("files", strings.Join(got.Files, "\n")))
+	}
+	if got.Table == nil || len(got.Table.Rows) == 0 {
+		m.Add(cells)
+		return
+	}
+	for _, cell := range cells {
+		m.taken = append(m.taken, cell.Column)
+	}
+	for _, row := range got.Table.Rows {
+		line := slices.Clone(cells)
+		for i, text := range row {
+			line = append(line, m.cell(got.Table.Columns[i], text))
+		}
+		m.Add(line)
+	}
+}

@@ -1,0 +1,196 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/riverqueue/river"
+
+	"errand/agent"
+	"errand/internal/engine"
+	"errand/internal/extract"
+	"errand/internal/guard"
+	"errand/internal/store"
+	"errand/internal/watch"
+	"errand/internal/workflow"
+	"errand/internal/workflow/library"
+	"errand/internal/workflow/replay"
+)
+
+const (
+	// parked is how long a question waits for an answer: for good.
+	parked = 10 * 365 * 24 * time.Hour
+	// maxTries is how often a run is begun before errand takes it for the cause of its own interruptions.
+	maxTries = 25
+)
+
+// outcome is what came of a try at a run.
+type outcome struct {
+	engine.Report
+	// rows is what it collected, and finding what a watch found.
+	rows    *extract.Table
+	finding *watch.Finding
+	// again is true if it is to go back into the queue.
+	again bool
+}
+
+// work does one delivery of a run.
+func (w *Worker) work(ctx context.Context, a *activity) error {
+	job, o, err := load(ctx, w.Store, a.run)
+	switch {
+	case isOver(job, err):
+		return nil
+	case err != nil:
+		return err
+	case job.Status == store.Running: // a try whose end was not written, or one whose process is not yet known to be dead
+		if w.Session(a.run) == nil {
+			err = w.Store.GiveBack(ctx, a.run)
+		}
+		return cmp.Or(err, river.JobSnooze(tick))
+	case job.Unwanted:
+		return w.drop(ctx, a.run, job, o)
+	}
+	turn := &turn{lock: w.thinking, needed: o.Task != ""}
+	defer turn.give()
+	if err := cmp.Or(w.awaitSite(ctx, o), turn.take(ctx)); err != nil {
+		return err
+	}
+	e, release, unready := w.Engines.Get(ctx)
+	journal := w.Store
+	if unready == nil {
+		defer release()
+		journal = e.Store()
+	}
+	run, err := journal.Claim(ctx, a.run, job.Tries)
+	if run == nil {
+		return cmp.Or(err, river.JobSnooze(0))
+	}
+	var result outcome
+	if unready != nil {
+		result.Report = engine.Failure(unready)
+	} else {
+		result = w.try(ctx, a, e, run, job, o, turn)
+	}
+	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errUnwanted); result.again || cutOff && result.Status != agent.Done {
+		return cmp.Or(w.Store.GiveBack(ctx, a.run), river.JobSnooze(0))
+	} else if err := w.conclude(ctx, run, job, o, result); err != nil {
+		return err
+	}
+	if o.Row == nil {
+		w.Log(strings.TrimSpace(fmt.Sprintf("Run %d %s: %s\n%s", a.run, result.Status, job.Task, result.Error)))
+	}
+	return nil
+}
+
+// turn is a run's hold on the model.
+type turn struct {
+	lock         chan struct{}
+	needed, held bool
+}
+
+func (t *turn) take(ctx context.Context) error {
+	if !t.needed || t.held {
+		return nil
+	}
+	select {
+	case t.lock <- struct{}{}:
+		t.held = true
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (t *turn) give() {
+	if t.held {
+		t.held = false
+		<-t.lock
+	}
+}
+
+func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *store.Run, job store.Job, o order, turn *turn) outcome {
+	session := e.NewSession(engine.SessionOptions{
+		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Wait: parked,
+		Ask: func(asking context.Context, q guard.Question) (guard.Reply, error) { // the answer comes by way of the store
+			turn.give()
+			w.complain(w.tellOfQuestion(asking, run.ID, job, o, q))
+			<-asking.Done()
+			return guard.Reply{}, turn.take(ctx)
+		},
+	})
+	show := func(session *engine.Session) {
+		w.mu.Lock()
+		defer w.mu.Unlock()
+		a.session = session
+	}
+	show(session)
+	defer session.Close(context.WithoutCancel(ctx))
+	defer show(nil)
+	result := w.perform(ctx, e, session, job, o)
+	if result.rows = session.Collected(); o.Row != nil {
+		w.heedSite(ctx, session, run.ID, job, o, &result)
+	} else if o.Watch == nil {
+		w.complain(session.KeepCollected(ctx, &result.Report))
+	}
+	w.complain(e.Library.Exchange(context.WithoutCancel(ctx)))
+	return result
+}
+
+func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.Session, job store.Job, o order) outcome {
+	fail := func(err error) outcome { return outcome{Report: engine.Failure(err)} }
+	verdict := replay.Unsaid
+	if job.Tries == o.VerdictAfter {
+		verdict = o.Verdict
+	}
+	if job.Tries-o.VerdictAfter >= maxTries {
+		return fail(fmt.Errorf("it was begun %d times and never got to its end", maxTries))
+	}
+	var plan *library.Plan
+	err := e.Library.Exchange(ctx)
+	if err == nil && o.Workflow != "" {
+		plan, err = session.Plan(ctx, o.Workflow)
+	}
+	// Only a workflow's record says just what is done. A task, or a watch that had an effect, is not begun again unasked.
+	unknown := o.Task != "" && job.Began || o.Watch != nil && engine.Committed(job)
+	switch {
+	case err != nil:
+		return fail(err)
+	case unknown && verdict == replay.Happened:
+		return outcome{Report: engine.Report{Status: agent.Done, Files: []string{}}}
+	case unknown && verdict == replay.Unsaid:
+		return fail(engine.ErrInterrupted)
+	case o.SignIn:
+		return outcome{Report: session.SignIn(ctx, o.URL)}
+	case o.Watch != nil:
+		seen, err := w.Store.Seen(ctx, job.Schedule)
+		if err != nil {
+			return fail(err)
+		}
+		report, finding := session.Watch(ctx, *o.Watch, plan, o.Params, seen)
+		return outcome{Report: report, finding: &finding}
+	case plan != nil:
+		return outcome{Report: session.Continue(ctx, plan, o.Params, job, verdict)}
+	}
+	return outcome{Report: session.Run(ctx, engine.Task{Request: o.Task, URL: o.URL, Fresh: o.Fresh, Save: o.Save})}
+}
+
+// conclude ends a run, with all that follows from that, in one transaction.
+func (q *Queue) conclude(ctx context.Context, run *store.Run, job store.Job, o order, result outcome) error {
+	ctx, result.Run = context.WithoutCancel(ctx), run.ID
+	return q.Store.Atomically(ctx, func(tx *store.Store) error {
+		err := tx.End(ctx, run, store.Ending{Status: string(result.Status), Answer: result.Answer, Error: result.Error, Report: workflow.Inline(result.Report)})
+		switch {
+		case err != nil:
+			return err
+		case o.Row != nil:
+			return q.concludeRow(ctx, tx, *o.Row, result)
+		case job.Schedule != "":
+			return q.concludeScheduled(ctx, tx, job, o, result)
+		}
+		return nil
+	})
+}

@@ -1,0 +1,149 @@
+package server
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"mime"
+	"net/http"
+	"reflect"
+	"strconv"
+
+	"errand/internal/browser"
+	"errand/internal/jobs"
+	"errand/internal/store"
+	"errand/internal/workflow/library"
+)
+
+const (
+	// maxBody is the largest request in bytes, but for a batch's.
+	maxBody      = 1 << 20
+	maxBatchBody = 16 << 20
+	defaultLimit = 50
+	maxLimit     = 1000
+)
+
+// route is one operation. The same values serve it and describe it.
+type route struct {
+	pattern, summary string
+	// in and out are the types of its JSON. media is that of a reply which is not JSON.
+	in, out reflect.Type
+	media   string
+	query   []string
+	serve   func(http.ResponseWriter, *http.Request) error
+}
+
+// nothing is the body of a request or a reply that has nothing to say.
+type nothing struct{}
+
+// call is a route that takes JSON and gives JSON.
+func call[In, Out any](pattern, summary string, do func(*http.Request, In) (Out, error), query ...string) route {
+	return route{pattern: pattern, summary: summary, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](), query: query, serve: func(w http.ResponseWriter, r *http.Request) error {
+		var in In
+		limit := int64(maxBody)
+		if _, large := any(in).(newBatch); large {
+			limit = maxBatchBody
+		}
+		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
+		decoder.DisallowUnknownFields()
+		if err := decoder.Decode(&in); r.ContentLength > limit || errors.As(err, new(*http.MaxBytesError)) {
+			return refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than %d MB", limit>>20)}
+		} else if err != nil && !errors.Is(err, io.EOF) {
+			return badRequest(fmt.Errorf("cannot read the request's JSON: %w", err))
+		}
+		out, err := do(r, in)
+		if err == nil {
+			reply(w, http.StatusOK, out)
+		}
+		return err
+	}}
+}
+
+// get is call for a request with no body.
+func get[Out any](pattern, summary string, do func(*http.Request) (Out, error), query ...string) route {
+	return call(pattern, summary, func(r *http.Request, _ nothing) (Out, error) { return do(r) }, query...)
+}
+
+// act is call on the thing that the path numbers, for a reply with nothing to say.
+func act[In any](pattern, summary string, do func(*http.Request, int64, In) error) route {
+	return call(pattern, summary, func(r *http.Request, in In) (nothing, error) { return nothing{}, do(r, idOf(r), in) })
+}
+
+// download is a route that gives a file. No browser shows it as a page.
+func download(pattern, summary string, do func(*http.Request) (name string, data []byte, err error), query ...string) route {
+	const media = "application/octet-stream"
+	return route{pattern: pattern, summary: summary, media: media, query: query, serve: func(w http.ResponseWriter, r *http.Request) error {
+		name, data, err := do(r)
+		if err == nil {
+			w.Header().Set("Content-Type", media)
+			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
+			_, _ = w.Write(data) // the client has gone
+		}
+		return err
+	}}
+}
+
+// idOf is the number in the path. What is no number gives zero, which nothing has.
+func idOf(r *http.Request) int64 {
+	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
+	return id
+}
+
+func pageOf(r *http.Request) (page store.Page, err error) {
+	page.Limit = defaultLimit
+	for name, into := range map[string]*int64{"limit": &page.Limit, "before": &page.Before} {
+		if text := r.FormValue(name); text != "" {
+			if *into, err = strconv.ParseInt(text, 10, 64); err != nil || *into < 1 || page.Limit > maxLimit {
+				return page, badRequest(fmt.Errorf("%s cannot be %q: limit is from 1 to %d, and before is a number from the list", name, text, maxLimit))
+			}
+		}
+	}
+	return page, nil
+}
+
+// refusal is an error with its status.
+type refusal struct {
+	status int
+	error
+}
+
+func badRequest(err error) error { return withStatus(http.StatusBadRequest, err) }
+
+// conflict is for what cannot be done as things stand.
+func conflict(err error) error { return withStatus(http.StatusConflict, err) }
+
+func withStatus(status int, err error) error {
+	if err == nil || isMissing(err) || errors.Is(err, store.ErrUnwritable) {
+		return err
+	}
+	return refusal{status, err}
+}
+
+func isMissing(err error) bool {
+	return errors.Is(err, store.ErrNotFound) || errors.Is(err, library.ErrNotFound) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, browser.ErrNoPage)
+}
+
+// failure is the body of every error.
+type failure struct {
+	Error string `json:"error"`
+}
+
+func fail(w http.ResponseWriter, err error) {
+	status := http.StatusInternalServerError
+	if refused, ok := errors.AsType[refusal](err); ok {
+		status = refused.status
+	} else if errors.As(err, new(jobs.BadInput)) {
+		status = http.StatusBadRequest
+	} else if isMissing(err) {
+		status = http.StatusNotFound
+	}
+	reply(w, status, failure{err.Error()})
+}
+
+func reply(w http.ResponseWriter, status int, value any) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(value) // the client has gone
+}

@@ -1,0 +1,145 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/engine"
+	"errand/internal/jobs"
+	"errand/internal/store"
+	"errand/internal/workflow/replay"
+)
+
+type runList struct {
+	Runs []store.Summary `json:"runs"`
+}
+
+type queued struct {
+	Run int64 `json:"run"`
+}
+
+type runDetail struct {
+	store.Summary
+	Entries []store.Entry `json:"entries"`
+	Files   []store.File  `json:"files"`
+	// Queued is true for a run that can be cancelled and tried again.
+	Queued bool `json:"of_queue"`
+}
+
+type verdict struct {
+	Happened *bool `json:"happened,omitempty" jsonschema:"Whether the step that is in doubt had its effect"`
+}
+
+type correction struct {
+	Text string `json:"text"`
+}
+
+type saving struct {
+	Name string `json:"name"`
+}
+
+func (s *Server) runRoutes() []route {
+	return []route{
+		get("GET /api/runs", "List runs, the newest first", s.listRuns, "limit", "before", "status", "schedule"),
+		call("POST /api/runs", "Queue a task, a workflow or a sign-in", s.submit),
+		get("GET /api/runs/{id}", "Get a run with its journal and its files", s.showRun),
+		stream("GET /api/runs/{id}/events", "Follow a run from its start: the events are step, state and at last end", s.runEvents),
+		act("POST /api/runs/{id}/cancel", "Cancel a run", func(r *http.Request, id int64, _ nothing) error { return s.Cancel(r.Context(), id) }),
+		act("POST /api/runs/{id}/retry", "Queue a run that did not finish again; it repeats no effect", func(r *http.Request, id int64, v verdict) error {
+			return s.Retry(r.Context(), id, replay.VerdictOf(v.Happened != nil && *v.Happened, v.Happened != nil && !*v.Happened))
+		}),
+		act("POST /api/runs/{id}/corrections", "Add words to a task that is running", func(r *http.Request, id int64, c correction) error {
+			if strings.TrimSpace(c.Text) == "" {
+				return badRequest(errors.New("say what to do differently"))
+			}
+			return conflict(engine.Correct(r.Context(), s.Store, id, c.Text))
+		}),
+		act("POST /api/runs/{id}/save", "Make a workflow of a run that is done", func(r *http.Request, id int64, as saving) error {
+			return s.Engines.Use(r.Context(), func(e *engine.Engine) error {
+				_, err := e.SaveRun(r.Context(), id, engine.Saving{Name: as.Name})
+				return badRequest(err)
+			})
+		}),
+		download("GET /api/runs/{id}/pictures/{name}", "Get a picture of the journal", func(r *http.Request) (string, []byte, error) {
+			data, err := s.Store.Picture(r.Context(), idOf(r), r.PathValue("name"))
+			return r.PathValue("name"), data, badRequest(err)
+		}),
+		download("GET /api/runs/{id}/screen", "Get a JPEG of a running run's page, with nothing masked", func(r *http.Request) (name string, data []byte, err error) {
+			err = s.withSession(r, func(session *engine.Session) (err error) {
+				data, err = session.Screen(r.Context())
+				return err
+			})
+			return "screen.jpg", data, err
+		}),
+		act("POST /api/runs/{id}/takeover", "Have a run hand its page over before its next step, by a question", func(r *http.Request, _ int64, _ nothing) error {
+			return s.withSession(r, func(session *engine.Session) error {
+				session.Want()
+				return nil
+			})
+		}),
+		act("POST /api/runs/{id}/input", "Click or type in a page that is handed over", func(r *http.Request, _ int64, in browser.Input) error {
+			return s.withSession(r, func(session *engine.Session) error { return session.Feed(r.Context(), in) })
+		}),
+	}
+}
+
+func (s *Server) withSession(r *http.Request, use func(*engine.Session) error) error {
+	session := s.Session(idOf(r))
+	if session == nil {
+		return conflict(fmt.Errorf("run %d is not at work in this service's own browser", idOf(r)))
+	}
+	return conflict(use(session))
+}
+
+func (s *Server) listRuns(r *http.Request) (list runList, err error) {
+	page, err := pageOf(r)
+	if err == nil {
+		list.Runs, err = s.Store.Choose(r.Context(), store.Choice{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")})
+	}
+	return list, err
+}
+
+func (s *Server) submit(r *http.Request, job jobs.Job) (q queued, err error) {
+	err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
+		q.Run, err = s.Submit(r.Context(), e, job, "serve")
+		return err
+	})
+	return q, err
+}
+
+func (s *Server) showRun(r *http.Request) (d runDetail, err error) {
+	if d.Summary, d.Entries, err = s.Store.Show(r.Context(), idOf(r)); err != nil {
+		return d, err
+	}
+	job, unread := s.Store.Job(r.Context(), d.ID)
+	d.Queued = job.Job != ""
+	d.Files, err = s.Store.FilesOf(r.Context(), d.ID)
+	return d, errors.Join(err, unread)
+}
+
+type approvalList struct {
+	Questions []store.Question `json:"questions"`
+}
+
+type answer struct {
+	Choice string `json:"choice" jsonschema:"One of the question's choices"`
+	Text   string `json:"text,omitempty" jsonschema:"For a question that wants a text or a code"`
+}
+
+func (s *Server) approvalRoutes() []route {
+	return []route{
+		get("GET /api/approvals", "List the open questions", s.listApprovals),
+		act("POST /api/approvals/{id}", "Answer a question", func(r *http.Request, id int64, a answer) error {
+			_, err := engine.Answer(r.Context(), s.Store, id, store.Answer(a))
+			return conflict(err)
+		}),
+	}
+}
+
+func (s *Server) listApprovals(r *http.Request) (list approvalList, err error) {
+	list.Questions, err = s.Store.Questions(r.Context())
+	return list, err
+}

@@ -1,0 +1,47 @@
+package server
+
+import (
+	"errors"
+	"net/http"
+
+	"errand/internal/engine"
+	"errand/internal/jobs"
+)
+
+type scheduleList struct {
+	Schedules   []jobs.Standing    `json:"schedules"`
+	Undelivered []jobs.Undelivered `json:"undelivered"`
+}
+
+type pause struct {
+	Paused bool `json:"paused"`
+}
+
+func (s *Server) scheduleRoutes() []route {
+	return []route{
+		get("GET /api/schedules", "List the schedules and watches, and the notices that were not delivered", s.listSchedules),
+		call("POST /api/schedules", "Add a schedule or a watch", func(r *http.Request, c jobs.Schedule) (added jobs.Standing, err error) {
+			err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
+				added, err = s.Add(r.Context(), e, c)
+				return err
+			})
+			return added, err
+		}),
+		act("DELETE /api/schedules/{name}", "Remove a schedule", func(r *http.Request, _ int64, _ nothing) error {
+			return s.Store.RemoveSchedule(r.Context(), r.PathValue("name"))
+		}),
+		act("POST /api/schedules/{name}/pause", "Pause a schedule, or let it go on", func(r *http.Request, _ int64, p pause) error {
+			return s.Pause(r.Context(), r.PathValue("name"), p.Paused)
+		}),
+		get("POST /api/schedules/{name}/run", "Queue a run of a schedule now", func(r *http.Request) (queued, error) {
+			id, err := s.RunNow(r.Context(), r.PathValue("name"))
+			return queued{id}, err
+		}),
+	}
+}
+
+func (s *Server) listSchedules(r *http.Request) (scheduleList, error) {
+	schedules, err := s.Schedules(r.Context())
+	undelivered, unread := s.Undelivered(r.Context())
+	return scheduleList{schedules, undelivered}, errors.Join(err, unread)
+}

@@ -1,0 +1,79 @@
+package server
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"errand/internal/engine"
+	"errand/internal/site"
+	"errand/tool"
+)
+
+// ModelSettings choose the service's model. An empty one is the default.
+type ModelSettings struct {
+	Model   string `json:"model" jsonschema:"ollama:NAME or openai:NAME"`
+	URL     string `json:"url"`
+	Context int    `json:"context"`
+	// Key is never given out, and stays only as long as the address does.
+	Key    string `json:"key,omitempty" jsonschema:"Only written; without it the old one stays, unless url changes"`
+	HasKey bool   `json:"has_key,omitempty"`
+}
+
+type modelTrial struct {
+	Model   string `json:"model"`
+	Context int    `json:"context"`
+}
+
+type document map[string]any
+
+func (s *Server) serviceRoutes() []route {
+	return []route{
+		stream("GET /api/events", "Follow the lists runs, approvals, schedules, workflows, batches and files: each is sent at the start, and whenever it changes", s.events, "topics"),
+		get("GET /api/openapi.json", "Get this description", func(*http.Request) (document, error) { return OpenAPI() }),
+		get("GET /api/settings/model", "Get the model's settings", func(*http.Request) (ModelSettings, error) { return s.modelSettings(), nil }),
+		call("PUT /api/settings/model", "Change them, from the moment when no run is at work", s.setModel),
+		get("POST /api/settings/model/trial", "Load the model, to see that it is there", func(r *http.Request) (t modelTrial, err error) {
+			err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
+				if t.Model, t.Context, err = e.TryModel(r.Context()); err != nil {
+					return refusal{http.StatusBadGateway, errors.New(engine.Explain(err))}
+				}
+				return nil
+			})
+			return t, err
+		}),
+		get("POST /api/stop", "Stop the service; the runs that this cuts off go on at its next start", func(*http.Request) (nothing, error) {
+			s.Stop()
+			return nothing{}, nil
+		}),
+	}
+}
+
+func (s *Server) modelSettings() ModelSettings {
+	m := s.Engines.Options().Model
+	return ModelSettings{Model: m.Name, URL: m.URL, Context: m.Context, HasKey: m.Key != ""}
+}
+
+func (s *Server) setModel(_ *http.Request, m ModelSettings) (ModelSettings, error) {
+	m.Model, m.URL = strings.TrimSpace(m.Model), tool.CompleteURL(strings.TrimSpace(m.URL))
+	switch kind, name := engine.SplitModel(m.Model); {
+	case m.URL != "" && site.Of(m.URL) == "":
+		return m, badRequest(fmt.Errorf("%q is not a web address", m.URL))
+	case kind == "openai" && (name == "" || m.URL == ""):
+		return m, badRequest(errors.New("an openai: model needs its name and its server's address"))
+	case m.Context < 0:
+		return m, badRequest(errors.New("the context cannot be negative"))
+	}
+	old := s.Engines.Options().Model
+	m.HasKey = m.Key == "" && m.URL == old.URL
+	if err := s.SaveModel(m); err != nil {
+		return m, err
+	}
+	s.Engines.Change(func(o *engine.Options) {
+		if o.Model.Name, o.Model.URL, o.Model.Context = m.Model, m.URL, m.Context; !m.HasKey {
+			o.Model.Key = m.Key
+		}
+	})
+	return s.modelSettings(), nil
+}

@@ -1,0 +1,144 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"time"
+)
+
+// Waiting is the status of a batch's row that has not been put into the queue.
+const Waiting = "waiting"
+
+// Batch is one as it is stored.
+type Batch struct {
+	ID         int64
+	Definition string
+	Paused     bool
+	Made       time.Time
+}
+
+// Row is one of a batch, numbered from one. Params and Outputs are JSON.
+type Row struct {
+	Batch                  int64
+	Number                 int
+	Site, Params           string
+	Status, Outputs, Error string
+	// Run is zero until it has one.
+	Run int64
+}
+
+// AddBatch returns the new one's number.
+func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id int64, err error) {
+	err = s.Atomically(ctx, func(tx *Store) error {
+		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, s.mask(definition), now())
+		for i := 0; i < len(rows) && err == nil; i++ {
+			_, err = tx.exec(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, id, i+1, rows[i].Site, s.mask(rows[i].Params))
+		}
+		return err
+	})
+	return id, err
+}
+
+func (s *Store) batches(ctx context.Context, rest string, args ...any) ([]Batch, error) {
+	return query(ctx, s, `SELECT id, definition, paused, made FROM batches `+rest,
+		func(b *Batch) []any { return []any{&b.ID, &b.Definition, &b.Paused, instant{&b.Made}} }, args...)
+}
+
+// Batches lists a page of them, the newest first.
+func (s *Store) Batches(ctx context.Context, page Page) ([]Batch, error) {
+	return s.batches(ctx, `WHERE id < ? ORDER BY id DESC LIMIT ?`, page.before(), page.limit())
+}
+
+// Batch returns one. Within Atomically, nobody else changes it or its rows until the end.
+func (s *Store) Batch(ctx context.Context, id int64) (Batch, error) {
+	hold := ""
+	if s.tx != nil {
+		hold = either(s, "", " FOR UPDATE")
+	}
+	found, err := s.batches(ctx, `WHERE id = ?`+hold, id)
+	if err == nil && len(found) == 0 {
+		err = fmt.Errorf("%w batch: %d", ErrNotFound, id)
+	}
+	return first(found), err
+}
+
+// PauseBatch stops further rows from being begun, or lets them.
+func (s *Store) PauseBatch(ctx context.Context, id int64, paused bool) error {
+	_, err := s.exec(ctx, `UPDATE batches SET paused = ? WHERE id = ?`, paused, id)
+	return err
+}
+
+// RemoveBatch cancels the rows that are at work, and leaves its runs in the journal.
+func (s *Store) RemoveBatch(ctx context.Context, id int64) error {
+	return s.Atomically(ctx, func(tx *Store) error {
+		_, err := tx.Batch(ctx, id)
+		if err == nil {
+			_, err = tx.exec(ctx, `UPDATE runs SET unwanted = TRUE WHERE id IN (SELECT run FROM batch_rows WHERE batch = ? AND status = 'running')`, id)
+		}
+		if err == nil {
+			_, err = tx.exec(ctx, `DELETE FROM batches WHERE id = ?`, id)
+		}
+		return err
+	})
+}
+
+// Tally counts a batch's rows by status.
+func (s *Store) Tally(ctx context.Context, id int64) (map[string]int, error) {
+	type count struct {
+		status string
+		rows   int
+	}
+	counts, err := query(ctx, s, `SELECT status, COUNT(*) FROM batch_rows WHERE batch = ? GROUP BY status`, func(c *count) []any { return []any{&c.status, &c.rows} }, id)
+	tally := map[string]int{}
+	for _, c := range counts {
+		tally[c.status] = c.rows
+	}
+	return tally, err
+}
+
+func (s *Store) rows(ctx context.Context, rest string, args ...any) ([]Row, error) {
+	return query(ctx, s, `SELECT batch, number, site, params, status, run, outputs, error FROM batch_rows WHERE batch = ? `+rest,
+		func(r *Row) []any {
+			return []any{&r.Batch, &r.Number, &r.Site, &r.Params, &r.Status, &r.Run, &r.Outputs, &r.Error}
+		}, args...)
+}
+
+// Rows lists a batch's rows in order.
+func (s *Store) Rows(ctx context.Context, batch int64) ([]Row, error) {
+	return s.rows(ctx, `ORDER BY number`, batch)
+}
+
+// NextRow is the first that waits on a site with fewer than perSite rows running. Its Number is zero
+// if there is none, or if the batch has inAll running.
+func (s *Store) NextRow(ctx context.Context, batch int64, perSite, inAll int) (Row, error) {
+	running, err := s.rows(ctx, `AND status = 'running'`, batch)
+	if err != nil || len(running) >= inAll {
+		return Row{}, err
+	}
+	found, err := s.rows(ctx, `AND status = 'waiting' AND site NOT IN
+		(SELECT site FROM batch_rows WHERE batch = ? AND status = 'running' GROUP BY site HAVING COUNT(*) >= ?) ORDER BY number LIMIT 1`, batch, batch, perSite)
+	return first(found), err
+}
+
+// SetRow stores a row's status, run, outputs and error.
+func (s *Store) SetRow(ctx context.Context, r Row) error {
+	_, err := s.exec(ctx, `UPDATE batch_rows SET status = ?, run = ?, outputs = ?, error = ? WHERE batch = ? AND number = ?`, r.Status, r.Run, s.mask(r.Outputs), s.mask(r.Error), r.Batch, r.Number)
+	return err
+}
+
+// TakeTurn lets the caller begin on a site, and keeps others off it for the time of gap. If it is too early, it returns how long to wait.
+func (s *Store) TakeTurn(ctx context.Context, site string, gap time.Duration) (wait time.Duration, err error) {
+	at := now()
+	taken, err := s.exec(ctx, `INSERT INTO site_turns VALUES (?, ?) ON CONFLICT (site) DO UPDATE SET next = excluded.next WHERE site_turns.next <= ?`, site, at+gap.Milliseconds(), at)
+	if taken || err != nil {
+		return 0, err
+	}
+	next, err := column[int64](ctx, s, `SELECT next FROM site_turns WHERE site = ?`, site)
+	return time.Duration(max(1, first(next)-now())) * time.Millisecond, err
+}
+
+// KeepOff lets nobody begin on a site for a time.
+func (s *Store) KeepOff(ctx context.Context, site string, pause time.Duration) error {
+	_, err := s.exec(ctx, `INSERT INTO site_turns VALUES (?, ?) ON CONFLICT (site) DO UPDATE SET next = excluded.next WHERE site_turns.next < excluded.next`, site, now()+pause.Milliseconds())
+	return err
+}

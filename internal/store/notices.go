@@ -1,0 +1,48 @@
+package store
+
+import (
+	"context"
+	"time"
+)
+
+// Notice is a message that has not been delivered. Webhook is empty for the desktop.
+type Notice struct {
+	ID               int64
+	Webhook, Content string
+	Tries            int
+	Error            string
+	Made             time.Time
+}
+
+// AddNotice returns the new one's number.
+func (s *Store) AddNotice(ctx context.Context, webhook, content string) (int64, error) {
+	return s.insert(ctx, `INSERT INTO notices (webhook, content, made) VALUES (?, ?, ?)`, webhook, content, now())
+}
+
+func (s *Store) notices(ctx context.Context, rest string, args ...any) ([]Notice, error) {
+	return query(ctx, s, `SELECT id, webhook, content, tries, error, made FROM notices `+rest,
+		func(n *Notice) []any {
+			return []any{&n.ID, &n.Webhook, &n.Content, &n.Tries, &n.Error, instant{&n.Made}}
+		}, args...)
+}
+
+// Notice returns one, whose ID is zero if it has been delivered.
+func (s *Store) Notice(ctx context.Context, id int64) (Notice, error) {
+	found, err := s.notices(ctx, `WHERE id = ?`, id)
+	return first(found), err
+}
+
+// Undelivered lists the latest of those that have been tried in vain.
+func (s *Store) Undelivered(ctx context.Context, limit int) ([]Notice, error) {
+	return s.notices(ctx, `WHERE tries > 0 ORDER BY id DESC LIMIT ?`, limit)
+}
+
+// Tried records a try at delivering one, which ended with failure.
+func (s *Store) Tried(ctx context.Context, id int64, failure error) (err error) {
+	if failure == nil {
+		_, err = s.exec(ctx, `DELETE FROM notices WHERE id = ?`, id)
+	} else {
+		_, err = s.exec(ctx, `UPDATE notices SET tries = tries + 1, error = ? WHERE id = ?`, failure.Error(), id)
+	}
+	return err
+}

@@ -1,0 +1,139 @@
+package watch
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"image"
+	"image/png"
+	"slices"
+	"strings"
+
+	"errand/internal/extract"
+	"errand/internal/picture"
+)
+
+// without returns the lines that others has no match for. Their order does not count, but their number does.
+func without(lines, others []string, quiet func(string) string) (unmatched, matched []string) {
+	left := map[string]int{}
+	for _, line := range others {
+		left[quiet(line)]++
+	}
+	for _, line := range lines {
+		if key := quiet(line); left[key] > 0 {
+			left[key]--
+			matched = append(matched, line)
+		} else if key != "" {
+			unmatched = append(unmatched, line)
+		}
+	}
+	return unmatched, matched
+}
+
+func marked(mark string, lines []string) (told []string) {
+	for _, line := range lines {
+		told = append(told, mark+line)
+	}
+	return told
+}
+
+func compareLines(old, a, b Sight, quiet func(string) string) (c change, _ error) {
+	onlyFirst, _ := without(a.Lines, b.Lines, quiet)
+	_, steady := without(b.Lines, a.Lines, quiet)
+	c.added, _ = without(steady, old.Lines, quiet)
+	c.removed, _ = without(old.Lines, slices.Concat(b.Lines, onlyFirst), quiet)
+	// A line that was seen before and is in either look stays, or it would be news when it is next in both.
+	wavering, _ := without(old.Lines, slices.Concat(steady, c.removed), quiet)
+	c.told, c.kept.Lines = slices.Concat(marked("- ", c.removed), marked("+ ", c.added)), slices.Concat(steady, wavering)
+	return c, nil
+}
+
+func quietTable(t *extract.Table, quiet func(string) string) *extract.Table {
+	calm := &extract.Table{Columns: t.Columns, Source: "the earlier table"}
+	for _, row := range t.Rows {
+		cells := make([]string, len(row))
+		for i, cell := range row {
+			cells[i] = quiet(cell)
+		}
+		calm.Rows = append(calm.Rows, cells)
+	}
+	return calm
+}
+
+// differences has a line for each row that came or went, and for each cell that changed.
+func (s Spec) differences(old, now *extract.Table, quiet func(string) string) (lines []string, err error) {
+	d, err := extract.Compare(quietTable(now, quiet), quietTable(old, quiet), s.Key)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range d.Rows {
+		key, rest := strings.Join(row[1:1+len(d.Key)], " "), row[1+len(d.Key):]
+		switch row[0] {
+		case "added":
+			lines = append(lines, fmt.Sprintf("+ %s: %s", key, rest[2]))
+		case "missing":
+			lines = append(lines, fmt.Sprintf("- %s: %s", key, rest[1]))
+		default:
+			lines = append(lines, fmt.Sprintf("~ %s, %s: %s → %s", key, rest[0], rest[1], rest[2]))
+		}
+	}
+	return lines, nil
+}
+
+func (s Spec) compareTables(old, a, b Sight, quiet func(string) string) (c change, err error) {
+	first, err := s.differences(old.Table, a.Table, quiet)
+	second, failed := s.differences(old.Table, b.Table, quiet)
+	if err = errors.Join(err, failed); err != nil && s.Key != nil {
+		return c, err
+	} else if err != nil { // no column tells its rows apart, so a row is known by all of it
+		rows := func(sight Sight) Sight { return Sight{Lines: strings.Split(sight.text(), "\n")} }
+		c, _ = compareLines(rows(old), rows(a), rows(b), quiet)
+	} else {
+		_, c.told = without(second, first, strings.TrimSpace)
+		for _, line := range c.told {
+			if line[0] == '-' {
+				c.removed = append(c.removed, line[2:])
+			} else {
+				c.added = append(c.added, line[2:])
+			}
+		}
+	}
+	// While nothing has changed, the old table stays: a row that one look lacked is not news later.
+	if c.kept = old; c.told == nil {
+		return c, nil
+	}
+	data, err := b.Table.Encode(".csv")
+	c.kept, c.files = b, []File{{"rows.csv", data}}
+	return c, err
+}
+
+func comparePictures(old, a, b Sight, _ func(string) string) (c change, err error) {
+	var pictures [3]image.Image
+	for i, sight := range []Sight{old, a, b} {
+		if pictures[i], err = picture.Decode(sight.Picture); err != nil {
+			return c, err
+		}
+	}
+	restless, _ := picture.Compare(pictures[1], pictures[2])
+	regions, outlined := picture.Compare(pictures[0], pictures[2])
+	for _, region := range regions {
+		if !slices.ContainsFunc(restless, func(noise image.Rectangle) bool { return isMostly(region, noise) }) {
+			c.told = append(c.told, fmt.Sprintf("~ %d×%d pixels at %d, %d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
+		}
+	}
+	if c.kept = b; c.told == nil {
+		return c, nil
+	}
+	var encoded bytes.Buffer
+	err = png.Encode(&encoded, outlined)
+	c.files = []File{{"changes.png", encoded.Bytes()}, {"before.png", old.Picture}}
+	return c, err
+}
+
+// noiseReach is how far a change may reach beyond what moved between two looks, in pixels: a clock's
+// minutes stand beside its seconds.
+const noiseReach = 80
+
+func isMostly(region, noise image.Rectangle) bool {
+	return region.Overlaps(noise) && region.In(noise.Inset(-noiseReach))
+}

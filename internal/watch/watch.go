@@ -1,0 +1,168 @@
+// Package watch tells what has changed on a page since it was last seen, and what is only noise.
+package watch
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"time"
+
+	"errand/internal/extract"
+	"errand/internal/site"
+)
+
+// The kinds of thing that are watched.
+const (
+	Text       = "text"
+	Table      = "table"
+	Screenshot = "screenshot"
+)
+
+// maxTold is how many lines of a change are spelled out.
+const maxTold = 20
+
+// Spec says what to watch. Its JSON is a stored format.
+type Spec struct {
+	URL    string   `json:"url"`
+	Kind   string   `json:"kind,omitempty" jsonschema:"text (the default), table or screenshot"`
+	Target string   `json:"target,omitempty" jsonschema:"CSS selector of the part to watch"`
+	When   string   `json:"when,omitempty" jsonschema:"A rule over value, previous, text, added, removed and count; a change is told only if it holds"`
+	Ignore []string `json:"ignore,omitempty" jsonschema:"Regular expressions for text whose changes do not count"`
+	Key    []string `json:"key,omitempty" jsonschema:"Columns that tell a table's rows apart"`
+}
+
+// Sight is one look at the page. It has the field of the watch's kind.
+type Sight struct {
+	Lines   []string       `json:"lines,omitempty"`
+	Table   *extract.Table `json:"table,omitempty"`
+	Picture []byte         `json:"picture,omitempty"`
+}
+
+// File is evidence of a change.
+type File struct {
+	Name string
+	Data []byte
+}
+
+// Finding is what came of a check.
+type Finding struct {
+	// News is true when the person is to be told.
+	News  bool
+	Text  string
+	Files []File
+	// Seen is for the next check. It is a stored format.
+	Seen string
+}
+
+// change is how two new sights, where they agree, differ from an old one. It is none if told is empty.
+type change struct {
+	told           []string
+	added, removed []string
+	files          []File
+	// kept is the sight to compare the next with.
+	kept Sight
+}
+
+// Validate refuses what would fail at every check.
+func (s Spec) Validate() error {
+	if kind := cmp.Or(s.Kind, Text); kind != Text && kind != Table && kind != Screenshot {
+		return fmt.Errorf("a watch is on text, a table or a screenshot, not %q", s.Kind)
+	} else if site.Of(s.URL) == "" {
+		return fmt.Errorf("%q is not a web address", s.URL)
+	} else if s.Key != nil && kind != Table {
+		return errors.New("a key is for a table")
+	} else if kind == Screenshot && (s.When != "" || s.Ignore != nil) {
+		return errors.New("a screenshot has no text for a rule or a pattern: watch a part of the page, or its text")
+	}
+	_, err := s.quieter()
+	_, wrong := s.holds(Sight{}, change{})
+	return cmp.Or(err, wrong)
+}
+
+// Check compares the page with what was seen. It looks twice if the first look differs: what differs between
+// the two, such as an advert or a counter, is noise.
+func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
+	quiet, err := s.quieter()
+	var old Sight
+	if err == nil && seen != "" {
+		err = json.Unmarshal([]byte(seen), &old)
+	}
+	if err != nil {
+		return Finding{}, err
+	}
+	compare := map[string]func(old, a, b Sight, quiet func(string) string) (change, error){Text: compareLines, Table: s.compareTables, Screenshot: comparePictures}[cmp.Or(s.Kind, Text)]
+	a, err := look()
+	if err != nil {
+		return Finding{}, err
+	} else if seen == "" || (old.Table == nil) != (a.Table == nil) {
+		old, seen = a, ""
+	} else if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
+		return Finding{Text: unchanged, Seen: seen}, err
+	}
+	b, err := look()
+	if err != nil {
+		return Finding{}, err
+	}
+	c, err := compare(old, a, b, quiet)
+	if err != nil {
+		return Finding{}, err
+	}
+	return s.finding(seen == "", old, c)
+}
+
+const unchanged = "Nothing has changed."
+
+func (s Spec) finding(first bool, old Sight, c change) (Finding, error) {
+	kept, err := json.Marshal(c.kept)
+	f := Finding{Text: unchanged, Seen: string(kept)}
+	if err != nil || !first && c.told == nil {
+		return f, err
+	} else if first {
+		c = change{kept: c.kept}
+	}
+	holds, err := s.holds(old, c)
+	switch told := c.told; {
+	case first && holds && s.When != "":
+		f.News, f.Text = true, fmt.Sprintf("At the first look, %s already holds.", s.When)
+	case first:
+		f.Text = "This first look is what the next is compared with."
+	default:
+		if len(told) > maxTold {
+			told = append(told[:maxTold:maxTold], fmt.Sprintf("… and %d more", len(told)-maxTold))
+			c.files = append(c.files, File{"changes.txt", []byte(strings.Join(c.told, "\n") + "\n")})
+		}
+		if f.News, f.Text, f.Files = holds, strings.Join(told, "\n"), c.files; !holds {
+			f.Text = fmt.Sprintf("It has changed, but %s does not hold.\n%s", s.When, f.Text)
+		}
+	}
+	return f, err
+}
+
+var figure = regexp.MustCompile(`-?\d+(?:[.,'\x{a0}\x{202f}]\d+)*[万亿]?`)
+
+func (s Sight) text() string {
+	lines := s.Lines
+	if s.Table != nil {
+		for _, row := range s.Table.Rows {
+			lines = append(lines, strings.Join(row, " | "))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// holds puts the watch's rule to a table of one row, so that it reads numbers as every other rule does.
+func (s Spec) holds(old Sight, c change) (bool, error) {
+	text, count := c.kept.text(), len(c.kept.Lines)
+	if c.kept.Table != nil {
+		count = len(c.kept.Table.Rows)
+	}
+	facts := &extract.Table{
+		Columns: []string{"value", "previous", "text", "added", "removed", "count"},
+		Rows:    [][]string{{figure.FindString(text), figure.FindString(old.text()), text, strings.Join(c.added, "\n"), strings.Join(c.removed, "\n"), fmt.Sprint(count)}},
+	}
+	matching, err := facts.Matching(s.When, time.Now())
+	return len(matching) > 0, err
+}
