@@ -1,6 +1,7 @@
 export CGO_ENABLED := 0
 
 TOOLS := $(CURDIR)/.tools
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
@@ -14,8 +15,11 @@ demo: build
 	-bin/errand setup --yes
 	bin/errand demo
 
-# The tests need a browser, Tesseract and Ollama. errand's own set-up installs them, Ollama under .tools.
+# The tests need PostgreSQL, and a browser, Tesseract and Ollama, which errand's own set-up installs, Ollama under .tools.
 test: build
+ifeq ($(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb),)
+	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends postgresql
+endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
 	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) ./...
 
@@ -24,8 +28,10 @@ lint: $(GOLANGCI_LINT) node_modules
 	GOOS=js GOARCH=wasm go build ./agent
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
-	npx tsc --outDir $(TOOLS)/built
-	@diff -r $(TOOLS)/built internal/browser/script/built || { echo 'The built page scripts are out of date: run make scripts'; exit 1; }
+	rm -rf $(TOOLS)/built
+	npx tsc --outDir $(TOOLS)/built/page
+	npx tsc -p internal/server/console/script --outDir $(TOOLS)/built/console
+	@diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
 
 # The built scripts are committed, so that Go alone can build errand.
 scripts: node_modules

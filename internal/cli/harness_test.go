@@ -2,6 +2,7 @@ package cli_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -28,15 +29,17 @@ func TestMain(m *testing.M) {
 
 // person has a home of their own, and by default a model server that is down.
 type person struct {
-	*testing.T
+	testing.TB
 	home  string
 	env   []string
 	input string
+	// program is errand, if that is not to be the test's own.
+	program string
 }
 
-func newPerson(t *testing.T) *person {
+func newPerson(t testing.TB) *person {
 	home := t.TempDir()
-	return &person{T: t, home: home, env: []string{
+	return &person{TB: t, home: home, env: []string{
 		beErrand + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home, "ERRAND_HOME=" + home,
 		"ERRAND_EXECUTABLE_PATH=" + rig.BrowserOptions(t).ExecutablePath, "OLLAMA_HOST=" + rig.DeadURL(),
 	}}
@@ -65,7 +68,7 @@ type process struct {
 
 func (p *person) start(args ...string) *process {
 	self, _ := os.Executable()
-	running := &process{Cmd: exec.CommandContext(p.Context(), self, args...), p: p}
+	running := &process{Cmd: exec.CommandContext(p.Context(), cmp.Or(p.program, self), args...), p: p}
 	running.Env, running.Dir, running.Stdin, running.Stdout, running.Stderr = p.env, p.home, strings.NewReader(p.input), &running.stdout, &running.stderr
 	if err := running.Start(); err != nil {
 		p.Fatal(err)

@@ -58,7 +58,9 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (pruned Pruned, err e
 		FROM runs ORDER BY id DESC`, func(r *run) []any { return []any{&r.id, &r.ended, &r.size, &r.spared} })
 	var total int64
 	for _, r := range runs {
-		r.size += sizeOf(s.pictures(r.id))
+		if !s.Shared() { // there they are among its files
+			r.size += sizeOf(s.pictures(r.id))
+		}
 		if total += r.size; r.spared || (keep.Bytes == 0 || total <= keep.Bytes) && (keep.Age == 0 || now()-r.ended < keep.Age.Milliseconds()) {
 			continue
 		}
@@ -81,6 +83,7 @@ const pruneInterval = time.Hour
 
 // PruneIfDue is Prune, unless that was done lately with the same bounds. The space is used again, and not given back.
 func (s *Store) PruneIfDue(ctx context.Context, keep Retention) error {
+	s.dropCopies()
 	mark := Document{Shelf: "upkeep", Name: "pruned", Content: fmt.Sprint(keep)}
 	last, err := s.Documents(ctx, mark.Shelf)
 	if err != nil || keep == (Retention{}) || len(last) > 0 && last[0].Content == mark.Content && time.Since(last[0].Changed).Abs() < pruneInterval {
@@ -95,4 +98,20 @@ func (s *Store) PruneIfDue(ctx context.Context, keep Retention) error {
 func (s *Store) Compact(ctx context.Context) error {
 	_, err := s.exec(ctx, either(s, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`, `VACUUM`))
 	return err
+}
+
+// copyAge is how long a machine keeps its own copy of a picture that is in a shared database.
+const copyAge = 24 * time.Hour
+
+func (s *Store) dropCopies() {
+	if !s.Shared() {
+		return
+	}
+	folder := filepath.Join(s.home, picturesFolder)
+	entries, _ := os.ReadDir(folder) // there may be none yet
+	for _, entry := range entries {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > copyAge {
+			_ = os.RemoveAll(filepath.Join(folder, entry.Name())) // it is tried again
+		}
+	}
 }

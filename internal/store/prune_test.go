@@ -4,11 +4,15 @@ import (
 	"errors"
 	"fmt"
 	"testing"
+
+	"errand/internal/rig"
 )
 
-func TestTheOldestGoFirstButNotThoseInDoubt(t *testing.T) {
-	s := mustOpen(t, t.TempDir())
-	for i, state := range []string{"", `{"doubt": {"summary": "pay"}}`, `{"row": 0}`, "running", "", ""} {
+func TestTheOldestGoFirstButNotThoseInDoubt(t *testing.T) { rig.EachDatabase(t, testPruning) }
+
+func testPruning(t *testing.T, database string) {
+	s := mustConnect(t, t.TempDir(), database)
+	for i, state := range []string{"", `{"doubt": {"summary": "pay\u0000"}}`, `{"row": 0}`, "running", "", ""} {
 		run, err := s.StartRun(t.Context(), "run", "task", "")
 		if err != nil {
 			t.Fatal(err)

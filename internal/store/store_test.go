@@ -13,9 +13,11 @@ import (
 	"errand/tool"
 )
 
-func mustOpen(t *testing.T, home string) *Store {
+func mustOpen(t *testing.T, home string) *Store { return mustConnect(t, home, "") }
+
+func mustConnect(t testing.TB, home, database string) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), home)
+	s, err := Connect(t.Context(), home, database)
 	if err != nil {
 		t.Fatal(err)
 	}

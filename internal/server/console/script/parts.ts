@@ -1,0 +1,103 @@
+// The pieces that the pages are made of.
+
+import { Refusal } from './api.js';
+import { type Child, fill, h, svg } from './dom.js';
+import type { Status } from './shapes.js';
+import { t, type Words } from './words.js';
+
+/** A page's content. The signal ends when the person leaves, and the rest is from its address. */
+export type Page = (signal: AbortSignal, ...rest: string[]) => Child | Promise<Child>;
+
+export const link = (...parts: (string | number)[]): string => `#/${parts.map(encodeURIComponent).join('/')}`;
+
+export function go(...parts: (string | number)[]): void {
+  location.hash = link(...parts);
+}
+
+export const explain = (error: unknown): string => (error instanceof Refusal ? error.message : t('The service does not answer.'));
+
+export function toast(text: string, tone: 'good' | 'bad' = 'good'): void {
+  const note = h('p', { class: `toast ${tone}` }, text);
+  document.getElementById('toasts')?.append(note);
+  setTimeout(() => note.remove(), tone === 'bad' ? 12_000 : 4000);
+}
+
+/** Runs an action once at a time. The element is not disabled meanwhile, which would take the focus from it. */
+async function attempt(element: Element, action: () => unknown, report: (text: string) => void): Promise<void> {
+  if (element.ariaBusy) return;
+  element.ariaBusy = 'true';
+  try {
+    await action();
+  } catch (error) {
+    report(explain(error));
+  }
+  element.ariaBusy = null;
+}
+
+export function button(label: string, action: () => unknown, kind: '' | 'primary' | 'danger' = ''): HTMLButtonElement {
+  const element = h('button', { type: 'button', class: kind }, label);
+  element.onclick = () => attempt(element, action, (text) => toast(text, 'bad'));
+  return element;
+}
+
+export const submit = (label: string): HTMLButtonElement => h('button', { class: 'primary' }, label);
+export const actions = (...children: Child[]): HTMLElement => h('div', { class: 'actions' }, children);
+
+/** A form whose refusal stands in it, with all that was typed. */
+export function form(action: (values: FormData) => unknown, ...children: Child[]): HTMLFormElement {
+  const refusal = h('p', { class: 'note bad', role: 'alert' });
+  const element = h('form', {}, children, refusal);
+  element.onsubmit = (event) => {
+    event.preventDefault();
+    fill(refusal);
+    void attempt(element, () => action(new FormData(element)), (text) => fill(refusal, text).scrollIntoView({ block: 'nearest' }));
+  };
+  return element;
+}
+
+export function valueOf(values: FormData, name: string): string {
+  const value = values.get(name);
+  return typeof value === 'string' ? value : '';
+}
+
+export const field = (label: string, control: Element, hint?: string): HTMLElement =>
+  h('label', { class: 'field' }, h('span', {}, label), control, hint && h('small', {}, hint));
+
+export const select = (name: string, options: [value: string, label: string][], chosen?: string): HTMLSelectElement =>
+  h('select', { name }, options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)));
+
+/** Shows a form above the page. It closes once the action has succeeded. */
+export function dialog(title: string, confirm: string, action: (values: FormData) => unknown, ...children: Child[]): void {
+  const element = h('dialog', { 'aria-label': title }, h('h2', {}, title));
+  const done = async (values: FormData): Promise<void> => {
+    await action(values);
+    element.close();
+  };
+  element.append(form(done, children, actions(submit(confirm), button(t('Cancel'), () => element.close()))));
+  element.onclose = () => element.remove();
+  document.body.append(element);
+  element.showModal();
+}
+
+const statusWords: Record<Status, Words> = {
+  queued: 'Queued', waiting: 'Waiting', running: 'Running', done: 'Done', failed: 'Failed', needs_human: 'Needs you', cancelled: 'Cancelled',
+};
+
+export const statusName = (status: Status): string => t(statusWords[status]);
+export const badge = (status: Status, text = statusName(status)): HTMLElement => h('span', { class: `badge ${status}` }, text);
+
+export const heading = (title: string, ...tools: Child[]): HTMLElement => h('header', {}, h('h1', { title }, title), actions(tools));
+export const card = (...children: Child[]): HTMLElement => h('section', { class: 'card' }, children);
+export const empty = (text: string): HTMLElement => h('p', { class: 'empty' }, text);
+
+export const facts = (...pairs: [name: string, value: Child][]): HTMLElement =>
+  h('dl', { class: 'facts' }, pairs.map(([name, value]) => value && h('div', {}, h('dt', {}, name), h('dd', {}, value))));
+
+export function table(columns: string[], body: HTMLElement, kind = ''): HTMLElement {
+  return h('div', { class: `sheet ${kind}` }, h('table', {}, h('thead', {}, h('tr', {}, columns.map((name) => h('th', { scope: 'col' }, name)))), body));
+}
+
+export const row = (...cells: Child[]): HTMLElement => h('tr', {}, cells.map((cell) => h('td', {}, cell)));
+export const emptyRow = (text: string): HTMLElement => h('tr', {}, h('td', { colspan: 9 }, empty(text)));
+
+export const icon = (outline: string): SVGElement => svg('svg', { class: 'icon', viewBox: '0 0 20 20', 'aria-hidden': 'true' }, svg('path', { d: outline }));
