@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -50,7 +51,7 @@ func (s *shop) seen() (opened, ordered []string) {
 
 // stock gives the person the workflows read and ask, and returns a file with the addresses of so many items.
 func (s *shop) stock(p *person, items int) string {
-	const read = "format: 1\nparams: {page: {type: url}}\noutputs: {code: '{{item.code}}'}\nsteps:\n  - {tool: browser_navigate, args: {url: '{{page}}'}}\n  - {extract: {code: Code}, save: item}\n"
+	const read = "format: 1\nsites: ['{{url}}']\nparams: {url: {type: url}}\noutputs: {code: '{{item.code}}'}\nsteps:\n  - {tool: browser_navigate, args: {url: '{{url}}'}}\n  - {extract: {code: Code}, save: item}\n"
 	p.write("workflows/read.yaml", "name: read\n"+read)
 	p.write("workflows/ask.yaml", "name: ask\neffects: [send]\n"+read+"  - {tool: browser_click, target: {name: Send enquiry}, effect: send, expect: {text: received}}\n")
 	var lines strings.Builder
@@ -81,18 +82,17 @@ func (p *person) merged(batch string) (rows []map[string]string) {
 func TestAKilledBatchRepeatsNoEffect(t *testing.T) {
 	rig.EachDatabase(t, func(t *testing.T, database string) {
 		p, s := personOn(t, database), newShop(t)
-		var reached sync.WaitGroup
-		reached.Add(2)
+		var reached atomic.Int32
 		s.hook = func(_ http.ResponseWriter, r *http.Request) bool {
 			held := r.Method+r.PathValue("n") == "POST2" || r.Method+r.PathValue("n") == "GET3"
 			if held {
-				reached.Done()
+				reached.Add(1)
 				<-r.Context().Done()
 			}
 			return held
 		}
 		first := p.start("batch", "run", "ask", s.stock(p, 5), "--allow", "send")
-		reached.Wait()
+		rig.Eventually(t, "one row to be sending, and one to be loading", func() bool { return reached.Load() == 2 })
 		first.kill()
 		s.mu.Lock()
 		s.hook = nil

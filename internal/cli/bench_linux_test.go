@@ -137,7 +137,7 @@ func BenchmarkContexts(b *testing.B) {
 func BenchmarkService(b *testing.B) {
 	p, s := personOn(b, "").built(), newShop(b)
 	s.stock(p, 0)
-	p.run(0, "schedule", "add", "read", "--set", "page="+s.URL+"/item/1", "--every", "7d")
+	p.run(0, "schedule", "add", "read", "--set", "url="+s.URL+"/item/1", "--every", "7d")
 	_, address := p.serve("--idle", "5s")
 	rest := func(name string) {
 		time.Sleep(10 * time.Second)
@@ -161,7 +161,7 @@ func BenchmarkService(b *testing.B) {
 func runBatch(b *testing.B, address service.Address, s *shop, pages int) {
 	var rows []map[string]string
 	for i := range pages {
-		rows = append(rows, map[string]string{"page": fmt.Sprint(s.URL, "/item/", i)})
+		rows = append(rows, map[string]string{"url": fmt.Sprint(s.URL, "/item/", i)})
 	}
 	var progress jobs.Progress
 	if err := address.Call(b.Context(), http.MethodPost, "/api/batches", map[string]any{"workflow": "read", "per_site": 4, "rows": rows}, &progress); err != nil {

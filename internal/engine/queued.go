@@ -49,7 +49,7 @@ func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[s
 			} else if state.Doubt == nil {
 				verdict = replay.Unsaid
 			} else if verdict == replay.Unsaid {
-				return personsCall{fmt.Sprintf("%s %s: look on the site, then run `errand runs retry %d` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, report.Run)}
+				return personsCall{fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, s.resumption(report.Run))}
 			}
 			if err := state.Resume(plan.Plan, verdict); err != nil {
 				return err
@@ -57,6 +57,14 @@ func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[s
 		}
 		return s.replay(ctx, plan, state, report)
 	})
+}
+
+// resumption is the command that goes on with a run.
+func (s *Session) resumption(run int64) string {
+	if queued := s.options.Run; queued != nil && queued.ID == run {
+		return fmt.Sprint("errand runs retry ", run)
+	}
+	return fmt.Sprint("errand workflow resume ", run)
 }
 
 // Throttled reports whether the site has told the session to slow down, and for how long if it said.

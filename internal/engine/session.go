@@ -44,6 +44,8 @@ type SessionOptions struct {
 	Wait time.Duration
 	// Run, if not nil, is a run of the queue in which all is recorded. The caller ends it. Its files go into a folder of its own.
 	Run *store.Run
+	// Illustrated has a picture taken after each call, and not only at effects and failures.
+	Illustrated bool
 
 	// A session for a subtask has a parent, whose cookies are its state.
 	parent *Session

@@ -111,9 +111,9 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 	case untouched:
 		return harmlessFailure{err}
 	case runner.State.Doubt != nil:
-		return fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `errand workflow resume %d` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), report.Run)
+		return fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), s.resumption(report.Run))
 	case runner.State.Commits > 0 || len(state.Rows) > 1:
-		return fmt.Errorf("%w. `errand workflow resume %d` goes on, and repeats nothing that is done", err, report.Run)
+		return fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))
 	}
 	return err
 }

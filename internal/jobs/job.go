@@ -116,14 +116,18 @@ func (j *Job) plan(ctx context.Context, e *engine.Engine) (plan *library.Plan, e
 	return plan, nil
 }
 
-func (o order) stored(door, schedule string) store.Order {
-	url := o.URL
-	if o.Watch != nil {
-		url = o.Watch.URL
+// start is the address that it names, if any.
+func (j Job) start() string {
+	if j.Watch != nil {
+		return j.Watch.URL
 	}
+	return j.URL
+}
+
+func (o order) stored(door, schedule string) store.Order {
 	title := o.Title()
 	if o.Row != nil {
 		title = fmt.Sprintf("%s, row %d of batch %d", title, o.Row.Number, o.Row.Batch)
 	}
-	return store.Order{Door: cmp.Or(door, "serve"), Task: title, URL: url, Schedule: schedule, Job: workflow.Inline(o)}
+	return store.Order{Door: cmp.Or(door, "serve"), Task: title, URL: o.start(), Schedule: schedule, Job: workflow.Inline(o)}
 }

@@ -54,16 +54,18 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	case job.Unwanted:
 		return w.drop(ctx, a.run, job, o)
 	}
-	turn := &turn{lock: w.thinking, needed: o.Task != ""}
-	defer turn.give()
-	if err := cmp.Or(w.awaitSite(ctx, o), turn.take(ctx)); err != nil {
+	if err := w.awaitSite(ctx, o); err != nil {
 		return err
 	}
 	e, release, unready := w.Engines.Get(ctx)
-	journal := w.Store
+	journal, turn := w.Store, &turn{held: &w.held, run: a.run}
 	if unready == nil {
 		defer release()
-		journal = e.Store()
+		journal, turn.needs = e.Store(), o.needs(ctx, e)
+	}
+	defer turn.give()
+	if err := turn.take(ctx); err != nil {
+		return err
 	}
 	run, err := journal.Claim(ctx, a.run, job.Tries)
 	if run == nil {
@@ -86,35 +88,9 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	return nil
 }
 
-// turn is a run's hold on the model.
-type turn struct {
-	lock         chan struct{}
-	needed, held bool
-}
-
-func (t *turn) take(ctx context.Context) error {
-	if !t.needed || t.held {
-		return nil
-	}
-	select {
-	case t.lock <- struct{}{}:
-		t.held = true
-		return nil
-	case <-ctx.Done():
-		return context.Cause(ctx)
-	}
-}
-
-func (t *turn) give() {
-	if t.held {
-		t.held = false
-		<-t.lock
-	}
-}
-
 func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *store.Run, job store.Job, o order, turn *turn) outcome {
 	session := e.NewSession(engine.SessionOptions{
-		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Wait: parked,
+		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Illustrated: o.Row == nil, Wait: parked,
 		Ask: func(asking context.Context, q guard.Question) (guard.Reply, error) { // the answer comes by way of the store
 			turn.give()
 			w.complain(w.tellOfQuestion(asking, run.ID, job, o, q))

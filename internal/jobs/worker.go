@@ -56,10 +56,9 @@ type Worker struct {
 	// Log hears of each run's end, and of trouble that no run records.
 	Log func(string)
 
-	// thinking is held by the run that has the model, since one on a laptop serves one task at a time.
-	thinking chan struct{}
-	mu       sync.Mutex
-	active   map[int64]*activity // by River's number for the job
+	held   holdings
+	mu     sync.Mutex
+	active map[int64]*activity // by River's number for the job
 	// idle holds the deliveries that River took to be at work here in the last round, and that were not.
 	idle    map[int64]bool
 	trouble string
@@ -78,7 +77,7 @@ func (w *Worker) Run(ctx context.Context, started func()) error {
 	if err != nil {
 		return err
 	}
-	w.thinking, w.active = make(chan struct{}, 1), map[int64]*activity{}
+	w.active = map[int64]*activity{}
 	config := &river.Config{
 		ID: self, Logger: slog.New(slog.DiscardHandler), Workers: river.NewWorkers(), JobTimeout: -1, FetchCooldown: fetchCooldown,
 		CompletedJobRetentionPeriod: keepDelivered, CancelledJobRetentionPeriod: keepDelivered,

@@ -46,7 +46,7 @@ func (v visitor) do(verb string, pairs ...any) tool.Result {
 
 func (v visitor) sees(parts ...string) {
 	v.Helper()
-	for deadline := time.Now().Add(time.Minute); ; time.Sleep(50 * time.Millisecond) {
+	for deadline := time.Now().Add(30 * time.Second); ; time.Sleep(50 * time.Millisecond) {
 		page := v.do("snapshot", "budget", 0).Text
 		if !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(page, part) }) {
 			return
@@ -125,9 +125,10 @@ func TestFromATaskToASchedule(t *testing.T) {
 
 func TestSigningInThroughThePicture(t *testing.T) {
 	t.Parallel()
-	site := rig.NewSite(t, map[string]string{"/": `<form action=/in><input name=word style="position: fixed; left: 45%; top: 45%; width: 10%; height: 10%"></form>`})
+	site := rig.NewSite(t, map[string]string{"/": `<form action=/in><input name=word style="position: fixed; left: 45%; top: 20%; width: 10%; height: 60%"></form>`})
 	site.HandleFunc("/in", func(w http.ResponseWriter, r *http.Request) {
 		http.SetCookie(w, &http.Cookie{Name: "word", Value: fmt.Sprintf("%x", r.FormValue("word")), MaxAge: 600})
+		fmt.Fprint(w, `<script src=/report.js></script><script>report('in')</script>`)
 	})
 	inbox := make(chan string, 9)
 	site.HandleFunc("/inside", func(_ http.ResponseWriter, r *http.Request) { inbox <- r.Header.Get("Cookie") })
@@ -139,7 +140,7 @@ func TestSigningInThroughThePicture(t *testing.T) {
 	v.sees("You have the page", "The browser’s page")
 	v.do("click", "target", ".screen textarea")
 	v.presses("a", "B", "x", "Backspace", "!", "李", "Enter")
-	rig.Eventually(t, "the sign-in", func() bool { return strings.Contains(s.Session(1).URL(), "/in") })
+	rig.Eventually(t, "the sign-in", func() bool { return site.Reports() != nil })
 	v.presses("Escape", "Enter")
 	v.sees("The last picture")
 	rig.Contains(t, s.ask("POST /api/runs/1/input", `{"kind": "text", "text": "late"}`), "409 ")
@@ -154,7 +155,7 @@ func TestDataAndSettingsByKeyboardAndInChinese(t *testing.T) {
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/{n}": "<table><tr><th>Name<th>Qty<tr><td>&lt;i>茶&lt;/i><td>1<tr><td>Oats<td>2</table>"})
 	s := serve(t, "")
-	s.keep("list", "params: {page: {type: url}}\nsteps: [{tool: browser_navigate, args: {url: '{{page}}'}}, {tool: browser_extract}]\n")
+	s.keep("list", "sites: ['{{url}}']\nparams: {url: {type: url}}\nsteps: [{tool: browser_navigate, args: {url: '{{url}}'}}, {tool: browser_extract}]\n")
 	v := visit(t, s.url+"/#token="+token)
 	v.clicks("Workflows", "list", "Run for a list…")
 	v.do("type", "target", "dialog textarea", "text", site.URL+"/a\n\n"+site.URL+"/b\n")

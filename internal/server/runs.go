@@ -1,6 +1,7 @@
 package server
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -25,8 +26,7 @@ type runDetail struct {
 	store.Summary
 	Entries []store.Entry `json:"entries"`
 	Files   []store.File  `json:"files"`
-	// Queued is true for a run that can be cancelled and tried again.
-	Queued bool `json:"of_queue"`
+	Job     *jobs.Job     `json:"job,omitempty" jsonschema:"Only for a run of the queue, which can be cancelled and tried again"`
 }
 
 type verdict struct {
@@ -115,7 +115,9 @@ func (s *Server) showRun(r *http.Request) (d runDetail, err error) {
 		return d, err
 	}
 	job, unread := s.Store.Job(r.Context(), d.ID)
-	d.Queued = job.Job != ""
+	if job.Job != "" {
+		unread = json.Unmarshal([]byte(job.Job), &d.Job)
+	}
 	d.Files, err = s.Store.FilesOf(r.Context(), d.ID)
 	return d, errors.Join(err, unread)
 }

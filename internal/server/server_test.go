@@ -140,12 +140,25 @@ func TestEventsTellOfARunAndItsFile(t *testing.T) {
 		s.keep("list", "sites: ['"+site.URL+"']\nsteps:\n  - {tool: browser_navigate, args: {url: '"+site.URL+"'}}\n  - {tool: browser_extract}\n")
 		rig.Contains(t, s.ask("POST /api/runs", `{"workflow": "list"}`), `{"run":1}`)
 		rig.Contains(t, s.ask("GET /api/runs/1/events", ""), "event: step\ndata: {\"kind\":\"tool\",\"name\":\"browser_extract\"", "event: end", `"verified":true`)
-		rig.Contains(t, s.ask("GET /api/files/1/export?format=csv", ""), "'=茶,1")
+		rig.Contains(t, s.ask(fmt.Sprintf("GET /api/files/%d/export?format=csv", must(s.Store.FilesOf(t.Context(), 1))[0].ID), ""), "'=茶,1")
 		defer time.AfterFunc(time.Minute, func() { _ = lists.Body.Close() }).Stop()
 		for heard, chunk := "", make([]byte, 4096); !strings.Contains(heard, `"status":"done"`) || !strings.Contains(heard, `"name":"list"`) || !strings.Contains(heard, `"name":"rows.csv"`); {
 			heard += string(chunk[:must(lists.Body.Read(chunk))])
 		}
 	})
+}
+
+func TestRunsOnOneSiteTakeTurns(t *testing.T) {
+	t.Parallel()
+	s, site := serve(t, ""), rig.NewSite(t, map[string]string{"/{page}": `<script>report(location.search)</script>`})
+	s.keep("two", "sites: ['"+site.URL+"']\nparams: {n: {}}\nsteps:\n"+strings.Repeat("  - {tool: browser_navigate, args: {url: '"+site.URL+"/a?{{n}}'}}\n", 3))
+	for _, n := range "12" {
+		s.ask("POST /api/runs", `{"workflow": "two", "params": {"n": "`+string(n)+`"}}`)
+	}
+	rig.Contains(t, s.ask("GET /api/runs/1/events", "")+s.ask("GET /api/runs/2/events", ""), `"pictures":["3.jpg"]`)
+	if got := strings.Join(site.Reports(), ""); got != "?1?1?1?2?2?2" && got != "?2?2?2?1?1?1" {
+		t.Error(got)
+	}
 }
 
 func TestAKeyIsNeitherShownNorSentToAnotherServer(t *testing.T) {

@@ -41,6 +41,11 @@ func TestAnIconThatOnlyAStyleDraws(t *testing.T) {
 	u.reported("pinned")
 }
 
+func TestADropCapIsReadOnce(t *testing.T) {
+	u := visit(t, `<style>p::first-letter { font-size: 3em; float: left }</style><p>Once upon a time</p>`)
+	u.sees(u.view(), "\nOnce upon a time", "!\nO\n")
+}
+
 func TestOddBoxes(t *testing.T) {
 	u := visit(t, `<p style="width: 22ch; font-family: monospace"><a href=# onclick="report('other')">aaaaaaaaaaaaaaa</a>
 		<a href=# onclick="report('wrapped')">bus times</a> <a href=# onclick="report('other')">bbbbbbbbbbbbbb</a></p>

@@ -152,7 +152,7 @@ func (d *document) readLayout(layout *domsnapshot.LayoutTreeSnapshot) {
 			b := layout.Bounds[i]
 			n.laidOut, n.styles, n.box = true, layout.Styles[i], Rect{b[0], b[1], b[2], b[3]}
 		}
-		if !n.isText() { // generated content, which has an entry for each of its parts
+		if !n.isText() && n.tag != "::first-letter" { // generated content, which has an entry for each of its parts. A first letter is in its text too
 			n.text += d.text(layout.Text[i])
 		}
 	}

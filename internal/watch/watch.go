@@ -78,7 +78,8 @@ func (s Spec) Validate() error {
 		return errors.New("a screenshot has no text for a rule or a pattern: watch a part of the page, or its text")
 	}
 	_, err := s.quieter()
-	_, wrong := s.holds(Sight{}, change{})
+	sample := Sight{Lines: []string{"1"}}
+	_, wrong := s.holds(sample, change{kept: sample})
 	return cmp.Or(err, wrong)
 }
 
@@ -98,7 +99,7 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	} else if seen == "" || (old.Table == nil) != (a.Table == nil) {
-		old, seen = a, ""
+		old, seen = Sight{Table: a.Table, Picture: a.Picture}, "" // of its lines, only those count that the second look has too
 	} else if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
 		return Finding{Text: unchanged, Seen: seen}, err
 	}
@@ -121,9 +122,12 @@ func (s Spec) finding(first bool, old Sight, c change) (Finding, error) {
 	if err != nil || !first && c.told == nil {
 		return f, err
 	} else if first {
-		c = change{kept: c.kept}
+		c, old = change{kept: c.kept}, c.kept
 	}
-	holds, err := s.holds(old, c)
+	holds, unfit := s.holds(old, c)
+	if unfit != nil { // as when a number has given way to words. To be silent might hide just what is waited for
+		holds, c.told = !first, append([]string{fmt.Sprintf("It cannot be said whether %s holds.", s.When)}, c.told...)
+	}
 	switch told := c.told; {
 	case first && holds && s.When != "":
 		f.News, f.Text = true, fmt.Sprintf("At the first look, %s already holds.", s.When)
@@ -138,7 +142,7 @@ func (s Spec) finding(first bool, old Sight, c change) (Finding, error) {
 			f.Text = fmt.Sprintf("It has changed, but %s does not hold.\n%s", s.When, f.Text)
 		}
 	}
-	return f, err
+	return f, nil
 }
 
 var figure = regexp.MustCompile(`-?\d+(?:[.,'\x{a0}\x{202f}]\d+)*[万亿]?`)

@@ -54,13 +54,17 @@ func TestText(t *testing.T) {
 		{Spec{When: "value < 80"}, "$85.00 » $79.50", true, "+ $79.50"},
 		{Spec{When: "value < 80"}, "¥79", true, "already holds"},
 		{Spec{When: "value < previous"}, "¥1,200 » ¥900", true, "+ ¥900"},
+		{Spec{When: "value < previous"}, "Sold out » ¥900", true, "cannot be said"},
+		{Spec{When: "value < 80"}, "$85 » Sold out", true, "+ Sold out"},
 		{Spec{When: `added contains "有货"`}, "缺货 » 有货", true, "+ 有货"},
 	} {
 		var checks [][]Sight
 		for check := range strings.SplitSeq(c.checks, " » ") {
 			checks = append(checks, texts(check))
 		}
-		if f := last(t, c.spec, checks...); f.News != c.news || !strings.Contains(f.Text, c.want) || strings.Contains(f.Text, "Ad ") {
+		if c.spec.URL = "https://example.com"; c.spec.Validate() != nil {
+			t.Error(c.spec.Validate())
+		} else if f := last(t, c.spec, checks...); f.News != c.news || !strings.Contains(f.Text, c.want) || strings.Contains(f.Text, "Ad ") {
 			t.Errorf("%s: got %v, %q; want %v, %q", c.checks, f.News, f.Text, c.news, c.want)
 		}
 	}

@@ -60,8 +60,13 @@ export function valueOf(values: FormData, name: string): string {
   return typeof value === 'string' ? value : '';
 }
 
-export const field = (label: string, control: Element, hint?: string): HTMLElement =>
-  h('label', { class: 'field' }, h('span', {}, label), control, hint && h('small', {}, hint));
+let fields = 0;
+
+export function field(label: string, control: Element, hint?: string): HTMLElement {
+  control.id = `field-${++fields}`;
+  if (hint) control.setAttribute('aria-describedby', `hint-${fields}`);
+  return h('div', { class: 'field' }, h('label', { for: control.id }, label), control, hint && h('small', { id: `hint-${fields}` }, hint));
+}
 
 export const select = (name: string, options: [value: string, label: string][], chosen?: string): HTMLSelectElement =>
   h('select', { name }, options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)));

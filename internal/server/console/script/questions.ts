@@ -21,7 +21,6 @@ export function questionCard(q: Question, away: boolean): HTMLElement {
       h('h3', {}, t(q.kind === 'consent' ? 'May errand do this?' : 'Over to you'), h('small', {}, q.site)),
       h('p', { class: 'text' }, q.text.replace(`\nPicture: ${q.picture}`, '')),
       !q.waiting && h('small', {}, t('Its run has gone on. Your answer counts for the next try.')),
-      q.kind !== 'consent' && reply,
-      actions(choices, away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))),
+      actions(q.kind !== 'consent' && reply, choices, away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))),
     away && q.picture && picture);
 }

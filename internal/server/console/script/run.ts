@@ -72,10 +72,10 @@ export const runPage: Page = async (signal, number = '') => {
   const [toolbar, overview, result, questions] = [actions(), h('div'), h('div', { class: 'stack', 'aria-live': 'polite' }), h('div', { class: 'stack', 'aria-live': 'polite' })];
   const steps = h('ol', { class: 'steps', 'aria-label': t('Steps'), tabindex: 0 });
   const correction = correctionForm(first.run);
-  const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, false));
-  let lastPicture: string | undefined;
-  let thinks = false;
   correction.hidden = true;
+  const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, false));
+  const working = h('div', { hidden: true }, badge('running', t('Working on the next step')));
+  let lastPicture: string | undefined;
   void follow(`runs/${first.run}/events`, signal, {
     open: () => fill(steps),
     step: (step) => {
@@ -84,24 +84,23 @@ export const runPage: Page = async (signal, number = '') => {
       lastPicture = step.pictures?.at(-1) ?? lastPicture;
       steps.append(stepItem(step, (picture) => screen.show(picture, t('Step {0}', place))));
       if (atEnd) steps.scrollTop = steps.scrollHeight;
-      thinks ||= step.kind === 'model';
-      correction.hidden = !thinks;
     },
     state: ({ run, questions: open }) => {
       showQuestions(open);
+      correction.hidden = run.status !== 'running' || (first.job !== undefined && !first.job.task);
+      working.hidden = run.status !== 'running' || open.length > 0;
       fill(overview, summary(run, open.length > 0));
-      fill(toolbar, tools(run, first.of_queue, open.length > 0));
-      if (run.status === 'running' && first.of_queue) screen.watch(open.some((q) => q.kind !== 'consent'));
+      fill(toolbar, tools(run, first.job !== undefined, open.length > 0));
+      if (run.status === 'running' && first.job !== undefined) screen.watch(open.some((q) => q.kind !== 'consent'));
       else screen.show(lastPart(run.screenshot) || lastPicture, t(run.status === 'queued' ? 'Queued' : 'The last picture'));
     },
     end: (report) => {
-      correction.hidden = true;
       void call<RunDetail>('GET', `runs/${first.run}`).then((run) => {
         fill(overview, summary(run, false, report));
-        fill(toolbar, tools(run, run.of_queue, false, report));
+        fill(toolbar, tools(run, run.job !== undefined, false, report));
         fill(result, outcome(run));
       });
     },
   });
-  return [heading(first.task || t('Run {0}', first.run), toolbar), overview, questions, result, h('div', { class: 'beside run' }, card(h('h2', {}, t('Steps')), steps, correction), screen.element)];
+  return [heading(first.task || t('Run {0}', first.run), toolbar), overview, questions, result, h('div', { class: 'beside run' }, card(h('h2', {}, t('Steps')), steps, working, correction), screen.element)];
 };

@@ -22,7 +22,7 @@ export interface Run {
 
 export interface RunDetail extends Run {
   files: KeptFile[];
-  of_queue: boolean;
+  job?: Job;
 }
 
 export interface Report {

@@ -78,6 +78,7 @@ const chinese = {
   'The last picture': '最后一张截图',
   'Step {0}': '第 {0} 步',
   '{0} tokens': '{0} 词元',
+  'Working on the next step': '正在进行下一步',
   'Thought': '思考',
   'Picture': '截图',
   'Model': '模型',

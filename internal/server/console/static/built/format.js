@@ -1,0 +1,21 @@
+import { language, t } from './words.js';
+export const count = (n) => n.toLocaleString(language());
+export function span(seconds) {
+    if (seconds < 59.5)
+        return t('{0} s', seconds.toFixed(seconds < 10 ? 1 : 0));
+    const whole = Math.round(seconds);
+    if (whole < 3600)
+        return t('{0} min {1} s', Math.floor(whole / 60), whole % 60);
+    return t('{0} h {1} min', Math.floor(whole / 3600), Math.floor(whole / 60) % 60);
+}
+export function moment(time) {
+    const at = new Date(time);
+    const year = at.getFullYear() === new Date().getFullYear() ? undefined : 'numeric';
+    return at.toLocaleString(language(), { year, month: 'short', day: 'numeric', hour: '2-digit', minute: '2-digit', hourCycle: 'h23' });
+}
+export function size(bytes) {
+    if (bytes < 1000)
+        return `${bytes} B`;
+    return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
+}
+export const lastPart = (path) => path.split(/[/\\]/).pop() ?? '';

@@ -1,0 +1,92 @@
+import { call, follow } from './api.js';
+import { fileLink } from './data.js';
+import { fill, h, live } from './dom.js';
+import { count, lastPart, moment, span } from './format.js';
+import { hasEnded } from './history.js';
+import { actions, badge, button, card, dialog, facts, field, form, go, heading, link, submit, toast, valueOf } from './parts.js';
+import { questionCard } from './questions.js';
+import { Screen } from './screen.js';
+import { t } from './words.js';
+function stepItem(step, show) {
+    const cost = [step.tokens && t('{0} tokens', count(step.tokens)), span(step.seconds)].filter(Boolean).join(' · ');
+    const name = step.kind === 'model' ? t('Thought') : step.name.replace(/^browser_/, '').replaceAll('_', ' ');
+    const weighty = step.effect && step.effect !== 'read' && step.effect !== 'interact';
+    const picture = step.pictures?.at(-1);
+    return h('li', { class: `${step.kind} ${step.error ? 'bad' : ''}` }, h('div', {}, h('b', {}, name), weighty && h('span', { class: 'badge needs_human', title: step.decision }, step.effect), h('small', {}, cost)), h('p', {}, step.error ?? step.text), (step.input !== undefined || picture) && actions(picture && button(t('Picture'), () => show(picture)), step.input && step.input !== '{}' && h('code', { title: step.input }, step.input)));
+}
+function summary(run, asks, report) {
+    return facts([t('Status'), [badge(asks ? 'needs_human' : run.status), report?.verified && badge('done', t('Verified'))]], [t('Begun'), moment(run.started)], [t('Time'), hasEnded(run) && span(run.seconds)], [t('Model'), run.model_calls > 0 ? run.model : hasEnded(run) && t('none')], [t('Tokens'), hasEnded(run) && run.model_calls > 0 && t('{0} read, {1} written', count(run.prompt_tokens), count(run.output_tokens))], [t('Workflow'), report?.workflow && h('a', { href: link('workflows', report.workflow) }, report.workflow)], [t('Schedule'), run.schedule && h('a', { href: link('schedules') }, run.schedule)]);
+}
+function saveDialog(run) {
+    const save = async (values) => {
+        await call('POST', `runs/${run}/save`, { name: valueOf(values, 'name') });
+        go('workflows', valueOf(values, 'name'));
+    };
+    dialog(t('Save as a workflow'), t('Save'), save, field(t('Name'), h('input', { name: 'name', required: true }), t('It then replays in seconds, with no model.')));
+}
+function tools(run, ofQueue, asks, report) {
+    const post = (what, body) => call('POST', `runs/${run.run}/${what}`, body);
+    const retry = (label, happened) => button(label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange'))));
+    if (run.status === 'done')
+        return run.model_calls > 0 && !report?.workflow && button(t('Save as a workflow'), () => saveDialog(run.run), 'primary');
+    if (!ofQueue)
+        return null;
+    if (hasEnded(run))
+        return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : retry(t('Try again'));
+    return [
+        run.status === 'running' && !asks && button(t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))),
+        button(t('Stop'), () => post('cancel'), 'danger'),
+    ];
+}
+function correctionForm(run) {
+    const text = h('input', { name: 'text', required: true, 'aria-label': t('Correction'), placeholder: t('Tell it something while it works') });
+    return form(async () => {
+        await call('POST', `runs/${run}/corrections`, { text: text.value });
+        text.value = '';
+        toast(t('It will hear that before its next step.'));
+    }, h('div', { class: 'bar' }, text, submit(t('Send'))));
+}
+function outcome(run) {
+    return (run.answer || run.error || run.files.length > 0) && card(run.answer && h('p', { class: 'text answer' }, run.answer), run.error && h('p', { class: 'text note bad' }, run.error), run.files.length > 0 && actions(run.files.map(fileLink)));
+}
+export const runPage = async (signal, number = '') => {
+    const first = await call('GET', `runs/${number}`);
+    const screen = new Screen(first.run, signal);
+    const [toolbar, overview, result, questions] = [actions(), h('div'), h('div', { class: 'stack', 'aria-live': 'polite' }), h('div', { class: 'stack', 'aria-live': 'polite' })];
+    const steps = h('ol', { class: 'steps', 'aria-label': t('Steps'), tabindex: 0 });
+    const correction = correctionForm(first.run);
+    correction.hidden = true;
+    const showQuestions = live(questions, (q) => q.id, (q) => questionCard(q, false));
+    const working = h('div', { hidden: true }, badge('running', t('Working on the next step')));
+    let lastPicture;
+    void follow(`runs/${first.run}/events`, signal, {
+        open: () => fill(steps),
+        step: (step) => {
+            const atEnd = steps.scrollTop + steps.clientHeight > steps.scrollHeight - 40;
+            const place = steps.children.length + 1;
+            lastPicture = step.pictures?.at(-1) ?? lastPicture;
+            steps.append(stepItem(step, (picture) => screen.show(picture, t('Step {0}', place))));
+            if (atEnd)
+                steps.scrollTop = steps.scrollHeight;
+        },
+        state: ({ run, questions: open }) => {
+            showQuestions(open);
+            correction.hidden = run.status !== 'running' || (first.job !== undefined && !first.job.task);
+            working.hidden = run.status !== 'running' || open.length > 0;
+            fill(overview, summary(run, open.length > 0));
+            fill(toolbar, tools(run, first.job !== undefined, open.length > 0));
+            if (run.status === 'running' && first.job !== undefined)
+                screen.watch(open.some((q) => q.kind !== 'consent'));
+            else
+                screen.show(lastPart(run.screenshot) || lastPicture, t(run.status === 'queued' ? 'Queued' : 'The last picture'));
+        },
+        end: (report) => {
+            void call('GET', `runs/${first.run}`).then((run) => {
+                fill(overview, summary(run, false, report));
+                fill(toolbar, tools(run, run.job !== undefined, false, report));
+                fill(result, outcome(run));
+            });
+        },
+    });
+    return [heading(first.task || t('Run {0}', first.run), toolbar), overview, questions, result, h('div', { class: 'beside run' }, card(h('h2', {}, t('Steps')), steps, working, correction), screen.element)];
+};
