@@ -71,7 +71,8 @@ func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte
 func (t *Tab) Throttled(background bool) (pause time.Duration, told bool) {
 	for _, request := range t.Requests(true) {
 		isPage := request.Kind == "Document" && request.frame == t.mainFrame()
-		if !isPage && !(background && (request.Kind == "XHR" || request.Kind == "Fetch") && site.Of(request.URL) == site.Of(t.URL())) {
+		isData := (request.Kind == "XHR" || request.Kind == "Fetch") && site.Of(request.URL) == site.Of(t.URL())
+		if !isPage && (!background || !isData) {
 			continue
 		}
 		var after string

@@ -39,7 +39,7 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			evidence.Trace = workflow.Inline(trace)
 			if outcome.Err != nil && ctx.Err() == nil && j.nested == nil && (j.pictures == nil || !errors.Is(outcome.Err, tool.ErrDeclined) && !errors.Is(outcome.Err, tool.ErrNeedsHuman)) {
 				j.snap(ctx, true)
-			} else if j.options.Illustrated && outcome.Err == nil && !outcome.Result.Unchanged && j.nested == nil {
+			} else if j.options.Illustrated && outcome.Err == nil && !outcome.Unchanged && j.nested == nil {
 				j.snap(ctx, false)
 			}
 		}

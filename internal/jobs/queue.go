@@ -29,6 +29,8 @@ const (
 type Queue struct {
 	Store *store.Store
 	river *river.Client[*sql.Tx]
+	// stirred tells a worker in this process that there is new work.
+	stirred chan struct{}
 }
 
 // Open readies River's tables in a store. What goes into the queue is masked as the store masks it.
@@ -45,7 +47,7 @@ func Open(ctx context.Context, journal *store.Store) (*Queue, error) {
 		return nil, fmt.Errorf("cannot set up the queue: %w", err)
 	}
 	client, err := river.NewClient(journal.Driver(), &river.Config{Logger: quiet, FetchCooldown: fetchCooldown})
-	return &Queue{journal, client}, err
+	return &Queue{journal, client, make(chan struct{}, 1)}, err
 }
 
 // runArgs is River's job for a run.
@@ -83,6 +85,10 @@ func (q *Queue) Submit(ctx context.Context, e *engine.Engine, job Job, door stri
 		id, err = q.enqueue(ctx, tx, order{Job: job}, door, "")
 		return err
 	})
+	select {
+	case q.stirred <- struct{}{}:
+	default:
+	}
 	return id, err
 }
 

@@ -2,6 +2,7 @@ package jobs
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -27,6 +28,8 @@ const (
 	fetchCooldown = 10 * time.Millisecond
 	// keepDelivered is how long River keeps a job that is over. The journal has what came of it.
 	keepDelivered = 10 * time.Minute
+	// wakeful is how long River runs on after its last job. It clears old ones away only while it runs.
+	wakeful = 8 * time.Second
 	// troublePause is the wait after a failure of the store, such as a full disk.
 	troublePause = 5 * time.Second
 )
@@ -62,6 +65,8 @@ type Worker struct {
 	// idle holds the deliveries that River took to be at work here in the last round, and that were not.
 	idle    map[int64]bool
 	trouble string
+	// restAt is when River is stopped if nothing comes. It is zero while River is stopped.
+	restAt time.Time
 }
 
 // activity is a delivery at work. One for a notice has no run.
@@ -100,20 +105,35 @@ func (w *Worker) Run(ctx context.Context, started func()) error {
 		return err
 	}
 	w.complain(w.recover(ctx, self))
-	if err := client.Start(context.WithoutCancel(ctx)); err != nil {
-		return fmt.Errorf("cannot start the queue: %w", err)
-	}
 	started()
 	for round, ticks := 0, time.Tick(tick); ctx.Err() == nil; round++ {
 		if err := w.upkeep(ctx, self, round); ctx.Err() == nil {
 			w.complain(err)
 		}
+		w.rouse(ctx, client)
 		select {
 		case <-ctx.Done():
 		case <-ticks:
+		case <-w.stirred:
 		}
 	}
 	return client.StopAndCancel(context.WithoutCancel(ctx))
+}
+
+// rouse has River run only while it has work, and for a while after: it wakes forty times a second, which a laptop would feel.
+func (w *Worker) rouse(ctx context.Context, client *river.Client[*sql.Tx]) {
+	busy, err := w.Store.HasJobs(ctx)
+	if busy {
+		if err = client.Start(context.WithoutCancel(ctx)); err == nil { // which does nothing if it runs
+			w.restAt = time.Now().Add(wakeful)
+		}
+	} else if err == nil && !w.restAt.IsZero() && time.Now().After(w.restAt) {
+		// A run that it has taken this very moment goes back into the queue.
+		err, w.restAt = client.StopAndCancel(context.WithoutCancel(ctx)), time.Time{}
+	}
+	if ctx.Err() == nil {
+		w.complain(err)
+	}
 }
 
 // attend keeps track of a delivery. Whatever goes wrong, River is to try again, and never to give up.

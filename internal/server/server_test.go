@@ -73,7 +73,7 @@ func (s running) send(line, body string, headers ...string) *http.Response {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
-	return must(http.DefaultClient.Do(request)) //nolint:bodyclose // the caller does
+	return must(http.DefaultClient.Do(request))
 }
 
 // ask returns the status and the body as one text.
@@ -158,6 +158,24 @@ func TestRunsOnOneSiteTakeTurns(t *testing.T) {
 	rig.Contains(t, s.ask("GET /api/runs/1/events", "")+s.ask("GET /api/runs/2/events", ""), `"pictures":["3.jpg"]`)
 	if got := strings.Join(site.Reports(), ""); got != "?1?1?1?2?2?2" && got != "?2?2?2?1?1?1" {
 		t.Error(got)
+	}
+}
+
+func TestWorkWakesAQueueThatRests(t *testing.T) {
+	t.Parallel()
+	s := serve(t, "")
+	s.keep("nothing", "sites: [example.invalid]\nsteps: [{tool: browser_navigate, args: {url: 'about:blank'}}]\n")
+	led := func() (led bool) {
+		must(0, s.Store.Atomically(t.Context(), func(tx *store.Store) error {
+			return tx.Tx().QueryRow(`SELECT COUNT(*) > 0 FROM river_leader`).Scan(&led)
+		}))
+		return led
+	}
+	for _, run := range []string{"1", "2"} {
+		rig.Eventually(t, "River to rest", func() bool { return !led() })
+		s.ask("POST /api/runs", `{"workflow": "nothing"}`)
+		rig.Contains(t, s.ask("GET /api/runs/"+run+"/events", ""), `"status":"done"`)
+		rig.Eventually(t, "River to run", led)
 	}
 }
 

@@ -94,6 +94,12 @@ func (s *Store) Unwanted(ctx context.Context) ([]int64, error) {
 	return column[int64](ctx, s, `SELECT id FROM runs WHERE status IN ('queued', 'running') AND unwanted`)
 }
 
+// HasJobs is true while River has any job that is not over.
+func (s *Store) HasJobs(ctx context.Context) (bool, error) {
+	found, err := column[int64](ctx, s, `SELECT id FROM river_job WHERE state IN ('available', 'running', 'scheduled', 'retryable') LIMIT 1`)
+	return len(found) > 0, err
+}
+
 // Delivery is a job that River takes to be at work in a process.
 type Delivery struct {
 	ID      int64
