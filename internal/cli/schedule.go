@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -12,7 +13,6 @@ import (
 	"errand/internal/engine"
 	"errand/internal/jobs"
 	"errand/internal/watch"
-	"errand/internal/workflow/library"
 )
 
 const timeLayout = "Mon 2006-01-02 15:04 MST"
@@ -55,7 +55,8 @@ func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
 	}
 	return a.withQueue(ctx, &p.flags, func(queue *jobs.Queue, e *engine.Engine) error {
 		if p.Job.Bounds = p.bounds(); p.Job.Workflow == "" && p.Job.URL == "" && !strings.ContainsAny(p.Job.Task, " \n") {
-			if _, err := e.Library.Find(ctx, p.Job.Task); !errors.Is(err, library.ErrNotFound) && (err == nil || len(p.pairs) > 0) {
+			// One word is a name, perhaps mistyped, unless it is in a script that has no spaces.
+			if _, err := e.Library.Find(ctx, p.Job.Task); err == nil || len(p.pairs) > 0 || utf8.RuneCountInString(p.Job.Task) == len(p.Job.Task) {
 				p.Job.Workflow, p.Job.Task = p.Job.Task, ""
 			}
 		}

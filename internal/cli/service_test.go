@@ -170,7 +170,7 @@ func TestBadInputToTheService(t *testing.T) {
 		"2 schedule add Look --cron 99":            "cannot read the cron line",
 		"2 schedule add Look --daily 8 ":           "time of day",
 		"2 schedule add Look --in 1h --zone CEST":  "no time zone",
-		"2 schedule add --workflow no --in 1h":     "there is no workflow",
+		"2 schedule add expotr --in 1h":            "there is no workflow",
 		"2 watch example.invalid --webhook ftp:/x": "a webhook is",
 		"2 run Look --detach --max-steps 3":        "--max-steps",
 		"1 runs cancel 9":                          "no such run",
@@ -179,6 +179,7 @@ func TestBadInputToTheService(t *testing.T) {
 		rig.Contains(t, other.run(int(command[0]-'0'), strings.Fields(command[2:])...), want, "!hunter2")
 	}
 	rig.Contains(t, other.run(0, "schedule", "list"), "No schedules")
+	rig.Contains(t, other.run(0, "schedule", "add", "查看天气", "--in", "1h"), `the task "查看天气"`)
 	for _, name := range []string{"token", "service.json"} {
 		if info, err := os.Stat(p.home + "/" + name); err != nil || info.Mode().Perm() != 0o600 {
 			t.Errorf("%s is open to others: %v", name, err)

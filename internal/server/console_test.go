@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -13,6 +14,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/rig"
+	"errand/model"
 	"errand/tool"
 )
 
@@ -178,4 +180,34 @@ func TestDataAndSettingsByKeyboardAndInChinese(t *testing.T) {
 	v.do("select_option", "target", "select[name=language]", "values", []string{"中文"})
 	v.clicks("历史")
 	v.sees("已完成", "开始时间", "row 2 of batch 1")
+}
+
+func TestSteppingIntoARunningTask(t *testing.T) {
+	t.Parallel()
+	site, goOn := rig.NewSite(t, map[string]string{"/": `<button onclick="report('red')">Red</button>`}), make(chan struct{})
+	slow := func(ctx context.Context, request model.Request) (model.Reply, error) {
+		select {
+		case <-goOn:
+		case <-ctx.Done():
+		}
+		return rig.Act("browser_click", `"target": "Red"`)(ctx, request)
+	}
+	s := serve(t, "", slow, slow, rig.Stall(make(chan struct{})))
+	s.ask("POST /api/runs", `{"task": "Pick a colour", "url": "`+site.URL+`"}`)
+	v := visit(t, s.url+"/#token="+token)
+	v.clicks("Pick a colour")
+	v.sees(`{"url"`)
+	rig.Contains(t, s.ask("POST /api/runs/1/input", `{"kind": "key", "text": "Tab"}`), "409 ", "take it over first")
+	v.do("type", "target", "Correction", "text", "Never blue", "submit", true)
+	v.clicks("Take over")
+	close(goOn)
+	v.sees("You have the page: click")
+	if site.Reports() != nil {
+		t.Error("it went on while the person had the page")
+	}
+	v.clicks("Done, go on")
+	rig.Eventually(t, "it to go on", func() bool { return site.Reports() != nil })
+	rig.Contains(t, s.ask("GET /api/runs/1", ""), "Never blue")
+	v.clicks("Stop")
+	v.sees("Cancelled", "Try again")
 }
