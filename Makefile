@@ -5,10 +5,17 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
-.PHONY: build demo test lint scripts
+# The tools' tests that are run by way of the extension too. All of them take minutes.
+RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips|Scrolling
+
+.PHONY: build extension demo test lint scripts
 
 build:
 	go build -trimpath -ldflags='-s -w' -o bin/errand ./cmd/errand
+
+extension: scripts
+	rm -rf extension/dist
+	cp -R extension/static extension/dist
 
 # Without a model, the demo replays a bundled workflow.
 demo: build
@@ -22,6 +29,7 @@ ifeq ($(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb),)
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
 	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) ./...
+	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
 
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...
@@ -31,7 +39,8 @@ lint: $(GOLANGCI_LINT) node_modules
 	rm -rf $(TOOLS)/built
 	npx tsc --outDir $(TOOLS)/built/page
 	npx tsc -p internal/server/console/script --outDir $(TOOLS)/built/console
-	@diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
+	npx tsc -p extension/script --outDir $(TOOLS)/built/extension
+	@diff -r $(TOOLS)/built/extension extension/static/built && diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
 
 # The built scripts are committed, so that Go alone can build errand.
 scripts: node_modules

@@ -13,10 +13,12 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	proto "github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 	"github.com/gofrs/flock"
@@ -39,7 +41,9 @@ var ErrGone = errors.New("the browser has closed or crashed")
 // with a window and a profile that is thrown away.
 type Options struct {
 	// Endpoint attaches to a running browser instead of launching one.
-	Endpoint       string
+	Endpoint string
+	// Relay, if set, reaches the person's own browser by way of the extension instead.
+	Relay          func() (cdp.Transport, error)
 	ExecutablePath string
 	// ProfileDir keeps cookies and logins between launches.
 	ProfileDir string
@@ -60,6 +64,9 @@ type Options struct {
 	SlowMo time.Duration
 }
 
+// Attaches is true if the browser is not one that errand launches.
+func (o Options) Attaches() bool { return o.Endpoint != "" || o.Relay != nil }
+
 // Browser is a running Chromium.
 type Browser struct {
 	// Version is the product's name and version.
@@ -72,6 +79,7 @@ type Browser struct {
 	lock       *flock.Flock
 	sockets    *socketProxy // nil unless origins are limited
 	downloaded sync.Map     // of paths
+	dismissal  atomic.Pointer[error]
 
 	mu       sync.Mutex
 	contexts map[proto.BrowserContextID]*Context // the profile's own is under the empty id
@@ -108,7 +116,9 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 		}
 	}
 	var transport cdp.Transport
-	if b.options.Endpoint != "" {
+	if b.options.Relay != nil {
+		transport, err = b.options.Relay()
+	} else if b.options.Endpoint != "" {
 		transport, err = cdp.Dial(ctx, b.options.Endpoint)
 	} else {
 		transport, err = b.launch()
@@ -118,6 +128,9 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	}
 	b.conn = cdp.NewConn(transport)
 	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
+	cdp.On(b.conn.Root(), inspector.Detached, func(event *inspector.EventDetached) {
+		b.dismissal.Store(new(error(dismissed(event.Reason))))
+	})
 	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
 	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
 		return err
@@ -176,6 +189,15 @@ func (b *Browser) ProfileTaken() bool {
 
 // Gone reports whether the browser has closed or crashed.
 func (b *Browser) Gone() bool { return b.conn.Root().Err() != nil }
+
+// dismissed is ErrGone for a browser that is still there, whose owner has sent errand away.
+type dismissed string
+
+func (d dismissed) Error() string { return "errand has stopped, since " + string(d) }
+func (dismissed) Unwrap() error   { return ErrGone }
+
+// whyGone is ErrGone, with the reason if one was given.
+func (b *Browser) whyGone() error { return *cmp.Or(b.dismissal.Load(), &ErrGone) }
 
 // Close ends a launched browser and waits for it. An attached one is left running.
 func (b *Browser) Close() {

@@ -126,7 +126,7 @@ func (c *Context) Close(ctx context.Context) {
 // explain replaces the errors of a lost connection with ErrGone.
 func (c *Context) explain(err error) error {
 	if err != nil && c.browser.Gone() {
-		return ErrGone
+		return c.browser.whyGone()
 	}
 	return err
 }
@@ -156,7 +156,7 @@ func (c *Context) await(ctx context.Context, check func() time.Duration) error {
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-c.browser.conn.Root().Done():
-			return ErrGone
+			return c.browser.whyGone()
 		}
 	}
 }

@@ -65,6 +65,10 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID
 		c.announce("The download of %q failed: %v.", view.Inline(d.name, 100), err)
 		return
 	}
+	if path == "" { // the extension is not told
+		c.announce("Downloaded %q into the browser's own folder.", view.Inline(d.name, 100))
+		return
+	}
 	c.saved = append(c.saved, path)
 	c.browser.downloaded.Store(path, true)
 	c.finished.add(fmt.Sprintf("%s (%.0f bytes)", path, event.ReceivedBytes))

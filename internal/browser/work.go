@@ -172,7 +172,16 @@ func (t *Tab) watchWork(r *renderer) {
 		}
 	})
 	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
-		update(func() { w.commit(event.Frame, event.Frame.ID == t.mainFrame()) })
+		update(func() {
+			w.commit(event.Frame, event.Frame.ID == t.mainFrame())
+			// A person's browser keeps pages for going back. Such a page does not load, is out of date, and has not passed the fence.
+			if event.Type == page.NavigationTypeBackForwardCacheRestore {
+				if delete(w.loading, event.Frame.ID); w.acting {
+					w.expectDocument(event.Frame.ID)
+					cdp.Send(r.session, page.Reload, page.ReloadParams{})
+				}
+			}
+		})
 	})
 	cdp.On(r.session, page.DomContentEventFired, func(*page.EventDomContentEventFired) {
 		update(func() {

@@ -66,7 +66,7 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	}
 	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(), a.approvalsCommand(), a.secretCommand(),
 		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand(),
-		a.serveCommand(), a.workerCommand(), a.serviceCommand(), a.scheduleCommand(), a.watchCommand(), a.batchCommand(), a.browserCommand())
+		a.serveCommand(), a.workerCommand(), a.serviceCommand(), a.scheduleCommand(), a.watchCommand(), a.batchCommand(), a.browserCommand(), a.extensionCommand(stdin))
 	root.PersistentFlags().StringVar(&a.database, "database", "", "`address` of a PostgreSQL database to share with other machines (default SQLite in errand's home)")
 	root.SetArgs(args)
 	root.SetOut(stdout)

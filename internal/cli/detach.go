@@ -63,7 +63,7 @@ func (a *app) queueCommand(use func(context.Context, *jobs.Queue, []string) erro
 func (a *app) serviceHasProfile(f *flags) bool {
 	options, err := f.resolve(a.home)
 	address, running := service.Find(a.home)
-	return err == nil && running && options.Browser.Endpoint == "" && options.Browser.ProfileDir != "" &&
+	return err == nil && running && !options.Browser.Attaches() && options.Browser.ProfileDir != "" &&
 		options.Browser.ProfileDir == address.Profile && browser.ProfileBusy(address.Profile)
 }
 

@@ -19,6 +19,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/jobs"
+	"errand/internal/relay"
 	"errand/internal/secret"
 	"errand/internal/site"
 	"errand/internal/skills"
@@ -38,7 +39,7 @@ type flags struct {
 
 	profile, userDataDir, storageState, viewport, calls string
 	repair                                              string
-	fresh                                               bool
+	fresh, extension                                    bool
 	allowedOrigins, blockedOrigins, secrets             string
 	fallbackKey                                         string
 	allow, trust, folders, fallbacks                    []string
@@ -74,6 +75,7 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.BoolVar(&o.Browser.Headless, "headless", false, "show no window (always so without a display)")
 	set.StringVar(&f.storageState, "storage-state", "", "JSON `file` of cookies and local storage to start with")
 	set.StringVar(&o.Browser.Endpoint, "cdp-endpoint", "", "attach to the running browser at this `address`")
+	set.BoolVar(&f.extension, "extension", false, "work in your own browser, by way of errand's extension")
 	set.StringVar(&f.viewport, "viewport-size", "", "`size` of the page, such as 1280x720")
 	set.StringVar(&o.OutputDir, "output-dir", "", "`folder` for downloads and screenshots")
 	set.StringVar(&f.allowedOrigins, "allowed-origins", "", "make requests to these `origins` only, parted by semicolons")
@@ -163,6 +165,10 @@ func (f *flags) resolveBrowser(o *engine.Options) (err error) {
 		}
 	}
 	switch {
+	case f.extension && (o.Isolated || o.Browser.Endpoint != "" || f.userDataDir != "" || f.storageState != ""):
+		return errors.New("the extension works in your own browser as it is, so not with --isolated, --cdp-endpoint, --user-data-dir or --storage-state")
+	case f.extension:
+		o.Browser.Relay = relay.Dialer(o.Home)
 	case o.Isolated && f.userDataDir != "":
 		return errors.New("--isolated uses no profile, so it cannot go with --user-data-dir")
 	case f.userDataDir != "":

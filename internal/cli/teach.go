@@ -76,7 +76,7 @@ func (a *app) recordCommand() *cobra.Command {
 				return usageError{fmt.Errorf("%q is not a web address", args[0])}
 			} else if err := t.check(cmp.Or(name, "recording")); err != nil {
 				return err
-			} else if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && options.Browser.Endpoint == "" {
+			} else if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
 				return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
 			}
 			return a.withEngine(ctx, &f, func(e *engine.Engine) error {

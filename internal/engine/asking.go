@@ -43,7 +43,7 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	}
 	s.handedOver.Store(q.Kind != guard.Consent)
 	defer s.handedOver.Store(false)
-	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.options.Run == nil && s.engine.options.Browser.Headless && s.engine.options.Browser.Endpoint == "" {
+	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.options.Run == nil && s.engine.options.Browser.Headless && !s.engine.options.Browser.Attaches() {
 		q.Details = append(q.Details, tool.Detail{Label: "Note", Text: "The browser has no window. To act in it, run without --headless, or sign in first with `errand login`."})
 	}
 	journal, wait, attended := s.engine.store, cmp.Or(s.engine.options.Wait, s.options.Wait), s.attended()

@@ -151,14 +151,20 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 
 // Close ends the browser and the model server, if errand started them, and closes the journal.
 func (e *Engine) Close() error {
+	e.CloseBrowser()
+	e.model.servers.close()
+	e.servers.close()
+	return errors.Join(e.Library.Exchange(context.Background()), e.store.Close())
+}
+
+// CloseBrowser ends the browser, or leaves one that is not errand's, until it is needed again. No session may have a context in it.
+func (e *Engine) CloseBrowser() {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.pictures.Wait(); e.browser != nil {
 		e.browser.Close()
+		e.browser = nil
 	}
-	e.model.servers.close()
-	e.servers.close()
-	return errors.Join(e.Library.Exchange(context.Background()), e.store.Close())
 }
 
 // Store is the journal, which masks the engine's secrets.

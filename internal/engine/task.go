@@ -101,6 +101,16 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	return second
 }
 
+// RunHere is Run on the page that the person has open, which counts as where the task starts.
+func (s *Session) RunHere(ctx context.Context, request string) Report {
+	url, err := s.skills.Enter(ctx)
+	if err != nil {
+		return s.record(ctx, request, "", func(*Report) error { return err })
+	}
+	s.starts = append(s.starts, url)
+	return s.Run(ctx, Task{Request: request})
+}
+
 // record does some work as a run of the journal, and completes its report.
 func (s *Session) record(ctx context.Context, task, url string, work func(*Report) error) Report {
 	started, before := time.Now(), s.spent
@@ -187,7 +197,7 @@ func (s *Session) begin(ctx context.Context, url string) error {
 
 // isGuest is true in a browser whose tabs are the person's.
 func (s *Session) isGuest() bool {
-	return s.engine.options.Browser.Endpoint != "" && !s.engine.options.Isolated
+	return s.engine.options.Browser.Attaches() && !s.engine.options.Isolated
 }
 
 func (s *Session) openPage(ctx context.Context, url string) error {

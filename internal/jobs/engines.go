@@ -56,8 +56,12 @@ func (p *Engines) Get(ctx context.Context) (_ *engine.Engine, release func(), er
 		defer p.mu.Unlock()
 		if p.users--; time.Now().After(p.expires) {
 			p.closeIfUnused()
-		} else if p.users == 0 {
-			p.timer = time.AfterFunc(p.idle, p.Close)
+		}
+		if p.users == 0 {
+			p.timer = time.AfterFunc(p.idle, func() {
+				p.Close()
+				pageOutProgram()
+			})
 		}
 	}), nil
 }
@@ -98,6 +102,9 @@ func (p *Engines) Change(change func(*engine.Options)) {
 func (p *Engines) Close() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
+	if p.users == 0 && p.timer != nil {
+		p.timer.Stop()
+	}
 	p.closeIfUnused()
 }
 

@@ -3,6 +3,7 @@ package skills_test
 import (
 	"context"
 	"encoding/json"
+	"flag"
 	"log"
 	"os"
 	"path/filepath"
@@ -22,23 +23,57 @@ import (
 
 var shared *browser.Browser
 
+// overRelay has each user work in a person's own browser, by way of the extension in this home.
+var (
+	overRelay = flag.Bool("relay", false, "reach the browser by way of the extension")
+	relayHome string
+)
+
+// beyondRelay names the tests of what the extension cannot do.
+var beyondRelay = map[string]string{
+	"TestClipboard": "grant permissions", "TestEmulation": "grant permissions", "TestIsolatedTabsShareNoCookies": "make contexts",
+	"TestDownloadsNeverOverwrite": "reach downloads", "TestInvitations": "reach downloads", "TestAScriptThatNeverReturns": "stop a script",
+}
+
+var patience = browser.Options{ActionTimeout: 2 * time.Second, NavigationTimeout: 5 * time.Second}
+
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "skills-")
 	if err != nil {
 		log.Fatal(err)
 	}
-	path, err := rig.Chromium(dir)
-	if err == nil {
-		shared, err = browser.Open(context.Background(), browser.Options{
-			ExecutablePath: path, Headless: true, ActionTimeout: 2 * time.Second, NavigationTimeout: 5 * time.Second,
-		})
+	defer os.RemoveAll(dir)
+	options := patience
+	if options.ExecutablePath, err = rig.Chromium(dir); err == nil {
+		options.Headless = true
+		shared, err = browser.Open(context.Background(), options)
 	}
 	if err != nil {
 		log.Fatal(err)
 	}
+	defer shared.Close()
+	if flag.Parse(); *overRelay {
+		own, err := rig.Relay(dir)
+		if relayHome = dir; err != nil {
+			log.Fatal(err)
+		}
+		defer own.Stop(0)
+	}
 	m.Run()
-	shared.Close()
-	_ = os.RemoveAll(dir)
+}
+
+// relayed is a context with tabs of its own in that browser.
+func relayed(ctx context.Context, t testing.TB, options browser.ContextOptions) (*browser.Context, error) {
+	options.Viewport = browser.Size{Width: 1280, Height: 720}
+	own := rig.Browser(t, rig.RelayOptions(t, relayHome, patience))
+	return own.NewContext(ctx, options)
+}
+
+func closeTabs(opened *browser.Context) {
+	tabs, _ := opened.Tabs()
+	for _, tab := range tabs {
+		_ = opened.CloseTab(context.Background(), tab)
+	}
 }
 
 type args = map[string]any
@@ -64,6 +99,9 @@ func visit(t *testing.T, page string, more ...string) *user {
 }
 
 func newUser(t *testing.T, options skills.Options, page string, more ...string) *user {
+	if what := beyondRelay[t.Name()]; what != "" && *overRelay {
+		t.Skip("the extension cannot ", what)
+	}
 	pages := map[string]string{"/": page}
 	for pair := range slices.Chunk(more, 2) {
 		pages[pair[0]] = pair[1]
@@ -71,7 +109,12 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 	u := &user{T: t, site: rig.NewSite(t, pages), output: t.TempDir(), answer: func() guard.Answer { return guard.Once }}
 	options.OutputDir, options.Folders.Open = u.output, []string{filepath.Dir(u.output)}
 	options.Open = func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
-		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true, DownloadDir: u.output})
+		if !*overRelay {
+			return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true, DownloadDir: u.output})
+		}
+		opened, err := relayed(ctx, t, browser.ContextOptions{Refs: refs, DownloadDir: u.output})
+		t.Cleanup(func() { closeTabs(opened) })
+		return opened, err
 	}
 	u.session = skills.NewSession(options)
 	t.Cleanup(func() { u.session.Close(context.Background()) })

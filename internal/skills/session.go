@@ -258,6 +258,12 @@ func (s *Session) current(ctx context.Context) (*browser.Tab, error) {
 	return tab, err
 }
 
+// Enter turns to the tab that is open, and returns its address.
+func (s *Session) Enter(ctx context.Context) (string, error) {
+	_, err := s.current(ctx)
+	return s.URL(), err
+}
+
 func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	tab, err := s.current(ctx)
 	if err == nil {

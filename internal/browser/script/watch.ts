@@ -96,6 +96,11 @@
     });
   }
 
+  // A person's browser scrolls smoothly, and for a key begins only after some frames.
+  listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.scroll = now() + 3 * frameTimer)), true);
+  listen('scroll', () => void (awaited.scroll = began + longestAnimation), { capture: true, passive: true });
+  listen('scrollend', () => void delete awaited.scroll, true);
+
   // The browser tells of a download only once the site has answered.
   let downloads = false;
   (window as { navigation?: EventTarget }).navigation?.addEventListener('navigate', (event) => {

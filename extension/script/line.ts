@@ -1,0 +1,210 @@
+// One program's view of the browser. chrome.debugger has sessions for tabs and their frames, but none for the
+// browser itself, so a line stands in for that, as if its own tabs were all there are.
+
+import type { Command } from './shapes.js';
+import { keepBehind, openTab, setShared, sharedTabs } from './tabs.js';
+
+type Params = Record<string, unknown>;
+
+/** A tab, or a frame of another site in it. */
+interface Session {
+  tabId: number;
+  sessionId?: string;
+  /** True while errand intercepts on this session itself, as well as on the browser's. */
+  routed?: boolean;
+}
+
+const nameOf = (source: chrome.debugger.DebuggerSession): string => source.sessionId ?? `tab ${source.tabId}`;
+
+function send({ tabId, sessionId }: Session, method: string, params?: Params): Promise<object | undefined> {
+  return chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
+}
+
+/** chrome.debugger puts the browser's refusal into its message, as JSON. */
+function refusalOf(error: unknown): object {
+  const message = error instanceof Error ? error.message : String(error);
+  return message.startsWith('{') ? (JSON.parse(message) as object) : { code: -32000, message };
+}
+
+export class Line {
+  private readonly sessions = new Map<string, Session>();
+  private readonly targets = new Map<number, string>();
+  /** The requests that wait for the word of the browser's session. */
+  private readonly paused = new Map<unknown, { name: string; event: Params }>();
+  private patterns: unknown;
+  private watching = false;
+
+  /** With only, it has that tab, or for zero none, in place of those that are shared. */
+  constructor(private readonly post: (message: object) => void, private readonly only?: number) {}
+
+  has(tab?: number): boolean {
+    return tab !== undefined && this.targets.has(tab);
+  }
+
+  async obey({ id, sessionId, method, params = {} }: Command): Promise<void> {
+    try {
+      const result = await (sessionId ? this.forSession(sessionId, method, params) : this.forBrowser(method, params));
+      this.post({ id, sessionId, result: result ?? {} });
+    } catch (error) {
+      this.post({ id, sessionId, error: refusalOf(error) });
+    }
+  }
+
+  private async forSession(name: string, method: string, params: Params): Promise<object | undefined> {
+    const session = this.sessions.get(name);
+    if (!session) throw new Error('the tab is closed, or no longer errand’s');
+    switch (method) {
+      case 'Page.bringToFront':
+        return {};
+      case 'Fetch.enable':
+      case 'Fetch.disable':
+        session.routed = method === 'Fetch.enable';
+        return this.intercept(session);
+    }
+    return send(session, method, params);
+  }
+
+  private async forBrowser(method: string, params: Params): Promise<object | undefined> {
+    const tabs = [...this.targets.keys()].map((tabId) => ({ tabId }));
+    switch (method) {
+      case 'Browser.getVersion':
+        return { product: /Chrome\/\S+/.exec(navigator.userAgent)?.[0], userAgent: navigator.userAgent };
+      case 'Browser.setDownloadBehavior':
+        return {};
+      case 'Target.setAutoAttach':
+        await (params.autoAttach ? this.watch() : this.release());
+        return {};
+      case 'Target.createTarget':
+        return { targetId: await this.adopt(await openTab()) };
+      case 'Target.closeTarget':
+        await chrome.tabs.remove(this.tabOf(params.targetId));
+        return {};
+      case 'Target.getTargetInfo':
+        return { targetInfo: await describe(this.tabOf(params.targetId)) };
+      case 'Target.detachFromTarget':
+        await this.letGo(this.sessions.get(params.sessionId as string)?.tabId ?? 0);
+        return {};
+      case 'Fetch.enable':
+        this.patterns = params.patterns;
+        await Promise.allSettled([...this.sessions.values()].map((session) => this.intercept(session)));
+        return {};
+      case 'Fetch.continueRequest':
+      case 'Fetch.failRequest':
+        return this.resume(method, params);
+      case 'Storage.getCookies': {
+        const found = await Promise.all(tabs.map(async (tab) => ((await send(tab, 'Network.getCookies')) as { cookies: object[] }).cookies));
+        return { cookies: [...new Map(found.flat().map((cookie) => [JSON.stringify(cookie), cookie])).values()] };
+      }
+      case 'Storage.setCookies':
+        if (tabs[0]) return send(tabs[0], 'Network.setCookies', { cookies: params.cookies });
+    }
+    throw new Error('that cannot be done in your own tabs: leave out --extension');
+  }
+
+  private intercept(session: Session): Promise<object | undefined> {
+    return send(session, 'Fetch.enable', session.routed ? {} : { patterns: this.patterns });
+  }
+
+  /** A request that the browser's session lets pass goes on to its own, if that intercepts too. */
+  private async resume(method: string, params: Params): Promise<object | undefined> {
+    const request = this.paused.get(params.requestId);
+    const session = request && this.sessions.get(request.name);
+    this.paused.delete(params.requestId);
+    if (!session) return {};
+    if (!session.routed || method === 'Fetch.failRequest') return send(session, method, params);
+    this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
+    return {};
+  }
+
+  private tabOf(target: unknown): number {
+    const [tab] = [...this.targets].find(([, id]) => id === target) ?? [];
+    if (tab === undefined) throw new Error('there is no such tab');
+    return tab;
+  }
+
+  private async watch(): Promise<void> {
+    this.watching = true;
+    if (this.only) await this.attach(this.only);
+    // One that another line has, or that shows a page of the browser's own, is left out.
+    if (this.only === undefined) for (const tab of await sharedTabs()) await this.attach(tab).catch(() => undefined);
+  }
+
+  /** Takes a tab that the person has just shared. */
+  async offer(tab: number): Promise<void> {
+    if (this.watching && this.only === undefined) await this.attach(tab);
+  }
+
+  /** Takes a tab that one of its own has opened. By then it is loading: nothing can hold it. */
+  async follow(tab: number, opener: number): Promise<void> {
+    await Promise.all([this.adopt(tab, this.targets.get(opener)), keepBehind(tab, opener)]);
+  }
+
+  /** What a shell's command has opened stays in reach of the next. */
+  private async adopt(tab: number, openerId?: string): Promise<string> {
+    if (this.only === undefined) await setShared(tab, true);
+    return this.attach(tab, openerId);
+  }
+
+  private async attach(tabId: number, openerId?: string): Promise<string> {
+    await chrome.debugger.attach({ tabId }, '1.3');
+    const [session, targetInfo] = [{ tabId }, await describe(tabId)];
+    this.sessions.set(nameOf(session), session);
+    this.targets.set(tabId, targetInfo.targetId);
+    // A tab that is behind others draws nothing, so that pictures and frames never come, unless it is being filmed.
+    await Promise.all([this.intercept(session), send(session, 'Page.startScreencast', { format: 'jpeg', maxWidth: 16, maxHeight: 16 })]);
+    this.post({ method: 'Target.attachedToTarget', params: { sessionId: nameOf(session), targetInfo: { ...targetInfo, openerId }, waitingForDebugger: false } });
+    return targetInfo.targetId;
+  }
+
+  hear(source: chrome.debugger.DebuggerSession, method: string, params: Params): void {
+    const name = nameOf(source);
+    if (method.startsWith('Page.screencast')) {
+      return;
+    } else if (method === 'Fetch.requestPaused') {
+      this.paused.set(params.requestId, { name, event: params });
+      this.post({ method, params });
+      return;
+    } else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
+      this.post({ method: method.replace('Page', 'Browser'), params });
+      return;
+    } else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
+      const child = { tabId: source.tabId, sessionId: params.sessionId as string };
+      this.sessions.set(child.sessionId, child);
+      this.intercept(child).catch(() => undefined); // a worker has no interception of its own
+    } else if (method === 'Target.detachedFromTarget') {
+      this.sessions.delete(params.sessionId as string);
+    }
+    this.post({ sessionId: name, method, params });
+  }
+
+  /** Tells errand that a tab is out of its reach. */
+  forget(tab: number): void {
+    this.targets.delete(tab);
+    for (const [sessionId, session] of this.sessions) {
+      if (session.tabId !== tab) continue;
+      this.sessions.delete(sessionId);
+      this.post({ method: 'Target.detachedFromTarget', params: { sessionId } });
+    }
+  }
+
+  private async letGo(tabId: number): Promise<void> {
+    // Without the debugger, a request that waits for the person's word would be sent.
+    for (const [requestId, { name }] of this.paused) {
+      const session = this.sessions.get(name);
+      if (session?.tabId === tabId) await send(session, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => undefined);
+    }
+    this.forget(tabId);
+    await chrome.debugger.detach({ tabId }).catch(() => undefined); // it has closed
+  }
+
+  async release(): Promise<void> {
+    this.watching = false;
+    await Promise.all([...this.targets.keys()].map((tab) => this.letGo(tab)));
+  }
+}
+
+async function describe(tab: number): Promise<{ targetId: string; type: string; title: string; url: string }> {
+  const target = (await chrome.debugger.getTargets()).find(({ tabId }) => tabId === tab);
+  if (!target) throw new Error('the tab is closed');
+  return { targetId: target.id, type: 'page', title: target.title, url: target.url };
+}

@@ -1,0 +1,30 @@
+// Which tabs errand may reach. The session's storage outlasts this worker, but not the browser, whose tabs then get other numbers.
+
+export async function sharedTabs(): Promise<number[]> {
+  return Object.keys(await chrome.storage.session.get()).flatMap((key) => /^shared (\d+)$/.exec(key)?.[1] ?? []).map(Number);
+}
+
+export function setShared(tab: number, shared: boolean): Promise<void> {
+  return shared ? chrome.storage.session.set({ [`shared ${tab}`]: true }) : chrome.storage.session.remove(`shared ${tab}`);
+}
+
+/** Opens a tab behind the person's, in errand's group. */
+export async function openTab(): Promise<number> {
+  const { id, windowId } = await chrome.tabs.create({ url: 'about:blank', active: false });
+  if (id === undefined) throw new Error('the browser did not open a tab');
+  const [known] = await chrome.tabGroups.query({ title: 'errand', windowId });
+  const group = await chrome.tabs.group(known ? { tabIds: id, groupId: known.id } : { tabIds: id, createProperties: { windowId } });
+  await chrome.tabGroups.update(group, { title: 'errand', color: 'cyan' });
+  return id;
+}
+
+/** For each window, the tab in front and the one that was before it. */
+const fronts = new Map<number, [now?: number, before?: number]>();
+chrome.tabs.onActivated.addListener(({ tabId, windowId }) => fronts.set(windowId, [tabId, fronts.get(windowId)?.[0]]));
+void chrome.tabs.query({ active: true }).then((tabs) => tabs.forEach((tab) => fronts.has(tab.windowId) || fronts.set(tab.windowId, [tab.id])));
+
+/** Gives the front back to the person's tab, if a page behind it has opened another over it. */
+export async function keepBehind(opened: number, opener: number): Promise<void> {
+  const [now, before] = fronts.get((await chrome.tabs.get(opened)).windowId) ?? [];
+  if (now === opened && before !== undefined && before !== opener) await chrome.tabs.update(before, { active: true });
+}

@@ -1,0 +1,186 @@
+import { keepBehind, openTab, setShared, sharedTabs } from './tabs.js';
+const nameOf = (source) => source.sessionId ?? `tab ${source.tabId}`;
+function send({ tabId, sessionId }, method, params) {
+    return chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
+}
+function refusalOf(error) {
+    const message = error instanceof Error ? error.message : String(error);
+    return message.startsWith('{') ? JSON.parse(message) : { code: -32000, message };
+}
+export class Line {
+    post;
+    only;
+    sessions = new Map();
+    targets = new Map();
+    paused = new Map();
+    patterns;
+    watching = false;
+    constructor(post, only) {
+        this.post = post;
+        this.only = only;
+    }
+    has(tab) {
+        return tab !== undefined && this.targets.has(tab);
+    }
+    async obey({ id, sessionId, method, params = {} }) {
+        try {
+            const result = await (sessionId ? this.forSession(sessionId, method, params) : this.forBrowser(method, params));
+            this.post({ id, sessionId, result: result ?? {} });
+        }
+        catch (error) {
+            this.post({ id, sessionId, error: refusalOf(error) });
+        }
+    }
+    async forSession(name, method, params) {
+        const session = this.sessions.get(name);
+        if (!session)
+            throw new Error('the tab is closed, or no longer errand’s');
+        switch (method) {
+            case 'Page.bringToFront':
+                return {};
+            case 'Fetch.enable':
+            case 'Fetch.disable':
+                session.routed = method === 'Fetch.enable';
+                return this.intercept(session);
+        }
+        return send(session, method, params);
+    }
+    async forBrowser(method, params) {
+        const tabs = [...this.targets.keys()].map((tabId) => ({ tabId }));
+        switch (method) {
+            case 'Browser.getVersion':
+                return { product: /Chrome\/\S+/.exec(navigator.userAgent)?.[0], userAgent: navigator.userAgent };
+            case 'Browser.setDownloadBehavior':
+                return {};
+            case 'Target.setAutoAttach':
+                await (params.autoAttach ? this.watch() : this.release());
+                return {};
+            case 'Target.createTarget':
+                return { targetId: await this.adopt(await openTab()) };
+            case 'Target.closeTarget':
+                await chrome.tabs.remove(this.tabOf(params.targetId));
+                return {};
+            case 'Target.getTargetInfo':
+                return { targetInfo: await describe(this.tabOf(params.targetId)) };
+            case 'Target.detachFromTarget':
+                await this.letGo(this.sessions.get(params.sessionId)?.tabId ?? 0);
+                return {};
+            case 'Fetch.enable':
+                this.patterns = params.patterns;
+                await Promise.allSettled([...this.sessions.values()].map((session) => this.intercept(session)));
+                return {};
+            case 'Fetch.continueRequest':
+            case 'Fetch.failRequest':
+                return this.resume(method, params);
+            case 'Storage.getCookies': {
+                const found = await Promise.all(tabs.map(async (tab) => (await send(tab, 'Network.getCookies')).cookies));
+                return { cookies: [...new Map(found.flat().map((cookie) => [JSON.stringify(cookie), cookie])).values()] };
+            }
+            case 'Storage.setCookies':
+                if (tabs[0])
+                    return send(tabs[0], 'Network.setCookies', { cookies: params.cookies });
+        }
+        throw new Error('that cannot be done in your own tabs: leave out --extension');
+    }
+    intercept(session) {
+        return send(session, 'Fetch.enable', session.routed ? {} : { patterns: this.patterns });
+    }
+    async resume(method, params) {
+        const request = this.paused.get(params.requestId);
+        const session = request && this.sessions.get(request.name);
+        this.paused.delete(params.requestId);
+        if (!session)
+            return {};
+        if (!session.routed || method === 'Fetch.failRequest')
+            return send(session, method, params);
+        this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
+        return {};
+    }
+    tabOf(target) {
+        const [tab] = [...this.targets].find(([, id]) => id === target) ?? [];
+        if (tab === undefined)
+            throw new Error('there is no such tab');
+        return tab;
+    }
+    async watch() {
+        this.watching = true;
+        if (this.only)
+            await this.attach(this.only);
+        if (this.only === undefined)
+            for (const tab of await sharedTabs())
+                await this.attach(tab).catch(() => undefined);
+    }
+    async offer(tab) {
+        if (this.watching && this.only === undefined)
+            await this.attach(tab);
+    }
+    async follow(tab, opener) {
+        await Promise.all([this.adopt(tab, this.targets.get(opener)), keepBehind(tab, opener)]);
+    }
+    async adopt(tab, openerId) {
+        if (this.only === undefined)
+            await setShared(tab, true);
+        return this.attach(tab, openerId);
+    }
+    async attach(tabId, openerId) {
+        await chrome.debugger.attach({ tabId }, '1.3');
+        const [session, targetInfo] = [{ tabId }, await describe(tabId)];
+        this.sessions.set(nameOf(session), session);
+        this.targets.set(tabId, targetInfo.targetId);
+        await Promise.all([this.intercept(session), send(session, 'Page.startScreencast', { format: 'jpeg', maxWidth: 16, maxHeight: 16 })]);
+        this.post({ method: 'Target.attachedToTarget', params: { sessionId: nameOf(session), targetInfo: { ...targetInfo, openerId }, waitingForDebugger: false } });
+        return targetInfo.targetId;
+    }
+    hear(source, method, params) {
+        const name = nameOf(source);
+        if (method.startsWith('Page.screencast')) {
+            return;
+        }
+        else if (method === 'Fetch.requestPaused') {
+            this.paused.set(params.requestId, { name, event: params });
+            this.post({ method, params });
+            return;
+        }
+        else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
+            this.post({ method: method.replace('Page', 'Browser'), params });
+            return;
+        }
+        else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
+            const child = { tabId: source.tabId, sessionId: params.sessionId };
+            this.sessions.set(child.sessionId, child);
+            this.intercept(child).catch(() => undefined);
+        }
+        else if (method === 'Target.detachedFromTarget') {
+            this.sessions.delete(params.sessionId);
+        }
+        this.post({ sessionId: name, method, params });
+    }
+    forget(tab) {
+        this.targets.delete(tab);
+        for (const [sessionId, session] of this.sessions) {
+            if (session.tabId !== tab)
+                continue;
+            this.sessions.delete(sessionId);
+            this.post({ method: 'Target.detachedFromTarget', params: { sessionId } });
+        }
+    }
+    async letGo(tabId) {
+        for (const [requestId, { name }] of this.paused) {
+            const session = this.sessions.get(name);
+            if (session?.tabId === tabId)
+                await send(session, 'Fetch.failRequest', { requestId, errorReason: 'Aborted' }).catch(() => undefined);
+        }
+        this.forget(tabId);
+        await chrome.debugger.detach({ tabId }).catch(() => undefined);
+    }
+    async release() {
+        this.watching = false;
+        await Promise.all([...this.targets.keys()].map((tab) => this.letGo(tab)));
+    }
+}
+async function describe(tab) {
+    const target = (await chrome.debugger.getTargets()).find(({ tabId }) => tabId === tab);
+    if (!target)
+        throw new Error('the tab is closed');
+    return { targetId: target.id, type: 'page', title: target.title, url: target.url };
+}

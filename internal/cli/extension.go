@@ -1,0 +1,64 @@
+package cli
+
+import (
+	"context"
+	"io"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/panel"
+	"errand/internal/relay"
+)
+
+func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {
+	var userData string
+	install := &cobra.Command{
+		Use: "install", Short: "Unpack the extension, and let Chrome, Chromium and Edge start errand for it", Args: cobra.NoArgs,
+		RunE: command(func(context.Context, []string) error {
+			program, err := os.Executable()
+			if err == nil {
+				err = relay.Install(a.home, program, userData)
+			}
+			if err == nil {
+				a.print("Now, in your browser:\n 1. Open chrome://extensions (in Edge, edge://extensions), and turn on Developer mode.\n"+
+					" 2. Click Load unpacked, and choose %s\n    If errand is in the list already, click its reload arrow instead.\n"+
+					" 3. Press Ctrl+Shift+E (on a Mac, Command+E), or click errand's icon.", relay.Folder(a.home))
+			}
+			return err
+		}),
+	}
+	uninstall := &cobra.Command{
+		Use: "uninstall", Short: "Undo that", Args: cobra.NoArgs,
+		RunE: command(func(context.Context, []string) error {
+			err := relay.Uninstall(a.home, userData)
+			if err == nil {
+				a.print("Removed. Remove errand at chrome://extensions too.")
+			}
+			return err
+		}),
+	}
+	for _, cmd := range []*cobra.Command{install, uninstall} {
+		cmd.Flags().StringVar(&userData, "browser-data", "", "user data `folder` of another browser, such as Brave, in place of theirs")
+	}
+	var f flags
+	host := &cobra.Command{
+		Use: "host", Short: "Serve the extension; the browser runs this", Args: cobra.NoArgs, Hidden: true,
+		RunE: command(func(ctx context.Context, _ []string) error {
+			host, err := relay.Greet(stdin, a.stdout)
+			if err != nil {
+				return err
+			}
+			f.extension = true
+			options, err := a.optionsOf(&f)
+			if err != nil {
+				return host.Refuse(err)
+			}
+			return panel.Serve(ctx, host, options)
+		}),
+	}
+	f.addBrowser(host.Flags())
+	f.addModel(host.Flags())
+	f.addNoMemory(host.Flags())
+	return group("extension", "Use errand in your own browser's tabs", install, uninstall, host)
+}
