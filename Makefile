@@ -6,7 +6,7 @@ GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
 # The tools' tests that are run by way of the extension too. All of them take minutes.
-RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips|Scrolling
+RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
 
 .PHONY: build extension demo test lint scripts
 

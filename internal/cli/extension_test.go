@@ -60,7 +60,7 @@ func (p *person) withExtension(page string, spoil func()) *ownBrowser {
 	b.panel = b.session("/manifest.json")
 	b.until(`!!globalThis.chrome?.sidePanel`)
 	b.does(`chrome.windows.getCurrent().then(({id}) => chrome.sidePanel.open({windowId: id}))`)
-	_ = cdp.Do(p.Context(), b.conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: opened.TargetID})
+	_ = cdp.Do(p.Context(), b.conn.Root(), target.CloseTarget, target.CloseTargetParams(opened))
 	b.panel = b.session("/panel.html")
 	b.shows("On this page")
 	return b

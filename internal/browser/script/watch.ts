@@ -97,7 +97,7 @@
   }
 
   // A person's browser scrolls smoothly, and for a key begins only after some frames.
-  listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.scroll = now() + 3 * frameTimer)), true);
+  listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.key = now() + 3 * frameTimer)), true);
   listen('scroll', () => void (awaited.scroll = began + longestAnimation), { capture: true, passive: true });
   listen('scrollend', () => void delete awaited.scroll, true);
 

@@ -86,7 +86,7 @@
             return apply(original, self, args);
         });
     }
-    listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.scroll = now() + 3 * frameTimer)), true);
+    listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.key = now() + 3 * frameTimer)), true);
     listen('scroll', () => void (awaited.scroll = began + longestAnimation), { capture: true, passive: true });
     listen('scrollend', () => void delete awaited.scroll, true);
     let downloads = false;
