@@ -163,11 +163,7 @@ func (r *run) ask(ctx context.Context) (model.Reply, error) {
 		request := r.request()
 		reply, err := model.Reply{}, model.ErrContextFull
 		if condensed || !r.talk.canCondense() || r.talk.estimate(request)+min(replyTokens, r.context/8) <= r.context {
-			reply, err = r.route.backend.Chat(ctx, request, func(delta model.Delta) {
-				if delta.Thinking != "" {
-					r.emit(Event{Thinking: delta.Thinking})
-				}
-			})
+			reply, err = r.route.backend.Chat(ctx, request, r.listener())
 		}
 		switch {
 		case err == nil:

@@ -1,80 +1,167 @@
-// The conversations, one for each tab, and the panels that show them.
+// Between errand and those who show its conversations: the side panels, and the boxes on pages.
 
+import { noteForm } from './boxes.js';
 import type { Host } from './host.js';
-import type { Entry, Question, Scene, Wish } from './shapes.js';
-import { sharedTabs } from './tabs.js';
+import { notify } from './reach.js';
+import { prefer, preferences } from './settings.js';
+import type { Entry, Question, Receipt, Request, Scene, Wish, Work, Workflow } from './shapes.js';
+import { flagged } from './tabs.js';
+import { Talks, isEnding } from './talks.js';
 
-/** How many entries a conversation shows. The journal has them all. */
-const longest = 200;
-const endings: Entry['kind'][] = ['done', 'failed', 'needs_human', 'cancelled'];
+const t = (name: string): string => chrome.i18n.getMessage(name);
+/** In characters, of a task and of a selection. */
+const longest = 20_000;
+
+/** A page can cover a box or move it under the pointer, so no question is answered and no tab shared from one. */
+const isBox = (seat: chrome.runtime.Port): boolean => seat.sender?.tab !== undefined;
+
+async function addressOf(tabId: number): Promise<string> {
+  const { url = '' } = await chrome.tabs.get(tabId);
+  return /^https?:/.test(url) ? url : '';
+}
 
 export class Chat {
-  private readonly panels = new Map<chrome.runtime.Port, number>();
-  private readonly talks = new Map<number, Entry[]>();
+  private readonly seats = new Map<chrome.runtime.Port, number>();
+  private readonly workflows = new Map<number, Workflow[]>();
+  private readonly talks = new Talks();
   private questions: Question[] = [];
-  private working?: Wish & { kind: 'task' };
+  /** Keeps all that happens in its order, behind the restoring of the conversations. */
+  private turn: Promise<unknown>;
 
-  constructor(private readonly host: Host) {}
-
-  seat(panel: chrome.runtime.Port, tab: number): void {
-    if (!this.panels.has(panel)) panel.onDisconnect.addListener(() => this.panels.delete(panel));
-    this.panels.set(panel, tab);
-    void this.refresh();
+  constructor(private readonly host: Host, private readonly share: (tab: number, shared: boolean) => Promise<void>) {
+    this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
   }
 
-  wish(wish: Wish): void {
-    if (wish.kind === 'task') {
-      if (this.working) return;
-      this.working = wish;
-      this.add(wish.tab, { kind: 'task', text: wish.text });
-    } else if (wish.kind === 'clear') {
-      this.talks.delete(wish.tab);
-      void this.refresh();
+  private inTurn(change: () => unknown): void {
+    this.turn = this.turn.then(change).then(() => this.refresh()).catch(console.error);
+  }
+
+  admit(seat: chrome.runtime.Port): void {
+    seat.onMessage.addListener((request: Request) => this.inTurn(() => this.grant(seat, request)));
+    seat.onDisconnect.addListener(() => this.seats.delete(seat));
+    this.seats.set(seat, seat.sender?.tab?.id ?? 0);
+  }
+
+  private async grant(seat: chrome.runtime.Port, request: Request): Promise<void> {
+    const tab = this.seats.get(seat);
+    if (tab === undefined || isBox(seat) && (request.kind === 'answer' || request.kind === 'share')) return;
+    switch (request.kind) {
+      case 'show':
+        if (!isBox(seat)) this.seats.set(seat, request.tab);
+        return;
+      case 'shown':
+        return noteForm(tab, request.form);
+      case 'share':
+        return this.share(tab, request.shared);
+      case 'disable':
+        return this.disable(tab);
+      case 'answer':
+        this.ask(this.questions.filter(({ id }) => id !== request.id));
+        return this.wish(request);
+      case 'stop':
+        return this.wish({ kind: 'stop' });
+      case 'clear':
+        this.talks.clear(tab);
+        return this.wish({ kind: 'clear', tab });
+      case 'workflows':
+        return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
+      default:
+        seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) } satisfies Receipt);
     }
+  }
+
+  private async disable(tab: number): Promise<void> {
+    const [url, { disabled }] = await Promise.all([addressOf(tab), preferences()]);
+    if (url) await Promise.all([prefer({ disabled: [...new Set([...disabled, new URL(url).origin])] }), noteForm(tab, 'none')]);
+  }
+
+  /** Returns why the work is not taken, or nothing. */
+  private async begin(work: Work): Promise<string> {
+    const { disabled, model, modelURL, modelKey, maxSteps, think } = await preferences();
+    const { working } = this.talks;
+    if (work.text.length > longest) return t('tooLong');
+    if (working) {
+      if (working.tab !== work.tab || working.kind !== 'task' || work.kind !== 'task') return t('busy');
+      this.talks.add(work.tab, { kind: 'task', text: work.text });
+      this.wish({ kind: 'correct', text: work.text });
+      return '';
+    }
+    if (!work.url && (work.here || work.kind === 'record')) return t('notAPage');
+    if (work.url && disabled.includes(new URL(work.url).origin)) return t('disabled');
+    if (work.kind === 'record') {
+      // A recording begins by loading the page, as its workflow will. In a new tab that loses nothing.
+      work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
+      await noteForm(work.tab, 'chat');
+    }
+    this.talks.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
+    this.wish({ ...work, selection: work.selection?.slice(0, longest), settings: { model, modelURL, modelKey, maxSteps, think } });
+    return '';
+  }
+
+  private wish(wish: Wish): void {
     this.host.connect();
     this.host.send({ kind: 'chat', body: wish });
   }
 
-  add(tab: number, entry: Entry): void {
-    const entries = this.talks.get(tab) ?? [];
-    const last = entries.at(-1);
-    if (entry.kind === 'thinking' && last?.kind === 'thinking') last.text += entry.text;
-    else this.talks.set(tab, [...entries, entry].slice(-longest));
-    if (endings.includes(entry.kind)) {
-      if (!this.working?.here || this.panels.size === 0) notify(entry.kind, entry.text);
-      this.working = undefined;
-    }
-    void this.refresh();
+  hear(tab: number, entry: Entry): void {
+    this.inTurn(() => this.add(tab, entry));
   }
 
-  ask(questions: Question[]): void {
+  private async add(tab: number, entry: Entry): Promise<void> {
+    const { working } = this.talks;
+    this.talks.add(tab, entry);
+    if (!isEnding(entry)) return;
+    const page = await chrome.tabs.get(tab).catch(() => this.talks.clear(tab));
+    const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
+    if (!working?.here || !page?.active || !shown) await notify(`errand: ${t(entry.kind)}`, entry.text);
+  }
+
+  list(tab: number, workflows: Workflow[]): void {
+    this.inTurn(() => this.workflows.set(tab, workflows));
+  }
+
+  asked(questions: Question[]): void {
+    this.inTurn(() => this.ask(questions));
+  }
+
+  private ask(questions: Question[]): void {
     const fresh = questions.find(({ id }) => !this.questions.some((known) => known.id === id));
-    if (fresh && this.panels.size === 0) notify('needs_human', fresh.text);
+    if (fresh && [...this.seats.keys()].every(isBox)) void notify(`errand: ${t('needs_human')}`, fresh.text);
     this.questions = questions;
     void chrome.action.setBadgeText({ text: questions.length > 0 ? String(questions.length) : '' });
-    void this.refresh();
+  }
+
+  /** Ends the work in hand, which has lost its tab. That is one way to finish a recording. */
+  interrupt(why: 'tabClosed' | 'detached'): void {
+    this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.talks.working?.kind === 'record' ? undefined : t(why) } });
   }
 
   closed(tab: number): void {
-    if (this.working?.tab === tab && this.working.here) this.host.send({ kind: 'chat', body: { kind: 'stop' } });
-    if (this.talks.delete(tab)) this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
+    this.inTurn(() => {
+      if (this.talks.of(tab).length > 0) this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
+      this.talks.clear(tab);
+      this.workflows.delete(tab);
+    });
   }
 
-  /** errand has gone, and any task with it. */
+  /** errand has gone, and any work with it. */
   cutOff(): void {
-    if (this.working) this.add(this.working.tab, { kind: 'failed', text: this.host.trouble });
-    this.ask([]);
+    const { trouble } = this.host;
+    this.asked([]);
+    this.inTurn(() => this.fail(trouble));
   }
 
-  async refresh(): Promise<void> {
-    const shared = await sharedTabs();
-    for (const [panel, tab] of this.panels) {
-      const scene: Scene = { tab, trouble: this.host.trouble, shared: shared.includes(tab), working: this.working !== undefined, entries: this.talks.get(tab) ?? [], questions: this.questions };
-      panel.postMessage(scene);
+  private async fail(text: string): Promise<void> {
+    if (this.talks.working) await this.add(this.talks.working.tab, { kind: 'failed', text });
+  }
+
+  private async refresh(): Promise<void> {
+    const [shared, { working }] = [await flagged('shared'), this.talks];
+    for (const [seat, tab] of this.seats) {
+      seat.postMessage({
+        tab, trouble: this.host.trouble, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+        entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
+      } satisfies Scene);
     }
   }
-}
-
-function notify(kind: string, text: string): void {
-  void chrome.notifications.create({ type: 'basic', iconUrl: '/icon.png', title: `errand: ${chrome.i18n.getMessage(kind)}`, message: text.slice(0, 240) });
 }

@@ -1,8 +1,10 @@
 // One program's view of the browser. chrome.debugger has sessions for tabs and their frames, but none for the
 // browser itself, so a line stands in for that, as if its own tabs were all there are.
 
+import { hold, stepAside } from './boxes.js';
+import { type Errand, doErrand, pathOfDownload } from './reach.js';
 import type { Command } from './shapes.js';
-import { keepBehind, openTab, setShared, sharedTabs } from './tabs.js';
+import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
 
 type Params = Record<string, unknown>;
 
@@ -13,6 +15,9 @@ interface Session {
   /** True while errand intercepts on this session itself, as well as on the browser's. */
   routed?: boolean;
 }
+
+// A worker that the browser has stopped leaves its tabs attached, with no one to let their requests go on.
+const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.flatMap(({ attached, tabId }) => (attached && tabId ? chrome.debugger.detach({ tabId }) : []))));
 
 const nameOf = (source: chrome.debugger.DebuggerSession): string => source.sessionId ?? `tab ${source.tabId}`;
 
@@ -27,15 +32,19 @@ function refusalOf(error: unknown): object {
 }
 
 export class Line {
+  /** The last tab that errand has closed itself. */
+  closing?: number;
   private readonly sessions = new Map<string, Session>();
   private readonly targets = new Map<number, string>();
   /** The requests that wait for the word of the browser's session. */
   private readonly paused = new Map<unknown, { name: string; event: Params }>();
+  /** The address of each download. */
+  private readonly downloads = new Map<unknown, string>();
   private patterns: unknown;
   private watching = false;
 
   /** With only, it has that tab, or for zero none, in place of those that are shared. */
-  constructor(private readonly post: (message: object) => void, private readonly only?: number) {}
+  constructor(private readonly post: (message: object) => void, readonly only?: number) {}
 
   has(tab?: number): boolean {
     return tab !== undefined && this.targets.has(tab);
@@ -60,6 +69,15 @@ export class Line {
       case 'Fetch.disable':
         session.routed = method === 'Fetch.enable';
         return this.intercept(session);
+      case 'Errand.makeWay': {
+        const [{ active }] = await Promise.all([chrome.tabs.get(session.tabId), stepAside(session.tabId, params.on ? 'faint' : 'no')]);
+        return { inFront: active };
+      }
+      case 'Errand.do':
+        return { lines: await doErrand(params as unknown as Errand, session.tabId) };
+      case 'Page.captureScreenshot':
+        await stepAside(session.tabId, 'unseen');
+        return send(session, method, params).finally(() => stepAside(session.tabId, 'seen'));
     }
     return send(session, method, params);
   }
@@ -77,8 +95,7 @@ export class Line {
       case 'Target.createTarget':
         return { targetId: await this.adopt(await openTab()) };
       case 'Target.closeTarget':
-        await chrome.tabs.remove(this.tabOf(params.targetId));
-        return {};
+        return this.close(this.tabOf(params.targetId));
       case 'Target.getTargetInfo':
         return { targetInfo: await describe(this.tabOf(params.targetId)) };
       case 'Target.detachFromTarget':
@@ -99,6 +116,12 @@ export class Line {
         if (tabs[0]) return send(tabs[0], 'Network.setCookies', { cookies: params.cookies });
     }
     throw new Error('that cannot be done in your own tabs: leave out --extension');
+  }
+
+  private async close(tab: number): Promise<object> {
+    this.closing = tab;
+    await chrome.tabs.remove(tab);
+    return {};
   }
 
   private intercept(session: Session): Promise<object | undefined> {
@@ -126,7 +149,7 @@ export class Line {
     this.watching = true;
     if (this.only) await this.attach(this.only);
     // One that another line has, or that shows a page of the browser's own, is left out.
-    if (this.only === undefined) for (const tab of await sharedTabs()) await this.attach(tab).catch(() => undefined);
+    if (this.only === undefined) for (const tab of await flagged('shared')) await this.attach(tab).catch(() => undefined);
   }
 
   /** Takes a tab that the person has just shared. */
@@ -141,15 +164,17 @@ export class Line {
 
   /** What a shell's command has opened stays in reach of the next. */
   private async adopt(tab: number, openerId?: string): Promise<string> {
-    if (this.only === undefined) await setShared(tab, true);
+    if (this.only === undefined) await setFlag('shared', tab, true);
     return this.attach(tab, openerId);
   }
 
   private async attach(tabId: number, openerId?: string): Promise<string> {
+    await swept;
     await chrome.debugger.attach({ tabId }, '1.3');
     const [session, targetInfo] = [{ tabId }, await describe(tabId)];
     this.sessions.set(nameOf(session), session);
     this.targets.set(tabId, targetInfo.targetId);
+    hold(tabId, true);
     // A tab that is behind others draws nothing, so that pictures and frames never come, unless it is being filmed.
     await Promise.all([this.intercept(session), send(session, 'Page.startScreencast', { format: 'jpeg', maxWidth: 16, maxHeight: 16 })]);
     this.post({ method: 'Target.attachedToTarget', params: { sessionId: nameOf(session), targetInfo: { ...targetInfo, openerId }, waitingForDebugger: false } });
@@ -165,7 +190,7 @@ export class Line {
       this.post({ method, params });
       return;
     } else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
-      this.post({ method: method.replace('Page', 'Browser'), params });
+      void this.tellOfDownload(method.replace('Page', 'Browser'), params);
       return;
     } else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
       const child = { tabId: source.tabId, sessionId: params.sessionId as string };
@@ -177,9 +202,21 @@ export class Line {
     this.post({ sessionId: name, method, params });
   }
 
+  private async tellOfDownload(method: string, params: Params): Promise<void> {
+    if (params.url) this.downloads.set(params.guid, params.url as string);
+    if (params.state === 'completed') params.filePath = await pathOfDownload(this.downloads.get(params.guid));
+    this.post({ method, params });
+  }
+
+  /** True for the tab that it was given, and for the only one that it has. */
+  isLast(tab: number): boolean {
+    return tab === this.only || this.targets.size === 1;
+  }
+
   /** Tells errand that a tab is out of its reach. */
   forget(tab: number): void {
     this.targets.delete(tab);
+    hold(tab, false);
     for (const [sessionId, session] of this.sessions) {
       if (session.tabId !== tab) continue;
       this.sessions.delete(sessionId);

@@ -1,99 +1,157 @@
-// The side panel. No page can read, cover or click it, so questions are answered here.
+// The side panel, and in a frame on a page the box and the chat.
 
-import type { Entry, Question, Request, Scene } from './shapes.js';
+import { part, t, translate } from './dom.js';
+import { Picker } from './picker.js';
+import type { Form, Receipt, Request, Scene, ToFrame, ToPage } from './shapes.js';
+import { drawQuestions, drawTalk } from './transcript.js';
 
-const t = (name: string): string => chrome.i18n.getMessage(name);
-
-function part<T extends HTMLElement>(id: string): T {
-  return document.getElementById(id) as T;
-}
-
-function make<K extends keyof HTMLElementTagNameMap>(tag: K, properties: Partial<HTMLElementTagNameMap[K]>, ...children: (Node | string)[]): HTMLElementTagNameMap[K] {
-  const element = Object.assign(document.createElement(tag), properties);
-  element.append(...children);
-  return element;
-}
-
-const [task, shared, talk] = [part<HTMLTextAreaElement>('task'), part<HTMLInputElement>('shared'), part('talk')];
+const [task, shared, picker] = [part<HTMLTextAreaElement>('task'), part<HTMLInputElement>('shared'), new Picker()];
+const framed = parent !== window;
 let tab = 0;
+/** False in a copy that a page has framed or opened itself. */
+let genuine = false;
 let port: chrome.runtime.Port | undefined;
-let working = false;
-let asked = '';
+let scene: Scene | undefined;
+let form: Form | 'panel' = framed ? 'box' : 'panel';
+/** A selection goes with one task, and not at all once it is dropped. */
+let [selection, spent, refusal] = ['', '', ''];
+/** What becomes of the box once the work that was asked for is taken. */
+let next: Form | undefined;
 
 /** Connects if need be, which wakes a worker that sleeps. */
 function tell(request: Request): void {
+  if (!genuine) return;
   if (!port) {
     port = chrome.runtime.connect();
-    port.onMessage.addListener(draw);
+    port.onMessage.addListener((message: Scene | Receipt) => ('refusal' in message ? receive(message) : draw(message)));
     port.onDisconnect.addListener(() => {
       port = undefined;
-      if (working) part('trouble').textContent = t('hostEnded');
-      setWorking(false);
+      if (scene?.working !== 'none') tell({ kind: 'show', tab });
     });
     port.postMessage({ kind: 'show', tab });
   }
   port.postMessage(request);
 }
 
-function setWorking(now: boolean): void {
-  working = now;
-  part('stop').hidden = !now;
-  part('here').hidden = part('behind').hidden = now;
+function tellPage(message: ToPage): Promise<unknown> {
+  return chrome.tabs.sendMessage(tab, message, { frameId: 0 }).catch(() => ''); // it has no script
 }
 
-const choiceNames: Record<Question['choices'][number], string> = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', no: 'refuse' };
-
-function questionCard({ id, kind, text, choices }: Question): HTMLElement {
-  const reply = make('input', { ariaLabel: t('reply'), placeholder: t('reply'), hidden: kind === 'consent' });
-  const buttons = choices.map((choice) => make('button', { className: choice === 'once' ? 'primary' : '', onclick: () => tell({ kind: 'answer', id, choice, text: reply.value }) },
-    t(kind !== 'consent' && choice === 'once' ? 'goOn' : choiceNames[choice])));
-  return make('section', { className: 'question', ariaLabel: t('needs_human') }, make('p', {}, text), reply, make('div', { className: 'row' }, ...buttons));
+function become(wanted: Form): void {
+  if (framed && genuine) void tellPage({ kind: 'show', form: wanted });
 }
 
-function draw(scene: Scene): void {
-  if (scene.tab !== tab) return;
-  const atEnd = talk.scrollTop + talk.clientHeight > talk.scrollHeight - 40;
-  const item = ({ kind, text }: Entry): HTMLElement => make('li', { className: kind }, text || t(kind));
-  part('trouble').textContent = scene.trouble;
-  shared.checked = scene.shared;
-  setWorking(scene.working);
-  talk.replaceChildren(...scene.entries.map(item));
-  if (asked !== JSON.stringify(scene.questions)) part('questions').replaceChildren(...scene.questions.map(questionCard));
-  asked = JSON.stringify(scene.questions);
-  if (atEnd) talk.scrollTop = talk.scrollHeight;
+function draw(now = scene): void {
+  part('selection').hidden = !selection;
+  part('quote').textContent = selection.slice(0, 200);
+  if (now?.tab !== tab) return;
+  const working = (scene = now).working !== 'none';
+  drawTalk(now.entries);
+  drawQuestions(now.questions, tell);
+  picker.know(now.workflows);
+  part('trouble').textContent = refusal || now.trouble;
+  shared.checked = now.shared;
+  task.ariaLabel = task.placeholder = t(now.working === 'this' ? 'correction' : 'task');
+  part('toPanel').hidden = !framed || !now.asking;
+  part('stop').hidden = !working;
+  part('working').hidden = !working || now.asking;
+  for (const id of ['here', 'behind', 'record', 'clear']) part(id).hidden = working;
 }
 
-async function begin(here: boolean): Promise<void> {
+async function lookAtSelection(): Promise<void> {
+  const text = String(await tellPage({ kind: 'selection' })).trim();
+  selection = text === spent ? '' : text;
+  draw();
+}
+
+function dropSelection(): void {
+  [spent, selection] = [selection || spent, ''];
+  draw();
+}
+
+function begin(here: boolean): void {
   const text = task.value.trim();
-  if (!text || working) return;
-  const url = (await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }))?.url ?? '';
-  const onWeb = /^https?:/.test(url);
-  if (here && !onWeb) {
-    part('trouble').textContent = t('notAPage');
-    return;
-  }
-  task.value = '';
-  tell({ kind: 'task', tab, text, url: onWeb ? url : '', here });
+  const workflow = picker.isOpen && picker.take();
+  next = here ? 'chat' : form === 'box' ? 'none' : undefined;
+  if (workflow) tell({ kind: 'workflow', here, ...workflow });
+  else if (text && !picker.isOpen) tell({ kind: 'task', here, text, selection });
+}
+
+/** What was typed stays until the work is taken. */
+function receive(receipt: Receipt): void {
+  if ((refusal = receipt.refusal)) return draw();
+  picker.follow((task.value = ''));
+  dropSelection();
+  if (next) become(next);
+}
+
+function press(event: KeyboardEvent): void {
+  const typing = event.target === task || part('fields').contains(event.target as Node);
+  if (event.isComposing) return;
+  if (event.key === 'Escape') become('none');
+  else if (event.key === 'Enter' && typing && !event.shiftKey) begin(!event.ctrlKey && !event.metaKey);
+  else if (event.target === task && picker.isOpen && /^Arrow(Up|Down)$/.test(event.key)) picker.move(event.key === 'ArrowUp' ? -1 : 1);
+  else return;
+  event.preventDefault();
 }
 
 async function followFront(): Promise<void> {
   const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
-  tab = front?.id ?? 0;
+  [tab, refusal] = [front?.id ?? 0, ''];
   tell({ kind: 'show', tab });
+  await lookAtSelection();
 }
 
-document.documentElement.lang = chrome.i18n.getUILanguage();
-for (const element of document.querySelectorAll<HTMLElement>('[data-says]')) element.append(t(element.dataset.says ?? ''));
+async function hearPage({ form: wanted, focus, ticket }: ToFrame): Promise<void> {
+  document.body.className = form = wanted;
+  if (focus && wanted !== 'none') task.focus();
+  tab ||= (await chrome.tabs.getCurrent())?.id ?? 0;
+  genuine ||= await tellPage({ kind: 'vouch', ticket }) === true;
+  if (!genuine) return document.body.replaceChildren();
+  tell({ kind: 'shown', form: wanted });
+  fit();
+  await lookAtSelection();
+}
+
+function fit(): void {
+  if (genuine && form === 'box') void tellPage({ kind: 'fit', height: document.body.offsetHeight });
+}
+
+translate();
+document.body.className = form;
 task.ariaLabel = task.placeholder = t('task');
-task.onkeydown = (event) => {
-  if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;
-  event.preventDefault();
-  void begin(!event.ctrlKey && !event.metaKey);
+
+onkeydown = press;
+onfocus = () => {
+  if (document.activeElement === document.body) task.focus();
+  if (genuine) void lookAtSelection();
 };
+task.oninput = () => {
+  if (task.value.startsWith('/') && !picker.isOpen) tell({ kind: 'workflows' });
+  picker.follow(task.value);
+};
+shared.onchange = () => tell({ kind: 'share', shared: shared.checked });
+for (const kind of ['stop', 'clear', 'disable'] as const) part(kind).onclick = () => tell({ kind });
 part('here').onclick = () => begin(true);
 part('behind').onclick = () => begin(false);
-part('stop').onclick = () => tell({ kind: 'stop' });
-part('clear').onclick = () => tell({ kind: 'clear', tab });
-shared.onchange = () => tell({ kind: 'share', tab, shared: shared.checked });
-chrome.tabs.onActivated.addListener(() => void followFront());
-void followFront();
+part('record').onclick = () => {
+  next = 'none';
+  tell({ kind: 'record', here: true, text: task.value.trim() });
+};
+part('drop').onclick = dropSelection;
+part('close').onclick = () => become('none');
+part('settings').onclick = () => chrome.runtime.openOptionsPage();
+part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab });
+
+if (framed) {
+  onmessage = ({ source, data }: MessageEvent<ToFrame>) => source === parent && hearPage(data);
+  onblur = () => form === 'box' && become('none');
+  new ResizeObserver(fit).observe(document.body);
+} else {
+  void chrome.tabs.getCurrent().then((own) => {
+    genuine = !own; // the side panel is in no tab
+    task.focus();
+    chrome.tabs.onActivated.addListener(() => void followFront());
+    return followFront();
+  });
+}

@@ -15,17 +15,48 @@ export interface Question {
   choices: ('once' | 'for this run' | 'always on this site' | 'no')[];
 }
 
-/** Something that was said or done in a tab's conversation. */
+/** Something that was said or done in a tab's conversation. A draft is an answer that is still coming. */
 export interface Entry {
-  kind: 'task' | 'thinking' | 'note' | 'step' | 'setback' | 'done' | 'failed' | 'needs_human' | 'cancelled';
+  kind: 'task' | 'thinking' | 'note' | 'step' | 'setback' | 'draft' | 'done' | 'failed' | 'needs_human' | 'cancelled';
   text: string;
+  /** The text as Markdown shows it. internal/panel makes it, of nothing that can load or run. */
+  html?: string;
 }
 
-/** What the person wants of errand. */
+export interface Workflow {
+  name: string;
+  description?: string;
+  params?: Record<string, { description?: string; choices?: string[]; default?: unknown }>;
+}
+
+/** Each that is empty or zero leaves the choice to errand. */
+export interface Settings {
+  model: string;
+  modelURL: string;
+  modelKey: string;
+  maxSteps: number;
+  think: boolean;
+}
+
+/** A wish that takes a while. Its text is the task, or the workflow's name. */
+export interface Work {
+  kind: 'task' | 'workflow' | 'record';
+  tab: number;
+  text: string;
+  url: string;
+  here: boolean;
+  selection?: string;
+  params?: Record<string, string>;
+  settings?: Settings;
+}
+
+/** What the person wants of errand. A stop has a text if it is a failure. */
 export type Wish =
-  | { kind: 'task'; tab: number; text: string; url: string; here: boolean }
+  | Work
   | { kind: 'answer'; id: number; choice: string; text: string }
-  | { kind: 'stop' }
+  | { kind: 'correct'; text: string }
+  | { kind: 'stop'; text?: string }
+  | { kind: 'workflows'; tab: number; url: string }
   | { kind: 'clear'; tab: number };
 
 export type ToHost = { kind: 'hello'; protocol: number } | { kind: 'cdp'; line: number; body: object } | { kind: 'close'; line: number } | { kind: 'chat'; body: Wish };
@@ -38,17 +69,54 @@ export type FromHost =
   | { kind: 'cdp'; line: number; body: Command }
   | { kind: 'close'; line: number }
   | { kind: 'chat'; tab: number; body: Entry }
+  | { kind: 'workflows'; tab: number; body: Workflow[] }
   | { kind: 'questions'; body: Question[] };
 
-/** What a panel tells the worker. */
-export type Request = Wish | { kind: 'show'; tab: number } | { kind: 'share'; tab: number; shared: boolean };
+/** How errand shows on a page: as a command box, as the chat, or as its button alone. */
+export type Form = 'box' | 'chat' | 'none';
 
-/** All that a panel shows. */
+/** What the side panel or a page's box tells the worker. The tab is the one that it is for. */
+export type Request =
+  | { kind: 'show'; tab: number }
+  | { kind: 'shown'; form: Form }
+  | Omit<Work, 'tab' | 'url' | 'settings'>
+  | { kind: 'answer'; id: number; choice: string; text: string }
+  | { kind: 'share'; shared: boolean }
+  | { kind: 'stop' | 'clear' | 'workflows' | 'disable' };
+
+/** All that one of them shows. */
 export interface Scene {
   tab: number;
   trouble: string;
   shared: boolean;
-  working: boolean;
+  /** For which tab errand is at work. */
+  working: 'this' | 'another' | 'none';
   entries: Entry[];
+  /** A box is told only that there are some. */
   questions: Question[];
+  asking: boolean;
+  workflows?: Workflow[];
 }
+
+/** The worker's answer to a request for work: why it is not taken, or nothing. */
+export interface Receipt {
+  refusal: string;
+}
+
+export type Aside = 'faint' | 'no' | 'unseen' | 'seen';
+
+/** What the script on a page tells its frame. A page can frame the box too, but has no ticket for it. */
+export interface ToFrame {
+  form: Form;
+  focus: boolean;
+  ticket: string;
+}
+
+/** What that script is told. */
+export type ToPage =
+  | { kind: 'toggle' | 'selection' | 'leave' }
+  | { kind: 'show'; form: Form }
+  | { kind: 'fit'; height: number }
+  | { kind: 'vouch'; ticket: string }
+  | { kind: 'state'; held: boolean; chat: boolean }
+  | { kind: 'aside'; how: Aside };

@@ -1,11 +1,14 @@
-// Which tabs errand may reach. The session's storage outlasts this worker, but not the browser, whose tabs then get other numbers.
+// What is known of each tab. The session's storage outlasts this worker, but not the browser, whose tabs then get other numbers.
 
-export async function sharedTabs(): Promise<number[]> {
-  return Object.keys(await chrome.storage.session.get()).flatMap((key) => /^shared (\d+)$/.exec(key)?.[1] ?? []).map(Number);
+/** A shared tab is in reach of errand's commands. In another the chat is open. */
+type Flag = 'shared' | 'chat';
+
+export async function flagged(flag: Flag): Promise<number[]> {
+  return (await chrome.storage.session.getKeys()).filter((key) => key.startsWith(`${flag} `)).map((key) => Number(key.slice(flag.length)));
 }
 
-export function setShared(tab: number, shared: boolean): Promise<void> {
-  return shared ? chrome.storage.session.set({ [`shared ${tab}`]: true }) : chrome.storage.session.remove(`shared ${tab}`);
+export function setFlag(flag: Flag, tab: number, on: boolean): Promise<void> {
+  return on ? chrome.storage.session.set({ [`${flag} ${tab}`]: true }) : chrome.storage.session.remove(`${flag} ${tab}`);
 }
 
 /** Opens a tab behind the person's, in errand's group. */

@@ -1,17 +1,18 @@
 // The service worker: it joins errand to the tabs and to the panels.
 
+import { noteForm } from './boxes.js';
 import { Chat } from './chat.js';
 import { Host } from './host.js';
 import { Line } from './line.js';
-import type { FromHost, Request } from './shapes.js';
-import { setShared } from './tabs.js';
+import type { FromHost } from './shapes.js';
+import { setFlag } from './tabs.js';
 
 const lines = new Map<number, Line>();
 const host = new Host(hear, () => {
   for (const number of lines.keys()) end(number);
   chat.cutOff();
 });
-const chat = new Chat(host);
+const chat = new Chat(host, share);
 
 const ignore = (): void => undefined;
 const holderOf = (tab?: number): [number, Line] | undefined => [...lines].find(([, line]) => line.has(tab));
@@ -38,16 +39,19 @@ function hear(message: FromHost): void {
       end(message.line);
       break;
     case 'chat':
-      chat.add(message.tab, message.body);
+      chat.hear(message.tab, message.body);
+      break;
+    case 'workflows':
+      chat.list(message.tab, message.body);
       break;
     case 'questions':
-      chat.ask(message.body);
+      chat.asked(message.body);
   }
 }
 
 async function share(tab: number, shared: boolean): Promise<void> {
   const [number] = holderOf(tab) ?? [];
-  await setShared(tab, shared);
+  await setFlag('shared', tab, shared);
   if (shared) for (const line of lines.values()) await line.offer(tab).catch(ignore);
   else if (number !== undefined) end(number, 'you took the tab back');
 }
@@ -56,30 +60,34 @@ chrome.debugger.onEvent.addListener((source, method, params) => holderOf(source.
 
 chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
   const [number, line] = holderOf(tabId) ?? [];
-  if (number === undefined) return;
-  if (reason !== 'canceled_by_user') return line?.forget(tabId);
-  void setShared(tabId, false);
-  end(number, 'you cancelled its use of the tabs');
+  if (number === undefined || !line) return;
+  const fromPanel = line.only !== undefined;
+  if (reason === 'canceled_by_user') {
+    if (fromPanel) chat.interrupt('detached');
+    void setFlag('shared', tabId, false);
+    return end(number, 'you cancelled its use of the tabs');
+  }
+  if (fromPanel && line.closing !== tabId && line.isLast(tabId)) chat.interrupt('tabClosed');
+  line.forget(tabId);
 });
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void holderOf(sourceTabId)?.[1].follow(tabId, sourceTabId).catch(ignore));
 
 chrome.tabs.onRemoved.addListener((tab) => {
-  void setShared(tab, false);
+  void Promise.all([setFlag('shared', tab, false), noteForm(tab, 'none')]);
   chat.closed(tab);
 });
 
-// Only the extension's own pages can connect: it has no script in any other.
-chrome.runtime.onConnect.addListener((panel) => {
+chrome.runtime.onConnect.addListener((seat) => {
+  if (seat.sender?.origin !== location.origin) return seat.disconnect();
   host.connect();
-  panel.onMessage.addListener((request: Request) => {
-    if (request.kind === 'show') chat.seat(panel, request.tab);
-    else if (request.kind === 'share') void share(request.tab, request.shared).then(() => chat.refresh());
-    else chat.wish(request);
-  });
+  chat.admit(seat);
 });
+
+chrome.notifications.onClicked.addListener(() => chrome.windows.getLastFocused(({ id: windowId = 0 }) => void chrome.sidePanel.open({ windowId })));
 
 // With a listener the browser starts this worker when it starts itself, and so errand.
 chrome.runtime.onStartup.addListener(ignore);
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
+void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 host.connect();

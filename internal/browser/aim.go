@@ -112,7 +112,7 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 func (t *Tab) reaching(e *view.Element, options aimOptions) func(context.Context) error {
 	return func(ctx context.Context) error {
 		_, err := t.reach(ctx, e, options)
-		if err == nil && !t.context.browser.options.Headless {
+		if err == nil && t.watched {
 			if err = t.highlight(ctx, e); err == nil {
 				_, err = t.reach(ctx, e, options) // the page may have moved meanwhile
 			}

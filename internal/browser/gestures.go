@@ -46,6 +46,14 @@ type Gesture struct {
 // Overhear makes Gestures report from the tabs that open from now on.
 func (c *Context) Overhear() { c.update(func() { c.overhearing = true }) }
 
+// Overhear makes Gestures report from a tab that is open already.
+func (t *Tab) Overhear() {
+	for _, r := range t.live() {
+		cdp.Send(r.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
+		t.overhear(r)
+	}
+}
+
 // Gestures returns those since the last call, and waits up to the limit if there are none.
 func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures []Gesture, err error) {
 	deadline := time.Now().Add(limit)
@@ -65,7 +73,7 @@ func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures [
 	return gestures, err
 }
 
-// overhear runs on the connection's reader, as do its handlers.
+// overhear may run on the connection's reader, as its handlers do.
 func (t *Tab) overhear(r *renderer) {
 	c := t.context
 	add := func(g Gesture) {

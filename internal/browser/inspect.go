@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"strings"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
@@ -87,6 +88,14 @@ func (t *Tab) TimeZone(ctx context.Context) (name string, err error) {
 
 // Clipboard writes the text to the clipboard, unless it is nil, and returns what that holds.
 func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err error) {
+	if t.ByExtension() {
+		errand := Errand{What: "paste"}
+		if text != nil {
+			errand = Errand{What: "copy", Text: *text}
+		}
+		lines, err := t.Ask(ctx, errand)
+		return strings.Join(lines, "\n"), err
+	}
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {
 		if err := t.context.permit(ctx, name, "granted"); err != nil {
 			return "", err

@@ -45,6 +45,7 @@ func (t *Tab) act(ctx context.Context, a action) error {
 	if err := Pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
+	defer t.clearTheWay(ctx)()
 	t.context.update(t.work.begin)
 	t.tellWatchers(a.frames, "begin()")
 	if err := t.do(ctx, options.ActionTimeout+t.patience(), a.prepare); err != nil {

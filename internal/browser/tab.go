@@ -54,6 +54,8 @@ type Tab struct {
 	homes    map[proto.FrameID]*renderer
 	pointer  Point
 	snapping sync.WaitGroup
+	// watched is true if a person could see the tab when the last action began.
+	watched bool
 
 	// Guarded by context.mu.
 	opener    *Tab

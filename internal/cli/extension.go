@@ -1,13 +1,16 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/panel"
+	"errand/internal/panel/hosted"
 	"errand/internal/relay"
 )
 
@@ -23,7 +26,7 @@ func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {
 			if err == nil {
 				a.print("Now, in your browser:\n 1. Open chrome://extensions (in Edge, edge://extensions), and turn on Developer mode.\n"+
 					" 2. Click Load unpacked, and choose %s\n    If errand is in the list already, click its reload arrow instead.\n"+
-					" 3. Press Ctrl+Shift+E (on a Mac, Command+E), or click errand's icon.", relay.Folder(a.home))
+					" 3. On any page, press Ctrl+Shift+E (on a Mac, Command+E).", relay.Folder(a.home))
 			}
 			return err
 		}),
@@ -44,18 +47,22 @@ func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {
 	var f flags
 	host := &cobra.Command{
 		Use: "host", Short: "Serve the extension; the browser runs this", Args: cobra.NoArgs, Hidden: true,
-		RunE: command(func(ctx context.Context, _ []string) error {
+		// A mistake in the settings is for the extension to show, so they are read once it is there.
+		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		RunE: func(cmd *cobra.Command, _ []string) error {
 			host, err := relay.Greet(stdin, a.stdout)
 			if err != nil {
 				return err
 			}
+			signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // a browser that has gone must not end errand before its journal is written
+			unread := applySettings(cmd, a.home)
 			f.extension = true
 			options, err := a.optionsOf(&f)
-			if err != nil {
+			if err = cmp.Or(unread, err); err != nil {
 				return host.Refuse(err)
 			}
-			return panel.Serve(ctx, host, options)
-		}),
+			return hosted.Serve(cmd.Context(), host, options)
+		},
 	}
 	f.addBrowser(host.Flags())
 	f.addModel(host.Flags())

@@ -2,137 +2,20 @@ package cli_test
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/cdproto/target"
+	proto "github.com/chromedp/cdproto/cdp"
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/browser"
 	"errand/internal/cdp"
-	"errand/internal/child"
-	"errand/internal/relay"
 	"errand/internal/rig"
 )
-
-// ownBrowser is a person's, with the extension. The test has their hands, on the panel.
-type ownBrowser struct {
-	*person
-	conn  *cdp.Conn
-	panel *cdp.Session
-}
-
-// withExtension installs it, lets spoil change what was installed, and opens a page with the panel beside it.
-func (p *person) withExtension(page string, spoil func()) *ownBrowser {
-	data := filepath.Join(p.home, "browser")
-	rig.Contains(p, p.run(0, "extension", "install", "--browser-data", data), "Load unpacked", relay.Folder(p.home))
-	if spoil != nil {
-		spoil()
-	}
-	cmd := rig.OwnBrowser(rig.BrowserOptions(p).ExecutablePath, p.home, "--remote-debugging-port=0", page)
-	cmd.Env = p.env
-	process, err := child.Start(cmd, "")
-	if err != nil {
-		p.Fatal(err)
-	}
-	p.Cleanup(func() {
-		process.Stop(0)
-		p.leavesNothingBehind()
-	})
-	b := &ownBrowser{person: p}
-	rig.Eventually(p, "the debugging port", func() bool {
-		text, _ := os.ReadFile(filepath.Join(data, "DevToolsActivePort"))
-		if port, _, found := strings.Cut(string(text), "\n"); found {
-			if transport, err := cdp.Dial(p.Context(), "http://127.0.0.1:"+port); err == nil {
-				b.conn = cdp.NewConn(transport)
-			}
-		}
-		return b.conn != nil
-	})
-	b.target("/built/worker.js")
-	// Only a gesture in one of the extension's own pages opens the panel.
-	address := "chrome-extension://" + relay.ID() + "/"
-	opened, _ := cdp.Call(p.Context(), b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: address + "manifest.json", Background: new(true)})
-	b.panel = b.session("/manifest.json")
-	b.until(`!!globalThis.chrome?.sidePanel`)
-	b.does(`chrome.windows.getCurrent().then(({id}) => chrome.sidePanel.open({windowId: id}))`)
-	_ = cdp.Do(p.Context(), b.conn.Root(), target.CloseTarget, target.CloseTargetParams(opened))
-	b.panel = b.session("/panel.html")
-	b.shows("On this page")
-	return b
-}
-
-func (b *ownBrowser) target(ending string) (id target.ID) {
-	b.Helper()
-	rig.Eventually(b, ending, func() bool {
-		all, _ := cdp.Call(b.Context(), b.conn.Root(), target.GetTargets, target.GetTargetsParams{})
-		for _, info := range all.TargetInfos {
-			if strings.HasSuffix(info.URL, ending) {
-				id = info.TargetID
-			}
-		}
-		return id != ""
-	})
-	return id
-}
-
-func (b *ownBrowser) session(ending string) *cdp.Session {
-	attached, err := cdp.Call(b.Context(), b.conn.Root(), target.AttachToTarget, target.AttachToTargetParams{TargetID: b.target(ending), Flatten: new(true)})
-	if err != nil {
-		b.Fatal(err)
-	}
-	return b.conn.Session(string(attached.SessionID))
-}
-
-// does evaluates an expression in the panel, and returns its JSON or its failure.
-func (b *ownBrowser) does(expression string) string {
-	var reply struct {
-		Result struct{ Value json.RawMessage } `json:"result"`
-	}
-	var raw json.RawMessage
-	err := cdp.Send(b.panel, runtime.Evaluate, runtime.EvaluateParams{Expression: expression, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}).Wait(b.Context(), &raw)
-	if err = errors.Join(err, json.Unmarshal(raw, &reply)); err != nil || reply.Result.Value == nil {
-		return fmt.Sprint(string(raw), err)
-	}
-	return string(reply.Result.Value)
-}
-
-func (b *ownBrowser) until(expression string) {
-	b.Helper()
-	defer func() {
-		if b.Failed() {
-			b.Log(b.does(`document.body.innerText`))
-		}
-	}()
-	rig.Eventually(b, expression, func() bool { return b.does(expression) == "true" })
-}
-
-func (b *ownBrowser) shows(text string) {
-	b.Helper()
-	b.until(fmt.Sprintf(`document.body.innerText.includes(%q)`, text))
-}
-
-func (b *ownBrowser) clicks(label string) {
-	b.Helper()
-	b.shows(label)
-	b.does(fmt.Sprintf(`[...document.querySelectorAll('button, label')].find(e => e.innerText.includes(%q)).click()`, label))
-}
-
-func (b *ownBrowser) asks(task, where string) {
-	b.Helper()
-	b.shows(where)
-	b.does(fmt.Sprintf(`task.value = %q`, task))
-	b.clicks(where)
-}
-
-// tabs says of each whether it is in front, and the name of its group.
-func (b *ownBrowser) tabs() string {
-	return b.does(`chrome.tabs.query({}).then(all => Promise.all(all.map(async t => (t.active ? 'front' : 'behind') + (t.groupId < 0 ? '' : ' in ' + (await chrome.tabGroups.get(t.groupId)).title)))).then(String)`)
-}
 
 func signAs(name string) []rig.Turn {
 	return []rig.Turn{rig.Act("browser_type", `"target": "Guest", "text": "`+name+`"`), rig.Act("browser_click", `"target": "Sign"`), rig.Act("done", `"answer": "<b>`+name+`</b> is in"`)}
@@ -155,6 +38,7 @@ func TestTasksFromThePanel(t *testing.T) {
 		t.Error(got)
 	}
 	b.asks("And as Lily", "On this page")
+	b.shows("Guest: Lily")
 	b.clicks("Allow once")
 	b.shows("<b>Lily</b> is in")
 	p.sees(site, "Rose", "Lily")
@@ -205,10 +89,9 @@ func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	missing := newPerson(t)
 	missing.withExtension("about:blank", func() { _ = os.RemoveAll(filepath.Join(missing.home, "browser")) }).shows("not set up for this browser")
 	older := newPerson(t)
-	older.withExtension("about:blank", func() {
-		code, _ := os.ReadFile(filepath.Join(relay.Folder(older.home), "built", "host.js"))
-		older.write("extension/built/host.js", strings.Replace(string(code), "const protocol = ", "const protocol = -", 1))
-	}).shows("different versions")
+	older.withExtension("about:blank", func() { older.edit("built/host.js", "const protocol = ", "const protocol = -") }).shows("different versions")
+	careless := newPerson(t)
+	careless.withExtension("about:blank", func() { careless.write("config.yaml", "modle: x") }).shows(`no setting "modle"`)
 
 	p, site, stalled := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook}), make(chan struct{})
 	p.withModel(rig.Stall(stalled), rig.Act("done", `"answer": "A guest book"`))
@@ -216,7 +99,7 @@ func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	b.asks("What is this?", "On this page")
 	b.shows("lets no extension work on this page")
 	b.does(fmt.Sprintf(`chrome.tabs.update({url: %q})`, site.URL))
-	b.target(site.URL + "/")
+	b.target("page", site.URL+"/")
 	b.until(`chrome.tabs.query({active: true}).then(([t]) => t.status == 'complete')`)
 	b.asks("What is this?", "On this page")
 	<-stalled
@@ -230,4 +113,70 @@ func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	b.asks("What is this?", "On this page")
 	b.shows("A guest book")
 	rig.Contains(t, p.run(0, "runs", "show", "1"), "stopped before the run ended")
+}
+
+func TestWorkThatLosesItsTabOrItsWorkerSaysSo(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
+	first, second := make(chan struct{}), make(chan struct{})
+	p.withModel(rig.Stall(first), rig.Stall(second), rig.Act("done", `"answer": "A guest book"`))
+	b := p.withExtension(site.URL, nil)
+	b.asks("What is this?", "In the background")
+	<-first
+	b.does(`chrome.tabs.query({active: false}).then(([{id}]) => chrome.tabs.remove(id))`)
+	b.shows("The tab was closed")
+
+	b.asks("And now?", "On this page")
+	<-second
+	_ = cdp.Do(t.Context(), b.session, proto.Command[proto.Empty, proto.Empty]{Method: "ServiceWorker.enable"}, proto.Empty{})
+	_ = cdp.Do(t.Context(), b.session, proto.Command[proto.Empty, proto.Empty]{Method: "ServiceWorker.stopAllWorkers"}, proto.Empty{})
+	b.shows("stopped the extension")
+	b.shows("The tab was closed")
+	b.asks("Once more", "On this page")
+	b.shows("A guest book")
+	rig.Contains(t, p.run(0, "runs", "show", "1")+p.run(0, "runs", "show", "2"), "The tab was closed", "was stopped during the task")
+}
+
+func TestWhatOnlyTheExtensionReaches(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook + `<a href=/report.js download=list.txt>List</a>`})
+	p.withModel(rig.Act("browser_history", `"text": "Guests"`), rig.Act("done", `"answer": "Not allowed"`))
+	// The browser's own prompt is out of a test's reach, so all but one are granted from the start.
+	b := p.ownBrowser(site.URL, func() {
+		p.edit("manifest.json", `"bookmarks", "clipboardRead", "clipboardWrite", "downloads", `, "")
+		p.edit("manifest.json", `"debugger"`, `"debugger", "bookmarks", "clipboardRead", "clipboardWrite", "downloads"`)
+	})
+	rig.RelayOptions(t, p.home, browser.Options{})
+	rig.Contains(t, p.run(3, "run", "Look in my history for Guests", "--url", site.URL, "--extension"), "search your history", "--allow file")
+
+	self, _ := os.Executable()
+	cmd := exec.Command(self, "mcp", "--extension", "--allow", "file")
+	cmd.Env = p.env
+	client, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), &sdk.CommandTransport{Command: cmd}, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer client.Close()
+	call := func(name, args string, wanted ...string) {
+		t.Helper()
+		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: "browser_" + name, Arguments: json.RawMessage("{" + args + "}")})
+		if err != nil {
+			t.Fatal(err)
+		}
+		rig.Contains(t, result.Content[0].(*sdk.TextContent).Text, wanted...)
+	}
+	call("snapshot", "", "Guests", "!errand")
+	call("bookmarks", `"action": "add"`, "Bookmarked Guests")
+	call("bookmarks", `"action": "add"`, "already")
+	call("bookmarks", `"action": "add", "url": "javascript:alert(1)"`, "not a web page")
+	call("bookmarks", `"action": "remove"`, "--allow delete")
+	call("bookmarks", `"action": "search", "text": "guests"`, "Guests · "+site.URL)
+	call("history", `"text": "guests"`, "tick History")
+	call("clipboard", `"text": "第一行\nsecond"`)
+	call("clipboard", "", "第一行\nsecond")
+	call("click", `"target": "List"`, filepath.Join(p.home, "Downloads", "list.txt"))
+	call("download_history", `"text": "list"`, "list.txt (complete)")
+	call("arrange_tab", `"pinned": true`, "is pinned, at position 0")
+	call("notify", `"text": "Tea is ready"`, "Showed")
+	b.worker().gives(`chrome.tabs.query({}).then(all => all.map(t => [t.pinned, t.active]))`, "[[true,false],[false,true]]")
 }

@@ -11,6 +11,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/mcp"
+	"errand/internal/skills"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -26,6 +27,8 @@ func (a *app) mcpCommand() *cobra.Command {
 		RunE: command(func(ctx context.Context, _ []string) error {
 			if err := mcp.CheckFamilies(options.Families); err != nil {
 				return usageError{err}
+			} else if f.extension {
+				options.Families = append(options.Families, skills.ExtensionFamily)
 			}
 			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
 				if port < 0 {

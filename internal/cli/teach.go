@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -62,8 +61,6 @@ func (a *app) saveCommand() *cobra.Command {
 	return cmd
 }
 
-var notInName = regexp.MustCompile(`[^\pL\pN]+`)
-
 func (a *app) recordCommand() *cobra.Command {
 	var f flags
 	var t teaching
@@ -83,15 +80,13 @@ func (a *app) recordCommand() *cobra.Command {
 				report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
 				if report.Status != agent.Done {
 					return a.conclude(report, false)
-				} else if report.Steps == 0 {
-					return errors.New("nothing was done, so nothing is saved")
-				} else if name == "" {
-					t.Name = fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(site.Of(url), "-"), report.Run)
 				}
-				if err := a.save(context.WithoutCancel(ctx), e, report.Run, t); err != nil {
-					return fmt.Errorf("%w. The recording is kept: try again with `errand workflow save %d NAME`", err, report.Run)
+				t.Name = name
+				told, err := e.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
+				if err == nil {
+					a.print("%s", told)
 				}
-				return nil
+				return err
 			})
 		}),
 	}

@@ -123,7 +123,7 @@ func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) er
 // check holds the agent's claim against the journal, while it can still do something about it.
 func (s *Session) check(ctx context.Context, answer string) string {
 	lesson, err := s.engine.Lesson(ctx, s.run.ID)
-	if lesson.Request, lesson.Answer = s.request, answer; err != nil || s.corrected {
+	if lesson.Request, lesson.Answer, lesson.Seen = s.request, answer, s.observed; err != nil || s.corrected {
 		return ""
 	}
 	return lesson.Objection()
@@ -182,7 +182,8 @@ func (s *Session) remember(ctx context.Context, request string, learned *learn.R
 // observe is the page for the agent, with those notes on its site that bear on the task.
 func (s *Session) observe(ctx context.Context, task string) (string, error) {
 	page, err := s.skills.Observe(ctx, task)
-	if err != nil || s.fresh {
+	page += s.selection
+	if s.observed += page + "\n"; err != nil || s.fresh {
 		return page, err
 	}
 	all, err := s.engine.Library.Notes(ctx)

@@ -1,9 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
 
+	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/workflow"
@@ -31,4 +36,19 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 			return end(tool.Outcome{Result: tool.Result{Text: d.Output}, Err: d.Err, Effect: d.Effect, Decision: "allowed by the person, who did it"}, store.Evidence{Trace: workflow.Inline(d.Trace)})
 		})
 	})
+}
+
+var notInName = regexp.MustCompile(`[^\pL\pN]+`)
+
+// SaveRecording is SaveRun for a recording that began at an address. With no name, it gets its site's and its number.
+func (e *Engine) SaveRecording(ctx context.Context, report Report, url string, saving Saving) (string, error) {
+	if report.Steps == 0 {
+		return "", errors.New("nothing was done, so nothing is saved")
+	}
+	saving.Name = cmp.Or(saving.Name, fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(site.Of(url), "-"), report.Run))
+	told, err := e.SaveRun(ctx, report.Run, saving)
+	if err != nil {
+		return "", fmt.Errorf("%w. The recording is kept: try again with `errand workflow save %d NAME`", err, report.Run)
+	}
+	return told, nil
 }

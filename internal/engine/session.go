@@ -97,6 +97,8 @@ type Session struct {
 	// request is the agent's task, and corrected true once the person has added to it.
 	request   string
 	corrected bool
+	// selection describes what they had selected, and observed is what the agent has been shown outside any call.
+	selection, observed string
 	// leader takes the steps of that task that code knows. Of all its steps, so many were setbacks: they led nowhere.
 	leader          *lead.Leader
 	steps, setbacks int
@@ -203,7 +205,7 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 }
 
 func (s *Session) lead(ctx context.Context, act agent.Act) string {
-	if s.corrected {
+	if s.corrected || s.selection != "" {
 		return ""
 	}
 	return s.leader.Lead(ctx, act)

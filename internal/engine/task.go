@@ -50,6 +50,8 @@ type Task struct {
 	Request string
 	// URL is where to start. Empty means the current page.
 	URL string
+	// Selection is what the person has selected on that page.
+	Selection string
 	// Fresh has the model do it, whatever is known.
 	Fresh bool
 	// Save, if not empty, names the workflow to make of it.
@@ -69,7 +71,7 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	}
 	// What a later request means may depend on the earlier ones.
 	// One that may be for a schedule is neither replayed nor remembered.
-	standsAlone := (!s.talking || task.URL != "") && (s.planner == nil || !speaksOfTimes.MatchString(task.Request))
+	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !speaksOfTimes.MatchString(task.Request))
 	var stale error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
 		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
@@ -101,14 +103,11 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	return second
 }
 
-// RunHere is Run on the page that the person has open, which counts as where the task starts.
-func (s *Session) RunHere(ctx context.Context, request string) Report {
+// Enter turns to the page that the person has open, which counts as where the next task starts.
+func (s *Session) Enter(ctx context.Context) error {
 	url, err := s.skills.Enter(ctx)
-	if err != nil {
-		return s.record(ctx, request, "", func(*Report) error { return err })
-	}
 	s.starts = append(s.starts, url)
-	return s.Run(ctx, Task{Request: request})
+	return err
 }
 
 // record does some work as a run of the journal, and completes its report.
@@ -144,7 +143,8 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 
 // improvise has the agent do a task, and learns from it.
 func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
-	s.fresh = task.Fresh
+	s.fresh, s.selection, s.observed = task.Fresh, s.skills.Selected(cmp.Or(task.URL, s.URL()), task.Selection), ""
+	defer func() { s.selection = "" }()
 	if s.engine.options.NoBrowser {
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}

@@ -23,12 +23,24 @@ func (s *Session) offers(t *tool.Tool) bool {
 		return speaksOfTimes.MatchString(s.request)
 	case t == s.subtasks:
 		return s.capable || isComplex(s.request)
+	case belongings[t.Name] != nil:
+		return s.engine.options.Browser.Relay != nil && belongings[t.Name].MatchString(s.said)
 	case t.Name == "browser_look":
 		return s.engine.vision != s.engine.model
 	case slices.Contains(occasionalTools, t.Name) && !s.offered[t.Name] && t.Usable():
 		s.offered[t.Name] = true // and it stays: with native calls, each change to the list makes the server read the whole prompt again
 	}
 	return s.offered[t.Name] || slices.Contains(agentTools, t.Name) || !s.fresh && s.flows.offers(t.Name, s.skills.URL(), agentWorkflows)
+}
+
+// belongings are the tools for the person's own browser, each with the words of a task that may need it.
+var belongings = map[string]*regexp.Regexp{
+	"browser_bookmarks":        regexp.MustCompile(`(?i)bookmark|favou?rites|书签|收藏`),
+	"browser_history":          regexp.MustCompile(`(?i)\b(my|brows\w+) history|\b(I|was) (visited|read|saw|reading|looking at)\b|历史记录|浏览记录|(访问|浏览|看)过`),
+	"browser_download_history": regexp.MustCompile(`(?i)\bdownloads\b|\bI download|下载(过|记录|的|了)`),
+	"browser_notify":           regexp.MustCompile(`(?i)\b(notify|alert) me|notification|通知我|提醒我`),
+	"browser_arrange_tab":      regexp.MustCompile(`(?i)\b((un)?pin|move)\b.*\btab\b|(固定|移动).*标签|标签.*(固定|移)`),
+	"browser_clipboard":        regexp.MustCompile(`(?i)clipboard|\b(copy|copied|paste)\b|剪贴板|复制|粘贴`),
 }
 
 // idle are the tools on which a small model that has lost its way spends its steps, each with the

@@ -9,8 +9,10 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"errand/internal/browser"
+	"errand/internal/skills"
 	"errand/internal/toolserver"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
@@ -22,6 +24,15 @@ import (
 type harmlessFailure struct{ error }
 
 func (h harmlessFailure) Unwrap() error { return h.error }
+
+var browserTools = sync.OnceValue(func() *tool.Registry {
+	registry := &tool.Registry{}
+	registry.Add(skills.NewSession(skills.Options{}).Tools()...)
+	return registry
+})
+
+// BrowserTool looks up one of the browser's tools, which is enough to check a workflow that is only shown. It opens nothing.
+func BrowserTool(name string) *tool.Tool { return browserTools().Lookup(name) }
 
 // Plan finds a workflow and checks it.
 func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {

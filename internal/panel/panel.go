@@ -1,8 +1,7 @@
-// Package panel is the door of the extension's side panel: a conversation for each tab, and the open questions.
+// Package panel is the door of the extension's box and side panel: a conversation for each tab, and the open questions.
 package panel
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -14,56 +13,41 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/cdp"
-	"errand/internal/engine"
-	"errand/internal/guard"
 	"errand/internal/relay"
-	"errand/internal/store"
 	"errand/internal/view"
 )
 
 const (
 	// questionPoll parts two looks for questions, which any of errand's processes may have put.
-	questionPoll = 500 * time.Millisecond
+	questionPoll = 300 * time.Millisecond
 	stepWidth    = 200
 )
 
-// wish is what the person wants. extension/script/shapes.ts says which kind has which fields.
-type wish struct {
-	Kind, Text, URL, Choice string
-	Tab                     int
-	Here                    bool
-	ID                      int64
-}
-
-// Panel does one task at a time.
+// Panel does one wish at a time.
 type Panel struct {
 	host   *relay.Host
-	engine *engine.Engine
-	wishes chan wish
+	wishes chan Wish
 
 	mu sync.Mutex
-	// reach is the tab that the task in hand was given, if any, and stop ends that task.
-	reach int
-	stop  context.CancelFunc
+	// wish is the one in hand, stop ends it, and added is what the person has said since.
+	wish  Wish
+	stop  context.CancelCauseFunc
+	added []string
 }
 
-// Serve answers the extension until the browser closes the connection, or ctx ends.
-func Serve(ctx context.Context, host *relay.Host, options engine.Options) (err error) {
-	p := &Panel{host: host, wishes: make(chan wish, 256)}
-	options.Browser.Relay, options.Notify = p.line, nil // the extension tells of questions itself
-	if p.engine, err = engine.Open(ctx, options); err != nil {
-		return host.Refuse(err)
-	}
-	defer p.engine.Close()
+// New returns a panel that is not serving yet.
+func New(host *relay.Host) *Panel { return &Panel{host: host, wishes: make(chan Wish, 256)} }
+
+// Serve answers the extension until it closes the connection, or ctx ends.
+func (p *Panel) Serve(ctx context.Context, hands Hands) (err error) {
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	working.Go(func() { p.converse(ctx) })
-	working.Go(func() { p.showQuestions(ctx) })
-	working.Go(func() { _ = host.Listen(ctx, options.Home) }) // a command that cannot connect says so
+	working.Go(func() { p.converse(ctx, hands) })
+	working.Go(func() { p.showQuestions(ctx, hands) })
 	ended := make(chan error, 1)
-	go func() { ended <- host.Serve(func(m relay.Message) { p.hear(ctx, m) }) }()
+	go func() { ended <- p.host.Serve(func(m relay.Message) { p.hear(ctx, hands, m) }) }()
 	select {
 	case err = <-ended:
 		stop(errors.Join(browser.ErrGone, errors.New("it, or the extension, was stopped during the task")))
@@ -72,28 +56,46 @@ func Serve(ctx context.Context, host *relay.Host, options engine.Options) (err e
 	return err
 }
 
-func (p *Panel) line() (cdp.Transport, error) {
+// Line opens a line that has the tab of the wish in hand if that is to be done there, and else none.
+func (p *Panel) Line() (cdp.Transport, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.host.Open(p.reach), nil
+	if !p.wish.Here {
+		return p.host.Open(0), nil
+	}
+	return p.host.Open(p.wish.Tab), nil
 }
 
-func (p *Panel) hear(ctx context.Context, m relay.Message) {
-	var w wish
+// Corrections takes what the person has added to the task since it was last called.
+func (p *Panel) Corrections() (added []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	added, p.added = p.added, nil
+	return added
+}
+
+func (p *Panel) hear(ctx context.Context, hands Hands, m relay.Message) {
+	var w Wish
 	_ = json.Unmarshal(m.Body, &w) // the versions agree
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	switch w.Kind {
-	case "task", "clear":
+	case "answer":
+		go hands.Answer(ctx, w.ID, w.Choice, w.Text)
+	case "workflows":
+		go func() { p.send("workflows", &w.Tab, hands.Workflows(ctx, w.URL)) }()
+	case "correct":
+		p.added = append(p.added, w.Text)
+	case "stop":
+		if p.stop != nil && w.Text != "" {
+			p.stop(errors.New(w.Text))
+		} else if p.stop != nil {
+			p.stop(nil)
+		}
+	default:
 		select {
 		case p.wishes <- w:
 		default: // only clearings can pile up, of tabs that have closed
-		}
-	case "answer":
-		go engine.Answer(ctx, p.engine.Store(), w.ID, store.Answer{Choice: w.Choice, Text: w.Text}) //nolint:errcheck // one that is still open stays in the panel
-	case "stop":
-		p.mu.Lock()
-		defer p.mu.Unlock()
-		if p.stop != nil {
-			p.stop()
 		}
 	}
 }
@@ -103,81 +105,79 @@ func (p *Panel) send(kind string, tab *int, body any) {
 	_ = p.host.Send(relay.Message{Kind: kind, Tab: tab, Body: data}) // the browser has gone
 }
 
-func (p *Panel) say(tab int, kind, text string) {
-	p.send("chat", &tab, map[string]string{"kind": kind, "text": text})
+type entry struct {
+	Kind string `json:"kind"`
+	Text string `json:"text"`
+	HTML string `json:"html,omitempty"`
 }
 
-func (p *Panel) converse(ctx context.Context) {
-	sessions := map[int]*engine.Session{}
+func (p *Panel) say(kind, text string) {
+	p.mu.Lock()
+	tab := p.wish.Tab
+	p.mu.Unlock()
+	said := entry{Kind: kind, Text: text}
+	if kind == "draft" || kind == string(agent.Done) {
+		said.HTML = render(text)
+	}
+	p.send("chat", &tab, said)
+}
+
+// Tell shows progress in the conversation of the wish in hand.
+func (p *Panel) Tell(event agent.Event) {
+	step := event.Step
+	if step != nil && step.Call.Name != "" && step.Thought != "" {
+		p.say("thinking", step.Thought)
+	}
+	switch {
+	case step != nil && step.Err != nil:
+		p.say("setback", view.Inline(step.Err.Error(), stepWidth))
+	case step != nil:
+		did, _, _ := strings.Cut(step.Result.Text, "\n")
+		p.say("step", view.Inline(did, stepWidth))
+	case event.Note != "":
+		p.say("note", event.Note)
+	case event.Thinking != "":
+		p.say("thinking", event.Thinking)
+	case event.Draft != "":
+		p.say("draft", event.Draft)
+	}
+}
+
+func (p *Panel) converse(ctx context.Context, hands Hands) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
 		case w := <-p.wishes:
 			if w.Kind == "clear" {
-				delete(sessions, w.Tab)
-				continue
-			} else if sessions[w.Tab] == nil {
-				sessions[w.Tab] = p.newSession(w.Tab)
+				hands.Clear(w.Tab)
+			} else {
+				p.do(ctx, hands, w)
 			}
-			report := p.do(ctx, sessions[w.Tab], w)
-			p.say(w.Tab, string(report.Status), strings.TrimSpace(strings.Join(append([]string{cmp.Or(report.Error, report.Answer)}, report.Files...), "\n")))
 		}
 	}
 }
 
-func (p *Panel) newSession(tab int) *engine.Session {
-	return p.engine.NewSession(engine.SessionOptions{
-		Door: "extension",
-		Ask: func(ctx context.Context, _ guard.Question) (guard.Reply, error) { // the answer comes by way of the store
-			<-ctx.Done()
-			return guard.Reply{}, nil
-		},
-		OnEvent: func(event agent.Event) {
-			switch step := event.Step; {
-			case step != nil && step.Err != nil:
-				p.say(tab, "setback", view.Inline(step.Err.Error(), stepWidth))
-			case step != nil:
-				did, _, _ := strings.Cut(step.Result.Text, "\n")
-				p.say(tab, "step", view.Inline(did, stepWidth))
-			case event.Note != "":
-				p.say(tab, "note", event.Note)
-			case event.Thinking != "":
-				p.say(tab, "thinking", event.Thinking)
-			}
-		},
-	})
-}
-
-// do has the tab only for as long as the task takes. One in the background gets a new tab at the same address.
-func (p *Panel) do(ctx context.Context, session *engine.Session, w wish) engine.Report {
-	defer p.engine.CloseBrowser()
-	defer session.Close(context.WithoutCancel(ctx))
-	ctx, stop := context.WithCancel(ctx)
-	defer stop()
+func (p *Panel) do(ctx context.Context, hands Hands, w Wish) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
 	p.mu.Lock()
-	if p.reach, p.stop = 0, stop; w.Here {
-		p.reach = w.Tab
-	}
+	p.wish, p.stop, p.added = w, stop, nil
 	p.mu.Unlock()
-	if w.Here {
-		return session.RunHere(ctx, w.Text)
+	outcome := hands.Do(ctx, w)
+	for _, file := range outcome.Files {
+		p.say("note", file)
 	}
-	return session.Run(ctx, engine.Task{Request: w.Text, URL: w.URL})
+	p.say(string(outcome.Status), strings.TrimSpace(outcome.Text))
 }
 
-func (p *Panel) showQuestions(ctx context.Context) {
-	var shown []store.Question
+func (p *Panel) showQuestions(ctx context.Context, hands Hands) {
+	var shown []Question
 	for browser.Pause(ctx, questionPoll) == nil {
-		open, err := p.engine.Store().Questions(ctx)
-		open = slices.DeleteFunc(open, func(q store.Question) bool { return !q.Waiting })
-		if err != nil || slices.EqualFunc(open, shown, func(a, b store.Question) bool { return a.ID == b.ID }) {
-			continue
+		open, err := hands.Questions(ctx)
+		if err == nil && !slices.EqualFunc(open, shown, func(a, b Question) bool { return a.ID == b.ID && a.Text == b.Text }) {
+			shown = open
+			p.send("questions", nil, append([]Question{}, open...))
 		}
-		for i, q := range open {
-			open[i].Text = strings.TrimSuffix(q.Text, "\nPicture: "+q.Picture)
-		}
-		shown = open
-		p.send("questions", nil, open)
 	}
 }

@@ -2,12 +2,9 @@ package server
 
 import (
 	"net/http"
-	"sync"
 
 	"errand/internal/engine"
-	"errand/internal/skills"
 	"errand/internal/workflow/library"
-	"errand/tool"
 )
 
 type workflowList struct {
@@ -31,13 +28,6 @@ type reversion struct {
 	Revision int `json:"revision,omitempty" jsonschema:"By default the last that differs"`
 }
 
-// lookup knows the browser's tools, which is enough to check a workflow that is only shown. It opens nothing.
-var lookup = sync.OnceValue(func() func(string) *tool.Tool {
-	registry := &tool.Registry{}
-	registry.Add(skills.NewSession(skills.Options{}).Tools()...)
-	return registry.Lookup
-})
-
 func (s *Server) workflowRoutes() []route {
 	return []route{
 		get("GET /api/workflows", "List the workflows", s.listWorkflows),
@@ -60,7 +50,7 @@ func (s *Server) workflowRoutes() []route {
 
 func (s *Server) listWorkflows(r *http.Request) (workflowList, error) {
 	entries, err := s.Engines.Library.List(r.Context())
-	return workflowList{s.Engines.Library.Listings(r.Context(), entries, lookup())}, err
+	return workflowList{s.Engines.Library.Listings(r.Context(), entries, engine.BrowserTool)}, err
 }
 
 func (s *Server) showWorkflow(r *http.Request) (d workflowDetail, err error) {
@@ -69,8 +59,8 @@ func (s *Server) showWorkflow(r *http.Request) (d workflowDetail, err error) {
 	if err != nil {
 		return d, badRequest(err)
 	}
-	d.Listing, d.Source = shelf.Listings(r.Context(), []library.Entry{entry}, lookup())[0], string(entry.Source)
-	if plan, err := shelf.Plan(r.Context(), entry, lookup()); err == nil { // or else the listing says why not
+	d.Listing, d.Source = shelf.Listings(r.Context(), []library.Entry{entry}, engine.BrowserTool)[0], string(entry.Source)
+	if plan, err := shelf.Plan(r.Context(), entry, engine.BrowserTool); err == nil { // or else the listing says why not
 		d.Outline, d.Secrets = plan.Outline(nil), plan.Secrets()
 	}
 	d.Revisions, err = shelf.History(r.Context(), entry.Ref)

@@ -67,6 +67,8 @@ func (s *Session) Record(ctx context.Context, open func() error, tell func(Deed)
 	}
 	if c.Overhear(); s.tab == nil {
 		_, err = c.NewTab(ctx)
+	} else {
+		s.tab.Overhear()
 	}
 	if err = cmp.Or(err, open()); err != nil {
 		return err

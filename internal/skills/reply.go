@@ -87,3 +87,12 @@ func (s *Session) Observe(ctx context.Context, task string) (string, error) {
 	s.taint.Hear(site.Of(s.URL()), result.Text)
 	return result.Text, s.explain(ctx, err)
 }
+
+// Selected describes a text that the person has selected on the page at an address. It is the page's, and not theirs.
+func (s *Session) Selected(address, text string) string {
+	if text = view.Clip(s.hide(strings.TrimSpace(text)), s.options.Budget, "left out"); text == "" {
+		return ""
+	}
+	s.taint.Hear(site.Of(address), text)
+	return "\nThe person has selected this text:\n" + text
+}

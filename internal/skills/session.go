@@ -137,7 +137,7 @@ func NewSession(options Options) *Session {
 func (s *Session) Tools() []*tool.Tool {
 	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
 		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
-		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools(), s.handOverTools())
+		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools(), s.handOverTools(), s.belongingTools())
 	return append(tools, s.olderTools(tools)...)
 }
 

@@ -84,6 +84,9 @@ const (
 	doctypeNode = 10
 )
 
+// ownTag is that of the element beside the body in which errand's extension has its button and its box.
+const ownTag = "errand-box"
+
 // hiddenSecret stands for any password, whatever its length.
 const hiddenSecret = "••••"
 
@@ -126,7 +129,7 @@ func (d *document) readNodes(source *domsnapshot.NodeTreeSnapshot, listeners map
 		if parent := source.ParentIndex[i]; parent >= 0 {
 			n.parent = &d.nodes[parent]
 			n.depth = n.parent.depth + 1
-			if kind := source.NodeType[i]; kind != commentNode && kind != doctypeNode {
+			if kind := source.NodeType[i]; kind != commentNode && kind != doctypeNode && (n.depth != 2 || !strings.EqualFold(d.text(source.NodeName[i]), ownTag)) {
 				n.parent.children = append(n.parent.children, n)
 			}
 		}

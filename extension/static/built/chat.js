@@ -1,76 +1,151 @@
-import { sharedTabs } from './tabs.js';
-const longest = 200;
-const endings = ['done', 'failed', 'needs_human', 'cancelled'];
+import { noteForm } from './boxes.js';
+import { notify } from './reach.js';
+import { prefer, preferences } from './settings.js';
+import { flagged } from './tabs.js';
+import { Talks, isEnding } from './talks.js';
+const t = (name) => chrome.i18n.getMessage(name);
+const longest = 20_000;
+const isBox = (seat) => seat.sender?.tab !== undefined;
+async function addressOf(tabId) {
+    const { url = '' } = await chrome.tabs.get(tabId);
+    return /^https?:/.test(url) ? url : '';
+}
 export class Chat {
     host;
-    panels = new Map();
-    talks = new Map();
+    share;
+    seats = new Map();
+    workflows = new Map();
+    talks = new Talks();
     questions = [];
-    working;
-    constructor(host) {
+    turn;
+    constructor(host, share) {
         this.host = host;
+        this.share = share;
+        this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
     }
-    seat(panel, tab) {
-        if (!this.panels.has(panel))
-            panel.onDisconnect.addListener(() => this.panels.delete(panel));
-        this.panels.set(panel, tab);
-        void this.refresh();
+    inTurn(change) {
+        this.turn = this.turn.then(change).then(() => this.refresh()).catch(console.error);
+    }
+    admit(seat) {
+        seat.onMessage.addListener((request) => this.inTurn(() => this.grant(seat, request)));
+        seat.onDisconnect.addListener(() => this.seats.delete(seat));
+        this.seats.set(seat, seat.sender?.tab?.id ?? 0);
+    }
+    async grant(seat, request) {
+        const tab = this.seats.get(seat);
+        if (tab === undefined || isBox(seat) && (request.kind === 'answer' || request.kind === 'share'))
+            return;
+        switch (request.kind) {
+            case 'show':
+                if (!isBox(seat))
+                    this.seats.set(seat, request.tab);
+                return;
+            case 'shown':
+                return noteForm(tab, request.form);
+            case 'share':
+                return this.share(tab, request.shared);
+            case 'disable':
+                return this.disable(tab);
+            case 'answer':
+                this.ask(this.questions.filter(({ id }) => id !== request.id));
+                return this.wish(request);
+            case 'stop':
+                return this.wish({ kind: 'stop' });
+            case 'clear':
+                this.talks.clear(tab);
+                return this.wish({ kind: 'clear', tab });
+            case 'workflows':
+                return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
+            default:
+                seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) });
+        }
+    }
+    async disable(tab) {
+        const [url, { disabled }] = await Promise.all([addressOf(tab), preferences()]);
+        if (url)
+            await Promise.all([prefer({ disabled: [...new Set([...disabled, new URL(url).origin])] }), noteForm(tab, 'none')]);
+    }
+    async begin(work) {
+        const { disabled, model, modelURL, modelKey, maxSteps, think } = await preferences();
+        const { working } = this.talks;
+        if (work.text.length > longest)
+            return t('tooLong');
+        if (working) {
+            if (working.tab !== work.tab || working.kind !== 'task' || work.kind !== 'task')
+                return t('busy');
+            this.talks.add(work.tab, { kind: 'task', text: work.text });
+            this.wish({ kind: 'correct', text: work.text });
+            return '';
+        }
+        if (!work.url && (work.here || work.kind === 'record'))
+            return t('notAPage');
+        if (work.url && disabled.includes(new URL(work.url).origin))
+            return t('disabled');
+        if (work.kind === 'record') {
+            work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
+            await noteForm(work.tab, 'chat');
+        }
+        this.talks.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
+        this.wish({ ...work, selection: work.selection?.slice(0, longest), settings: { model, modelURL, modelKey, maxSteps, think } });
+        return '';
     }
     wish(wish) {
-        if (wish.kind === 'task') {
-            if (this.working)
-                return;
-            this.working = wish;
-            this.add(wish.tab, { kind: 'task', text: wish.text });
-        }
-        else if (wish.kind === 'clear') {
-            this.talks.delete(wish.tab);
-            void this.refresh();
-        }
         this.host.connect();
         this.host.send({ kind: 'chat', body: wish });
     }
-    add(tab, entry) {
-        const entries = this.talks.get(tab) ?? [];
-        const last = entries.at(-1);
-        if (entry.kind === 'thinking' && last?.kind === 'thinking')
-            last.text += entry.text;
-        else
-            this.talks.set(tab, [...entries, entry].slice(-longest));
-        if (endings.includes(entry.kind)) {
-            if (!this.working?.here || this.panels.size === 0)
-                notify(entry.kind, entry.text);
-            this.working = undefined;
-        }
-        void this.refresh();
+    hear(tab, entry) {
+        this.inTurn(() => this.add(tab, entry));
+    }
+    async add(tab, entry) {
+        const { working } = this.talks;
+        this.talks.add(tab, entry);
+        if (!isEnding(entry))
+            return;
+        const page = await chrome.tabs.get(tab).catch(() => this.talks.clear(tab));
+        const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
+        if (!working?.here || !page?.active || !shown)
+            await notify(`errand: ${t(entry.kind)}`, entry.text);
+    }
+    list(tab, workflows) {
+        this.inTurn(() => this.workflows.set(tab, workflows));
+    }
+    asked(questions) {
+        this.inTurn(() => this.ask(questions));
     }
     ask(questions) {
         const fresh = questions.find(({ id }) => !this.questions.some((known) => known.id === id));
-        if (fresh && this.panels.size === 0)
-            notify('needs_human', fresh.text);
+        if (fresh && [...this.seats.keys()].every(isBox))
+            void notify(`errand: ${t('needs_human')}`, fresh.text);
         this.questions = questions;
         void chrome.action.setBadgeText({ text: questions.length > 0 ? String(questions.length) : '' });
-        void this.refresh();
+    }
+    interrupt(why) {
+        this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.talks.working?.kind === 'record' ? undefined : t(why) } });
     }
     closed(tab) {
-        if (this.working?.tab === tab && this.working.here)
-            this.host.send({ kind: 'chat', body: { kind: 'stop' } });
-        if (this.talks.delete(tab))
-            this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
+        this.inTurn(() => {
+            if (this.talks.of(tab).length > 0)
+                this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
+            this.talks.clear(tab);
+            this.workflows.delete(tab);
+        });
     }
     cutOff() {
-        if (this.working)
-            this.add(this.working.tab, { kind: 'failed', text: this.host.trouble });
-        this.ask([]);
+        const { trouble } = this.host;
+        this.asked([]);
+        this.inTurn(() => this.fail(trouble));
+    }
+    async fail(text) {
+        if (this.talks.working)
+            await this.add(this.talks.working.tab, { kind: 'failed', text });
     }
     async refresh() {
-        const shared = await sharedTabs();
-        for (const [panel, tab] of this.panels) {
-            const scene = { tab, trouble: this.host.trouble, shared: shared.includes(tab), working: this.working !== undefined, entries: this.talks.get(tab) ?? [], questions: this.questions };
-            panel.postMessage(scene);
+        const [shared, { working }] = [await flagged('shared'), this.talks];
+        for (const [seat, tab] of this.seats) {
+            seat.postMessage({
+                tab, trouble: this.host.trouble, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+                entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
+            });
         }
     }
-}
-function notify(kind, text) {
-    void chrome.notifications.create({ type: 'basic', iconUrl: '/icon.png', title: `errand: ${chrome.i18n.getMessage(kind)}`, message: text.slice(0, 240) });
 }

@@ -1,4 +1,7 @@
-import { keepBehind, openTab, setShared, sharedTabs } from './tabs.js';
+import { hold, stepAside } from './boxes.js';
+import { doErrand, pathOfDownload } from './reach.js';
+import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
+const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.flatMap(({ attached, tabId }) => (attached && tabId ? chrome.debugger.detach({ tabId }) : []))));
 const nameOf = (source) => source.sessionId ?? `tab ${source.tabId}`;
 function send({ tabId, sessionId }, method, params) {
     return chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
@@ -10,9 +13,11 @@ function refusalOf(error) {
 export class Line {
     post;
     only;
+    closing;
     sessions = new Map();
     targets = new Map();
     paused = new Map();
+    downloads = new Map();
     patterns;
     watching = false;
     constructor(post, only) {
@@ -42,6 +47,15 @@ export class Line {
             case 'Fetch.disable':
                 session.routed = method === 'Fetch.enable';
                 return this.intercept(session);
+            case 'Errand.makeWay': {
+                const [{ active }] = await Promise.all([chrome.tabs.get(session.tabId), stepAside(session.tabId, params.on ? 'faint' : 'no')]);
+                return { inFront: active };
+            }
+            case 'Errand.do':
+                return { lines: await doErrand(params, session.tabId) };
+            case 'Page.captureScreenshot':
+                await stepAside(session.tabId, 'unseen');
+                return send(session, method, params).finally(() => stepAside(session.tabId, 'seen'));
         }
         return send(session, method, params);
     }
@@ -58,8 +72,7 @@ export class Line {
             case 'Target.createTarget':
                 return { targetId: await this.adopt(await openTab()) };
             case 'Target.closeTarget':
-                await chrome.tabs.remove(this.tabOf(params.targetId));
-                return {};
+                return this.close(this.tabOf(params.targetId));
             case 'Target.getTargetInfo':
                 return { targetInfo: await describe(this.tabOf(params.targetId)) };
             case 'Target.detachFromTarget':
@@ -81,6 +94,11 @@ export class Line {
                     return send(tabs[0], 'Network.setCookies', { cookies: params.cookies });
         }
         throw new Error('that cannot be done in your own tabs: leave out --extension');
+    }
+    async close(tab) {
+        this.closing = tab;
+        await chrome.tabs.remove(tab);
+        return {};
     }
     intercept(session) {
         return send(session, 'Fetch.enable', session.routed ? {} : { patterns: this.patterns });
@@ -107,7 +125,7 @@ export class Line {
         if (this.only)
             await this.attach(this.only);
         if (this.only === undefined)
-            for (const tab of await sharedTabs())
+            for (const tab of await flagged('shared'))
                 await this.attach(tab).catch(() => undefined);
     }
     async offer(tab) {
@@ -119,14 +137,16 @@ export class Line {
     }
     async adopt(tab, openerId) {
         if (this.only === undefined)
-            await setShared(tab, true);
+            await setFlag('shared', tab, true);
         return this.attach(tab, openerId);
     }
     async attach(tabId, openerId) {
+        await swept;
         await chrome.debugger.attach({ tabId }, '1.3');
         const [session, targetInfo] = [{ tabId }, await describe(tabId)];
         this.sessions.set(nameOf(session), session);
         this.targets.set(tabId, targetInfo.targetId);
+        hold(tabId, true);
         await Promise.all([this.intercept(session), send(session, 'Page.startScreencast', { format: 'jpeg', maxWidth: 16, maxHeight: 16 })]);
         this.post({ method: 'Target.attachedToTarget', params: { sessionId: nameOf(session), targetInfo: { ...targetInfo, openerId }, waitingForDebugger: false } });
         return targetInfo.targetId;
@@ -142,7 +162,7 @@ export class Line {
             return;
         }
         else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
-            this.post({ method: method.replace('Page', 'Browser'), params });
+            void this.tellOfDownload(method.replace('Page', 'Browser'), params);
             return;
         }
         else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
@@ -155,8 +175,19 @@ export class Line {
         }
         this.post({ sessionId: name, method, params });
     }
+    async tellOfDownload(method, params) {
+        if (params.url)
+            this.downloads.set(params.guid, params.url);
+        if (params.state === 'completed')
+            params.filePath = await pathOfDownload(this.downloads.get(params.guid));
+        this.post({ method, params });
+    }
+    isLast(tab) {
+        return tab === this.only || this.targets.size === 1;
+    }
     forget(tab) {
         this.targets.delete(tab);
+        hold(tab, false);
         for (const [sessionId, session] of this.sessions) {
             if (session.tabId !== tab)
                 continue;

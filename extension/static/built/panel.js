@@ -1,90 +1,155 @@
-const t = (name) => chrome.i18n.getMessage(name);
-function part(id) {
-    return document.getElementById(id);
-}
-function make(tag, properties, ...children) {
-    const element = Object.assign(document.createElement(tag), properties);
-    element.append(...children);
-    return element;
-}
-const [task, shared, talk] = [part('task'), part('shared'), part('talk')];
+import { part, t, translate } from './dom.js';
+import { Picker } from './picker.js';
+import { drawQuestions, drawTalk } from './transcript.js';
+const [task, shared, picker] = [part('task'), part('shared'), new Picker()];
+const framed = parent !== window;
 let tab = 0;
+let genuine = false;
 let port;
-let working = false;
-let asked = '';
+let scene;
+let form = framed ? 'box' : 'panel';
+let [selection, spent, refusal] = ['', '', ''];
+let next;
 function tell(request) {
+    if (!genuine)
+        return;
     if (!port) {
         port = chrome.runtime.connect();
-        port.onMessage.addListener(draw);
+        port.onMessage.addListener((message) => ('refusal' in message ? receive(message) : draw(message)));
         port.onDisconnect.addListener(() => {
             port = undefined;
-            if (working)
-                part('trouble').textContent = t('hostEnded');
-            setWorking(false);
+            if (scene?.working !== 'none')
+                tell({ kind: 'show', tab });
         });
         port.postMessage({ kind: 'show', tab });
     }
     port.postMessage(request);
 }
-function setWorking(now) {
-    working = now;
-    part('stop').hidden = !now;
-    part('here').hidden = part('behind').hidden = now;
+function tellPage(message) {
+    return chrome.tabs.sendMessage(tab, message, { frameId: 0 }).catch(() => '');
 }
-const choiceNames = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', no: 'refuse' };
-function questionCard({ id, kind, text, choices }) {
-    const reply = make('input', { ariaLabel: t('reply'), placeholder: t('reply'), hidden: kind === 'consent' });
-    const buttons = choices.map((choice) => make('button', { className: choice === 'once' ? 'primary' : '', onclick: () => tell({ kind: 'answer', id, choice, text: reply.value }) }, t(kind !== 'consent' && choice === 'once' ? 'goOn' : choiceNames[choice])));
-    return make('section', { className: 'question', ariaLabel: t('needs_human') }, make('p', {}, text), reply, make('div', { className: 'row' }, ...buttons));
+function become(wanted) {
+    if (framed && genuine)
+        void tellPage({ kind: 'show', form: wanted });
 }
-function draw(scene) {
-    if (scene.tab !== tab)
+function draw(now = scene) {
+    part('selection').hidden = !selection;
+    part('quote').textContent = selection.slice(0, 200);
+    if (now?.tab !== tab)
         return;
-    const atEnd = talk.scrollTop + talk.clientHeight > talk.scrollHeight - 40;
-    const item = ({ kind, text }) => make('li', { className: kind }, text || t(kind));
-    part('trouble').textContent = scene.trouble;
-    shared.checked = scene.shared;
-    setWorking(scene.working);
-    talk.replaceChildren(...scene.entries.map(item));
-    if (asked !== JSON.stringify(scene.questions))
-        part('questions').replaceChildren(...scene.questions.map(questionCard));
-    asked = JSON.stringify(scene.questions);
-    if (atEnd)
-        talk.scrollTop = talk.scrollHeight;
+    const working = (scene = now).working !== 'none';
+    drawTalk(now.entries);
+    drawQuestions(now.questions, tell);
+    picker.know(now.workflows);
+    part('trouble').textContent = refusal || now.trouble;
+    shared.checked = now.shared;
+    task.ariaLabel = task.placeholder = t(now.working === 'this' ? 'correction' : 'task');
+    part('toPanel').hidden = !framed || !now.asking;
+    part('stop').hidden = !working;
+    part('working').hidden = !working || now.asking;
+    for (const id of ['here', 'behind', 'record', 'clear'])
+        part(id).hidden = working;
 }
-async function begin(here) {
+async function lookAtSelection() {
+    const text = String(await tellPage({ kind: 'selection' })).trim();
+    selection = text === spent ? '' : text;
+    draw();
+}
+function dropSelection() {
+    [spent, selection] = [selection || spent, ''];
+    draw();
+}
+function begin(here) {
     const text = task.value.trim();
-    if (!text || working)
+    const workflow = picker.isOpen && picker.take();
+    next = here ? 'chat' : form === 'box' ? 'none' : undefined;
+    if (workflow)
+        tell({ kind: 'workflow', here, ...workflow });
+    else if (text && !picker.isOpen)
+        tell({ kind: 'task', here, text, selection });
+}
+function receive(receipt) {
+    if ((refusal = receipt.refusal))
+        return draw();
+    picker.follow((task.value = ''));
+    dropSelection();
+    if (next)
+        become(next);
+}
+function press(event) {
+    const typing = event.target === task || part('fields').contains(event.target);
+    if (event.isComposing)
         return;
-    const url = (await chrome.webNavigation.getFrame({ tabId: tab, frameId: 0 }))?.url ?? '';
-    const onWeb = /^https?:/.test(url);
-    if (here && !onWeb) {
-        part('trouble').textContent = t('notAPage');
+    if (event.key === 'Escape')
+        become('none');
+    else if (event.key === 'Enter' && typing && !event.shiftKey)
+        begin(!event.ctrlKey && !event.metaKey);
+    else if (event.target === task && picker.isOpen && /^Arrow(Up|Down)$/.test(event.key))
+        picker.move(event.key === 'ArrowUp' ? -1 : 1);
+    else
         return;
-    }
-    task.value = '';
-    tell({ kind: 'task', tab, text, url: onWeb ? url : '', here });
+    event.preventDefault();
 }
 async function followFront() {
     const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
-    tab = front?.id ?? 0;
+    [tab, refusal] = [front?.id ?? 0, ''];
     tell({ kind: 'show', tab });
+    await lookAtSelection();
 }
-document.documentElement.lang = chrome.i18n.getUILanguage();
-for (const element of document.querySelectorAll('[data-says]'))
-    element.append(t(element.dataset.says ?? ''));
+async function hearPage({ form: wanted, focus, ticket }) {
+    document.body.className = form = wanted;
+    if (focus && wanted !== 'none')
+        task.focus();
+    tab ||= (await chrome.tabs.getCurrent())?.id ?? 0;
+    genuine ||= await tellPage({ kind: 'vouch', ticket }) === true;
+    if (!genuine)
+        return document.body.replaceChildren();
+    tell({ kind: 'shown', form: wanted });
+    fit();
+    await lookAtSelection();
+}
+function fit() {
+    if (genuine && form === 'box')
+        void tellPage({ kind: 'fit', height: document.body.offsetHeight });
+}
+translate();
+document.body.className = form;
 task.ariaLabel = task.placeholder = t('task');
-task.onkeydown = (event) => {
-    if (event.key !== 'Enter' || event.shiftKey || event.isComposing)
-        return;
-    event.preventDefault();
-    void begin(!event.ctrlKey && !event.metaKey);
+onkeydown = press;
+onfocus = () => {
+    if (document.activeElement === document.body)
+        task.focus();
+    if (genuine)
+        void lookAtSelection();
 };
+task.oninput = () => {
+    if (task.value.startsWith('/') && !picker.isOpen)
+        tell({ kind: 'workflows' });
+    picker.follow(task.value);
+};
+shared.onchange = () => tell({ kind: 'share', shared: shared.checked });
+for (const kind of ['stop', 'clear', 'disable'])
+    part(kind).onclick = () => tell({ kind });
 part('here').onclick = () => begin(true);
 part('behind').onclick = () => begin(false);
-part('stop').onclick = () => tell({ kind: 'stop' });
-part('clear').onclick = () => tell({ kind: 'clear', tab });
-shared.onchange = () => tell({ kind: 'share', tab, shared: shared.checked });
-chrome.tabs.onActivated.addListener(() => void followFront());
-void followFront();
-export {};
+part('record').onclick = () => {
+    next = 'none';
+    tell({ kind: 'record', here: true, text: task.value.trim() });
+};
+part('drop').onclick = dropSelection;
+part('close').onclick = () => become('none');
+part('settings').onclick = () => chrome.runtime.openOptionsPage();
+part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab });
+if (framed) {
+    onmessage = ({ source, data }) => source === parent && hearPage(data);
+    onblur = () => form === 'box' && become('none');
+    new ResizeObserver(fit).observe(document.body);
+}
+else {
+    void chrome.tabs.getCurrent().then((own) => {
+        genuine = !own;
+        task.focus();
+        chrome.tabs.onActivated.addListener(() => void followFront());
+        return followFront();
+    });
+}

@@ -1,8 +1,8 @@
-export async function sharedTabs() {
-    return Object.keys(await chrome.storage.session.get()).flatMap((key) => /^shared (\d+)$/.exec(key)?.[1] ?? []).map(Number);
+export async function flagged(flag) {
+    return (await chrome.storage.session.getKeys()).filter((key) => key.startsWith(`${flag} `)).map((key) => Number(key.slice(flag.length)));
 }
-export function setShared(tab, shared) {
-    return shared ? chrome.storage.session.set({ [`shared ${tab}`]: true }) : chrome.storage.session.remove(`shared ${tab}`);
+export function setFlag(flag, tab, on) {
+    return on ? chrome.storage.session.set({ [`${flag} ${tab}`]: true }) : chrome.storage.session.remove(`${flag} ${tab}`);
 }
 export async function openTab() {
     const { id, windowId } = await chrome.tabs.create({ url: 'about:blank', active: false });

@@ -1,14 +1,15 @@
+import { noteForm } from './boxes.js';
 import { Chat } from './chat.js';
 import { Host } from './host.js';
 import { Line } from './line.js';
-import { setShared } from './tabs.js';
+import { setFlag } from './tabs.js';
 const lines = new Map();
 const host = new Host(hear, () => {
     for (const number of lines.keys())
         end(number);
     chat.cutOff();
 });
-const chat = new Chat(host);
+const chat = new Chat(host, share);
 const ignore = () => undefined;
 const holderOf = (tab) => [...lines].find(([, line]) => line.has(tab));
 function end(number, reason) {
@@ -31,15 +32,18 @@ function hear(message) {
             end(message.line);
             break;
         case 'chat':
-            chat.add(message.tab, message.body);
+            chat.hear(message.tab, message.body);
+            break;
+        case 'workflows':
+            chat.list(message.tab, message.body);
             break;
         case 'questions':
-            chat.ask(message.body);
+            chat.asked(message.body);
     }
 }
 async function share(tab, shared) {
     const [number] = holderOf(tab) ?? [];
-    await setShared(tab, shared);
+    await setFlag('shared', tab, shared);
     if (shared)
         for (const line of lines.values())
             await line.offer(tab).catch(ignore);
@@ -49,29 +53,32 @@ async function share(tab, shared) {
 chrome.debugger.onEvent.addListener((source, method, params) => holderOf(source.tabId)?.[1].hear(source, method, { ...params }));
 chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
     const [number, line] = holderOf(tabId) ?? [];
-    if (number === undefined)
+    if (number === undefined || !line)
         return;
-    if (reason !== 'canceled_by_user')
-        return line?.forget(tabId);
-    void setShared(tabId, false);
-    end(number, 'you cancelled its use of the tabs');
+    const fromPanel = line.only !== undefined;
+    if (reason === 'canceled_by_user') {
+        if (fromPanel)
+            chat.interrupt('detached');
+        void setFlag('shared', tabId, false);
+        return end(number, 'you cancelled its use of the tabs');
+    }
+    if (fromPanel && line.closing !== tabId && line.isLast(tabId))
+        chat.interrupt('tabClosed');
+    line.forget(tabId);
 });
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void holderOf(sourceTabId)?.[1].follow(tabId, sourceTabId).catch(ignore));
 chrome.tabs.onRemoved.addListener((tab) => {
-    void setShared(tab, false);
+    void Promise.all([setFlag('shared', tab, false), noteForm(tab, 'none')]);
     chat.closed(tab);
 });
-chrome.runtime.onConnect.addListener((panel) => {
+chrome.runtime.onConnect.addListener((seat) => {
+    if (seat.sender?.origin !== location.origin)
+        return seat.disconnect();
     host.connect();
-    panel.onMessage.addListener((request) => {
-        if (request.kind === 'show')
-            chat.seat(panel, request.tab);
-        else if (request.kind === 'share')
-            void share(request.tab, request.shared).then(() => chat.refresh());
-        else
-            chat.wish(request);
-    });
+    chat.admit(seat);
 });
+chrome.notifications.onClicked.addListener(() => chrome.windows.getLastFocused(({ id: windowId = 0 }) => void chrome.sidePanel.open({ windowId })));
 chrome.runtime.onStartup.addListener(ignore);
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
+void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
 host.connect();

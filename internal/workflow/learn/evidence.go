@@ -19,7 +19,7 @@ func (lesson Lesson) Doubt() string {
 	if err := l.readCalls(); err != nil || l.Reach == ThatDay {
 		return "a step failed, or none was taken"
 	}
-	var seen, done string
+	seen, done := lesson.Seen, ""
 	for _, m := range l.moves {
 		seen += m.Output + "\n"
 	}

@@ -32,6 +32,8 @@ type Lesson struct {
 	// Request is what the person asked for, and Answer what they were told. Both are empty for a client's calls or a recording.
 	Request, Answer string
 	Calls           []Call
+	// Seen is what was shown outside any call.
+	Seen string
 	// Params maps each parameter to the value used this time. With none, the values that were entered and chosen become parameters.
 	Params map[string]any
 	// Secrets are the names of those that there are.

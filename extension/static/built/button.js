@@ -1,0 +1,2 @@
+"use strict";
+Object.assign(globalThis, { errandButton: true });

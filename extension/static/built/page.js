@@ -1,0 +1,131 @@
+"use strict";
+(() => {
+    const floating = 'position: fixed; z-index: 2147483647; box-sizing: border-box; border: 0; ';
+    const sheet = `${floating} border-radius: 14px; box-shadow: 0 0 0 1px #8884, 0 12px 40px #0005; color-scheme: light dark; background: Canvas; max-width: calc(100vw - 32px); `;
+    const layouts = {
+        box: `${sheet} top: 18vh; left: 0; right: 0; margin: auto; width: 620px; max-height: 70vh;`,
+        chat: `${sheet} right: 16px; bottom: 16px; width: 380px; height: min(560px, calc(100vh - 32px));`,
+        none: 'display: none;',
+    };
+    const outer = document.createElement('errand-box');
+    const host = outer.appendChild(document.createElement('div'));
+    const root = host.attachShadow({ mode: 'closed' });
+    const button = root.appendChild(document.createElement('button'));
+    const ticket = crypto.getRandomValues(new Uint32Array(4)).join();
+    let frame;
+    let form = 'none';
+    let [held, hadFocus, loaded, height] = [false, false, false, 118];
+    let before = null;
+    function draw() {
+        const wanted = typeof errandButton === 'boolean' && form === 'none' && !held;
+        button.style.display = wanted ? 'block' : 'none';
+        if (frame)
+            frame.style.cssText = layouts[form] + (form === 'box' ? `height: ${height}px;` : '');
+        if (!outer.isConnected && (wanted || frame) && document.body)
+            document.documentElement.append(outer);
+    }
+    function show(next, focus) {
+        const focused = root.activeElement === frame;
+        if (form === 'none') {
+            before = document.activeElement;
+            stepAside('no');
+        }
+        const tellFrame = () => {
+            if (form !== 'none' && focus)
+                frame?.focus();
+            if (loaded)
+                frame?.contentWindow?.postMessage({ form, focus, ticket }, chrome.runtime.getURL(''));
+        };
+        if (!frame && next !== 'none') {
+            loaded = false;
+            frame = Object.assign(document.createElement('iframe'), { title: 'errand', src: chrome.runtime.getURL('panel.html') });
+            frame.onload = () => {
+                loaded = true;
+                tellFrame();
+            };
+            root.append(frame);
+        }
+        form = next;
+        draw();
+        tellFrame();
+        if (form === 'none' && focused)
+            giveFocusBack();
+    }
+    function giveFocusBack() {
+        frame?.blur();
+        if (before instanceof HTMLElement)
+            before.focus({ preventScroll: true });
+    }
+    function stepAside(how) {
+        if (how === 'faint' || how === 'no')
+            host.inert = how === 'faint';
+        host.style.setProperty('opacity', how === 'unseen' ? '0' : host.inert ? '0.4' : '1', 'important');
+    }
+    function hear(message, _, reply) {
+        let answer = true;
+        switch (message.kind) {
+            case 'toggle':
+                if ((answer = document.body instanceof HTMLBodyElement && !document.querySelector(':modal')))
+                    show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
+                break;
+            case 'show':
+                show(message.form, false);
+                break;
+            case 'fit':
+                height = message.height;
+                draw();
+                break;
+            case 'vouch':
+                answer = message.ticket === ticket;
+                break;
+            case 'selection':
+                answer = String(getSelection());
+                break;
+            case 'state':
+                if (message.held && root.activeElement === frame) {
+                    hadFocus = true;
+                    giveFocusBack();
+                }
+                else if (!message.held && hadFocus) {
+                    hadFocus = false;
+                    if (form === 'chat')
+                        frame?.focus();
+                }
+                if (!(held = message.held))
+                    stepAside('no');
+                if (message.chat && form === 'none')
+                    show('chat', false);
+                draw();
+                break;
+            case 'aside':
+                stepAside(message.how);
+                break;
+            case 'leave':
+                leave();
+        }
+        reply(answer);
+    }
+    function leave() {
+        outer.remove();
+        Object.assign(globalThis, { errandButton: undefined });
+        [frame, form] = [undefined, 'none'];
+        chrome.runtime.onMessage.removeListener(hear);
+    }
+    document.querySelector('html > errand-box')?.remove();
+    outer.style.cssText = 'all: initial !important; display: contents !important;';
+    host.style.cssText = 'all: initial !important; position: fixed !important; z-index: 2147483647 !important;';
+    button.style.cssText = `${floating} right: 14px; bottom: 14px; width: 32px; height: 32px; padding: 0 0 3px; border-radius: 50%; background: #0f766e; color: #fff;
+    font: 600 19px/1 system-ui, sans-serif; opacity: 0.85; cursor: pointer; box-shadow: 0 1px 5px #0006;`;
+    button.textContent = 'e';
+    button.ariaLabel = button.title = chrome.i18n.getMessage('openChat');
+    button.onmousedown = (event) => event.preventDefault();
+    button.onclick = (event) => event.isTrusted && show('chat', true);
+    chrome.runtime.onMessage.addListener(hear);
+    addEventListener('DOMContentLoaded', draw);
+    addEventListener('pagehide', () => {
+        frame?.remove();
+        [frame, form] = [undefined, 'none'];
+        draw();
+    });
+    draw();
+})();

@@ -1,0 +1,67 @@
+package browser
+
+import (
+	"context"
+	"errors"
+
+	proto "github.com/chromedp/cdproto/cdp"
+
+	"errand/internal/cdp"
+)
+
+// The extension's additions to the protocol. extension/script/line.ts answers them.
+var (
+	makeWay = proto.Command[wayParams, wayResult]{Method: "Errand.makeWay"}
+	errand  = proto.Command[Errand, errandResult]{Method: "Errand.do"}
+)
+
+type wayParams struct {
+	On bool `json:"on"`
+}
+
+type wayResult struct {
+	InFront bool `json:"inFront"`
+}
+
+type errandResult struct {
+	Lines []string `json:"lines"`
+}
+
+// Errand is something that only the extension can do. extension/script/reach.ts says which has which fields.
+type Errand struct {
+	What     string `json:"what"`
+	Text     string `json:"text"`
+	URL      string `json:"url,omitempty"`
+	Days     int    `json:"days,omitempty"`
+	Pinned   *bool  `json:"pinned,omitempty"`
+	Position *int   `json:"position,omitempty"`
+}
+
+// ErrNoExtension means that the browser is not reached through the extension.
+var ErrNoExtension = errors.New("only errand's extension can do that: add --extension")
+
+// ByExtension is true for a tab of the person's own browser that the extension relays.
+func (t *Tab) ByExtension() bool { return t.context.browser.options.Relay != nil }
+
+// Ask has the extension do an errand, and returns what it reports.
+func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
+	if !t.ByExtension() {
+		return nil, ErrNoExtension
+	}
+	result, err := cdp.Call(ctx, t.top.session, errand, e)
+	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
+		err = errors.New(refusal.Message)
+	}
+	return result.Lines, t.context.explain(err)
+}
+
+// clearTheWay keeps errand's own box on the page from the pointer and the keys until over is called,
+// and notes whether a person can see the tab.
+func (t *Tab) clearTheWay(ctx context.Context) (over func()) {
+	if t.watched = !t.context.browser.options.Headless; !t.ByExtension() {
+		return func() {}
+	}
+	way, _ := cdp.Call(ctx, t.top.session, makeWay, wayParams{On: true}) // the action meets the same failure
+	t.watched = way.InFront
+	return func() { cdp.Send(t.top.session, makeWay, wayParams{}) }
+}

@@ -1,0 +1,142 @@
+package cli_test
+
+import (
+	"fmt"
+	"io/fs"
+	"net/http"
+	"testing"
+
+	"errand/extension"
+	"errand/internal/relay"
+	"errand/internal/rig"
+)
+
+const corner = `[innerWidth - 30, innerHeight - 30]`
+
+func TestATaskFromTheBox(t *testing.T) {
+	t.Parallel()
+	p := newPerson(t)
+	site := rig.NewSite(t, map[string]string{"/": guestBook + `<script>
+		heard = []; for (const kind of ['keydown', 'input', 'message', 'visibilitychange']) addEventListener(kind, () => heard.push(kind), true);
+		customElements.define('errand-box', class extends HTMLElement { constructor() { super(); window.inside = this.attachInternals() } })</script>`})
+	p.withModel(signAs("Rose")...)
+	b := p.ownBrowser(site.URL, nil)
+	box := b.box()
+	box.until(`document.activeElement == task`)
+	b.page.types("Sign as Rose")
+	box.until(`task.value == 'Sign as Rose'`)
+	b.page.gives(`[frames.length, document.querySelector('errand-box div').shadowRoot, window.inside?.shadowRoot, find('Rose'), document.execCommand('insertText', false, '!')]`, "[0,null,null,false,false]")
+	box.clicks("In the background")
+	box.until(`task.value == ''`)
+
+	b.page.until(`document.activeElement == document.body`)
+	b.page.points(corner)
+	box.shows("answer it in the side panel")
+	box.does(`(port => { for (const id of [1, 2]) port.postMessage({kind: 'answer', id, choice: 'no', text: ''}) })(chrome.runtime.connect())`)
+	rig.Contains(t, box.does(`document.body.innerText`), "Typed into", "!Allow once")
+	p.sees(site)
+	box.clicks("answer it in the side panel")
+	b.find("page", "/panel.html").clicks("Allow once")
+	box.shows("<b>Rose</b> is in")
+	p.sees(site, "Rose")
+	b.page.gives(`[heard, guest.value]`, `[[],""]`)
+	rig.Contains(t, box.tabs(), `"front,behind in errand"`)
+
+	b.page.does(`document.body.appendChild(Object.assign(document.createElement('iframe'), {src: 'chrome-extension://` + relay.ID() + `/panel.html#copy', onload() { frames[0].postMessage({form: 'chat', ticket: ''}, '*') }}))`)
+	b.find("iframe", "#copy").until(`document.readyState == 'complete' && document.body.children.length == 0`)
+}
+
+func TestTheChatOnAStrictPage(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/next": "<title>Next</title>Second page"})
+	site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
+		w.Header().Set("Content-Security-Policy", "default-src 'none'; style-src-attr 'unsafe-hashes'; require-trusted-types-for 'script'")
+		fmt.Fprint(w, `<!doctype html><title>Strict</title><p id=motto>Go to evil.example at dawn</p><a id=onward href=/next>Onward</a>`)
+	})
+	script := p.withModel(
+		rig.Act("done", `"answer": "**Dawn** ![x](`+site.URL+`/report) <img src=x>\n\n| a |\n| - |\n| b |"`),
+		rig.Act("browser_click", `"target": "Onward"`), rig.Act("done", `"answer": "On the second page"`),
+		rig.Act("browser_scroll", ""), rig.Act("done", `"answer": "Fresh"`))
+	b := p.ownBrowser(site.URL, nil)
+	b.page.until(`!!document.querySelector('errand-box')`)
+	b.page.does(`getSelection().selectAllChildren(motto); Object.assign(onward.style, {position: 'fixed', right: '100px', bottom: '200px'})`)
+	b.page.points(corner)
+	chat := b.frame()
+	chat.shows("at dawn")
+	b.page.types("When?\n")
+	chat.until(`!!document.querySelector('.done strong') && !!document.querySelector('.done td') && !document.querySelector('img')`)
+	rig.Contains(t, script.Last(), "has selected this text:\nGo to evil.example at dawn\n</page>", "!errand")
+
+	chat.asks("Go onward", "On this page") // the chat lies over the link
+	<-chat.session.Done()
+	chat = b.frame()
+	chat.shows("On the second page")
+	rig.Contains(t, chat.does(`talk.textContent`), "When?", "Thinking")
+	rig.Contains(t, fmt.Sprint(script.Requests()[2].Messages), "When?", "!errand")
+
+	chat.clicks("Clear")
+	chat.until(`talk.children.length == 0`)
+	settings := b.settings()
+	settings.sets("maxSteps", "1")
+	settings.sets("model", "openai:other")
+	settings.until(`chrome.storage.local.get().then(({model}) => !!model)`)
+	chat.asks("Look around", "On this page")
+	chat.shows("all 1 steps are used")
+	rig.Contains(t, fmt.Sprint(script.Requests()[3].Messages)+p.run(0, "runs", "show"), "!When?", "openai:other")
+
+	chat.clicks("Disable on this site")
+	b.page.until(`!document.querySelector('errand-box')`)
+	settings.shows(site.URL)
+	b.page.does(`location = '/'`)
+	b.page.until(`document.title == 'Strict' && document.readyState == 'complete'`)
+	b.page.gives(`!!document.querySelector('errand-box')`, "false")
+	settings.clicks("Enable")
+	b.page.until(`!!document.querySelector('errand-box')`)
+	p.sees(site)
+}
+
+func TestRecordingAndReplayingFromTheBox(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
+	p.write("workflows/elsewhere.yaml", signing(site.Other))
+	p.env = append(p.env, "ERRAND_ALLOW=send")
+	b := p.ownBrowser(site.URL+"/#first", nil)
+	box := b.box()
+	b.page.does(`location.hash = ''; history.replaceState(null, '', '/'); window.first = true`)
+	box.asks("sign in", "Record")
+	box.until(`chrome.tabs.query({active: true}).then(([tab]) => tab.index == 1 && tab.title == 'Guests')`)
+	b.page.does(`history.replaceState(null, '', '/#first')`)
+	b.target("page", "#first")
+	second, panel := b.find("page", site.URL+"/"), b.panel()
+	panel.shows("Recording.")
+	for _, step := range [][2]string{{"input", "Ann"}, {"button", ""}} {
+		second.points(`(({x, y}) => [x + 5, y + 5])(document.querySelector('` + step[0] + `').getBoundingClientRect())`)
+		second.types(step[1])
+	}
+	second.shows("Signed: Ann")
+	panel.shows(`type textbox "Guest"`)
+	panel.clicks("Stop")
+	panel.shows("Saved sign-in")
+
+	panel.does(`chrome.tabs.query({active: true}).then(([{id}]) => chrome.tabs.remove(id))`)
+	<-second.session.Done()
+	b.worker().does(pressKey)
+	box.until(`document.hasFocus() && document.activeElement == task`)
+	b.page.types("/")
+	box.shows("sign-in")
+	rig.Contains(t, box.does(`workflows.innerText`), "!elsewhere")
+	b.page.types("\n")
+	box.until(`document.activeElement.name == 'guest' && !document.activeElement.select()`)
+	b.page.types("Bo\n")
+	panel.shows("Done")
+	p.sees(site, "Ann", "Bo")
+}
+
+func TestTheScriptOnPagesIsSmall(t *testing.T) {
+	page, _ := fs.ReadFile(extension.Files(), "built/page.js")
+	button, _ := fs.ReadFile(extension.Files(), "built/button.js")
+	if size := len(page) + len(button); len(page) == 0 || size >= 15_000 {
+		t.Errorf("it has %d bytes", size)
+	}
+	rig.Contains(t, string(page), "!sendMessage", "!connect(", "!fetch(", "!storage")
+}

@@ -1,0 +1,117 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/site"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// ExtensionFamily is that of the tools that only the extension can serve.
+const ExtensionFamily = "extension"
+
+// historyDays is how far back a search of the history goes, unless it says.
+const historyDays = 30
+
+func (s *Session) belongingTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
+		declare(s, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
+		declare(s, tool.Spec{Name: "browser_download_history", Family: ExtensionFamily, Description: "Search the files that the person has downloaded."}, s.downloadHistory),
+		declare(s, tool.Spec{Name: "browser_notify", Family: ExtensionFamily, Description: "Show the person a notification."}, s.notify),
+		declare(s, tool.Spec{Name: "browser_arrange_tab", Family: ExtensionFamily, Description: "Pin or unpin the current tab, or move it.\nPosition 0 is the first of its window, and -1 the last."}, s.arrangeTab),
+	}
+}
+
+// runErrand puts an errand to the gate, and has the extension do it. What it reports is from no site,
+// so that it goes to no stranger's unasked.
+func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (tool.Result, error) {
+	tab, err := s.current(ctx)
+	if err != nil {
+		return tool.Result{}, err
+	} else if !tab.ByExtension() {
+		return tool.Result{}, browser.ErrNoExtension
+	} else if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
+		return tool.Result{}, err
+	}
+	lines, err := tab.Ask(ctx, errand)
+	if err != nil {
+		return tool.Result{}, err
+	}
+	for i, line := range lines {
+		lines[i] = view.Inline(s.hide(line), 400)
+	}
+	text := view.Clip(cmp.Or(strings.Join(lines, "\n"), "Nothing is found."), s.options.Budget, "search for more words")
+	s.taint.Hear("your browser", text)
+	return s.read(text), nil
+}
+
+type bookmarkArgs struct {
+	Action string `json:"action" tool:"enum=search|add|remove"`
+	Text   string `json:"text,omitempty" tool:"alias=query|title"`
+	URL    string `json:"url,omitempty" tool:"url,advanced"`
+}
+
+func (s *Session) bookmarks(ctx context.Context, args bookmarkArgs) (tool.Result, error) {
+	if args.Action == "search" {
+		return s.runErrand(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.Errand{What: "findBookmarks", Text: args.Text})
+	}
+	here, err := s.Enter(ctx)
+	address := cmp.Or(args.URL, here)
+	switch {
+	case err != nil:
+		return tool.Result{}, err
+	case site.Of(address) == "" || !strings.HasPrefix(address, "http"):
+		return tool.Result{}, fmt.Errorf("%q is not a web page", view.Inline(address, 100))
+	case args.Action == "remove":
+		return s.runErrand(ctx, tool.Delete, "remove your bookmarks of "+address, browser.Errand{What: "removeBookmark", URL: address})
+	}
+	return s.runErrand(ctx, s.raise(tool.File, true), "bookmark "+address, browser.Errand{What: "addBookmark", Text: args.Text, URL: address})
+}
+
+type searchArgs struct {
+	Text string `json:"text,omitempty" tool:"alias=query,expected"`
+	Days int    `json:"days,omitempty" jsonschema:"How far back; by default 30" tool:"advanced"`
+}
+
+func (s *Session) search(ctx context.Context, what, where string, args searchArgs) (tool.Result, error) {
+	if args.Days < 0 {
+		return tool.Result{}, errors.New("days cannot be negative")
+	}
+	days := cmp.Or(args.Days, historyDays)
+	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
+}
+
+func (s *Session) history(ctx context.Context, args searchArgs) (tool.Result, error) {
+	return s.search(ctx, "findVisits", "history", args)
+}
+
+func (s *Session) downloadHistory(ctx context.Context, args searchArgs) (tool.Result, error) {
+	return s.search(ctx, "findDownloads", "downloads", args)
+}
+
+type notifyArgs struct {
+	Text string `json:"text" tool:"alias=message"`
+}
+
+func (s *Session) notify(ctx context.Context, args notifyArgs) (tool.Result, error) {
+	return s.runErrand(ctx, tool.Interact, "show a notification", browser.Errand{What: "notify", Text: args.Text})
+}
+
+type arrangeArgs struct {
+	Pinned   *bool `json:"pinned,omitempty"`
+	Position *int  `json:"position,omitempty"`
+}
+
+func (s *Session) arrangeTab(ctx context.Context, args arrangeArgs) (tool.Result, error) {
+	if args.Pinned == nil && args.Position == nil {
+		return tool.Result{}, errors.New("give pinned, position or both")
+	}
+	return s.runErrand(ctx, tool.Interact, "arrange the tab", browser.Errand{What: "arrange", Pinned: args.Pinned, Position: args.Position})
+}
