@@ -46,11 +46,8 @@ async function spread(): Promise<void> {
   await chrome.scripting.unregisterContentScripts();
   await chrome.scripting.registerContentScripts([{ id: 'page', js, matches: web, excludeMatches: disabled.map((origin) => `${origin}/*`), runAt: 'document_start' }]);
   for (const { id: tabId = 0, url = '' } of await chrome.tabs.query({ url: web, discarded: false })) {
-    void tell(tabId, { kind: 'leave' }).then(async () => {
-      if (disabled.includes(new URL(url).origin)) return;
-      await chrome.scripting.executeScript({ target: { tabId }, files: js, injectImmediately: true });
-      await tellState(tabId);
-    }).catch(() => undefined); // it shows an error, or a page that the browser protects
+    if (disabled.includes(new URL(url).origin)) void tell(tabId, { kind: 'leave' });
+    else chrome.scripting.executeScript({ target: { tabId }, files: js, injectImmediately: true }).then(() => tellState(tabId), () => undefined); // it shows an error, or is protected
   }
 }
 
@@ -70,3 +67,10 @@ chrome.commands.onCommand.addListener((_, tab) => {
     if (chrome.runtime.lastError ?? !shown) void chrome.sidePanel.open({ windowId: tab.windowId });
   });
 });
+
+// A click on a notification is no such gesture, so it opens the chat, whose button is.
+chrome.notifications.onClicked.addListener((id) => void (async () => {
+  const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+  const tab = await chrome.tabs.update(Number(id) || (front?.id ?? 0), { active: true });
+  await Promise.all([chrome.windows.update(tab?.windowId ?? 0, { focused: true }), tell(tab?.id ?? 0, { kind: 'show', form: 'chat' })]);
+})().catch(() => undefined)); // the tab has closed

@@ -113,7 +113,7 @@ export class Chat {
     if (!isEnding(entry)) return;
     const page = await chrome.tabs.get(tab).catch(() => this.talks.clear(tab));
     const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
-    if (!working?.here || !page?.active || !shown) await notify(`errand: ${t(entry.kind)}`, entry.text);
+    if (!working?.here || !page?.active || !shown) await notify(`errand: ${t(entry.kind)}`, entry.text, String(tab));
   }
 
   list(tab: number, workflows: Workflow[]): void {
@@ -126,7 +126,8 @@ export class Chat {
 
   private ask(questions: Question[]): void {
     const fresh = questions.find(({ id }) => !this.questions.some((known) => known.id === id));
-    if (fresh && [...this.seats.keys()].every(isBox)) void notify(`errand: ${t('needs_human')}`, fresh.text);
+    if (fresh && [...this.seats.keys()].every(isBox)) void notify(`errand: ${t('needs_human')}`, fresh.text, 'question');
+    else if (questions.length === 0) void chrome.notifications.clear('question');
     this.questions = questions;
     void chrome.action.setBadgeText({ text: questions.length > 0 ? String(questions.length) : '' });
   }

@@ -4,10 +4,12 @@
 type Form = import('./shapes.js').Form;
 type ToPage = import('./shapes.js').ToPage;
 
-/** button.js sets this first, if the person wants the button. */
-declare let errandButton: boolean | undefined;
-
 (() => {
+  /** button.ts has run first if the person wants the button. When the settings change, this script runs again. */
+  const shared = globalThis as { errandButton?: boolean; errandLeave?: () => void };
+  const hasButton = shared.errandButton;
+  shared.errandLeave?.();
+  Object.assign(shared, { errandButton: false, errandLeave: leave });
   const floating = 'position: fixed; z-index: 2147483647; box-sizing: border-box; border: 0; ';
   const sheet = `${floating} border-radius: 14px; box-shadow: 0 0 0 1px #8884, 0 12px 40px #0005; color-scheme: light dark; background: Canvas; max-width: calc(100vw - 32px); `;
   const layouts: Record<Form, string> = {
@@ -23,36 +25,41 @@ declare let errandButton: boolean | undefined;
   const ticket = crypto.getRandomValues(new Uint32Array(4)).join();
   let frame: HTMLIFrameElement | undefined;
   let form: Form = 'none';
-  let [held, hadFocus, loaded, height] = [false, false, false, 118];
+  let [held, hadFocus, focus, loaded, gone, height] = [false, false, false, false, false, 118];
   let before: Element | null = null;
 
   function draw(): void {
-    const wanted = typeof errandButton === 'boolean' && form === 'none' && !held;
+    const wanted = hasButton && form === 'none' && !held;
     button.style.display = wanted ? 'block' : 'none';
     if (frame) frame.style.cssText = layouts[form] + (form === 'box' ? `height: ${height}px;` : '');
-    if (!outer.isConnected && (wanted || frame) && document.body) document.documentElement.append(outer);
+    if (!gone && !outer.isConnected && (wanted || frame) && document.body) document.documentElement.append(outer);
   }
 
-  function show(next: Form, focus: boolean): void {
+  /** Loading the frame is most of the time that opening takes, so it begins at the first sign. */
+  function prepare(): void {
+    if (frame) return;
+    loaded = false;
+    frame = root.appendChild(Object.assign(document.createElement('iframe'), { title: 'errand', src: chrome.runtime.getURL('panel.html') }));
+    frame.onload = () => {
+      loaded = true;
+      if (form !== 'none') tellFrame();
+    };
+    draw();
+  }
+
+  function tellFrame(): void {
+    if (form !== 'none' && focus) frame?.focus();
+    if (loaded) frame?.contentWindow?.postMessage({ form, focus, ticket } satisfies import('./shapes.js').ToFrame, chrome.runtime.getURL(''));
+  }
+
+  function show(next: Form, takeFocus: boolean): void {
     const focused = root.activeElement === frame;
     if (form === 'none') {
       before = document.activeElement;
       stepAside('no');
     }
-    const tellFrame = (): void => {
-      if (form !== 'none' && focus) frame?.focus();
-      if (loaded) frame?.contentWindow?.postMessage({ form, focus, ticket } satisfies import('./shapes.js').ToFrame, chrome.runtime.getURL(''));
-    };
-    if (!frame && next !== 'none') {
-      loaded = false;
-      frame = Object.assign(document.createElement('iframe'), { title: 'errand', src: chrome.runtime.getURL('panel.html') });
-      frame.onload = () => {
-        loaded = true;
-        tellFrame();
-      };
-      root.append(frame);
-    }
-    form = next;
+    [form, focus] = [next, takeFocus];
+    if (form !== 'none') prepare();
     draw();
     tellFrame();
     if (form === 'none' && focused) giveFocusBack();
@@ -111,8 +118,7 @@ declare let errandButton: boolean | undefined;
 
   function leave(): void {
     outer.remove();
-    Object.assign(globalThis, { errandButton: undefined });
-    [frame, form] = [undefined, 'none'];
+    gone = true;
     chrome.runtime.onMessage.removeListener(hear);
   }
 
@@ -126,6 +132,8 @@ declare let errandButton: boolean | undefined;
   button.ariaLabel = button.title = chrome.i18n.getMessage('openChat');
   button.onmousedown = (event) => event.preventDefault(); // which keeps the selection
   button.onclick = (event) => event.isTrusted && show('chat', true);
+  button.onpointerenter = (event) => event.isTrusted && prepare();
+  addEventListener('keydown', (event) => event.isTrusted && !held && !gone && (event.metaKey || event.ctrlKey && event.shiftKey) && prepare(), true);
   chrome.runtime.onMessage.addListener(hear);
   addEventListener('DOMContentLoaded', draw);
   addEventListener('pagehide', () => {

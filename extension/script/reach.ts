@@ -20,8 +20,10 @@ async function need(permission: chrome.runtime.ManifestPermission, label: string
   if (!await chrome.permissions.contains({ permissions: [permission] })) throw new Error(`the person has not allowed that: they can tick ${label} in the settings of errand’s extension`);
 }
 
-export function notify(title: string, text: string): Promise<string> {
-  return chrome.notifications.create({ type: 'basic', iconUrl: '/icon.png', title, message: text.slice(0, 240) });
+/** A click on one whose id is a tab's leads to that tab. */
+export async function notify(title: string, text: string, id: string = crypto.randomUUID()): Promise<void> {
+  await chrome.notifications.clear(id);
+  await chrome.notifications.create(id, { type: 'basic', iconUrl: '/icon.png', title, message: text.slice(0, 240) });
 }
 
 const errands = {

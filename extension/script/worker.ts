@@ -84,8 +84,6 @@ chrome.runtime.onConnect.addListener((seat) => {
   chat.admit(seat);
 });
 
-chrome.notifications.onClicked.addListener(() => chrome.windows.getLastFocused(({ id: windowId = 0 }) => void chrome.sidePanel.open({ windowId })));
-
 // With a listener the browser starts this worker when it starts itself, and so errand.
 chrome.runtime.onStartup.addListener(ignore);
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });

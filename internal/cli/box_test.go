@@ -4,9 +4,15 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"slices"
+	"strconv"
 	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/input"
 
 	"errand/extension"
+	"errand/internal/cdp"
 	"errand/internal/relay"
 	"errand/internal/rig"
 )
@@ -31,13 +37,14 @@ func TestATaskFromTheBox(t *testing.T) {
 
 	b.page.until(`document.activeElement == document.body`)
 	b.page.points(corner)
-	box.shows("answer it in the side panel")
+	box.shows("question in the side panel")
 	box.does(`(port => { for (const id of [1, 2]) port.postMessage({kind: 'answer', id, choice: 'no', text: ''}) })(chrome.runtime.connect())`)
 	rig.Contains(t, box.does(`document.body.innerText`), "Typed into", "!Allow once")
 	p.sees(site)
-	box.clicks("answer it in the side panel")
-	b.find("page", "/panel.html").clicks("Allow once")
-	box.shows("<b>Rose</b> is in")
+	box.clicks("question in the side panel")
+	panel := b.find("page", "/panel.html")
+	panel.clicks("Allow once")
+	panel.shows("<b>Rose</b> is in")
 	p.sees(site, "Rose")
 	b.page.gives(`[heard, guest.value]`, `[[],""]`)
 	rig.Contains(t, box.tabs(), `"front,behind in errand"`)
@@ -139,4 +146,33 @@ func TestTheScriptOnPagesIsSmall(t *testing.T) {
 		t.Errorf("it has %d bytes", size)
 	}
 	rig.Contains(t, string(page), "!sendMessage", "!connect(", "!fetch(", "!storage")
+}
+
+// BenchmarkBox times the box on a new page, from errand's key until it has the focus and has been drawn: when
+// the key comes a tenth of a second after its modifiers, and when it comes with no warning.
+func BenchmarkBox(b *testing.B) {
+	site := rig.NewSite(b, map[string]string{"/": guestBook})
+	own := newPerson(b).ownBrowser(site.URL, nil)
+	worker, times := own.worker(), map[string][]float64{}
+	for round := 0; b.Loop(); round++ {
+		for _, kind := range []string{"typed-ms", "cold-ms"} {
+			query := fmt.Sprint("?", kind, round)
+			own.page.does(`location = '` + query + `'`)
+			own.page.until(`location.search == '` + query + `' && !!document.querySelector('errand-box')`)
+			if time.Sleep(400 * time.Millisecond); kind == "typed-ms" {
+				cdp.Send(own.page.session, input.DispatchKeyEvent, input.DispatchKeyEventParams{Type: "rawKeyDown", Key: "Shift", Modifiers: 2 | 8})
+			}
+			time.Sleep(100 * time.Millisecond)
+			pressed, _ := strconv.ParseFloat(worker.does(`(now => (`+pressKey+`, now))(Date.now())`), 64)
+			time.Sleep(500 * time.Millisecond) // so that looking does not slow it
+			ready, err := strconv.ParseFloat(own.frame().does(`document.activeElement == task && performance.timeOrigin +
+				Math.max(performance.getEntriesByName('first-contentful-paint')[0].startTime, performance.getEntriesByType('navigation')[0].loadEventEnd)`), 64)
+			if times[kind] = append(times[kind], ready-pressed); err != nil {
+				b.Fatal(err)
+			}
+		}
+	}
+	for kind, all := range times {
+		b.ReportMetric(slices.Sorted(slices.Values(all))[len(all)/2], kind)
+	}
 }

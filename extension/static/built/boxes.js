@@ -36,12 +36,10 @@ async function spread() {
     await chrome.scripting.unregisterContentScripts();
     await chrome.scripting.registerContentScripts([{ id: 'page', js, matches: web, excludeMatches: disabled.map((origin) => `${origin}/*`), runAt: 'document_start' }]);
     for (const { id: tabId = 0, url = '' } of await chrome.tabs.query({ url: web, discarded: false })) {
-        void tell(tabId, { kind: 'leave' }).then(async () => {
-            if (disabled.includes(new URL(url).origin))
-                return;
-            await chrome.scripting.executeScript({ target: { tabId }, files: js, injectImmediately: true });
-            await tellState(tabId);
-        }).catch(() => undefined);
+        if (disabled.includes(new URL(url).origin))
+            void tell(tabId, { kind: 'leave' });
+        else
+            chrome.scripting.executeScript({ target: { tabId }, files: js, injectImmediately: true }).then(() => tellState(tabId), () => undefined);
     }
 }
 let spreading = Promise.resolve();
@@ -59,3 +57,8 @@ chrome.commands.onCommand.addListener((_, tab) => {
             void chrome.sidePanel.open({ windowId: tab.windowId });
     });
 });
+chrome.notifications.onClicked.addListener((id) => void (async () => {
+    const [front] = await chrome.tabs.query({ active: true, lastFocusedWindow: true });
+    const tab = await chrome.tabs.update(Number(id) || (front?.id ?? 0), { active: true });
+    await Promise.all([chrome.windows.update(tab?.windowId ?? 0, { focused: true }), tell(tab?.id ?? 0, { kind: 'show', form: 'chat' })]);
+})().catch(() => undefined));

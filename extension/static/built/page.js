@@ -1,5 +1,9 @@
 "use strict";
 (() => {
+    const shared = globalThis;
+    const hasButton = shared.errandButton;
+    shared.errandLeave?.();
+    Object.assign(shared, { errandButton: false, errandLeave: leave });
     const floating = 'position: fixed; z-index: 2147483647; box-sizing: border-box; border: 0; ';
     const sheet = `${floating} border-radius: 14px; box-shadow: 0 0 0 1px #8884, 0 12px 40px #0005; color-scheme: light dark; background: Canvas; max-width: calc(100vw - 32px); `;
     const layouts = {
@@ -14,38 +18,43 @@
     const ticket = crypto.getRandomValues(new Uint32Array(4)).join();
     let frame;
     let form = 'none';
-    let [held, hadFocus, loaded, height] = [false, false, false, 118];
+    let [held, hadFocus, focus, loaded, gone, height] = [false, false, false, false, false, 118];
     let before = null;
     function draw() {
-        const wanted = typeof errandButton === 'boolean' && form === 'none' && !held;
+        const wanted = hasButton && form === 'none' && !held;
         button.style.display = wanted ? 'block' : 'none';
         if (frame)
             frame.style.cssText = layouts[form] + (form === 'box' ? `height: ${height}px;` : '');
-        if (!outer.isConnected && (wanted || frame) && document.body)
+        if (!gone && !outer.isConnected && (wanted || frame) && document.body)
             document.documentElement.append(outer);
     }
-    function show(next, focus) {
+    function prepare() {
+        if (frame)
+            return;
+        loaded = false;
+        frame = root.appendChild(Object.assign(document.createElement('iframe'), { title: 'errand', src: chrome.runtime.getURL('panel.html') }));
+        frame.onload = () => {
+            loaded = true;
+            if (form !== 'none')
+                tellFrame();
+        };
+        draw();
+    }
+    function tellFrame() {
+        if (form !== 'none' && focus)
+            frame?.focus();
+        if (loaded)
+            frame?.contentWindow?.postMessage({ form, focus, ticket }, chrome.runtime.getURL(''));
+    }
+    function show(next, takeFocus) {
         const focused = root.activeElement === frame;
         if (form === 'none') {
             before = document.activeElement;
             stepAside('no');
         }
-        const tellFrame = () => {
-            if (form !== 'none' && focus)
-                frame?.focus();
-            if (loaded)
-                frame?.contentWindow?.postMessage({ form, focus, ticket }, chrome.runtime.getURL(''));
-        };
-        if (!frame && next !== 'none') {
-            loaded = false;
-            frame = Object.assign(document.createElement('iframe'), { title: 'errand', src: chrome.runtime.getURL('panel.html') });
-            frame.onload = () => {
-                loaded = true;
-                tellFrame();
-            };
-            root.append(frame);
-        }
-        form = next;
+        [form, focus] = [next, takeFocus];
+        if (form !== 'none')
+            prepare();
         draw();
         tellFrame();
         if (form === 'none' && focused)
@@ -107,8 +116,7 @@
     }
     function leave() {
         outer.remove();
-        Object.assign(globalThis, { errandButton: undefined });
-        [frame, form] = [undefined, 'none'];
+        gone = true;
         chrome.runtime.onMessage.removeListener(hear);
     }
     document.querySelector('html > errand-box')?.remove();
@@ -120,6 +128,8 @@
     button.ariaLabel = button.title = chrome.i18n.getMessage('openChat');
     button.onmousedown = (event) => event.preventDefault();
     button.onclick = (event) => event.isTrusted && show('chat', true);
+    button.onpointerenter = (event) => event.isTrusted && prepare();
+    addEventListener('keydown', (event) => event.isTrusted && !held && !gone && (event.metaKey || event.ctrlKey && event.shiftKey) && prepare(), true);
     chrome.runtime.onMessage.addListener(hear);
     addEventListener('DOMContentLoaded', draw);
     addEventListener('pagehide', () => {

@@ -139,7 +139,7 @@ part('record').onclick = () => {
 part('drop').onclick = dropSelection;
 part('close').onclick = () => become('none');
 part('settings').onclick = () => chrome.runtime.openOptionsPage();
-part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab });
+part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab }).then(() => become('none'));
 if (framed) {
     onmessage = ({ source, data }) => source === parent && hearPage(data);
     onblur = () => form === 'box' && become('none');

@@ -6,8 +6,9 @@ async function need(permission, label) {
     if (!await chrome.permissions.contains({ permissions: [permission] }))
         throw new Error(`the person has not allowed that: they can tick ${label} in the settings of errand’s extension`);
 }
-export function notify(title, text) {
-    return chrome.notifications.create({ type: 'basic', iconUrl: '/icon.png', title, message: text.slice(0, 240) });
+export async function notify(title, text, id = crypto.randomUUID()) {
+    await chrome.notifications.clear(id);
+    await chrome.notifications.create(id, { type: 'basic', iconUrl: '/icon.png', title, message: text.slice(0, 240) });
 }
 const errands = {
     async findBookmarks({ text }) {

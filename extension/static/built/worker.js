@@ -77,7 +77,6 @@ chrome.runtime.onConnect.addListener((seat) => {
     host.connect();
     chat.admit(seat);
 });
-chrome.notifications.onClicked.addListener(() => chrome.windows.getLastFocused(({ id: windowId = 0 }) => void chrome.sidePanel.open({ windowId })));
 chrome.runtime.onStartup.addListener(ignore);
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
