@@ -5,17 +5,26 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 GOLANGCI_LINT_VERSION := 2.12.2
 GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-lint
 
+# Without inlining it is a tenth smaller.
+WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
+
 # The tools' tests that are run by way of the extension too. All of them take minutes.
 RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
 
 .PHONY: build extension demo test lint scripts
 
+# After `make extension`, the program carries the runtime for models in the browser.
 build:
-	go build -trimpath -ldflags='-s -w' -o bin/errand ./cmd/errand
+	go build -trimpath -ldflags='-s -w' $(if $(wildcard extension/runtime),-tags modelruntime) -o bin/errand ./cmd/errand
 
 extension: scripts
-	rm -rf extension/dist
+	rm -rf extension/dist extension/runtime
+	mkdir extension/runtime
+	cp node_modules/@huggingface/transformers/dist/transformers.min.js node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.* extension/runtime
 	cp -R extension/static extension/dist
+	cp -R extension/runtime extension/dist
+	$(WASM) -o extension/dist/agent/errand.wasm ./cmd/errand-wasm
+	cp "$$(go env GOROOT)/lib/wasm/wasm_exec.js" extension/dist/agent
 
 # Without a model, the demo replays a bundled workflow.
 demo: build
@@ -23,7 +32,7 @@ demo: build
 	bin/errand demo
 
 # The tests need PostgreSQL, and a browser, Tesseract and Ollama, which errand's own set-up installs, Ollama under .tools.
-test: build
+test: extension build
 ifeq ($(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb),)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends postgresql
 endif
@@ -33,7 +42,6 @@ endif
 
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...
-	GOOS=js GOARCH=wasm go build ./agent
 	$(GOLANGCI_LINT) run
 	npm run --silent lint
 	rm -rf $(TOOLS)/built

@@ -82,7 +82,7 @@ type Options struct {
 type Event struct {
 	// Thinking is a piece of the model's reasoning, as it streams.
 	Thinking string
-	// Draft is the answer so far, as it streams from a model whose replies are constrained. It is
+	// Draft is the answer so far, as it streams, unless it comes in a native call. It is
 	// not checked yet, and the task may go on.
 	Draft string
 	// Note tells of something that the loop did by itself.

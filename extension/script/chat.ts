@@ -1,6 +1,8 @@
 // Between errand and those who show its conversations: the side panels, and the boxes on pages.
 
 import { noteForm } from './boxes.js';
+import { t } from './dom.js';
+import { dropFiles, keepFile } from './files.js';
 import type { Host } from './host.js';
 import { notify } from './reach.js';
 import { prefer, preferences } from './settings.js';
@@ -8,7 +10,6 @@ import type { Entry, Question, Receipt, Request, Scene, Wish, Work, Workflow } f
 import { flagged } from './tabs.js';
 import { Talks, isEnding } from './talks.js';
 
-const t = (name: string): string => chrome.i18n.getMessage(name);
 /** In characters, of a task and of a selection. */
 const longest = 20_000;
 
@@ -30,6 +31,7 @@ export class Chat {
 
   constructor(private readonly host: Host, private readonly share: (tab: number, shared: boolean) => Promise<void>) {
     this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
+    chrome.storage.local.onChanged.addListener(() => this.inTurn(() => undefined));
   }
 
   private inTurn(change: () => unknown): void {
@@ -40,6 +42,7 @@ export class Chat {
     seat.onMessage.addListener((request: Request) => this.inTurn(() => this.grant(seat, request)));
     seat.onDisconnect.addListener(() => this.seats.delete(seat));
     this.seats.set(seat, seat.sender?.tab?.id ?? 0);
+    void this.host.connect('either').then(() => this.inTurn(() => undefined));
   }
 
   private async grant(seat: chrome.runtime.Port, request: Request): Promise<void> {
@@ -61,9 +64,9 @@ export class Chat {
       case 'stop':
         return this.wish({ kind: 'stop' });
       case 'clear':
-        this.talks.clear(tab);
-        return this.wish({ kind: 'clear', tab });
+        return this.clear(tab);
       case 'workflows':
+        await this.host.connect(this.talks.working ? 'either' : 'best');
         return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
       default:
         seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) } satisfies Receipt);
@@ -88,7 +91,9 @@ export class Chat {
     }
     if (!work.url && (work.here || work.kind === 'record')) return t('notAPage');
     if (work.url && disabled.includes(new URL(work.url).origin)) return t('disabled');
-    if (work.kind === 'record') {
+    await this.host.connect('best');
+    if (!this.host.isOpen) return this.host.trouble;
+    if (work.kind === 'record' && !this.host.alone) {
       // A recording begins by loading the page, as its workflow will. In a new tab that loses nothing.
       work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
       await noteForm(work.tab, 'chat');
@@ -99,8 +104,13 @@ export class Chat {
   }
 
   private wish(wish: Wish): void {
-    this.host.connect();
     this.host.send({ kind: 'chat', body: wish });
+  }
+
+  private clear(tab: number): Promise<void> {
+    this.talks.clear(tab);
+    this.wish({ kind: 'clear', tab });
+    return dropFiles(tab);
   }
 
   hear(tab: number, entry: Entry): void {
@@ -109,9 +119,10 @@ export class Chat {
 
   private async add(tab: number, entry: Entry): Promise<void> {
     const { working } = this.talks;
+    if (entry.kind === 'file') entry = await keepFile(tab, entry.data ?? '').then((key) => ({ kind: 'file', text: entry.text, key }), () => ({ kind: 'setback', text: t('storageFull') }));
     this.talks.add(tab, entry);
     if (!isEnding(entry)) return;
-    const page = await chrome.tabs.get(tab).catch(() => this.talks.clear(tab));
+    const page = await chrome.tabs.get(tab).catch(() => this.clear(tab));
     const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
     if (!working?.here || !page?.active || !shown) await notify(`errand: ${t(entry.kind)}`, entry.text, String(tab));
   }
@@ -139,17 +150,16 @@ export class Chat {
 
   closed(tab: number): void {
     this.inTurn(() => {
-      if (this.talks.of(tab).length > 0) this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
-      this.talks.clear(tab);
       this.workflows.delete(tab);
+      return this.talks.of(tab).length > 0 && this.clear(tab);
     });
   }
 
   /** errand has gone, and any work with it. */
   cutOff(): void {
-    const { trouble } = this.host;
+    const [{ trouble }, { working }] = [this.host, this.talks];
     this.asked([]);
-    this.inTurn(() => this.fail(trouble));
+    if (working) this.inTurn(() => this.fail(trouble));
   }
 
   private async fail(text: string): Promise<void> {
@@ -157,10 +167,11 @@ export class Chat {
   }
 
   private async refresh(): Promise<void> {
-    const [shared, { working }] = [await flagged('shared'), this.talks];
+    const [shared, { model }] = await Promise.all([flagged('shared'), preferences()]);
+    const [{ working }, { alone, trouble }] = [this.talks, this.host];
     for (const [seat, tab] of this.seats) {
       seat.postMessage({
-        tab, trouble: this.host.trouble, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+        tab, trouble: this.talks.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
         entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
       } satisfies Scene);
     }

@@ -2,6 +2,9 @@
 
 export const t = (name: string): string => chrome.i18n.getMessage(name);
 
+/** One of the extension's messages, with what a library has said of it. */
+export const explain = (name: string, detail = ''): string => t(name) + (detail && ` (${detail.slice(0, 300)})`);
+
 export function part<T extends HTMLElement>(id: string): T {
   return document.getElementById(id) as T;
 }

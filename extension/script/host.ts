@@ -1,46 +1,81 @@
-// The connection to errand, which the browser starts. While it is open, the browser keeps this worker awake.
+// The connection to errand: the program, which the browser starts, or where that is not installed its agent as WebAssembly.
 
+import { t } from './dom.js';
+import { reachOffscreen } from './offstage.js';
 import type { FromHost, ToHost } from './shapes.js';
 
 /** Changes whenever the two sides could misread each other. internal/relay has the same number. */
 const protocol = 1;
+/** The program keeps this worker awake. For the agent, which ends with it, that takes a call now and then, until it has long been idle. */
+const [beat, idleTime] = [20_000, 30 * 60_000];
 
 export class Host {
   /** Why errand cannot be reached. It is empty while it can. */
   trouble = '';
+  /** True if it is the agent. */
+  alone = false;
   private port?: chrome.runtime.Port;
+  private connecting = Promise.resolve();
+  private used = 0;
 
-  constructor(private readonly hear: (message: FromHost) => void, private readonly lost: () => void) {}
+  constructor(private readonly hear: (message: FromHost) => void, private readonly lost: () => void) {
+    setInterval(() => this.alone && Date.now() - this.used < idleTime && void chrome.runtime.getPlatformInfo(), beat);
+  }
 
-  connect(): void {
-    if (this.port) return;
-    const port = (this.port = chrome.runtime.connectNative('errand'));
-    let parts = '';
-    this.trouble = '';
-    port.onMessage.addListener((message: FromHost) => {
-      if (message.kind === 'refusal') {
-        this.trouble = message.text;
-      } else if (message.kind !== 'part') {
-        this.hear(message);
-      } else if (message.text) {
-        parts += message.text;
-      } else {
-        const whole = parts;
-        parts = '';
-        this.hear(JSON.parse(whole) as FromHost);
-      }
+  /** Connects to the program, to either, or to the program even if the agent is running. It ends when that has worked or failed. */
+  connect(to: 'program' | 'either' | 'best'): Promise<void> {
+    return (this.connecting = this.connecting.then(async () => {
+      if (this.port && (!this.alone || to !== 'best')) return;
+      const absent = /not found|forbidden/.test(await this.greet(chrome.runtime.connectNative('errand'), false));
+      if (absent && !this.port && to !== 'program' && await this.greet(await reachOffscreen('agent'), true)) this.trouble = t('notInstalled');
+    }).catch(console.error));
+  }
+
+  /** Returns why the other side has not answered, or nothing. */
+  private greet(port: chrome.runtime.Port, alone: boolean): Promise<string> {
+    let [parts, refusal] = ['', ''];
+    return new Promise((resolve) => {
+      const hear = (message: FromHost): void => {
+        if (message.kind === 'hello') {
+          if (this.port) {
+            this.port.disconnect();
+            this.lost();
+          }
+          [this.port, this.alone, this.trouble, this.used] = [port, alone, '', Date.now()];
+          resolve('');
+        } else if (message.kind === 'refusal') {
+          refusal = message.text;
+        } else if (message.kind !== 'part') {
+          this.hear(message);
+        } else if (message.text) {
+          parts += message.text;
+        } else {
+          const whole = parts;
+          parts = '';
+          hear(JSON.parse(whole) as FromHost);
+        }
+      };
+      port.onMessage.addListener(hear);
+      port.onDisconnect.addListener(() => {
+        const reason = chrome.runtime.lastError?.message ?? 'it has ended';
+        const wasOpen = this.port === port;
+        if (wasOpen || !/not found|forbidden/.test(reason)) this.trouble = refusal || t(alone ? 'agentEnded' : 'hostEnded');
+        resolve(reason);
+        if (!wasOpen) return;
+        this.port = undefined;
+        this.lost();
+      });
+      port.postMessage({ kind: 'hello', protocol } satisfies ToHost);
     });
-    port.onDisconnect.addListener(() => {
-      const reason = chrome.runtime.lastError?.message ?? '';
-      this.trouble ||= chrome.i18n.getMessage(/not found|forbidden/.test(reason) ? 'notInstalled' : 'hostEnded');
-      this.port = undefined;
-      this.lost();
-    });
-    this.send({ kind: 'hello', protocol });
+  }
+
+  get isOpen(): boolean {
+    return this.port !== undefined;
   }
 
   /** Throws for a message that is too large. */
   send(message: ToHost): void {
+    this.used = Date.now();
     this.port?.postMessage(message);
   }
 }

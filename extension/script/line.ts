@@ -2,6 +2,8 @@
 // browser itself, so a line stands in for that, as if its own tabs were all there are.
 
 import { hold, stepAside } from './boxes.js';
+import type { Job } from './model/shapes.js';
+import { runModel } from './offstage.js';
 import { type Errand, doErrand, pathOfDownload } from './reach.js';
 import type { Command } from './shapes.js';
 import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
@@ -40,6 +42,7 @@ export class Line {
   private readonly paused = new Map<unknown, { name: string; event: Params }>();
   /** The address of each download. */
   private readonly downloads = new Map<unknown, string>();
+  private readonly ending = new AbortController();
   private patterns: unknown;
   private watching = false;
 
@@ -85,6 +88,8 @@ export class Line {
   private async forBrowser(method: string, params: Params): Promise<object | undefined> {
     const tabs = [...this.targets.keys()].map((tabId) => ({ tabId }));
     switch (method) {
+      case 'Errand.model':
+        return runModel(params as unknown as Job, (piece) => this.post({ method: 'Errand.delta', params: piece }), this.ending.signal);
       case 'Browser.getVersion':
         return { product: /Chrome\/\S+/.exec(navigator.userAgent)?.[0], userAgent: navigator.userAgent };
       case 'Browser.setDownloadBehavior':
@@ -234,7 +239,12 @@ export class Line {
     await chrome.debugger.detach({ tabId }).catch(() => undefined); // it has closed
   }
 
-  async release(): Promise<void> {
+  async end(): Promise<void> {
+    this.ending.abort();
+    await this.release();
+  }
+
+  private async release(): Promise<void> {
     this.watching = false;
     await Promise.all([...this.targets.keys()].map((tab) => this.letGo(tab)));
   }

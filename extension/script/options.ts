@@ -1,6 +1,7 @@
 // The settings page. Each change is saved as it is made.
 
 import { make, part, t, translate } from './dom.js';
+import { drawModels } from './model/chooser.js';
 import { type Preferences, prefer, preferences } from './settings.js';
 
 const reach: Record<string, chrome.runtime.ManifestPermission[]> = { bookmarks: ['bookmarks'], history: ['history'], downloads: ['downloads'], clipboard: ['clipboardRead', 'clipboardWrite'] };
@@ -25,15 +26,30 @@ async function permissionBox(name: string, permissions: chrome.runtime.ManifestP
   return make('label', { className: 'row' }, box, t(name));
 }
 
-translate();
-const known = await preferences();
-for (const field of document.querySelectorAll<HTMLInputElement>('input[name]')) {
-  const value = known[field.name as Exclude<keyof Preferences, 'disabled'>];
-  if (typeof value === 'boolean') field.checked = value;
-  else field.value = String(value || '');
-  field.onchange = () => field.reportValidity() && save({ [field.name]: typeof value === 'boolean' ? field.checked : typeof value === 'number' ? Number(field.value) : field.value.trim() });
+type Field = HTMLInputElement & { name: Exclude<keyof Preferences, 'disabled'> };
+const fields = document.querySelectorAll<Field>('[name]');
+
+async function drawFields(): Promise<void> {
+  const known = await preferences();
+  for (const field of fields) {
+    if (field.type === 'checkbox') field.checked = known[field.name] === true;
+    else if (field !== document.activeElement) field.value = String(known[field.name] || '');
+  }
+  await drawDisabled();
 }
+
+async function change(field: Field): Promise<void> {
+  if (!field.reportValidity()) return;
+  await save({ [field.name]: field.type === 'checkbox' ? field.checked : field.type === 'number' ? Number(field.value) : field.value.trim() });
+  // The runtime remembers what a mirror has said for as long as the page lasts.
+  if (field.name === 'mirror') location.reload();
+  else if ((field.name === 'model' || field.name === 'device') && !document.querySelector('progress')) await drawModels();
+}
+
+translate();
+for (const field of fields) field.onchange = () => change(field);
+part('origin').textContent = `OLLAMA_ORIGINS=${location.origin}`;
 part('shortcut').onclick = () => chrome.tabs.create({ url: 'chrome://extensions/shortcuts' });
+chrome.storage.local.onChanged.addListener(() => void drawFields());
+await Promise.all([drawFields(), drawModels()]);
 part('reach').append(...await Promise.all(Object.entries(reach).map(([name, permissions]) => permissionBox(name, permissions))));
-chrome.storage.local.onChanged.addListener(() => void drawDisabled());
-await drawDisabled();

@@ -48,9 +48,11 @@ function draw(now = scene): void {
   const working = (scene = now).working !== 'none';
   drawTalk(now.entries);
   drawQuestions(now.questions, tell);
-  picker.know(now.workflows);
+  picker.know(now.workflows, now.alone);
   part('trouble').textContent = refusal || now.trouble;
   shared.checked = now.shared;
+  part('sharing').hidden = now.alone;
+  part('chooseModel').hidden = !now.needsModel;
   task.ariaLabel = task.placeholder = t(now.working === 'this' ? 'correction' : 'task');
   part('toPanel').hidden = !framed || !now.asking;
   part('stop').hidden = !working;
@@ -140,7 +142,7 @@ part('record').onclick = () => {
 };
 part('drop').onclick = dropSelection;
 part('close').onclick = () => become('none');
-part('settings').onclick = () => chrome.runtime.openOptionsPage();
+part('settings').onclick = part('chooseModel').onclick = () => chrome.runtime.openOptionsPage();
 part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab }).then(() => become('none'));
 
 if (framed) {

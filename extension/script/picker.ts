@@ -8,6 +8,7 @@ export class Picker {
   private words?: string;
   private matches: Workflow[] = [];
   private index = 0;
+  private alone = false;
   private readonly list = part('workflows');
   private readonly fields = part<HTMLFormElement>('fields');
 
@@ -15,7 +16,8 @@ export class Picker {
     return this.words !== undefined;
   }
 
-  know(all?: Workflow[]): void {
+  know(all: Workflow[] | undefined, alone: boolean): void {
+    this.alone = alone;
     if (JSON.stringify(all) === JSON.stringify(this.all)) return;
     this.all = all;
     this.pick(0);
@@ -39,7 +41,7 @@ export class Picker {
     this.matches = words === undefined ? [] : (this.all ?? []).filter(({ name, description = '' }) => `${name} ${description}`.toLowerCase().includes(words));
     this.list.replaceChildren(...this.matches.map(({ name, description = '' }, i) =>
       make('li', { role: 'option', ariaSelected: String(i === index), onclick: () => this.pick(i) }, make('b', {}, name), ' ', description)));
-    if (this.isOpen && this.all && this.matches.length === 0) this.list.append(make('li', {}, t('noWorkflows')));
+    if (this.isOpen && this.all && this.matches.length === 0) this.list.append(make('li', {}, t(this.alone ? 'workflowsNeedProgram' : 'noWorkflows')));
     this.list.children[index]?.scrollIntoView({ block: 'nearest' });
     this.fields.replaceChildren(...Object.entries(this.matches[index]?.params ?? {}).map(([name, { description = '', choices, default: usual }]) => {
       const field = choices ? make('select', { name }, ...choices.map((choice) => make('option', {}, choice))) : make('input', { name, placeholder: description, required: usual === undefined });

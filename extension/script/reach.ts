@@ -1,6 +1,6 @@
 // What only an extension can reach. errand's gate has had its say; each of these needs the person's leave in the settings too.
 
-import { askOffscreen } from './offstage.js';
+import { useClipboard } from './offstage.js';
 
 export interface Errand {
   what: keyof typeof errands;
@@ -58,11 +58,11 @@ const errands = {
   },
   async copy({ text }: Errand): Promise<string[]> {
     await need('clipboardWrite', 'Clipboard');
-    return [await askOffscreen({ kind: 'clipboard', text })];
+    return [await useClipboard(text)];
   },
   async paste(): Promise<string[]> {
     await need('clipboardRead', 'Clipboard');
-    return [await askOffscreen({ kind: 'clipboard' })];
+    return [await useClipboard()];
   },
   async notify({ text }: Errand): Promise<string[]> {
     await notify('errand', text);

@@ -17,10 +17,13 @@ export interface Question {
 
 /** Something that was said or done in a tab's conversation. A draft is an answer that is still coming. */
 export interface Entry {
-  kind: 'task' | 'thinking' | 'note' | 'step' | 'setback' | 'draft' | 'done' | 'failed' | 'needs_human' | 'cancelled';
+  kind: 'task' | 'thinking' | 'note' | 'step' | 'setback' | 'table' | 'file' | 'draft' | 'done' | 'failed' | 'needs_human' | 'cancelled';
   text: string;
   /** The text as Markdown shows it. internal/panel makes it, of nothing that can load or run. */
   html?: string;
+  /** A file comes with its bytes in base64, and is kept under a key. */
+  data?: string;
+  key?: string;
 }
 
 export interface Workflow {
@@ -63,6 +66,7 @@ export type ToHost = { kind: 'hello'; protocol: number } | { kind: 'cdp'; line: 
 
 /** A line is one program's use of the tabs. A long message comes in parts, of which the last is empty. */
 export type FromHost =
+  | { kind: 'hello' }
   | { kind: 'refusal'; text: string }
   | { kind: 'part'; text?: string }
   | { kind: 'open'; line: number; tab?: number }
@@ -88,6 +92,9 @@ export type Request =
 export interface Scene {
   tab: number;
   trouble: string;
+  /** True where the program is not installed, and then whether there is no model yet. */
+  alone: boolean;
+  needsModel: boolean;
   shared: boolean;
   /** For which tab errand is at work. */
   working: 'this' | 'another' | 'none';

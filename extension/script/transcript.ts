@@ -1,12 +1,14 @@
 // Draws a conversation and its open questions. What has not changed is left alone, with whatever is selected or unfolded in it.
 
 import { make, part, t } from './dom.js';
+import { saveFile } from './files.js';
 import type { Entry, Question, Request } from './shapes.js';
 
 const drawn = new WeakMap<Element, string>();
 
-function itemOf({ kind, text, html }: Entry, old?: Element): HTMLElement {
+function itemOf({ kind, text, html, key }: Entry, old?: Element): HTMLElement {
   if (kind === 'thinking') return make('li', { className: kind }, make('details', { open: !!old?.querySelector('[open]') }, make('summary', {}, t(kind)), text));
+  if (key) return make('li', {}, make('button', { onclick: () => saveFile(key, text) }, `${t('save')} ${text}`));
   if (!html) return make('li', { className: kind }, text || t(kind));
   const item = make('li', { className: `${kind} answer`, innerHTML: html });
   for (const link of item.querySelectorAll('a')) Object.assign(link, { target: '_blank', rel: 'noreferrer' });

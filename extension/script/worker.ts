@@ -2,6 +2,7 @@
 
 import { noteForm } from './boxes.js';
 import { Chat } from './chat.js';
+import { dropFiles } from './files.js';
 import { Host } from './host.js';
 import { Line } from './line.js';
 import type { FromHost } from './shapes.js';
@@ -23,7 +24,7 @@ function end(number: number, reason?: string): void {
     host.send({ kind: 'cdp', line: number, body: { method: 'Inspector.detached', params: { reason } } });
     host.send({ kind: 'close', line: number });
   }
-  void lines.get(number)?.release();
+  void lines.get(number)?.end();
   lines.delete(number);
 }
 
@@ -79,13 +80,12 @@ chrome.tabs.onRemoved.addListener((tab) => {
 });
 
 chrome.runtime.onConnect.addListener((seat) => {
-  if (seat.sender?.origin !== location.origin) return seat.disconnect();
-  host.connect();
-  chat.admit(seat);
+  if (seat.sender?.origin !== location.origin) seat.disconnect();
+  else if (!seat.name) chat.admit(seat);
 });
 
 // With a listener the browser starts this worker when it starts itself, and so errand.
-chrome.runtime.onStartup.addListener(ignore);
+chrome.runtime.onStartup.addListener(() => void dropFiles());
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
-host.connect();
+void host.connect('program');

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	goruntime "runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
@@ -33,6 +34,9 @@ const (
 	DefaultActionTimeout     = 5 * time.Second
 	DefaultNavigationTimeout = 30 * time.Second
 )
+
+// inExtension lets the linker leave out of the extension's WebAssembly all other ways to a browser.
+const inExtension = goruntime.GOOS == "js"
 
 // ErrGone means that the browser was closed or has crashed.
 var ErrGone = errors.New("the browser has closed or crashed")
@@ -110,13 +114,13 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 }
 
 func (b *Browser) connect(ctx context.Context) (err error) {
-	if b.options.Origins.Limited() {
+	if !inExtension && b.options.Origins.Limited() {
 		if b.sockets, err = startSocketProxy(b.options); err != nil {
 			return err
 		}
 	}
 	var transport cdp.Transport
-	if b.options.Relay != nil {
+	if inExtension || b.options.Relay != nil {
 		transport, err = b.options.Relay()
 	} else if b.options.Endpoint != "" {
 		transport, err = cdp.Dial(ctx, b.options.Endpoint)

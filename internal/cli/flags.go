@@ -19,6 +19,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/jobs"
+	"errand/internal/pilot"
 	"errand/internal/relay"
 	"errand/internal/secret"
 	"errand/internal/site"
@@ -28,10 +29,6 @@ import (
 	"errand/model"
 	"errand/tool"
 )
-
-// defaultTemperature is low, since an agent should do the likeliest thing, but not zero, at
-// which small models repeat themselves.
-const defaultTemperature = 0.1
 
 // flags are the settings of the commands that browse or use a model.
 type flags struct {
@@ -93,7 +90,7 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 }
 
 func (f *flags) addServer(set *pflag.FlagSet) {
-	set.StringVar(&f.options.Model.Name, "model", "", "`model` as ollama:NAME or openai:NAME")
+	set.StringVar(&f.options.Model.Name, "model", "", "`model` as ollama:NAME, openai:NAME or browser:NAME")
 	set.StringVar(&f.options.Model.URL, "model-url", "", "`address` of the model's server")
 }
 
@@ -114,7 +111,7 @@ func (f *flags) addModel(set *pflag.FlagSet) {
 	set.BoolVar(&f.options.NoBrowser, "no-browser", false, "give the model only the tools of those servers")
 	set.IntVar(&m.Context, "context", 0, "size of the model's context, in `tokens` (default 16384)")
 	set.DurationVar(&m.Silence, "model-silence", model.DefaultSilence, "how long the server may say nothing")
-	set.Float64Var(&a.Temperature, "temperature", defaultTemperature, "sampling temperature")
+	set.Float64Var(&a.Temperature, "temperature", pilot.Temperature, "sampling temperature")
 	set.BoolVar(&a.Think, "think", false, "let the model reason first, and show its thinking")
 	set.StringVar(&f.calls, "calls", "auto", "`way` in which the model acts: auto, constrained or native")
 	set.IntVar(&a.MaxSteps, "max-steps", agent.DefaultMaxSteps, "most turns of the model in a task")

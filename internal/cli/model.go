@@ -14,6 +14,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/hub"
 	"errand/internal/ollamad"
+	"errand/internal/pilot"
 	"errand/internal/setup"
 	"errand/model"
 	"errand/tool"
@@ -58,7 +59,7 @@ func (a *app) modelCommand() *cobra.Command {
 // withOllama runs use with the Ollama server, which it starts for the time if need be.
 func (a *app) withOllama(ctx context.Context, f *flags, use func(*ollamad.Server) error) error {
 	address := tool.CompleteURL(f.options.Model.URL)
-	if kind, _ := engine.SplitModel(f.options.Model.Name); kind != "ollama" {
+	if kind, _ := pilot.SplitModel(f.options.Model.Name); kind != "ollama" {
 		address = "" // that is the other server's
 	}
 	server, err := ollamad.Connect(ctx, a.home, address)
@@ -81,7 +82,7 @@ func (a *app) listModels(ctx context.Context, server *ollamad.Server, configured
 	if err != nil {
 		return err
 	}
-	kind, current := engine.SplitModel(configured)
+	kind, current := pilot.SplitModel(configured)
 	if current == "" {
 		current, _ = engine.DefaultModel(ctx, server)
 	}
@@ -102,9 +103,9 @@ func (a *app) listModels(ctx context.Context, server *ollamad.Server, configured
 }
 
 func (a *app) useModel(ctx context.Context, f *flags, choice string, withURL bool) error {
-	kind, name := engine.SplitModel(choice)
+	kind, name := pilot.SplitModel(choice)
 	changes := [][2]string{{"model", kind + ":" + name}}
-	if previous, _ := engine.SplitModel(f.options.Model.Name); withURL {
+	if previous, _ := pilot.SplitModel(f.options.Model.Name); withURL {
 		changes = append(changes, [2]string{"model-url", f.options.Model.URL})
 	} else if previous != kind {
 		f.options.Model.URL, changes = "", append(changes, [2]string{"model-url", ""})

@@ -39,6 +39,12 @@ func (p *person) ownBrowser(page string, spoil func()) *ownBrowser {
 	if spoil != nil {
 		spoil()
 	}
+	return p.startBrowser(page)
+}
+
+// startBrowser starts one with the extension that is in the home.
+func (p *person) startBrowser(page string) *ownBrowser {
+	data := filepath.Join(p.home, "browser")
 	cmd := rig.OwnBrowser(rig.BrowserOptions(p).ExecutablePath, p.home, "--remote-debugging-port=0", "--enable-unsafe-webgpu", page)
 	cmd.Env = p.env
 	process, err := child.Start(cmd, "")

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"errand/internal/engine"
+	"errand/internal/pilot"
 )
 
 // oneOff are the flags that belong to one command line, and are no settings.
@@ -70,8 +70,8 @@ func applySettings(cmd *cobra.Command, home string) error {
 	}
 	// An address and a key in the file belong to the file's model, and must not go with another.
 	if saved, given := inFile["model"], givenValue(cmd, "model"); saved != nil && given != "" {
-		savedKind, _ := engine.SplitModel(saved.Value)
-		if givenKind, _ := engine.SplitModel(given); givenKind != savedKind {
+		savedKind, _ := pilot.SplitModel(saved.Value)
+		if givenKind, _ := pilot.SplitModel(given); givenKind != savedKind {
 			delete(inFile, "model-url")
 			delete(inFile, "model-key")
 		}

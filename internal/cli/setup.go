@@ -15,6 +15,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/ollamad"
 	"errand/internal/picture"
+	"errand/internal/pilot"
 	"errand/internal/setup"
 )
 
@@ -39,7 +40,7 @@ func (a *app) setupCommand() *cobra.Command {
 					return err
 				}
 			}
-			if kind, _ := engine.SplitModel(f.options.Model.Name); kind != "ollama" {
+			if kind, _ := pilot.SplitModel(f.options.Model.Name); kind != "ollama" {
 				a.print("Model: %s", f.options.Model.Name)
 				return nil
 			}
@@ -105,7 +106,7 @@ func (a *app) setUpOllama(ctx context.Context, installer setup.Installer, addres
 }
 
 func (a *app) setUpModel(ctx context.Context, server *ollamad.Server, configured, source string, dialogue setup.Dialogue) error {
-	_, name := engine.SplitModel(configured)
+	_, name := pilot.SplitModel(configured)
 	var err error
 	switch {
 	case name == "":

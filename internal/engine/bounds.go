@@ -13,7 +13,6 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/secret"
-	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/toolserver"
@@ -70,14 +69,6 @@ func (e *Engine) folders() guard.Folders {
 		f.Open = append(f.Open, working)
 	}
 	return f
-}
-
-// enter bounds the session to a task that the person gave in some words, until leave is called.
-// Its sites are those that the words mention, and those of the addresses.
-func (s *Session) enter(words string, addresses ...string) (leave func()) {
-	leave = s.scope.Enter(words+"\n"+s.engine.secrets.Hide(words), true)
-	s.scope.Name(slices.Concat(site.Named(words), addresses)...)
-	return leave
 }
 
 // beginRun comes before a run that is inside no other, and returns what comes after it. With

@@ -34,7 +34,7 @@ func (s *Session) Test(ctx context.Context, c prose.Case, url string, fresh bool
 	for _, line := range c.Lines {
 		words.WriteString(line.Text + "\n")
 	}
-	defer s.enter(words.String(), url)()
+	defer s.pilot.Bound(words.String(), url)()
 	path, _ := filepath.Abs(c.File)
 	return s.record(ctx, "workflow test "+c.Name, url, func(report *Report) error {
 		t, seen := &trial{s, report, map[string]*workflow.Workflow{}}, map[string]int{}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"time"
 
-	"errand/internal/site"
 	"errand/internal/store"
 )
 
@@ -34,9 +33,7 @@ func (s *Session) corrections(ctx context.Context) (texts []string) {
 		}
 	}
 	for i, text := range texts {
-		s.scope.Hear(text)
-		s.scope.Name(site.Named(text)...)
-		s.said, s.corrected, texts[i] = s.said+text+"\n", true, s.engine.secrets.Hide(text)
+		texts[i] = s.pilot.Correct(text)
 	}
 	return texts
 }

@@ -123,7 +123,7 @@ func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) er
 // check holds the agent's claim against the journal, while it can still do something about it.
 func (s *Session) check(ctx context.Context, answer string) string {
 	lesson, err := s.engine.Lesson(ctx, s.run.ID)
-	if lesson.Request, lesson.Answer, lesson.Seen = s.request, answer, s.observed; err != nil || s.corrected {
+	if lesson.Request, lesson.Answer, lesson.Seen = s.pilot.Request, answer, s.pilot.Observed; err != nil || s.pilot.Corrected {
 		return ""
 	}
 	return lesson.Objection()
@@ -141,7 +141,7 @@ func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report
 		return nil
 	}
 	learned, err := learn.Learn(lesson)
-	if s.corrected || slices.ContainsFunc(lesson.Calls, func(c learn.Call) bool {
+	if s.pilot.Corrected || slices.ContainsFunc(lesson.Calls, func(c learn.Call) bool {
 		return c.Tool == subtaskTool || c.Tool == skills.AskTool || strings.HasPrefix(c.Tool, toolserver.Prefix)
 	}) {
 		err = errors.New("it took a correction, an answer, subtasks or another server's tools, which a replay would leave out")
@@ -181,9 +181,8 @@ func (s *Session) remember(ctx context.Context, request string, learned *learn.R
 
 // observe is the page for the agent, with those notes on its site that bear on the task.
 func (s *Session) observe(ctx context.Context, task string) (string, error) {
-	page, err := s.skills.Observe(ctx, task)
-	page += s.selection
-	if s.observed += page + "\n"; err != nil || s.fresh {
+	page, err := s.pilot.Observe(ctx, task)
+	if err != nil || s.fresh {
 		return page, err
 	}
 	all, err := s.engine.Library.Notes(ctx)

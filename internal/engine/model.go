@@ -10,7 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"errand/internal/inbrowser"
 	"errand/internal/ollamad"
+	"errand/internal/pilot"
+	"errand/internal/relay"
 	"errand/internal/setup"
 	"errand/model"
 	"errand/model/ollama"
@@ -19,7 +22,7 @@ import (
 
 // ModelOptions choose the model.
 type ModelOptions struct {
-	// Name is ollama:NAME or openai:NAME; a bare name is Ollama's. Empty means the best installed one.
+	// Name is ollama:NAME, openai:NAME or browser:NAME; a bare name is Ollama's. Empty means the best installed one.
 	Name string
 	URL  string
 	Key  string
@@ -29,14 +32,6 @@ type ModelOptions struct {
 	Silence time.Duration
 	// Backend, if not nil, is used in place of all of the above.
 	Backend model.Backend
-}
-
-// SplitModel returns the kind of server and the model's name there.
-func SplitModel(name string) (kind, rest string) {
-	if kind, rest, _ := strings.Cut(name, ":"); kind == "ollama" || kind == "openai" {
-		return kind, rest
-	}
-	return "ollama", name
 }
 
 // lazyModel connects on first use, and tries again on the next if that fails.
@@ -87,11 +82,14 @@ func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend
 		return cmp.Or(m.options.Name, "custom"), m.options.Backend, nil
 	}
 	if m.backend == nil {
-		kind, name := SplitModel(m.options.Name)
-		if kind == "openai" {
+		kind, name := pilot.SplitModel(m.options.Name)
+		switch kind {
+		case "openai":
 			backend, err = m.connectOpenAI(name)
 			name += elsewhereAt(m.options.URL)
-		} else {
+		case "browser":
+			backend = inbrowser.Backend{Name: name, Dial: relay.Dialer(m.home)}
+		default:
 			name, backend, err = m.connectOllama(ctx, name)
 		}
 		if err != nil {

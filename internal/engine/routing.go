@@ -9,14 +9,15 @@ import (
 	"slices"
 	"time"
 
+	"errand/internal/pilot"
 	"errand/internal/sense"
 	"errand/model"
 )
 
 // beside returns a further model's options. Without an address it is on the main model's server, if that is of its kind.
 func beside(main, other ModelOptions) ModelOptions {
-	kind, _ := SplitModel(main.Name)
-	if otherKind, _ := SplitModel(other.Name); otherKind == kind && other.URL == "" {
+	kind, _ := pilot.SplitModel(main.Name)
+	if otherKind, _ := pilot.SplitModel(other.Name); otherKind == kind && other.URL == "" {
 		other.URL, other.Key = main.URL, cmp.Or(other.Key, main.Key)
 	}
 	return other

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"regexp"
 	"strings"
 
 	"errand/tool"
@@ -22,10 +21,6 @@ type Appointment struct {
 	Zone  string `json:"zone,omitempty" jsonschema:"Such as Asia/Shanghai" tool:"advanced"`
 	URL   string `json:"url,omitempty" jsonschema:"Where to start; by default this page" tool:"advanced,url"`
 }
-
-// speaksOfTimes matches a request for something to be done later, or again and again.
-var speaksOfTimes = regexp.MustCompile(`(?i)\b(every|each|once an?|twice an?) (\d+ |other )?(minute|hour|day|morning|evening|night|week|weekday|month|(mon|tues|wednes|thurs|fri|satur|sun)day)s?\b` +
-	`|\bin (\d+|an?|half an) (minute|hour)s?\b|\bschedule (this|it|a task)\b|每(天|日|晚|周|月|隔|个?小时|\d+)|(分钟|小时)[之以]?后|定时`)
 
 func (s *Session) scheduleTool() *tool.Tool {
 	return tool.New(tool.Spec{

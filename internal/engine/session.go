@@ -13,7 +13,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/guard"
-	"errand/internal/lead"
+	"errand/internal/pilot"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/view"
@@ -71,7 +71,7 @@ type Session struct {
 	gate     *guard.Gate
 	scope    *guard.Scope
 	agent    *agent.Agent
-	offered  map[string]bool // those of occasionalTools that the conversation has
+	pilot    *pilot.Pilot
 	added    []*tool.Tool
 	subtasks *tool.Tool // nil at the greatest depth
 	planner  *tool.Tool // nil unless the session may set schedules
@@ -87,21 +87,10 @@ type Session struct {
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
 	pictures []string
 	picture  string
-	// said is what the person has said in the conversation, and starts where its tasks began.
-	said   string
-	starts []string
 	// model is the engine's main one, with those that stand in for it.
 	model model.Backend
 	// joined is true once the registry has the tools of other servers, and capable once the model is known to make its own calls.
 	joined, capable bool
-	// request is the agent's task, and corrected true once the person has added to it.
-	request   string
-	corrected bool
-	// selection describes what they had selected, and observed is what the agent has been shown outside any call.
-	selection, observed string
-	// leader takes the steps of that task that code knows. Of all its steps, so many were setbacks: they led nowhere.
-	leader          *lead.Leader
-	steps, setbacks int
 	// talking is true once the conversation has a task, and fresh while the agent is to use nothing that is known.
 	talking, fresh bool
 	// replaying is true while a model that is down is not worth waiting for.
@@ -119,7 +108,7 @@ func (s *spending) add(calls, tokens, cached int) {
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
-	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, offered: map[string]bool{}}
+	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}}
 	if s.output = e.options.OutputDir; options.Run != nil {
 		s.output = filepath.Join(s.output, fmt.Sprint("run-", options.Run.ID))
 	}
@@ -155,6 +144,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		LoadsTools:  options.ForClient,
 		Progress:    func(text string) { s.emit(agent.Event{Note: text}) },
 	})
+	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
 	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
 	s.Registry.Add(s.skills.Tools()...)
 	if e.options.Schedule != nil && options.parent == nil && options.Door != ScheduleDoor {
@@ -164,10 +154,10 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	if options.depth < maxDepth {
 		s.subtasks = s.subtaskTool()
 	}
-	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, browserless
+	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, pilot.Browserless
 	if !e.options.NoBrowser {
-		tuning.Instructions, tuning.Examples, tuning.Observe, tuning.Doubt, tuning.Check = instructions, examples, s.observe, s.skills.Doubt, s.check
-		tuning.Suggest, tuning.Staples, tuning.Lead = s.suggests, staples, s.lead
+		s.pilot.Tune(&tuning)
+		tuning.Observe, tuning.Check = s.observe, s.check
 	}
 	if e.strong != nil {
 		tuning.Strong, tuning.StartStrong = s.backend(e.strong), func(task string) bool { return e.options.StartStrong || isComplex(task) }
@@ -177,7 +167,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		if failed || slices.ContainsFunc(s.added, func(t *tool.Tool) bool { return t.Name == name }) {
 			return view.Defuse(text)
 		}
-		return Quote(name, text)
+		return pilot.Quote(name, text)
 	}
 	s.agent = agent.New(s.model, s.Registry, tuning)
 	return s
@@ -186,9 +176,6 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 // consult is a tool's own request to a model.
 func (s *Session) consult(ctx context.Context, request model.Request) (model.Reply, error) {
 	backend := s.model
-	for i, message := range request.Messages {
-		request.Messages[i].Content = view.Defuse(message.Content)
-	}
 	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
 		backend = s.backend(s.engine.vision)
 		if info, err := backend.Load(ctx); err != nil {
@@ -197,26 +184,15 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
 		}
 	}
-	reply, err := backend.Chat(ctx, request, nil)
+	reply, err := pilot.Consult(ctx, backend, request, s.emit)
 	if err == nil {
 		s.spent.add(1, reply.PromptTokens, reply.CachedTokens)
 	}
 	return reply, err
 }
 
-func (s *Session) lead(ctx context.Context, act agent.Act) string {
-	if s.corrected || s.selection != "" {
-		return ""
-	}
-	return s.leader.Lead(ctx, act)
-}
-
 func (s *Session) emit(event agent.Event) {
-	if step := event.Step; step != nil {
-		if s.steps++; step.Err != nil || step.Result.Unchanged {
-			s.setbacks++
-		}
-	}
+	s.pilot.Count(event)
 	if s.options.OnEvent != nil {
 		s.options.OnEvent(event)
 	}
@@ -243,8 +219,8 @@ func (s *Session) Offer(tools ...*tool.Tool) {
 // Clear forgets the conversation, and leaves the browser as it is.
 func (s *Session) Clear() {
 	s.agent.Clear()
-	clear(s.offered)
-	s.talking, s.said, s.starts = false, "", nil
+	s.pilot.Clear()
+	s.talking = false
 }
 
 // Forget makes the next reply a whole view, for a reader who has not seen the last ones.

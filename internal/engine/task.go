@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
@@ -12,10 +11,10 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
-	"errand/internal/lead"
+	"errand/internal/pilot"
+	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/model"
-	"errand/tool"
 )
 
 // Report is the outcome of a task, in the form that --json prints.
@@ -61,17 +60,11 @@ type Task struct {
 // Run does a task: by a workflow if one is known for it, and else by the agent.
 func (s *Session) Run(ctx context.Context, task Task) Report {
 	defer s.beginRun(task.URL != "")()
-	if s.said += task.Request + "\n"; task.URL == "" && s.starts == nil {
-		s.starts = []string{s.skills.URL()}
-	}
-	s.starts = append(s.starts, task.URL)
-	defer s.enter(s.said, s.starts...)()
-	if task.Request = s.engine.secrets.Hide(task.Request); task.URL == "" {
-		s.scope.Visit(s.skills.URL()) // where the conversation has got to
-	}
+	defer s.pilot.Hear(task.Request, task.URL, task.Selection)()
+	task.Request = s.engine.secrets.Hide(task.Request)
 	// What a later request means may depend on the earlier ones.
 	// One that may be for a schedule is neither replayed nor remembered.
-	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !speaksOfTimes.MatchString(task.Request))
+	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !sense.SpeaksOfTimes(task.Request))
 	var stale error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
 		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
@@ -104,11 +97,7 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 }
 
 // Enter turns to the page that the person has open, which counts as where the next task starts.
-func (s *Session) Enter(ctx context.Context) error {
-	url, err := s.skills.Enter(ctx)
-	s.starts = append(s.starts, url)
-	return err
-}
+func (s *Session) Enter(ctx context.Context) error { return s.pilot.Enter(ctx) }
 
 // record does some work as a run of the journal, and completes its report.
 func (s *Session) record(ctx context.Context, task, url string, work func(*Report) error) Report {
@@ -143,8 +132,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 
 // improvise has the agent do a task, and learns from it.
 func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
-	s.fresh, s.selection, s.observed = task.Fresh, s.skills.Selected(cmp.Or(task.URL, s.URL()), task.Selection), ""
-	defer func() { s.selection = "" }()
+	s.fresh = task.Fresh
 	if s.engine.options.NoBrowser {
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}
@@ -167,9 +155,7 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 		s.Registry.Add(s.subtasks)
 		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
 	}
-	s.request, s.corrected, s.steps, s.setbacks, s.leader = request, false, 0, 0, &lead.Leader{Browser: s.skills, Request: request}
-	defer s.skills.DropTask()
-	result := s.agent.Run(skills.DrivenBy(ctx, skills.Agent), request)
+	result := s.pilot.Run(ctx, s.agent, request)
 	s.talking = true
 	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
@@ -201,19 +187,7 @@ func (s *Session) isGuest() bool {
 }
 
 func (s *Session) openPage(ctx context.Context, url string) error {
-	if url == "" {
-		return nil
-	}
-	call := map[string]string{"url": url}
-	name := "browser_navigate"
-	if s.isGuest() {
-		name, call["action"] = "browser_tabs", "new"
-	}
-	args, err := json.Marshal(call)
-	if err == nil {
-		_, err = s.Registry.Run(skills.Starting(ctx), tool.Call{Name: name, Args: args})
-	}
-	return err
+	return pilot.OpenPage(ctx, s.Registry, url, s.isGuest())
 }
 
 func (s *Session) keepPicture(ctx context.Context) (path string) {

@@ -20,7 +20,7 @@ func (s *Session) Watch(ctx context.Context, spec watch.Spec, first *library.Pla
 				return err
 			}
 		}
-		defer s.enter(spec.URL, spec.URL)()
+		defer s.pilot.Bound(spec.URL, spec.URL)()
 		if finding, err = spec.Check(seen, func() (watch.Sight, error) { return s.sight(skills.DrivenBy(ctx, skills.Agent), spec) }); err != nil {
 			return err
 		}

@@ -174,7 +174,7 @@ func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[st
 	}
 	s.note("the model does the rest")
 	s.Clear()
-	defer s.enter(goal, plan.SitesFor(params)...)()
+	defer s.pilot.Bound(goal, plan.SitesFor(params)...)()
 	s.fresh, report.Verified = true, false
 	return s.delegate(ctx, fmt.Sprintf("%s\nThese steps are done: %s.\nThis one did not work, so find another way and finish the task: %s",
 		goal, strings.Join(outcome.Done[max(0, len(outcome.Done)-stepsTold):], "; "), outcome.Failed.Summary()), report)

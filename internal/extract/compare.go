@@ -9,8 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/xuri/excelize/v2"
-
 	"errand/internal/sense"
 )
 
@@ -227,8 +225,7 @@ var totalRow = regexp.MustCompile(`^((grand |sub)?totals?|sum|合计|总计|小�
 // serialDate is the day that a spreadsheet means by a number, which shows once a cell loses its format.
 func serialDate(number *big.Rat) string {
 	days, _ := number.Float64()
-	date, _ := excelize.ExcelDateToTime(days, false)
-	return readDate(date.Round(time.Second).Format(time.DateTime), true, time.Time{})
+	return readDate(serialTime(days).Round(time.Second).Format(time.DateTime), true, time.Time{})
 }
 
 var currencySigns = strings.NewReplacer("USD", "$", "US$", "$", "EUR", "€", "GBP", "£", "CNY", "¥", "RMB", "¥", "JPY", "¥", "元", "¥")

@@ -40,6 +40,13 @@ type LoadOptions struct {
 	Spelling
 }
 
+// sheet is a grid of cells with the line on which each row begins.
+type sheet struct {
+	name  string
+	rows  [][]string
+	lines []int
+}
+
 // ReadFile refuses a file of more than MaxFile bytes.
 func ReadFile(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && (info.Size() > MaxFile || !info.Mode().IsRegular()) {

@@ -1,3 +1,5 @@
+//go:build !js
+
 package extract
 
 import (
@@ -67,13 +69,6 @@ func (t *Table) workbook() ([]byte, error) {
 	return out.Bytes(), nil
 }
 
-// sheet is a grid of cells with the line on which each row begins.
-type sheet struct {
-	name  string
-	rows  [][]string
-	lines []int
-}
-
 // readWorkbook returns the visible sheets. A date is written as 2030-12-31 and a number in
 // full, whatever the cell's format makes of them.
 func readWorkbook(data []byte) ([]sheet, error) {
@@ -127,4 +122,9 @@ func storedValue(shown, raw string, from1904 bool) string {
 	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', exactDigits, 64), 64)
 	return strconv.FormatFloat(rounded, 'f', -1, 64)
+}
+
+func serialTime(days float64) time.Time {
+	date, _ := excelize.ExcelDateToTime(days, false)
+	return date
 }

@@ -16,6 +16,8 @@ import (
 type Leader struct {
 	Browser *skills.Session
 	Request string
+	// NoRules is true where rows cannot be chosen by a rule, as mail and long tables need.
+	NoRules bool
 
 	act agent.Act
 	// Each kind of chore gets one try.
@@ -26,11 +28,11 @@ type Leader struct {
 // Lead is an agent's Options.Lead.
 func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 	l.act = act
-	if !l.triedMail && l.Browser.ListsMail() {
+	if !l.NoRules && !l.triedMail && l.Browser.ListsMail() {
 		l.triedMail = true
 		return l.mail(ctx)
 	}
-	if !l.triedTable {
+	if !l.NoRules && !l.triedTable {
 		if finding := l.lookUp(ctx); l.triedTable {
 			return finding
 		}

@@ -10,6 +10,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/pilot"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -127,7 +128,7 @@ func encodeResult(name string, result tool.Result, err error) *sdk.CallToolResul
 	} else if err != nil {
 		return textResult(view.Defuse(engine.Explain(err)), true)
 	}
-	encoded := textResult(engine.Quote(name, result.Text), false)
+	encoded := textResult(pilot.Quote(name, result.Text), false)
 	for _, picture := range result.Images {
 		encoded.Content = append(encoded.Content, &sdk.ImageContent{MIMEType: picture.MIME, Data: picture.Data})
 	}

@@ -109,18 +109,26 @@ type entry struct {
 	Kind string `json:"kind"`
 	Text string `json:"text"`
 	HTML string `json:"html,omitempty"`
+	Data []byte `json:"data,omitempty"`
 }
 
 func (p *Panel) say(kind, text string) {
+	said := entry{Kind: kind, Text: text}
+	if kind == "draft" || kind == "table" || kind == string(agent.Done) {
+		said.HTML = render(text)
+	}
+	p.add(said)
+}
+
+func (p *Panel) add(said entry) {
 	p.mu.Lock()
 	tab := p.wish.Tab
 	p.mu.Unlock()
-	said := entry{Kind: kind, Text: text}
-	if kind == "draft" || kind == string(agent.Done) {
-		said.HTML = render(text)
-	}
 	p.send("chat", &tab, said)
 }
+
+// Attach puts a file into the conversation of the wish in hand.
+func (p *Panel) Attach(name string, data []byte) { p.add(entry{Kind: "file", Text: name, Data: data}) }
 
 // Tell shows progress in the conversation of the wish in hand.
 func (p *Panel) Tell(event agent.Event) {
@@ -132,8 +140,10 @@ func (p *Panel) Tell(event agent.Event) {
 	case step != nil && step.Err != nil:
 		p.say("setback", view.Inline(step.Err.Error(), stepWidth))
 	case step != nil:
-		did, _, _ := strings.Cut(step.Result.Text, "\n")
-		p.say("step", view.Inline(did, stepWidth))
+		did, rest, _ := strings.Cut(step.Result.Text, "\n")
+		if p.say("step", view.Inline(did, stepWidth)); step.Call.Name == "browser_extract" && step.PromptTokens > 0 && strings.HasPrefix(rest, "|") {
+			p.say("table", rest) // the model has chosen it, and could only copy it worse
+		}
 	case event.Note != "":
 		p.say("note", event.Note)
 	case event.Thinking != "":

@@ -35,7 +35,7 @@ func Greet(in io.Reader, out io.Writer) (*Host, error) {
 	} else if hello.Protocol != protocol {
 		return nil, h.Refuse(errors.New("the extension and the program are of different versions: run `errand extension install`, and reload the extension"))
 	}
-	return h, nil
+	return h, h.Send(Message{Kind: "hello"})
 }
 
 // Refuse tells the extension why errand does not serve it, and returns that.

@@ -2,10 +2,12 @@ package rig
 
 import (
 	"context"
+	"fmt"
 	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"testing"
 
 	"errand/internal/browser"
@@ -63,4 +65,14 @@ func RelayOptions(t testing.TB, home string, options browser.Options) browser.Op
 		return err == nil
 	})
 	return options
+}
+
+// Alone puts into a home the extension that `make extension` has built, with no program for it.
+func Alone(home string) error {
+	_, source, _, _ := runtime.Caller(0)
+	built := filepath.Join(source, "..", "..", "..", "extension", "dist")
+	if err := os.CopyFS(relay.Folder(home), os.DirFS(built)); err != nil {
+		return fmt.Errorf("%w: run `make extension`", err)
+	}
+	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"errand/internal/engine"
+	"errand/internal/pilot"
 	"errand/internal/site"
 	"errand/tool"
 )
@@ -57,7 +58,7 @@ func (s *Server) modelSettings() ModelSettings {
 
 func (s *Server) setModel(_ *http.Request, m ModelSettings) (ModelSettings, error) {
 	m.Model, m.URL = strings.TrimSpace(m.Model), tool.CompleteURL(strings.TrimSpace(m.URL))
-	switch kind, name := engine.SplitModel(m.Model); {
+	switch kind, name := pilot.SplitModel(m.Model); {
 	case m.URL != "" && site.Of(m.URL) == "":
 		return m, badRequest(fmt.Errorf("%q is not a web address", m.URL))
 	case kind == "openai" && (name == "" || m.URL == ""):

@@ -57,6 +57,8 @@ type Options struct {
 	Budget int
 	// OutputDir receives the files that tools write.
 	OutputDir string
+	// Keep, if set, receives them in its place, where there is no disk.
+	Keep func(name string, data []byte)
 	// Chat puts one request to a model, which is the one for pictures if it holds any. It is nil if there is none.
 	Chat func(context.Context, model.Request) (model.Reply, error)
 	// LoadsTools is true when the caller can ask for further families of tools.
@@ -139,6 +141,12 @@ func (s *Session) Tools() []*tool.Tool {
 		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
 		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools(), s.handOverTools(), s.belongingTools())
 	return append(tools, s.olderTools(tools)...)
+}
+
+// CoreTools are those that need no files, secrets or rules. A program that uses only these is much smaller.
+func (s *Session) CoreTools() []*tool.Tool {
+	return slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
+		s.devtoolsTools(), s.extractTools(), s.articleTools(), s.belongingTools())
 }
 
 // Close gives up the browser context. The next call opens a new one.

@@ -1,9 +1,10 @@
 import { noteForm } from './boxes.js';
+import { t } from './dom.js';
+import { dropFiles, keepFile } from './files.js';
 import { notify } from './reach.js';
 import { prefer, preferences } from './settings.js';
 import { flagged } from './tabs.js';
 import { Talks, isEnding } from './talks.js';
-const t = (name) => chrome.i18n.getMessage(name);
 const longest = 20_000;
 const isBox = (seat) => seat.sender?.tab !== undefined;
 async function addressOf(tabId) {
@@ -22,6 +23,7 @@ export class Chat {
         this.host = host;
         this.share = share;
         this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
+        chrome.storage.local.onChanged.addListener(() => this.inTurn(() => undefined));
     }
     inTurn(change) {
         this.turn = this.turn.then(change).then(() => this.refresh()).catch(console.error);
@@ -30,6 +32,7 @@ export class Chat {
         seat.onMessage.addListener((request) => this.inTurn(() => this.grant(seat, request)));
         seat.onDisconnect.addListener(() => this.seats.delete(seat));
         this.seats.set(seat, seat.sender?.tab?.id ?? 0);
+        void this.host.connect('either').then(() => this.inTurn(() => undefined));
     }
     async grant(seat, request) {
         const tab = this.seats.get(seat);
@@ -52,9 +55,9 @@ export class Chat {
             case 'stop':
                 return this.wish({ kind: 'stop' });
             case 'clear':
-                this.talks.clear(tab);
-                return this.wish({ kind: 'clear', tab });
+                return this.clear(tab);
             case 'workflows':
+                await this.host.connect(this.talks.working ? 'either' : 'best');
                 return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
             default:
                 seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) });
@@ -81,7 +84,10 @@ export class Chat {
             return t('notAPage');
         if (work.url && disabled.includes(new URL(work.url).origin))
             return t('disabled');
-        if (work.kind === 'record') {
+        await this.host.connect('best');
+        if (!this.host.isOpen)
+            return this.host.trouble;
+        if (work.kind === 'record' && !this.host.alone) {
             work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
             await noteForm(work.tab, 'chat');
         }
@@ -90,18 +96,24 @@ export class Chat {
         return '';
     }
     wish(wish) {
-        this.host.connect();
         this.host.send({ kind: 'chat', body: wish });
+    }
+    clear(tab) {
+        this.talks.clear(tab);
+        this.wish({ kind: 'clear', tab });
+        return dropFiles(tab);
     }
     hear(tab, entry) {
         this.inTurn(() => this.add(tab, entry));
     }
     async add(tab, entry) {
         const { working } = this.talks;
+        if (entry.kind === 'file')
+            entry = await keepFile(tab, entry.data ?? '').then((key) => ({ kind: 'file', text: entry.text, key }), () => ({ kind: 'setback', text: t('storageFull') }));
         this.talks.add(tab, entry);
         if (!isEnding(entry))
             return;
-        const page = await chrome.tabs.get(tab).catch(() => this.talks.clear(tab));
+        const page = await chrome.tabs.get(tab).catch(() => this.clear(tab));
         const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
         if (!working?.here || !page?.active || !shown)
             await notify(`errand: ${t(entry.kind)}`, entry.text, String(tab));
@@ -126,26 +138,26 @@ export class Chat {
     }
     closed(tab) {
         this.inTurn(() => {
-            if (this.talks.of(tab).length > 0)
-                this.host.send({ kind: 'chat', body: { kind: 'clear', tab } });
-            this.talks.clear(tab);
             this.workflows.delete(tab);
+            return this.talks.of(tab).length > 0 && this.clear(tab);
         });
     }
     cutOff() {
-        const { trouble } = this.host;
+        const [{ trouble }, { working }] = [this.host, this.talks];
         this.asked([]);
-        this.inTurn(() => this.fail(trouble));
+        if (working)
+            this.inTurn(() => this.fail(trouble));
     }
     async fail(text) {
         if (this.talks.working)
             await this.add(this.talks.working.tab, { kind: 'failed', text });
     }
     async refresh() {
-        const [shared, { working }] = [await flagged('shared'), this.talks];
+        const [shared, { model }] = await Promise.all([flagged('shared'), preferences()]);
+        const [{ working }, { alone, trouble }] = [this.talks, this.host];
         for (const [seat, tab] of this.seats) {
             seat.postMessage({
-                tab, trouble: this.host.trouble, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+                tab, trouble: this.talks.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
                 entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
             });
         }

@@ -1,4 +1,5 @@
 export const t = (name) => chrome.i18n.getMessage(name);
+export const explain = (name, detail = '') => t(name) + (detail && ` (${detail.slice(0, 300)})`);
 export function part(id) {
     return document.getElementById(id);
 }

@@ -1,4 +1,5 @@
 import { hold, stepAside } from './boxes.js';
+import { runModel } from './offstage.js';
 import { doErrand, pathOfDownload } from './reach.js';
 import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
 const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.flatMap(({ attached, tabId }) => (attached && tabId ? chrome.debugger.detach({ tabId }) : []))));
@@ -18,6 +19,7 @@ export class Line {
     targets = new Map();
     paused = new Map();
     downloads = new Map();
+    ending = new AbortController();
     patterns;
     watching = false;
     constructor(post, only) {
@@ -62,6 +64,8 @@ export class Line {
     async forBrowser(method, params) {
         const tabs = [...this.targets.keys()].map((tabId) => ({ tabId }));
         switch (method) {
+            case 'Errand.model':
+                return runModel(params, (piece) => this.post({ method: 'Errand.delta', params: piece }), this.ending.signal);
             case 'Browser.getVersion':
                 return { product: /Chrome\/\S+/.exec(navigator.userAgent)?.[0], userAgent: navigator.userAgent };
             case 'Browser.setDownloadBehavior':
@@ -203,6 +207,10 @@ export class Line {
         }
         this.forget(tabId);
         await chrome.debugger.detach({ tabId }).catch(() => undefined);
+    }
+    async end() {
+        this.ending.abort();
+        await this.release();
     }
     async release() {
         this.watching = false;

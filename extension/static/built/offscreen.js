@@ -1,3 +1,4 @@
+import { serveModel } from './model/keeper.js';
 function useClipboard(text) {
     const field = document.body.appendChild(Object.assign(document.createElement('textarea'), { value: text ?? '' }));
     field.focus();
@@ -6,8 +7,24 @@ function useClipboard(text) {
     field.remove();
     return field.value;
 }
-chrome.runtime.onMessage.addListener((favour, sender, reply) => {
-    if (!sender.tab)
-        reply(useClipboard(favour.text));
+function serveAgent(port) {
+    const agent = new Worker('/built/agent.js', { type: 'module' });
+    const end = () => {
+        agent.terminate();
+        port.disconnect();
+    };
+    agent.onmessage = ({ data }) => (data ? port.postMessage(JSON.parse(data)) : end());
+    port.onMessage.addListener((message) => agent.postMessage(JSON.stringify(message)));
+    port.onDisconnect.addListener((agent.onerror = end));
+}
+chrome.runtime.onMessage.addListener((name, sender) => {
+    if (sender.tab)
+        return;
+    const port = chrome.runtime.connect({ name });
+    if (name.startsWith('agent'))
+        serveAgent(port);
+    else if (name.startsWith('model'))
+        serveModel(port);
+    else
+        port.onMessage.addListener(({ text }) => port.postMessage(useClipboard(text)));
 });
-export {};

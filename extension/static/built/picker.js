@@ -4,12 +4,14 @@ export class Picker {
     words;
     matches = [];
     index = 0;
+    alone = false;
     list = part('workflows');
     fields = part('fields');
     get isOpen() {
         return this.words !== undefined;
     }
-    know(all) {
+    know(all, alone) {
+        this.alone = alone;
         if (JSON.stringify(all) === JSON.stringify(this.all))
             return;
         this.all = all;
@@ -31,7 +33,7 @@ export class Picker {
         this.matches = words === undefined ? [] : (this.all ?? []).filter(({ name, description = '' }) => `${name} ${description}`.toLowerCase().includes(words));
         this.list.replaceChildren(...this.matches.map(({ name, description = '' }, i) => make('li', { role: 'option', ariaSelected: String(i === index), onclick: () => this.pick(i) }, make('b', {}, name), ' ', description)));
         if (this.isOpen && this.all && this.matches.length === 0)
-            this.list.append(make('li', {}, t('noWorkflows')));
+            this.list.append(make('li', {}, t(this.alone ? 'workflowsNeedProgram' : 'noWorkflows')));
         this.list.children[index]?.scrollIntoView({ block: 'nearest' });
         this.fields.replaceChildren(...Object.entries(this.matches[index]?.params ?? {}).map(([name, { description = '', choices, default: usual }]) => {
             const field = choices ? make('select', { name }, ...choices.map((choice) => make('option', {}, choice))) : make('input', { name, placeholder: description, required: usual === undefined });

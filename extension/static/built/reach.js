@@ -1,4 +1,4 @@
-import { askOffscreen } from './offstage.js';
+import { useClipboard } from './offstage.js';
 const most = 50;
 const since = (days = 0) => new Date(Date.now() - days * 86_400_000);
 const dayOf = (time) => new Date(time ?? 0).toLocaleDateString('sv');
@@ -44,11 +44,11 @@ const errands = {
     },
     async copy({ text }) {
         await need('clipboardWrite', 'Clipboard');
-        return [await askOffscreen({ kind: 'clipboard', text })];
+        return [await useClipboard(text)];
     },
     async paste() {
         await need('clipboardRead', 'Clipboard');
-        return [await askOffscreen({ kind: 'clipboard' })];
+        return [await useClipboard()];
     },
     async notify({ text }) {
         await notify('errand', text);

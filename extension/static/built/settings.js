@@ -1,4 +1,4 @@
-const defaults = { model: '', modelURL: '', modelKey: '', maxSteps: 0, think: false, button: true, disabled: [] };
+const defaults = { model: '', modelURL: '', modelKey: '', maxSteps: 0, think: false, mirror: '', device: '', button: true, disabled: [] };
 export function preferences() {
     return chrome.storage.local.get(defaults);
 }

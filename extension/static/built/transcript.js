@@ -1,8 +1,11 @@
 import { make, part, t } from './dom.js';
+import { saveFile } from './files.js';
 const drawn = new WeakMap();
-function itemOf({ kind, text, html }, old) {
+function itemOf({ kind, text, html, key }, old) {
     if (kind === 'thinking')
         return make('li', { className: kind }, make('details', { open: !!old?.querySelector('[open]') }, make('summary', {}, t(kind)), text));
+    if (key)
+        return make('li', {}, make('button', { onclick: () => saveFile(key, text) }, `${t('save')} ${text}`));
     if (!html)
         return make('li', { className: kind }, text || t(kind));
     const item = make('li', { className: `${kind} answer`, innerHTML: html });

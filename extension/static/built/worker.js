@@ -1,5 +1,6 @@
 import { noteForm } from './boxes.js';
 import { Chat } from './chat.js';
+import { dropFiles } from './files.js';
 import { Host } from './host.js';
 import { Line } from './line.js';
 import { setFlag } from './tabs.js';
@@ -17,7 +18,7 @@ function end(number, reason) {
         host.send({ kind: 'cdp', line: number, body: { method: 'Inspector.detached', params: { reason } } });
         host.send({ kind: 'close', line: number });
     }
-    void lines.get(number)?.release();
+    void lines.get(number)?.end();
     lines.delete(number);
 }
 function hear(message) {
@@ -73,11 +74,11 @@ chrome.tabs.onRemoved.addListener((tab) => {
 });
 chrome.runtime.onConnect.addListener((seat) => {
     if (seat.sender?.origin !== location.origin)
-        return seat.disconnect();
-    host.connect();
-    chat.admit(seat);
+        seat.disconnect();
+    else if (!seat.name)
+        chat.admit(seat);
 });
-chrome.runtime.onStartup.addListener(ignore);
+chrome.runtime.onStartup.addListener(() => void dropFiles());
 void chrome.sidePanel.setPanelBehavior({ openPanelOnActionClick: true });
 void chrome.storage.local.setAccessLevel({ accessLevel: 'TRUSTED_CONTEXTS' });
-host.connect();
+void host.connect('program');

@@ -13,6 +13,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/panel"
+	"errand/internal/pilot"
 	"errand/internal/relay"
 	"errand/internal/store"
 	"errand/internal/workflow"
@@ -79,9 +80,9 @@ func (h *hands) session(ctx context.Context, w panel.Wish) (_ *engine.Session, e
 
 func with(options engine.Options, s panel.Settings) engine.Options {
 	m := &options.Model
-	own, _ := engine.SplitModel(m.Name)
+	own, _ := pilot.SplitModel(m.Name)
 	m.Name = cmp.Or(s.Model, m.Name)
-	if chosen, _ := engine.SplitModel(m.Name); chosen != own || s.ModelURL != "" { // an address and its key go with no other server
+	if chosen, _ := pilot.SplitModel(m.Name); chosen != own || s.ModelURL != "" { // an address and its key go with no other server
 		m.URL, m.Key = tool.CompleteURL(s.ModelURL), s.ModelKey
 	}
 	options.Agent.MaxSteps, options.Agent.Think = cmp.Or(s.MaxSteps, options.Agent.MaxSteps), options.Agent.Think || s.Think

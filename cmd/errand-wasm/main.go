@@ -1,0 +1,20 @@
+//go:build js
+
+// errand-wasm is errand's agent as the extension runs it when the program is not installed.
+package main
+
+import (
+	"context"
+	"log"
+
+	"errand/internal/panel/alone"
+	"errand/internal/relay"
+)
+
+func main() {
+	host, err := relay.FromWorker()
+	if err == nil {
+		err = alone.Serve(context.Background(), host)
+	}
+	log.Fatal(err)
+}

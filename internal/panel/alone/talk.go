@@ -1,0 +1,89 @@
+package alone
+
+import (
+	"context"
+
+	"errand/agent"
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/panel"
+	"errand/internal/pilot"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/model"
+	"errand/tool"
+)
+
+// talk is one tab's conversation.
+type talk struct {
+	pilot    *pilot.Pilot
+	gate     *guard.Gate
+	registry *tool.Registry
+	agent    *agent.Agent
+	// browser is there only during a task.
+	browser *browser.Browser
+}
+
+func (h *hands) newTalk(backend model.Backend) *talk {
+	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, NoRules: true}
+	t := &talk{pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
+	emit := func(event agent.Event) {
+		p.Count(event)
+		h.panel.Tell(event)
+	}
+	p.Skills = skills.NewSession(skills.Options{
+		Open: func(ctx context.Context, refs *view.Counter, apart bool) (_ *browser.Context, err error) {
+			if t.browser == nil {
+				if t.browser, err = browser.Open(ctx, browser.Options{Relay: h.panel.Line}); err != nil {
+					return nil, err
+				}
+			}
+			return t.browser.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: apart})
+		},
+		Scope: p.Scope, LetsLeave: t.gate.LetsLeave, Ask: h.ask, Budget: skills.AgentBudget, Keep: h.panel.Attach,
+		Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
+			return pilot.Consult(ctx, backend, request, emit)
+		},
+		Progress: func(text string) { emit(agent.Event{Note: text}) },
+	})
+	t.registry = &tool.Registry{Gate: t.gate}
+	t.registry.Add(p.Skills.CoreTools()...)
+	options := agent.Options{
+		MaxSteps: h.settings.MaxSteps, Think: h.settings.Think, Temperature: pilot.Temperature, Offer: p.Offers, OnEvent: emit,
+		Corrections: func(context.Context) []string {
+			added := h.panel.Corrections()
+			for _, text := range added {
+				p.Correct(text)
+			}
+			return added
+		},
+	}
+	p.Tune(&options)
+	t.agent = agent.New(backend, t.registry, options)
+	return t
+}
+
+// run has the tab only for as long as the task takes.
+func (t *talk) run(ctx context.Context, w panel.Wish) (answer string, err error) {
+	defer t.close(context.WithoutCancel(ctx))
+	if w.Here {
+		w.URL, err = "", t.pilot.Enter(ctx)
+	}
+	defer t.pilot.Hear(w.Text, w.URL, w.Selection)()
+	if err == nil {
+		err = pilot.OpenPage(skills.DrivenBy(ctx, skills.Agent), t.registry, w.URL, true)
+	}
+	if err != nil {
+		return "", err
+	}
+	result := t.pilot.Run(ctx, t.agent, w.Text)
+	return result.Answer, result.Err
+}
+
+func (t *talk) close(ctx context.Context) {
+	t.gate.EndRun()
+	if t.pilot.Skills.Close(ctx); t.browser != nil {
+		t.browser.Close()
+		t.browser = nil
+	}
+}

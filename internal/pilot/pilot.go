@@ -1,0 +1,159 @@
+// Package pilot fits the agent to the browser: its prompt, its verbs, and the bounds that the person's
+// words set. It stores nothing, so the program and the extension's WebAssembly share it.
+package pilot
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"slices"
+
+	"errand/agent"
+	"errand/internal/guard"
+	"errand/internal/lead"
+	"errand/internal/site"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/model"
+	"errand/tool"
+)
+
+// Pilot follows one conversation.
+type Pilot struct {
+	Skills *skills.Session
+	Scope  *guard.Scope
+	// Hide masks secrets.
+	Hide func(string) string
+	// ByExtension is true in the person's own browser.
+	ByExtension bool
+	// NoRules is that of a lead.Leader.
+	NoRules bool
+
+	// Request is the agent's task, and Corrected is true once the person has added to it.
+	Request   string
+	Corrected bool
+	// Observed is what the agent has been shown for it outside any call.
+	Observed string
+
+	// said is what the person has said in the conversation, starts where its tasks began, and selection describes what they have selected.
+	said, selection string
+	starts          []string
+	offered         []string // those of occasionalTools that the conversation has
+	// leader takes the steps of the task that code knows. Of all its steps, so many were setbacks: they led nowhere.
+	leader          *lead.Leader
+	steps, setbacks int
+}
+
+// Tune gives an agent's options what it needs for a browser.
+func (p *Pilot) Tune(o *agent.Options) {
+	o.Instructions, o.Examples, o.Staples = instructions, examples, staples
+	o.Quote = func(name, text string, failed bool) string {
+		if failed {
+			return view.Defuse(text)
+		}
+		return Quote(name, text)
+	}
+	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Doubt, p.suggests, p.lead
+}
+
+// Clear forgets the conversation.
+func (p *Pilot) Clear() { p.said, p.starts, p.offered = "", nil, nil }
+
+// Enter turns to the page that the person has open, which counts as where the next task starts.
+func (p *Pilot) Enter(ctx context.Context) error {
+	url, err := p.Skills.Enter(ctx)
+	p.starts = append(p.starts, url)
+	return err
+}
+
+// Hear adds a request to the conversation, which bounds the session until leave is called. With no url it starts on the current page.
+func (p *Pilot) Hear(request, url, selection string) (leave func()) {
+	here := p.Skills.URL()
+	if p.said += request + "\n"; url == "" && p.starts == nil {
+		p.starts = []string{here}
+	}
+	p.starts, p.selection = append(p.starts, url), p.Skills.Selected(cmp.Or(url, here), selection)
+	unbound := p.Bound(p.said, p.starts...)
+	if url == "" {
+		p.Scope.Visit(here) // where the conversation has got to
+	}
+	return func() {
+		p.selection = ""
+		unbound()
+	}
+}
+
+// Bound bounds the session to a task that the person gave in some words, until leave is called.
+// Its sites are those that the words mention, and those of the addresses.
+func (p *Pilot) Bound(words string, addresses ...string) (leave func()) {
+	leave = p.Scope.Enter(words+"\n"+p.Hide(words), true)
+	p.Scope.Name(slices.Concat(site.Named(words), addresses)...)
+	return leave
+}
+
+// Correct adds the person's words to the running task, and returns them as the agent may have them.
+func (p *Pilot) Correct(text string) string {
+	p.Scope.Hear(text)
+	p.Scope.Name(site.Named(text)...)
+	p.said, p.Corrected = p.said+text+"\n", true
+	return p.Hide(text)
+}
+
+// OpenPage goes to where a task starts, if that is anywhere. As a guest in the person's browser it takes a new tab.
+func OpenPage(ctx context.Context, registry *tool.Registry, url string, guest bool) error {
+	if url == "" {
+		return nil
+	}
+	name, call := "browser_navigate", map[string]string{"url": url}
+	if guest {
+		name, call["action"] = "browser_tabs", "new"
+	}
+	args, _ := json.Marshal(call) // it is plain data
+	_, err := registry.Run(skills.Starting(ctx), tool.Call{Name: name, Args: args})
+	return err
+}
+
+// Run gives a tuned agent a request, on the page that is open. Count must hear its events.
+func (p *Pilot) Run(ctx context.Context, a *agent.Agent, request string) agent.Result {
+	p.Request, p.Corrected, p.Observed = request, false, ""
+	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, NoRules: p.NoRules}
+	defer p.Skills.DropTask()
+	return a.Run(skills.DrivenBy(ctx, skills.Agent), request)
+}
+
+// Count notes a step.
+func (p *Pilot) Count(event agent.Event) {
+	if step := event.Step; step != nil {
+		if p.steps++; step.Err != nil || step.Result.Unchanged {
+			p.setbacks++
+		}
+	}
+}
+
+// Observe is an agent's Options.Observe.
+func (p *Pilot) Observe(ctx context.Context, task string) (string, error) {
+	page, err := p.Skills.Observe(ctx, task)
+	page += p.selection
+	p.Observed += page + "\n"
+	return page, err
+}
+
+// Consult puts a tool's own request to a model. A reply in prose may become the answer, so it is told as it comes.
+func Consult(ctx context.Context, backend model.Backend, request model.Request, emit func(agent.Event)) (model.Reply, error) {
+	for i, message := range request.Messages {
+		request.Messages[i].Content = view.Defuse(message.Content)
+	}
+	draft := ""
+	return backend.Chat(ctx, request, func(delta model.Delta) {
+		if draft += delta.Content; request.Schema == nil && delta.Content != "" {
+			emit(agent.Event{Draft: draft})
+		}
+	})
+}
+
+func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
+	if p.Corrected || p.selection != "" {
+		return ""
+	}
+	return p.leader.Lead(ctx, act)
+}
