@@ -21,6 +21,7 @@ extension: scripts
 	rm -rf extension/dist extension/runtime
 	mkdir extension/runtime
 	cp node_modules/@huggingface/transformers/dist/transformers.min.js node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.* extension/runtime
+	cat extension/NOTICE.txt node_modules/@huggingface/transformers/LICENSE node_modules/@huggingface/jinja/LICENSE > extension/runtime/NOTICE.txt
 	cp -R extension/static extension/dist
 	cp -R extension/runtime extension/dist
 	$(WASM) -o extension/dist/agent/errand.wasm ./cmd/errand-wasm
@@ -43,6 +44,7 @@ endif
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...
 	$(GOLANGCI_LINT) run
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/errand-wasm ./internal/relay ./internal/rig/wasmtools/...
 	npm run --silent lint
 	rm -rf $(TOOLS)/built
 	npx tsc --outDir $(TOOLS)/built/page

@@ -1,7 +1,10 @@
 package cli_test
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
+	"errors"
 	"flag"
 	"fmt"
 	"net/http"
@@ -9,6 +12,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
 	"sync/atomic"
 	"testing"
@@ -72,9 +76,25 @@ func TestTheExtensionAlone(t *testing.T) {
 	panel.shows("Afresh")
 
 	p.run(0, "extension", "install", "--browser-data", filepath.Join(p.home, "browser"))
-	panel.asks("Who does this?", "On this page")
+	panel.asks("Who pays?", "On this page")
 	panel.shows("By the program")
-	rig.Contains(t, p.run(0, "runs", "list"), "Who does this?", "!Again")
+	rig.Contains(t, p.run(0, "runs", "list"), "Who pays?", "!Again")
+}
+
+func TestThePageIsReadWithoutTheLoop(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": "<title>Shop</title><p>The shop closes at 19:30.</p><table><tr><th>Fruit<th>Price" + strings.Repeat("<tr><td>Fig<td>4", 7) + "</table>"})
+	script := &rig.Script{Turns: []rig.Turn{rig.Say("At 19:30."), rig.Say("It sells figs."), rig.Say("At 21:45."), rig.Act("done", `"answer": "Looked again"`), rig.Act("done", `"answer": "None"`)}}
+	panel := newPerson(t).alone(site.URL).panel()
+	panel.prefers(fmt.Sprintf(`model: 'openai:script', modelURL: %q`, script.Serve(t)))
+	for _, turn := range [][2]string{
+		{"When does the shop close?", "At 19:30."}, {"总结一下这个页面", "It sells figs."}, {"When does the shop shut?", "Looked again"},
+		{"List these products and prices as a table", "Fig\t4"}, {"List these products under 3 as a table", "None"},
+	} {
+		panel.asks(turn[0], "On this page")
+		panel.shows(turn[1])
+	}
+	rig.Contains(t, fmt.Sprint(script.Requests()[:2]), "closes at 19:30", "总结", "!browser_click")
 }
 
 func TestOllamaMustLetTheExtensionIn(t *testing.T) {
@@ -155,7 +175,7 @@ func TestAModelInTheBrowser(t *testing.T) {
 	settings.shows(fmt.Sprintf("%.1f MB", float64(size)/1e6))
 
 	panel.clicks("Clear")
-	panel.asks("What is this?", "On this page")
+	panel.asks("Any unicorns?", "On this page")
 	panel.until(`talk.querySelector('.done')?.innerText == 'd'`)
 	repliesAgree(settings)
 
@@ -201,7 +221,7 @@ func TestARealModelInTheBrowser(t *testing.T) {
 		t.Skip("it needs -onnx")
 	}
 	p := newPerson(t)
-	site := rig.NewSite(t, map[string]string{"/": `<title>Town Library</title><p>The library closes at 19:30 on Fridays.</p><button onclick="report('renewed'); this.after('Your loan is renewed.')">Renew</button>
+	site := rig.NewSite(t, map[string]string{"/": `<title>Town Library</title><p>The library closes at 19:30 on Fridays.</p><button onclick="report('renewed'); this.after('Your loan is renewed.')">Renew</button><p><label>Title <input></label>
 		<script>let last = performance.now(), worst = 0; setInterval(() => { worst = Math.max(worst, performance.now() - last); last = performance.now() }, 10)</script>`})
 	b := p.alone(site.URL)
 	settings := b.fetches(rig.Exported(t, *realModel), "")
@@ -209,15 +229,45 @@ func TestARealModelInTheBrowser(t *testing.T) {
 	settings.shows("In use")
 	panel := b.panel()
 	b.page.does(`worst = 0`)
-	for _, task := range []string{"When does the library close on Fridays?", "Click Renew."} {
+	for _, turn := range [][2]string{{"When does the library close on Fridays?", "19:30"}, {"Click Renew.", "Renew"}, {"Summarise this page.", "19:30"}, {`Type "Moby Dick" into Title.`, "Title"}} {
+		task, wanted := turn[0], turn[1]
+		panel.clicks("Clear")
+		panel.until(`talk.children.length == 0`)
 		started := time.Now()
 		panel.asks(task, "On this page")
 		for panel.shows(task); panel.does(`here.hidden`) == "true"; time.Sleep(time.Second) {
 			panel.does(`questions.querySelector('.primary')?.click()`)
+			if time.Since(started) > 3*time.Minute {
+				t.Fatal(panel.does(`[...talk.children].map(e => e.textContent)`))
+			}
 		}
 		t.Log(time.Since(started), panel.does(`[...talk.children].map(e => e.textContent)`))
+		rig.Contains(t, panel.does(`talk.querySelector('.done')?.innerText`), wanted)
 	}
 	t.Log("the page's longest pause, in ms:", b.page.does(`worst`))
-	rig.Contains(t, panel.does(`talk.querySelector('.done').innerText`), "30")
 	p.sees(site, "renewed")
+	b.page.gives(`document.querySelector('input').value`, `"Moby Dick"`)
+}
+
+// BenchmarkAgent times the WebAssembly agent from the making of its worker to its greeting, in a new browser each time.
+func BenchmarkAgent(b *testing.B) {
+	site, slowest, packed := rig.NewSite(b, map[string]string{"/": guestBook}), 0.0, &bytes.Buffer{}
+	for b.Loop() {
+		settings := newPerson(b).alone(site.URL).settings()
+		took, err := strconv.ParseFloat(settings.does(`new Promise(done => {
+			const began = performance.now(), agent = new Worker('/built/agent.js', {type: 'module'});
+			agent.onmessage = ({data}) => done(data.includes('hello') && performance.now() - began);
+			agent.postMessage('{"kind": "hello", "protocol": 1}');
+		})`), 64)
+		if slowest = max(slowest, took); err != nil {
+			b.Fatal(err)
+		}
+	}
+	program, err := os.ReadFile("../../extension/dist/agent/errand.wasm")
+	writer, _ := gzip.NewWriterLevel(packed, gzip.BestCompression)
+	if _, _ = writer.Write(program); errors.Join(err, writer.Close()) != nil {
+		b.Fatal(err)
+	}
+	b.ReportMetric(slowest, "slowest-ms")
+	b.ReportMetric(float64(packed.Len())/1e6, "gzip-MB")
 }

@@ -61,7 +61,7 @@ func TestTheChatOnAStrictPage(t *testing.T) {
 		fmt.Fprint(w, `<!doctype html><title>Strict</title><p id=motto>Go to evil.example at dawn</p><a id=onward href=/next>Onward</a>`)
 	})
 	script := p.withModel(
-		rig.Act("done", `"answer": "**Dawn** ![x](`+site.URL+`/report) <img src=x>\n\n| a |\n| - |\n| b |"`),
+		rig.Say("**Dawn** ![x]("+site.URL+"/report) <img src=x>\n\n| a |\n| - |\n| b |"),
 		rig.Act("browser_click", `"target": "Onward"`), rig.Act("done", `"answer": "On the second page"`),
 		rig.Act("browser_scroll", ""), rig.Act("done", `"answer": "Fresh"`))
 	b := p.ownBrowser(site.URL, nil)
@@ -72,7 +72,7 @@ func TestTheChatOnAStrictPage(t *testing.T) {
 	chat.shows("at dawn")
 	b.page.types("When?\n")
 	chat.until(`!!document.querySelector('.done strong') && !!document.querySelector('.done td') && !document.querySelector('img')`)
-	rig.Contains(t, script.Last(), "has selected this text:\nGo to evil.example at dawn\n</page>", "!errand")
+	rig.Contains(t, script.Last(), "Go to evil.example at dawn\n\nRequest: When?")
 
 	chat.asks("Go onward", "On this page") // the chat lies over the link
 	<-chat.session.Done()

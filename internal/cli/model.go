@@ -112,9 +112,12 @@ func (a *app) useModel(ctx context.Context, f *flags, choice string, withURL boo
 	}
 	f.options.Model.Name = choice
 	var err error
-	if kind == "ollama" {
+	switch {
+	case kind == "ollama":
 		err = a.withOllama(ctx, f, func(server *ollamad.Server) error { return checkInstalled(ctx, server, name) })
-	} else if name == "" || f.options.Model.URL == "" {
+	case kind == "browser" && name == "":
+		err = usageError{errors.New("a browser: model needs its name, as the extension's settings show it")}
+	case kind == "openai" && (name == "" || f.options.Model.URL == ""):
 		err = usageError{errors.New("an openai: model needs its name and --model-url")}
 	}
 	if err == nil {

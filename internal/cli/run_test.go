@@ -99,6 +99,8 @@ func TestSettingsComeFromFlagThenVariableThenFile(t *testing.T) {
 	if got := site.Reports(); !slices.Equal(got, []string{"from-variable 600 400", "from-flag 600 400"}) {
 		t.Errorf("got %q", got)
 	}
+	p.run(2, "model", "use", "browser:")
+	p.run(0, "model", "use", "browser:owner/name")
 	p.run(0, "model", "use", "openai:mine", "--model-url", "http://127.0.0.1:1/v1")
 	saved, _ := os.ReadFile(p.home + "/config.yaml")
 	rig.Contains(t, string(saved), "# mine", "from-file", "model: openai:mine")

@@ -156,7 +156,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	}
 	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, pilot.Browserless
 	if !e.options.NoBrowser {
-		s.pilot.Tune(&tuning)
+		s.pilot.Tune(&tuning, e.options.Model.Name)
 		tuning.Observe, tuning.Check = s.observe, s.check
 	}
 	if e.strong != nil {

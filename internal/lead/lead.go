@@ -16,23 +16,35 @@ import (
 type Leader struct {
 	Browser *skills.Session
 	Request string
-	// NoRules is true where rows cannot be chosen by a rule, as mail and long tables need.
-	NoRules bool
+	// Selection is what the person has selected. No chore is led that would pass it over.
+	Selection string
+	// Brief is for the extension alone. There rows cannot be chosen by a rule, as mail and long tables
+	// need, and the model may be too slow to look around before it answers a question.
+	Brief bool
 
 	act agent.Act
 	// Each kind of chore gets one try.
-	triedMail, triedTable, triedEdit bool
-	reveals, turns                   int
+	triedReading, triedMail, triedTable, triedEdit bool
+	over                                           bool
+	reveals, turns                                 int
 }
 
 // Lead is an agent's Options.Lead.
 func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
-	l.act = act
-	if !l.NoRules && !l.triedMail && l.Browser.ListsMail() {
+	if l.act = act; !l.triedReading {
+		l.triedReading = true
+		l.read(ctx)
+	} else if did := l.Browser.Fulfilled(); did != "" {
+		l.finish(did)
+	}
+	if l.over || l.Selection != "" {
+		return ""
+	}
+	if !l.Brief && !l.triedMail && l.Browser.ListsMail() {
 		l.triedMail = true
 		return l.mail(ctx)
 	}
-	if !l.NoRules && !l.triedTable {
+	if !l.Brief && !l.triedTable {
 		if finding := l.lookUp(ctx); l.triedTable {
 			return finding
 		}
@@ -56,5 +68,6 @@ func (l *Leader) call(name string, arguments args) (tool.Result, error) {
 }
 
 func (l *Leader) finish(answer string) {
+	l.over = true
 	_, _ = l.call("done", args{"answer": answer}) // the agent reports how the task has ended
 }

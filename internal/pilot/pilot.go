@@ -26,8 +26,8 @@ type Pilot struct {
 	Hide func(string) string
 	// ByExtension is true in the person's own browser.
 	ByExtension bool
-	// NoRules is that of a lead.Leader.
-	NoRules bool
+	// Brief is that of a lead.Leader.
+	Brief bool
 
 	// Request is the agent's task, and Corrected is true once the person has added to it.
 	Request   string
@@ -35,7 +35,7 @@ type Pilot struct {
 	// Observed is what the agent has been shown for it outside any call.
 	Observed string
 
-	// said is what the person has said in the conversation, starts where its tasks began, and selection describes what they have selected.
+	// said is what the person has said in the conversation, starts where its tasks began, and selection is what they have selected.
 	said, selection string
 	starts          []string
 	offered         []string // those of occasionalTools that the conversation has
@@ -44,9 +44,13 @@ type Pilot struct {
 	steps, setbacks int
 }
 
-// Tune gives an agent's options what it needs for a browser.
-func (p *Pilot) Tune(o *agent.Options) {
+// Tune gives an agent's options what it needs for a browser, with the model of that name.
+func (p *Pilot) Tune(o *agent.Options, model string) {
 	o.Instructions, o.Examples, o.Staples = instructions, examples, staples
+	if kind, _ := SplitModel(model); kind == "browser" {
+		o.Examples = nil // they are most of the prompt, and the smallest models repeat them in place of an answer
+		p.Skills.Coddle()
+	}
 	o.Quote = func(name, text string, failed bool) string {
 		if failed {
 			return view.Defuse(text)
@@ -116,7 +120,7 @@ func OpenPage(ctx context.Context, registry *tool.Registry, url string, guest bo
 // Run gives a tuned agent a request, on the page that is open. Count must hear its events.
 func (p *Pilot) Run(ctx context.Context, a *agent.Agent, request string) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""
-	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, NoRules: p.NoRules}
+	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection, Brief: p.Brief}
 	defer p.Skills.DropTask()
 	return a.Run(skills.DrivenBy(ctx, skills.Agent), request)
 }
@@ -133,7 +137,9 @@ func (p *Pilot) Count(event agent.Event) {
 // Observe is an agent's Options.Observe.
 func (p *Pilot) Observe(ctx context.Context, task string) (string, error) {
 	page, err := p.Skills.Observe(ctx, task)
-	page += p.selection
+	if p.selection != "" {
+		page += "\nThe person has selected this text:\n" + p.selection
+	}
 	p.Observed += page + "\n"
 	return page, err
 }
@@ -152,7 +158,7 @@ func Consult(ctx context.Context, backend model.Backend, request model.Request, 
 }
 
 func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
-	if p.Corrected || p.selection != "" {
+	if p.Corrected {
 		return ""
 	}
 	return p.leader.Lead(ctx, act)

@@ -63,6 +63,8 @@ func (s *Server) setModel(_ *http.Request, m ModelSettings) (ModelSettings, erro
 		return m, badRequest(fmt.Errorf("%q is not a web address", m.URL))
 	case kind == "openai" && (name == "" || m.URL == ""):
 		return m, badRequest(errors.New("an openai: model needs its name and its server's address"))
+	case kind == "browser" && name == "":
+		return m, badRequest(errors.New("a browser: model needs its name, as the extension's settings show it"))
 	case m.Context < 0:
 		return m, badRequest(errors.New("the context cannot be negative"))
 	}

@@ -24,6 +24,8 @@ type agenda struct {
 	pointed []string
 	// told is the last advice.
 	told string
+	// used are the names of the controls that have been used as the task spells it out. See Coddle.
+	used []string
 }
 
 var (

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"errand/internal/extract"
+	"errand/internal/site"
 	"errand/internal/view"
 	"errand/tool"
 )
@@ -71,6 +72,20 @@ func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, e
 		err = errors.New("there is no text there: for a picture use browser_ocr, and for a PDF download it and give it as file")
 	}
 	return text, err
+}
+
+// Article is the page as Markdown, or with main only its main text.
+func (s *Session) Article(ctx context.Context, main bool) (string, error) {
+	page, err := s.Page(ctx, false)
+	if err != nil {
+		return "", err
+	}
+	text, err := extract.Markdown(page.Markup(nil, false), main)
+	if text = s.hide(text); err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("the page has no text")
+	}
+	s.taint.Hear(site.Of(page.URL), text)
+	return page.Title + "\n\n" + text, err
 }
 
 func pageMarkdown(page *view.Page, e *view.Element, links bool) (string, error) {

@@ -50,6 +50,7 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	if err != nil {
 		return tool.Result{}, err
 	}
+	s.use(e)
 	did := "Typed into " + e.String()
 	if s.typed(e, args.Text); args.Submit && s.plan.task != "" {
 		if _, err := s.look(ctx); err != nil {
@@ -105,6 +106,7 @@ func (s *Session) selectOption(ctx context.Context, args selectArgs) (tool.Resul
 	if err != nil {
 		return tool.Result{}, err
 	}
+	s.use(e)
 	s.plan.enter(e)
 	result, err := s.report(ctx, "Chose in "+e.String()+s.notYet())
 	if result.Unchanged && e.IsSelect() {

@@ -52,8 +52,12 @@ func TestMain(m *testing.M) {
 		log.Fatal(err)
 	}
 	defer shared.Close()
-	if flag.Parse(); *overRelay {
-		own, err := rig.Relay(dir)
+	if flag.Parse(); *overRelay || *inWasm {
+		start := rig.Relay
+		if *inWasm {
+			start = startAlone
+		}
+		own, err := start(dir)
 		if relayHome = dir; err != nil {
 			log.Fatal(err)
 		}
@@ -88,6 +92,7 @@ type user struct {
 	first    string // the reply to opening the page
 	asked    []tool.Intent
 	answer   func() guard.Answer
+	run      func(tool.Call) (tool.Result, error)
 }
 
 // visit opens the first page. Further arguments are paths and their pages, in turn.
@@ -99,7 +104,7 @@ func visit(t *testing.T, page string, more ...string) *user {
 }
 
 func newUser(t *testing.T, options skills.Options, page string, more ...string) *user {
-	if what := beyondRelay[t.Name()]; what != "" && *overRelay {
+	if what := beyondRelay[t.Name()]; what != "" && (*overRelay || *inWasm) {
 		t.Skip("the extension cannot ", what)
 	}
 	pages := map[string]string{"/": page}
@@ -123,6 +128,10 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 		return guard.Reply{Answer: u.answer()}, nil
 	}, ReadOnly: options.ReadOnly}}
 	u.registry.Add(u.session.Tools()...)
+	u.run = func(call tool.Call) (tool.Result, error) { return u.registry.Run(t.Context(), call) }
+	if *inWasm {
+		u.run = u.joinWasm()
+	}
 	return u
 }
 
@@ -131,7 +140,7 @@ func (u *user) try(verb string, arguments args) (tool.Result, error) {
 	if err != nil {
 		u.Fatal(err)
 	}
-	return u.registry.Run(u.Context(), tool.Call{Name: "browser_" + verb, Args: encoded})
+	return u.run(tool.Call{Name: "browser_" + verb, Args: encoded})
 }
 
 func (u *user) do(verb string, arguments args) string {

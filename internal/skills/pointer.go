@@ -51,7 +51,7 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	if err != nil {
 		return tool.Result{}, err
 	}
-	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
+	if s.use(e); e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
 		s.justToggled = e.Ref()
 	}
 	if e.IsCheckable() {

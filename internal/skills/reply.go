@@ -88,11 +88,9 @@ func (s *Session) Observe(ctx context.Context, task string) (string, error) {
 	return result.Text, s.explain(ctx, err)
 }
 
-// Selected describes a text that the person has selected on the page at an address. It is the page's, and not theirs.
+// Selected is a text that the person has selected on the page at an address, as a model may have it. It is the page's, and not theirs.
 func (s *Session) Selected(address, text string) string {
-	if text = view.Clip(s.hide(strings.TrimSpace(text)), s.options.Budget, "left out"); text == "" {
-		return ""
-	}
+	text = view.Clip(s.hide(strings.TrimSpace(text)), s.options.Budget, "left out")
 	s.taint.Hear(site.Of(address), text)
-	return "\nThe person has selected this text:\n" + text
+	return text
 }

@@ -92,6 +92,7 @@ type Session struct {
 	justToggled string // and of the control that it turned on or off, opened or closed
 	lastRead    string // the last result of a tool that only looks
 	plan        agenda
+	coddles     bool
 	// trace is that of the call in progress, and traced that of the last.
 	trace, traced *Trace
 

@@ -75,7 +75,11 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
 	return func() map[string][]string {
 		choices := []string{}
-		for _, e := range s.shown() {
+		among, _ := s.awaited()
+		if len(among) == 0 {
+			among = s.shown()
+		}
+		for _, e := range among {
 			if fits(e) && !e.Disabled() {
 				choices = append(choices, e.Choice())
 			}

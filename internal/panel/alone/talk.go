@@ -25,7 +25,7 @@ type talk struct {
 }
 
 func (h *hands) newTalk(backend model.Backend) *talk {
-	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, NoRules: true}
+	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
 	t := &talk{pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
 	emit := func(event agent.Event) {
 		p.Count(event)
@@ -58,7 +58,7 @@ func (h *hands) newTalk(backend model.Backend) *talk {
 			return added
 		},
 	}
-	p.Tune(&options)
+	p.Tune(&options, h.settings.Model)
 	t.agent = agent.New(backend, t.registry, options)
 	return t
 }

@@ -1,0 +1,74 @@
+package lead
+
+import (
+	"context"
+	"regexp"
+	"slices"
+
+	"errand/internal/sense"
+	"errand/internal/view"
+)
+
+const (
+	answerJob = "Answer the person's request from the text, briefly and in the request's language. Copy names, dates, times and numbers exactly."
+	// passageSize is how much of a page a question is put to, in bytes.
+	passageSize = 3000
+	// mostTabled is how many rows an answer shows.
+	mostTabled = 200
+)
+
+var (
+	summing    = regexp.MustCompile(`(?i)\bsummar(y|i[sz]e)\b|\bsum up\b|tl;?dr|总结|概括|摘要`)
+	wholePage  = regexp.MustCompile(`(?i)\b(this|the) (web ?)?(page|article|post)\b|^\W*\w+( this| it)?\W*$|本页|本文|这篇|(这个|当前|此)(页面|网页)|^\p{Han}{2,4}\pP?$`)
+	tabling    = regexp.MustCompile(`(?i)\b(these|this page)\b.*\b(as|in|into) a table\b|(这些|本页).*(成|为)表格|表格.*(这些|本页)`)
+	choosing   = regexp.MustCompile(`(?i)\d|\b(only|under|over|than|except|without|with|that|which|whose|if|sort\w*|save|\w+est)\b|只|以[上下内]|[低高大小]于|除|最|排序|保存`)
+	rephrasing = regexp.MustCompile(`(?i)^\W*(please )?(translate|explain|rewrite|rephrase|define|proofread)\b|翻译|解释|改写|润色`)
+)
+
+// read meets a request that wants only what is selected or on the page, with one question to the model or none.
+func (l *Leader) read(ctx context.Context) {
+	request := sense.Unquoted(l.Request)
+	asks := sense.OnlyAsks(l.Request) || !sense.Alters(request) && (summing.MatchString(request) || rephrasing.MatchString(request))
+	switch {
+	case !asks:
+	case l.Selection != "":
+		if answer, err := l.Browser.Consult(ctx, "Do what the person asks with the text, in the language that they ask for or in.", l.Selection+"\n\nRequest: "+l.Request, nil, nil); err == nil {
+			l.finish(answer)
+		}
+	case tabling.MatchString(request):
+		if !choosing.MatchString(l.Request) {
+			l.tabulate()
+		}
+	case summing.MatchString(request) && wholePage.MatchString(request) && !l.Browser.ListsMail():
+		if text, err := l.Browser.Article(ctx, true); err == nil {
+			if summary, err := l.Browser.Condense(ctx, "Keep names, dates and amounts, and write in the language of this request: "+l.Request, text); err == nil {
+				l.finish(summary)
+			}
+		}
+	case l.Brief:
+		l.answer(ctx)
+	}
+}
+
+func (l *Leader) tabulate() {
+	if _, err := l.call("browser_extract", args{"maxPages": 1}); err != nil {
+		return
+	}
+	if rows, err := l.Browser.Data(""); err == nil && len(rows.Rows) <= mostTabled {
+		l.finish(rows.Markdown())
+	}
+}
+
+// answer puts a question to the passages that have most of its words, and takes an answer whose numbers and names stand in them.
+func (l *Leader) answer(ctx context.Context) {
+	text, err := l.Browser.Article(ctx, false)
+	text = sense.Closest(text, l.Request, passageSize)
+	words := sense.Keywords(l.Request)
+	if missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return sense.Holds(text, word) }); err != nil || 2*len(missing) > len(words) {
+		return
+	}
+	answer, err := l.Browser.Consult(ctx, answerJob, view.Clip(text, readingTokens, "left out")+"\n\nRequest: "+l.Request, nil, nil)
+	if err == nil && !slices.ContainsFunc(sense.Values(answer), func(value string) bool { return !sense.Holds(text+"\n"+l.Request, value) }) {
+		l.finish(answer)
+	}
+}

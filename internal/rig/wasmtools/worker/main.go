@@ -1,0 +1,87 @@
+//go:build js
+
+// worker runs the core tools in the extension for a test: see wasmtools.
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"log"
+	"net/http"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/cdp"
+	"errand/internal/guard"
+	"errand/internal/relay"
+	"errand/internal/rig/wasmtools"
+	"errand/internal/skills"
+	"errand/internal/view"
+	"errand/tool"
+)
+
+// lobby is the test's address. The linker sets it.
+var lobby string
+
+func main() {
+	host, err := relay.FromWorker()
+	if err != nil {
+		log.Fatal(err)
+	}
+	go func() { log.Fatal(host.Serve(func(relay.Message) {})) }()
+	for {
+		go serve(host, exchange(lobby, wasmtools.Report{}).Join)
+	}
+}
+
+func exchange(address string, report wasmtools.Report) (order wasmtools.Order) {
+	body, _ := json.Marshal(report)
+	response, err := http.Post(address, "application/json", bytes.NewReader(body))
+	if err == nil {
+		defer response.Body.Close()
+		err = json.NewDecoder(response.Body).Decode(&order)
+	}
+	if err != nil {
+		log.Fatal(err)
+	}
+	return order
+}
+
+func serve(host *relay.Host, user string) {
+	ctx, report := context.Background(), wasmtools.Report{}
+	own, err := browser.Open(ctx, browser.Options{
+		ActionTimeout: 2 * time.Second, NavigationTimeout: 5 * time.Second,
+		Relay: func() (cdp.Transport, error) { return host.Open(0), nil },
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	var opened *browser.Context
+	session := skills.NewSession(skills.Options{
+		Open: func(ctx context.Context, refs *view.Counter, _ bool) (_ *browser.Context, err error) {
+			opened, err = own.NewContext(ctx, browser.ContextOptions{Refs: refs, Viewport: browser.Size{Width: 1280, Height: 720}})
+			return opened, err
+		},
+		Keep: func(name string, data []byte) { report.Files[name] = data },
+	})
+	registry := &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
+		return guard.Reply{Answer: exchange(user, wasmtools.Report{Question: &q.Intent}).Answer}, nil
+	}}}
+	registry.Add(session.CoreTools()...)
+	for order := exchange(user, report); order.Call != nil; order = exchange(user, report) {
+		report = wasmtools.Report{Files: map[string][]byte{}}
+		if report.Result, err = registry.Run(ctx, *order.Call); err != nil {
+			report.Err = err.Error()
+		}
+	}
+	if opened != nil {
+		tabs, _ := opened.Tabs()
+		for _, tab := range tabs {
+			_ = opened.CloseTab(ctx, tab)
+		}
+	}
+	session.Close(ctx)
+	own.Close()
+	exchange(user, wasmtools.Report{})
+}

@@ -1,0 +1,73 @@
+package skills
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"errand/internal/sense"
+	"errand/internal/view"
+)
+
+var (
+	clauseEnd = regexp.MustCompile(`(?i)\b(and|then)\b|[,;.](\s|$)|[，；。、\n]|然后|并且?|再`)
+	pressing  = regexp.MustCompile(`(?i)\b(press|tap)\b|点|按`)
+	// repeating is in a task that may need one control several times running.
+	repeating = regexp.MustCompile(`(?i)\b(twice|times|again|until|all|each|every)\b|次|直到|所有|全部|每`)
+)
+
+// Coddle is for the smallest models, which wander from what a task names and do not know when to stop. Where a task
+// spells out its steps, they are offered only the controls of the next one, and Fulfilled tells when it is over.
+func (s *Session) Coddle() { s.coddles = true }
+
+// spelledSteps are the clauses of a task that says what to click and fill in, and asks nothing.
+func (s *Session) spelledSteps() []string {
+	task, bare := s.plan.task, sense.Unquoted(s.plan.task)
+	if !s.coddles || !s.plan.isPlain() || repeating.MatchString(bare) || sense.Asks(task, true) ||
+		!entering.MatchString(bare) && !pointing.MatchString(bare) && !pressing.MatchString(bare) {
+		return nil
+	}
+	for _, part := range sense.Quoted(task) {
+		task = strings.ReplaceAll(task, part, clauseEnd.ReplaceAllString(part, " "))
+	}
+	return slices.DeleteFunc(clauseEnd.Split(task, -1), func(clause string) bool { return len(sense.Words(clause)) == 0 })
+}
+
+// awaited returns the controls that the next step names. With none, over says whether all steps have been taken.
+func (s *Session) awaited() (named []*view.Element, over bool) {
+	steps, used := s.spelledSteps(), s.plan.used
+	for _, step := range steps {
+		var taken []string
+		for len(used) > 0 && sense.Holds(step, used[0]) && !slices.Contains(taken, used[0]) {
+			taken, used = append(taken, used[0]), used[1:]
+		}
+		named = slices.DeleteFunc(s.shown(), func(e *view.Element) bool {
+			return e.Name() == "" || e.Disabled() || !sense.Holds(step, e.Name()) || taken != nil && !e.IsField() ||
+				slices.ContainsFunc(taken, func(name string) bool { return sense.Holds(name, e.Name()) })
+		})
+		if taken == nil || len(named) > 0 {
+			return named, false
+		}
+	}
+	return nil, steps != nil
+}
+
+// use notes a control that has been clicked or given a value.
+func (s *Session) use(e *view.Element) {
+	if !s.coddles || s.plan.task == "" {
+		return
+	}
+	if named, _ := s.awaited(); slices.ContainsFunc(named, func(other *view.Element) bool { return other.ID() == e.ID() }) {
+		s.plan.used = append(s.plan.used, e.Name())
+	} else if e != s.page.Next() && !repeating.MatchString(s.plan.task) {
+		s.justToggled = e.Ref()
+	}
+}
+
+// Fulfilled names the controls that were used, once they are all that the task asks for. It is empty if code cannot tell.
+func (s *Session) Fulfilled() string {
+	if _, over := s.awaited(); !over || s.Unfinished() {
+		return ""
+	}
+	return "✓ " + strings.Join(s.plan.used, ", ")
+}

@@ -1,0 +1,50 @@
+package skills_test
+
+import (
+	"regexp"
+	"strings"
+	"testing"
+)
+
+func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
+	const all = "Renew Join 借书 Title Name"
+	u := visit(t, `<button>Renew</button><input aria-label=Title><input aria-label=Name><button>Join</button><button>借书</button>`)
+	u.session.Coddle()
+	offered := func() (names []string) {
+		for _, verb := range []string{"browser_click", "browser_type"} {
+			names = append(names, u.registry.Lookup(verb).Choices()["target"]...)
+		}
+		return names
+	}
+	// Each step is what is offered and, after a colon, what is used. A last one that has no colon is the ending.
+	for task, steps := range map[string][]string{
+		"Click Renew.":             {"Renew:Renew", "✓ Renew"},
+		"点击借书":                     {"借书:借书", "✓ 借书"},
+		"Press Renew, then Renew":  {"Renew:Renew", "Renew:Renew", "✓ Renew, Renew"},
+		"Press Renew three times":  {all + ":Renew", all + ":Renew", ""},
+		"Press Renew and log out":  {"Renew:Renew", all + ":Join", ""},
+		"Renew my loan":            {all + ":Renew", "Join 借书 Title Name:Join", ""},
+		"Press Renew. What's due?": {all + ":Renew", ""},
+		`Fill in Title "War and Peace" Name Leo and click Join`: {"Title Name:Name", "Title:Title", "Join:Join", "✓ Name, Title, Join"},
+	} {
+		if _, err := u.session.Observe(t.Context(), task); err != nil {
+			t.Fatal(err)
+		}
+		for _, step := range steps {
+			wanted, used, acts := strings.Cut(step, ":")
+			got := u.session.Fulfilled()
+			if acts {
+				got += regexp.MustCompile(` \[e\d+\]`).ReplaceAllString(strings.Join(offered(), " "), "")
+			}
+			if got != wanted {
+				t.Errorf("%s: got %q, want %q", task, got, wanted)
+			}
+			if used == "Title" || used == "Name" {
+				u.do("type", args{"target": used, "text": "War and Peace"})
+			} else if acts {
+				u.do("click", args{"target": used})
+			}
+		}
+		u.session.DropTask()
+	}
+}
