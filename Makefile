@@ -8,8 +8,9 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-li
 # Without inlining it is a tenth smaller.
 WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 
-# The tools' tests that are run by way of the extension too. All of them take minutes.
+# The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
 RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
+WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
 
 .PHONY: build extension demo test lint scripts
 
@@ -40,6 +41,7 @@ endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
 	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) ./...
 	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
+	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
 
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...

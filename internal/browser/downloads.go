@@ -24,7 +24,7 @@ type download struct {
 }
 
 func (c *Context) watchDownloads(ctx context.Context) error {
-	if c.options.DownloadDir == "" {
+	if c.options.DownloadDir == "" && c.browser.options.Relay == nil {
 		return nil
 	}
 	byGUID, err := c.host.watchDownloads(ctx, c.options.DownloadDir)

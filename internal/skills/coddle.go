@@ -28,13 +28,13 @@ func (s *Session) spelledSteps() []string {
 		return nil
 	}
 	for _, part := range sense.Quoted(task) {
-		task = strings.ReplaceAll(task, part, clauseEnd.ReplaceAllString(part, " "))
+		task = strings.ReplaceAll(task, part, inOneClause(part))
 	}
 	return slices.DeleteFunc(clauseEnd.Split(task, -1), func(clause string) bool { return len(sense.Words(clause)) == 0 })
 }
 
-// awaited returns the controls that the next step names. With none, over says whether all steps have been taken.
-func (s *Session) awaited() (named []*view.Element, over bool) {
+// awaited returns the next step and the controls that it names. Over is true once all steps have been taken.
+func (s *Session) awaited() (next string, named []*view.Element, over bool) {
 	steps, used := s.spelledSteps(), s.plan.used
 	for _, step := range steps {
 		var taken []string
@@ -46,18 +46,32 @@ func (s *Session) awaited() (named []*view.Element, over bool) {
 				slices.ContainsFunc(taken, func(name string) bool { return sense.Holds(name, e.Name()) })
 		})
 		if taken == nil || len(named) > 0 {
-			return named, false
+			return step, named, false
 		}
 	}
-	return nil, steps != nil
+	return "", nil, steps != nil
 }
+
+// dictated are the texts that the next step quotes, if it has one for each control that it names.
+func (s *Session) dictated() []string {
+	step, named, _ := s.awaited()
+	texts := slices.DeleteFunc(sense.Quoted(s.plan.task), func(text string) bool {
+		return !strings.Contains(step, inOneClause(text)) || slices.ContainsFunc(named, func(e *view.Element) bool { return strings.EqualFold(e.Name(), text) })
+	})
+	if len(named) == 0 || len(texts) < len(named) {
+		return nil
+	}
+	return texts
+}
+
+func inOneClause(text string) string { return clauseEnd.ReplaceAllString(text, " ") }
 
 // use notes a control that has been clicked or given a value.
 func (s *Session) use(e *view.Element) {
 	if !s.coddles || s.plan.task == "" {
 		return
 	}
-	if named, _ := s.awaited(); slices.ContainsFunc(named, func(other *view.Element) bool { return other.ID() == e.ID() }) {
+	if _, named, _ := s.awaited(); slices.ContainsFunc(named, func(other *view.Element) bool { return other.ID() == e.ID() }) {
 		s.plan.used = append(s.plan.used, e.Name())
 	} else if e != s.page.Next() && !repeating.MatchString(s.plan.task) {
 		s.justToggled = e.Ref()
@@ -66,7 +80,7 @@ func (s *Session) use(e *view.Element) {
 
 // Fulfilled names the controls that were used, once they are all that the task asks for. It is empty if code cannot tell.
 func (s *Session) Fulfilled() string {
-	if _, over := s.awaited(); !over || s.Unfinished() {
+	if _, _, over := s.awaited(); !over || s.Unfinished() {
 		return ""
 	}
 	return "✓ " + strings.Join(s.plan.used, ", ")

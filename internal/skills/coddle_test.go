@@ -2,6 +2,7 @@ package skills_test
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -12,7 +13,8 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 	u.session.Coddle()
 	offered := func() (names []string) {
 		for _, verb := range []string{"browser_click", "browser_type"} {
-			names = append(names, u.registry.Lookup(verb).Choices()["target"]...)
+			choices := u.registry.Lookup(verb).Choices()
+			names = slices.Concat(names, choices["target"], choices["text"])
 		}
 		return names
 	}
@@ -25,7 +27,7 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 		"Press Renew and log out":  {"Renew:Renew", all + ":Join", ""},
 		"Renew my loan":            {all + ":Renew", "Join 借书 Title Name:Join", ""},
 		"Press Renew. What's due?": {all + ":Renew", ""},
-		`Fill in Title "War and Peace" Name Leo and click Join`: {"Title Name:Name", "Title:Title", "Join:Join", "✓ Name, Title, Join"},
+		`Fill in Title "War and Peace" Name Leo and click Join`: {"Title Name:Name", "Title War and Peace:Title", "Join:Join", "✓ Name, Title, Join"},
 	} {
 		if _, err := u.session.Observe(t.Context(), task); err != nil {
 			t.Fatal(err)

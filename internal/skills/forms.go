@@ -17,13 +17,21 @@ func (s *Session) formTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{
 			Name: "browser_type", Description: "Set a field's text, date or number. submit presses Enter.",
-			// A small model would type into the same field again and again.
-			Choices: s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped }),
+			Choices: s.offerFields,
 		}, s.typeText),
 		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
 		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
 		declare(s, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
 	}
+}
+
+func (s *Session) offerFields() map[string][]string {
+	// A small model would type into the same field again and again.
+	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped })()
+	if texts := s.dictated(); texts != nil {
+		choices["text"] = texts
+	}
+	return choices
 }
 
 type typeArgs struct {

@@ -92,7 +92,9 @@ func TestNothingHappensWithoutConsent(t *testing.T) {
 	u.click("Tidy")
 	u.refused("handle_dialog", args{"accept": true}, "declined")
 	u.do("handle_dialog", args{"accept": false})
-	u.refused("navigate", args{"url": "file://" + u.output}, "declined")
+	if !*inWasm { // there no folder is open
+		u.refused("navigate", args{"url": "file://" + u.output}, "declined")
+	}
 	u.sees(u.asked[0].Summary, "I quit")
 	u.sees(u.asked[1].Summary, "Old tax file")
 	u.reported("false")

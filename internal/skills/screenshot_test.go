@@ -34,14 +34,18 @@ func (u *user) picture(arguments args) (image.Image, string) {
 func TestScreenshots(t *testing.T) {
 	u := visit(t, `<body style="margin: 0; height: 3000px"><button style="position: absolute; left: 100px; top: 100px; width: 80px; height: 40px">Go</button>
 		<div id=blue style="position: absolute; top: 2000px; left: 30px; width: 120px; height: 60px; background: blue"></div>`)
-	u.do("emulate", args{"scale": 2})
+	scale := 1
+	if !*inWasm {
+		scale = 2
+		u.do("emulate", args{"scale": scale})
+	}
 	for _, c := range []struct {
 		arguments args
 		size      image.Point
 		format    string
 	}{
 		{args{}, image.Pt(1280, 720), "png"},
-		{args{"scale": "device", "show": true}, image.Pt(2560, 1440), "png"},
+		{args{"scale": "device", "show": true}, image.Pt(1280, 720).Mul(scale), "png"},
 		{args{"fullPage": true, "filename": "sub/whole.jpg"}, image.Pt(1280, 3000), "jpeg"},
 	} {
 		if picture, format := u.picture(c.arguments); picture.Bounds().Size() != c.size || format != c.format {
@@ -59,6 +63,10 @@ func TestScreenshots(t *testing.T) {
 		}
 	}
 	u.refused("take_screenshot", args{"type": "png", "filename": "a.jpg"}, "no name for a png")
+}
+
+func TestScreenshotsStayInTheirFolder(t *testing.T) {
+	u := visit(t, "Hello")
 	u.answer = func() guard.Answer { return guard.No }
 	u.refused("take_screenshot", args{"filename": "../escaped.png"}, "outside the output folder")
 }

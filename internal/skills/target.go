@@ -75,7 +75,7 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
 	return func() map[string][]string {
 		choices := []string{}
-		among, _ := s.awaited()
+		_, among, _ := s.awaited()
 		if len(among) == 0 {
 			among = s.shown()
 		}

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"errand/internal/child"
@@ -22,8 +23,11 @@ import (
 
 var inWasm = flag.Bool("wasm", false, "run the core tools as WebAssembly in the extension alone")
 
-// beyondWasm names the tests of what the extension cannot do without the program, beside those that call other tools than the core ones.
-var beyondWasm = map[string]string{"TestTheSmallestModelsAreKeptToTheStepsOfATask": "show its session"}
+// beyondWasm names the tests that need what the worker lacks, beside those that call other tools than the core ones.
+var beyondWasm = map[string]string{
+	"TestTheSmallestModelsAreKeptToTheStepsOfATask": "the session itself", "TestFieldsFromDetailPagesAndFinalLinks": "the test's model", "TestReading": "the test's model",
+	"TestSecretsAreTypedButNeverShown": "secrets", "TestScreenshotsStayInTheirFolder": "a disk",
+}
 
 // counter is where the worker reports and takes its orders.
 type counter struct {
@@ -80,7 +84,7 @@ func startAlone(home string) (*child.Process, error) {
 // joinWasm returns what runs the user's calls in the worker.
 func (u *user) joinWasm() func(tool.Call) (tool.Result, error) {
 	if what := beyondWasm[u.Name()]; what != "" {
-		u.Skip("the extension alone cannot ", what)
+		u.Skip("it needs", what)
 	}
 	c, core := newCounter(), u.session.CoreTools()
 	lobby.hear()
@@ -94,7 +98,7 @@ func (u *user) joinWasm() func(tool.Call) (tool.Result, error) {
 	})
 	return func(call tool.Call) (_ tool.Result, err error) {
 		if !slices.ContainsFunc(core, func(t *tool.Tool) bool { return t.Name == call.Name }) {
-			u.Skip(call.Name, " is not a core tool")
+			u.Skip(call.Name, "is not a core tool")
 		}
 		c.orders <- wasmtools.Order{Call: &call}
 		report := c.hear()
@@ -104,11 +108,14 @@ func (u *user) joinWasm() func(tool.Call) (tool.Result, error) {
 		}
 		for i, name := range report.Result.Files {
 			report.Result.Files[i] = filepath.Join(u.output, name)
+			report.Result.Text = strings.Replace(report.Result.Text, name, report.Result.Files[i], 1)
 			if err := os.WriteFile(report.Result.Files[i], report.Files[name], 0o600); err != nil {
 				u.Fatal(err)
 			}
 		}
-		if report.Err != "" {
+		if report.Declined {
+			err = fmt.Errorf("%s: %w", report.Err, tool.ErrDeclined)
+		} else if report.Err != "" {
 			err = errors.New(report.Err)
 		}
 		return report.Result, err

@@ -20,5 +20,6 @@ type Report struct {
 	Question *tool.Intent
 	Result   tool.Result
 	Err      string
+	Declined bool
 	Files    map[string][]byte
 }

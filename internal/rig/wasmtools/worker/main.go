@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/json"
+	"errors"
 	"log"
 	"net/http"
 	"time"
@@ -72,7 +73,7 @@ func serve(host *relay.Host, user string) {
 	for order := exchange(user, report); order.Call != nil; order = exchange(user, report) {
 		report = wasmtools.Report{Files: map[string][]byte{}}
 		if report.Result, err = registry.Run(ctx, *order.Call); err != nil {
-			report.Err = err.Error()
+			report.Err, report.Declined = err.Error(), errors.Is(err, tool.ErrDeclined)
 		}
 	}
 	if opened != nil {
