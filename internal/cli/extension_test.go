@@ -91,7 +91,7 @@ func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	older := newPerson(t)
 	older.withExtension("about:blank", func() { older.edit("built/host.js", "const protocol = ", "const protocol = -") }).shows("different versions")
 	careless := newPerson(t)
-	careless.withExtension("about:blank", func() { careless.write("config.yaml", "modle: x") }).shows(`no setting "modle"`)
+	careless.withExtension("about:blank", func() { careless.write("config.yaml", "hedless: x") }).shows(`no setting "hedless"`)
 
 	p, site, stalled := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook}), make(chan struct{})
 	p.withModel(rig.Stall(stalled), rig.Act("done", `"answer": "A guest book"`))
