@@ -16,7 +16,7 @@ WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
 
 # After `make extension`, the program carries the runtime for models in the browser.
 build:
-	go build -trimpath -ldflags='-s -w' $(if $(wildcard extension/runtime),-tags modelruntime) -o bin/errand ./cmd/errand
+	go build -ldflags='-s -w' $(if $(wildcard extension/runtime),-tags modelruntime) -o bin/errand ./cmd/errand
 
 extension: scripts
 	rm -rf extension/dist extension/runtime
