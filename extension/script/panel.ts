@@ -10,6 +10,8 @@ const framed = parent !== window;
 let tab = 0;
 /** False in a copy that a page has framed or opened itself. */
 let genuine = false;
+/** What the person has asked for while that, and the tab, were not yet known. */
+const early: Request[] = [];
 let port: chrome.runtime.Port | undefined;
 let scene: Scene | undefined;
 let form: Form | 'panel' = framed ? 'box' : 'panel';
@@ -20,7 +22,7 @@ let next: Form | undefined;
 
 /** Connects if need be, which wakes a worker that sleeps. */
 function tell(request: Request): void {
-  if (!genuine) return;
+  if (!genuine) return void early.push(request);
   if (!port) {
     port = chrome.runtime.connect();
     port.onMessage.addListener((message: Scene | Receipt) => ('refusal' in message ? receive(message) : draw(message)));
@@ -98,9 +100,10 @@ function press(event: KeyboardEvent): void {
 }
 
 async function followFront(): Promise<void> {
-  const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
+  const [own, [front]] = await Promise.all([chrome.tabs.getCurrent(), chrome.tabs.query({ active: true, currentWindow: true })]);
+  if (!(genuine = !own)) return; // the side panel is in no tab
   [tab, refusal] = [front?.id ?? 0, ''];
-  tell({ kind: 'show', tab });
+  for (const request of [{ kind: 'show', tab } as const, ...early.splice(0)]) tell(request);
   await lookAtSelection();
 }
 
@@ -110,7 +113,7 @@ async function hearPage({ form: wanted, focus, ticket }: ToFrame): Promise<void>
   tab ||= (await chrome.tabs.getCurrent())?.id ?? 0;
   genuine ||= await tellPage({ kind: 'vouch', ticket }) === true;
   if (!genuine) return document.body.replaceChildren();
-  tell({ kind: 'shown', form: wanted });
+  for (const request of [{ kind: 'shown', form: wanted } as const, ...early.splice(0)]) tell(request);
   fit();
   await lookAtSelection();
 }
@@ -150,10 +153,7 @@ if (framed) {
   onblur = () => form === 'box' && become('none');
   new ResizeObserver(fit).observe(document.body);
 } else {
-  void chrome.tabs.getCurrent().then((own) => {
-    genuine = !own; // the side panel is in no tab
-    task.focus();
-    chrome.tabs.onActivated.addListener(() => void followFront());
-    return followFront();
-  });
+  task.focus();
+  chrome.tabs.onActivated.addListener(() => void followFront());
+  void followFront();
 }

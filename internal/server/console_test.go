@@ -199,6 +199,7 @@ func TestSteppingIntoARunningTask(t *testing.T) {
 	v.sees(`{"url"`)
 	rig.Contains(t, s.ask("POST /api/runs/1/input", `{"kind": "key", "text": "Tab"}`), "409 ", "take it over first")
 	v.do("type", "target", "Correction", "text", "Never blue", "submit", true)
+	v.finds(`void (window.stopButton = document.querySelector('.danger'))`)
 	v.clicks("Take over")
 	close(goOn)
 	v.sees("You have the page: click")
@@ -208,6 +209,7 @@ func TestSteppingIntoARunningTask(t *testing.T) {
 	v.clicks("Done, go on")
 	rig.Eventually(t, "it to go on", func() bool { return site.Reports() != nil })
 	rig.Contains(t, s.ask("GET /api/runs/1", ""), "Never blue")
+	rig.Contains(t, v.finds(`stopButton.isConnected`), "true") // a button that is made anew loses a click or the focus
 	v.clicks("Stop")
 	v.sees("Cancelled", "Try again")
 }

@@ -5,6 +5,7 @@ const [task, shared, picker] = [part('task'), part('shared'), new Picker()];
 const framed = parent !== window;
 let tab = 0;
 let genuine = false;
+const early = [];
 let port;
 let scene;
 let form = framed ? 'box' : 'panel';
@@ -12,7 +13,7 @@ let [selection, spent, refusal] = ['', '', ''];
 let next;
 function tell(request) {
     if (!genuine)
-        return;
+        return void early.push(request);
     if (!port) {
         port = chrome.runtime.connect();
         port.onMessage.addListener((message) => ('refusal' in message ? receive(message) : draw(message)));
@@ -93,9 +94,12 @@ function press(event) {
     event.preventDefault();
 }
 async function followFront() {
-    const [front] = await chrome.tabs.query({ active: true, currentWindow: true });
+    const [own, [front]] = await Promise.all([chrome.tabs.getCurrent(), chrome.tabs.query({ active: true, currentWindow: true })]);
+    if (!(genuine = !own))
+        return;
     [tab, refusal] = [front?.id ?? 0, ''];
-    tell({ kind: 'show', tab });
+    for (const request of [{ kind: 'show', tab }, ...early.splice(0)])
+        tell(request);
     await lookAtSelection();
 }
 async function hearPage({ form: wanted, focus, ticket }) {
@@ -106,7 +110,8 @@ async function hearPage({ form: wanted, focus, ticket }) {
     genuine ||= await tellPage({ kind: 'vouch', ticket }) === true;
     if (!genuine)
         return document.body.replaceChildren();
-    tell({ kind: 'shown', form: wanted });
+    for (const request of [{ kind: 'shown', form: wanted }, ...early.splice(0)])
+        tell(request);
     fit();
     await lookAtSelection();
 }
@@ -148,10 +153,7 @@ if (framed) {
     new ResizeObserver(fit).observe(document.body);
 }
 else {
-    void chrome.tabs.getCurrent().then((own) => {
-        genuine = !own;
-        task.focus();
-        chrome.tabs.onActivated.addListener(() => void followFront());
-        return followFront();
-    });
+    task.focus();
+    chrome.tabs.onActivated.addListener(() => void followFront());
+    void followFront();
 }

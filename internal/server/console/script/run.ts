@@ -40,16 +40,17 @@ function saveDialog(run: number): void {
   dialog(t('Save as a workflow'), t('Save'), save, field(t('Name'), h('input', { name: 'name', required: true }), t('It then replays in seconds, with no model.')));
 }
 
-function tools(run: Run, ofQueue: boolean, asks: boolean, report?: Report): Child {
+type Tool = Parameters<typeof button>;
+
+function tools(run: Run, ofQueue: boolean, asks: boolean, report?: Report): Tool[] {
   const post = (what: string, body?: unknown): Promise<unknown> => call('POST', `runs/${run.run}/${what}`, body);
-  const retry = (label: string, happened?: boolean): HTMLElement => button(label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange'))));
-  if (run.status === 'done') return run.model_calls > 0 && !report?.workflow && button(t('Save as a workflow'), () => saveDialog(run.run), 'primary');
-  if (!ofQueue) return null;
-  if (hasEnded(run)) return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : retry(t('Try again'));
-  return [
-    run.status === 'running' && !asks && button(t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))),
-    button(t('Stop'), () => post('cancel'), 'danger'),
-  ];
+  const retry = (label: string, happened?: boolean): Tool => [label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange')))];
+  if (run.status === 'done') return run.model_calls > 0 && !report?.workflow ? [[t('Save as a workflow'), () => saveDialog(run.run), 'primary']] : [];
+  if (!ofQueue) return [];
+  if (hasEnded(run)) return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : [retry(t('Try again'))];
+  const takeOver: Tool = [t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))];
+  const stop: Tool = [t('Stop'), () => post('cancel'), 'danger'];
+  return run.status === 'running' && !asks ? [takeOver, stop] : [stop];
 }
 
 function correctionForm(run: number): HTMLElement {
@@ -73,6 +74,7 @@ export const runPage: Page = async (signal, number = '') => {
   const steps = h('ol', { class: 'steps', 'aria-label': t('Steps'), tabindex: 0 });
   const correction = correctionForm(first.run);
   correction.hidden = true;
+  const showTools = live<Tool>(toolbar, ([label]) => label, (tool) => button(...tool));
   const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, false));
   const working = h('div', { hidden: true }, badge('running', t('Working on the next step')));
   let lastPicture: string | undefined;
@@ -90,14 +92,14 @@ export const runPage: Page = async (signal, number = '') => {
       correction.hidden = run.status !== 'running' || (first.job !== undefined && !first.job.task);
       working.hidden = run.status !== 'running' || open.length > 0;
       fill(overview, summary(run, open.length > 0));
-      fill(toolbar, tools(run, first.job !== undefined, open.length > 0));
+      showTools(tools(run, first.job !== undefined, open.length > 0));
       if (run.status === 'running' && first.job !== undefined) screen.watch(open.some((q) => q.kind !== 'consent'));
       else screen.show(lastPart(run.screenshot) || lastPicture, t(run.status === 'queued' ? 'Queued' : 'The last picture'));
     },
     end: (report) => {
       void call<RunDetail>('GET', `runs/${first.run}`).then((run) => {
         fill(overview, summary(run, false, report));
-        fill(toolbar, tools(run, run.job !== undefined, false, report));
+        showTools(tools(run, run.job !== undefined, false, report));
         fill(result, outcome(run));
       });
     },

@@ -26,17 +26,16 @@ function saveDialog(run) {
 }
 function tools(run, ofQueue, asks, report) {
     const post = (what, body) => call('POST', `runs/${run.run}/${what}`, body);
-    const retry = (label, happened) => button(label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange'))));
+    const retry = (label, happened) => [label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange')))];
     if (run.status === 'done')
-        return run.model_calls > 0 && !report?.workflow && button(t('Save as a workflow'), () => saveDialog(run.run), 'primary');
+        return run.model_calls > 0 && !report?.workflow ? [[t('Save as a workflow'), () => saveDialog(run.run), 'primary']] : [];
     if (!ofQueue)
-        return null;
+        return [];
     if (hasEnded(run))
-        return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : retry(t('Try again'));
-    return [
-        run.status === 'running' && !asks && button(t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))),
-        button(t('Stop'), () => post('cancel'), 'danger'),
-    ];
+        return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : [retry(t('Try again'))];
+    const takeOver = [t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))];
+    const stop = [t('Stop'), () => post('cancel'), 'danger'];
+    return run.status === 'running' && !asks ? [takeOver, stop] : [stop];
 }
 function correctionForm(run) {
     const text = h('input', { name: 'text', required: true, 'aria-label': t('Correction'), placeholder: t('Tell it something while it works') });
@@ -56,6 +55,7 @@ export const runPage = async (signal, number = '') => {
     const steps = h('ol', { class: 'steps', 'aria-label': t('Steps'), tabindex: 0 });
     const correction = correctionForm(first.run);
     correction.hidden = true;
+    const showTools = live(toolbar, ([label]) => label, (tool) => button(...tool));
     const showQuestions = live(questions, (q) => q.id, (q) => questionCard(q, false));
     const working = h('div', { hidden: true }, badge('running', t('Working on the next step')));
     let lastPicture;
@@ -74,7 +74,7 @@ export const runPage = async (signal, number = '') => {
             correction.hidden = run.status !== 'running' || (first.job !== undefined && !first.job.task);
             working.hidden = run.status !== 'running' || open.length > 0;
             fill(overview, summary(run, open.length > 0));
-            fill(toolbar, tools(run, first.job !== undefined, open.length > 0));
+            showTools(tools(run, first.job !== undefined, open.length > 0));
             if (run.status === 'running' && first.job !== undefined)
                 screen.watch(open.some((q) => q.kind !== 'consent'));
             else
@@ -83,7 +83,7 @@ export const runPage = async (signal, number = '') => {
         end: (report) => {
             void call('GET', `runs/${first.run}`).then((run) => {
                 fill(overview, summary(run, false, report));
-                fill(toolbar, tools(run, run.job !== undefined, false, report));
+                showTools(tools(run, run.job !== undefined, false, report));
                 fill(result, outcome(run));
             });
         },
