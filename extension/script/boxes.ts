@@ -1,7 +1,7 @@
 // The worker's side of the script on pages: where it runs, and what it must know.
 
 import { preferences } from './settings.js';
-import type { Aside, ToPage } from './shapes.js';
+import type { Aside, PageGlobals, ToPage } from './shapes.js';
 import { flagged, setFlag } from './tabs.js';
 
 /** How long a page that is busy, or held up by a dialog, is waited for. */
@@ -60,11 +60,11 @@ for (const event of [chrome.webNavigation.onDOMContentLoaded, chrome.webNavigati
   event.addListener(({ tabId, frameId }) => frameId === 0 && (held.has(tabId) || showing.has(tabId)) && void tellState(tabId));
 }
 
-// Where there can be no box there is the side panel. It opens only within a gesture, which a callback keeps and a promise does not.
+// Where there can be no box there is the side panel. It opens only within a gesture, which this callback keeps, and a promise or a message's reply does not.
 chrome.commands.onCommand.addListener((_, tab) => {
   if (tab?.id === undefined) return;
-  chrome.tabs.sendMessage<ToPage, boolean>(tab.id, { kind: 'toggle' }, { frameId: 0 }, (shown) => {
-    if (chrome.runtime.lastError ?? !shown) void chrome.sidePanel.open({ windowId: tab.windowId });
+  chrome.scripting.executeScript({ target: { tabId: tab.id }, injectImmediately: true, func: () => (globalThis as PageGlobals).errandToggle?.() }, (frames) => {
+    if (chrome.runtime.lastError ?? !frames[0]?.result) void chrome.sidePanel.open({ windowId: tab.windowId });
   });
 });
 

@@ -6,10 +6,10 @@ type ToPage = import('./shapes.js').ToPage;
 
 (() => {
   /** button.ts has run first if the person wants the button. When the settings change, this script runs again. */
-  const shared = globalThis as { errandButton?: boolean; errandLeave?: () => void };
+  const shared = globalThis as import('./shapes.js').PageGlobals;
   const hasButton = shared.errandButton;
   shared.errandLeave?.();
-  Object.assign(shared, { errandButton: false, errandLeave: leave });
+  Object.assign(shared, { errandButton: false, errandLeave: leave, errandToggle: toggle });
   const floating = 'position: fixed; z-index: 2147483647; box-sizing: border-box; border: 0; ';
   const sheet = `${floating} border-radius: 14px; box-shadow: 0 0 0 1px #8884, 0 12px 40px #0005; color-scheme: light dark; background: Canvas; max-width: calc(100vw - 32px); `;
   const layouts: Record<Form, string> = {
@@ -65,6 +65,13 @@ type ToPage = import('./shapes.js').ToPage;
     if (form === 'none' && focused) giveFocusBack();
   }
 
+  /** Says whether the page can have a box. A modal dialog leaves all else inert. */
+  function toggle(): boolean {
+    if (gone || !(document.body instanceof HTMLBodyElement) || document.querySelector(':modal')) return false;
+    show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
+    return true;
+  }
+
   function giveFocusBack(): void {
     frame?.blur();
     if (before instanceof HTMLElement) before.focus({ preventScroll: true });
@@ -78,10 +85,6 @@ type ToPage = import('./shapes.js').ToPage;
   function hear(message: ToPage, _: unknown, reply: (answer: string | boolean) => void): void {
     let answer: string | boolean = true;
     switch (message.kind) {
-      case 'toggle':
-        // A modal dialog leaves all else inert.
-        if ((answer = document.body instanceof HTMLBodyElement && !document.querySelector(':modal'))) show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
-        break;
       case 'show':
         show(message.form, false);
         break;

@@ -119,9 +119,16 @@ export interface ToFrame {
   ticket: string;
 }
 
+/** What that script shares with the others of the extension's on its page. */
+export interface PageGlobals {
+  errandButton?: boolean;
+  errandLeave?: () => void;
+  errandToggle?: () => boolean;
+}
+
 /** What that script is told. */
 export type ToPage =
-  | { kind: 'toggle' | 'selection' | 'leave' }
+  | { kind: 'selection' | 'leave' }
   | { kind: 'show'; form: Form }
   | { kind: 'fit'; height: number }
   | { kind: 'vouch'; ticket: string }

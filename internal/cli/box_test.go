@@ -139,6 +139,19 @@ func TestRecordingAndReplayingFromTheBox(t *testing.T) {
 	p.sees(site, "Ann", "Bo")
 }
 
+func TestWhereThereCanBeNoBoxTheKeyOpensThePanel(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": "<dialog id=notice>Cookies?</dialog><script>notice.showModal()</script>"})
+	for _, page := range []string{"chrome://version", site.URL} {
+		b := newPerson(t).ownBrowser(page, nil)
+		settings := b.settings()
+		// The worker has a gesture while it hears a message that was sent in one.
+		b.worker().does(`chrome.tabs.query({active: true}).then(([tab]) => chrome.runtime.onMessage.addListener(() => void chrome.commands.onCommand.dispatch('box', tab)))`)
+		settings.does(`void chrome.runtime.sendMessage('')`)
+		b.find("page", "/panel.html").shows("Settings")
+	}
+}
+
 func TestTheScriptOnPagesIsSmall(t *testing.T) {
 	page, _ := fs.ReadFile(extension.Files(), "built/page.js")
 	button, _ := fs.ReadFile(extension.Files(), "built/button.js")

@@ -52,8 +52,8 @@ for (const event of [chrome.webNavigation.onDOMContentLoaded, chrome.webNavigati
 chrome.commands.onCommand.addListener((_, tab) => {
     if (tab?.id === undefined)
         return;
-    chrome.tabs.sendMessage(tab.id, { kind: 'toggle' }, { frameId: 0 }, (shown) => {
-        if (chrome.runtime.lastError ?? !shown)
+    chrome.scripting.executeScript({ target: { tabId: tab.id }, injectImmediately: true, func: () => globalThis.errandToggle?.() }, (frames) => {
+        if (chrome.runtime.lastError ?? !frames[0]?.result)
             void chrome.sidePanel.open({ windowId: tab.windowId });
     });
 });

@@ -3,7 +3,7 @@
     const shared = globalThis;
     const hasButton = shared.errandButton;
     shared.errandLeave?.();
-    Object.assign(shared, { errandButton: false, errandLeave: leave });
+    Object.assign(shared, { errandButton: false, errandLeave: leave, errandToggle: toggle });
     const floating = 'position: fixed; z-index: 2147483647; box-sizing: border-box; border: 0; ';
     const sheet = `${floating} border-radius: 14px; box-shadow: 0 0 0 1px #8884, 0 12px 40px #0005; color-scheme: light dark; background: Canvas; max-width: calc(100vw - 32px); `;
     const layouts = {
@@ -60,6 +60,12 @@
         if (form === 'none' && focused)
             giveFocusBack();
     }
+    function toggle() {
+        if (gone || !(document.body instanceof HTMLBodyElement) || document.querySelector(':modal'))
+            return false;
+        show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
+        return true;
+    }
     function giveFocusBack() {
         frame?.blur();
         if (before instanceof HTMLElement)
@@ -73,10 +79,6 @@
     function hear(message, _, reply) {
         let answer = true;
         switch (message.kind) {
-            case 'toggle':
-                if ((answer = document.body instanceof HTMLBodyElement && !document.querySelector(':modal')))
-                    show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
-                break;
             case 'show':
                 show(message.form, false);
                 break;
