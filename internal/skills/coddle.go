@@ -38,13 +38,16 @@ func (s *Session) awaited() (next string, named []*view.Element, over bool) {
 	steps, used := s.spelledSteps(), s.plan.used
 	for _, step := range steps {
 		var taken []string
-		for len(used) > 0 && sense.Holds(step, used[0]) && !slices.Contains(taken, used[0]) {
+		for len(used) > 0 && (sense.Holds(step, used[0]) || taken == nil && alludes(step, used[0])) && !slices.Contains(taken, used[0]) {
 			taken, used = append(taken, used[0]), used[1:]
 		}
 		named = slices.DeleteFunc(s.shown(), func(e *view.Element) bool {
 			return e.Name() == "" || e.Disabled() || !sense.Holds(step, e.Name()) || taken != nil && !e.IsField() ||
 				slices.ContainsFunc(taken, func(name string) bool { return sense.Holds(name, e.Name()) })
 		})
+		if taken == nil && len(named) == 0 {
+			named = slices.DeleteFunc(s.shown(), func(e *view.Element) bool { return !e.IsField() || e.Disabled() || !alludes(step, e.Name()) })
+		}
 		if taken == nil || len(named) > 0 {
 			return step, named, false
 		}
@@ -52,13 +55,20 @@ func (s *Session) awaited() (next string, named []*view.Element, over bool) {
 	return "", nil, steps != nil
 }
 
-// dictated are the texts that the next step quotes, if it has one for each control that it names.
+// alludes is true if a step says to fill something in, and has a word of a field's name.
+func alludes(step, name string) bool {
+	step = sense.Unquoted(step)
+	said := sense.Keywords(entering.ReplaceAllString(step, " "))
+	return entering.MatchString(step) && slices.ContainsFunc(sense.Keywords(name), func(word string) bool { return slices.Contains(said, word) })
+}
+
+// dictated are the texts that the next step quotes, if it has one for each control whose whole name it has.
 func (s *Session) dictated() []string {
 	step, named, _ := s.awaited()
 	texts := slices.DeleteFunc(sense.Quoted(s.plan.task), func(text string) bool {
 		return !strings.Contains(step, inOneClause(text)) || slices.ContainsFunc(named, func(e *view.Element) bool { return strings.EqualFold(e.Name(), text) })
 	})
-	if len(named) == 0 || len(texts) < len(named) {
+	if len(named) == 0 || len(texts) < len(named) && sense.Holds(step, named[0].Name()) {
 		return nil
 	}
 	return texts

@@ -8,8 +8,8 @@ import (
 )
 
 func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
-	const all = "Renew Join 借书 Title Name"
-	u := visit(t, `<button>Renew</button><input aria-label=Title><input aria-label=Name><button>Join</button><button>借书</button>`)
+	const all = "Renew Join 借书 Title Name Home address"
+	u := visit(t, `<button>Renew</button><input aria-label=Title><input aria-label=Name><input aria-label="Home address"><button>Join</button><button>借书</button>`)
 	u.session.Coddle()
 	offered := func() (names []string) {
 		for _, verb := range []string{"browser_click", "browser_type"} {
@@ -25,8 +25,9 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 		"Press Renew, then Renew":  {"Renew:Renew", "Renew:Renew", "✓ Renew, Renew"},
 		"Press Renew three times":  {all + ":Renew", all + ":Renew", ""},
 		"Press Renew and log out":  {"Renew:Renew", all + ":Join", ""},
-		"Renew my loan":            {all + ":Renew", "Join 借书 Title Name:Join", ""},
+		"Renew my loan":            {all + ":Renew", "Join 借书 Title Name Home address:Join", ""},
 		"Press Renew. What's due?": {all + ":Renew", ""},
+		`Type "War and Peace" as the address, then click Join`:  {"Home address War and Peace:Home address", "Join:Join", "✓ Home address, Join"},
 		`Fill in Title "War and Peace" Name Leo and click Join`: {"Title Name:Name", "Title War and Peace:Title", "Join:Join", "✓ Name, Title, Join"},
 	} {
 		if _, err := u.session.Observe(t.Context(), task); err != nil {
@@ -41,7 +42,7 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 			if got != wanted {
 				t.Errorf("%s: got %q, want %q", task, got, wanted)
 			}
-			if used == "Title" || used == "Name" {
+			if used == "Title" || used == "Name" || used == "Home address" {
 				u.do("type", args{"target": used, "text": "War and Peace"})
 			} else if acts {
 				u.do("click", args{"target": used})
