@@ -65,10 +65,14 @@ type ToPage = import('./shapes.js').ToPage;
     if (form === 'none' && focused) giveFocusBack();
   }
 
+  function isInUse(): boolean {
+    return document.hasFocus() && root.activeElement === frame;
+  }
+
   /** Says whether the page can have a box. A modal dialog leaves all else inert. */
   function toggle(): boolean {
     if (gone || !(document.body instanceof HTMLBodyElement) || document.querySelector(':modal')) return false;
-    show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
+    show(isInUse() ? 'none' : form === 'chat' ? 'chat' : 'box', true);
     return true;
   }
 
@@ -87,6 +91,9 @@ type ToPage = import('./shapes.js').ToPage;
     switch (message.kind) {
       case 'show':
         show(message.form, false);
+        break;
+      case 'blurred': // it may have been closed and opened again since
+        if (form === 'box' && !isInUse()) show('none', false);
         break;
       case 'fit':
         height = message.height;

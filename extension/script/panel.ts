@@ -150,7 +150,7 @@ part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab })
 
 if (framed) {
   onmessage = ({ source, data }: MessageEvent<ToFrame>) => source === parent && hearPage(data);
-  onblur = () => form === 'box' && become('none');
+  onblur = () => genuine && form === 'box' && tellPage({ kind: 'blurred' });
   new ResizeObserver(fit).observe(document.body);
 } else {
   task.focus();

@@ -128,7 +128,7 @@ export interface PageGlobals {
 
 /** What that script is told. */
 export type ToPage =
-  | { kind: 'selection' | 'leave' }
+  | { kind: 'selection' | 'blurred' | 'leave' }
   | { kind: 'show'; form: Form }
   | { kind: 'fit'; height: number }
   | { kind: 'vouch'; ticket: string }

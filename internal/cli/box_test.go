@@ -53,6 +53,30 @@ func TestATaskFromTheBox(t *testing.T) {
 	b.find("iframe", "#copy").until(`document.readyState == 'complete' && document.body.children.length == 0`)
 }
 
+func TestABoxOpenedAgainAtOnceStaysOpen(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
+	b := p.ownBrowser(site.URL, nil)
+	box := b.box()
+	box.until(`document.activeElement == task`)
+	// What the frame says when it loses the focus is held back, as on a busy machine.
+	box.does(`late = []; send = chrome.tabs.sendMessage; chrome.tabs.sendMessage = (...all) => event?.type == 'blur' ? Promise.resolve(late.push(all)) : send(...all)`)
+	deliver := `Promise.all(late.splice(0).map(all => send(...all))).then(() => true)`
+	isOpen := `document.activeElement.matches('errand-box div')`
+
+	b.worker().does(pressKey)
+	box.until(`late.length > 0 && document.body.className == 'none'`)
+	b.worker().does(pressKey)
+	box.until(`document.body.className == 'box'`)
+	box.gives(deliver, "true")
+	b.page.gives(isOpen, "true")
+
+	b.page.does(`guest.focus()`)
+	box.until(`late.length > 0`)
+	box.gives(deliver, "true")
+	box.until(`document.body.className == 'none'`)
+}
+
 func TestTheChatOnAStrictPage(t *testing.T) {
 	t.Parallel()
 	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/next": "<title>Next</title>Second page"})

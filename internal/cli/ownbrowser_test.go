@@ -180,7 +180,7 @@ func (s surface) until(expression string) {
 
 func (s surface) shows(text string) {
 	s.Helper()
-	s.until(fmt.Sprintf(`document.body.innerText.includes(%q)`, text))
+	s.until(fmt.Sprintf(`document.body.checkVisibility() && document.body.innerText.includes(%q)`, text))
 }
 
 func (s surface) clicks(label string) {

@@ -60,10 +60,13 @@
         if (form === 'none' && focused)
             giveFocusBack();
     }
+    function isInUse() {
+        return document.hasFocus() && root.activeElement === frame;
+    }
     function toggle() {
         if (gone || !(document.body instanceof HTMLBodyElement) || document.querySelector(':modal'))
             return false;
-        show(document.hasFocus() && root.activeElement === frame ? 'none' : form === 'chat' ? 'chat' : 'box', true);
+        show(isInUse() ? 'none' : form === 'chat' ? 'chat' : 'box', true);
         return true;
     }
     function giveFocusBack() {
@@ -81,6 +84,10 @@
         switch (message.kind) {
             case 'show':
                 show(message.form, false);
+                break;
+            case 'blurred':
+                if (form === 'box' && !isInUse())
+                    show('none', false);
                 break;
             case 'fit':
                 height = message.height;

@@ -149,7 +149,7 @@ part('settings').onclick = part('chooseModel').onclick = () => chrome.runtime.op
 part('toPanel').onclick = () => genuine && chrome.sidePanel.open({ tabId: tab }).then(() => become('none'));
 if (framed) {
     onmessage = ({ source, data }) => source === parent && hearPage(data);
-    onblur = () => form === 'box' && become('none');
+    onblur = () => genuine && form === 'box' && tellPage({ kind: 'blurred' });
     new ResizeObserver(fit).observe(document.body);
 }
 else {
