@@ -78,7 +78,7 @@ type Tab struct {
 	server    string // the IP address that the page came from
 }
 
-// newTab runs on the connection's reader, while the tab is still held.
+// newTab runs on the connection's reader, while the tab is still held, if it could be.
 func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 	t := &Tab{context: c, id: info.TargetID, url: info.URL, refs: view.NewRefs(c.options.Refs), work: newWork()}
 	cdp.On(session, page.JavascriptDialogOpening, func(event *page.EventJavascriptDialogOpening) {
@@ -100,6 +100,12 @@ func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 		})
 	})
 	t.top = t.attach(session, nil, t.mainFrame())
+	// One that was not held may have loaded a page since it was described, of which no event will tell.
+	cdp.Ask(session, page.GetFrameTree, proto.Empty{}, func(result *page.GetFrameTreeResult) {
+		if frame := result.FrameTree.Frame; frame.URL != "" && frame.URL != ":" { // either means no page yet
+			c.update(func() { t.arrive(frame.URL + frame.URLFragment) })
+		}
+	})
 	return t
 }
 

@@ -113,6 +113,9 @@ func (c *Conn) deliver(message *incoming) {
 		message.Error.Method = call.method
 		call.finish(nil, message.Error)
 	case call != nil:
+		if call.heard != nil {
+			call.heard(message.Result)
+		}
 		call.finish(message.Result, nil)
 	case session != nil && message.Method != "":
 		session.dispatch(message.Method, message.Params)

@@ -49,12 +49,7 @@ func (s *Session) dispatch(method string, params jsonv2.Value) {
 // Handlers run on the connection's reader, in the browser's order, so a command's reply is
 // never seen before the events that came ahead of it. They may Send, but must not wait.
 func On[E any](s *Session, event proto.Event[E], handle func(*E)) (stop func()) {
-	added := &handler{func(params jsonv2.Value) {
-		var payload E
-		if jsonv2.Unmarshal(params, &payload) == nil {
-			handle(&payload)
-		}
-	}}
+	added := &handler{decoding(handle)}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.handlers[event.Method] = append(slices.Clip(s.handlers[event.Method]), added)
@@ -62,6 +57,15 @@ func On[E any](s *Session, event proto.Event[E], handle func(*E)) (stop func()) 
 		s.mu.Lock()
 		defer s.mu.Unlock()
 		s.handlers[event.Method] = slices.DeleteFunc(slices.Clone(s.handlers[event.Method]), func(h *handler) bool { return h == added })
+	}
+}
+
+func decoding[T any](handle func(*T)) func(jsonv2.Value) {
+	return func(data jsonv2.Value) {
+		var payload T
+		if jsonv2.Unmarshal(data, &payload) == nil {
+			handle(&payload)
+		}
 	}
 }
 
@@ -73,6 +77,8 @@ type Pending struct {
 	done    chan struct{}
 	result  jsonv2.Value
 	err     error
+	// heard, if set, gets the result on the connection's reader.
+	heard func(jsonv2.Value)
 }
 
 func (p *Pending) finish(result jsonv2.Value, err error) {
@@ -111,6 +117,12 @@ func Send[P, R any](s *Session, command proto.Command[P, R], params P) *Pending 
 	call := &Pending{session: s, method: command.Method, done: make(chan struct{})}
 	s.conn.send(call, params)
 	return call
+}
+
+// Ask is Send for a result that must keep its place among the events: handle runs as On's handlers do,
+// and not at all if the command fails.
+func Ask[P, R any](s *Session, command proto.Command[P, R], params P, handle func(*R)) {
+	s.conn.send(&Pending{session: s, method: command.Method, done: make(chan struct{}), heard: decoding(handle)}, params)
 }
 
 // Call runs a command and returns its result. When ctx ends first, the error is its cause.

@@ -84,6 +84,24 @@ func TestCommandsReachOnlyTheTabsThatAreShared(t *testing.T) {
 	rig.Contains(t, fmt.Sprint(err), "you took the tab back")
 }
 
+func TestATabThatLoadsWhileItIsBeingTakenIsKnownByItsAddress(t *testing.T) {
+	t.Parallel()
+	p, other := newPerson(t), rig.NewSite(t, map[string]string{"/": "<title>Terms</title>Small print"})
+	site := rig.NewSite(t, map[string]string{"/": `<a target=_blank href="` + other.URL + `">Terms</a>`})
+	b := p.ownBrowser(site.URL, nil)
+	// The other tab is described as it was before its page came, and not until that has loaded.
+	b.worker().does(fmt.Sprintf(`targets = chrome.debugger.getTargets; chrome.debugger.getTargets = async () => {
+		while ((await chrome.tabs.query({status: 'loading'})).length) await new Promise(on => setTimeout(on, 20));
+		return (await targets()).map(one => one.url == %q ? {...one, url: ''} : one);
+	}`, other.URL+"/"))
+	rig.RelayOptions(t, p.home, browser.Options{})
+	p.write("workflows/terms.yaml", "format: 1\nname: terms\nsites: ['"+site.URL+"', '"+other.URL+"']\nsteps:\n"+
+		"- {tool: browser_navigate, args: {url: '"+site.URL+"'}}\n- {tool: browser_click, target: {role: link, name: Terms}}\n"+
+		"- {tool: browser_snapshot, save: seen}\noutputs: {answer: '{{seen}}'}\n")
+	rig.Contains(t, p.run(0, "workflow", "run", "terms", "--extension"), "Small print", other.URL)
+	rig.Contains(t, p.run(1, "workflow", "run", "terms", "--extension", "--blocked-origins", other.URL), "blocked", "!Small print")
+}
+
 func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	missing := newPerson(t)
