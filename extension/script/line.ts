@@ -58,6 +58,8 @@ export class Line {
       const result = await (sessionId ? this.forSession(sessionId, method, params) : this.forBrowser(method, params));
       this.post({ id, sessionId, result: result ?? {} });
     } catch (error) {
+      // The news that the tab is gone comes just after this refusal, and is the better answer.
+      if (sessionId && String(error).includes('Detached while handling command')) return;
       this.post({ id, sessionId, error: refusalOf(error) });
     }
   }

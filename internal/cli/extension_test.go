@@ -102,6 +102,32 @@ func TestATabThatLoadsWhileItIsBeingTakenIsKnownByItsAddress(t *testing.T) {
 	rig.Contains(t, p.run(1, "workflow", "run", "terms", "--extension", "--blocked-origins", other.URL), "blocked", "!Small print")
 }
 
+func TestACommandThatClosesItsTabEndsWithThatNews(t *testing.T) {
+	t.Parallel()
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
+	b := p.ownBrowser(site.URL, nil)
+	// As the browser does, but slowly: it refuses the command, and then says that the tab has closed.
+	b.worker().does(`send = chrome.debugger.sendCommand; chrome.debugger.sendCommand = (tab, method, params) => {
+		if (!JSON.stringify(params ?? {}).includes('farewell')) return send(tab, method, params);
+		setTimeout(() => chrome.tabs.remove(tab.tabId), 200);
+		return Promise.reject(new Error('Detached while handling command.'));
+	}`)
+	tabs, err := rig.Browser(t, rig.RelayOptions(t, p.home, browser.Options{})).NewContext(t.Context(), browser.ContextOptions{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	tab, err := tabs.Current(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, _, err := tab.Evaluate(t.Context(), `() => 'farewell'`, nil); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := tabs.Tabs(); len(left) > 0 {
+		t.Error("the tab is still listed")
+	}
+}
+
 func TestThePanelSaysWhatIsWrong(t *testing.T) {
 	t.Parallel()
 	missing := newPerson(t)

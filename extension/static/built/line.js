@@ -35,6 +35,8 @@ export class Line {
             this.post({ id, sessionId, result: result ?? {} });
         }
         catch (error) {
+            if (sessionId && String(error).includes('Detached while handling command'))
+                return;
             this.post({ id, sessionId, error: refusalOf(error) });
         }
     }
