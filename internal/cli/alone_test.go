@@ -25,11 +25,11 @@ import (
 var realModel = flag.String("onnx", "", "`folder` of a small Llama, such as SmolLM2 360M, to export and run in the browser")
 
 // alone is a browser with the extension and no program.
-func (p *person) alone(page string) *ownBrowser {
+func (p *person) alone(page string, flags ...string) *ownBrowser {
 	if err := rig.Alone(p.home); err != nil {
 		p.Fatal(err)
 	}
-	return p.startBrowser(page)
+	return p.startBrowser(page, flags...)
 }
 
 func (s surface) prefers(members string) { s.does(`chrome.storage.local.set({` + members + `})`) }
@@ -128,7 +128,7 @@ func TestAModelInTheBrowser(t *testing.T) {
 	t.Parallel()
 	p, site, files := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook}), rig.TinyRepository(`"d`)
 	var fault atomic.Value
-	b := p.alone(site.URL)
+	b := p.alone(site.URL, "--enable-unsafe-webgpu")
 	settings := b.fetches(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if now := fault.Load(); !strings.HasSuffix(r.URL.Path, rig.Weights) || r.Header.Get("Range") != "" || now == "" {
 			files.ServeHTTP(w, r)

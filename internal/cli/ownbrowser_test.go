@@ -43,9 +43,9 @@ func (p *person) ownBrowser(page string, spoil func()) *ownBrowser {
 }
 
 // startBrowser starts one with the extension that is in the home.
-func (p *person) startBrowser(page string) *ownBrowser {
+func (p *person) startBrowser(page string, flags ...string) *ownBrowser {
 	data := filepath.Join(p.home, "browser")
-	cmd := rig.OwnBrowser(rig.BrowserOptions(p).ExecutablePath, p.home, "--remote-debugging-port=0", "--enable-unsafe-webgpu", page)
+	cmd := rig.OwnBrowser(rig.BrowserOptions(p).ExecutablePath, p.home, append(flags, "--remote-debugging-port=0", page)...)
 	cmd.Env = p.env
 	process, err := child.Start(cmd, "")
 	if err != nil {
