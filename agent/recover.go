@@ -3,6 +3,7 @@ package agent
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,19 +12,24 @@ import (
 	"errand/tool"
 )
 
+// maxRereads is how many times over a reply's length may be spent on JSON that turns out to be broken.
+const maxRereads = 8
+
 var (
-	reasoning = regexp.MustCompile(`(?s)<think>.*?(</think>|$)`)
+	// landmark is the start of reasoning, of an object, or of a call written as code.
+	landmark = regexp.MustCompile(`<think>|\{|(\w+)\(`)
 	// opening is what comes before a call's arguments: name( or name {
 	opening = regexp.MustCompile("(\\w+)[`*]*\\s*\\(?\\s*$")
 	keyword = regexp.MustCompile(`^\s*,?\s*(\w+)\s*[=:]\s*("(?:[^"\\]|\\.)*"|'[^']*'|[\w.-]+)`)
-	written = regexp.MustCompile(`(\w+)\(`)
+	// cutKeyword is an argument within whose text the reply ends.
+	cutKeyword = regexp.MustCompile(`^\s*,?\s*\w+\s*[=:]\s*(?:"(?:[^"\\]|\\.)*\\?|'[^']*)$`)
 )
 
 // recoverCalls finds the calls in a reply's text: the constrained form, the JSON that models
 // put in tags or code fences, and calls written as code. A call to an unknown tool is found
-// only where its form leaves no doubt that it is one.
+// only where its form leaves no doubt that it is one. What stands inside a call's texts is never
+// a call or reasoning, also in a reply that breaks off there: it may have been copied from a page.
 func recoverCalls(text string, verbs []*tool.Tool) (thought string, calls []model.Call) {
-	text = reasoning.ReplaceAllString(text, "")
 	known := func(name string) bool {
 		return slices.ContainsFunc(verbs, func(t *tool.Tool) bool { return t.Name == name })
 	}
@@ -32,42 +38,80 @@ func recoverCalls(text string, verbs []*tool.Tool) (thought string, calls []mode
 			calls = append(calls, call)
 		}
 	}
-	for text != "" {
-		at := strings.IndexByte(text, '{')
-		if at < 0 {
-			at = len(text)
+	lead := "" // the name( that the last landmark was, if it began no call
+	for patience := maxRereads * len(text); patience >= 0; {
+		at := landmark.FindStringSubmatchIndex(text)
+		if at == nil {
+			break
 		}
-		for _, match := range written.FindAllStringSubmatchIndex(text[:at], -1) {
-			if args, ok := keywordArguments(text[match[1]:]); ok && known(text[match[2]:match[3]]) {
-				add(text[match[2]:match[3]], args)
+		before, mark, rest := lead+text[:at[0]], text[at[0]:at[1]], text[at[1]:]
+		switch lead = ""; mark {
+		case "<think>":
+			_, rest, _ = strings.Cut(rest, "</think>")
+		case "{":
+			object, size, ok := readObject(text[at[0]:])
+			if !ok {
+				patience -= size
+				break
+			}
+			rest = text[at[0]+size:]
+			if name := opening.FindStringSubmatch(before); name != nil && known(name[1]) && object != nil && object["tool"] == nil && object["name"] == nil {
+				add(name[1], object)
+			} else if said, name, args := callIn(object, known); name != "" {
+				thought = cmp.Or(thought, said)
+				add(name, args)
+			}
+		default:
+			if name := text[at[2]:at[3]]; known(name) {
+				args, after := keywordArguments(rest)
+				if args != nil {
+					add(name, args)
+				} else if after == rest {
+					lead = mark
+				}
+				rest = after
 			}
 		}
-		decoder := json.NewDecoder(strings.NewReader(text[at:]))
-		decoder.UseNumber()
-		var object map[string]any
-		if decoder.Decode(&object) != nil {
-			text = text[min(at+1, len(text)):]
-			continue
-		}
-		if before := opening.FindStringSubmatch(text[:at]); before != nil && known(before[1]) && object["tool"] == nil && object["name"] == nil {
-			add(before[1], object)
-		} else if said, name, args := callIn(object, known); name != "" {
-			thought = cmp.Or(thought, said)
-			add(name, args)
-		}
-		text = text[at+int(decoder.InputOffset()):]
+		text = rest
 	}
 	return thought, calls
+}
+
+// readObject returns the object that a text begins with, and how much of the text it read. An object
+// that breaks off takes all the rest, and counts only if it lacks just the brace after a whole call.
+func readObject(text string) (object map[string]any, size int, ok bool) {
+	decoder := json.NewDecoder(strings.NewReader(text))
+	decoder.UseNumber()
+	err := decoder.Decode(&object)
+	if fault, broken := errors.AsType[*json.SyntaxError](err); broken {
+		return nil, int(fault.Offset), false
+	} else if err == nil {
+		return object, int(decoder.InputOffset()), true
+	}
+	if closed := text + "}"; json.Valid([]byte(closed)) {
+		if object, _, _ = readObject(closed); wrapped(object) == nil {
+			object = nil
+		}
+	}
+	return object, len(text), true
+}
+
+// wrapped is the call that an object holds under a key, or nil.
+func wrapped(object map[string]any) map[string]any {
+	for _, key := range []string{"action", "function", "tool_call"} {
+		if inner, ok := object[key].(map[string]any); ok {
+			return inner
+		}
+	}
+	return nil
 }
 
 func callIn(object map[string]any, known func(string) bool) (thought, name string, args any) {
 	thought, _ = object["thought"].(string)
 	delete(object, "thought")
-	for _, key := range []string{"action", "function", "tool_call"} {
-		if inner, ok := object[key].(map[string]any); ok {
-			_, name, args = callIn(inner, known)
-			return thought, name, args
-		}
+	if inner := wrapped(object); inner != nil {
+		_, name, args = callIn(inner, known)
+		return thought, name, args
 	}
 	for _, key := range []string{"tool", "name", "function", "action"} {
 		name, ok := object[key].(string)
@@ -87,15 +131,20 @@ func callIn(object map[string]any, known func(string) bool) (thought, name strin
 	return "", "", nil
 }
 
-// keywordArguments reads `a="x", b=3)`.
-func keywordArguments(text string) (map[string]any, bool) {
-	args := map[string]any{}
+// keywordArguments reads `a="x", b=3)`. args is nil unless the call is whole; rest follows what was read.
+func keywordArguments(text string) (args map[string]any, rest string) {
+	args = map[string]any{}
 	for match := keyword.FindStringSubmatch(text); match != nil; match = keyword.FindStringSubmatch(text) {
 		value := strings.Trim(match[2], "'") // the registry's repair gives it its type
-		if strings.HasPrefix(match[2], `"`) && json.Unmarshal([]byte(match[2]), &value) != nil {
-			return nil, false
+		if text = text[len(match[0]):]; strings.HasPrefix(match[2], `"`) && json.Unmarshal([]byte(match[2]), &value) != nil {
+			return nil, text
 		}
-		args[match[1]], text = value, text[len(match[0]):]
+		args[match[1]] = value
 	}
-	return args, strings.HasPrefix(strings.TrimSpace(text), ")")
+	if strings.HasPrefix(strings.TrimSpace(text), ")") {
+		return args, text
+	} else if cutKeyword.MatchString(text) {
+		return nil, ""
+	}
+	return nil, text
 }
