@@ -4,8 +4,10 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"net"
 	"net/url"
+	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -28,8 +30,9 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 	if !ok && value != nil {
 		return nil, errors.New("they must be a JSON object")
 	}
-	object := map[string]any{}
-	for key, value := range given {
+	object, keys := map[string]any{}, map[string]string{}
+	for _, key := range slices.Sorted(maps.Keys(given)) {
+		value := given[key]
 		i := slices.IndexFunc(a.fields, func(f field) bool { return f.answersTo(key) })
 		if value == nil && (i < 0 || a.fields[i].null == "") {
 			continue
@@ -42,10 +45,13 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 		if key != f.name && given[f.name] != nil {
 			continue // the proper name wins over an alias
 		}
-		var err error
-		if object[f.name], err = f.repair(value, a.schema.Properties[f.name]); err != nil {
+		value, err := f.repair(value, a.schema.Properties[f.name])
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
+		} else if other, twice := keys[f.name]; twice && !reflect.DeepEqual(object[f.name], value) {
+			return nil, fmt.Errorf("%s is given twice, as %s and as %s", f.name, other, key)
 		}
+		object[f.name], keys[f.name] = value, key
 	}
 	for _, name := range a.schema.Required {
 		if object[name] == nil {
@@ -76,13 +82,17 @@ func (f field) repair(value any, schema *jsonschema.Schema) (any, error) {
 }
 
 func coerce(value any, schema *jsonschema.Schema) any {
-	text, isText := value.(string)
+	if schema == nil { // the items of a list that may hold anything
+		return value
+	}
+	text, _ := value.(string)
+	var decoded any
+	_ = json.Unmarshal([]byte(text), &decoded) // it stays nil for a text that is not JSON
 	switch schema.Type {
 	case "string":
 		return coerceText(value, schema.Enum)
 	case "integer", "number":
-		var number float64
-		if isText && json.Unmarshal([]byte(text), &number) == nil {
+		if number, ok := decoded.(float64); ok {
 			return number
 		}
 	case "boolean":
@@ -90,14 +100,15 @@ func coerce(value any, schema *jsonschema.Schema) any {
 			return truth
 		}
 	case "object":
-		var object map[string]any
-		if isText && json.Unmarshal([]byte(text), &object) == nil {
+		if object, ok := decoded.(map[string]any); ok {
 			return object
 		}
 	case "array":
 		items, ok := value.([]any)
-		if !ok && json.Unmarshal([]byte(text), &items) != nil {
-			items = []any{value}
+		if !ok {
+			if items, ok = decoded.([]any); !ok {
+				items = []any{value}
+			}
 		}
 		for i := range items {
 			items[i] = coerce(items[i], schema.Items)
