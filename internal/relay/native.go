@@ -5,6 +5,8 @@ package relay
 import (
 	"encoding/binary"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"sync"
 	"unicode/utf8"
@@ -16,6 +18,8 @@ const (
 	// maxMessage is the most that a browser takes at once, in bytes. A part may grow sixfold as a JSON string.
 	maxMessage = 1 << 20
 	partSize   = maxMessage / 8
+	// maxIncoming is the most that a browser sends at once.
+	maxIncoming = 64 << 20
 )
 
 // Message is one of native messaging. extension/script/shapes.ts says which kind has which fields.
@@ -39,9 +43,13 @@ func (w *wire) read() (m Message, err error) {
 	var size uint32
 	if err := binary.Read(w.in, binary.NativeEndian, &size); err != nil {
 		return m, err
+	} else if size > maxIncoming {
+		return m, fmt.Errorf("a message from the extension has at most %d MB, and this one claims %d", maxIncoming>>20, size>>20)
 	}
-	data, err := io.ReadAll(io.LimitReader(w.in, int64(size)))
-	if err == nil {
+	data := make([]byte, size)
+	if _, err = io.ReadFull(w.in, data); errors.Is(err, io.EOF) {
+		err = io.ErrUnexpectedEOF // only between messages is it the browser's goodbye
+	} else if err == nil {
 		err = json.Unmarshal(data, &m)
 	}
 	return m, err
