@@ -12,21 +12,31 @@ WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
 WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
 
-.PHONY: build extension demo test lint scripts
+PREFIX ?= $(HOME)/.local
+RUNTIME := extension/dist/runtime
+
+.PHONY: build extension install dist demo test lint scripts race faults fuzz
 
 # After `make extension`, the program carries the runtime for models in the browser.
 build:
-	go build -ldflags='-s -w' $(if $(wildcard extension/runtime),-tags modelruntime) -o bin/errand ./cmd/errand
+	go build -ldflags='-s -w' $(if $(wildcard extension/runtime.zip),-tags modelruntime) -o bin/errand ./cmd/errand
 
 extension: scripts
-	rm -rf extension/dist extension/runtime
-	mkdir extension/runtime
-	cp node_modules/@huggingface/transformers/dist/transformers.min.js node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.* extension/runtime
-	cat extension/NOTICE.txt node_modules/@huggingface/transformers/LICENSE node_modules/@huggingface/jinja/LICENSE > extension/runtime/NOTICE.txt
+	rm -rf extension/dist
 	cp -R extension/static extension/dist
-	cp -R extension/runtime extension/dist
+	mkdir $(RUNTIME)
+	cp node_modules/@huggingface/transformers/dist/transformers.min.js node_modules/onnxruntime-web/dist/ort-wasm-simd-threaded.asyncify.* $(RUNTIME)
+	cat extension/NOTICE.txt node_modules/@huggingface/transformers/LICENSE node_modules/@huggingface/jinja/LICENSE > $(RUNTIME)/NOTICE.txt
+	go run ./packaging/zip $(RUNTIME) > extension/runtime.zip
 	$(WASM) -o extension/dist/agent/errand.wasm ./cmd/errand-wasm
 	cp "$$(go env GOROOT)/lib/wasm/wasm_exec.js" extension/dist/agent
+
+install: build
+	packaging/install.sh bin/errand bin/errand '$(DESTDIR)$(PREFIX)'
+	@case ":$$PATH:" in *':$(PREFIX)/bin:'*) ;; *) echo 'Add $(PREFIX)/bin to your PATH.' ;; esac
+
+dist: extension build
+	packaging/dist.sh $(PLATFORMS)
 
 # Without a model, the demo replays a bundled workflow.
 demo: build

@@ -3,7 +3,7 @@ import { defineConfig } from 'eslint/config';
 import ts from 'typescript-eslint';
 
 export default defineConfig(
-  { ignores: ['**/built/', '.tools/', 'extension/dist/', 'extension/runtime/'] },
+  { ignores: ['**/built/', '.tools/', 'extension/dist/'] },
   js.configs.recommended,
   {
     files: ['**/*.ts'],

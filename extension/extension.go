@@ -2,10 +2,12 @@
 package extension
 
 import (
+	"archive/zip"
 	"embed"
-	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 )
 
 //go:embed all:static
@@ -17,10 +19,17 @@ func Files() fs.FS {
 	return files
 }
 
-// runtime holds the folder of that name, with what runs a model in the browser. It is empty without the build tag.
-var runtime embed.FS
+// runtime is an archive of what runs a model in the browser. It is empty without the build tag.
+var runtime string
 
 // Unpack writes the extension into a folder that has none of its files.
 func Unpack(folder string) error {
-	return errors.Join(os.CopyFS(folder, Files()), os.CopyFS(folder, runtime))
+	if err := os.CopyFS(folder, Files()); err != nil || runtime == "" {
+		return err
+	}
+	archive, err := zip.NewReader(strings.NewReader(runtime), int64(len(runtime)))
+	if err != nil {
+		return err
+	}
+	return os.CopyFS(filepath.Join(folder, "runtime"), archive)
 }

@@ -2,9 +2,9 @@
 
 package extension
 
-import "embed"
+import _ "embed"
 
-//go:embed runtime
-var bundled embed.FS
+//go:embed runtime.zip
+var bundled string
 
 func init() { runtime = bundled }

@@ -36,7 +36,6 @@ func (a *app) approvalsCommand() *cobra.Command {
 	list.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	allow := &cobra.Command{
 		Use: "allow ID [ANSWER]", Short: "Say yes to a question, or answer it with a text or a code", Args: cobra.MinimumNArgs(1),
-		Example: "  errand approvals allow 7 --always\n  errand approvals allow 8 482913",
 		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 			choice := guard.Once
 			if always {

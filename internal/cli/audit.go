@@ -109,7 +109,6 @@ func (a *app) pruneCommand() *cobra.Command {
 	var all bool
 	cmd := &cobra.Command{
 		Use: "prune", Short: "Remove old runs with their pictures, and give the space back", Args: cobra.NoArgs,
-		Example: "  errand runs prune --keep-days 30",
 		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
 			bounds, err := keep.resolve()
 			if err != nil {

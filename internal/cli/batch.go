@@ -43,8 +43,7 @@ func (a *app) batchCommand() *cobra.Command {
 	var batch jobs.Batch
 	var pairs []string
 	run := &cobra.Command{
-		Use: "run WORKFLOW FILE", Short: "Run a workflow for each address or row of a file", Args: cobra.ExactArgs(2),
-		Example: "  errand batch run read-price urls.txt -o prices.xlsx --per-site 4 --rate 60",
+		Use: "run WORKFLOW FILE", Short: "Run a workflow for each address or row of a file", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completeWorkflows,
 	}
 	run.RunE = command(func(ctx context.Context, args []string) error {
 		given, err := assignments("set", pairs)

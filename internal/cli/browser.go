@@ -28,7 +28,6 @@ func (a *app) browserCommand() *cobra.Command {
 		Use: "browser [VERB [VALUE…] [NAME=VALUE…]]", Short: "Use any tool from the shell, on a session that lasts between commands",
 		Long: "Use any tool from the shell, on a session that lasts between commands. The service is started if need be.\n" +
 			"Without a verb, it lists them. Values go to the tool's arguments in order, or by name.",
-		Example: "  errand browser navigate example.com\n  errand browser type e5 'desk lamp' submit=true\n  errand browser --session work click e12\n  errand browser close",
 		RunE: command(func(ctx context.Context, args []string) error {
 			tools := shellTools()
 			if len(args) == 0 {

@@ -20,7 +20,6 @@ func (a *app) testCommand() *cobra.Command {
 	var url, junit string
 	cmd := &cobra.Command{
 		Use: "test FILE…", Short: "Run test cases that are written as plain steps and expectations", Args: cobra.MinimumNArgs(1),
-		Example: "  errand test checkout.md --url staging.example.com --allow send --junit report.xml",
 		RunE: command(func(ctx context.Context, paths []string) error {
 			var cases []prose.Case
 			for _, path := range paths {

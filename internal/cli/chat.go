@@ -17,10 +17,9 @@ func (a *app) chatCommand() *cobra.Command {
 	var f flags
 	var url string
 	cmd := &cobra.Command{
-		Use:     "chat",
-		Short:   "Give one task after another to the same browser and conversation",
-		Example: "  errand chat --url mail.example.com --profile work",
-		Args:    cobra.NoArgs,
+		Use:   "chat",
+		Short: "Give one task after another to the same browser and conversation",
+		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return a.withSession(cmd.Context(), &f, "chat", func(session *engine.Session) error {
 				a.say(chatHelp)

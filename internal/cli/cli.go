@@ -53,23 +53,8 @@ type app struct {
 // Main runs a command line and returns its exit code.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	a := &app{home: engine.DefaultHome(), stdout: stdout, terminal: newTerminal(stdin, stderr)}
-	root := &cobra.Command{
-		Use:           "errand",
-		Short:         "errand does chores in a web browser, with a model on this machine",
-		SilenceErrors: true,
-		SilenceUsage:  true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
-			err := applySettings(cmd, a.home)
-			a.started = err == nil
-			return err
-		},
-	}
-	root.AddCommand(a.runCommand(), a.chatCommand(), a.extractCommand(), a.compareCommand(), a.mcpCommand(), a.loginCommand(), a.runsCommand(), a.approvalsCommand(), a.secretCommand(),
-		a.workflowCommand(), a.memoryCommand(), a.testCommand(), a.setupCommand(), a.modelCommand(), a.doctorCommand(), a.demoCommand(),
-		a.serveCommand(), a.workerCommand(), a.serviceCommand(), a.scheduleCommand(), a.watchCommand(), a.batchCommand(), a.browserCommand(), a.extensionCommand(stdin))
-	root.PersistentFlags().StringVar(&a.database, "database", "", "`address` of a PostgreSQL database to share with other machines (default SQLite in errand's home)")
+	root := a.rootCommand(stdin)
 	root.SetArgs(args)
-	root.SetOut(stdout)
 	root.SetErr(stderr)
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

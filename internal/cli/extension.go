@@ -48,7 +48,7 @@ func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {
 	host := &cobra.Command{
 		Use: "host", Short: "Serve the extension; the browser runs this", Args: cobra.NoArgs, Hidden: true,
 		// A mistake in the settings is for the extension to show, so they are read once it is there.
-		PersistentPreRun: func(*cobra.Command, []string) { a.started = true },
+		PersistentPreRun: a.withoutSettings,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			host, err := relay.Greet(stdin, a.stdout)
 			if err != nil {

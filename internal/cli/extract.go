@@ -63,7 +63,6 @@ func (a *app) extractCommand() *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use: "extract URL", Short: "Collect a page's table or list, across all its pages, with no model", Args: cobra.ExactArgs(1),
-		Example: "  errand extract example.com/prices -o prices.xlsx\n  errand extract example.com/stock --compare mine.csv --key SKU",
 		RunE: command(func(ctx context.Context, words []string) error {
 			if err := c.check(output); err != nil {
 				return err
@@ -115,7 +114,6 @@ func (a *app) compareCommand() *cobra.Command {
 	var output string
 	cmd := &cobra.Command{
 		Use: "compare COLLECTED YOURS", Short: "List the rows that are added, missing or changed between two tables", Args: cobra.ExactArgs(2),
-		Example: "  errand compare today.csv 库存.csv --encoding gbk --key 编号",
 		RunE: command(func(_ context.Context, paths []string) error {
 			if err := c.check(output); err != nil {
 				return err

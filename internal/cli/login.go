@@ -14,10 +14,9 @@ import (
 func (a *app) loginCommand() *cobra.Command {
 	var f flags
 	cmd := &cobra.Command{
-		Use:     "login URL",
-		Short:   "Sign in to a site by hand, in an ordinary window, and keep the session for later runs",
-		Example: "  errand login mail.example.com --profile work",
-		Args:    cobra.ExactArgs(1),
+		Use:   "login URL",
+		Short: "Sign in to a site by hand, in an ordinary window, and keep the session for later runs",
+		Args:  cobra.ExactArgs(1),
 		RunE: command(func(ctx context.Context, args []string) error {
 			url := tool.CompleteURL(args[0])
 			if !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {

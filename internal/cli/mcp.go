@@ -20,10 +20,9 @@ func (a *app) mcpCommand() *cobra.Command {
 	var host string
 	var port int
 	cmd := &cobra.Command{
-		Use:     "mcp",
-		Short:   "Serve the browser tools to an MCP client, over standard input and output or over HTTP",
-		Example: "  errand mcp --isolated\n  errand mcp --port 8931 --caps network,storage",
-		Args:    cobra.NoArgs,
+		Use:   "mcp",
+		Short: "Serve the browser tools to an MCP client, over standard input and output or over HTTP",
+		Args:  cobra.NoArgs,
 		RunE: command(func(ctx context.Context, _ []string) error {
 			if err := mcp.CheckFamilies(options.Families); err != nil {
 				return usageError{err}

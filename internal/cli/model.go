@@ -23,10 +23,9 @@ import (
 func (a *app) modelCommand() *cobra.Command {
 	var f flags
 	pull := &cobra.Command{
-		Use:     "pull NAME|hf:OWNER/REPO[:QUANTIZATION]|FILE|FOLDER",
-		Short:   "Get a model from Ollama's library, from Hugging Face or from the disk",
-		Example: "  errand model pull qwen3:1.7b\n  errand model pull hf:Qwen/Qwen3-4B-GGUF:Q8_0\n  errand model pull ./model.gguf",
-		Args:    cobra.ExactArgs(1),
+		Use:   "pull NAME|hf:OWNER/REPO[:QUANTIZATION]|FILE|FOLDER",
+		Short: "Get a model from Ollama's library, from Hugging Face or from the disk",
+		Args:  cobra.ExactArgs(1),
 		RunE: command(func(ctx context.Context, args []string) error {
 			return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
 				name, err := a.puller(server).Pull(ctx, args[0])
@@ -45,7 +44,6 @@ func (a *app) modelCommand() *cobra.Command {
 	}
 	use := &cobra.Command{
 		Use: "use NAME", Short: "Make a model the default", Args: cobra.ExactArgs(1),
-		Example: "  errand model use qwen3:1.7b\n  errand model use openai:my-model --model-url http://127.0.0.1:8080/v1",
 	}
 	use.RunE = command(func(ctx context.Context, args []string) error {
 		return a.useModel(ctx, &f, args[0], use.Flags().Changed("model-url"))

@@ -40,8 +40,7 @@ func (a *app) replayCommand() *cobra.Command {
 	var asJSON, dry, detach bool
 	var cmd *cobra.Command
 	cmd = &cobra.Command{
-		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1),
-		Example: "  errand workflow run add-contact --set name='Li Na'\n  errand workflow run add-contact --set-from people.xlsx --dry-run",
+		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: command(func(ctx context.Context, args []string) error {
 			given, err := assignments("set", pairs)
 			if err = errors.Join(err, reading.check("")); err != nil {

@@ -23,9 +23,8 @@ func (a *app) runCommand() *cobra.Command {
 	var asJSON, detach bool
 	var cmd *cobra.Command
 	cmd = &cobra.Command{
-		Use:     `run "TASK"`,
-		Short:   "Do a task in the browser",
-		Example: `  errand run "What does the Pro plan cost?" --url example.com`,
+		Use:   `run "TASK"`,
+		Short: "Do a task in the browser",
 		RunE: command(func(ctx context.Context, args []string) error {
 			task := strings.TrimSpace(strings.Join(args, " "))
 			if task == "" {

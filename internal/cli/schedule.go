@@ -86,7 +86,6 @@ func (a *app) scheduleCommand() *cobra.Command {
 	var asJSON, detach bool
 	add := &cobra.Command{
 		Use: `add WORKFLOW|"TASK"`, Short: "Schedule a workflow, or a task in plain words",
-		Example: "  errand schedule add export-orders --daily 08:00 --zone Asia/Shanghai\n  errand schedule add \"Is the 10:15 on time?\" --url rail.example.com --in 2h",
 		RunE: command(func(ctx context.Context, args []string) error {
 			p.Job.Task = strings.Join(args, " ")
 			return a.addSchedule(ctx, &p)
@@ -171,8 +170,6 @@ func (a *app) watchCommand() *cobra.Command {
 	var table, screenshot bool
 	cmd := &cobra.Command{
 		Use: "watch URL", Short: "Tell me when a page changes; it looks every hour unless told otherwise", Args: cobra.ExactArgs(1),
-		Example: "  errand watch example.com/news --every 30m\n  errand watch shop.example.com/lamp --target .price --when 'value < 80'\n" +
-			"  errand watch example.com/orders --table --first sign-in --daily 08:00 --webhook https://hooks.example.com/abc",
 		RunE: command(func(ctx context.Context, args []string) error {
 			spec.URL, spec.Kind, p.Job.Watch = args[0], watch.Text, &spec
 			if table {

@@ -23,7 +23,6 @@ func (a *app) secretCommand() *cobra.Command {
 	var file string
 	set := &cobra.Command{
 		Use: "set NAME", Short: "Keep a secret in the system's keyring; its value is asked for, or read from standard input",
-		Example: "  errand secret set MAIL_PASSWORD --site mail.example.com\n  errand secret set MAIL_TOTP --site mail.example.com",
 		Args: func(_ *cobra.Command, args []string) error { // cobra's own message might repeat a value
 			if len(args) != 1 || strings.Contains(args[0], "=") {
 				return errors.New("give the name alone: a value on the command line would stay in the shell's history")

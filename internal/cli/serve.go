@@ -81,7 +81,6 @@ func (a *app) serveCommand() *cobra.Command {
 	var listen string
 	cmd := &cobra.Command{
 		Use: "serve", Short: "Run the service: the queue, schedules and watches, the HTTP API and the console", Args: cobra.NoArgs,
-		Example: "  errand serve --headless\n  errand serve --listen 0.0.0.0:7327 --allowed-hosts nas.lan --database postgres://errand@db/errand",
 		RunE: command(func(ctx context.Context, _ []string) error {
 			release, err := service.Claim(ctx, a.home)
 			if err != nil {
@@ -164,7 +163,6 @@ func (a *app) workerCommand() *cobra.Command {
 	var f working
 	cmd := &cobra.Command{
 		Use: "worker", Short: "Do runs from the queue, on this machine or with --database on any", Args: cobra.NoArgs,
-		Example: "  errand worker --database postgres://errand@db/errand --contexts 8",
 		RunE: command(func(ctx context.Context, _ []string) error {
 			return a.withWorker(ctx, &f, jobs.AllRuns, func(w *jobs.Worker) error { return w.Run(ctx, func() { w.Log("Working.") }) })
 		}),

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -14,12 +15,13 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
+	"errand/internal/outfile"
 	"errand/internal/pilot"
 )
 
 // oneOff are the flags that belong to one command line, and are no settings.
 var oneOff = []string{
-	"help", "json", "url", "yes", "no-model", "limit", "full", "ocr",
+	"help", "version", "no-descriptions", "json", "url", "yes", "no-model", "limit", "full", "ocr",
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 	"site", "for-run", "always",
@@ -52,28 +54,53 @@ func readSettings(home string) (*yaml.Node, error) {
 	return &document, nil
 }
 
-// applySettings gives each flag that was not used its value from ERRAND_NAME, or else from the file.
-func applySettings(cmd *cobra.Command, home string) error {
+// settingsFile is the keys and values of config.yaml.
+type settingsFile struct {
+	path   string
+	values map[string]*yaml.Node
+}
+
+func settingsInFile(cmd *cobra.Command, home string) (settingsFile, error) {
+	file := settingsFile{settingsPath(home), map[string]*yaml.Node{}}
 	document, err := readSettings(home)
+	if err != nil {
+		return file, err
+	}
+	known := settingsOf(cmd.Root())
+	for pair := range slices.Chunk(document.Content[0].Content, 2) {
+		key := pair[0]
+		if known[key.Value] == nil {
+			return file, fmt.Errorf("%s:%d: there is no setting %q in this version: correct its name, or run `errand config unset %[3]s`", file.path, key.Line, key.Value)
+		} else if file.values[key.Value] != nil {
+			return file, fmt.Errorf("%s:%d: %s is set twice", file.path, key.Line, key.Value)
+		}
+		file.values[key.Value] = pair[1]
+	}
+	return file, nil
+}
+
+// lookUp returns a setting's value from ERRAND_NAME or else from the file, and says which. Both are empty if it has none.
+func (f settingsFile) lookUp(name string) (value, source string) {
+	if value := os.Getenv(variableOf(name)); value != "" {
+		return value, variableOf(name)
+	} else if node := f.values[name]; node != nil {
+		return settingText(node), fmt.Sprintf("%s:%d", f.path, node.Line)
+	}
+	return "", ""
+}
+
+// applySettings gives each flag that was not used its setting.
+func applySettings(cmd *cobra.Command, home string) error {
+	file, err := settingsInFile(cmd, home)
 	if err != nil {
 		return err
 	}
-	inFile := map[string]*yaml.Node{}
-	for pair := range slices.Chunk(document.Content[0].Content, 2) {
-		key := pair[0]
-		if !isSetting(cmd.Root(), key.Value) {
-			return fmt.Errorf("%s:%d: there is no setting %q; settings are named as their flags are", settingsPath(home), key.Line, key.Value)
-		} else if inFile[key.Value] != nil {
-			return fmt.Errorf("%s:%d: %s is set twice", settingsPath(home), key.Line, key.Value)
-		}
-		inFile[key.Value] = pair[1]
-	}
 	// An address and a key in the file belong to the file's model, and must not go with another.
-	if saved, given := inFile["model"], givenValue(cmd, "model"); saved != nil && given != "" {
+	if saved, given := file.values["model"], givenValue(cmd, "model"); saved != nil && given != "" {
 		savedKind, _ := pilot.SplitModel(saved.Value)
 		if givenKind, _ := pilot.SplitModel(given); givenKind != savedKind {
-			delete(inFile, "model-url")
-			delete(inFile, "model-key")
+			delete(file.values, "model-url")
+			delete(file.values, "model-key")
 		}
 	}
 	var failures []error
@@ -81,15 +108,23 @@ func applySettings(cmd *cobra.Command, home string) error {
 		if flag.Changed || slices.Contains(oneOff, flag.Name) {
 			return
 		}
-		value, source := os.Getenv(variableOf(flag.Name)), variableOf(flag.Name)
-		if node := inFile[flag.Name]; value == "" && node != nil {
-			value, source = settingText(node), fmt.Sprintf("%s:%d", settingsPath(home), node.Line)
-		}
-		if value != "" && flag.Value.Set(value) != nil {
-			failures = append(failures, fmt.Errorf("%s: %q is not a %s, which %s takes", source, value, flag.Value.Type(), flag.Name))
+		if value, source := file.lookUp(flag.Name); value != "" {
+			if err := setFlag(flag, value); err != nil {
+				failures = append(failures, fmt.Errorf("%s: %w", source, err))
+			}
 		}
 	})
 	return errors.Join(failures...)
+}
+
+func setFlag(flag *pflag.Flag, value string) error {
+	if truth := false; flag.Value.Type() == "bool" && yaml.Unmarshal([]byte(value), &truth) == nil { // also yes, no, on and off
+		value = strconv.FormatBool(truth)
+	}
+	if flag.Value.Set(value) != nil {
+		return fmt.Errorf("%q is not a %s, which %s takes", value, flag.Value.Type(), flag.Name)
+	}
+	return nil
 }
 
 func variableOf(flag string) string {
@@ -115,9 +150,17 @@ func settingText(node *yaml.Node) string {
 	return node.Value + strings.Join(items, ",")
 }
 
-func isSetting(cmd *cobra.Command, name string) bool {
-	return cmd.Flag(name) != nil && !slices.Contains(oneOff, name) ||
-		slices.ContainsFunc(cmd.Commands(), func(sub *cobra.Command) bool { return isSetting(sub, name) })
+// settingsOf returns the flags that are settings, each from the command that says most about it.
+func settingsOf(root *cobra.Command) map[string]*pflag.Flag {
+	settings := map[string]*pflag.Flag{}
+	for cmd := range allCommands(root) {
+		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+			if other := settings[flag.Name]; !slices.Contains(oneOff, flag.Name) && (other == nil || len(flag.Usage) > len(other.Usage)) {
+				settings[flag.Name] = flag
+			}
+		})
+	}
+	return settings
 }
 
 // saveSettings changes keys in the file, and keeps the rest with its comments. An empty value removes its key.
@@ -143,11 +186,7 @@ func saveSettings(home string, changes ...[2]string) error {
 	if err != nil {
 		return err
 	}
-	path := settingsPath(home)
-	if err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(path+".new", data, 0o600)); err != nil {
-		return err
-	}
-	return os.Rename(path+".new", path)
+	return outfile.Write(settingsPath(home), data)
 }
 
 func hasSetting(document *yaml.Node, name string) bool {

@@ -24,7 +24,6 @@ func (a *app) sourceCommand() *cobra.Command {
 	var key string
 	add := &cobra.Command{
 		Use: "add NAME ADDRESS|FOLDER --key KEY", Short: "Take the workflows that someone publishes", Args: cobra.ExactArgs(2),
-		Example: "  errand workflow source add team https://example.com/errands --key team.pub",
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			if key == "" {
 				return usageError{errors.New("give the publisher's public key with --key: it is what tells their workflows from anyone else's")}
@@ -88,7 +87,6 @@ func (a *app) publishCommand() *cobra.Command {
 	var keyFile string
 	cmd := &cobra.Command{
 		Use: "publish FOLDER [NAME|FILE…]", Short: "Copy workflows into a folder, and sign all that are in it", Args: cobra.MinimumNArgs(1),
-		Example: "  errand workflow publish /srv/www/errands add-contact",
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			var added []*workflow.Workflow
 			for _, ref := range args[1:] {

@@ -48,7 +48,6 @@ func (a *app) saveCommand() *cobra.Command {
 	var t teaching
 	cmd := &cobra.Command{
 		Use: "save RUN NAME", Short: "Make a workflow of a finished run", Args: cobra.ExactArgs(2),
-		Example: "  errand workflow save 12 add-item --param item='oat milk'",
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			id, err := runNumber(ctx, nil, args[:1])
 			if err = cmp.Or(err, t.check(args[1])); err != nil {
@@ -66,7 +65,6 @@ func (a *app) recordCommand() *cobra.Command {
 	var t teaching
 	cmd := &cobra.Command{
 		Use: "record URL [NAME]", Short: "Make a workflow of what you do in a window", Args: cobra.RangeArgs(1, 2),
-		Example: "  errand workflow record mail.example.com add-contact",
 		RunE: command(func(ctx context.Context, args []string) error {
 			url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
 			if site.Of(url) == "" {

@@ -39,7 +39,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, _ []string) error { return a.listWorkflows(ctx, w, asJSON) }),
 	}
 	show := &cobra.Command{
-		Use: "show NAME|FILE", Short: "Print a workflow", Args: cobra.ExactArgs(1),
+		Use: "show NAME|FILE", Short: "Print a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			entry, err := w.Library.Find(ctx, args[0])
 			if err != nil {
@@ -52,7 +52,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		}),
 	}
 	history := &cobra.Command{
-		Use: "history NAME", Short: "Show each revision of a workflow, with what it changed", Args: cobra.ExactArgs(1),
+		Use: "history NAME", Short: "Show each revision of a workflow, with what it changed", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			revisions, err := w.Library.History(ctx, args[0])
 			if len(revisions) == 0 {
@@ -70,7 +70,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
 	approve := &cobra.Command{
-		Use: "approve NAME|FILE", Short: "Let a workflow have its effects without asking, for as long as it stays as it is", Args: cobra.ExactArgs(1),
+		Use: "approve NAME|FILE", Short: "Let a workflow have its effects without asking, for as long as it stays as it is", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			return a.approve(ctx, w, args[0], yes, revoke)
 		}),
@@ -78,7 +78,7 @@ func (a *app) workflowCommand() *cobra.Command {
 	approve.Flags().BoolVarP(&yes, "yes", "y", false, "ask no question")
 	approve.Flags().BoolVar(&revoke, "revoke", false, "withdraw the approval")
 	return group("workflow", "Run, teach and share chores that need no model", list, show, &cobra.Command{
-		Use: "check NAME|FILE…", Short: "Check workflows without running them", Args: cobra.MinimumNArgs(1),
+		Use: "check NAME|FILE…", Short: "Check workflows without running them", Args: cobra.MinimumNArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) (faults error) {
 			for _, ref := range args {
 				plan, err := w.session.Plan(ctx, ref)
@@ -89,7 +89,7 @@ func (a *app) workflowCommand() *cobra.Command {
 			return faults
 		}),
 	}, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.recordCommand(), approve, history, &cobra.Command{
-		Use: "revert NAME [REVISION]", Short: "Go back to a revision; without a number, undo the last change or a removal", Args: cobra.RangeArgs(1, 2),
+		Use: "revert NAME [REVISION]", Short: "Go back to a revision; without a number, undo the last change or a removal", Args: cobra.RangeArgs(1, 2), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			number, err := strconv.Atoi(append(args, "0")[1])
 			if err != nil {
@@ -100,7 +100,7 @@ func (a *app) workflowCommand() *cobra.Command {
 			return err
 		}),
 	}, &cobra.Command{
-		Use: "rm NAME", Short: "Remove a workflow of your own", Args: cobra.ExactArgs(1),
+		Use: "rm NAME", Short: "Remove a workflow of your own", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 			err := w.Library.Remove(ctx, args[0])
 			if err == nil {

@@ -16,6 +16,12 @@ var migrations embed.FS
 // The migrations are written for SQLite, in the part of it that these few words make PostgreSQL.
 var toPostgres = strings.NewReplacer("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGSERIAL PRIMARY KEY", "INTEGER", "BIGINT", "BLOB", "BYTEA")
 
+// Format is the version of the database that this errand writes, and the newest that it reads.
+func Format() int {
+	files, _ := migrations.ReadDir("migrations") // they are embedded
+	return len(files)
+}
+
 func (s *Store) migrate(ctx context.Context) error {
 	files, err := migrations.ReadDir("migrations")
 	if err != nil {

@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/mcp"
+)
+
+var flagValues = map[string][]string{
+	"allow":        {"send", "delete", "script", "network", "file", "leave", "all"},
+	"calls":        {"auto", "constrained", "native"},
+	"caps":         mcp.Families,
+	"missed":       {"run", "skip"},
+	"model-source": {"ollama", "hf"},
+	"notify":       {"changes", "failures", "always", "never"},
+	"repair":       {"none", "match", "model", "agent"},
+}
+
+// addCompletion adds the command that writes the shells' scripts, and teaches the others what their flags take.
+func (a *app) addCompletion(root *cobra.Command) {
+	root.InitDefaultCompletionCmd()
+	completion, _, _ := root.Find([]string{"completion"})
+	root.RemoveCommand(completion)
+	completion = group("completion", "Print the script that completes errand's commands in a shell", completion.Commands()...)
+	completion.PersistentPreRun = a.withoutSettings
+	root.AddCommand(completion)
+	for cmd := range allCommands(root) {
+		for name, values := range flagValues {
+			if cmd.Flags().Lookup(name) != nil {
+				_ = cmd.RegisterFlagCompletionFunc(name, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)) // the flag is there
+			}
+		}
+	}
+}
+
+func completeSettings(cmd *cobra.Command, args []string, _ string) ([]string, cobra.ShellCompDirective) {
+	if len(args) == 0 {
+		return slices.Sorted(maps.Keys(settingsOf(cmd.Root()))), cobra.ShellCompDirectiveNoFileComp
+	}
+	return flagValues[args[0]], cobra.ShellCompDirectiveDefault
+}
+
+// completeWorkflows reads only the folder, since a key press must not wait for a database.
+func (a *app) completeWorkflows(_ *cobra.Command, args []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	files, _ := os.ReadDir(filepath.Join(a.home, "workflows"))
+	for _, file := range files {
+		if name, ok := strings.CutSuffix(file.Name(), ".yaml"); ok && len(args) == 0 {
+			names = append(names, name)
+		}
+	}
+	return names, cobra.ShellCompDirectiveDefault
+}

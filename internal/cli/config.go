@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func (a *app) configCommand() *cobra.Command {
+	var all bool
+	cmd := &cobra.Command{
+		Use: "config", Short: "Show and change the settings, and set up MCP clients", Args: cobra.NoArgs,
+		Long: "Show the settings that are made, each with its source. A setting is named as its flag is;\n" +
+			"the flag comes first, then the variable ERRAND_NAME, then the file.",
+		// These commands are how a faulty file is mended.
+		PersistentPreRun: a.withoutSettings,
+		RunE:             func(cmd *cobra.Command, _ []string) error { return a.listSettings(cmd, all) },
+	}
+	cmd.Flags().BoolVar(&all, "all", false, "list every setting, with its default and its meaning")
+	cmd.AddCommand(&cobra.Command{
+		Use: "get NAME", Short: "Print the value that a setting has", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSettings,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.getSetting(cmd, args[0]) },
+	}, &cobra.Command{
+		Use: "set NAME VALUE", Short: "Check a value, and write it to the file", Args: cobra.ExactArgs(2), ValidArgsFunction: completeSettings,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.setSetting(cmd, args[0], args[1]) },
+	}, &cobra.Command{
+		Use: "unset NAME", Short: "Take a setting out of the file", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSettings,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if document, err := readSettings(a.home); err != nil || hasSetting(document, args[0]) {
+				return cmp.Or(err, saveSettings(a.home, [2]string{args[0], ""}))
+			}
+			_, err := settingNamed(cmd, args[0])
+			return err
+		},
+	}, &cobra.Command{
+		Use: "path", Short: "Print where the file is", Args: cobra.NoArgs,
+		Run: func(*cobra.Command, []string) { a.print("%s", settingsPath(a.home)) },
+	}, a.clientsCommand())
+	return cmd
+}
+
+func settingNamed(cmd *cobra.Command, name string) (*pflag.Flag, error) {
+	if flag := settingsOf(cmd.Root())[name]; flag != nil {
+		return flag, nil
+	}
+	return nil, usageError{fmt.Errorf("there is no setting %q: `errand config --all` lists them", name)}
+}
+
+func defaultOf(flag *pflag.Flag) string { return strings.Trim(flag.DefValue, "[]") }
+
+func (a *app) listSettings(cmd *cobra.Command, all bool) error {
+	file, err := settingsInFile(cmd, a.home)
+	if err != nil {
+		return err
+	}
+	known, rows := settingsOf(cmd.Root()), [][]string{{"SETTING", "VALUE", "FROM"}}
+	if all {
+		rows[0] = append(rows[0], "MEANING")
+	}
+	for _, name := range slices.Sorted(maps.Keys(known)) {
+		value, source := file.lookUp(name)
+		_, meaning := pflag.UnquoteUsage(known[name])
+		if all {
+			rows = append(rows, []string{name, cmp.Or(concealed(name, value), defaultOf(known[name])), cmp.Or(source, "default"), meaning})
+		} else if value != "" {
+			rows = append(rows, []string{name, concealed(name, value), source})
+		}
+	}
+	if a.say("errand's home is " + a.home); len(rows) == 1 {
+		a.say("Every setting has its default: `errand config --all` lists them.")
+	} else {
+		a.printTable(rows)
+	}
+	return nil
+}
+
+var passwordInAddress = regexp.MustCompile(`(://[^:/@]*:).*(@)|(password\s*=\s*)('[^']*'|[^\s&]*)`)
+
+// concealed is a value as a list shows it, which people paste into reports.
+func concealed(name, value string) string {
+	if value != "" && (name == "token" || strings.HasSuffix(name, "model-key")) {
+		return "***"
+	}
+	return passwordInAddress.ReplaceAllString(value, "$1$3***$2")
+}
+
+func (a *app) getSetting(cmd *cobra.Command, name string) error {
+	flag, err := settingNamed(cmd, name)
+	if err != nil {
+		return err
+	}
+	file, err := settingsInFile(cmd, a.home)
+	if value, _ := file.lookUp(name); err == nil {
+		a.print("%s", cmp.Or(value, defaultOf(flag)))
+	}
+	return err
+}
+
+func (a *app) setSetting(cmd *cobra.Command, name, value string) error {
+	flag, err := settingNamed(cmd, name)
+	if err != nil {
+		return err
+	} else if value == "" {
+		return usageError{fmt.Errorf("the value is empty: `errand config unset %s` takes the setting out", name)}
+	} else if err := setFlag(flag, value); err != nil {
+		return usageError{err}
+	}
+	// Some values are wrong only beside others, so it is tried as a run would have it.
+	var f flags
+	trial := &cobra.Command{}
+	cmd.AddCommand(trial)
+	f.addBrowser(trial.Flags())
+	if f.addModel(trial.Flags()); trial.Flags().Set(name, value) == nil {
+		if err := applySettings(trial, a.home); err != nil {
+			return usageError{err}
+		} else if _, err := f.resolve(a.home); err != nil {
+			return err
+		}
+	}
+	if os.Getenv(variableOf(name)) != "" {
+		a.say(variableOf(name) + " is set, and comes before the file.")
+	}
+	return saveSettings(a.home, [2]string{name, value})
+}

@@ -1,0 +1,34 @@
+package cli
+
+import (
+	"cmp"
+	"runtime"
+
+	"github.com/spf13/cobra"
+
+	"errand/internal/release"
+	"errand/internal/store"
+	"errand/internal/workflow"
+)
+
+func (a *app) versionCommand() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "version", Short: "Say which errand this is, and the newest formats that it reads", Args: cobra.NoArgs,
+		PersistentPreRun: a.withoutSettings,
+		RunE: func(*cobra.Command, []string) error {
+			platform := runtime.GOOS + "/" + runtime.GOARCH
+			if asJSON {
+				return a.printJSON(map[string]any{
+					"version": release.Version, "commit": release.Commit(), "go": runtime.Version(), "platform": platform,
+					"database_format": store.Format(), "workflow_format": workflow.Format,
+				})
+			}
+			a.print("errand %s\nCommit %s, built with %s for %s\nDatabase format %d, workflow format %d",
+				release.Version, cmp.Or(release.Commit(), "unknown"), runtime.Version(), platform, store.Format(), workflow.Format)
+			return nil
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	return cmd
+}
