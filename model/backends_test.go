@@ -70,6 +70,14 @@ func TestBackends(t *testing.T) {
 				}
 			})
 
+			t.Run("takes back a call whose arguments were broken", func(t *testing.T) {
+				request, call := asking("wave"), model.Call{ID: "a", Name: "wave", Args: `{"hand": "le`}
+				request.Messages = append(request.Messages, model.Message{Role: model.Assistant, Calls: []model.Call{call}}, model.Message{Role: model.Tool, Answers: &call})
+				if _, err := backend.Chat(t.Context(), request, nil); err != nil {
+					t.Error(err)
+				}
+			})
+
 			t.Run("names each failure", func(t *testing.T) {
 				withTools := asking("hello")
 				withTools.Tools = []model.ToolSpec{{Name: "wave", Schema: json.RawMessage(`{"type":"object","properties":{}}`)}}

@@ -23,6 +23,25 @@ const readingRate = 2000
 // loadPatience is how many times Silence a model may take to load from a slow disk.
 const loadPatience = 5
 
+// maxWait is the longest that a server may ask to be left alone and still be waited for. Limits on rate go by the minute.
+const maxWait = 2 * time.Minute
+
+type waitError struct {
+	error
+	wait time.Duration
+}
+
+func (e waitError) Unwrap() error { return e.error }
+
+// RetryAfter adds to a backend's error how long the server asked to be left alone, for Patient
+// to heed. It returns any but an ErrUnavailable as it is.
+func RetryAfter(err error, wait time.Duration) error {
+	if wait <= 0 || !errors.Is(err, ErrUnavailable) {
+		return err
+	}
+	return waitError{fmt.Errorf("%w (it asks for a wait of %s)", err, wait), wait}
+}
+
 // Patient wraps a backend with retries and with a time-out on silence. A reply that keeps
 // coming is never cut off, however slow.
 type Patient struct {
@@ -62,12 +81,13 @@ func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) 
 }
 
 func (p Patient) retry(ctx context.Context, patience int, try func(ctx context.Context, heard func()) error) error {
-	pause := cmp.Or(p.Backoff, DefaultBackoff)
-	for attempt := 1; ; attempt++ {
+	for attempt, backoff := 1, cmp.Or(p.Backoff, DefaultBackoff); ; attempt, backoff = attempt+1, 2*backoff {
 		err := p.watch(ctx, patience, try)
-		if !errors.Is(err, ErrUnavailable) || attempt >= cmp.Or(p.Attempts, DefaultAttempts) {
+		asked, _ := errors.AsType[waitError](err)
+		if !errors.Is(err, ErrUnavailable) || attempt >= cmp.Or(p.Attempts, DefaultAttempts) || asked.wait > maxWait {
 			return err
 		}
+		pause := max(backoff, asked.wait)
 		if p.OnRetry != nil {
 			p.OnRetry(err, pause)
 		}
@@ -75,7 +95,6 @@ func (p Patient) retry(ctx context.Context, patience int, try func(ctx context.C
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		case <-time.After(pause):
-			pause *= 2
 		}
 	}
 }

@@ -60,6 +60,8 @@ func TestRetriesBackOff(t *testing.T) {
 		model.ErrUnavailable:  {time.Second, 2 * time.Second, 4 * time.Second},
 		model.ErrUnknownModel: nil,
 		model.ErrContextFull:  nil,
+		model.RetryAfter(model.ErrUnavailable, 3*time.Second): {3 * time.Second, 3 * time.Second, 4 * time.Second},
+		model.RetryAfter(model.ErrUnavailable, time.Hour):     nil,
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var pauses []time.Duration

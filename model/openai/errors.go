@@ -15,14 +15,25 @@ import (
 // The protocol has no codes for these failures that all servers share, so their words decide.
 var (
 	contextFull = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens`)
-	unsupported = regexp.MustCompile(`(?i)response_format|json_schema|support tools|tool.choice|tools param`)
+	unsupported = regexp.MustCompile(`(?i)response_format|json_schema|support tools|tool.choice|tools param|function tools|'tools'|thought_signature|reasoning_content`)
 	sampling    = regexp.MustCompile(`(?i)unsupported.*(max_tokens|temperature)|temperature.*(deprecated|not supported)`)
+	extras      = regexp.MustCompile(`stream_options|chat_template`)
 	noModel     = regexp.MustCompile(`(?i)model|deployment`)
 )
 
 func refusesSampling(err error) bool {
-	return errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) || errors.Is(err, sdk.ErrReasoningModelLimitationsOther) ||
-		statusOf(err) == http.StatusBadRequest && sampling.MatchString(err.Error())
+	return errors.Is(err, sdk.ErrReasoningModelMaxTokensDeprecated) || errors.Is(err, sdk.ErrReasoningModelLimitationsOther) || refuses(err, sampling)
+}
+
+func refuses(err error, fields *regexp.Regexp) bool {
+	status := statusOf(err)
+	return (status == http.StatusBadRequest || status == http.StatusUnprocessableEntity) && fields.MatchString(err.Error())
+}
+
+// outOfCredit tells a 429 that will not pass from one that will.
+func outOfCredit(err error) bool {
+	refusal, ok := errors.AsType[*sdk.APIError](err)
+	return ok && refusal.Code == "insufficient_quota"
 }
 
 func statusOf(err error) int {
@@ -39,9 +50,13 @@ func (b *Backend) explain(err error) error {
 	switch status, text := statusOf(err), err.Error(); {
 	case errors.Is(err, context.Canceled):
 		return err
-	case contextFull.MatchString(text):
+	case errors.Is(err, errWithheld), errors.Is(err, sdk.ErrChatCompletionInvalidModel):
+		return fmt.Errorf("%s at %s: %w", b.options.Model, b.options.URL, err)
+	case outOfCredit(err):
+		return fmt.Errorf("the account at %s has no credit left: %w", b.options.URL, err)
+	case status == http.StatusRequestEntityTooLarge, status != http.StatusTooManyRequests && contextFull.MatchString(text):
 		return fmt.Errorf("%w: %w", model.ErrContextFull, err)
-	case status != 0 && unsupported.MatchString(text):
+	case errors.Is(err, sdk.ErrReasoningToolsRequireResponses), status != 0 && unsupported.MatchString(text):
 		return fmt.Errorf("%w: %w", model.ErrUnsupported, err)
 	case status == http.StatusNotFound && noModel.MatchString(text):
 		return fmt.Errorf("%w %q at %s", model.ErrUnknownModel, b.options.Model, b.options.URL)

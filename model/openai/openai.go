@@ -6,14 +6,14 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"net/url"
 	"strings"
-	"sync/atomic"
+	"sync"
+	"time"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -25,6 +25,12 @@ const DefaultContext = 16384
 
 // leastTemperature stands for zero. Anything much smaller overflows in a server that divides by it.
 const leastTemperature = 0.001
+
+// reasoningTokens is added to the limit of a model whose hidden thinking counts against it.
+const reasoningTokens = 25000
+
+// azureVersion is the first stable one that has schemas, and usage in a stream.
+const azureVersion = "2024-10-21"
 
 // maxBytesPerToken is above what any tokenizer reaches on a prompt. A server that counts
 // fewer tokens than that allows has dropped part of it.
@@ -47,8 +53,17 @@ type Backend struct {
 	options Options
 	client  *sdk.Client
 	local   bool
-	// reasoner is set once the model has refused max_tokens or temperature.
-	reasoner atomic.Bool
+
+	mu      sync.Mutex
+	dialect dialect
+}
+
+// dialect is what a server has been found to refuse.
+type dialect struct {
+	// reasoner takes neither max_tokens nor a temperature.
+	reasoner bool
+	// plain takes neither stream_options nor chat_template_kwargs.
+	plain bool
 }
 
 // New checks the options. It does not contact the server.
@@ -64,9 +79,10 @@ func New(options Options) (*Backend, error) {
 	config.BaseURL = base.String()
 	if root, deployment, ok := strings.Cut(config.BaseURL, "/openai/deployments/"); ok {
 		config = sdk.DefaultAzureConfig(options.Key, root)
-		config.APIVersion = cmp.Or(version, config.APIVersion)
+		config.APIVersion = cmp.Or(version, azureVersion)
 		config.AzureModelMapperFunc = func(string) string { return deployment }
 	}
+	config.HTTPClient = waitReader{}
 	address := net.ParseIP(base.Hostname())
 	local := base.Hostname() == "localhost" || address.IsLoopback() || address.IsPrivate()
 	return &Backend{options: options, client: sdk.NewClientWithConfig(config), local: local}, nil
@@ -80,12 +96,10 @@ func (b *Backend) Load(context.Context) (model.Info, error) {
 
 // Chat implements model.Backend.
 func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
-	pieces, err := b.client.CreateChatCompletionStream(ctx, b.encode(request))
-	if refusesSampling(err) && !b.reasoner.Swap(true) {
-		pieces, err = b.client.CreateChatCompletionStream(ctx, b.encode(request))
-	}
+	var wait time.Duration
+	pieces, err := b.open(noteWait(ctx, &wait), request)
 	if err != nil {
-		return model.Reply{}, b.explain(err)
+		return model.Reply{}, model.RetryAfter(b.explain(err), wait)
 	}
 	defer pieces.Close()
 	reply, err := collect(pieces, stream)
@@ -98,12 +112,43 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 	return reply, nil
 }
 
-func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
-	wire := sdk.ChatCompletionRequest{Model: b.options.Model, StreamOptions: &sdk.StreamOptions{IncludeUsage: true}}
-	if !b.reasoner.Load() { // a reasoner's limit would have to cover its hidden thinking too
+// open sends a request, and again without each kind of field that the server refuses.
+func (b *Backend) open(ctx context.Context, request model.Request) (*sdk.ChatCompletionStream, error) {
+	b.mu.Lock()
+	spoken := b.dialect
+	b.mu.Unlock()
+	for {
+		pieces, err := b.client.CreateChatCompletionStream(ctx, b.encode(request, spoken))
+		switch {
+		case err == nil:
+			b.mu.Lock()
+			b.dialect = spoken
+			b.mu.Unlock()
+			return pieces, nil
+		case !spoken.reasoner && refusesSampling(err):
+			spoken.reasoner = true
+		case !spoken.plain && refuses(err, extras):
+			spoken.plain = true
+		default:
+			return nil, err
+		}
+	}
+}
+
+func (b *Backend) encode(request model.Request, spoken dialect) sdk.ChatCompletionRequest {
+	wire := sdk.ChatCompletionRequest{Model: b.options.Model}
+	if !spoken.plain {
+		wire.StreamOptions = &sdk.StreamOptions{IncludeUsage: true}
+		if b.local { // llama-server and vLLM otherwise let a model think, and use up the reply's tokens
+			wire.ChatTemplateKwargs = map[string]any{"enable_thinking": request.Think}
+		}
+	}
+	if !spoken.reasoner {
 		wire.MaxTokens = request.MaxTokens //nolint:staticcheck // many compatible servers know no other name for it
 		// The client leaves a zero out, and the server would then use its own default.
 		wire.Temperature = max(float32(request.Temperature), leastTemperature)
+	} else if request.MaxTokens > 0 {
+		wire.MaxCompletionTokens = request.MaxTokens + reasoningTokens
 	}
 	if request.Schema != nil {
 		wire.ResponseFormat = &sdk.ChatCompletionResponseFormat{
@@ -113,6 +158,9 @@ func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
 	}
 	for _, message := range request.Messages {
 		encoded := sdk.ChatCompletionMessage{Role: string(message.Role), Content: message.Content}
+		if len(message.Calls) == 0 { // the client leaves an empty content out, and the protocol requires one
+			encoded.Content = cmp.Or(encoded.Content, "(empty)")
+		}
 		if len(message.Images) > 0 {
 			encoded.Content, encoded.MultiContent = "", []sdk.ChatMessagePart{{Type: sdk.ChatMessagePartTypeText, Text: message.Content}}
 		}
@@ -121,7 +169,10 @@ func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
 			encoded.MultiContent = append(encoded.MultiContent, sdk.ChatMessagePart{Type: sdk.ChatMessagePartTypeImageURL, ImageURL: &sdk.ChatMessageImageURL{URL: address}})
 		}
 		for _, call := range message.Calls {
-			function := sdk.FunctionCall{Name: call.Name, Arguments: cmp.Or(call.Args, "{}")}
+			function := sdk.FunctionCall{Name: call.Name, Arguments: call.Args}
+			if json.Unmarshal([]byte(call.Args), new(map[string]any)) != nil {
+				function.Arguments = "{}" // servers parse them again, and would refuse the whole conversation
+			}
 			encoded.ToolCalls = append(encoded.ToolCalls, sdk.ToolCall{ID: call.ID, Type: sdk.ToolTypeFunction, Function: function})
 		}
 		if message.Answers != nil {
@@ -134,53 +185,4 @@ func (b *Backend) encode(request model.Request) sdk.ChatCompletionRequest {
 		wire.Tools = append(wire.Tools, sdk.Tool{Type: sdk.ToolTypeFunction, Function: function})
 	}
 	return wire
-}
-
-func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.Reply, error) {
-	reply := model.Reply{Message: model.Message{Role: model.Assistant}, Cut: true}
-	slots := map[int]int{} // the server's index of a call, to its place in reply.Calls
-	for {
-		piece, err := pieces.Recv()
-		if errors.Is(err, io.EOF) {
-			return reply, nil
-		} else if err != nil {
-			return reply, err
-		}
-		if piece.Usage != nil {
-			reply.PromptTokens, reply.OutputTokens = piece.Usage.PromptTokens, piece.Usage.CompletionTokens
-			if details := piece.Usage.PromptTokensDetails; details != nil {
-				reply.CachedTokens = details.CachedTokens
-			}
-		}
-		var delta model.Delta
-		for _, choice := range piece.Choices {
-			delta = model.Delta{Content: choice.Delta.Content + choice.Delta.Refusal, Thinking: choice.Delta.ReasoningContent}
-			for _, part := range choice.Delta.ToolCalls {
-				reply.Calls = addToCall(reply.Calls, slots, part)
-			}
-			if choice.FinishReason != "" {
-				reply.Cut = choice.FinishReason == sdk.FinishReasonLength || choice.FinishReason == sdk.FinishReasonContentFilter
-			}
-		}
-		reply.Content += delta.Content
-		reply.Thinking += delta.Thinking
-		if stream != nil {
-			stream(delta)
-		}
-	}
-}
-
-// addToCall joins the parts of streamed calls. Some servers give every call the same index,
-// or none, so a new id begins a new call too.
-func addToCall(calls []model.Call, slots map[int]int, part sdk.ToolCall) []model.Call {
-	index := *cmp.Or(part.Index, new(0))
-	slot, known := slots[index]
-	if !known || part.ID != "" && part.ID != calls[slot].ID {
-		slot = len(calls)
-		slots[index] = slot
-		calls = append(calls, model.Call{ID: cmp.Or(part.ID, fmt.Sprint("call_", slot))})
-	}
-	calls[slot].Name = cmp.Or(calls[slot].Name, part.Function.Name)
-	calls[slot].Args += part.Function.Arguments
-	return calls
 }

@@ -1,6 +1,7 @@
 package openai_test
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -36,9 +37,10 @@ func stream(w io.Writer, deltas ...string) {
 
 func TestAddressesAndKeys(t *testing.T) {
 	for path, want := range map[string]string{
-		"":                     "/v1/chat/completions Bearer sesame",
-		"/api/v1/":             "/api/v1/chat/completions Bearer sesame",
-		"/v1/chat/completions": "/v1/chat/completions Bearer sesame",
+		"":                      "/v1/chat/completions Bearer sesame",
+		"/api/v1/":              "/api/v1/chat/completions Bearer sesame",
+		"/openai/deployments/d": "/openai/deployments/d/chat/completions?api-version=2024-10-21 sesame",
+		"/v1/chat/completions":  "/v1/chat/completions Bearer sesame",
 		"/openai/deployments/d?api-version=2030-01-01": "/openai/deployments/d/chat/completions?api-version=2030-01-01 sesame",
 	} {
 		_, err := chat(t, path, func(w http.ResponseWriter, r *http.Request) {
@@ -86,16 +88,92 @@ func TestAStreamThatBreaksOffIsCut(t *testing.T) {
 	}
 }
 
-func TestAModelThatRefusesSampling(t *testing.T) {
-	reply, err := chat(t, "", func(w http.ResponseWriter, r *http.Request) {
-		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "max_tokens") {
-			http.Error(w, `{"error":{"message":"Unsupported parameter: 'max_tokens'"}}`, http.StatusBadRequest)
-		} else {
-			stream(w, `{"content":"fine"}`)
-		}
+func TestCallsWithNoIndexAndNoID(t *testing.T) {
+	part := func(name, args string) string {
+		return fmt.Sprintf(`{"tool_calls":[{"function":{"name":%q,"arguments":%q}}]}`, name, args)
+	}
+	reply, err := chat(t, "", func(w http.ResponseWriter, _ *http.Request) {
+		stream(w, `{"reasoning":"hm"}`, part("back", ""), part("click", `{"n"`), part("click", ":1}"), part("click", ""), part("click", `{"n":2}`))
 	})
-	if err != nil || reply.Content != "fine" {
+	want := []model.Call{{Name: "back"}, {Name: "click", Args: `{"n":1}`}, {Name: "click", Args: `{"n":2}`}}
+	if err != nil || !slices.Equal(reply.Calls, want) || reply.Thinking != "hm" {
 		t.Errorf("got %+v, %v", reply, err)
+	}
+}
+
+func TestRefusedFieldsAreLeftOutAndTheReplyStaysBounded(t *testing.T) {
+	var sent []string
+	_, err := chat(t, "", func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		sent = append(sent, string(body))
+		for _, field := range []string{"max_tokens", "stream_options"} {
+			if strings.Contains(string(body), field) {
+				http.Error(w, `{"error":{"message":"Unsupported parameter: '`+field+`'"}}`, http.StatusBadRequest)
+				return
+			}
+		}
+		stream(w)
+	})
+	if err != nil || len(sent) != 3 {
+		t.Fatal(sent, err)
+	}
+	rig.Contains(t, sent[0], `"max_tokens":50`, `"temperature":0.5`, `"enable_thinking":false`)
+	rig.Contains(t, sent[2], `"max_completion_tokens":25050`, "!temperature", "!enable_thinking")
+}
+
+func TestEveryMessageHasContent(t *testing.T) {
+	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		var request struct{ Messages []struct{ Content *string } }
+		if err := json.NewDecoder(r.Body).Decode(&request); err != nil || request.Messages[0].Content == nil {
+			t.Errorf("got %+v, %v", request, err)
+		}
+		stream(w)
+	}))
+	defer server.Close()
+	backend, _ := openai.New(openai.Options{URL: server.URL, Model: "big"})
+	if _, err := backend.Chat(t.Context(), model.Request{Messages: []model.Message{{Role: model.Tool, Answers: &model.Call{ID: "a"}}}}, nil); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestAModelWhoseToolsNeedAnotherAPI(t *testing.T) {
+	backend, _ := openai.New(openai.Options{URL: rig.DeadURL(), Model: "gpt-6-sol"})
+	if _, err := backend.Chat(t.Context(), model.Request{MaxTokens: 50, Tools: []model.ToolSpec{{Name: "wave"}}}, nil); !errors.Is(err, model.ErrUnsupported) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestEachFailureIsNamed(t *testing.T) {
+	const begun = `data: {"choices":[{"delta":{"content":"The tot"}}]}` + "\n\n"
+	for _, c := range []struct {
+		status     int
+		body, want string
+		kind       error
+	}{
+		{429, `{"error":{"message":"Too many tokens, please wait"}}`, "a wait of 20s", model.ErrUnavailable},
+		{429, `{"error":{"message":"You exceeded your quota","code":"insufficient_quota"}}`, "no credit", nil},
+		{413, `<html>`, "413", model.ErrContextFull},
+		{400, `{"error":{"message":"Invalid 'tools': array too long"}}`, "too long", model.ErrUnsupported},
+		{400, `[{"error":{"message":"Function call is missing a thought_signature"}}]`, "signature", model.ErrUnsupported},
+		{200, `<html>Sign in</html>`, "text/html", model.ErrUnavailable},
+		{200, begun + `data: {"error":{"message":"overloaded"}}` + "\n\n", "overloaded", model.ErrUnavailable},
+		{200, begun + `data: {"id":"a","error":{"message":"overloaded"},"choices":[]}` + "\n\n", "overloaded", model.ErrUnavailable},
+		{200, begun + "event: error\n" + `data: {"error":{"message":"overloaded"}}` + "\n\n", "in the middle", model.ErrUnavailable},
+		{200, begun + `data: {"choices":[{"finish_reason":"error"}]}` + "\n\n", "in the middle", model.ErrUnavailable},
+		{200, begun + `data: {"choices":[{"finish_reason":"content_filter"}]}` + "\n\n", "content filter", nil},
+		{200, `data: {"choices":[{"delta":{"refusal":"I cannot"},"finish_reason":"stop"}]}` + "\n\n", "I cannot", nil},
+	} {
+		_, err := chat(t, "", func(w http.ResponseWriter, _ *http.Request) {
+			w.Header().Set("Retry-After", "20")
+			w.WriteHeader(c.status)
+			fmt.Fprint(w, c.body)
+		})
+		for _, kind := range []error{model.ErrUnavailable, model.ErrContextFull, model.ErrUnsupported} {
+			if errors.Is(err, kind) != errors.Is(c.kind, kind) || !strings.Contains(fmt.Sprint(err), c.want) {
+				t.Errorf("%s: got %v, want %v with %q", c.body, err, c.kind, c.want)
+				break
+			}
+		}
 	}
 }
 
