@@ -75,7 +75,7 @@ func Connect(ctx context.Context, home, address string) (*Server, error) {
 		return At(address)
 	}
 	if os.Getenv("OLLAMA_HOST") != "" {
-		return At(envconfig.Host().String())
+		return At(envconfig.ConnectableHost().String()) // the variable is often 0.0.0.0, which only a server can use
 	}
 	program, private, err := Program(home)
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"net/http"
 	"net/url"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -26,6 +27,12 @@ const DefaultContext = 16384
 
 // capableSize is the number of parameters from which a model makes its own tool calls.
 const capableSize = 7e9
+
+// leastVersion is the first Ollama that heeds truncate and shift.
+var leastVersion = []int{0, 12, 6}
+
+// contextFull is how Ollama's runners word it, from version to version.
+var contextFull = regexp.MustCompile(`(exceeds|longer than) the (available |model's maximum )?context`)
 
 // Options say which model to use, and where.
 type Options struct {
@@ -82,6 +89,9 @@ func (b *Backend) describe(ctx context.Context) (*traits, error) {
 	if err != nil {
 		return nil, b.explain(err)
 	}
+	if err := b.checkVersion(ctx); err != nil {
+		return nil, err
+	}
 	t := &traits{thinks: slices.Contains(shown.Capabilities, kinds.CapabilityThinking)}
 	t.Context = cmp.Or(b.options.Context, DefaultContext)
 	if limit, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok {
@@ -92,6 +102,18 @@ func (b *Backend) describe(ctx context.Context) (*traits, error) {
 	t.Blind = !slices.Contains(shown.Capabilities, kinds.CapabilityVision)
 	b.traits = t
 	return t, nil
+}
+
+// checkVersion lets pass a server that does not tell, and a build from source, which says 0.0.0.
+func (b *Backend) checkVersion(ctx context.Context) error {
+	version, _ := b.client.Version(ctx)
+	var got [3]int
+	_, _ = fmt.Sscanf(version, "%d.%d.%d", &got[0], &got[1], &got[2])
+	if got != [3]int{} && slices.Compare(got[:], leastVersion) < 0 {
+		return fmt.Errorf("the Ollama at %s is version %s, which cuts a long prompt without saying so: upgrade it to %d.%d.%d or later",
+			b.options.URL, version, leastVersion[0], leastVersion[1], leastVersion[2])
+	}
+	return nil
 }
 
 // newRequest sets what must be the same in every request, or the server would reload the model.
@@ -115,8 +137,9 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 		return model.Reply{}, err
 	}
 	reply := model.Reply{Message: model.Message{Role: model.Assistant}}
-	finished := false
+	begun, finished := false, false
 	err = b.client.Chat(ctx, wire, func(piece api.ChatResponse) error {
+		begun = true
 		reply.Content += piece.Message.Content
 		reply.Thinking += piece.Message.Thinking
 		for _, call := range piece.Message.ToolCalls {
@@ -136,9 +159,12 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 		}
 		return nil
 	})
-	if err == nil && !finished {
-		// The server ends a stream this way when the model repeats one token over and over.
-		reply.Cut = true
+	switch {
+	case err == nil && !begun: // the client takes any status for success if it has no body, as a proxy's may not
+		err = errors.New("its answer was empty")
+	case err == nil && !finished, err != nil && strings.Contains(err.Error(), "token repeat limit"):
+		// Older and newer servers end a stream in these ways when the model repeats one token over and over.
+		reply.Cut, err = true, nil
 	}
 	return reply, b.explain(err)
 }
@@ -203,9 +229,9 @@ func (b *Backend) explain(err error) error {
 	var status api.StatusError
 	answered := errors.As(err, &status)
 	switch text := err.Error(); {
-	case strings.Contains(text, "exceeds the context length"), strings.Contains(text, "exceeds the available context"):
+	case contextFull.MatchString(text):
 		return fmt.Errorf("%w: %s", model.ErrContextFull, cmp.Or(status.ErrorMessage, text))
-	case strings.Contains(text, "does not support tools"):
+	case strings.Contains(text, "does not support tools"), strings.Contains(text, "invalid JSON schema"):
 		return fmt.Errorf("%w: %s", model.ErrUnsupported, cmp.Or(status.ErrorMessage, text))
 	case status.StatusCode == http.StatusNotFound && strings.Contains(text, "model"):
 		return fmt.Errorf("%w %q on Ollama at %s", model.ErrUnknownModel, b.options.Model, b.options.URL)
