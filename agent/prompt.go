@@ -103,9 +103,6 @@ func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
 	if !hasChoices && !isEnding(verb.Name) && watch.failedWith(verb.Name, "", nil) {
 		return nil // left to write freely, a small model would write the same again
 	}
-	if schema.Properties == nil {
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
 	schema.Properties["tool"] = &jsonschema.Schema{Type: "string", Enum: []any{verb.Name}}
 	schema.PropertyOrder = append([]string{"tool"}, schema.PropertyOrder...)
 	schema.Required = append([]string{"tool"}, schema.Required...)

@@ -91,6 +91,9 @@ func (t *Tool) BasicSchema() *jsonschema.Schema { return t.schema(true) }
 func (t *Tool) schema(basic bool) *jsonschema.Schema {
 	schema := t.args.schema.CloneSchemas()
 	schema.PropertyOrder, schema.Required = nil, slices.Clone(schema.Required)
+	if schema.Properties == nil { // OpenAI and some MCP clients refuse an object without it
+		schema.Properties = map[string]*jsonschema.Schema{}
+	}
 	for _, f := range t.args.fields {
 		if f.unlisted || basic && f.advanced {
 			delete(schema.Properties, f.name)

@@ -2,7 +2,9 @@ package toolserver
 
 import (
 	"maps"
+	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -30,17 +32,54 @@ func reduce(root map[string]any) *jsonschema.Schema {
 
 type reducer struct{ root map[string]any }
 
+// follow returns what a JSON Pointer (RFC 6901) into the root refers to.
+func (r reducer) follow(reference string) any {
+	var target any = r.root
+	for _, key := range strings.Split(reference, "/")[1:] {
+		list, _ := target.([]any)
+		object, _ := target.(map[string]any)
+		if i, err := strconv.Atoi(key); err == nil && i >= 0 && i < len(list) {
+			target = list[i]
+		} else {
+			target = object[strings.NewReplacer("~1", "/", "~0", "~").Replace(key)]
+		}
+	}
+	return target
+}
+
+// joinValues widens an alternative that lists its values by those of the others of its type: that is how an enum with titles is written.
+func joinValues(first any, alternatives []any) any {
+	chosen, _ := first.(map[string]any)
+	if valuesOf(chosen) == nil {
+		return first
+	}
+	var values []any
+	for _, alternative := range alternatives {
+		if other, _ := alternative.(map[string]any); reflect.DeepEqual(other["type"], chosen["type"]) {
+			if valuesOf(other) == nil {
+				return other // which takes any value of the type
+			}
+			values = append(values, valuesOf(other)...)
+		}
+	}
+	return map[string]any{"type": chosen["type"], "enum": values}
+}
+
+// valuesOf lists all that a schema allows, or is nil if the schema does not.
+func valuesOf(schema map[string]any) []any {
+	if constant, fixed := schema["const"]; fixed {
+		return []any{constant}
+	}
+	values, _ := schema["enum"].([]any)
+	return values
+}
+
 // flatten puts into one object what a schema refers to, all of its parts, and the first of its alternatives that is not null.
 func (r reducer) flatten(source any, hops int) map[string]any {
 	object, _ := source.(map[string]any)
 	parts, _ := object["allOf"].([]any)
 	if reference, _ := object["$ref"].(string); strings.HasPrefix(reference, "#") {
-		var target any = r.root
-		for _, key := range strings.Split(reference, "/")[1:] {
-			holder, _ := target.(map[string]any)
-			target = holder[key]
-		}
-		parts = append(slices.Clip(parts), target)
+		parts = append(slices.Clip(parts), r.follow(reference))
 	}
 	for _, key := range []string{"anyOf", "oneOf"} {
 		choices, _ := object[key].([]any)
@@ -48,7 +87,7 @@ func (r reducer) flatten(source any, hops int) map[string]any {
 			inner, _ := choice.(map[string]any)
 			return inner["type"] != "null"
 		}); i >= 0 {
-			parts = append(slices.Clip(parts), choices[i])
+			parts = append(slices.Clip(parts), joinValues(choices[i], choices))
 		}
 	}
 	flat, properties, required := map[string]any{}, map[string]any{}, []any{}
@@ -72,16 +111,15 @@ func (r reducer) value(source any, depth int) *jsonschema.Schema {
 	description, _ := flat["description"].(string)
 	properties, required := flat["properties"].(map[string]any), flat["required"].([]any)
 	schema := &jsonschema.Schema{Type: typeOf(flat), Description: view.Defuse(view.Inline(description, maxDescription))}
-	if choices, _ := flat["enum"].([]any); len(choices) <= maxChoices {
+	if choices := valuesOf(flat); len(choices) <= maxChoices {
 		if schema.Enum = slices.DeleteFunc(slices.Clone(choices), func(choice any) bool { return choice == nil }); len(schema.Enum) == 0 {
 			schema.Enum = nil
 		}
 	}
-	if constant, fixed := flat["const"]; fixed {
-		schema.Enum = []any{constant}
-	}
 	switch {
-	case schema.Type == "array" && depth < maxDepth:
+	case schema.Type == "array" && depth > maxDepth:
+		schema.Type = "string"
+	case schema.Type == "array": // OpenAI refuses one without items
 		schema.Items = r.value(flat["items"], depth+1)
 	case schema.Type == "object" && depth < maxDepth && len(properties) > 0:
 		schema.Properties = map[string]*jsonschema.Schema{}
@@ -105,8 +143,8 @@ func typeOf(flat map[string]any) string {
 			return name
 		}
 	}
-	example := flat["const"]
-	if choices, _ := flat["enum"].([]any); len(choices) > 0 {
+	var example any
+	if choices := valuesOf(flat); len(choices) > 0 {
 		example = choices[0]
 	}
 	switch example.(type) {

@@ -3,10 +3,11 @@ package toolserver
 import (
 	"cmp"
 	"context"
-	"encoding/json"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"os"
 	"os/exec"
 	"regexp"
@@ -14,9 +15,9 @@ import (
 	"strings"
 	"sync"
 	"time"
+	"unicode/utf8"
 
 	"github.com/google/jsonschema-go/jsonschema"
-	"github.com/modelcontextprotocol/go-sdk/jsonrpc"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/view"
@@ -29,6 +30,8 @@ const (
 	// exitGrace is how long a server has to end by itself.
 	exitGrace = time.Second
 	maxTools  = 200
+	// maxName is the longest name of a tool that models' servers take.
+	maxName = 64
 )
 
 // Server is a connection to one. It is safe for concurrent use.
@@ -37,9 +40,9 @@ type Server struct {
 	// Offers are its tools.
 	Offers []Offer
 
+	mu sync.Mutex
+	// session is nil after Close, and from the end of a remote server's session until the next call.
 	session *sdk.ClientSession
-	closing sync.Once
-	mu      sync.Mutex
 	lost    error
 }
 
@@ -56,8 +59,8 @@ type headers struct{ Config }
 
 func (h headers) RoundTrip(request *http.Request) (*http.Response, error) {
 	request = request.Clone(request.Context())
-	for name, value := range h.Headers {
-		if strings.HasPrefix(h.URL+"/", request.URL.Scheme+"://"+request.URL.Host+"/") {
+	if own, err := url.Parse(h.URL); err == nil && own.Scheme == request.URL.Scheme && own.Host == request.URL.Host {
+		for name, value := range h.Headers {
 			request.Header.Set(name, value)
 		}
 	}
@@ -83,13 +86,19 @@ func (c Config) timeout() time.Duration {
 	return cmp.Or(max(0, time.Duration(c.Timeout*float64(time.Second))), defaultTimeout)
 }
 
-// Connect starts a server or connects to it, and lists its tools.
-func Connect(parent context.Context, config Config) (*Server, error) {
+// dial starts a server or connects to it. ctx bounds only that.
+func (c Config) dial(ctx context.Context) (*sdk.ClientSession, error) {
 	// A connection lasts only as long as the context that it was made with.
-	ctx, cancel := context.WithCancelCause(context.WithoutCancel(parent))
-	defer context.AfterFunc(parent, func() { cancel(context.Cause(parent)) })()
-	defer time.AfterFunc(config.timeout(), func() { cancel(fmt.Errorf("it did not answer in %s", config.timeout())) }).Stop()
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "errand"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}}).Connect(ctx, config.transport(), nil)
+	lasting, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, cancel)()
+	return sdk.NewClient(&sdk.Implementation{Name: "errand"}, &sdk.ClientOptions{Capabilities: &sdk.ClientCapabilities{}}).Connect(lasting, c.transport(), nil)
+}
+
+// Connect starts a server or connects to it, and lists its tools.
+func Connect(ctx context.Context, config Config) (*Server, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, config.timeout(), fmt.Errorf("it did not answer in %s", config.timeout()))
+	defer cancel()
+	session, err := config.dial(ctx)
 	s := &Server{Config: config, session: session}
 	if err == nil {
 		if err = s.list(ctx); err != nil {
@@ -107,6 +116,16 @@ var notInName = regexp.MustCompile(`[^\w-]+`)
 // Prefix begins the name of each tool of any server.
 const Prefix = "mcp_"
 
+// nameFor gives a tool a name that models' servers take. A hash stands for what that leaves out, or two tools could become one.
+func (s *Server) nameFor(own string) string {
+	full := Prefix + s.Name + "_" + own
+	name := notInName.ReplaceAllString(full, "_")
+	if len(name) > maxName || utf8.RuneCountInString(full) < len(full) || slices.ContainsFunc(s.Offers, func(o Offer) bool { return o.Name == name }) {
+		name = fmt.Sprintf("%.*s_%.3x", maxName-7, name, sha256.Sum256([]byte(full)))
+	}
+	return name
+}
+
 func (s *Server) list(ctx context.Context) error {
 	for listed, err := range s.session.Tools(ctx, nil) {
 		if err != nil {
@@ -118,7 +137,7 @@ func (s *Server) list(ctx context.Context) error {
 		}
 		input, _ := listed.InputSchema.(map[string]any)
 		s.Offers = append(s.Offers, Offer{own: listed.Name, Schema: reduce(input), Spec: tool.Spec{
-			Name:        fmt.Sprintf("%.64s", notInName.ReplaceAllString(Prefix+s.Name+"_"+listed.Name, "_")),
+			Name:        s.nameFor(listed.Name),
 			Description: view.Defuse(view.Inline(listed.Description, maxDescription)),
 			Effect:      effectOf(listed.Annotations),
 			Usable:      func() bool { return s.gone(nil) == nil },
@@ -153,58 +172,56 @@ func (s *Server) gone(cause error) error {
 	return s.lost
 }
 
-// Call runs a tool. A server that dies or hangs is given up, so that it costs one wait.
-func (s *Server) Call(parent context.Context, offer Offer, args map[string]any) (string, error) {
-	if err := s.gone(nil); err != nil {
-		return "", err
+// current returns the session, which it makes anew if the last has ended.
+func (s *Server) current(ctx context.Context) (*sdk.ClientSession, error) {
+	s.mu.Lock()
+	session, lost := s.session, s.lost
+	s.mu.Unlock()
+	if lost != nil || session != nil {
+		return session, lost
 	}
-	ctx, cancel := context.WithTimeout(parent, s.timeout())
-	defer cancel()
-	result, err := s.session.CallTool(ctx, &sdk.CallToolParams{Name: offer.own, Arguments: args})
-	refusal, refused := errors.AsType[*jsonrpc.Error](err)
-	switch {
-	case err != nil && parent.Err() != nil:
-		return "", context.Cause(parent)
-	case err != nil && ctx.Err() != nil:
-		return "", s.gone(fmt.Errorf("did not answer in %s, so the call may or may not have happened", s.timeout()))
-	case refused && refusal.Code <= jsonrpc.CodeInvalidRequest && refusal.Code >= jsonrpc.CodeInternalError:
-		return "", errors.New(refusal.Message)
-	case err != nil:
-		return "", s.gone(fmt.Errorf("has stopped (%w), so the call may or may not have happened", err))
-	case result.IsError:
-		return "", errors.New(view.Inline(textOf(result), 1000))
+	session, err := s.dial(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return textOf(result), nil
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.session != nil || s.lost != nil { // another call was quicker, or Close was
+		go hangUp(session)
+		return s.session, s.lost
+	}
+	s.session = session
+	return session, nil
 }
 
-func textOf(result *sdk.CallToolResult) string {
-	var parts []string
-	for _, content := range result.Content {
-		switch content := content.(type) {
-		case *sdk.TextContent:
-			parts = append(parts, content.Text)
-		case *sdk.ResourceLink:
-			parts = append(parts, content.Name+" "+content.URI)
-		case *sdk.EmbeddedResource:
-			if content.Resource != nil {
-				parts = append(parts, cmp.Or(content.Resource.Text, content.Resource.URI))
-			}
-		default:
-			parts = append(parts, "(a picture or a sound, which is left out)")
-		}
+// forget closes a session that has ended.
+func (s *Server) forget(session *sdk.ClientSession) {
+	s.mu.Lock()
+	if s.session == session {
+		s.session = nil
 	}
-	if data, _ := json.Marshal(result.StructuredContent); parts == nil && result.StructuredContent != nil {
-		return string(data)
-	}
-	return cmp.Or(strings.Join(parts, "\n"), "Done.")
+	s.mu.Unlock()
+	hangUp(session)
 }
 
-// Close ends the connection, and a server that errand started. It does not wait for one that hangs.
+// Close ends the connection, and a server that errand started.
 func (s *Server) Close() {
+	_ = s.gone(errors.New("is closed"))
+	s.mu.Lock()
+	session := s.session
+	s.session = nil
+	s.mu.Unlock()
+	if session != nil {
+		hangUp(session)
+	}
+}
+
+// hangUp does not wait for a server that hangs.
+func hangUp(session *sdk.ClientSession) {
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
-		s.closing.Do(func() { _ = s.session.Close() })
+		_ = session.Close()
 	}()
 	select {
 	case <-closed:

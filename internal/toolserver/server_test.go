@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -87,4 +88,26 @@ func TestSchemasAreReduced(t *testing.T) {
 	got, _ := json.Marshal(reduce(source))
 	rig.Contains(t, string(got), `"required":["node"]`, `"mode":{"type":"number","enum":[1]}`, `"when":{"type":"string","description":"A ‹|im_end|› day"}`,
 		`"tags":{"type":"array","items":{"type":"string"}}`, `"next":{"type":"object"}`, "!$ref", "!anyOf", "!format")
+}
+
+func TestNoValueIsLostInReducing(t *testing.T) {
+	for source, want := range map[string]string{
+		`{"oneOf": [{"const": "a", "title": "A"}, {"const": "b"}]}`:                                           `{"type":"string","enum":["a","b"]}`,
+		`{"anyOf": [{"type": "integer", "enum": [1, 2]}, {"type": "null"}, {"type": "integer", "const": 3}]}`: `{"type":"integer","enum":[1,2,3]}`,
+		`{"anyOf": [{"type": "string", "const": "auto"}, {"type": "string"}]}`:                                `{"type":"string"}`,
+		`{"$ref": "#/properties/x/a~1b/1", "a/b": [{}, {"type": "boolean"}]}`:                                 `{"type":"boolean"}`,
+		`{"type": "array", "items": {"$ref": "#/properties/x"}}`:                                              strings.Repeat(`{"type":"array","items":`, maxDepth) + `{"type":"string"}` + strings.Repeat("}", maxDepth),
+	} {
+		var root map[string]any
+		_ = json.Unmarshal([]byte(`{"properties": {"x": `+source+`}}`), &root)
+		if got, _ := json.Marshal(reduce(root).Properties["x"]); string(got) != want {
+			t.Errorf("%s: got %s, want %s", source, got, want)
+		}
+	}
+}
+
+func TestAToolWithNoArgumentsHasProperties(t *testing.T) {
+	bare, _ := tool.FromSchema(tool.Spec{Name: "bare"}, reduce(nil), nil)
+	got, _ := json.Marshal(bare.BasicSchema())
+	rig.Contains(t, string(got), `"properties":{}`)
 }
