@@ -1,7 +1,9 @@
 package mcp_test
 
 import (
+	"bufio"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -43,5 +45,25 @@ func TestAClientsRootsAreOpenAndAnotherTerminalCanAnswer(t *testing.T) {
 			rig.Contains(t, c.call("browser_file_upload", args{"paths": []string{filepath.Join(outside, "a.txt")}}), "ERROR", "--folders")
 			rig.Contains(t, c.call("browser_file_upload", args{"paths": []string{filepath.Join(root, "a.txt")}}), "Gave the files", "!ERROR")
 		})
+	}
+}
+
+func TestAClientThatAsksForALaterProtocolIsAskedInTheOneItGot(t *testing.T) {
+	site := rig.NewSite(t, map[string]string{"/": `<button>Delete</button>`})
+	transport := stdio(t, newEngine(t))
+	replies := bufio.NewReader(transport.Reader)
+	exchange := func(message string, want ...string) {
+		t.Helper()
+		go fmt.Fprintf(transport.Writer, `{"jsonrpc":"2.0",%s}`+"\n", message)
+		reply, _ := replies.ReadString('\n')
+		rig.Contains(t, reply, want...)
+	}
+	exchange(`"id":1,"method":"initialize","params":{"protocolVersion":"2099-01-01","capabilities":{"elicitation":{}},"clientInfo":{"name":"t","version":"1"}}`,
+		`"protocolVersion":"2025-11-25"`, `"capabilities":{"tools":{"listChanged":true}}`)
+	fmt.Fprintln(transport.Writer, `{"jsonrpc":"2.0","method":"notifications/initialized"}`)
+	exchange(`"id":2,"method":"tools/call","params":{"name":"browser_navigate","arguments":{"url":"`+site.URL+`"}}`, "Delete")
+	exchange(`"id":3,"method":"tools/call","params":{"name":"browser_click","arguments":{"target":"e1"}}`, `"id":1,"method":"elicitation/create"`)
+	if !t.Failed() {
+		exchange(`"id":1,"result":{"action":"decline"}`, `"id":3`, `"isError":true`, "declined")
 	}
 }

@@ -19,6 +19,8 @@ const (
 	// firstParkingVersion is the protocol from which a server cannot ask a question in the
 	// middle of a request. It returns the question instead, and the client calls again.
 	firstParkingVersion = "2026-07-28"
+	// lastGreetingVersion is the last protocol that begins with initialize.
+	lastGreetingVersion = "2025-11-25"
 	questionKey         = "consent"
 )
 
@@ -45,6 +47,17 @@ type parking struct {
 type waiter struct {
 	*sdk.CallToolRequest
 	ctx context.Context // notifications must go out on the stream of the request
+}
+
+// settleVersion lowers the protocol that initialize asks for to the one that it will get. The library
+// goes on by what was asked for, and would put questions in a way that the agreed protocol lacks.
+func settleVersion(next sdk.MethodHandler) sdk.MethodHandler {
+	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
+		if params, ok := request.GetParams().(*sdk.InitializeParams); ok && params != nil {
+			params.ProtocolVersion = min(params.ProtocolVersion, lastGreetingVersion)
+		}
+		return next(ctx, method, request)
+	}
 }
 
 func (c *client) current() *call {

@@ -237,7 +237,7 @@ func TestMalformedMessagesNeverEndTheServer(t *testing.T) {
 		{"\xff\xfe\x00", `"code":-32700`},
 		{`[]`, `"code":-32600`},
 		{`{"id": 3}`, `"id":3`},
-		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, `"code":-32600`},
+		{`{"jsonrpc":"2.0","id":{},"method":"ping"}`, `message"},"id":null`},
 		{`"` + strings.Repeat("x", mcp.MaxMessage) + `"`, "at most"},
 		{`{"jsonrpc":"2.0","id":4,"method":"absent"}`, `"error"`},
 		{`{"jsonrpc":"2.0","id":5,"method":"tools/call"}`, `"error"`},

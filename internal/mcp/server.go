@@ -60,12 +60,12 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 				"vision: coordinates, OCR. data: sum, compare. chores: capture pages, submit forms, observe, sign in.",
 		}, c.loadFamily),
 		tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save your steps so far as a tool that replays with no model."}, c.saveWorkflow))
-	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: version()}, &sdk.ServerOptions{Instructions: instructions})
+	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: version()}, &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
 	c.session.WorkflowTools(context.Background())
 	for _, t := range c.session.Registry.Tools() {
 		c.server.AddTool(describe(t), c.handle)
 	}
-	c.server.AddReceivingMiddleware(c.hideUnlisted, c.keepWorkflowsCurrent)
+	c.server.AddReceivingMiddleware(settleVersion, c.hideUnlisted, c.keepWorkflowsCurrent)
 	return c
 }
 
@@ -88,9 +88,6 @@ func (c *client) close(end func(context.Context)) {
 func describe(t *tool.Tool) *sdk.Tool {
 	schema := t.Schema()
 	loosen(schema)
-	if schema.Properties == nil { // some clients refuse an object without it
-		schema.Properties = map[string]*jsonschema.Schema{}
-	}
 	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.Effect == tool.Read, DestructiveHint: new(t.Effect != tool.Read)}
 	return &sdk.Tool{Name: t.Name, Description: strings.ReplaceAll(t.Description, "\n", " "), InputSchema: schema, Annotations: annotations}
 }

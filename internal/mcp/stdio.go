@@ -59,6 +59,11 @@ func screen(in io.Reader, sound, replies io.Writer) error {
 		}
 		var request struct{ ID any }
 		_ = json.Unmarshal(line, &request) // with an id, the client can tell which call failed
+		switch request.ID.(type) {
+		case string, float64:
+		default:
+			request.ID = nil
+		}
 		reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": request.ID, "error": map[string]any{"code": code, "message": problem}})
 		if _, err := replies.Write(append(reply, '\n')); err != nil {
 			return err
