@@ -20,6 +20,8 @@ const (
 	stallTimeout = 5 * time.Minute
 	// maxBarrenTries is how many tries in a row may add nothing to a file.
 	maxBarrenTries = 3
+	// barrenPause is the wait after the first of those; it then grows.
+	barrenPause = 2 * time.Second
 )
 
 // Download fetches a file into dir and checks it against the hub's hash. It goes on from
@@ -48,6 +50,10 @@ func (c Client) Download(ctx context.Context, repo string, file File, dir string
 		}
 		if barren == maxBarrenTries || ctx.Err() != nil || errors.Is(failure, ErrRefused) {
 			return fmt.Errorf("the download of %s stopped, and goes on from there next time: %w", file.Path, errors.Join(failure, ctx.Err()))
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(time.Duration(barren) * barrenPause):
 		}
 		failure = c.fetch(ctx, repo, file, out, have, progress)
 	}

@@ -12,7 +12,11 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"time"
 )
+
+// listTimeout bounds the listing of a repository.
+const listTimeout = time.Minute
 
 // ErrRefused means that the hub does not have the model, or will not give it out.
 var ErrRefused = errors.New("the hub refused")
@@ -51,8 +55,15 @@ func (c Client) List(ctx context.Context, repo string) ([]File, error) {
 	if !repoName.MatchString(repo) {
 		return nil, fmt.Errorf("%q is not a repository's name: write hf:OWNER/REPO", repo)
 	}
+	ctx, cancel := context.WithTimeout(ctx, listTimeout)
+	defer cancel()
 	var files []File
-	for address := c.Endpoint + "/api/models/" + repo + "/tree/main"; address != ""; {
+	first := c.Endpoint + "/api/models/" + repo + "/tree/main"
+	for address, seen := first, map[string]bool{}; address != ""; {
+		if seen[address] {
+			return nil, fmt.Errorf("%s gives the same page of files again and again: check HF_ENDPOINT", c.Endpoint)
+		}
+		seen[address] = true
 		response, err := c.get(ctx, repo, address, 0)
 		if err != nil {
 			return nil, err
@@ -69,10 +80,10 @@ func (c Client) List(ctx context.Context, repo string) ([]File, error) {
 			}
 		}
 		// A mirror passes on the hub's own link, of which only the cursor is of use.
-		base, _, _ := strings.Cut(address, "?")
-		if address = ""; nextPage.MatchString(response.Header.Get("Link")) {
-			_, cursor, _ := strings.Cut(nextPage.FindStringSubmatch(response.Header.Get("Link"))[1], "?")
-			address = base + "?" + cursor
+		address = ""
+		if link := nextPage.FindStringSubmatch(response.Header.Get("Link")); link != nil {
+			_, cursor, _ := strings.Cut(link[1], "?")
+			address = first + "?" + cursor
 		}
 	}
 	return files, nil
@@ -98,6 +109,8 @@ func (c Client) get(ctx context.Context, repo, address string, from int64) (*htt
 		return response, nil
 	case http.StatusUnauthorized, http.StatusForbidden, http.StatusNotFound:
 		err = fmt.Errorf("%w %s (%s): check the name; a gated model needs HF_TOKEN", ErrRefused, repo, response.Status)
+	case http.StatusTooManyRequests:
+		err = fmt.Errorf("%w %s for now (%s): wait a few minutes; HF_TOKEN raises its limit", ErrRefused, repo, response.Status)
 	default:
 		err = fmt.Errorf("the hub answered %s for %s", response.Status, repo)
 	}

@@ -19,6 +19,9 @@ import (
 // model loses more from 4 bits than a large one, and at 8 a CPU reads prompts faster.
 const smallModel = 5 * gigabyte
 
+// laterNames are the quantizations of an Ollama that imports safetensors for MLX, and no longer as GGUF.
+var laterNames = map[string]string{"q8_0": "int8", "q4_K_M": "int4"}
+
 var notInName = regexp.MustCompile(`[^a-z0-9._-]+`)
 
 // importName is the name that the server gets for a repository or a path.
@@ -52,11 +55,13 @@ func (p Puller) importFiles(ctx context.Context, name, dir string, files []strin
 	default:
 		request.Quantize = "q4_K_M"
 	}
-	if err := p.Ollama.Create(ctx, request, p.relay); err != nil {
-		return fmt.Errorf("the import of %s into Ollama failed: %w; a GGUF file of the model may work", name, err)
+	err := p.create(ctx, request)
+	if err != nil && strings.Contains(err.Error(), "unsupported quantize type") && laterNames[request.Quantize] != "" {
+		request.Quantize = laterNames[request.Quantize]
+		err = p.create(ctx, request)
 	}
-	if err := ctx.Err(); err != nil {
-		return err
+	if err != nil {
+		return fmt.Errorf("the import of %s into Ollama failed: %w; a GGUF file of the model may work", name, err)
 	}
 	return p.completeTemplate(ctx, name)
 }

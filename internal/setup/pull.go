@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/ollama/ollama/api"
 
@@ -42,15 +43,29 @@ func (p Puller) Pull(ctx context.Context, source string) (string, error) {
 	}
 	name := strings.TrimPrefix(source, "ollama:")
 	// Only a registry that the person wrote out with http:// is reached without TLS.
-	if err := p.Ollama.Pull(ctx, &api.PullRequest{Model: name, Insecure: strings.HasPrefix(name, "http://")}, p.relay); err != nil {
+	request := &api.PullRequest{Model: name, Insecure: strings.HasPrefix(name, "http://")}
+	if err := p.follow(func(hear func(api.ProgressResponse) error) error { return p.Ollama.Pull(ctx, request, hear) }); err != nil {
 		return "", fmt.Errorf("cannot pull %s from Ollama's library: %w", name, err)
 	}
 	return strings.TrimPrefix(name, "http://"), nil
 }
 
-func (p Puller) relay(status api.ProgressResponse) error {
-	p.Progress(status.Status, status.Completed, status.Total)
-	return nil
+// follow shows the progress of a request to Ollama. Its client finds no fault with an answer that never reaches success.
+func (p Puller) follow(request func(hear func(api.ProgressResponse) error) error) error {
+	last := ""
+	err := request(func(status api.ProgressResponse) error {
+		last = status.Status
+		p.Progress(status.Status, status.Completed, status.Total)
+		return nil
+	})
+	if err == nil && last != "success" {
+		return errors.New("its answer ended before the work was done")
+	}
+	return err
+}
+
+func (p Puller) create(ctx context.Context, request *api.CreateRequest) error {
+	return p.follow(func(hear func(api.ProgressResponse) error) error { return p.Ollama.Create(ctx, request, hear) })
 }
 
 func (p Puller) fromHub(ctx context.Context, repo, quantization string) (string, error) {
@@ -110,7 +125,7 @@ func chooseFiles(names []string, quantization string) ([]string, error) {
 	having := func(suffixes ...string) []string {
 		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 			name = strings.ToLower(name)
-			return strings.HasPrefix(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+			return strings.Contains(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
 		})
 	}
 	if len(having(".gguf")) == 0 {
@@ -124,8 +139,12 @@ func chooseFiles(names []string, quantization string) ([]string, error) {
 		wanted = []string{strings.ToLower(quantization)}
 	}
 	for _, kind := range wanted {
-		if found := having(kind + ".gguf"); len(found) > 0 && !strings.Contains(found[0], "-of-0") {
-			return found[:1], nil
+		for _, name := range having(kind + ".gguf") {
+			// F16 is not BF16, nor Q4_XS IQ4_XS.
+			before := strings.TrimSuffix(strings.ToLower(name), kind+".gguf")
+			if !strings.Contains(name, "-of-0") && (kind == "" || strings.TrimRightFunc(before, unicode.IsLetter) == before) {
+				return []string{name}, nil
+			}
 		}
 	}
 	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(having(".gguf"), ", "))

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -17,6 +18,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"errand/internal/hub"
+	"errand/internal/ollamad"
 	"errand/internal/rig"
 )
 
@@ -95,6 +97,41 @@ func TestPulling(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestOtherOllamas(t *testing.T) {
+	site, dir := rig.NewSite(t, nil), t.TempDir()
+	site.HandleFunc("/api/", func(w http.ResponseWriter, r *http.Request) {
+		var request api.CreateRequest
+		switch _ = json.NewDecoder(r.Body).Decode(&request); {
+		case r.URL.Path == "/api/pull":
+			w.WriteHeader(http.StatusBadGateway)
+		case r.URL.Path == "/api/create" && request.Quantize != "int8":
+			http.Error(w, `{"error":"unsupported quantize type"}`, http.StatusBadRequest)
+		default:
+			fmt.Fprint(w, `{"status":"success"}`)
+		}
+	})
+	server, _ := ollamad.At(site.URL)
+	puller := Puller{Ollama: server.Client, Progress: func(string, int64, int64) {}}
+	if _, err := puller.Pull(t.Context(), "small"); err == nil {
+		t.Error("an empty answer passed for a pull")
+	}
+	for _, name := range []string{"config.json", "model.safetensors"} {
+		_ = os.WriteFile(filepath.Join(dir, name), []byte("{}"), 0o600)
+	}
+	if _, err := puller.Pull(t.Context(), dir); err != nil {
+		t.Errorf("with the later names of quantizations: %v", err)
+	}
+}
+
+func TestTheRightGGUFIsChosen(t *testing.T) {
+	names := []string{"a-BF16.gguf", "a.mmproj-Q8_0.gguf", "b-F16.gguf", "b-Q8_0.gguf"}
+	for quantization, want := range map[string]string{"F16": "b-F16.gguf", "bf16": "a-BF16.gguf", "": "b-Q8_0.gguf"} {
+		if got, err := chooseFiles(names, quantization); !slices.Equal(got, []string{want}) {
+			t.Errorf("%q: got %v, %v", quantization, got, err)
+		}
+	}
 }
 
 func TestTheDefaultFitsTheMemory(t *testing.T) {

@@ -32,5 +32,5 @@ func (p Puller) completeTemplate(ctx context.Context, name string) error {
 	if slices.Contains(tokens, "<think>") { // a model that can reason first is told that it has
 		noThought = "<think>\n\n</think>\n"
 	}
-	return p.Ollama.Create(ctx, &api.CreateRequest{Model: name, From: name, Template: strings.ReplaceAll(chatML, "NO_THOUGHT", noThought)}, p.relay)
+	return p.create(ctx, &api.CreateRequest{Model: name, From: name, Template: strings.ReplaceAll(chatML, "NO_THOUGHT", noThought)})
 }
