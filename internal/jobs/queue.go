@@ -39,7 +39,15 @@ func Open(ctx context.Context, journal *store.Store) (*Queue, error) {
 	migrator, err := rivermigrate.New(journal.Driver(), &rivermigrate.Config{Logger: quiet})
 	if err == nil {
 		err = journal.Exclusively(ctx, func() error {
-			_, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil)
+			if _, err := migrator.Migrate(ctx, rivermigrate.DirectionUp, nil); err != nil {
+				return err
+			}
+			// River passes over the migrations that it does not know.
+			known := migrator.AllVersions()
+			format, err := journal.QueueFormat(ctx)
+			if latest := known[len(known)-1].Version; format > latest {
+				return fmt.Errorf("a newer errand wrote it (format %d; this one reads %d): upgrade errand", format, latest)
+			}
 			return err
 		})
 	}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -151,7 +152,14 @@ func (w *Worker) attend(ctx context.Context, delivery, run int64, work func(cont
 			delete(w.active, delivery)
 		}
 	}()
-	err := work(ctx, a)
+	err := func() (err error) {
+		defer func() { // River would tell nobody of a panic, and wait longer after each
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("errand has a bug, which you can report with this: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return work(ctx, a)
+	}()
 	switch {
 	case err == nil, errors.As(err, new(*river.JobSnoozeError)):
 		return err

@@ -18,6 +18,12 @@ func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 	return riversqlite.New(s.db)
 }
 
+// QueueFormat is the number of River's last migration in this database.
+func (s *Store) QueueFormat(ctx context.Context) (int, error) {
+	versions, err := column[int](ctx, s, `SELECT MAX(version) FROM river_migration WHERE line = 'main'`)
+	return first(versions), err
+}
+
 // Tx is the transaction of Atomically, for River to join.
 func (s *Store) Tx() *sql.Tx { return s.tx }
 
