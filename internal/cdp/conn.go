@@ -1,6 +1,7 @@
 package cdp
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"sync"
@@ -14,6 +15,9 @@ var (
 	// ErrDetached means that the session's tab or frame is gone.
 	ErrDetached = errors.New("the tab or frame is closed")
 )
+
+// maxCommand is the size of the browser's buffer, in bytes. A command that overflows it ends the connection.
+const maxCommand = 100 << 20
 
 // Error is the browser's refusal of one command.
 type Error struct {
@@ -94,13 +98,26 @@ func (c *Conn) read() {
 			c.end(ErrClosed, func(*Session) bool { return true })
 			return
 		}
-		var message incoming
-		if err := jsonv2.Unmarshal(data, &message); err != nil {
+		message, err := parse(data)
+		if err != nil {
 			c.end(fmt.Errorf("%w: unreadable message: %w", ErrClosed, err), func(*Session) bool { return true })
 			return
 		}
 		c.deliver(&message)
 	}
+}
+
+// parse reads a message. A page's texts are UTF-16 and may hold half a character, as when a script
+// cuts an emoji in two. The browser passes that on, and it becomes U+FFFD here.
+func parse(data []byte) (message incoming, err error) {
+	if jsonv2.Unmarshal(data, &message) == nil {
+		return message, nil
+	}
+	err = json.Unmarshal(data, &message) // which is slower, but lets any text pass
+	for _, payload := range []*jsonv2.Value{&message.Params, &message.Result} {
+		_ = payload.Format(jsonv2.AllowInvalidUTF8(true)) // one that is past mending fails only its own call
+	}
+	return message, err
 }
 
 func (c *Conn) deliver(message *incoming) {
@@ -159,8 +176,11 @@ func (c *Conn) send(call *Pending, params any) {
 	c.lastID++
 	call.id = c.lastID
 	data, err := jsonv2.Marshal(outgoing{ID: call.id, SessionID: call.session.id, Method: call.method, Params: params})
+	if err == nil && len(data) >= maxCommand {
+		err = fmt.Errorf("it takes less than %d MiB at once", maxCommand>>20)
+	}
 	if err != nil {
-		call.finish(nil, err)
+		call.finish(nil, fmt.Errorf("cannot send %s to the browser: %w", call.method, err))
 		return
 	}
 	c.pending[call.id] = call
