@@ -1,10 +1,13 @@
 package cdp
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/coder/websocket"
@@ -33,7 +36,11 @@ func Dial(ctx context.Context, endpoint string) (Transport, error) {
 }
 
 func discover(ctx context.Context, base string) (string, error) {
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(base, "/")+"/json/version", nil)
+	address, err := url.JoinPath(base, "json/version")
+	if err != nil {
+		return "", err
+	}
+	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return "", err
 	}
@@ -45,7 +52,10 @@ func discover(ctx context.Context, base string) (string, error) {
 	var version struct {
 		URL string `json:"webSocketDebuggerUrl"`
 	}
-	if err := json.NewDecoder(response.Body).Decode(&version); err != nil || version.URL == "" {
+	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // a part of it is no JSON either
+	if bytes.HasPrefix(body, []byte("Host header")) {
+		return "", fmt.Errorf("a browser's debugging port answers only to an IP address or localhost, and not to %s", request.URL.Hostname())
+	} else if json.Unmarshal(body, &version) != nil || version.URL == "" {
 		return "", fmt.Errorf("%s is not a browser's debugging port (it answered %s)", base, response.Status)
 	}
 	return version.URL, nil
