@@ -105,6 +105,8 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case errors.Is(err, errTooOld):
+		return nil, err
 	case b.process != nil:
 		return nil, failedStart(b.process, options)
 	case options.Endpoint != "":
@@ -137,6 +139,8 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	})
 	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
 	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
+		return err
+	} else if err := checkVersion(b.Version); err != nil {
 		return err
 	}
 	if b.options.Lingers && b.process != nil && b.options.ProfileDir != "" {

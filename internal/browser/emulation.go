@@ -102,6 +102,14 @@ func (e Emulation) apply(r *renderer, before Emulation) (sent []*cdp.Pending) {
 	return sent
 }
 
+// cutOff is the protocol's command with a parameter that older browsers require, and that newer ones take from each rule.
+var cutOff = proto.Command[cutOffParams, proto.Empty]{Method: network.CommandEmulateNetworkConditionsByRule}
+
+type cutOffParams struct {
+	Offline bool                  `json:"offline"`
+	Rules   []*network.Conditions `json:"matchedNetworkConditions"`
+}
+
 // sendOffline cuts the requests off, and tells the page so.
 func sendOffline(s *cdp.Session, offline bool) []*cdp.Pending {
 	conditions := []*network.Conditions{}
@@ -109,7 +117,7 @@ func sendOffline(s *cdp.Session, offline bool) []*cdp.Pending {
 		conditions = append(conditions, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	return []*cdp.Pending{
-		cdp.Send(s, network.EmulateNetworkConditionsByRule, network.EmulateNetworkConditionsByRuleParams{MatchedNetworkConditions: conditions}),
+		cdp.Send(s, cutOff, cutOffParams{offline, conditions}),
 		cdp.Send(s, network.OverrideNetworkState, network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}),
 	}
 }
