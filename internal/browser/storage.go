@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/http"
 	"slices"
@@ -34,6 +35,21 @@ type Cookie struct {
 	HTTPOnly bool    `json:"httpOnly"`
 	Secure   bool    `json:"secure"`
 	SameSite string  `json:"sameSite,omitempty"`
+	// Partition is the top site under which alone a partitioned cookie is sent. Embedded is false
+	// if no frame of another site lies between, and nil means true.
+	Partition string `json:"partitionKey,omitempty"`
+	Embedded  *bool  `json:"_crHasCrossSiteAncestor,omitempty"`
+}
+
+func (c Cookie) param() *network.CookieParam {
+	param := &network.CookieParam{
+		Name: c.Name, Value: c.Value, URL: c.URL, Domain: c.Domain, Path: c.Path, Secure: c.Secure,
+		HTTPOnly: c.HTTPOnly, SameSite: network.CookieSameSite(c.SameSite), Expires: proto.TimeSinceEpoch(max(0, c.Expires)),
+	}
+	if c.Partition != "" {
+		param.PartitionKey = &network.CookiePartitionKey{TopLevelSite: c.Partition, HasCrossSiteAncestor: c.Embedded == nil || *c.Embedded}
+	}
+	return param
 }
 
 // OriginState is the local storage of one origin.
@@ -68,13 +84,20 @@ func ReadStorageState(path string) (*StorageState, error) {
 func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
 	params := storage.SetCookiesParams{BrowserContextID: c.id, Cookies: []*network.CookieParam{}}
 	for _, cookie := range cookies {
-		params.Cookies = append(params.Cookies, &network.CookieParam{
-			Name: cookie.Name, Value: cookie.Value, URL: cookie.URL, Domain: cookie.Domain, Path: cookie.Path, Secure: cookie.Secure,
-			HTTPOnly: cookie.HTTPOnly, SameSite: network.CookieSameSite(cookie.SameSite), Expires: proto.TimeSinceEpoch(max(0, cookie.Expires)),
-		})
+		params.Cookies = append(params.Cookies, cookie.param())
 	}
-	if err := cdp.Do(ctx, c.browser.conn.Root(), storage.SetCookies, params); err != nil {
-		return c.explain(fmt.Errorf("the browser refused a cookie: %w", err))
+	err := cdp.Do(ctx, c.browser.conn.Root(), storage.SetCookies, params)
+	refusal, refused := errors.AsType[*cdp.Error](err)
+	if !refused || len(cookies) == 0 {
+		return c.explain(err)
+	} else if len(cookies) == 1 {
+		return fmt.Errorf("the browser refused the cookie %q (%s): it needs a domain or a url, and at most 4096 bytes with no semicolon",
+			view.Inline(cookies[0].Name, 80), refusal.Message)
+	}
+	for one := range slices.Chunk(cookies, 1) { // the browser does not say which it was
+		if err := c.SetCookies(ctx, one); err != nil {
+			return err
+		}
 	}
 	return nil
 }
@@ -95,9 +118,18 @@ func (b *Browser) ProfileState(ctx context.Context) (*StorageState, error) {
 }
 
 func (b *Browser) cookies(ctx context.Context, id proto.BrowserContextID) ([]Cookie, error) {
-	var result StorageState // the protocol's names are the file's
-	err := cdp.Send(b.conn.Root(), storage.GetCookies, storage.GetCookiesParams{BrowserContextID: id}).Wait(ctx, &result)
-	return result.Cookies, err
+	result, err := cdp.Call(ctx, b.conn.Root(), storage.GetCookies, storage.GetCookiesParams{BrowserContextID: id})
+	cookies := []Cookie{}
+	for _, c := range result.Cookies {
+		cookie := Cookie{Name: c.Name, Value: c.Value, Domain: c.Domain, Path: c.Path, Expires: c.Expires, HTTPOnly: c.HTTPOnly, Secure: c.Secure, SameSite: string(c.SameSite)}
+		if key := c.PartitionKey; key != nil {
+			cookie.Partition, cookie.Embedded = key.TopLevelSite, &key.HasCrossSiteAncestor
+		}
+		if !c.PartitionKeyOpaque { // such a cookie belongs to one document, and cannot be set again
+			cookies = append(cookies, cookie)
+		}
+	}
+	return cookies, err
 }
 
 // DeleteCookies removes cookies, by letting them expire.

@@ -47,7 +47,12 @@ func (s *Session) cookies(ctx context.Context, args cookiesArgs) (tool.Result, e
 		if args.Domain == "" {
 			cookie.URL = tab.URL()
 		}
-		if err = errors.New("give the cookie's name"); args.Name != "" {
+		switch {
+		case args.Name == "":
+			err = errors.New("give the cookie's name")
+		case args.SameSite == "None" && !args.Secure && !strings.HasPrefix(cookie.URL, "https:"): // the browser would drop it without a word
+			err = errors.New("a cookie with sameSite None must be secure too")
+		default:
 			err = s.context.SetCookies(ctx, []browser.Cookie{cookie})
 		}
 	}
