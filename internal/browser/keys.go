@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"fmt"
-	"runtime"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -50,7 +49,7 @@ var namedKeys = sync.OnceValue(func() map[string]*kb.Key {
 
 func canonicalKey(name string) string {
 	name = strings.ToLower(name)
-	if name == "controlormeta" && runtime.GOOS == "darwin" {
+	if name == "controlormeta" && onMac {
 		return "meta"
 	} else if name == "controlormeta" {
 		return "control"
@@ -154,7 +153,7 @@ func (t *Tab) key(kind input.DispatchKeyEventType, key *kb.Key, modifiers int64)
 	if kind == "keyDown" && key.Print && modifiers&^shift == 0 {
 		event.Text, event.UnmodifiedText = key.Text, key.Unmodified
 	}
-	if command := macCommands[key.Key]; kind == "keyDown" && modifiers == meta && command != "" && runtime.GOOS == "darwin" {
+	if command := macCommands[key.Key]; kind == "keyDown" && modifiers == meta && command != "" && onMac {
 		event.Commands = []string{command}
 	}
 	return cdp.Send(t.top.session, input.DispatchKeyEvent, event)

@@ -1,0 +1,7 @@
+//go:build !js
+
+package browser
+
+import "runtime"
+
+const onMac = runtime.GOOS == "darwin"
