@@ -144,7 +144,7 @@ export class Chat {
   }
 
   /** Ends the work in hand, which has lost its tab. That is one way to finish a recording. */
-  interrupt(why: 'tabClosed' | 'detached'): void {
+  interrupt(why: 'tabClosed' | 'shutOut' | 'detached'): void {
     this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.talks.working?.kind === 'record' ? undefined : t(why) } });
   }
 

@@ -23,14 +23,24 @@ const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.
 
 const nameOf = (source: chrome.debugger.DebuggerSession): string => source.sessionId ?? `tab ${source.tabId}`;
 
-function send({ tabId, sessionId }: Session, method: string, params?: Params): Promise<object | undefined> {
-  return chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
-}
+/** How long the news that a tab is gone may take, after the refusal of a command for it. */
+const newsTime = 1000;
 
-/** chrome.debugger puts the browser's refusal into its message, as JSON. */
-function refusalOf(error: unknown): object {
-  const message = error instanceof Error ? error.message : String(error);
-  return message.startsWith('{') ? (JSON.parse(message) as object) : { code: -32000, message };
+const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** chrome.debugger passes on a refusal of the protocol as JSON. Its own are in words. */
+const isProtocols = (error: unknown): boolean => messageOf(error).startsWith('{');
+
+const refusalOf = (error: unknown): object => (isProtocols(error) ? (JSON.parse(messageOf(error)) as object) : { code: -32000, message: messageOf(error) });
+
+/** chrome.debugger itself refuses when it has lost the tab. The news of that is the better answer, so it is let go first. */
+async function send({ tabId, sessionId }: Session, method: string, params?: Params): Promise<object | undefined> {
+  try {
+    return await chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
+  } catch (error) {
+    if (!isProtocols(error)) await new Promise((done) => setTimeout(done, newsTime));
+    throw error;
+  }
 }
 
 export class Line {
@@ -58,8 +68,6 @@ export class Line {
       const result = await (sessionId ? this.forSession(sessionId, method, params) : this.forBrowser(method, params));
       this.post({ id, sessionId, result: result ?? {} });
     } catch (error) {
-      // The news that the tab is gone comes just after this refusal, and is the better answer.
-      if (sessionId && String(error).includes('Detached while handling command')) return;
       this.post({ id, sessionId, error: refusalOf(error) });
     }
   }
@@ -193,9 +201,7 @@ export class Line {
     if (method.startsWith('Page.screencast')) {
       return;
     } else if (method === 'Fetch.requestPaused') {
-      this.paused.set(params.requestId, { name, event: params });
-      this.post({ method, params });
-      return;
+      return this.pause(name, params);
     } else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
       void this.tellOfDownload(method.replace('Page', 'Browser'), params);
       return;
@@ -209,6 +215,15 @@ export class Line {
     this.post({ sessionId: name, method, params });
   }
 
+  private pause(name: string, event: Params): void {
+    this.paused.set(event.requestId, { name, event });
+    try {
+      this.post({ method: 'Fetch.requestPaused', params: event });
+    } catch { // its body is more than a message holds, and it must neither go unseen nor wait for ever
+      this.resume('Fetch.failRequest', { requestId: event.requestId, errorReason: 'Failed' }).catch(() => undefined);
+    }
+  }
+
   private async tellOfDownload(method: string, params: Params): Promise<void> {
     if (params.url) this.downloads.set(params.guid, params.url as string);
     if (params.state === 'completed') params.filePath = await pathOfDownload(this.downloads.get(params.guid));
@@ -220,12 +235,13 @@ export class Line {
     return tab === this.only || this.targets.size === 1;
   }
 
-  /** Tells errand that a tab is out of its reach. */
-  forget(tab: number): void {
-    this.targets.delete(tab);
-    hold(tab, false);
+  /** Tells errand that a tab is out of its reach. With shutOut it is still open, but on a page that the browser keeps extensions from. */
+  forget(tabId: number, shutOut = false): void {
+    if (shutOut) this.post({ sessionId: nameOf({ tabId }), method: 'Errand.shutOut', params: {} });
+    this.targets.delete(tabId);
+    hold(tabId, false);
     for (const [sessionId, session] of this.sessions) {
-      if (session.tabId !== tab) continue;
+      if (session.tabId !== tabId) continue;
       this.sessions.delete(sessionId);
       this.post({ method: 'Target.detachedFromTarget', params: { sessionId } });
     }

@@ -13,7 +13,7 @@ chrome.runtime.onConnect.addListener((port) => {
 });
 
 async function open(): Promise<void> {
-  if (await chrome.offscreen.hasDocument()) return;
+  if ((await chrome.runtime.getContexts({ contextTypes: ['OFFSCREEN_DOCUMENT'] })).length > 0) return;
   await chrome.offscreen.createDocument({ url: 'offscreen.html', reasons: ['CLIPBOARD', 'WORKERS'], justification: 'The clipboard, and workers for the agent and the model' });
 }
 

@@ -13,7 +13,7 @@ export interface Errand {
 
 const most = 50;
 
-const since = (days = 0): Date => new Date(Date.now() - days * 86_400_000);
+const since = (days = 0): Date => new Date(Math.max(0, Date.now() - days * 86_400_000));
 const dayOf = (time?: number | string): string => new Date(time ?? 0).toLocaleDateString('sv'); // which is year-month-day
 
 async function need(permission: chrome.runtime.ManifestPermission, label: string): Promise<void> {

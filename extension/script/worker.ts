@@ -59,7 +59,7 @@ async function share(tab: number, shared: boolean): Promise<void> {
 
 chrome.debugger.onEvent.addListener((source, method, params) => holderOf(source.tabId)?.[1].hear(source, method, { ...params }));
 
-chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
+async function detached({ tabId = 0 }: chrome.debugger.Debuggee, reason: string): Promise<void> {
   const [number, line] = holderOf(tabId) ?? [];
   if (number === undefined || !line) return;
   const fromPanel = line.only !== undefined;
@@ -68,9 +68,14 @@ chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
     void setFlag('shared', tabId, false);
     return end(number, 'you cancelled its use of the tabs');
   }
-  if (fromPanel && line.closing !== tabId && line.isLast(tabId)) chat.interrupt('tabClosed');
-  line.forget(tabId);
-});
+  // The browser gives the same reason for a tab that has closed and for one that it has taken away.
+  const shutOut = line.closing !== tabId && await chrome.tabs.get(tabId).then(() => true, () => false);
+  if (!lines.has(number)) return;
+  if (fromPanel && line.closing !== tabId && line.isLast(tabId)) chat.interrupt(shutOut ? 'shutOut' : 'tabClosed');
+  line.forget(tabId, shutOut);
+}
+
+chrome.debugger.onDetach.addListener((source, reason) => void detached(source, reason));
 
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void holderOf(sourceTabId)?.[1].follow(tabId, sourceTabId).catch(ignore));
 

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"slices"
 
 	proto "github.com/chromedp/cdproto/cdp"
 
@@ -13,6 +14,7 @@ import (
 var (
 	makeWay = proto.Command[wayParams, wayResult]{Method: "Errand.makeWay"}
 	errand  = proto.Command[Errand, errandResult]{Method: "Errand.do"}
+	shutOut = proto.Event[proto.Empty]{Method: "Errand.shutOut"}
 )
 
 type wayParams struct {
@@ -53,6 +55,16 @@ func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
 		err = errors.New(refusal.Message)
 	}
 	return result.Lines, t.context.explain(err)
+}
+
+// shutOut drops a tab that the browser has taken from the extension. The caller holds context.mu.
+func (t *Tab) shutOut() {
+	c := t.context
+	number, earlier := slices.Index(c.tabs, t), len(c.news)
+	c.forget(t)
+	c.news = c.news[:earlier] // it has not closed
+	c.announce("Tab %d is still open, but out of errand's reach: the browser keeps extensions from PDFs, from its own pages "+
+		"and from pages with another extension's frame. Leave out --extension for this one.", number)
 }
 
 // clearTheWay keeps errand's own box on the page from the pointer and the keys until over is called,

@@ -25,6 +25,9 @@ var cures = []struct{ code, cure string }{
 	{"SSL", "the secure connection failed: the site may only speak http://"},
 	{"UNSAFE_PORT", "the browser does not use that port"},
 	{"FILE_NOT_FOUND", "there is no such file"},
+	{"TOO_MANY_REDIRECTS", "the site redirects without end: sign in afresh, or delete its cookies"},
+	{"INVALID_AUTH_CREDENTIALS", "the site wants HTTP authentication: add an Authorization header with browser_route"},
+	{"ERR_ABORTED", "the site sent no page, or the loading was stopped: the tab is where it was"},
 	{"", "check the address and the network"},
 }
 
@@ -35,7 +38,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 	}
-	t.context.update(func() { t.crashed = false }) // a navigation brings a new renderer
+	t.revive()
 	var call *cdp.Pending
 	return t.act(ctx, action{extra: t.context.browser.options.NavigationTimeout, resumes: true, run: func(ctx context.Context) error {
 		limited, cancel := context.WithTimeout(ctx, t.context.browser.options.NavigationTimeout)
@@ -64,6 +67,9 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 	}})
 }
 
+// revive lets a crashed tab take the navigation that gives it a new process.
+func (t *Tab) revive() { t.context.update(func() { t.top.crashed = false }) }
+
 func networkError(text string) error {
 	for _, known := range cures {
 		if strings.Contains(text, known.code) {
@@ -75,6 +81,9 @@ func networkError(text string) error {
 
 // Travel goes back (-1) or forward (1) in the tab's history, or reloads (0).
 func (t *Tab) Travel(ctx context.Context, steps int) error {
+	if steps == 0 {
+		t.revive()
+	}
 	return t.act(ctx, action{afterFrame: true, extra: t.context.browser.options.NavigationTimeout, run: func(ctx context.Context) error {
 		if steps == 0 {
 			t.context.update(func() { t.work.expectDocument(t.mainFrame()) })

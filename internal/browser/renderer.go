@@ -53,7 +53,13 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 			letGo(session, held, event.SessionID)
 		}
 	})
-	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) { c.update(func() { r.crashed = true }) })
+	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
+		c.update(func() {
+			if r.crashed = true; parent == nil {
+				t.interrupt(ErrCrashed)
+			}
+		})
+	})
 	t.watchWorlds(r)
 	t.watchWork(r)
 	t.watchConsole(r)
@@ -62,7 +68,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 
 	cdp.Send(session, page.Enable, page.EnableParams{})
 	cdp.Send(session, runtime.Enable, proto.Empty{})
-	cdp.Send(session, network.Enable, network.EnableParams{})
+	cdp.Send(session, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(1))}) // Body asks for one that is wanted, and zero means no limit
 	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript, RunImmediately: new(true)})
 	r.ready = cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	c.mu.Lock()

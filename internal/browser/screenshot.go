@@ -74,9 +74,10 @@ func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, e
 		shot.Cut = area.W > limit || area.H > limit
 		area.W, area.H = min(area.W, limit), min(area.H, limit)
 		beyond := area.X < 0 || area.Y < 0 || area.X+area.W > screen.ClientWidth || area.Y+area.H > screen.ClientHeight
+		zoom := cmp.Or(screen.Zoom, 1) // a clip is in the pixels of a page that is not zoomed
 		taken, err := cdp.Call(ctx, t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{
 			Format: page.CaptureScreenshotFormat(cmp.Or(options.Format, "png")), CaptureBeyondViewport: &beyond,
-			Clip: &page.Viewport{X: area.X + screen.PageX, Y: area.Y + screen.PageY, Width: area.W, Height: area.H, Scale: scale},
+			Clip: &page.Viewport{X: (area.X + screen.PageX) * zoom, Y: (area.Y + screen.PageY) * zoom, Width: area.W * zoom, Height: area.H * zoom, Scale: scale},
 		})
 		shot.Data = taken.Data
 		return err
@@ -88,7 +89,7 @@ func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, e
 func (t *Tab) Responds() bool {
 	t.context.mu.Lock()
 	defer t.context.mu.Unlock()
-	return t.dialog == nil && !t.crashed && len(t.context.held) == 0 && t.top.session.Err() == nil
+	return t.dialog == nil && !t.top.crashed && len(t.context.held) == 0 && t.top.session.Err() == nil
 }
 
 // Snap asks for a JPEG of the viewport, with nothing veiled, and returns at once. The channel gives

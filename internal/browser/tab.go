@@ -11,7 +11,6 @@ import (
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
-	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
@@ -63,7 +62,6 @@ type Tab struct {
 	visits    int         // of pages other than the blank one
 	renderers []*renderer // top first; a parent comes before its children
 	dialog    *Dialog
-	crashed   bool
 	work      work
 	chooser   *chooser
 	console   history[Message]
@@ -93,12 +91,7 @@ func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 	cdp.On(session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) {
 		c.update(func() { t.dialog = nil })
 	})
-	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
-		c.update(func() {
-			t.crashed = true
-			t.interrupt(ErrCrashed)
-		})
-	})
+	cdp.On(session, shutOut, func(*proto.Empty) { c.update(t.shutOut) })
 	t.top = t.attach(session, nil, t.mainFrame())
 	// One that was not held may have loaded a page since it was described, of which no event will tell.
 	cdp.Ask(session, page.GetFrameTree, proto.Empty{}, func(result *page.GetFrameTreeResult) {
@@ -228,7 +221,7 @@ func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Co
 	t.cancel = cancel
 	if t.dialog != nil {
 		cancel(t.dialog)
-	} else if t.crashed {
+	} else if t.top.crashed {
 		cancel(ErrCrashed)
 	} else if len(c.held) > 0 {
 		cancel(errHeld)

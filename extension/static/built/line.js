@@ -4,12 +4,19 @@ import { doErrand, pathOfDownload } from './reach.js';
 import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
 const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.flatMap(({ attached, tabId }) => (attached && tabId ? chrome.debugger.detach({ tabId }) : []))));
 const nameOf = (source) => source.sessionId ?? `tab ${source.tabId}`;
-function send({ tabId, sessionId }, method, params) {
-    return chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
-}
-function refusalOf(error) {
-    const message = error instanceof Error ? error.message : String(error);
-    return message.startsWith('{') ? JSON.parse(message) : { code: -32000, message };
+const newsTime = 1000;
+const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+const isProtocols = (error) => messageOf(error).startsWith('{');
+const refusalOf = (error) => (isProtocols(error) ? JSON.parse(messageOf(error)) : { code: -32000, message: messageOf(error) });
+async function send({ tabId, sessionId }, method, params) {
+    try {
+        return await chrome.debugger.sendCommand({ tabId, sessionId }, method, params);
+    }
+    catch (error) {
+        if (!isProtocols(error))
+            await new Promise((done) => setTimeout(done, newsTime));
+        throw error;
+    }
 }
 export class Line {
     post;
@@ -35,8 +42,6 @@ export class Line {
             this.post({ id, sessionId, result: result ?? {} });
         }
         catch (error) {
-            if (sessionId && String(error).includes('Detached while handling command'))
-                return;
             this.post({ id, sessionId, error: refusalOf(error) });
         }
     }
@@ -163,9 +168,7 @@ export class Line {
             return;
         }
         else if (method === 'Fetch.requestPaused') {
-            this.paused.set(params.requestId, { name, event: params });
-            this.post({ method, params });
-            return;
+            return this.pause(name, params);
         }
         else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
             void this.tellOfDownload(method.replace('Page', 'Browser'), params);
@@ -181,6 +184,15 @@ export class Line {
         }
         this.post({ sessionId: name, method, params });
     }
+    pause(name, event) {
+        this.paused.set(event.requestId, { name, event });
+        try {
+            this.post({ method: 'Fetch.requestPaused', params: event });
+        }
+        catch {
+            this.resume('Fetch.failRequest', { requestId: event.requestId, errorReason: 'Failed' }).catch(() => undefined);
+        }
+    }
     async tellOfDownload(method, params) {
         if (params.url)
             this.downloads.set(params.guid, params.url);
@@ -191,11 +203,13 @@ export class Line {
     isLast(tab) {
         return tab === this.only || this.targets.size === 1;
     }
-    forget(tab) {
-        this.targets.delete(tab);
-        hold(tab, false);
+    forget(tabId, shutOut = false) {
+        if (shutOut)
+            this.post({ sessionId: nameOf({ tabId }), method: 'Errand.shutOut', params: {} });
+        this.targets.delete(tabId);
+        hold(tabId, false);
         for (const [sessionId, session] of this.sessions) {
-            if (session.tabId !== tab)
+            if (session.tabId !== tabId)
                 continue;
             this.sessions.delete(sessionId);
             this.post({ method: 'Target.detachedFromTarget', params: { sessionId } });

@@ -7,7 +7,7 @@ chrome.runtime.onConnect.addListener((port) => {
     awaited.delete(port.name);
 });
 async function open() {
-    if (await chrome.offscreen.hasDocument())
+    if ((await chrome.runtime.getContexts({ contextTypes: ['OFFSCREEN_DOCUMENT'] })).length > 0)
         return;
     await chrome.offscreen.createDocument({ url: 'offscreen.html', reasons: ['CLIPBOARD', 'WORKERS'], justification: 'The clipboard, and workers for the agent and the model' });
 }

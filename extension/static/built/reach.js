@@ -1,6 +1,6 @@
 import { useClipboard } from './offstage.js';
 const most = 50;
-const since = (days = 0) => new Date(Date.now() - days * 86_400_000);
+const since = (days = 0) => new Date(Math.max(0, Date.now() - days * 86_400_000));
 const dayOf = (time) => new Date(time ?? 0).toLocaleDateString('sv');
 async function need(permission, label) {
     if (!await chrome.permissions.contains({ permissions: [permission] }))

@@ -52,7 +52,7 @@ async function share(tab, shared) {
         end(number, 'you took the tab back');
 }
 chrome.debugger.onEvent.addListener((source, method, params) => holderOf(source.tabId)?.[1].hear(source, method, { ...params }));
-chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
+async function detached({ tabId = 0 }, reason) {
     const [number, line] = holderOf(tabId) ?? [];
     if (number === undefined || !line)
         return;
@@ -63,10 +63,14 @@ chrome.debugger.onDetach.addListener(({ tabId = 0 }, reason) => {
         void setFlag('shared', tabId, false);
         return end(number, 'you cancelled its use of the tabs');
     }
+    const shutOut = line.closing !== tabId && await chrome.tabs.get(tabId).then(() => true, () => false);
+    if (!lines.has(number))
+        return;
     if (fromPanel && line.closing !== tabId && line.isLast(tabId))
-        chat.interrupt('tabClosed');
-    line.forget(tabId);
-});
+        chat.interrupt(shutOut ? 'shutOut' : 'tabClosed');
+    line.forget(tabId, shutOut);
+}
+chrome.debugger.onDetach.addListener((source, reason) => void detached(source, reason));
 chrome.webNavigation.onCreatedNavigationTarget.addListener(({ sourceTabId, tabId }) => void holderOf(sourceTabId)?.[1].follow(tabId, sourceTabId).catch(ignore));
 chrome.tabs.onRemoved.addListener((tab) => {
     void Promise.all([setFlag('shared', tab, false), noteForm(tab, 'none')]);
