@@ -30,11 +30,12 @@ type Request struct {
 	Status                          int
 	Failure                         string
 	RequestHeaders, ResponseHeaders map[string]any
-	HasBody                         bool
 
 	id       network.RequestID
 	frame    proto.FrameID
 	renderer *renderer
+	// redirected is true once its id has gone on to the next hop.
+	redirected bool
 }
 
 // Requests lists the tab's requests since its last navigation, or all.
@@ -50,6 +51,9 @@ func (t *Tab) Requests(all bool) []Request {
 
 // Body returns what a request sent, or what it received.
 func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte, err error) {
+	if request.redirected && !sent {
+		return nil, errors.New("the browser keeps no body of a redirect: ask for the request that followed it")
+	}
 	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
 		if sent {
 			result, err := cdp.Call(ctx, request.renderer.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: request.id})
@@ -61,7 +65,7 @@ func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte
 		return err
 	})
 	if isRefusal(err) {
-		return nil, errors.New("the browser does not have that body: there was none, or its page has gone")
+		return nil, errors.New("the browser does not have that body: there was none, it was too large to keep, or its page has gone")
 	}
 	return body, err
 }
@@ -113,26 +117,26 @@ func (t *Tab) watchTraffic(r *renderer) {
 			}
 		}
 	}
-	answer := func(id network.RequestID, response *network.Response) {
+	answer := func(id network.RequestID, response *network.Response, redirected bool) {
 		change(id, func(request *Request) {
-			request.Status, request.ResponseHeaders = int(response.Status), response.Headers
+			request.Status, request.ResponseHeaders, request.redirected = int(response.Status), response.Headers, redirected
 		})
 	}
 	cdp.On(r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
-		if event.RedirectResponse != nil { // the id goes on to the next hop
-			answer(event.RequestID, event.RedirectResponse)
+		if event.RedirectResponse != nil {
+			answer(event.RequestID, event.RedirectResponse, true)
 		}
 		sent := event.Request
 		t.context.mu.Lock()
 		defer t.context.mu.Unlock()
 		t.traffic.add(&Request{
 			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
-			RequestHeaders: sent.Headers, HasBody: sent.HasPostData, id: event.RequestID, frame: event.FrameID, renderer: r,
+			RequestHeaders: sent.Headers, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
 		t.work.start(event, t.scripted)
 	})
 	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
-		answer(event.RequestID, event.Response)
+		answer(event.RequestID, event.Response, false)
 		t.context.update(func() {
 			if t.work.answer(event, t.mainFrame()); event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
 				t.server = event.Response.RemoteIPAddress

@@ -25,6 +25,10 @@ type chooser struct {
 func (t *Tab) watchChooser(r *renderer) {
 	cdp.On(r.session, page.FileChooserOpened, func(event *page.EventFileChooserOpened) {
 		t.context.update(func() {
+			if event.BackendNodeID == 0 {
+				t.context.announce("The page asked for files through a picker that errand cannot answer: try browser_drop.")
+				return
+			}
 			t.chooser = &chooser{r, event.FrameID, event.BackendNodeID, event.Mode == "selectMultiple"}
 			t.context.announce("A file chooser is open: answer it with browser_file_upload.")
 		})
