@@ -14,6 +14,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"golang.org/x/text/unicode/norm"
 
+	"errand/internal/formula"
 	"errand/internal/sense"
 )
 
@@ -116,7 +117,7 @@ func (t *Table) Matching(rule string, now time.Time) ([]int, error) {
 		return refuse(b.err)
 	}
 	bound := tree.Node.String()
-	program, err := expr.Compile(bound, expr.AsBool())
+	program, err := formula.Compile(bound, expr.AsBool())
 	if err != nil {
 		return refuse(err)
 	}
@@ -137,7 +138,7 @@ func (t *Table) Matching(rule string, now time.Time) ([]int, error) {
 				return nil, err
 			}
 		}
-		if holds, err := expr.Run(program, env); err != nil {
+		if holds, err := program.Run(env); err != nil {
 			return refuse(fmt.Errorf("%s: %w", t.where(i), err))
 		} else if holds == true {
 			matching = append(matching, i)
