@@ -16,16 +16,16 @@ type Description struct {
 	Role         string            `json:"role,omitempty" yaml:"role,omitempty" jsonschema:"As in a view: button, link, textbox, checkbox and so on; or text, list or region"`
 	Name         string            `json:"name,omitempty" yaml:"name,omitempty" jsonschema:"The whole label"`
 	NameContains string            `json:"name_contains,omitempty" yaml:"name_contains,omitempty" jsonschema:"Whole words of the label"`
-	Row          []string          `json:"row,omitempty" yaml:"row,omitempty,flow" jsonschema:"Whole texts that its row or card must have"`
-	RowContains  []string          `json:"row_contains,omitempty" yaml:"row_contains,omitempty,flow" jsonschema:"Whole words that its row or card must have"`
+	Row          []string          `json:"row,omitempty" yaml:"row,omitempty" jsonschema:"Whole texts that its row or card must have"`
+	RowContains  []string          `json:"row_contains,omitempty" yaml:"row_contains,omitempty" jsonschema:"Whole words that its row or card must have"`
 	Column       string            `json:"column,omitempty" yaml:"column,omitempty" jsonschema:"The header of its column"`
 	Within       string            `json:"within,omitempty" yaml:"within,omitempty" jsonschema:"The heading, legend or label of the section that it must be in"`
 	Near         string            `json:"near,omitempty" yaml:"near,omitempty" jsonschema:"The same, as a hint"`
 	Dialog       bool              `json:"dialog,omitempty" yaml:"dialog,omitempty" jsonschema:"It is in a dialog"`
-	Frame        []string          `json:"frame,omitempty" yaml:"frame,omitempty,flow" jsonschema:"The titles or names of the frames around it, from the outside in"`
-	Shadow       []string          `json:"shadow,omitempty" yaml:"shadow,omitempty,flow" jsonschema:"The tags of the custom elements around it, from the outside in"`
-	Attributes   map[string]string `json:"attributes,omitempty" yaml:"attributes,omitempty,flow" jsonschema:"Attributes that no other control has"`
-	Beside       []string          `json:"beside,omitempty" yaml:"beside,omitempty,flow" jsonschema:"The labels of other controls, which are never taken for it"`
+	Frame        []string          `json:"frame,omitempty" yaml:"frame,omitempty" jsonschema:"The titles or names of the frames around it, from the outside in"`
+	Shadow       []string          `json:"shadow,omitempty" yaml:"shadow,omitempty" jsonschema:"The tags of the custom elements around it, from the outside in"`
+	Attributes   map[string]string `json:"attributes,omitempty" yaml:"attributes,omitempty" jsonschema:"Attributes that no other control has"`
+	Beside       []string          `json:"beside,omitempty" yaml:"beside,omitempty" jsonschema:"The labels of other controls, which are never taken for it"`
 	Strict       bool              `json:"strict,omitempty" yaml:"strict,omitempty" jsonschema:"It has look-alikes, so its role and one of its attributes must be as written"`
 	Nth          int               `json:"nth,omitempty" yaml:"nth,omitempty" jsonschema:"Its number among controls that are alike in every way"`
 	Of           int               `json:"of,omitempty" yaml:"of,omitempty" jsonschema:"How many of those there must be"`

@@ -81,7 +81,11 @@ func (w *Workflow) check(root *yaml.Node) error {
 
 func (s Scope) checkTexts(templates ...string) error {
 	for _, template := range templates {
-		for _, match := range placeholder.FindAllStringSubmatch(template, -1) {
+		matches := placeholder.FindAllStringSubmatch(template, maxPlaceholders+1)
+		if len(matches) > maxPlaceholders {
+			return fmt.Errorf("%q has more than %d placeholders", view.Inline(template, 60), maxPlaceholders)
+		}
+		for _, match := range matches {
 			if err := s.knows(match[1]); err != nil {
 				return err
 			}

@@ -26,7 +26,7 @@ type Type string
 type Param struct {
 	Type        Type     `json:"type,omitempty" yaml:"type,omitempty" jsonschema:"By default string"`
 	Description string   `json:"description,omitempty" yaml:"description,omitempty"`
-	Choices     []string `json:"choices,omitempty" yaml:"choices,omitempty,flow"`
+	Choices     []string `json:"choices,omitempty" yaml:"choices,omitempty"`
 	Default     any      `json:"default,omitempty" yaml:"default,omitempty"`
 	Example     any      `json:"example,omitempty" yaml:"example,omitempty" jsonschema:"The value that it was taught with"`
 }

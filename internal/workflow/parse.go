@@ -22,6 +22,8 @@ const (
 	MaxSize = 1 << 20
 	// maxDepth bounds the nesting of its lists and mappings.
 	maxDepth = 40
+	// maxKeys bounds a mapping, since the decoder compares each key with every other.
+	maxKeys = 1000
 )
 
 // Read reads a workflow's file.
@@ -158,6 +160,9 @@ func conform(n *yaml.Node, s *jsonschema.Schema, what string, depth int) error {
 }
 
 func conformMapping(n *yaml.Node, s *jsonschema.Schema, what string, depth int) error {
+	if len(n.Content) > 2*maxKeys {
+		return faultAt(n.Line, "%s has more than %d keys", what, maxKeys)
+	}
 	seen := map[string]bool{}
 	for pair := range slices.Chunk(n.Content, 2) {
 		key, inner := pair[0], s.Properties[pair[0].Value]

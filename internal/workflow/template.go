@@ -14,7 +14,15 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
 
+	"errand/internal/formula"
 	"errand/internal/view"
+)
+
+const (
+	// maxPlaceholders is the most in one text.
+	maxPlaceholders = 1000
+	// maxFilled bounds a text once it is filled in, in bytes.
+	maxFilled = 16 << 20
 )
 
 var (
@@ -43,16 +51,20 @@ func (s Scope) Evaluate(expression string) (any, error) {
 	}
 	env := maps.Clone(functions)
 	maps.Copy(env, s)
-	program, err := expr.Compile(expression, expr.Env(map[string]any(env)))
+	program, err := formula.Compile(expression, expr.Env(map[string]any(env)))
 	var value any
 	if err == nil {
-		value, err = expr.Run(program, map[string]any(env))
+		value, err = program.Run(env)
 	}
 	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, fmt.Errorf("{{%s}}: %s", expression, cause)
+		return nil, faultIn(expression, err)
 	}
 	return value, nil
+}
+
+func faultIn(expression string, err error) error {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("{{%s}}: %s", view.Inline(expression, 200), cause)
 }
 
 type identifiers struct{ used, declared []string }
@@ -73,8 +85,7 @@ func (s Scope) knows(expression string) error {
 	}
 	tree, err := parser.Parse(expression)
 	if err != nil {
-		cause, _, _ := strings.Cut(err.Error(), "\n")
-		return fmt.Errorf("{{%s}}: %s", expression, cause)
+		return faultIn(expression, err)
 	}
 	var found identifiers
 	ast.Walk(&tree.Node, &found)
@@ -163,8 +174,13 @@ type landing func(before string, value any) string
 
 func asText(_ string, value any) string { return Text(value) }
 
+var braces = regexp.MustCompile(`\{\{+`)
+
 // inertly is for a text in which the tool fills in placeholders of its own.
-func inertly(_ string, value any) string { return strings.ReplaceAll(Text(value), "{{", "{ {") }
+func inertly(before string, value any) string {
+	last := before[max(0, len(before)-1):] // a brace there and one here would be a pair too
+	return braces.ReplaceAllStringFunc(last+Text(value), func(run string) string { return run[:1] + strings.Repeat(" {", len(run)-1) })[len(last):]
+}
 
 func inAddress(before string, value any) string {
 	switch text := Text(value); {
@@ -185,7 +201,7 @@ func inCode(before string, value any) string {
 		return Inline(value)
 	}
 	quoted := Inline(Text(value))
-	return strings.NewReplacer("'", `\u0027`, "`", `\u0060`, "$", `\u0024`).Replace(quoted[1 : len(quoted)-1])
+	return strings.NewReplacer(`\\`, `\\`, `\"`, `\u0022`, "'", `\u0027`, "`", `\u0060`, "$", `\u0024`).Replace(quoted[1 : len(quoted)-1])
 }
 
 var notInFileName = regexp.MustCompile(`[\\/:*?"<>|{}\x00-\x1f]|^\.+`)
@@ -213,7 +229,9 @@ func (s Scope) fill(template string, land landing) (string, error) {
 		} else if value == nil {
 			return "", fmt.Errorf("{{%s}} has no value", expression)
 		}
-		out.WriteString(land(out.String(), value))
+		if out.WriteString(land(out.String(), value)); out.Len() > maxFilled {
+			return "", fmt.Errorf("with {{%s}} the text grows past %d MB", expression, maxFilled>>20)
+		}
 	}
 	return out.String() + template[end:], nil
 }

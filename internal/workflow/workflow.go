@@ -20,9 +20,9 @@ type Workflow struct {
 	Name        string            `json:"name" yaml:"name" jsonschema:"Letters, digits, - and _"`
 	Description string            `json:"description,omitempty" yaml:"description,omitempty"`
 	Request     string            `json:"request,omitempty" yaml:"request,omitempty" jsonschema:"The words, with {{parameters}}, for which errand run uses it"`
-	Sites       []string          `json:"sites" yaml:"sites,flow" jsonschema:"Where it acts: domains, or host:port for an address"`
+	Sites       []string          `json:"sites" yaml:"sites" jsonschema:"Where it acts: domains, or host:port for an address"`
 	Params      map[string]Param  `json:"params,omitempty" yaml:"params,omitempty"`
-	Effects     []tool.Effect     `json:"effects,omitempty" yaml:"effects,omitempty,flow" jsonschema:"All that it may do beyond reading and interacting"`
+	Effects     []tool.Effect     `json:"effects,omitempty" yaml:"effects,omitempty" jsonschema:"All that it may do beyond reading and interacting"`
 	Steps       Steps             `json:"steps" yaml:"steps"`
 	Outputs     map[string]string `json:"outputs,omitempty" yaml:"outputs,omitempty" jsonschema:"Templates for its results; answer is the one that is printed"`
 
@@ -52,7 +52,7 @@ type Step struct {
 	Assert *Condition `json:"assert,omitempty" yaml:"assert,omitempty" jsonschema:"The run fails unless this holds"`
 
 	Classify string            `json:"classify,omitempty" yaml:"classify,omitempty" jsonschema:"A question that a model answers with one of choices"`
-	Choices  []string          `json:"choices,omitempty" yaml:"choices,omitempty,flow" jsonschema:"By default yes and no"`
+	Choices  []string          `json:"choices,omitempty" yaml:"choices,omitempty" jsonschema:"By default yes and no"`
 	Extract  map[string]string `json:"extract,omitempty" yaml:"extract,omitempty" jsonschema:"Values to copy: each name with its label on the page, or else a description for a model"`
 	Write    string            `json:"write,omitempty" yaml:"write,omitempty" jsonschema:"What a model is to write"`
 	From     string            `json:"from,omitempty" yaml:"from,omitempty" jsonschema:"The text for classify, extract or write; by default the page's"`

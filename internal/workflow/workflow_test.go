@@ -40,6 +40,8 @@ func TestRefusals(t *testing.T) {
 		strings.Replace(head, "name: x", "name: ../x", 1) + step:                                          `x.yaml:2: "../x" cannot name a workflow`,
 		head + "steps: [{tool: a, args: {a: &a [1, 1], b: [*a, *a]}}]":                                    "x.yaml:4: anchors and aliases",
 		head + "steps: [{tool: a, args: {a: " + strings.Repeat("[", 99) + strings.Repeat("]", 99) + "}}]": "nested more than",
+		head + step + "outputs: {" + strings.Repeat("a: b, ", 1001) + "}":                                 "x.yaml:7: outputs has more than 1000 keys",
+		head + step + "outputs: {a: '" + strings.Repeat("{{1}}", 1001) + "'}":                             "has more than 1000 placeholders",
 		strings.Repeat("#", workflow.MaxSize+1):                                                           "at most 1024 kB",
 	} {
 		if _, err := workflow.Parse("x.yaml", []byte(source)); err == nil || !strings.Contains(err.Error(), want) {
@@ -68,16 +70,34 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func TestValuesAreEscapedForWhereTheyLand(t *testing.T) {
-	scope := workflow.Scope{"v": `a/b & "c" or true`, "secretive": "{{secret.KEY}}"}
+	scope := workflow.Scope{"v": `a/b & "c" or true`, "secretive": "{{secret.KEY}}", "brace": "{", "rest": "{secret.KEY}}", "three": "{{{secret.KEY}}"}
 	for _, c := range [][3]string{
 		{"url", "https://example.com/{{v}}?q={{v}}", "https://example.com/a%2Fb%20&%20%22c%22%20or%20true?q=a%2Fb%20%26%20%22c%22%20or%20true"},
 		{"where", "name == {{v}}", `name == "a/b & \"c\" or true"`},
-		{"where", `name == "x {{v}}"`, `name == "x a/b & \"c\" or true"`},
+		{"where", `name == "x {{v}}"`, `name == "x a/b & \u0022c\u0022 or true"`},
+		{"where", `name == '{{v}}'`, `name == 'a/b & \u0022c\u0022 or true'`},
+		{"text", "{{secret.PIN}} {{brace}}{{rest}} {{three}}", "{{secret.PIN}} { {secret.KEY}} { { {secret.KEY}}"},
 		{"filename", "{{v}}.csv", "a_b & _c_ or true.csv"},
 		{"text", "{{secret.PIN}} {{secretive}}", "{{secret.PIN}} { {secret.KEY}}"},
 	} {
 		if args, err := scope.Args(&workflow.Step{Args: map[string]any{c[0]: c[1]}}); err != nil || args[c[0]] != c[2] {
 			t.Errorf("%s %s: got %v, %v", c[0], c[1], args, err)
+		}
+	}
+}
+
+func TestAFilledTextIsBounded(t *testing.T) {
+	_, err := workflow.Scope{"v": strings.Repeat("x", 1<<20)}.Text(strings.Repeat("{{v}}", 1000))
+	if err == nil || !strings.Contains(err.Error(), "past 16 MB") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestATextThatBeginsWithABlankIsSavedAsItIs(t *testing.T) {
+	for _, text := range []string{"\nDear Ann,", "  indented\nlines\n", "\ttab\n"} {
+		w := &workflow.Workflow{Format: 1, Name: "x", Sites: []string{"example.com"}, Steps: workflow.Steps{{Note: text, Tool: "a", Args: map[string]any{"values": []any{text}}}}}
+		if saved, err := w.Written(); err != nil || workflow.Inline(saved) != workflow.Inline(w) {
+			t.Errorf("%q came back as %s, %v", text, workflow.Inline(saved), err)
 		}
 	}
 }

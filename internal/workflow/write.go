@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,17 +19,64 @@ const flowWidth = 90
 
 // Written returns the workflow as it is read back from its YAML, and so checked.
 func (w *Workflow) Written() (*Workflow, error) {
-	var root yaml.Node
-	if err := root.Encode(w); err != nil {
+	root, err := nodeOf(w)
+	if err != nil {
 		return nil, err
 	}
 	for _, part := range root.Content {
 		compact(part)
 	}
-	return reread(w.Name+".yaml", &root)
+	return reread(w.Name+".yaml", root)
+}
+
+// nodeOf encodes a value. The library does that by way of its text, which is made in flow style
+// here, since it cannot read back every block of text that it writes.
+func nodeOf(value any) (*yaml.Node, error) {
+	var holder yaml.Node
+	if err := holder.Encode(struct {
+		Value any `yaml:"value,flow"`
+	}{value}); err != nil {
+		return nil, err
+	}
+	unfold(holder.Content[1], false)
+	return holder.Content[1], nil
+}
+
+// unfold puts a node in block style, but for the format's own lists of words and a target's
+// attributes. free says that the node is a value of any shape, such as an argument.
+func unfold(n *yaml.Node, free bool) {
+	if n.Style != yaml.DoubleQuotedStyle || strings.Contains(n.Value, "\n") {
+		n.Style = 0
+	}
+	for i, inner := range n.Content {
+		key := ""
+		if n.Kind == yaml.MappingNode && i%2 == 1 && !free {
+			key = n.Content[i-1].Value
+		}
+		isValue := key == "args" || key == "default" || key == "example"
+		if key != "attributes" && (inner.Kind != yaml.SequenceNode || free || isValue || key == "steps" || key == "on_error") {
+			unfold(inner, free || isValue)
+		}
+	}
+}
+
+// unfitForBlock finds a text that the library would not read back from a block.
+var unfitForBlock = regexp.MustCompile(`^\s|[\r\x{85}\x{2028}\x{2029}]`)
+
+// quoteUnfit quotes those texts, and turns folded blocks, which come back with more lines, into literal ones.
+func quoteUnfit(n *yaml.Node) {
+	if n.Kind == yaml.ScalarNode && unfitForBlock.MatchString(n.Value) && strings.ContainsAny(n.Value, "\n\r\u0085\u2028\u2029") {
+		n.Style = yaml.DoubleQuotedStyle
+	} else if n.Style&yaml.FoldedStyle != 0 && strings.Contains(strings.TrimSuffix(n.Value, "\n"), "\n") {
+		n.Style = yaml.LiteralStyle
+	}
+	for _, inner := range n.Content {
+		quoteUnfit(inner)
+	}
 }
 
 func reread(file string, root *yaml.Node) (*Workflow, error) {
+	quoteUnfit(root)
 	var source bytes.Buffer
 	encoder := yaml.NewEncoder(&source)
 	encoder.SetIndent(2)
@@ -63,9 +111,10 @@ func (w *Workflow) Retargeted(targets map[*Step]view.Description) (*Workflow, er
 	visit = func(n *yaml.Node) {
 		for step, target := range targets {
 			if old := member(n, "target"); old != nil && n.Line == step.Line && n.Column == step.Column {
-				var fresh yaml.Node
-				err = cmp.Or(err, fresh.Encode(target))
-				old.Content = fresh.Content
+				fresh, unwritten := nodeOf(target)
+				if err = cmp.Or(err, unwritten); err == nil {
+					old.Content = fresh.Content
+				}
 			}
 		}
 		for _, inner := range n.Content {
