@@ -42,8 +42,14 @@ func (e *Event) String() string {
 	return strings.TrimSuffix(fmt.Sprintf("%q, %s, %s", e.Title, when, e.Location), ", ")
 }
 
+// maxSize is the largest invitation, in bytes. It bounds the decoder's recursion too.
+const maxSize = 5 << 20
+
 // Read returns an invitation's first event. A time with no zone is taken to be in local.
 func Read(data []byte, local *time.Location) (event *Event, err error) {
+	if len(data) > maxSize {
+		return nil, fmt.Errorf("the invitation has more than %d MB: export the one event alone", maxSize>>20)
+	}
 	defer func() {
 		if recover() != nil { // the decoder indexes past the end of a line that breaks off
 			event, err = nil, errors.New("the invitation is damaged")

@@ -84,14 +84,28 @@ func instant(whole *ical.Calendar, prop *ical.Prop, local *time.Location) (time.
 	return bare.DateTime(local)
 }
 
+// maxZoneRules is more than the whole history of any zone has.
+const maxZoneRules = 500
+
+// isYearly is true for a rule such as zones have. Counting through one that repeats by the second might never end.
+func isYearly(rule *ical.Component) bool {
+	repeats, _ := rule.Props.RecurrenceRule()
+	return repeats == nil || repeats.Freq.String() == "YEARLY" && max(len(repeats.Byhour), len(repeats.Byminute), len(repeats.Bysecond)) <= 1
+}
+
 // describedZone is the offset of the VTIMEZONE rule that began last before a wall-clock time.
+// It is nil if the rules are not those of a zone.
 func describedZone(whole *ical.Calendar, name string, wall time.Time) (zone *time.Location) {
 	var latest time.Time
+	rules := 0
 	for _, described := range whole.Children {
 		if id := described.Props.Get(ical.PropTimezoneID); described.Name != ical.CompTimezone || id == nil || strings.ReplaceAll(id.Value, `\`, "") != name {
 			continue
 		}
 		for _, rule := range described.Children {
+			if rules++; rules > maxZoneRules || !isYearly(rule) {
+				return nil
+			}
 			began, _ := rule.Props.DateTime(ical.PropDateTimeStart, time.UTC)
 			if began.Year() < wall.Year()-1 && rule.Props.Get(ical.PropRecurrenceRule) != nil {
 				// Outlook begins its rules in 1601, which is further than the library counts.

@@ -27,6 +27,15 @@ const (
 	MaxFile = 100 << 20
 	// headerSearch is how many rows may stand above the header.
 	headerSearch = 30
+	// maxColumns is the widest row of a file, as of a spreadsheet.
+	maxColumns = 16384
+	// maxCells bounds a file's cells, empty ones too, since each takes memory.
+	maxCells = 20_000_000
+)
+
+var (
+	errRows  = fmt.Errorf("it has more than %d rows: split it", MaxRows)
+	errCells = fmt.Errorf("it has more than %d cells, counting empty ones: split it, or delete unused rows and columns", maxCells)
 )
 
 // LoadOptions say how to read a person's file.
@@ -132,15 +141,23 @@ func readDelimited(text string, expect []string) ([]sheet, error) {
 	}
 	best, bestScore := ',', -1
 	for _, separator := range separators {
+		if strings.Count(text, string(separator)) > maxCells {
+			return nil, errCells
+		}
 		top, _ := split(text, separator, 2*headerSearch)
 		if _, score := top.header(expect); score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
-	whole, err := split(text, best, MaxRows+headerSearch+1)
+	const most = MaxRows + headerSearch + 1
+	whole, err := split(text, best, most)
+	if len(whole.rows) == most {
+		err = errRows
+	}
 	return []sheet{whole}, err
 }
 
+// split reads at most so many rows. Below those among which the header may stand, it passes over empty ones.
 func split(text string, separator rune, most int) (sheet, error) {
 	s, reader := sheet{name: string(separator)}, csv.NewReader(strings.NewReader(text))
 	// A quotation mark inside a cell is an inch, as a spreadsheet reads it.
@@ -154,10 +171,14 @@ func split(text string, separator rune, most int) (sheet, error) {
 			return s, err
 		}
 		line, _ := reader.FieldPos(0)
-		if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
+		if len(row) > maxColumns {
+			s.rows = append(s.rows, row[:maxColumns]) // it still speaks for its separator
+			return s, fmt.Errorf("line %d has more than %d columns", line, maxColumns)
+		} else if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
 			return s, fmt.Errorf("line %d opens a quotation that is not closed", line)
+		} else if len(s.rows) < headerSearch || filled(row) > 0 {
+			s.rows, s.lines = append(s.rows, row), append(s.lines, line)
 		}
-		s.rows, s.lines = append(s.rows, row), append(s.lines, line)
 	}
 	return s, nil
 }
@@ -225,6 +246,12 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 		return nil, errors.New("it is empty")
 	}
 	header := s.rows[at]
+	used := 0
+	for _, row := range s.rows[at:] {
+		if used += min(1, len(row)); used*len(header) > maxCells {
+			return nil, errCells
+		}
+	}
 	var places []int
 	for i := range header {
 		if header[i] = strings.TrimSpace(header[i]); header[i] != "" {
@@ -233,6 +260,9 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 	}
 	t := &Table{Columns: Distinct(pick(header, places)), Lines: []int{}}
 	for r := at + 1; r < len(s.rows); r++ {
+		if len(s.rows[r]) == 0 {
+			continue
+		}
 		row := append(s.rows[r], make([]string, max(0, len(header)-len(s.rows[r])))...)
 		if strict && filled(row[len(header):]) > 0 {
 			return nil, fmt.Errorf("line %d has %d cells under a header of %d: put a cell that holds %q in quotation marks", s.lines[r], len(row), len(header), s.name)
@@ -248,7 +278,7 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 		}
 	}
 	if len(t.Rows) > MaxRows {
-		return nil, fmt.Errorf("it has more than %d rows", MaxRows)
+		return nil, errRows
 	}
 	return t, nil
 }

@@ -3,6 +3,7 @@ package extract
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"codeberg.org/readeck/go-readability/v2"
@@ -24,11 +25,34 @@ func Markdown(markup string, article bool) (string, error) {
 			root = found.Node
 		}
 	}
+	boundSpans(root)
 	text, err := converter.NewConverter(converter.WithPlugins(base.NewBasePlugin(), commonmark.NewCommonmarkPlugin(), table.NewTablePlugin(
 		table.WithHeaderPromotion(true), table.WithCellPaddingBehavior(table.CellPaddingBehaviorMinimal),
 		table.WithSpanCellBehavior(table.SpanBehaviorMirror), table.WithNewlineBehavior(table.NewlineBehaviorPreserve),
 	))).ConvertNode(root)
 	return string(text), err
+}
+
+// maxSpanned bounds the places that a document's spanning cells fill, each with a copy of its text.
+const maxSpanned = 100_000
+
+// boundSpans makes plain cells of those that would pass it.
+func boundSpans(root *html.Node) {
+	isSpan := func(a html.Attribute) bool { return a.Key == "colspan" || a.Key == "rowspan" }
+	left := maxSpanned
+	for n := range root.Descendants() {
+		places := 1
+		for _, a := range n.Attr {
+			if isSpan(a) {
+				places = min(places*min(max(1, atoi(a.Val)), 2*maxSpanned), 2*maxSpanned)
+			}
+		}
+		if places-1 > left {
+			n.Attr = slices.DeleteFunc(n.Attr, isSpan)
+		} else {
+			left -= places - 1
+		}
+	}
 }
 
 // Document reads a PDF, a workbook or a text file as Markdown.

@@ -92,12 +92,13 @@ func (t *Table) where(row int) string {
 // Distinct gives each column a name of its own.
 func Distinct(names []string) []string {
 	var distinct []string
+	uses := map[string]int{}
 	for i, name := range names {
 		name = cmp.Or(name, fmt.Sprint("column ", i+1))
-		for n, base := 2, name; slices.Contains(distinct, name); n++ {
-			name = fmt.Sprint(base, " ", n)
+		for base := name; uses[name] > 0; name = fmt.Sprint(base, " ", uses[base]) {
+			uses[base]++
 		}
-		distinct = append(distinct, name)
+		distinct, uses[name] = append(distinct, name), 1
 	}
 	return distinct
 }

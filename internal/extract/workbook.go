@@ -73,24 +73,27 @@ func (t *Table) workbook() ([]byte, error) {
 // full, whatever the cell's format makes of them.
 func readWorkbook(data []byte) ([]sheet, error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked})
-	if err != nil {
+	if err != nil && strings.Contains(err.Error(), "unzip size") { // the library has no value for this error
+		return nil, fmt.Errorf("it unpacks to more than %d MB: split it", maxUnpacked>>20)
+	} else if err != nil {
 		return nil, fmt.Errorf("it is not a workbook that can be read (%w): it may be damaged, have a password, or be an old .xls; save it again as .xlsx", err)
 	}
 	defer book.Close()
 	properties, _ := book.GetWorkbookProps()
 	from1904 := properties.Date1904 != nil && *properties.Date1904
 	var sheets []sheet
+	var shownSize, rawSize size
 	for _, name := range book.GetSheetList() {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		shown, err := book.GetRows(name)
+		shown, err := shownSize.read(book, name, false)
 		var raw [][]string
 		if err == nil {
-			raw, err = book.GetRows(name, excelize.Options{RawCellValue: true})
+			raw, err = rawSize.read(book, name, true)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("its sheet %q is damaged: %w", name, err)
+			return nil, err
 		}
 		s := sheet{name: name, rows: shown}
 		for r, row := range shown {
@@ -102,6 +105,41 @@ func readWorkbook(data []byte) ([]sheet, error) {
 		sheets = append(sheets, s)
 	}
 	return sheets, nil
+}
+
+// size is what has been read of a workbook, in which a few bytes can stand for many cells or much text.
+type size struct{ cells, text int }
+
+// read returns a sheet's rows up to the last that holds anything.
+func (s *size) read(book *excelize.File, name string, raw bool) (all [][]string, err error) {
+	damaged := func(err error) error { return fmt.Errorf("its sheet %q is damaged: %w", name, err) }
+	rows, err := book.Rows(name)
+	if err != nil {
+		return nil, damaged(err)
+	}
+	defer rows.Close()
+	for number, widest, used := 1, 0, 0; rows.Next(); number++ {
+		row, err := rows.Columns(excelize.Options{RawCellValue: raw})
+		if err != nil {
+			return nil, damaged(err)
+		} else if len(row) == 0 {
+			continue
+		}
+		for _, text := range row {
+			s.text += len(text)
+		}
+		s.cells -= widest * used // a table is as wide in all its rows
+		all, widest, used = append(append(all, make([][]string, number-1-len(all))...), row), max(widest, len(row)), used+1
+		if s.cells += widest * used; s.cells > maxCells {
+			return nil, errCells
+		} else if s.text > MaxFile {
+			return nil, fmt.Errorf("it holds more than %d MB of text: split it", MaxFile>>20)
+		}
+	}
+	if err := rows.Error(); err != nil {
+		return nil, damaged(err)
+	}
+	return all, nil
 }
 
 var (
