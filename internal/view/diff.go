@@ -41,14 +41,14 @@ func (p *Page) Changes(before *Page, budget int) string {
 	if more := len(gone) - maxGone; more > 0 {
 		out = append(out, fmt.Sprintf("- … and %d more lines", more))
 	}
-	if len(added) > 0 {
-		if budget > 0 {
-			budget = max(budget, MinBudget)
-			if Tokens(strings.Join(out, "\n")) > budget/3 {
-				out = []string{fmt.Sprintf("- %d lines", len(gone))}
-			}
-			budget -= Tokens(strings.Join(out, "\n")) + 1
+	if budget > 0 {
+		budget = max(budget, MinBudget)
+		if cost := Tokens(strings.Join(out, "\n")); cost > budget || cost > budget/3 && len(added) > 0 {
+			out = []string{fmt.Sprintf("- %d lines", len(gone))}
 		}
+		budget -= Tokens(strings.Join(out, "\n")) + 1
+	}
+	if len(added) > 0 {
 		for i := range added {
 			added[i].segments = slices.Clone(added[i].segments)
 			added[i].segments[0].lead = "+ " + added[i].segments[0].lead

@@ -10,13 +10,17 @@ import (
 // maxCardLines is the most lines of a card that come with a match inside it.
 const maxCardLines = 8
 
+// maxPhrase is how many characters of a phrase are compared. A pattern cannot be of any size.
+const maxPhrase = 100_000
+
 // Phrase matches text whatever its case and spacing.
 func Phrase(text string) *regexp.Regexp {
-	words := strings.Fields(text)
+	characters := []rune(text) // a byte that is not UTF-8 becomes what a pattern reads it as
+	words := strings.Fields(string(characters[:min(len(characters), maxPhrase)]))
 	for i := range words {
 		words[i] = regexp.QuoteMeta(words[i])
 	}
-	return regexp.MustCompile(`(?i)` + strings.Join(words, `\s+`))
+	return regexp.MustCompile(`(?i)` + strings.Join(words, `[\s\v\x{85}\pZ]+`))
 }
 
 // Find returns each match with its row, and how many there are. A matching text that is no

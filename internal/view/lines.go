@@ -336,8 +336,24 @@ func (w *writer) add(s segment) {
 	if len(w.current.segments) == 0 {
 		s.lead = w.prefix + strings.Repeat("| ", w.cells)
 	}
+	if s.lead == "" && s.element == nil && w.current.closesRef(s.text) {
+		s.text = strings.Replace(s.text, "]", ")", 1)
+	}
 	w.current.segments = append(w.current.segments, s)
 	w.previous, w.spaced, w.broken, w.cells, w.prefix = s.node, false, false, 0, ""
+}
+
+// closesRef reports whether a text, joined to the line's end, would complete what passes for a ref.
+func (l *line) closesRef(text string) bool {
+	end := strings.IndexByte(text, ']')
+	if end < 0 {
+		return false
+	}
+	joined := text[:end+1]
+	for i := len(l.segments) - 1; i >= 0 && !strings.Contains(joined, "[") && len(joined) < 2*len(widestRef); i-- {
+		joined = l.segments[i].lead + l.segments[i].text + joined
+	}
+	return refLike.MatchString(joined)
 }
 
 func sideBySide(a, b *node) bool {

@@ -21,7 +21,7 @@ func (p *Page) Markup(e *Element, links bool) string {
 			out.WriteString(html.EscapeString(verbatim(n.text)))
 			return
 		case n.is("img", "textarea"):
-			out.WriteString(html.EscapeString(hint(n.attr("alt")) + n.value))
+			out.WriteString(html.EscapeString(hint(n.attr("alt")) + verbatim(n.value)))
 			return
 		case n.is("div", "p", "span") && n.style(display) != "inline" && n.closest((*node).isCell) != nil && n.textSize <= maxLeafText:
 			tag = "span" // a cell of Markdown is one line

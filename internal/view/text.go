@@ -101,8 +101,10 @@ func splitAt(text string, size int) (head, rest string) {
 	if at := strings.LastIndexByte(text[:size], ' '); at > size/2 {
 		return text[:at], text[at+1:]
 	}
-	for !utf8.RuneStart(text[size]) {
-		size--
+	for back := range min(size, utf8.UTFMax) {
+		if utf8.RuneStart(text[size-back]) {
+			return text[:size-back], text[size-back:]
+		}
 	}
 	return text[:size], text[size:]
 }
