@@ -72,6 +72,7 @@ func (m *Mask) add(name, value string) {
 var namedEscapes = map[rune][]string{
 	'&': {"&amp;", "&amp;amp;"}, '<': {"&lt;"}, '>': {"&gt;"}, '"': {"&quot;", `\\\"`}, '\'': {"&apos;", "&#039;"}, '\\': {`\\\\`},
 	' ': {"+", "%2b", "&nbsp;", "\u00a0"}, '\n': {`\n`, `\r\n`, "\r\n", " "}, '\t': {`\t`, " "},
+	'\r': {`\r`}, '\b': {`\b`}, '\f': {`\f`},
 }
 
 // spellingsOf lists the ways in which addresses, scripts and markup write a character, the longest first.
@@ -97,9 +98,15 @@ func spellingsOf(r rune, anyCase bool) []string {
 }
 
 // match returns where the form ends if its characters from unit on stand in the text at a place, or else zero.
-func (f *form) match(text string, at, unit int) int {
+// Several spellings may fit one place, so it notes its dead ends: trying them again would double the work with each character.
+func (f *form) match(text string, at, unit int, deadEnds map[[2]int]bool) int {
+	place := [2]int{at, unit}
 	if unit == len(f.spellings) {
 		return at
+	} else if deadEnds[place] {
+		return 0
+	} else if deadEnds == nil && unit == distinctive { // ordinary text does not get this far
+		deadEnds = map[[2]int]bool{}
 	}
 	reached := 0
 	if unit >= f.enough {
@@ -109,7 +116,7 @@ func (f *form) match(text string, at, unit int) int {
 		for _, spelling := range f.spellings[unit] {
 			end := at + len(spelling)
 			if text[at] == spelling[0] && end <= len(text) && (len(spelling) == 1 || strings.EqualFold(text[at:end], spelling)) {
-				if end = f.match(text, end, unit+1); end > 0 {
+				if end = f.match(text, end, unit+1, deadEnds); end > 0 {
 					return end
 				}
 			}
@@ -119,6 +126,9 @@ func (f *form) match(text string, at, unit int) int {
 			break
 		}
 	}
+	if deadEnds != nil && reached == 0 {
+		deadEnds[place] = true
+	}
 	return reached
 }
 
@@ -127,7 +137,7 @@ func (m *Mask) scan(text string, found func(start, end int, reference string)) {
 	for at := 0; m != nil && at < len(text); {
 		end, reference := 0, ""
 		for _, f := range m.starts[text[at]] {
-			if longer := f.match(text, at, 0); longer > end { // one secret may be part of another
+			if longer := f.match(text, at, 0, nil); longer > end { // one secret may be part of another
 				end, reference = longer, f.reference
 			}
 		}
