@@ -269,5 +269,5 @@ func (m recordedModel) Chat(ctx context.Context, request model.Request, stream f
 	for i, message := range request.Messages { // whichever way a value has come here, it goes no further
 		request.Messages[i].Content = m.engine.secrets.Hide(message.Content)
 	}
-	return m.run.Chat(ctx, name, request, func() (model.Reply, error) { return backend.Chat(ctx, request, stream) })
+	return m.run.Chat(ctx, name, request, func() (model.Reply, error) { return chatBounded(ctx, backend, request, stream) })
 }

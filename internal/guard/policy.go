@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -15,6 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"errand/internal/site"
+	"errand/internal/textfile"
 	"errand/tool"
 )
 
@@ -68,11 +68,9 @@ func (p Policy) ruleFor(intent tool.Intent) Rule {
 // ReadPolicy reads a policy whole or not at all: a rule that was passed over might be the one that forbids.
 // isTool says whether a tool's name, or a pattern for some, can be meant.
 func ReadPolicy(file string, isTool func(pattern string) bool) (Policy, error) {
-	data, err := os.ReadFile(file)
+	data, err := textfile.ReadRaw(file, maxPolicy)
 	if err != nil {
 		return Policy{}, fmt.Errorf("cannot read the policy: %w", err)
-	} else if len(data) > maxPolicy {
-		return Policy{}, fmt.Errorf("%s: a policy has at most %d bytes", file, maxPolicy)
 	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
