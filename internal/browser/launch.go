@@ -38,7 +38,7 @@ var headlessFlags = []string{
 }
 
 // launch starts the browser and returns the pipe to it.
-func (b *Browser) launch() (cdp.Transport, error) {
+func (b *Browser) launch() (_ cdp.Transport, err error) {
 	path, err := Find(b.options.ExecutablePath)
 	if err != nil {
 		return nil, err
@@ -47,9 +47,14 @@ func (b *Browser) launch() (cdp.Transport, error) {
 	if dir != "" {
 		b.lock, err = claimProfile(dir)
 	} else {
-		scratch, err = os.MkdirTemp("", "errand-profile-")
+		scratch, err = child.Scratch()
 		dir = scratch
 	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(scratch)
+		}
+	}()
 	if err == nil && (scratch != "" || b.options.OwnProfile || b.options.Origins.Limited()) {
 		err = forbidPreloading(dir)
 	}

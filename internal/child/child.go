@@ -28,25 +28,31 @@ type Process struct {
 	output  tail
 }
 
-// Start runs cmd and collects its output. The folder scratch, if named, is removed after it.
-// The program inherits none of the secrets in the environment.
+// Start runs cmd and collects its output. The folder scratch, if named, comes from Scratch and is removed
+// after it. On Linux the program's temporary files go too, however it ends. It inherits none of the
+// secrets in the environment.
 func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	if _, err := exec.LookPath(cmd.Path); err != nil {
 		return nil, err
+	}
+	if ownTemp && scratch == "" {
+		scratch, _ = Scratch() // the program may need none
+	}
+	if ownTemp && scratch != "" {
+		cmd.Env = append(cmd.Environ(), "TMPDIR="+scratch)
 	}
 	p := &Process{cmd: cmd, scratch: scratch, done: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, outputDelay
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ERRAND_SECRET_") })
 	var err error
 	if p.tether, err = startTethered(cmd, scratch); err != nil {
+		_ = os.RemoveAll(scratch)
 		return nil, err
 	}
 	go func() {
 		_ = cmd.Wait() // Describe reports how it ended
 		p.tether.cut()
-		if scratch != "" {
-			_ = os.RemoveAll(scratch)
-		}
+		_ = os.RemoveAll(scratch)
 		close(p.done)
 	}()
 	return p, nil

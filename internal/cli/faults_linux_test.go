@@ -65,6 +65,12 @@ func TestTheBrowserIsKilledMidRun(t *testing.T) {
 	p.leavesNothingBehind()
 }
 
+func TestATMPDIRTooLongForTheBrowsersSocket(t *testing.T) {
+	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": `<table><tr><th>Name<th>Price<tr><td>Lamp<td>30<tr><td>Mat<td>15</table>`})
+	p.env = append(p.env, "TMPDIR="+filepath.Dir(p.write(strings.Repeat("long", 20)+"/file", "")))
+	rig.Contains(t, p.run(0, "extract", site.URL), "Lamp,30")
+}
+
 func TestAProfileInUseAndCtrlC(t *testing.T) {
 	p, site, thinking := newPerson(t), rig.NewSite(t, contactPage), make(chan struct{})
 	p.withModel(rig.Stall(thinking))
