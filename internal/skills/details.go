@@ -52,7 +52,7 @@ func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 	if status := tab.Status(); status >= http.StatusBadRequest {
 		return fmt.Errorf("%s answered %d %s", view.Inline(address, 200), status, http.StatusText(status))
 	}
-	return nil
+	return tab.CutShort()
 }
 
 // endsAll is true for an error that the next row would meet too.

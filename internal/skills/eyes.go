@@ -152,6 +152,8 @@ func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problem
 		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
 	} else if strings.HasPrefix(page.URL, "chrome-error:") {
 		problems = append(problems, "an error page (it did not load)")
+	} else if tab.CutShort() != nil {
+		problems = append(problems, "a page that was cut short")
 	} else if said := errorWords.FindString(page.Title + "\n" + text); said != "" && len(text) < maxErrorPage {
 		problems = append(problems, fmt.Sprintf("an error page (%q)", view.Inline(said, 80)))
 	}

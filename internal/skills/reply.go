@@ -48,6 +48,9 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	if err != nil { // the action itself succeeded, and must not be tried again
 		changes = "Now " + err.Error() + "."
 	} else {
+		if cut := s.tab.CutShort(); cut != nil && !page.SameDocument(s.told) {
+			lines = append(lines, cut.Error()+".")
+		}
 		changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
 		if !page.SameDocument(s.told) || !s.guided && len(changes) > newScreen {
 			changes = s.withGuide(page, changes)

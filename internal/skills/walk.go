@@ -201,6 +201,8 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 	}
 	if status := w.tab.Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.tab.URL(), "chrome-error:")) {
 		err = fmt.Errorf("it did not load (%d %s)", status, http.StatusText(status))
+	} else if err == nil {
+		err = w.tab.CutShort()
 	}
 	if err == nil && !continues(left, w.page) {
 		w.list, w.cut = nil, fmt.Sprintf("%s leads to another subject, which was left out.", next)
