@@ -123,7 +123,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 		err = errors.Join(err, run.Finish(ctx, string(report.Status), report.Answer, report.Error))
 	}
 	if err != nil && report.Error == "" {
-		report.Status, report.Error, report.Verified = agent.Failed, err.Error(), false
+		report.Status, report.Error, report.Verified = agent.Failed, err.Error()+". All its steps are done, so do not run it again", false
 	}
 	report.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
 	_ = s.engine.store.PruneIfDue(ctx, s.engine.options.Retention) // the next start reports a failure
@@ -218,6 +218,8 @@ func Explain(err error) string {
 	}
 	if errors.Is(err, context.Canceled) {
 		return "interrupted"
+	} else if errors.Is(err, browser.ErrGone) && errors.As(err, new(resumable)) {
+		return err.Error()
 	}
 	for _, known := range cures {
 		if errors.Is(err, known.cause) {

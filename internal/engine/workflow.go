@@ -25,6 +25,11 @@ type harmlessFailure struct{ error }
 
 func (h harmlessFailure) Unwrap() error { return h.error }
 
+// resumable is the failure of a replay that must not be begun again. It says how to go on.
+type resumable struct{ error }
+
+func (r resumable) Unwrap() error { return r.error }
+
 var browserTools = sync.OnceValue(func() *tool.Registry {
 	registry := &tool.Registry{}
 	registry.Add(skills.NewSession(skills.Options{}).Tools()...)
@@ -110,10 +115,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 		for _, text := range told {
 			s.note("%s", strings.TrimSpace(text))
 		}
-		if s.run == s.options.Run { // until the queue has ended it, this is what keeps it from being done again
-			return nil
-		}
-		return s.run.Checkpoint(ctx, "", false)
+		return nil // until the run has ended, its checkpoint is what keeps it from being done again
 	}
 	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !replay.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
 	switch {
@@ -122,9 +124,9 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 	case untouched:
 		return harmlessFailure{err}
 	case runner.State.Doubt != nil:
-		return fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), s.resumption(report.Run))
+		return resumable{fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), s.resumption(report.Run))}
 	case runner.State.Commits > 0 || len(state.Rows) > 1:
-		return fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))
+		return resumable{fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))}
 	}
 	return err
 }

@@ -89,7 +89,9 @@ func (r *Run) SaveScreenshot(ctx context.Context, picture []byte) (string, error
 
 // Finish records how the run ended.
 func (r *Run) Finish(ctx context.Context, status, answer, failure string) error {
-	return r.store.End(ctx, r, Ending{Status: status, Answer: answer, Error: failure})
+	return r.store.Atomically(ctx, func(tx *Store) error {
+		return tx.End(ctx, r, Ending{Status: status, Answer: answer, Error: failure})
+	})
 }
 
 // Ending is how a run ended. One of the queue has its whole Report too, as JSON.
