@@ -67,9 +67,7 @@ func (g guest) watchDownloads(ctx context.Context, _ string) (bool, error) {
 }
 
 func (g guest) release(ctx context.Context, _ []*Tab) error {
-	off := autoAttach("page")
-	off.AutoAttach, off.WaitForDebuggerOnStart, off.Filter = false, false, nil
-	return cdp.Do(ctx, g.root, target.SetAutoAttach, off) // which lets go of the tabs
+	return cdp.Do(ctx, g.root, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)}) // turned off, which lets go of the tabs
 }
 
 // idleTab is the address of the tab that keeps a lingering browser open. No context has it.

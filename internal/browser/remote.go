@@ -6,7 +6,6 @@ import (
 	"fmt"
 
 	"github.com/chromedp/cdproto/input"
-	"github.com/chromedp/cdproto/page"
 
 	"errand/internal/cdp"
 )
@@ -30,11 +29,7 @@ func (c *Context) Glimpse(ctx context.Context) ([]byte, error) {
 	if t == nil || !t.Responds() || t.Barred() != nil {
 		return nil, ErrNoPage
 	}
-	ctx, cancel := context.WithTimeout(ctx, SnapTimeout)
-	defer cancel()
-	var taken page.CaptureScreenshotResult
-	err := t.photograph().Wait(ctx, &taken)
-	return taken.Data, err
+	return t.photograph()(ctx)
 }
 
 // Feed passes a gesture to the current tab. It may be called while the context waits for the person.

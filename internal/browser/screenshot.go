@@ -95,22 +95,27 @@ func (t *Tab) Responds() bool {
 // Snap asks for a JPEG of the viewport, with nothing veiled, and returns at once. The channel gives
 // it, or is closed with none.
 func (t *Tab) Snap() <-chan []byte {
-	call := t.photograph()
+	develop := t.photograph()
 	picture := make(chan []byte, 1)
 	t.snapping.Go(func() {
 		defer close(picture)
-		ctx, cancel := context.WithTimeout(context.Background(), SnapTimeout)
-		defer cancel()
-		var taken page.CaptureScreenshotResult
-		if call.Wait(ctx, &taken) == nil {
-			picture <- taken.Data
+		if data, err := develop(context.Background()); err == nil {
+			picture <- data
 		}
 	})
 	return picture
 }
 
-func (t *Tab) photograph() *cdp.Pending {
-	return cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
+// photograph asks for a JPEG of the viewport now, and returns the wait for it.
+func (t *Tab) photograph() func(context.Context) ([]byte, error) {
+	call := cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
+	return func(ctx context.Context) ([]byte, error) {
+		ctx, cancel := context.WithTimeout(ctx, SnapTimeout)
+		defer cancel()
+		var taken page.CaptureScreenshotResult
+		err := call.Wait(ctx, &taken)
+		return taken.Data, err
+	}
 }
 
 // AwaitSnaps returns once no picture that Snap asked for is still to be taken.
