@@ -51,15 +51,16 @@ func (c *comparison) check(output string) (err error) {
 func (a *app) extractCommand() *cobra.Command {
 	var f flags
 	var c comparison
-	var output, own string
+	var output, own, pictures string
 	var fields []string
 	var args struct {
-		Target   string            `json:"target,omitempty"`
-		Where    string            `json:"where,omitempty"`
-		Fields   map[string]string `json:"fields,omitempty"`
-		Detail   bool              `json:"detail,omitempty"`
-		Links    string            `json:"links,omitempty"`
-		MaxPages int               `json:"maxPages,omitempty"`
+		Target      string            `json:"target,omitempty"`
+		Where       string            `json:"where,omitempty"`
+		Fields      map[string]string `json:"fields,omitempty"`
+		Detail      bool              `json:"detail,omitempty"`
+		Links       string            `json:"links,omitempty"`
+		MaxPages    int               `json:"maxPages,omitempty"`
+		Screenshots bool              `json:"screenshots,omitempty"`
 	}
 	cmd := &cobra.Command{
 		Use: "extract URL", Short: "Collect a page's table or list, across all its pages, with no model", Args: cobra.ExactArgs(1),
@@ -71,6 +72,9 @@ func (a *app) extractCommand() *cobra.Command {
 				if _, err := extract.ReadFile(own); err != nil {
 					return usageError{err}
 				}
+			}
+			if args.Screenshots = pictures != ""; args.Screenshots {
+				f.options.OutputDir = pictures
 			}
 			args.Fields = map[string]string{}
 			for _, field := range fields {
@@ -102,6 +106,7 @@ func (a *app) extractCommand() *cobra.Command {
 	set.BoolVar(&args.Detail, "detail", false, "look for the fields on each row's own page too")
 	set.StringVar(&args.Links, "links", "", "add each cell's link: `how` is written, or final to follow redirects")
 	set.IntVar(&args.MaxPages, "max-pages", 0, "most pages to read (default all)")
+	set.StringVar(&pictures, "screenshots", "", "save pictures of the list's pages in this `folder`")
 	set.StringVar(&own, "compare", "", "write how the rows differ from this CSV, TSV or XLSX `file` of yours")
 	c.add(set)
 	f.addBrowser(set)

@@ -22,7 +22,7 @@ import (
 // oneOff are the flags that belong to one command line, and are no settings.
 var oneOff = []string{
 	"help", "version", "no-descriptions", "json", "url", "yes", "no-model", "limit", "full", "ocr",
-	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "key", "sheet",
+	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "screenshots", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 	"site", "for-run", "always",
 	"detach", "at", "in", "every", "daily", "cron", "missed", "workflow", "first", "table", "screenshot", "when", "ignore", "resume",

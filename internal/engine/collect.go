@@ -3,9 +3,11 @@ package engine
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 
 	"errand/internal/extract"
+	"errand/internal/skills"
 	"errand/tool"
 )
 
@@ -14,10 +16,9 @@ import (
 func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say func(string)) (*extract.Table, error) {
 	var err error
 	report := s.record(ctx, "collect "+url, url, func(report *Report) error {
-		if err = s.openPage(ctx, url); err == nil {
-			err = s.skills.Arrived()
-		}
-		if err == nil {
+		leave := s.pilot.Bound(url, url)
+		err = s.arrive(skills.DrivenBy(ctx, skills.Agent), tool.CompleteURL(url))
+		if leave(); err == nil {
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
 				report.Answer, _, _ = strings.Cut(result.Text, "\n")
@@ -31,4 +32,16 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	}
 	rows, _ := s.skills.Data("")
 	return rows, err
+}
+
+// arrive opens a page that is to be read with no model, which would take an error or a form for signing in for its content.
+func (s *Session) arrive(ctx context.Context, url string) error {
+	err := s.openPage(ctx, url)
+	if err == nil {
+		err = s.skills.Arrived()
+	}
+	if err == nil && s.skills.SentToSignIn(url) {
+		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give it a password with `errand secret set`", url)}
+	}
+	return err
 }

@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
@@ -8,6 +9,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/rig"
+	"errand/internal/workflow/learn"
 	"errand/tool"
 )
 
@@ -30,16 +32,35 @@ func TestAMailChoreIsOneQuestionToTheModel(t *testing.T) {
 	rig.Contains(t, string(d.script.Requests()[0].Schema), `["archive","star"]`, `"客户支持"`, `["any","unread"]`)
 }
 
+func TestASenderThatTheModelLeavesOutIsPutBack(t *testing.T) {
+	for _, request := range []string{"Archive the unread mail from 客户支持", "归档客户支持的未读邮件"} {
+		d, site := newDesk(t), postbox(t)
+		report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "state": "unread"}`)), 1)
+		d.reported(site, "archived 0", "archived 11")
+		lesson, _ := d.Lesson(t.Context(), report.Run)
+		lesson.Name = "tidy"
+		learned, err := learn.Learn(lesson)
+		if err != nil {
+			t.Fatal(err)
+		}
+		steps, _ := json.Marshal(learned.Workflow.Steps)
+		rig.Contains(t, string(steps), "browser_each", "!browser_extract", `!""`)
+	}
+}
+
 func TestDoubtfulRulesAreLeftToTheAgent(t *testing.T) {
 	for request, turns := range map[string][]rig.Turn{
-		"Delete the junk.":                           {rules(`{"do": "delete"}`)},
-		`Delete the mail from Shop about "price".`:   {rules(`{"do": "delete", "sender": "Shop"}`)},
-		"Reply to Ada.":                              {rules(`{"do": "reply", "sender": "Ada", "text": "I resign."}`)},
-		"Delete the mail from Shop.":                 {rules(`{"do": "archive", "sender": "Shop"}`)},
-		"Delete the unread mail from Shop.":          {rules(`{"do": "delete", "sender": "Shop"}`)},
-		"Delete the mail from Zed about half price.": {rules(`{"do": "delete", "subject": "Half price"}`)},
-		"Delete mail from Shop older than a week.":   nil,
-		"删除 Shop 的邮件，除了未读的。":                         nil,
+		"Delete the junk.":                              {rules(`{"do": "delete"}`)},
+		`Delete the mail from Shop about "price".`:      {rules(`{"do": "delete", "sender": "Shop"}`)},
+		"Reply to Ada.":                                 {rules(`{"do": "reply", "sender": "Ada", "text": "I resign."}`)},
+		"Delete the mail from Shop.":                    {rules(`{"do": "archive", "sender": "Shop"}`)},
+		"Delete the unread mail from Shop.":             {rules(`{"do": "delete", "sender": "Shop"}`)},
+		"Delete the mail from Zed about half price.":    {rules(`{"do": "delete", "subject": "Half price"}`)},
+		"Delete the mail from 客户支持 and from shop.":      {rules(`{"do": "delete", "sender": "shop"}`)},
+		"删除 Shop 的邮件和标题含 Ticket 的邮件":                    {rules(`{"do": "delete", "subject": "Ticket"}`)},
+		"Delete Shop's mail with price in the subject.": {rules(`{"do": "delete", "sender": "Shop"}`)},
+		"Delete mail from Shop older than a week.":      nil,
+		"删除 Shop 的邮件，除了未读的。":                            nil,
 	} {
 		d, site := newDesk(t), postbox(t)
 		d.failed(d.ask(request, site.URL, append(turns, rig.Act("give_up", `"reason": "the agent's turn"`))...), "the agent's turn")

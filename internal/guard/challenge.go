@@ -11,6 +11,8 @@ import (
 const (
 	// maxWall is the most text, in bytes, on a page that is only there to stop the visitor.
 	maxWall = 2500
+	// maxBareForm is that of a form with its labels and a footer.
+	maxBareForm = 200
 	// minCode is the fewest digits in a one-time code.
 	minCode = 4
 )
@@ -69,7 +71,7 @@ func FormOf(page *view.Page) (w Wall) {
 			continue
 		}
 		switch f := FieldOf(e); {
-		case f.Kind == Lines, strings.Contains(f.Label, "new-password"):
+		case f.Kind == Lines, strings.Contains(f.Label, "new-password") && !submitsToSignIn(page, e):
 			return Wall{}
 		case f.Kind != Search && codes.in(read(f.Label+" "+e.Attr("name"))), f.Kind == Digit:
 			w.Code = append(w.Code, e)
@@ -103,6 +105,17 @@ func FormOf(page *view.Page) (w Wall) {
 		w.Captcha = Captcha(page)
 	}
 	return w
+}
+
+// submitsToSignIn outweighs autocomplete=new-password, with which forms for signing in keep browsers from filling them.
+func submitsToSignIn(page *view.Page, field *view.Element) bool {
+	submit := page.SettingOf(field).Submit
+	return submit != nil && SignsIn(submit)
+}
+
+// OnlySignsIn is true for a page whose form for signing in is all that it has, and is no box beside its content.
+func OnlySignsIn(page *view.Page) bool {
+	return page.TextSize() <= maxBareForm || signingIn.in(read(page.Title))
 }
 
 // SignsOut is true for the control that ends a session.

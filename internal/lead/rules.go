@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -61,12 +62,19 @@ Request: 把标题含“报销”的邮件移到“财务”，再删掉所有�
 // obey has the model write a request as rules, and carries them out if they hold all that it quotes.
 func (l *Leader) obey(ctx context.Context, verbs []string, letters []letter) (finding string) {
 	var reply struct{ Rules []rule }
-	if _, err := l.Browser.Consult(ctx, rulesJob, "Request: "+l.Request, map[string]any{"rules": rulesSchema(l.Request, verbs, letters)}, &reply); err != nil || !sound(reply.Rules, verbs, l.Request) {
+	if _, err := l.Browser.Consult(ctx, rulesJob, "Request: "+l.Request, map[string]any{"rules": rulesSchema(l.Request, verbs, letters)}, &reply); err != nil {
+		return ""
+	}
+	senders := sendersIn(l.Request, letters)
+	if len(reply.Rules) == 1 && len(senders) == 1 && reply.Rules[0].Sender == "" && !conjunction.MatchString(sense.Unquoted(l.Request)) {
+		reply.Rules[0].Sender = senders[0] // which can only make the rule narrower
+	}
+	if !sound(reply.Rules, verbs, senders, l.Request) {
 		return ""
 	}
 	var told []string
 	for _, r := range reply.Rules {
-		result, err := l.call("browser_each", args{"where": r.where(), "question": r.Kind, "steps": []args{{"do": r.Do, "text": r.Text}}})
+		result, err := l.call("browser_each", r.args())
 		if err != nil {
 			return strings.Join(told, "\n")
 		}
@@ -127,7 +135,7 @@ func statesOf(request string) []string {
 
 // sound is false for rules that do other things than a request asks, leave out something that it
 // quotes or names, invent a text, or would delete, move or answer every message.
-func sound(rules []rule, verbs []string, request string) bool {
+func sound(rules []rule, verbs, senders []string, request string) bool {
 	var used, done, states []string
 	for _, r := range rules {
 		used, done, states = append(used, r.Sender, r.Subject, r.Text, r.Kind), append(done, r.Do), append(states, r.State)
@@ -139,14 +147,48 @@ func sound(rules []rule, verbs []string, request string) bool {
 	if stateWords["unread"].MatchString(request) && !slices.Contains(states, "unread") && !slices.Contains(done, "mark_unread") && !slices.Contains(done, "mark_read") {
 		return false
 	}
-	named := sense.Quoted(request)
+	if bySubject.MatchString(sense.Unquoted(request)) && !slices.ContainsFunc(rules, func(r rule) bool { return r.Subject+r.Kind != "" }) {
+		return false
+	}
+	named := slices.Concat(sense.Quoted(request), senders)
 	for _, match := range fromWhom.FindAllStringSubmatch(sense.Unquoted(request), -1) {
 		named = append(named, match[1])
 	}
 	return len(rules) > 0 && !slices.ContainsFunc(named, func(part string) bool { return !sense.Holds(strings.Join(used, "\n"), part) })
 }
 
-var fromWhom = regexp.MustCompile(`\b(?:from|by) (\p{Lu}[\w@.-]*\w)`)
+var (
+	fromWhom    = regexp.MustCompile(`\b(?:from|by) (\p{Lu}[\w@.-]*\w)`)
+	beforeName  = regexp.MustCompile(`(?i)(\b(from|by)( the)? |来自|发件人.{0,4})$`)
+	afterName   = regexp.MustCompile(`^('s\b|’s\b| ?(发来|发的|的))`)
+	bySubject   = regexp.MustCompile(`(?i)\b(subject|titled?)\b|标题|主题`)
+	conjunction = regexp.MustCompile(`(?i)\b(and|or|also)\b|[,;，；、和或及与]`)
+)
+
+// sendersIn lists the senders of a mailbox that a request names as such, in any script and with no quotation marks.
+func sendersIn(request string, letters []letter) (named []string) {
+	request = sense.Unquoted(request)
+	for _, m := range letters {
+		phrase := sense.CommonPhrase(request, m.sender)
+		if at := sense.Index(request, phrase); at != nil && (beforeName.MatchString(request[:at[0]]) || afterName.MatchString(request[at[1]:])) {
+			named = append(named, request[at[0]:at[1]])
+		}
+	}
+	named = slices.Compact(slices.Sorted(slices.Values(named)))
+	// Another sender may share a part of the name.
+	return slices.DeleteFunc(slices.Clone(named), func(part string) bool {
+		return slices.ContainsFunc(named, func(whole string) bool { return whole != part && strings.Contains(whole, part) })
+	})
+}
+
+// args are those of browser_each, less the empty ones, which a saved workflow would keep.
+func (r rule) args() args {
+	given := func(all args) args {
+		maps.DeleteFunc(all, func(_ string, value any) bool { return value == "" })
+		return all
+	}
+	return given(args{"where": r.where(), "question": r.Kind, "steps": []args{given(args{"do": r.Do, "text": r.Text})}})
+}
 
 func (r rule) where() string {
 	var parts []string

@@ -5,7 +5,6 @@ package mcp
 import (
 	"context"
 	"fmt"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -15,6 +14,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/engine"
+	"errand/internal/release"
 	"errand/internal/skills"
 	"errand/tool"
 )
@@ -60,20 +60,13 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 				"vision: coordinates, OCR. data: sum, compare. chores: capture pages, submit forms, observe, sign in.",
 		}, c.loadFamily),
 		tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save your steps so far as a tool that replays with no model."}, c.saveWorkflow))
-	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: version()}, &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
+	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: release.Version}, &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
 	c.session.WorkflowTools(context.Background())
 	for _, t := range c.session.Registry.Tools() {
 		c.server.AddTool(describe(t), c.handle)
 	}
 	c.server.AddReceivingMiddleware(settleVersion, c.hideUnlisted, c.keepWorkflowsCurrent)
 	return c
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }
 
 // close ends the call that is running, and then the session with end.

@@ -30,14 +30,15 @@ func (s *Session) hasList() bool {
 const fewRows = 6
 
 type extractArgs struct {
-	Target   string            `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
-	Where    string            `json:"where,omitempty" jsonschema:"As for browser_each"`
-	Filename string            `json:"filename,omitempty"`
-	Name     string            `json:"name,omitempty" tool:"advanced"`
-	Fields   map[string]string `json:"fields,omitempty" jsonschema:"Columns wanted: name to label or description" tool:"advanced"`
-	Detail   bool              `json:"detail,omitempty" jsonschema:"Look for fields on each row's linked page too" tool:"advanced"`
-	Links    string            `json:"links,omitempty" jsonschema:"Add cells' links; final follows redirects" tool:"advanced,enum=written|final"`
-	MaxPages int               `json:"maxPages,omitempty" tool:"advanced"`
+	Target      string            `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
+	Where       string            `json:"where,omitempty" jsonschema:"As for browser_each"`
+	Filename    string            `json:"filename,omitempty"`
+	Name        string            `json:"name,omitempty" tool:"advanced"`
+	Fields      map[string]string `json:"fields,omitempty" jsonschema:"Columns wanted: name to label or description" tool:"advanced"`
+	Detail      bool              `json:"detail,omitempty" jsonschema:"Look for fields on each row's linked page too" tool:"advanced"`
+	Links       string            `json:"links,omitempty" jsonschema:"Add cells' links; final follows redirects" tool:"advanced,enum=written|final"`
+	MaxPages    int               `json:"maxPages,omitempty" tool:"advanced"`
+	Screenshots bool              `json:"screenshots,omitempty" tool:"advanced"`
 }
 
 // collected is the rows of a walk, with the page that each leads to.
@@ -69,6 +70,12 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.list == nil) {
 		stopped = cmp.Or(stopped, w.rewind(ctx))
 	}
+	var pictures []string
+	if stopped == nil && args.Screenshots {
+		if pictures, stopped = w.photograph(ctx); len(pictures) > 0 {
+			w.cut = fmt.Sprintf("Saved %s, from %s on. %s", count(len(pictures), "picture"), pictures[0], w.cut)
+		}
+	}
 	if stopped == nil {
 		stopped = s.enrich(ctx, rows, args)
 	}
@@ -80,7 +87,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 		args.Filename = outfile.Partial(args.Filename)
 	}
 	result, err := s.present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
-	if err != nil {
+	if result.Files = append(result.Files, pictures...); err != nil {
 		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
 	} else if stopped != nil {
 		first, _, _ := strings.Cut(result.Text, "\n|")

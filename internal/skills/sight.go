@@ -27,7 +27,15 @@ func (s *Session) PictureOf(ctx context.Context, target string) ([]byte, error) 
 	return shot.Data, err
 }
 
-// SentToSignIn reports whether the way to an address has ended elsewhere, on a page that asks for a password.
+// SentToSignIn reports whether the way to an address has ended on a form for signing in: elsewhere, or in the place of its content.
 func (s *Session) SentToSignIn(address string) bool {
-	return s.page != nil && strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") && guard.WallOf(s.page).Password != nil
+	if s.page == nil || guard.WallOf(s.page).Password == nil {
+		return false
+	}
+	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.page) && !namesSignIn(address)
+}
+
+func namesSignIn(address string) bool {
+	_, rest, _ := strings.Cut(address, "//")
+	return loginAddress.MatchString(rest)
 }
