@@ -117,12 +117,13 @@ func (a *app) setSetting(cmd *cobra.Command, name, value string) error {
 	trial := &cobra.Command{}
 	cmd.AddCommand(trial)
 	f.addBrowser(trial.Flags())
-	if f.addModel(trial.Flags()); trial.Flags().Set(name, value) == nil {
-		if err := applySettings(trial, a.home); err != nil {
-			return usageError{err}
-		} else if _, err := f.resolve(a.home); err != nil {
-			return err
-		}
+	if f.addModel(trial.Flags()); trial.Flag(name) != nil {
+		trial.Flag(name).Changed = setFlag(trial.Flag(name), value) == nil
+	}
+	if err := applySettings(trial, a.home); err != nil {
+		return usageError{err}
+	} else if _, err := f.resolve(a.home); err != nil {
+		return err
 	}
 	if os.Getenv(variableOf(name)) != "" {
 		a.say(variableOf(name) + " is set, and comes before the file.")

@@ -14,34 +14,49 @@ const screenStep = 0.8
 // photograph saves pictures of a list that has been walked and rewound: one of each page, or of each screen
 // where a pane or the scrolling holds rows back. It is a walk of its own, so that its scrolling can cost no row.
 func (w *walk) photograph(ctx context.Context) (files []string, err error) {
-	for more := true; more && err == nil && w.list != nil; {
-		whole := !w.scrolls && w.list.Pager(view.LoadMore) == nil && !w.list.InPane()
-		var shot browser.Shot
-		var path string
-		if len(files) == maxCaptures {
-			return files, fmt.Errorf("the list needs more than %d pictures", maxCaptures)
-		} else if shot, err = w.tab.Screenshot(ctx, browser.ShotOptions{FullPage: whole}); err != nil {
-			return files, err
-		} else if path, err = w.save(ctx, fmt.Sprintf("list-%04d.png", len(files)+1), "png", shot.Data); err != nil {
-			return files, err
-		}
-		files = append(files, path)
-		w.progress("%s saved", count(len(files), "picture"))
-		if more = false; !whole {
-			if more, err = w.tab.Scroll(ctx, w.list.Whole(), 0, screenStep); err == nil {
-				err = w.refresh(ctx)
-			}
-		}
-		var turned bool
-		if !more && err == nil {
-			more, turned, err = w.advance(ctx)
-		}
-		if turned && err == nil {
+	for more, turned := true, true; more && err == nil && w.list != nil; {
+		if turned {
 			err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+		}
+		if err == nil && w.list != nil {
+			files, err = w.photographPage(ctx, files)
+		}
+		if err == nil {
+			more, turned, err = w.advance(ctx)
 		}
 	}
 	if err != nil {
 		return files, err
 	}
 	return files, w.rewind(ctx)
+}
+
+// photographPage adds the pictures from where the page is scrolled to, down to its end.
+func (w *walk) photographPage(ctx context.Context, files []string) ([]string, error) {
+	whole := !w.scrolls && w.list.Pager(view.LoadMore) == nil && !w.list.InPane()
+	for len(files) < maxCaptures {
+		shot, err := w.tab.Screenshot(ctx, browser.ShotOptions{FullPage: whole})
+		if err != nil {
+			return files, err
+		} else if whole && shot.Cut {
+			whole = false
+			continue
+		}
+		path, err := w.save(ctx, fmt.Sprintf("list-%04d.png", len(files)+1), "png", shot.Data)
+		if err != nil {
+			return files, err
+		}
+		files = append(files, path)
+		if w.progress("%s saved", count(len(files), "picture")); whole {
+			return files, nil
+		}
+		moved, err := w.tab.Scroll(ctx, w.list.Whole(), 0, screenStep)
+		if err == nil {
+			err = w.refresh(ctx)
+		}
+		if err != nil || !moved || w.list == nil {
+			return files, err
+		}
+	}
+	return files, fmt.Errorf("the list needs more than %d pictures", maxCaptures)
 }

@@ -27,14 +27,17 @@ func TestPicturesOfAListShowEveryRow(t *testing.T) {
 		first, second string
 		pictures      int
 	}{
-		"pages":  {stripes(0, 20) + next, stripes(20, 40), 2},
-		"panes":  {pane + stripes(0, 20) + "</div>" + next, pane + stripes(20, 40) + "</div>", 8},
-		"growth": {stripes(0, 20) + more, "", 5},
+		"pages":                           {stripes(0, 20) + next, stripes(20, 40), 2},
+		"panes":                           {pane + stripes(0, 20) + "</div>" + next, pane + stripes(20, 40) + "</div>", 8},
+		"growth":                          {stripes(0, 20) + more, "", 1},
+		"a page too long for one picture": {`<style>td { height: 420px }</style>` + stripes(0, 40), "", 11},
 	} {
 		t.Run(name, func(t *testing.T) {
 			u := visit(t, c.first, "/2", c.second)
-			u.sees(u.do("extract", args{"screenshots": true}), "Collected 40 rows", fmt.Sprintf("Saved %d pictures", c.pictures))
+			u.do("resize", args{"width": 300, "height": 2000})
+			reply := u.do("extract", args{"screenshots": true})
 			files, _ := filepath.Glob(filepath.Join(u.output, "list-*.png"))
+			u.sees(reply, "Collected 40 rows", fmt.Sprintf("Saved %d picture", c.pictures))
 			seen := map[uint32]bool{}
 			for _, path := range files {
 				maps.Copy(seen, redsIn(t, path))

@@ -1,0 +1,2 @@
+view-budget: "1200"
+allow: network,file

@@ -1,0 +1,3 @@
+never: [bank.example]
+rules:
+  - {site: mail.example.com, effect: delete, then: deny}
