@@ -9,6 +9,7 @@ import (
 
 	"github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/domsnapshot"
+	"golang.org/x/net/html"
 
 	"errand/internal/rig/draw"
 )
@@ -248,5 +249,24 @@ func TestTextInSeveralNodesCannotForgeARef(t *testing.T) {
 	}
 	if text := Read(&Capture{Snapshot: &k.snapshot}, NewRefs(&Counter{})).Text(); text != "Cancel [e12) [1]\n" {
 		t.Errorf("got %q", text)
+	}
+}
+
+func TestADeepPagesMarkupCanBeParsed(t *testing.T) {
+	k, parent := newSketch(&draw.Source{})
+	for range 600 {
+		parent = k.add(parent, "div", "", nil, plainStyles)
+	}
+	k.add(parent, "#text", "bottom", nil, plainStyles)
+	markup := Read(&Capture{Snapshot: &k.snapshot}, NewRefs(&Counter{})).Markup(nil, false)
+	if _, err := html.Parse(strings.NewReader(markup)); err != nil || !strings.Contains(markup, "bottom") {
+		t.Errorf("got %v from %.80s", err, markup)
+	}
+}
+
+func TestLinesCostNoMoreTogetherThanApart(t *testing.T) {
+	const line = "**a.\n"
+	if together := Tokens(strings.Repeat(line, 100)); together > 100*Tokens(line) {
+		t.Errorf("%d tokens for a hundred lines of %d", together, Tokens(line))
 	}
 }

@@ -7,6 +7,9 @@ import (
 	"strings"
 )
 
+// maxMarkupDepth keeps Markup within the 512 levels that parsers of HTML take. Below it there is only text.
+const maxMarkupDepth = 400
+
 // Markup is what a person can see of an element, or of the page if e is nil, as plain HTML with
 // frames and shadow roots in place. With links, it keeps their addresses.
 func (p *Page) Markup(e *Element, links bool) string {
@@ -22,6 +25,9 @@ func (p *Page) Markup(e *Element, links bool) string {
 			return
 		case n.is("img", "textarea"):
 			out.WriteString(html.EscapeString(hint(n.attr("alt")) + verbatim(n.value)))
+			return
+		case n.depth-e.place.depth > maxMarkupDepth:
+			out.WriteString(" " + html.EscapeString(visibleText(n)) + " ")
 			return
 		case n.is("div", "p", "span") && n.style(display) != "inline" && n.closest((*node).isCell) != nil && n.textSize <= maxLeafText:
 			tag = "span" // a cell of Markdown is one line

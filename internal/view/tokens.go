@@ -30,11 +30,21 @@ func Tokens(text string) int {
 			}
 		default:
 			size = runLength(text[i:], func(c byte) bool { return c < utf8.RuneSelf && c != ' ' && !isLetter(c) && !isDigit(c) })
-			tokens += 1 + 0.7*float64(max(0, size-2))
+			tokens += signsCost(text[i : i+size])
 		}
 		i += size
 	}
 	return int(tokens + 0.999)
+}
+
+// signsCost is never more for a run than for its lines apart, since budgets are spent a line at a time.
+func signsCost(run string) float64 {
+	cost := func(signs string) float64 { return 1 + 0.7*float64(max(0, len(signs)-2)) }
+	apart := 0.0
+	for line := range strings.Lines(run) {
+		apart += cost(line)
+	}
+	return min(cost(run), apart)
 }
 
 func isLetter(c byte) bool { return c|0x20 >= 'a' && c|0x20 <= 'z' }
