@@ -3,13 +3,19 @@
 package draw
 
 import (
+	"crypto/sha256"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 )
 
-// seedSize is how many choices a seeded input can make.
-const seedSize = 2048
+const (
+	// seedSize is small, so that a fuzzer's changes fall on bytes that are used.
+	seedSize = 64
+	// tailSize is how many more are made from an input, for a property that draws more.
+	tailSize = 2048
+)
 
 // Source makes each choice from its next byte. Once it has none left, it takes the first option.
 type Source struct{ data []byte }
@@ -22,7 +28,11 @@ func Check(f *testing.F, inputs int, property func(*testing.T, *Source)) {
 		_, _ = random.Read(data) // it never fails
 		f.Add(data)
 	}
-	f.Fuzz(func(t *testing.T, data []byte) { property(t, &Source{data}) })
+	f.Fuzz(func(t *testing.T, data []byte) {
+		tail := make([]byte, tailSize)
+		_, _ = rand.NewChaCha8(sha256.Sum256(data)).Read(tail)
+		property(t, &Source{slices.Concat(data, tail)})
+	})
 }
 
 // Int is from 0 to n-1.
