@@ -62,6 +62,7 @@ func TestRepairDoesNotGuess(t *testing.T) {
 	for raw, wanted := range map[string]string{
 		`{"count":"null"}`:          "count",
 		`{"extra":"null"}`:          "extra",
+		`{"url":"////{}"}`:          `{"url":"////{}"}`,
 		`{"tags":"null"}`:           `{"tags":["null"]}`,
 		`{"value":"a","query":"b"}`: "text is given twice, as query and as value",
 		`{"value":"a","query":"a"}`: `{"text":"a"}`,

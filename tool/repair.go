@@ -150,13 +150,13 @@ func CompleteURL(address string) string {
 	if address == "" || hasScheme.MatchString(address) && !hostAndPort.MatchString(address) {
 		return address
 	}
-	address = strings.TrimPrefix(address, "//")
-	parsed, err := url.Parse("//" + address)
+	bare := strings.TrimPrefix(address, "//")
+	parsed, err := url.Parse("//" + bare)
 	if err != nil || parsed.Host == "" {
 		return address
 	}
 	if host := parsed.Hostname(); host == "localhost" || strings.HasSuffix(host, ".localhost") || net.ParseIP(host) != nil {
-		return "http://" + address
+		return "http://" + bare
 	}
-	return "https://" + address
+	return "https://" + bare
 }

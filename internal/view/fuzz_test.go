@@ -270,3 +270,16 @@ func TestLinesCostNoMoreTogetherThanApart(t *testing.T) {
 		t.Errorf("%d tokens for a hundred lines of %d", together, Tokens(line))
 	}
 }
+
+func TestATableThatIsItsOwnRowCanBeDescribed(t *testing.T) {
+	k, body := newSketch(&draw.Source{})
+	for range 2 {
+		cell := k.add(k.add(body, "table", "", []string{"role", "row"}, plainStyles), "td", "", nil, plainStyles)
+		k.add(cell, "#text", "Tea", nil, plainStyles)
+		k.add(k.add(cell, "button", "", nil, plainStyles), "#text", "Buy", nil, plainStyles)
+	}
+	page := Read(&Capture{Snapshot: &k.snapshot}, NewRefs(&Counter{}))
+	if described := page.Describe(page.Named("Buy")[0]).Description; described.Name != "Buy" || described.Column != "" {
+		t.Errorf("got %v", described)
+	}
+}

@@ -82,6 +82,9 @@ func cellText(cell *node) string {
 // splitGrid parts a table's header from its rows of data. Stacked headers are joined, top first.
 // headers is nil if it has none.
 func splitGrid(c candidate) (headers []string, rows []*node) {
+	if len(c.rows) == 0 {
+		return nil, nil
+	}
 	head := slices.IndexFunc(c.rows, func(row *node) bool { return row.parent.tag != "thead" && !row.isHeaderRow() })
 	if head < 0 && c.rows[len(c.rows)-1].parent.tag != "thead" {
 		head = 1 // every cell is marked as a header

@@ -102,6 +102,16 @@ func TestATextThatBeginsWithABlankIsSavedAsItIs(t *testing.T) {
 	}
 }
 
+func TestARepairKeepsABlankValueBlank(t *testing.T) {
+	w, err := workflow.Parse("x.yaml", []byte(head+"params: {who: }\n"+step))
+	if err == nil {
+		_, err = w.Retargeted(nil)
+	}
+	if err != nil {
+		t.Error(err)
+	}
+}
+
 func TestThePublishedSchemaIsCurrentAndTakesTheExamples(t *testing.T) {
 	published, _ := os.ReadFile("../../docs/workflow.schema.json")
 	if string(published) != string(workflow.Schema()) {

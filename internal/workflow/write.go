@@ -63,20 +63,23 @@ func unfold(n *yaml.Node, free bool) {
 // unfitForBlock finds a text that the library would not read back from a block.
 var unfitForBlock = regexp.MustCompile(`^\s|[\r\x{85}\x{2028}\x{2029}]`)
 
-// quoteUnfit quotes those texts, and turns folded blocks, which come back with more lines, into literal ones.
-func quoteUnfit(n *yaml.Node) {
+// keepValues restyles what would come back changed: those texts, a folded block, which gains lines, and
+// a blank within braces, which becomes a text.
+func keepValues(n *yaml.Node) {
 	if n.Kind == yaml.ScalarNode && unfitForBlock.MatchString(n.Value) && strings.ContainsAny(n.Value, "\n\r\u0085\u2028\u2029") {
 		n.Style = yaml.DoubleQuotedStyle
 	} else if n.Style&yaml.FoldedStyle != 0 && strings.Contains(strings.TrimSuffix(n.Value, "\n"), "\n") {
 		n.Style = yaml.LiteralStyle
 	}
 	for _, inner := range n.Content {
-		quoteUnfit(inner)
+		if keepValues(inner); n.Style&yaml.FlowStyle != 0 && inner.Tag == "!!null" && inner.Value == "" {
+			inner.Value = "null"
+		}
 	}
 }
 
 func reread(file string, root *yaml.Node) (*Workflow, error) {
-	quoteUnfit(root)
+	keepValues(root)
 	var source bytes.Buffer
 	encoder := yaml.NewEncoder(&source)
 	encoder.SetIndent(2)
