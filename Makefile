@@ -53,6 +53,22 @@ endif
 	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
 	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
 
+# These three take too long for CI, and need what `make test` installs.
+race faults: export PATH := $(PATH):$(TOOLS)/home/runtime/bin
+
+# The detector itself needs cgo. It writes to files, so that a race counts also in an errand that a test kills.
+race:
+	rm -f $(TOOLS)/race.*
+	CGO_ENABLED=1 GORACE='log_path=$(TOOLS)/race atexit_sleep_ms=0' go test -race -timeout 0 $(TESTFLAGS) ./... ; failed=$$?; ! cat $(TOOLS)/race.* 2> /dev/null && exit $$failed
+
+faults:
+	go test ./internal/cli -timeout 0 -count 1 -v -run SeededFaults -trials 200 $(TESTFLAGS)
+
+FUZZTIME ?= 30s
+fuzz:
+	set -e; for file in $$(git ls-files '*fuzz_test.go'); do for target in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
+		go test ./$$(dirname $$file) -run - -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); done; done
+
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...
 	$(GOLANGCI_LINT) run

@@ -3,16 +3,13 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
 	"slices"
-	"strings"
 	"syscall"
-	"text/tabwriter"
 
 	"github.com/spf13/cobra"
 
@@ -103,34 +100,4 @@ func command(run func(ctx context.Context, args []string) error) func(*cobra.Com
 		defer stop()
 		return run(ctx, args)
 	}
-}
-
-// group is a command that only holds others. Without a Run, cobra would take a mistyped one for success.
-func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
-	cmd.AddCommand(commands...)
-	return cmd
-}
-
-func (a *app) printJSON(value any) error {
-	encoder := json.NewEncoder(a.stdout)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(value)
-}
-
-// print writes a line of a command's result.
-func (a *app) print(format string, args ...any) {
-	fmt.Fprintln(a.stdout, strings.TrimRight(printable(fmt.Sprintf(format, args...)), "\n"))
-}
-
-// printTable writes rows in columns, each cell on one line.
-func (a *app) printTable(rows [][]string) {
-	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = printable(strings.Join(strings.Fields(cell), " "))
-		}
-		fmt.Fprintln(table, strings.Join(row, "\t"))
-	}
-	_ = table.Flush()
 }

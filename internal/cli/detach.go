@@ -15,6 +15,7 @@ import (
 	"errand/internal/jobs"
 	"errand/internal/service"
 	"errand/internal/store"
+	"errand/internal/view"
 	"errand/internal/workflow/replay"
 )
 
@@ -120,7 +121,7 @@ func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON
 				if step.Error != "" {
 					step.Text = "failed: " + step.Error
 				}
-				a.say(fmt.Sprintf("%2d. %s → %s (%.1f s)", number, clip(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), clip(step.Text, stepWidth), step.Seconds))
+				a.say(fmt.Sprintf("%2d. %s → %s (%.1f s)", number, view.Inline(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), view.Inline(step.Text, stepWidth), step.Seconds))
 			}
 		},
 		State: func(_ store.Summary, questions []store.Question) { a.showQuestions(questions) },

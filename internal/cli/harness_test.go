@@ -41,7 +41,7 @@ func newPerson(t testing.TB) *person {
 	home := t.TempDir()
 	return &person{TB: t, home: home, env: []string{
 		beErrand + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home, "ERRAND_HOME=" + home,
-		"ERRAND_EXECUTABLE_PATH=" + rig.BrowserOptions(t).ExecutablePath, "OLLAMA_HOST=" + rig.DeadURL(),
+		"ERRAND_EXECUTABLE_PATH=" + rig.BrowserOptions(t).ExecutablePath, "OLLAMA_HOST=" + rig.DeadURL(), "GORACE=" + os.Getenv("GORACE"),
 	}}
 }
 

@@ -56,3 +56,10 @@ func allCommands(root *cobra.Command) iter.Seq[*cobra.Command] {
 		}
 	}
 }
+
+// group is a command that only holds others. Without a Run, cobra would take a mistyped one for success.
+func group(name, short string, commands ...*cobra.Command) *cobra.Command {
+	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd.AddCommand(commands...)
+	return cmd
+}

@@ -11,6 +11,7 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/jobs"
+	"errand/internal/view"
 	"errand/internal/workflow"
 )
 
@@ -97,10 +98,10 @@ func stepLine(step *agent.Step) string {
 		outcome += " Nothing changed."
 	}
 	if step.Call.Name == "" { // a workflow's, whose failure the report gives in full
-		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, clip(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
+		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, view.Inline(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
 	}
 	call := strings.TrimPrefix(step.Call.Name, "browser_") + " " + strings.TrimPrefix(string(step.Call.Args), "{}")
-	return fmt.Sprintf("%2d. %s → %s (%.1f s%s)", step.Number, clip(call, stepWidth/2), clip(outcome, stepWidth), step.Duration.Seconds(), reading(step.PromptTokens, step.CachedTokens, step.CacheGuessed))
+	return fmt.Sprintf("%2d. %s → %s (%.1f s%s)", step.Number, view.Inline(call, stepWidth/2), view.Inline(outcome, stepWidth), step.Duration.Seconds(), reading(step.PromptTokens, step.CachedTokens, step.CacheGuessed))
 }
 
 // reading says how much of a prompt a server had to read.
@@ -111,15 +112,6 @@ func reading(prompt, cached int, guessed bool) string {
 		return fmt.Sprintf("; about %d tokens read, %d cached", prompt-cached, cached)
 	}
 	return fmt.Sprintf("; %d tokens read, %d cached", prompt-cached, cached)
-}
-
-// clip makes one line of at most limit characters.
-func clip(text string, limit int) string {
-	runes := []rune(strings.Join(strings.Fields(text), " "))
-	if len(runes) > limit {
-		return string(runes[:limit-1]) + "…"
-	}
-	return string(runes)
 }
 
 func (a *app) showEnding(report engine.Report) {

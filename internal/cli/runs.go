@@ -14,6 +14,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/store"
+	"errand/internal/view"
 )
 
 func (a *app) runsCommand() *cobra.Command {
@@ -116,7 +117,7 @@ func (a *app) listRuns(runs []store.Summary) error {
 	}
 	rows := [][]string{{"RUN", "STARTED", "STATUS", "CALLS", "SECONDS", "TASK"}}
 	for _, run := range runs {
-		rows = append(rows, []string{fmt.Sprint(run.ID), run.Started.Format(time.DateTime), run.Status, fmt.Sprint(run.ToolCalls), fmt.Sprintf("%.1f", run.Seconds), clip(run.Task, 60)})
+		rows = append(rows, []string{fmt.Sprint(run.ID), run.Started.Format(time.DateTime), run.Status, fmt.Sprint(run.ToolCalls), fmt.Sprintf("%.1f", run.Seconds), view.Inline(run.Task, 60)})
 	}
 	a.printTable(rows)
 	return nil
@@ -131,7 +132,7 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 	}
 	detail := func(text string) {
 		if !full {
-			text = clip(text, 2*stepWidth)
+			text = view.Inline(text, 2*stepWidth)
 		}
 		if text != "" {
 			a.print("    %s", strings.ReplaceAll(text, "\n", "\n    "))

@@ -12,6 +12,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/jobs"
+	"errand/internal/view"
 	"errand/internal/watch"
 )
 
@@ -154,7 +155,7 @@ func (a *app) listSchedules(ctx context.Context, queue *jobs.Queue, asJSON bool)
 		if len(s.Runs) > 0 {
 			last = fmt.Sprint(s.Runs[0].ID, " ", s.Runs[0].Status)
 		}
-		rows = append(rows, []string{s.Name, s.When.String(), next, last, clip(s.Title, 60)})
+		rows = append(rows, []string{s.Name, s.When.String(), next, last, view.Inline(s.Title, 60)})
 	}
 	a.printTable(rows)
 	for _, n := range undelivered {

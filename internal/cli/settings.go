@@ -3,19 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"errand/internal/outfile"
 	"errand/internal/pilot"
 )
 
@@ -26,32 +22,6 @@ var oneOff = []string{
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 	"site", "for-run", "always",
 	"detach", "at", "in", "every", "daily", "cron", "missed", "workflow", "first", "table", "screenshot", "when", "ignore", "resume",
-}
-
-func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }
-
-// readSettings returns the file's document, which holds one mapping.
-func readSettings(home string) (*yaml.Node, error) {
-	path := settingsPath(home)
-	data, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
-		return nil, err
-	}
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	if len(document.Content) == 0 || document.Content[0].Tag == "!!null" {
-		comments := "" // all that an otherwise empty file can hold, and the parser drops them
-		if len(document.Content) == 0 {
-			comments = strings.TrimSpace(strings.TrimPrefix(string(data), "\ufeff"))
-		}
-		return &yaml.Node{Kind: yaml.DocumentNode, HeadComment: comments, Content: []*yaml.Node{{Kind: yaml.MappingNode}}}, nil
-	}
-	if document.Content[0].Kind != yaml.MappingNode {
-		return nil, fmt.Errorf("%s: write one setting to a line, such as `headless: true`", path)
-	}
-	return &document, nil
 }
 
 // settingsFile is the keys and values of config.yaml.
@@ -139,17 +109,6 @@ func givenValue(cmd *cobra.Command, name string) string {
 	return os.Getenv(variableOf(name))
 }
 
-func settingText(node *yaml.Node) string {
-	if node.Tag == "!!null" {
-		return ""
-	}
-	items := []string{}
-	for _, item := range node.Content {
-		items = append(items, item.Value)
-	}
-	return node.Value + strings.Join(items, ",")
-}
-
 // settingsOf returns the flags that are settings, each from the command that says most about it.
 func settingsOf(root *cobra.Command) map[string]*pflag.Flag {
 	settings := map[string]*pflag.Flag{}
@@ -161,35 +120,4 @@ func settingsOf(root *cobra.Command) map[string]*pflag.Flag {
 		})
 	}
 	return settings
-}
-
-// saveSettings changes keys in the file, and keeps the rest with its comments. An empty value removes its key.
-func saveSettings(home string, changes ...[2]string) error {
-	document, err := readSettings(home)
-	if err != nil {
-		return err
-	}
-	mapping := document.Content[0]
-	for _, change := range changes {
-		at := 0
-		for at < len(mapping.Content) && mapping.Content[at].Value != change[0] {
-			at += 2
-		}
-		if at == len(mapping.Content) {
-			mapping.Content = append(mapping.Content, &yaml.Node{Kind: yaml.ScalarNode, Value: change[0]}, &yaml.Node{})
-		}
-		if mapping.Content[at+1].SetString(change[1]); change[1] == "" {
-			mapping.Content = slices.Delete(mapping.Content, at, at+2)
-		}
-	}
-	data, err := yaml.Marshal(document)
-	if err != nil {
-		return err
-	}
-	return outfile.Write(settingsPath(home), data)
-}
-
-func hasSetting(document *yaml.Node, name string) bool {
-	var settings map[string]any
-	return document != nil && document.Decode(&settings) == nil && settings[name] != nil
 }

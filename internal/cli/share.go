@@ -15,6 +15,7 @@ import (
 	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
+	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/share"
@@ -109,7 +110,7 @@ func (a *app) publishCommand() *cobra.Command {
 			for _, copied := range added {
 				for _, name := range slices.Sorted(maps.Keys(copied.Params)) {
 					if value := workflow.Text(copied.Params[name].Default) + workflow.Text(copied.Params[name].Example); value != "" {
-						a.say(fmt.Sprintf("Others can read in %s: %s = %s", copied.Name, name, clip(value, 60)))
+						a.say(fmt.Sprintf("Others can read in %s: %s = %s", copied.Name, name, view.Inline(value, 60)))
 					}
 				}
 			}

@@ -15,6 +15,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 )
@@ -125,7 +126,7 @@ func (a *app) printListings(all []library.Listing) {
 		if one.Approved {
 			effects += " (approved)"
 		}
-		if one.Description = clip(one.Description, 70); one.Error != "" {
+		if one.Description = view.Inline(one.Description, 70); one.Error != "" {
 			one.Description = "BROKEN: " + one.Error
 		}
 		rows = append(rows, []string{one.Name, strings.Join(one.Sites, ", "), cmp.Or(strings.Join(slices.Sorted(maps.Keys(one.Params)), ", "), "-"), effects, one.Description})

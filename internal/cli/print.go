@@ -1,0 +1,31 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"text/tabwriter"
+)
+
+func (a *app) printJSON(value any) error {
+	encoder := json.NewEncoder(a.stdout)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(value)
+}
+
+// print writes a line of a command's result.
+func (a *app) print(format string, args ...any) {
+	fmt.Fprintln(a.stdout, strings.TrimRight(printable(fmt.Sprintf(format, args...)), "\n"))
+}
+
+// printTable writes rows in columns, each cell on one line.
+func (a *app) printTable(rows [][]string) {
+	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		for i, cell := range row {
+			row[i] = printable(strings.Join(strings.Fields(cell), " "))
+		}
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush()
+}
