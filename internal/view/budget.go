@@ -38,13 +38,13 @@ func (p *Page) View(options Options) string {
 	} else if p.Task != "" {
 		rank = p.rankByTask
 	}
-	if len(lines) == 0 {
-		return heading + "\n(nothing is shown)"
-	}
 	if options.Budget > 0 {
 		options.Budget = max(options.Budget, MinBudget)
 		heading = cutTo(heading, options.Budget/4)
 		options.Budget -= Tokens(heading) + 1
+	}
+	if len(lines) == 0 {
+		return heading + "\n(nothing is shown)"
 	}
 	return heading + "\n" + p.fit(lines, rank, options)
 }

@@ -283,3 +283,11 @@ func TestATableThatIsItsOwnRowCanBeDescribed(t *testing.T) {
 		t.Errorf("got %v", described)
 	}
 }
+
+func TestAnEmptyPagesTitleKeepsToTheBudget(t *testing.T) {
+	k, _ := newSketch(&draw.Source{})
+	k.snapshot.Documents[0].Title = k.index(strings.Repeat("文", maxHeading))
+	if text := Read(&Capture{Snapshot: &k.snapshot}, NewRefs(&Counter{})).View(Options{Budget: MinBudget}); Tokens(text) > MinBudget {
+		t.Errorf("got %s", text)
+	}
+}
