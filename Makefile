@@ -67,7 +67,7 @@ faults:
 FUZZTIME ?= 30s
 fuzz:
 	set -e; for file in $$(git ls-files '*fuzz_test.go'); do for target in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
-		go test ./$$(dirname $$file) -run - -fuzz "^$$target\$$" -fuzztime $(FUZZTIME); done; done
+		go test ./$$(dirname $$file) -run - -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; done; done
 
 lint: $(GOLANGCI_LINT) node_modules
 	go vet ./...

@@ -33,8 +33,10 @@ func (a *app) configCommand() *cobra.Command {
 	}, &cobra.Command{
 		Use: "unset NAME", Short: "Take a setting out of the file", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSettings,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if document, err := readSettings(a.home); err != nil || hasSetting(document, args[0]) {
-				return cmp.Or(err, saveSettings(a.home, [2]string{args[0], ""}))
+			if document, err := readSettings(a.home); err != nil {
+				return err
+			} else if hasSetting(document, args[0]) {
+				return saveSettings(a.home, [2]string{args[0], ""})
 			}
 			_, err := settingNamed(cmd, args[0])
 			return err

@@ -56,6 +56,8 @@ func TestFaultySettingsDoNotBarTheWayToMendThem(t *testing.T) {
 	p.run(2, "completion", "tcsh")
 	p.run(0, "config", "unset", "colour")
 	p.run(0, "runs", "list")
+	p.write("config.yaml", strings.Repeat("# more\n", 200_000))
+	rig.Contains(t, p.run(2, "runs", "list"), "config.yaml", "1 MB")
 }
 
 func TestAClientCanStartErrandFromItsEntry(t *testing.T) {

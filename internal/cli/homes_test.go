@@ -209,14 +209,14 @@ func TestWhatANewerVersionWroteIsRefusedUntouched(t *testing.T) {
 			}
 		}, []string{"runs list", "runs prune --all", "run task", "workflow rm add-item", "schedule rm stock", "memory forget --all", "serve", "worker", "mcp", "doctor"}, "upgrade errand"},
 		"workflow": {func(p *person) { p.write("workflows/add-item.yaml", future) },
-			[]string{"workflow run add-item", "workflow approve add-item --yes", "workflow save 1 add-item", "workflow revert add-item 1"}, "upgrade errand"},
+			[]string{"workflow run add-item", "workflow approve add-item --yes", "workflow save 1 add-item", "workflow revert add-item 1", "workflow rm add-item"}, "upgrade errand"},
 		"settings": {func(p *person) { p.write("config.yaml", "teleport: true\n") }, []string{"runs list", "model use openai:m --model-url " + rig.DeadURL(), "config set idle 5m"}, "config.yaml:1"},
 		"policy":   {func(p *person) { p.write("policy.yaml", "teleport: never\n") }, []string{"run task", "workflow run add-item"}, "policy.yaml:1"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := personWithHome(t, release.Version)
 			p.env = append(p.env, "ERRAND_LISTEN=127.0.0.1:0", "HOME="+t.TempDir(), "ERRAND_TOKEN=a-token-for-the-test")
-			p.run(0, "workflow", "list") // which does the day's pruning
+			p.run(1, "workflow", "run", "no-such") // which does the pruning that is due
 			c.write(p)
 			before := p.files()
 			for _, command := range c.commands {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -13,14 +12,17 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"errand/internal/outfile"
+	"errand/internal/textfile"
 )
+
+const maxSettings = 1 << 20
 
 func settingsPath(home string) string { return filepath.Join(home, "config.yaml") }
 
 // readSettings returns the file's document, which holds one mapping.
 func readSettings(home string) (*yaml.Node, error) {
 	path := settingsPath(home)
-	data, err := os.ReadFile(path)
+	data, err := textfile.ReadRaw(path, maxSettings)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) {
 		return nil, err
 	}

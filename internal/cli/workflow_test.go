@@ -50,6 +50,7 @@ func TestTeachAndReplay(t *testing.T) {
 	table := p.write("guests.csv", "\ufeffNo;Guest\r\n1;\"Ann; B\"\r\n2;007\r\n")
 	rig.Contains(t, p.run(0, "workflow", "run", "sign", "--set-from", table, "--dry-run"), "Row 2", `{"text":"007"}`)
 	rig.Contains(t, p.run(2, "workflow", "run", "sign", "--set-from", p.write("gap.csv", "```csv\nNo,Guest\n1,Ann\n2,\n```\n")), "gap.csv:4: guest is empty")
+	rig.Contains(t, p.run(2, "workflow", "run", p.write("strict.yaml", signing(site.URL)), "--set-from", "gap.csv"), "gap.csv:4: guest is empty")
 	p.run(0, "workflow", "run", "sign", "--set-from", table)
 	p.sees(site, "Rose", "a=b, 李", "Lily", "Ann; B", "007")
 	rig.Contains(t, p.run(0, "workflow", "revert", "again")+p.run(0, "workflow", "show", "again"), "{{who}}")

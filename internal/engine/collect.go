@@ -17,7 +17,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	var err error
 	report := s.record(ctx, "collect "+url, url, func(report *Report) error {
 		leave := s.pilot.Bound(url, url)
-		err = s.arrive(skills.DrivenBy(ctx, skills.Agent), tool.CompleteURL(url))
+		err = s.arrive(skills.DrivenBy(ctx, skills.Agent), tool.CompleteURL(url), "it a password with `errand secret set`")
 		if leave(); err == nil {
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
@@ -35,13 +35,13 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 }
 
 // arrive opens a page that is to be read with no model, which would take an error or a form for signing in for its content.
-func (s *Session) arrive(ctx context.Context, url string) error {
+func (s *Session) arrive(ctx context.Context, url, remedy string) error {
 	err := s.openPage(ctx, url)
 	if err == nil {
 		err = s.skills.Arrived()
 	}
 	if err == nil && s.skills.SentToSignIn(url) {
-		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give it a password with `errand secret set`", url)}
+		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy)}
 	}
 	return err
 }

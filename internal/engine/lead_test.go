@@ -43,7 +43,7 @@ func TestASenderThatTheModelLeavesOutIsPutBack(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		steps, _ := json.Marshal(learned.Workflow.Steps)
+		steps, _ := json.Marshal(learned.Steps)
 		rig.Contains(t, string(steps), "browser_each", "!browser_extract", `!""`)
 	}
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"encoding/json"
-	"fmt"
 
 	"errand/internal/skills"
 	"errand/internal/watch"
@@ -40,15 +39,10 @@ func (s *Session) sight(ctx context.Context, spec watch.Spec) (sight watch.Sight
 		err = s.openPage(ctx, "about:blank")
 	}
 	if err == nil {
-		err = s.openPage(ctx, spec.URL)
-	}
-	if err == nil {
-		err = s.skills.Arrived()
+		err = s.arrive(ctx, spec.URL, "the watch a workflow with --first")
 	}
 	switch {
 	case err != nil:
-	case s.skills.SentToSignIn(spec.URL):
-		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give the watch a workflow with --first", spec.URL)}
 	case spec.Kind == watch.Table:
 		args, _ := json.Marshal(map[string]string{"target": spec.Target})
 		if _, err = s.Registry.Run(ctx, tool.Call{Name: "browser_extract", Args: args}); err == nil {

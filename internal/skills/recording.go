@@ -70,7 +70,10 @@ func (s *Session) Record(ctx context.Context, open func() error, tell func(Deed)
 	} else {
 		s.tab.Overhear()
 	}
-	if err = cmp.Or(err, open()); err != nil {
+	if err == nil {
+		err = open()
+	}
+	if err != nil {
 		return err
 	}
 	r := &recording{Session: s, tell: tell, active: s.tab, looks: []glimpse{{Page: s.page, tab: s.tab}}}

@@ -161,7 +161,7 @@ func (w *Workflow) BindTable(table *extract.Table, shared map[string]any) ([]map
 				given[name], err = table.Plain(r, i)
 			} else if row[i] != "" {
 				given[name] = row[i]
-			} else if taught := Text(w.Params[name].Example); row[i] == "" && shared[name] == nil && taught != "" && taught == Text(w.Params[name].Default) {
+			} else if taught := Text(w.Params[name].Example); shared[name] == nil && (w.Params[name].Default == nil || taught != "" && taught == Text(w.Params[name].Default)) {
 				err = &Error{table.Source, table.Lines[r], fmt.Errorf("%s is empty: fill it in, or give a value for empty cells with --set %[1]s=", name)}
 			}
 		}

@@ -105,11 +105,14 @@ func member(mapping *yaml.Node, key string) *yaml.Node {
 	return nil
 }
 
+// ErrNewer ends the error for a workflow that a later errand has written.
+var ErrNewer = errors.New("upgrade errand")
+
 // checkFormat comes first, since a newer format may have keys that this errand takes for mistakes.
 func checkFormat(root *yaml.Node) error {
 	if format := member(root, "format"); format != nil {
 		if version, err := strconv.Atoi(format.Value); err == nil && version > Format {
-			return faultAt(format.Line, "it has format %d, and this errand reads format %d: upgrade errand", version, Format)
+			return faultAt(format.Line, "it has format %d, and this errand reads format %d: %w", version, Format, ErrNewer)
 		}
 	}
 	return nil

@@ -2,19 +2,11 @@ package workflow
 
 import (
 	"fmt"
-	"maps"
-	"net/url"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
-	"github.com/expr-lang/expr"
-	"github.com/expr-lang/expr/ast"
-	"github.com/expr-lang/expr/parser"
-
-	"errand/internal/formula"
 	"errand/internal/view"
 )
 
@@ -29,73 +21,7 @@ var (
 	placeholder = regexp.MustCompile(`\{\{\s*((?:"(?:[^"\\]|\\.)*"|[^{}"])*?)\s*\}\}`)
 	// deferred placeholders are filled in by the tool: a secret, or a column of the row that it is at.
 	deferred = regexp.MustCompile(`^(secret|row)\.(.+)$`)
-	layouts  = strings.NewReplacer("YYYY", "2006", "MMMM", "January", "MMM", "Jan", "MM", "01", "DD", "02", "M", "1", "D", "2")
 )
-
-// Scope holds what templates can name: parameters, saved results and the items of loops.
-type Scope map[string]any
-
-// DateIn writes a date in a layout such as DD/MM/YYYY.
-func DateIn(date time.Time, layout string) string { return date.Format(layouts.Replace(layout)) }
-
-var functions = Scope{
-	"daysFromNow": func(days int, layout ...string) string {
-		return DateIn(time.Now().AddDate(0, 0, days), append(layout, "YYYY-MM-DD")[0])
-	},
-}
-
-// Evaluate returns the value of an expression.
-func (s Scope) Evaluate(expression string) (any, error) {
-	if value, named := s[expression]; named {
-		return value, nil
-	}
-	env := maps.Clone(functions)
-	maps.Copy(env, s)
-	program, err := formula.Compile(expression, expr.Env(map[string]any(env)))
-	var value any
-	if err == nil {
-		value, err = program.Run(env)
-	}
-	if err != nil {
-		return nil, faultIn(expression, err)
-	}
-	return value, nil
-}
-
-func faultIn(expression string, err error) error {
-	cause, _, _ := strings.Cut(err.Error(), "\n")
-	return fmt.Errorf("{{%s}}: %s", view.Inline(expression, 200), cause)
-}
-
-type identifiers struct{ used, declared []string }
-
-func (i *identifiers) Visit(node *ast.Node) {
-	switch n := (*node).(type) {
-	case *ast.IdentifierNode:
-		i.used = append(i.used, n.Value)
-	case *ast.VariableDeclaratorNode:
-		i.declared = append(i.declared, n.Name)
-	}
-}
-
-// knows returns an error if an expression is malformed, or names what is not in the scope.
-func (s Scope) knows(expression string) error {
-	if _, named := s[expression]; named || deferred.MatchString(expression) {
-		return nil
-	}
-	tree, err := parser.Parse(expression)
-	if err != nil {
-		return faultIn(expression, err)
-	}
-	var found identifiers
-	ast.Walk(&tree.Node, &found)
-	for _, name := range found.used {
-		if _, known := s[name]; !known && functions[name] == nil && !slices.Contains(found.declared, name) {
-			return fmt.Errorf("%s is no parameter, and no earlier step saves it", name)
-		}
-	}
-	return nil
-}
 
 // Text writes a value as it lands in a text. A step's result stands for its own text.
 func Text(value any) string {
@@ -167,50 +93,6 @@ func eachText(value any, use func(string)) {
 			eachText(item, use)
 		}
 	}
-}
-
-// landing escapes a value for the place in a text that follows what has been written so far.
-type landing func(before string, value any) string
-
-func asText(_ string, value any) string { return Text(value) }
-
-var braces = regexp.MustCompile(`\{\{+`)
-
-// inertly is for a text in which the tool fills in placeholders of its own.
-func inertly(before string, value any) string {
-	last := before[max(0, len(before)-1):] // a brace there and one here would be a pair too
-	return braces.ReplaceAllStringFunc(last+Text(value), func(run string) string { return run[:1] + strings.Repeat(" {", len(run)-1) })[len(last):]
-}
-
-func inAddress(before string, value any) string {
-	switch text := Text(value); {
-	case before == "": // the address itself, or its start
-		return text
-	case strings.Contains(before, "?"):
-		return strings.ReplaceAll(url.QueryEscape(text), "+", "%20")
-	default:
-		return url.PathEscape(text)
-	}
-}
-
-var stringLiteral = regexp.MustCompile("\"(?:[^\"\\\\]|\\\\.)*\"|'(?:[^'\\\\]|\\\\.)*'|`[^`]*`")
-
-// inCode makes a value a literal of a rule or a script, or a part of the one that it stands in.
-func inCode(before string, value any) string {
-	if !strings.ContainsAny(stringLiteral.ReplaceAllString(before, ""), "\"'`") {
-		return Inline(value)
-	}
-	quoted := Inline(Text(value))
-	return strings.NewReplacer(`\\`, `\\`, `\"`, `\u0022`, "'", `\u0027`, "`", `\u0060`, "$", `\u0024`).Replace(quoted[1 : len(quoted)-1])
-}
-
-var notInFileName = regexp.MustCompile(`[\\/:*?"<>|{}\x00-\x1f]|^\.+`)
-
-// landings are by the name of the argument.
-var landings = map[string]landing{
-	"url": inAddress, "urls": inAddress, "where": inCode, "function": inCode, "steps": inertly,
-	"regex":    func(_ string, value any) string { return regexp.QuoteMeta(Text(value)) },
-	"filename": func(_ string, value any) string { return notInFileName.ReplaceAllString(Text(value), "_") },
 }
 
 func (s Scope) fill(template string, land landing) (string, error) {

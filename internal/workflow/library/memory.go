@@ -52,6 +52,9 @@ func erasure(ref string) []store.Document {
 func (l *Library) Forget(ctx context.Context, what string) (count int, err error) {
 	entries, err := l.Memories(ctx)
 	notes, failed := l.Notes(ctx)
+	if err = cmp.Or(err, failed); err != nil {
+		return 0, err
+	}
 	var gone []store.Document
 	for _, entry := range entries {
 		if what == "" || entry.Ref == what || entry.Ref == memoryShelf+"/"+what || entry.Err == nil && entry.IsFor(what) {
@@ -66,7 +69,7 @@ func (l *Library) Forget(ctx context.Context, what string) (count int, err error
 			gone, count = append(gone, store.Document{Shelf: notesShelf, Name: known}), count+1
 		}
 	}
-	return count, cmp.Or(err, failed, l.Store.Put(ctx, gone...))
+	return count, l.Store.Put(ctx, gone...)
 }
 
 // Notes returns those of each site.

@@ -56,6 +56,7 @@ func (l *Library) note(ctx context.Context, ref, text, why string) error {
 }
 
 // keepPresent sees to it that what the person last wrote can be had again, and returns the file's path.
+// It refuses the file of a later errand, which is not this one's to replace.
 func (l *Library) keepPresent(ctx context.Context, name string) (string, error) {
 	if err := workflow.CheckName(name); err != nil {
 		return "", err
@@ -63,6 +64,9 @@ func (l *Library) keepPresent(ctx context.Context, name string) (string, error) 
 	path, _ := fileIn(l.folder(), name)
 	present, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	if _, err := workflow.Parse(path, present); errors.Is(err, workflow.ErrNewer) {
 		return "", err
 	}
 	return path, l.note(ctx, name, string(present), "written by hand")
@@ -102,8 +106,10 @@ func (l *Library) Remove(ctx context.Context, name string) error {
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return notFound(name)
+	} else if err != nil {
+		return err
 	}
-	return cmp.Or(err, l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name}))
+	return l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name})
 }
 
 // Revert goes back to a revision. Zero means the last that differs from what is there now.

@@ -1,0 +1,83 @@
+package workflow
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/expr-lang/expr"
+	"github.com/expr-lang/expr/ast"
+	"github.com/expr-lang/expr/parser"
+
+	"errand/internal/formula"
+	"errand/internal/view"
+)
+
+// Scope holds what templates can name: parameters, saved results and the items of loops.
+type Scope map[string]any
+
+var layouts = strings.NewReplacer("YYYY", "2006", "MMMM", "January", "MMM", "Jan", "MM", "01", "DD", "02", "M", "1", "D", "2")
+
+// DateIn writes a date in a layout such as DD/MM/YYYY.
+func DateIn(date time.Time, layout string) string { return date.Format(layouts.Replace(layout)) }
+
+var functions = Scope{
+	"daysFromNow": func(days int, layout ...string) string {
+		return DateIn(time.Now().AddDate(0, 0, days), append(layout, "YYYY-MM-DD")[0])
+	},
+}
+
+// Evaluate returns the value of an expression.
+func (s Scope) Evaluate(expression string) (any, error) {
+	if value, named := s[expression]; named {
+		return value, nil
+	}
+	env := maps.Clone(functions)
+	maps.Copy(env, s)
+	program, err := formula.Compile(expression, expr.Env(map[string]any(env)))
+	var value any
+	if err == nil {
+		value, err = program.Run(env)
+	}
+	if err != nil {
+		return nil, faultIn(expression, err)
+	}
+	return value, nil
+}
+
+func faultIn(expression string, err error) error {
+	cause, _, _ := strings.Cut(err.Error(), "\n")
+	return fmt.Errorf("{{%s}}: %s", view.Inline(expression, 200), cause)
+}
+
+type identifiers struct{ used, declared []string }
+
+func (i *identifiers) Visit(node *ast.Node) {
+	switch n := (*node).(type) {
+	case *ast.IdentifierNode:
+		i.used = append(i.used, n.Value)
+	case *ast.VariableDeclaratorNode:
+		i.declared = append(i.declared, n.Name)
+	}
+}
+
+// knows returns an error if an expression is malformed, or names what is not in the scope.
+func (s Scope) knows(expression string) error {
+	if _, named := s[expression]; named || deferred.MatchString(expression) {
+		return nil
+	}
+	tree, err := parser.Parse(expression)
+	if err != nil {
+		return faultIn(expression, err)
+	}
+	var found identifiers
+	ast.Walk(&tree.Node, &found)
+	for _, name := range found.used {
+		if _, known := s[name]; !known && functions[name] == nil && !slices.Contains(found.declared, name) {
+			return fmt.Errorf("%s is no parameter, and no earlier step saves it", name)
+		}
+	}
+	return nil
+}
