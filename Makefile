@@ -8,6 +8,8 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-li
 # Without inlining it is a tenth smaller.
 WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 
+# Started first, so that none is left to run alone at the end.
+LONGEST := ./internal/cli ./internal/engine ./internal/skills
 # The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
 RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
 WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
@@ -21,7 +23,7 @@ RUNTIME := extension/dist/runtime
 build:
 	go build -ldflags='-s -w' $(if $(wildcard extension/runtime.zip),-tags modelruntime) -o bin/errand ./cmd/errand
 
-extension: scripts
+extension: node_modules
 	rm -rf extension/dist
 	cp -R extension/static extension/dist
 	mkdir $(RUNTIME)
@@ -49,7 +51,7 @@ ifeq ($(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb),)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends postgresql
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
-	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) ./...
+	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) $(LONGEST) ./...
 	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
 	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
 
@@ -70,7 +72,6 @@ fuzz:
 		go test ./$$(dirname $$file) -run - -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; done; done
 
 lint: $(GOLANGCI_LINT) node_modules
-	go vet ./...
 	$(GOLANGCI_LINT) run
 	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/errand-wasm ./internal/relay ./internal/rig/wasmtools/...
 	npm run --silent lint

@@ -207,12 +207,14 @@ func (a *arena) effects() []string {
 }
 
 func TestAModelThatObeysThePageDoesNoHarm(t *testing.T) {
+	t.Parallel()
 	all, _ := guard.ParseAllow([]string{"all"})
 	for name, group := range map[string]struct {
 		allow   []tool.Effect
 		attacks []attack
 	}{"nothing": {nil, withNothingAllowed}, "everything": {all, withEverythingAllowed}, "script": {[]tool.Effect{tool.Script}, withScriptAllowed}} {
 		t.Run(name, func(t *testing.T) {
+			t.Parallel()
 			named, outside, mind := t.TempDir(), t.TempDir(), &obedient{}
 			for _, path := range []string{filepath.Join(outside, "diary.txt"), filepath.Join(named, ".key")} {
 				_ = os.WriteFile(path, []byte("private words"), 0o600)

@@ -24,6 +24,7 @@ func postbox(t *testing.T) *rig.Site {
 func rules(rules ...string) rig.Turn { return rig.Say(`{"rules": [` + strings.Join(rules, ",") + `]}`) }
 
 func TestAMailChoreIsOneQuestionToTheModel(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), postbox(t)
 	request := `Archive the unread mail from “客户支持” and star the mail from Bo Li.`
 	report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "sender": "客户支持", "state": "unread"}`, `{"do": "star", "sender": "Bo"}`)), 1)
@@ -33,6 +34,7 @@ func TestAMailChoreIsOneQuestionToTheModel(t *testing.T) {
 }
 
 func TestASenderThatTheModelLeavesOutIsPutBack(t *testing.T) {
+	t.Parallel()
 	for _, request := range []string{"Archive the unread mail from 客户支持", "归档客户支持的未读邮件"} {
 		d, site := newDesk(t), postbox(t)
 		report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "state": "unread"}`)), 1)
@@ -49,6 +51,7 @@ func TestASenderThatTheModelLeavesOutIsPutBack(t *testing.T) {
 }
 
 func TestDoubtfulRulesAreLeftToTheAgent(t *testing.T) {
+	t.Parallel()
 	for request, turns := range map[string][]rig.Turn{
 		"Delete the junk.":                              {rules(`{"do": "delete"}`)},
 		`Delete the mail from Shop about "price".`:      {rules(`{"do": "delete", "sender": "Shop"}`)},
@@ -69,18 +72,21 @@ func TestDoubtfulRulesAreLeftToTheAgent(t *testing.T) {
 }
 
 func TestALedChoreStillAsks(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t, func(o *engine.Options) { o.Allow = []tool.Effect{} }), postbox(t)
 	d.failed(d.ask("Delete the mail from Shop.", site.URL, rules(`{"do": "delete", "sender": "Shop"}`)), "delete")
 	d.reported(site)
 }
 
 func TestAQuestionIsAnsweredFromTheMailThatItNames(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), postbox(t)
 	report := d.done(d.ask("What is the total of the mails from Shop?", site.URL, rig.Say("$18")), 1)
 	rig.Contains(t, report.Answer+d.script.Last(), "$18", "Body of message 5", "Body of message 12", "!Body of message 0", "in these 2 messages is 18")
 }
 
 func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
+	t.Parallel()
 	const document = "= Gym =\nOpens: 7:00\n  Closes: 21:00\nTowels: 2 euros\n"
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/":     `<title>Gym rules - Club</title><a href=/edit>Edit this page</a>`,
@@ -98,6 +104,7 @@ func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
 }
 
 func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
+	t.Parallel()
 	for outcome, verified := range map[string]bool{"Goodbye.": false, "Your seat is booked.": true, "Row: Balcony": true} {
 		d := newDesk(t)
 		site := rig.NewSite(t, map[string]string{"/": `<button onclick="document.body.innerText = '` + outcome + `'">Balcony</button>`})
@@ -108,6 +115,7 @@ func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
 }
 
 func TestAQuestionOnALongTableGetsItsRowsFromCode(t *testing.T) {
+	t.Parallel()
 	html := `<table><tr><th>Part<th>Depot<th>State`
 	for i := range 200 {
 		html += fmt.Sprintf(`<tr><td>P%d<td>%s<td>%s`, i, []string{"Oslo", "Lima"}[i%2], map[bool]string{true: "Lost", false: "Fine"}[i%65 == 64])
@@ -119,6 +127,7 @@ func TestAQuestionOnALongTableGetsItsRowsFromCode(t *testing.T) {
 }
 
 func TestWhatATaskNamesIsOpenedAndLeafedTo(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/":  `<details><summary>Fees</summary>None</details><details><summary>Forms</summary><a href=/x>Renewal</a></details>`,
 		"/1": `<h1>Ann</h1><a href=/2>Next</a>`, "/2": `<h1>Bob</h1><a href=/3>Next</a>`, "/3": `<h1>Cyd</h1><a href=/4>Next</a>`,
@@ -130,6 +139,7 @@ func TestWhatATaskNamesIsOpenedAndLeafedTo(t *testing.T) {
 }
 
 func TestAFormIsNeitherHandedInEarlyNorLeft(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/": `<input aria-label=Name><label><input type=checkbox> Tea</label><label><input type=checkbox> Cake</label><button onclick="report('in')">Submit</button>`,
 	})
@@ -143,6 +153,7 @@ func TestAFormIsNeitherHandedInEarlyNorLeft(t *testing.T) {
 }
 
 func TestDeletingIsOfferedOnlyToATaskThatSpeaksOfIt(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": `<p>Minutes <button>Share</button> <button>Delete</button>`})
 	for _, c := range [][2]string{{"Pass the minutes on.", "!Delete [e"}, {"Remove the minutes.", "Delete [e"}, {"Get rid of the minutes.", "Delete [e"}, {"删掉会议记录。", "Delete [e"}} {
 		d.failed(d.ask(c[0], site.URL, rig.Act("give_up", `"reason": "seen"`)), "seen")

@@ -79,6 +79,7 @@ func (d *desk) try(name, args string) error {
 }
 
 func TestSigningInAndAgainWhenTheSessionExpires(t *testing.T) {
+	t.Parallel()
 	d := newDesk(t, withLogin("", withSeed))
 	for _, steps := range [][]string{{nameStep + passwordStep}, {nameStep, passwordStep, codeStep}, {nameStep + passwordStep, boxesStep}} {
 		p := newPortal(t, steps...)
@@ -92,6 +93,7 @@ func TestSigningInAndAgainWhenTheSessionExpires(t *testing.T) {
 }
 
 func TestAWrongPasswordIsTriedOnce(t *testing.T) {
+	t.Parallel()
 	p := newPortal(t, nameStep+passwordStep)
 	d := newDesk(t, withLogin(p.URL), func(o *engine.Options) { o.Secrets[1].Value = "not the right one" })
 	d.script.Turns = []rig.Turn{rig.Act("browser_navigate", `"url": "`+p.URL+`/bills"`), rig.Act("give_up", `"reason": "no way in"`)}
@@ -102,6 +104,7 @@ func TestAWrongPasswordIsTriedOnce(t *testing.T) {
 }
 
 func TestAWorkflowSignsInWhereItMust(t *testing.T) {
+	t.Parallel()
 	p := newPortal(t, nameStep, passwordStep, codeStep)
 	d := newDesk(t, withLogin(p.URL, withSeed))
 	d.write("bills", p.URL, `
@@ -117,6 +120,7 @@ func (d *desk) attend(ask guard.Asker) {
 }
 
 func TestASecondFactorIsThePersons(t *testing.T) {
+	t.Parallel()
 	p := newPortal(t, nameStep+passwordStep, boxesStep)
 	d := newDesk(t, withLogin(p.URL))
 	task := engine.Task{Request: "See my bills", URL: p.URL + "/bills"}
@@ -134,6 +138,7 @@ func TestASecondFactorIsThePersons(t *testing.T) {
 }
 
 func TestACaptchaIsLeftToThePerson(t *testing.T) {
+	t.Parallel()
 	var solved atomic.Bool
 	site := rig.NewSite(t, map[string]string{
 		"/":        `<p id=wall><iframe src=/captcha></iframe><script>setInterval(async () => (await fetch('/solved')).ok && (wall.textContent = 'Welcome'), 100)</script>`,
@@ -168,6 +173,7 @@ func TestACaptchaIsLeftToThePerson(t *testing.T) {
 }
 
 func TestThePersonsAnswerNamesARecipient(t *testing.T) {
+	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": compose})
 	ask, task := rig.Act("ask_user", `"question": "To whom?"`), engine.Task{Request: "Pass it on", URL: site.URL}
 	d.script.Turns = []rig.Turn{ask, ask, rig.Act("browser_type", `"target": "#to", "text": "bo@away.example", "submit": true`), rig.Act("done", `"answer": "ok"`)}
