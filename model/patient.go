@@ -20,7 +20,8 @@ const (
 // for about four tokens a second.
 const readingRate = 2000
 
-// loadPatience is how many times Silence a model may take to load from a slow disk.
+// loadPatience is how many times Silence a model may take to load from a slow disk. A first try that
+// can be followed by another gets one only: Ollama never answers if its runner dies as it starts.
 const loadPatience = 5
 
 // maxWait is the longest that a server may ask to be left alone and still be waited for. Limits on rate go by the minute.
@@ -59,7 +60,11 @@ type Patient struct {
 
 // Load implements Backend.
 func (p Patient) Load(ctx context.Context) (info Info, err error) {
-	err = p.retry(ctx, loadPatience, func(ctx context.Context, _ func()) error {
+	first := 1
+	if p.Attempts == 1 {
+		first = loadPatience
+	}
+	err = p.retry(ctx, first, loadPatience, func(ctx context.Context, _ func()) error {
 		info, err = p.Backend.Load(ctx)
 		return err
 	})
@@ -68,7 +73,8 @@ func (p Patient) Load(ctx context.Context) (info Info, err error) {
 
 // Chat implements Backend.
 func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) (reply Reply, err error) {
-	err = p.retry(ctx, 1+request.Size()/readingRate, func(ctx context.Context, heard func()) error {
+	patience := 1 + request.Size()/readingRate
+	err = p.retry(ctx, patience, patience, func(ctx context.Context, heard func()) error {
 		reply, err = p.Backend.Chat(ctx, request, func(delta Delta) {
 			heard()
 			if stream != nil {
@@ -80,9 +86,10 @@ func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) 
 	return reply, err
 }
 
-func (p Patient) retry(ctx context.Context, patience int, try func(ctx context.Context, heard func()) error) error {
+func (p Patient) retry(ctx context.Context, patience, later int, try func(ctx context.Context, heard func()) error) error {
 	for attempt, backoff := 1, cmp.Or(p.Backoff, DefaultBackoff); ; attempt, backoff = attempt+1, 2*backoff {
 		err := p.watch(ctx, patience, try)
+		patience = later
 		asked, _ := errors.AsType[waitError](err)
 		if !errors.Is(err, ErrUnavailable) || attempt >= cmp.Or(p.Attempts, DefaultAttempts) || asked.wait > maxWait {
 			return err

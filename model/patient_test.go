@@ -55,6 +55,20 @@ func TestOnlySilenceTimesOut(t *testing.T) {
 	})
 }
 
+func TestALoadThatIsNeverAnsweredIsSoonTriedAgainAndASlowOneEnds(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		began, tries := time.Now(), []backendFunc{pacing(time.Hour), pacing(4 * time.Minute)}
+		_, err := model.Patient{Silence: time.Minute, Backoff: time.Second, Backend: backendFunc(func(ctx context.Context, stream func(model.Delta)) error {
+			try := tries[0]
+			tries = tries[1:]
+			return try(ctx, stream)
+		})}.Load(t.Context())
+		if took := time.Since(began); err != nil || took != 5*time.Minute+time.Second {
+			t.Errorf("%v after %s", err, took)
+		}
+	})
+}
+
 func TestRetriesBackOff(t *testing.T) {
 	for failure, want := range map[error][]time.Duration{
 		model.ErrUnavailable:  {time.Second, 2 * time.Second, 4 * time.Second},

@@ -1,14 +1,19 @@
 package engine_test
 
 import (
+	"context"
 	"database/sql"
 	"fmt"
 	"net/http"
 	"path/filepath"
+	"sync"
 	"testing"
+	"time"
 
+	"errand/internal/engine"
 	"errand/internal/rig"
 	"errand/internal/workflow/replay"
+	"errand/model"
 	"errand/tool"
 )
 
@@ -66,4 +71,37 @@ func TestARunWhoseEndIsNotWrittenCanBeResumed(t *testing.T) {
 		d.done(d.session.Resume(t.Context(), report.Run, replay.Unsaid), 0)
 	}
 	d.reported(site, "Send", "Send")
+}
+
+// stuck is a server whose first load never ends, and holds up the others until it is given up.
+type stuck struct {
+	*rig.Script
+	first sync.Once
+}
+
+func (s *stuck) Load(ctx context.Context) (model.Info, error) {
+	s.first.Do(func() { <-ctx.Done() })
+	info, _ := s.Script.Load(ctx)
+	return info, ctx.Err()
+}
+
+func TestALoadThatNeverEndsIsGivenUp(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": "<h1>Opening hours</h1>"})
+	task := engine.Task{Request: "Look around", URL: site.URL}
+	d := newDesk(t, func(o *engine.Options) {
+		o.Model.Backend, o.Model.Silence = &stuck{Script: &rig.Script{Turns: []rig.Turn{rig.Act("done", `"answer": "Seen."`)}}}, 2*time.Second
+	})
+	if report := d.session.Run(t.Context(), task); report.Answer != "Seen." {
+		t.Errorf("%+v", report)
+	}
+	d = newDesk(t, func(o *engine.Options) { o.Model.Backend, o.Agent.Timeout = neverLoaded{}, time.Second })
+	d.failed(d.session.Run(t.Context(), task), "the time of 1s is up")
+}
+
+type neverLoaded struct{ model.Backend }
+
+func (neverLoaded) Load(ctx context.Context) (model.Info, error) {
+	<-ctx.Done()
+	return model.Info{}, ctx.Err()
 }

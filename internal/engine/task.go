@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"math"
 	"strings"
+	"sync"
 	"time"
 
 	"errand/agent"
@@ -136,7 +137,8 @@ func (s *Session) improvise(ctx context.Context, task Task, memorable bool, repo
 	if s.engine.options.NoBrowser {
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}
-	err := s.begin(skills.DrivenBy(ctx, skills.Agent), task.URL)
+	defer s.preload(ctx)()
+	err := s.openPage(skills.DrivenBy(ctx, skills.Agent), task.URL)
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
 	}
@@ -162,23 +164,20 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 	return result.Err
 }
 
-// begin opens the first page, while the model loads.
-func (s *Session) begin(ctx context.Context, url string) error {
-	loading, stop := context.WithCancel(ctx)
-	defer stop()
-	loaded := make(chan struct{})
-	go func() {
-		defer close(loaded)
-		if _, backend, err := s.engine.model.get(loading); err == nil {
-			_, _ = backend.Load(loading) // the agent loads it again, and reports a failure
+// preload has the model load while the first page opens. The agent loads it again, within its time, and reports a failure.
+func (s *Session) preload(ctx context.Context) (stop func()) {
+	// A load that is stuck holds up the agent's own tries until it is given up.
+	ctx, cancel := context.WithTimeout(ctx, cmp.Or(s.engine.options.Model.Silence, model.DefaultSilence))
+	var loading sync.WaitGroup
+	loading.Go(func() {
+		if _, backend, err := s.engine.model.get(ctx); err == nil {
+			_, _ = backend.Load(ctx)
 		}
-	}()
-	err := s.openPage(ctx, url)
-	if err != nil {
-		stop()
+	})
+	return func() {
+		cancel()
+		loading.Wait()
 	}
-	<-loaded
-	return err
 }
 
 // isGuest is true in a browser whose tabs are the person's.
