@@ -136,11 +136,16 @@ func TestABatchKeepsToASitesLimits(t *testing.T) {
 		rig.Contains(t, p.run(2, "batch", "run", "read", p.write("bad.txt", s.URL+"/item/1\n\nno address\n")), "bad.txt:3")
 		rig.Contains(t, p.run(1, "batch", "run", "read", urls, "--per-site", "1"), "2 done, 1 failed", "404", "batch resume 1")
 		rig.Contains(t, p.run(0, "batch", "resume", "1"), "3 done")
-		if opened, _ := s.seen(); fmt.Sprint(opened) != "[1 1 2 3 2]" || most != 1 || times[1].Sub(times[0]) < 2*time.Second {
+		opened, _ := s.seen()
+		if mu.Lock(); fmt.Sprint(opened) != "[1 1 2 3 2]" || most != 1 || times[1].Sub(times[0]) < 2*time.Second {
 			t.Errorf("the shop got %v, %d at once, at %v", opened, most, times)
 		}
+		mu.Unlock()
 		begun := time.Now()
-		if p.run(0, "batch", "run", "read", urls, "--rate", "40"); times[len(times)-1].Sub(begun) < 3*time.Second {
+		p.run(0, "batch", "run", "read", urls, "--rate", "40")
+		mu.Lock()
+		defer mu.Unlock()
+		if times[len(times)-1].Sub(begun) < 3*time.Second {
 			t.Errorf("three rows at 40 a minute began within %s", times[len(times)-1].Sub(begun))
 		}
 	})
