@@ -87,8 +87,10 @@ func (r *run) verbs() []*tool.Tool {
 	offered := slices.DeleteFunc(r.registry.Tools(), func(t *tool.Tool) bool {
 		return r.options.Offer != nil && !r.options.Offer(t)
 	})
-	if r.long || r.talk.native {
+	if r.talk.native || r.long && r.notes.plan != nil {
 		offered = append(offered, noteVerbs...)
+	} else if r.long { // it would tick steps of a plan that it has not made, one after another
+		offered = append(offered, planVerb, rememberVerb)
 	}
 	return append(offered, doneVerb, giveUpVerb)
 }

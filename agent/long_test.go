@@ -31,6 +31,16 @@ func TestAHundredStepsFitASmallContext(t *testing.T) {
 	rig.Contains(t, fmt.Sprint(script.Requests()[104].Messages), "Task: light the lamps", "1. find the fuse (done)", "the fuse is F7", "lamp 99 is lit", "not ticked in the plan: 2. light all", "!lamp 50 ")
 }
 
+func TestASmallModelCanTickOnlyOnceItHasAPlan(t *testing.T) {
+	turns := slices.Concat(slices.Repeat([]rig.Turn{press("long")}, 16), []rig.Turn{rig.Act("plan", `"steps": ["rest"]`), rig.Act("tick", `"step": 1`), done})
+	script := &rig.Script{Turns: turns}
+	if result, _ := play(t, agent.Options{}, script); result.Status != agent.Done {
+		t.Fatalf("%+v", result)
+	}
+	rig.Contains(t, string(script.Requests()[16].Schema), `"plan"`, `!"tick"`)
+	rig.Contains(t, string(script.Requests()[17].Schema), `"tick"`)
+}
+
 func TestAToolThatComesLaterLeavesThePromptsBeginningAlone(t *testing.T) {
 	script := &rig.Script{Turns: []rig.Turn{press("red"), press("green"), done}}
 	play(t, agent.Options{Offer: func(t *tool.Tool) bool { return t.Name == "press" || len(script.Requests()) > 1 }}, script)

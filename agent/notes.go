@@ -69,6 +69,8 @@ func (n *notes) take(verb *tool.Tool, raw json.RawMessage, room int) (tool.Resul
 		return tool.Result{}, fmt.Errorf("a plan has from 1 to %d short steps", maxPlan)
 	case verb == planVerb:
 		n.plan, n.ticked = args.Steps, make([]bool, len(args.Steps))
+	case n.plan == nil:
+		return tool.Result{}, errors.New("there is no plan to tick: go on with the task")
 	case args.Step < 1 || args.Step > len(n.plan):
 		return tool.Result{}, fmt.Errorf("the plan has %d steps", len(n.plan))
 	default:
