@@ -58,6 +58,9 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 	if err == nil && (scratch != "" || b.options.OwnProfile || b.options.Origins.Limited()) {
 		err = forbidPreloading(dir)
 	}
+	if err == nil && scratch == "" && b.options.OwnProfile {
+		err = keepLogins(dir)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -116,6 +119,9 @@ func SignIn(ctx context.Context, options Options, url string) error {
 		return err
 	}
 	defer lock.Close()
+	if err := keepLogins(options.ProfileDir); err != nil {
+		return err
+	}
 	process, err := child.Start(exec.Command(path, append(profileFlags(options, options.ProfileDir), "--", url)...), "")
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", path, err)

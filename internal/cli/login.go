@@ -27,7 +27,7 @@ func (a *app) loginCommand() *cobra.Command {
 				return err
 			}
 			if browser.HasDisplay() {
-				a.say("Sign in, then quit the browser or press Ctrl-C here.")
+				a.say("Sign in, then close the browser or press Ctrl-C here.")
 			}
 			if err := browser.SignIn(ctx, options.Browser, url); err != nil {
 				return err

@@ -137,6 +137,17 @@ func TestASecondFactorIsThePersons(t *testing.T) {
 	rig.Contains(t, d.script.Last(), "Inside")
 }
 
+func TestATaskWithNoPasswordLeavesSigningInToThePerson(t *testing.T) {
+	t.Parallel()
+	site, d := newPortal(t, nameStep+passwordStep), newDesk(t, func(o *engine.Options) { o.Secrets = nil })
+	if report := d.failed(d.ask("Archive the newsletters", site.URL), "errand login"); report.Status != agent.NeedsHuman || report.ModelCalls != 0 {
+		t.Errorf("got %+v", report)
+	}
+	for _, request := range []string{"Log in as ann with hunter2", "用密码 hunter2 进去看看"} {
+		d.failed(d.ask(request, site.URL, rig.Act("give_up", `"reason": "the model was asked"`)), "the model was asked")
+	}
+}
+
 func TestACaptchaIsLeftToThePerson(t *testing.T) {
 	t.Parallel()
 	var solved atomic.Bool

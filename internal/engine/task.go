@@ -16,6 +16,7 @@ import (
 	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/model"
+	"errand/tool"
 )
 
 // Report is the outcome of a task, in the form that --json prints.
@@ -139,6 +140,9 @@ func (s *Session) improvise(ctx context.Context, task Task, memorable bool, repo
 	}
 	defer s.preload(ctx)()
 	err := s.openPage(skills.DrivenBy(ctx, skills.Agent), task.URL)
+	if err == nil && task.URL != "" {
+		err = s.skills.AwaitSignIn(ctx, tool.CompleteURL(task.URL), task.Request)
+	}
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
 	}

@@ -118,6 +118,11 @@ func OnlySignsIn(page *view.Page) bool {
 	return page.TextSize() <= maxBareForm || signingIn.in(read(page.Title))
 }
 
+// SpeaksOfSigningIn is true for a request that is about signing in, or gives what is needed for it.
+func SpeaksOfSigningIn(request string) bool {
+	return signingIn.in(read(request)) || password.in(read(request))
+}
+
 // SignsOut is true for the control that ends a session.
 func SignsOut(e *view.Element) bool { return signingOut.in(read(e.Name())) }
 
