@@ -1,6 +1,7 @@
 package engine_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -10,6 +11,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/rig"
 	"errand/internal/workflow/learn"
+	"errand/model"
 	"errand/tool"
 )
 
@@ -124,6 +126,17 @@ func TestAQuestionOnALongTableGetsItsRowsFromCode(t *testing.T) {
 	d.done(d.ask("Which parts are lost in Oslo?", site.URL, rig.Say(`{"answer": "P64 and P194"}`)), 1)
 	rig.Contains(t, d.script.Last(), "all 2 rows", "P64", "P194", "!P129")
 	d.failed(d.ask("Which parts are not in Oslo?", site.URL, rig.Act("give_up", `"reason": "the agent's turn"`)), "the agent's turn")
+}
+
+func TestASummaryThatIsCutOffIsGivenAsSuch(t *testing.T) {
+	t.Parallel()
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": "<p>The harbour closes in winter."})
+	report := d.ask("Summarise this page", site.URL, func(context.Context, model.Request) (model.Reply, error) {
+		return model.Reply{Message: model.Message{Content: "It closes"}, Cut: true}, nil
+	})
+	if d.done(report, 1); report.Answer != "It closes … (cut off)" {
+		t.Errorf("%+v", report)
+	}
 }
 
 func TestWhatATaskNamesIsOpenedAndLeafedTo(t *testing.T) {

@@ -2,10 +2,12 @@ package lead
 
 import (
 	"context"
+	"errors"
 	"regexp"
 	"slices"
 
 	"errand/internal/sense"
+	"errand/internal/skills"
 	"errand/internal/view"
 )
 
@@ -40,13 +42,24 @@ func (l *Leader) read(ctx context.Context) {
 			l.tabulate()
 		}
 	case summing.MatchString(request) && wholePage.MatchString(request) && !l.Browser.ListsMail():
-		if text, err := l.Browser.Article(ctx, true); err == nil {
-			if summary, err := l.Browser.Condense(ctx, "Keep names, dates and amounts, and write in the language of this request: "+l.Request, text); err == nil {
-				l.finish(summary)
-			}
-		}
+		l.summarise(ctx)
 	case l.Brief:
 		l.answer(ctx)
+	}
+}
+
+// summarise gives even a summary that was cut off, since the loop would only read the whole page again.
+func (l *Leader) summarise(ctx context.Context) {
+	text, err := l.Browser.Article(ctx, true)
+	if err != nil {
+		return
+	}
+	summary, err := l.Browser.Condense(ctx, "Summarise the text as this request asks, and in its language: "+l.Request+
+		"\nKeep names, dates and amounts. Unless it asks for more, write one paragraph of at most five sentences.", text)
+	if part, cut := errors.AsType[skills.CutReply](err); cut {
+		l.finish(string(part) + " … (cut off)")
+	} else if err == nil {
+		l.finish(summary)
 	}
 }
 

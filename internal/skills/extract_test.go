@@ -1,12 +1,16 @@
 package skills_test
 
 import (
+	"context"
 	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"errand/internal/skills"
+	"errand/model"
 )
 
 const chrome = `<nav><ul><li><a href=/a>Home</a><li><a href=/b>Shop</a><li><a href=/c>Help</a><li><a href=/d>Blog</a><li><a href=/e>Jobs</a></ul></nav><h1>Heading</h1><p>Some prose.</p>`
@@ -115,6 +119,20 @@ func TestDataSets(t *testing.T) {
 	u.refused("compare", args{"file": "mine.csv", "filename": "mine.csv"}, "replace")
 	u.sees(u.do("compare", args{"file": "mine.csv"}), "1 added, 1 missing, 1 changed, 1 the same", "| changed | B-2 | Unit price | 4,00 | $3 |")
 	u.sees(u.do("read", args{"file": "clean.xlsx"}), "| SKU | Unit price |", "| B-2 | $3 |")
+}
+
+func TestANoteThatRunsTooLongDoesNotSpoilASummary(t *testing.T) {
+	cutAlways := false
+	u := newUser(t, skills.Options{Chat: func(_ context.Context, request model.Request) (model.Reply, error) {
+		if text := request.Messages[1].Content; !strings.Contains(text, "harbour") {
+			return model.Reply{Message: model.Message{Content: fmt.Sprint(strings.Count(text, "A note that"), " notes.")}, Cut: cutAlways}, nil
+		}
+		return model.Reply{Message: model.Message{Content: "A note that"}, Cut: true}, nil
+	}}, strings.Repeat("<p>Boats lie in the harbour, and wait there for the weather to turn.</p>", 170))
+	u.do("navigate", args{"url": u.site.URL})
+	u.sees(u.do("read", args{"summarize": true}), "2 notes.")
+	cutAlways = true
+	u.refused("read", args{"summarize": true}, "cut off")
 }
 
 func TestReading(t *testing.T) {

@@ -26,6 +26,11 @@ const (
 // ErrNoModel is matched by the error of a job for a model when none can be reached.
 var ErrNoModel = errors.New("this needs a model")
 
+// CutReply is the error for a reply that ran too long, and holds as much of it as there is.
+type CutReply string
+
+func (CutReply) Error() string { return "the model's reply was cut off" }
+
 // isRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
 func isRefusal(err error) bool {
 	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
@@ -55,8 +60,10 @@ func (s *Session) Consult(ctx context.Context, job, text string, schema map[stri
 		return "", err
 	case err != nil:
 		return "", fmt.Errorf("%w: %w", ErrNoModel, err)
-	case reply.Cut || strings.TrimSpace(content) == "":
-		return "", errors.New("the model's reply was empty or was cut off")
+	case strings.TrimSpace(content) == "":
+		return "", errors.New("the model's reply was empty")
+	case reply.Cut:
+		return "", CutReply(content)
 	case schema != nil && json.Unmarshal([]byte(content[max(0, strings.IndexByte(content, '{')):strings.LastIndexByte(content, '}')+1]), result) != nil:
 		return "", fmt.Errorf("the model did not answer in the form asked for: %q", view.Inline(content, 100))
 	}
@@ -86,16 +93,20 @@ func (s *Session) PickOut(ctx context.Context, text string, fields map[string]st
 }
 
 // Condense has a model do a job on a text of any length: on its pieces, and then on what came of those.
+// The job stands after the text too, or a small model may just copy that.
 func (s *Session) Condense(ctx context.Context, job, text string) (string, error) {
 	pieces := view.Pieces(text, pieceTokens)
 	if len(pieces) == 1 {
 		return s.Consult(ctx, job, text+"\n\n"+job, nil, nil)
 	}
 	var notes []string
+	noting := "This is one part of a long text. Note in a few sentences what it says that matters for this job: " + job
 	for i, piece := range pieces {
 		s.progress("reading part %d of %d", i+1, len(pieces))
-		note, err := s.Consult(ctx, "This is one part of a long text. Note briefly what it says that matters for this job: "+job, piece, nil, nil)
-		if err != nil {
+		note, err := s.Consult(ctx, noting, piece+"\n\n"+noting, nil, nil)
+		if part, cut := errors.AsType[CutReply](err); cut {
+			note = string(part) // it serves as far as it goes, and to begin anew would take minutes
+		} else if err != nil {
 			return "", err
 		}
 		notes = append(notes, view.Clip(note, pieceTokens/4, "left out")) // so that each round is shorter
