@@ -109,7 +109,7 @@ func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, do
 // AwaitSignIn has the person sign in, if a task has been sent from its address to a form that neither it nor
 // a secret can fill. A model would make up what to type there.
 func (s *Session) AwaitSignIn(ctx context.Context, address, request string) error {
-	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.page) || guard.SpeaksOfSigningIn(request) || s.canSignIn(guard.FormOf(s.page)) {
+	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.page) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
 		return nil
 	}
 	need := fmt.Sprintf("%s asks to sign in: do it in the browser, or beforehand with `errand login`, or give it a password with `errand secret set`.", site.Of(s.URL()))
