@@ -22,7 +22,7 @@ const (
 )
 
 var drivingFlags = []string{
-	"--remote-debugging-pipe", "--no-startup-window",
+	"--remote-debugging-pipe=cbor", "--no-startup-window",
 	// A tab works at full speed wherever its window is.
 	"--disable-background-timer-throttling", "--disable-backgrounding-occluded-windows", "--disable-renderer-backgrounding",
 	"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-smooth-scrolling",
@@ -86,7 +86,7 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 		return nil, errors.Join(err, weWrite.Close())
 	}
 	defer browserWrites.Close()
-	pipe, cmd := cdp.NewPipe(weRead, weWrite), exec.Command(path, flags...)
+	pipe, cmd := cdp.NewCBORPipe(weRead, weWrite), exec.Command(path, flags...)
 	if err = passPipes(cmd, browserReads, browserWrites); err == nil {
 		b.process, err = child.Start(cmd, scratch)
 	}

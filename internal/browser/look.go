@@ -121,20 +121,11 @@ func (t *Tab) capture(ctx context.Context, document handle, withListeners bool) 
 			Node proto.BackendNodeID `json:"backendNodeId"`
 		} `json:"listeners"`
 	}
-	var taken struct {
-		Documents []struct {
-			domsnapshot.DocumentSnapshot
-			TextBoxes struct{} `json:"textBoxes"` // large, and of no use to a view
-		} `json:"documents"`
-		Strings []string `json:"strings"`
-	}
+	var taken snapshotReply
 	if err := snapshot.Wait(ctx, &taken); err != nil {
 		return nil, err
 	}
-	capture.Snapshot = &domsnapshot.CaptureSnapshotResult{Strings: taken.Strings}
-	for i := range taken.Documents {
-		capture.Snapshot.Documents = append(capture.Snapshot.Documents, &taken.Documents[i].DocumentSnapshot)
-	}
+	capture.Snapshot = taken.result()
 	t.context.mu.Lock()
 	capture.Scope = r.scope()
 	t.context.mu.Unlock()

@@ -16,16 +16,23 @@ import (
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/cdp"
 	"errand/internal/rig"
 )
 
 func TestAnOldBrowserIsRefused(t *testing.T) {
-	const answer = `{"id": 1, "result": {"product": "Chrome/133.0.6943.53"}}`
 	path := filepath.Join(t.TempDir(), "old")
-	if err := os.WriteFile(path, []byte("#!/bin/sh\nhead -c 1 <&3\nprintf '"+answer+"\\0' >&4\ncat <&3\n"), 0o700); err != nil {
+	answer, err := os.Create(path + ".answer")
+	if err != nil {
 		t.Fatal(err)
 	}
-	_, err := browser.Open(t.Context(), browser.Options{ExecutablePath: path, Headless: true})
+	defer answer.Close()
+	if err := cdp.NewCBORPipe(answer, answer).Write([]byte(`{"id": 1, "result": {"product": "Chrome/133.0.6943.53"}}`)); err != nil {
+		t.Fatal(err)
+	} else if err := os.WriteFile(path, []byte("#!/bin/sh\nhead -c 1 <&3\ncat \"$0.answer\" >&4\ncat <&3\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	_, err = browser.Open(t.Context(), browser.Options{ExecutablePath: path, Headless: true})
 	rig.Contains(t, fmt.Sprint(err), "too old", "Chrome/133.0.6943.53", "version 142 or later")
 	manifest, _ := os.ReadFile("../../extension/static/manifest.json")
 	rig.Contains(t, string(manifest), fmt.Sprintf(`"minimum_chrome_version": "%d"`, browser.OldestVersion))
@@ -119,6 +126,13 @@ func TestWhatTheBrowserOnlyHintsAt(t *testing.T) {
 		err := tab.Context().Feed(t.Context(), browser.Input{Kind: "text", Text: strings.Repeat("x", 100<<20)})
 		rig.Contains(t, fmt.Sprint(err), "less than 100 MiB")
 		rig.Contains(t, read(t, tab, site.URL+"/show"), "Cookies")
+	})
+	t.Run("values cross the pipe unchanged", func(t *testing.T) {
+		read(t, tab, site.URL+"/show")
+		const values = `[-2147483649,2147483648,-1,0.1,1e+21,"é\u0000中😀",null,true,{"b":[],"a":{}}]`
+		if got, _, err := tab.Evaluate(t.Context(), "() => "+values, nil); strings.Join(strings.Fields(got), "") != values {
+			t.Errorf("got %s, %v", got, err)
+		}
 	})
 	t.Run("a crashed tab can be reloaded", func(t *testing.T) {
 		read(t, tab, site.URL+"/show")

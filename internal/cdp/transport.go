@@ -4,11 +4,12 @@ package cdp
 
 import (
 	"bufio"
+	"encoding/binary"
 	"errors"
 	"io"
 )
 
-// Transport moves whole protocol messages. One goroutine reads and one writes at a time;
+// Transport moves whole protocol messages, as JSON. One goroutine reads and one writes at a time;
 // Close may be called from any, and ends a blocked Read.
 type Transport interface {
 	Read() ([]byte, error)
@@ -16,15 +17,17 @@ type Transport interface {
 	Close() error
 }
 
-// pipe is the transport of --remote-debugging-pipe, where a NUL byte ends each message.
+// pipe is a stream in which a NUL byte ends each message.
 type pipe struct {
 	reader *bufio.Reader
 	in     io.Closer
 	out    io.WriteCloser
 }
 
-// NewPipe returns a transport that reads the browser's messages from in and writes to out.
-func NewPipe(in io.ReadCloser, out io.WriteCloser) Transport {
+// NewPipe returns a transport that reads messages from in and writes to out.
+func NewPipe(in io.ReadCloser, out io.WriteCloser) Transport { return newPipe(in, out) }
+
+func newPipe(in io.ReadCloser, out io.WriteCloser) *pipe {
 	return &pipe{reader: bufio.NewReaderSize(in, 64<<10), in: in, out: out}
 }
 
@@ -42,3 +45,32 @@ func (p *pipe) Write(message []byte) error {
 }
 
 func (p *pipe) Close() error { return errors.Join(p.out.Close(), p.in.Close()) }
+
+// cborPipe is the transport of --remote-debugging-pipe=cbor. Left to the browser, the conversion
+// to JSON would be a third of the time that it takes to read a large page.
+type cborPipe struct{ *pipe }
+
+// NewCBORPipe returns a transport that reads a browser's messages from in and writes to out.
+func NewCBORPipe(in io.ReadCloser, out io.WriteCloser) Transport { return cborPipe{newPipe(in, out)} }
+
+func (p cborPipe) Read() ([]byte, error) {
+	var head [envelopeSize]byte
+	if _, err := io.ReadFull(p.reader, head[:]); err != nil {
+		return nil, err
+	} else if string(head[:len(envelope)]) != envelope {
+		return nil, errCBOR
+	}
+	message := make([]byte, binary.BigEndian.Uint32(head[len(envelope):]))
+	if _, err := io.ReadFull(p.reader, message); err != nil {
+		return nil, err
+	}
+	return toJSON(message)
+}
+
+func (p cborPipe) Write(message []byte) error {
+	message, err := fromJSON(message)
+	if err == nil {
+		_, err = p.out.Write(message)
+	}
+	return err
+}
