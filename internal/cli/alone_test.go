@@ -97,6 +97,19 @@ func TestThePageIsReadWithoutTheLoop(t *testing.T) {
 	rig.Contains(t, fmt.Sprint(script.Requests()[:2]), "closes at 19:30", "总结", "!browser_click")
 }
 
+func TestTheExtensionAloneLeavesSigningInToThePerson(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": `<form><input aria-label="User name"><input type=password aria-label=Password><button>Sign in</button></form>`})
+	script := &rig.Script{}
+	panel := newPerson(t).alone(site.URL).panel()
+	panel.prefers(fmt.Sprintf(`model: 'openai:script', modelURL: %q`, script.Serve(t)))
+	panel.asks("Archive the newsletters", "In the background")
+	panel.shows("asks to sign in: do it in the browser.")
+	if asked := script.Requests(); len(asked) > 0 {
+		t.Errorf("the model was asked %v", asked)
+	}
+}
+
 func TestOllamaMustLetTheExtensionIn(t *testing.T) {
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/": guestBook})

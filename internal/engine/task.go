@@ -16,7 +16,6 @@ import (
 	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/model"
-	"errand/tool"
 )
 
 // Report is the outcome of a task, in the form that --json prints.
@@ -139,10 +138,7 @@ func (s *Session) improvise(ctx context.Context, task Task, memorable bool, repo
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}
 	defer s.preload(ctx)()
-	err := s.openPage(skills.DrivenBy(ctx, skills.Agent), task.URL)
-	if err == nil && task.URL != "" {
-		err = s.skills.AwaitSignIn(ctx, tool.CompleteURL(task.URL), task.Request)
-	}
+	err := s.pilot.Begin(ctx, s.Registry, task.Request, task.URL, s.isGuest())
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
 	}

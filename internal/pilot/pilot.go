@@ -117,6 +117,18 @@ func OpenPage(ctx context.Context, registry *tool.Registry, url string, guest bo
 	return err
 }
 
+// Begin is OpenPage for a request to the agent: it waits for the person where the page first wants them to sign in.
+func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url string, guest bool) error {
+	if err := OpenPage(skills.DrivenBy(ctx, skills.Agent), registry, url, guest); err != nil || url == "" {
+		return err
+	}
+	advice := ", or beforehand with `errand login`, or give it a password with `errand secret set`"
+	if guest {
+		advice = ""
+	}
+	return p.Skills.AwaitSignIn(ctx, tool.CompleteURL(url), request, advice)
+}
+
 // Run gives a tuned agent a request, on the page that is open. Count must hear its events.
 func (p *Pilot) Run(ctx context.Context, a *agent.Agent, request string) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""

@@ -107,12 +107,12 @@ func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, do
 }
 
 // AwaitSignIn has the person sign in, if a task has been sent from its address to a form that neither it nor
-// a secret can fill. A model would make up what to type there.
-func (s *Session) AwaitSignIn(ctx context.Context, address, request string) error {
+// a secret can fill. A model would make up what to type there. The advice names any other ways.
+func (s *Session) AwaitSignIn(ctx context.Context, address, request, advice string) error {
 	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.page) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
 		return nil
 	}
-	need := fmt.Sprintf("%s asks to sign in: do it in the browser, or beforehand with `errand login`, or give it a password with `errand secret set`.", site.Of(s.URL()))
+	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
 	_, err := s.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
 		w := guard.WallOf(page)
 		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil

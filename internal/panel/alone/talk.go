@@ -71,7 +71,7 @@ func (t *talk) run(ctx context.Context, w panel.Wish) (answer string, err error)
 	}
 	defer t.pilot.Hear(w.Text, w.URL, w.Selection)()
 	if err == nil {
-		err = pilot.OpenPage(skills.DrivenBy(ctx, skills.Agent), t.registry, w.URL, true)
+		err = t.pilot.Begin(ctx, t.registry, w.Text, w.URL, true)
 	}
 	if err != nil {
 		return "", err
