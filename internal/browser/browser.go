@@ -56,7 +56,7 @@ type Options struct {
 	UserAgent  string
 	// Origins limits where the browser makes requests.
 	Origins site.Origins
-	// OwnProfile is true when errand made the profile, and may clear its history.
+	// OwnProfile is true when errand made the profile, and may clear its history and change its settings.
 	OwnProfile bool
 	// Lingers keeps the browser, and the logins that last for its session, when the profile's last tab closes.
 	Lingers bool

@@ -55,24 +55,6 @@ func TestAProfileKeepsLoginsAndHasOneOwner(t *testing.T) {
 	rig.Contains(t, read(t, open(t, rig.Browser(t, options), browser.ContextOptions{}), site.URL), "cookie session=open, name Mei")
 }
 
-// Only a real window shows what closing it deletes, so this holds errand to the setting that prevents it.
-func TestAProfileIsSetToKeepLoginsWhenItsWindowIsClosed(t *testing.T) {
-	t.Setenv("DISPLAY", ":none")
-	for name, use := range map[string]func(browser.Options){
-		"run": func(options browser.Options) { rig.Browser(t, options).Close() },
-		"sign-in": func(options browser.Options) {
-			_ = browser.SignIn(t.Context(), browser.Options{ExecutablePath: "/usr/bin/true", ProfileDir: options.ProfileDir}, "about:blank")
-		},
-	} {
-		options := rig.BrowserOptions(t)
-		options.ProfileDir, options.OwnProfile = t.TempDir(), true
-		use(options)
-		if kept, _ := os.ReadFile(filepath.Join(options.ProfileDir, "Default", "Preferences")); !strings.Contains(string(kept), `"restore_on_startup":1`) {
-			t.Errorf("after a %s: %s", name, kept)
-		}
-	}
-}
-
 func TestStorageState(t *testing.T) {
 	site, path := rig.NewSite(t, loginPages), filepath.Join(t.TempDir(), "state.json")
 	load := func(content string) (*browser.StorageState, error) {

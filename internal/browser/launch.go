@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"slices"
@@ -55,11 +56,8 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 			_ = os.RemoveAll(scratch)
 		}
 	}()
-	if err == nil && (scratch != "" || b.options.OwnProfile || b.options.Origins.Limited()) {
-		err = forbidPreloading(dir)
-	}
-	if err == nil && scratch == "" && b.options.OwnProfile {
-		err = keepLogins(dir)
+	if err == nil {
+		err = preferencesFor(b.options).apply(dir)
 	}
 	if err != nil {
 		return nil, err
@@ -119,7 +117,9 @@ func SignIn(ctx context.Context, options Options, url string) error {
 		return err
 	}
 	defer lock.Close()
-	if err := keepLogins(options.ProfileDir); err != nil {
+	wanted := preferencesFor(options)
+	maps.Copy(wanted, keepLogins)
+	if err := wanted.apply(options.ProfileDir); err != nil {
 		return err
 	}
 	process, err := child.Start(exec.Command(path, append(profileFlags(options, options.ProfileDir), "--", url)...), "")

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/browser"
+	"errand/internal/engine"
 	"errand/tool"
 )
 
@@ -26,6 +27,7 @@ func (a *app) loginCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			options.Browser.OwnProfile = engine.OwnsProfile(options.Home, options.Browser.ProfileDir)
 			if browser.HasDisplay() {
 				a.say("Sign in, then close the browser or press Ctrl-C here.")
 			}

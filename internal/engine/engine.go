@@ -96,6 +96,9 @@ func ProfileDir(home, name string) (string, error) {
 	return filepath.Join(home, "profiles", name), nil
 }
 
+// OwnsProfile is true for a folder that is one of the home's named profiles.
+func OwnsProfile(home, dir string) bool { return filepath.Dir(dir) == filepath.Join(home, "profiles") }
+
 // Engine is safe for concurrent use. It starts the browser and the model when they are first needed.
 type Engine struct {
 	// Library holds the workflows.
@@ -129,7 +132,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	options.Browser.Origins.Never = policy.Never
-	options.Browser.OwnProfile = filepath.Dir(options.Browser.ProfileDir) == filepath.Join(options.Home, "profiles")
+	options.Browser.OwnProfile = OwnsProfile(options.Home, options.Browser.ProfileDir)
 	var journal *store.Store
 	if options.Store != nil {
 		journal = options.Store.Borrow()
