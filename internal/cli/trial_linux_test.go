@@ -74,8 +74,9 @@ func ranInANamespace(t *testing.T) bool {
 		return false
 	}
 	self, _ := os.Executable()
-	args := []string{"-test.run=^" + t.Name() + "$", fmt.Sprint("-test.v=", testing.Verbose())}
-	for _, name := range []string{"trials", "seed", "test.parallel", "test.timeout"} {
+	_, subtests, _ := strings.Cut(flag.Lookup("test.run").Value.String(), "/")
+	args := []string{"-test.run=^" + t.Name() + "$/" + subtests, fmt.Sprint("-test.v=", testing.Verbose())}
+	for _, name := range []string{"trials", "seed", "test.parallel", "test.timeout", "test.failfast"} {
 		args = append(args, "-"+name+"="+flag.Lookup(name).Value.String())
 	}
 	again := exec.CommandContext(t.Context(), self, args...)
