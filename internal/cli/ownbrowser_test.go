@@ -87,8 +87,8 @@ func (b *ownBrowser) panel() surface {
 
 func (b *ownBrowser) settings() surface {
 	address := "chrome-extension://" + relay.ID() + "/options.html"
-	_, _ = cdp.Call(b.Context(), b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: address, Background: new(true)})
-	settings := b.find("page", address)
+	opened, _ := cdp.Call(b.Context(), b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: address, Background: new(true)})
+	settings := b.attach(opened.TargetID) // another may be open at the same address
 	settings.shows("Clipboard")
 	return settings
 }
@@ -141,7 +141,12 @@ func (b *ownBrowser) target(kind, ending string) (id target.ID) {
 
 func (b *ownBrowser) find(kind, ending string) surface {
 	b.Helper()
-	attached, err := cdp.Call(b.Context(), b.conn.Root(), target.AttachToTarget, target.AttachToTargetParams{TargetID: b.target(kind, ending), Flatten: new(true)})
+	return b.attach(b.target(kind, ending))
+}
+
+func (b *ownBrowser) attach(id target.ID) surface {
+	b.Helper()
+	attached, err := cdp.Call(b.Context(), b.conn.Root(), target.AttachToTarget, target.AttachToTargetParams{TargetID: id, Flatten: new(true)})
 	if err != nil {
 		b.Fatal(err)
 	}

@@ -195,7 +195,8 @@ func TestSteppingIntoARunningTask(t *testing.T) {
 	s := serve(t, "", slow, slow, rig.Stall(make(chan struct{})))
 	s.ask("POST /api/runs", `{"task": "Pick a colour", "url": "`+site.URL+`"}`)
 	v := visit(t, s.url+"/#token="+token)
-	v.clicks("Pick a colour")
+	v.sees(`"Pick a colour"`)
+	v.finds(`document.querySelector('.list a').click()`) // its row is made anew as the run gets going, which a real click could meet
 	v.sees(`{"url"`)
 	rig.Contains(t, s.ask("POST /api/runs/1/input", `{"kind": "key", "text": "Tab"}`), "409 ", "take it over first")
 	v.do("type", "target", "Correction", "text", "Never blue", "submit", true)
