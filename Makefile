@@ -9,7 +9,7 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-li
 WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 
 # Started first, so that none is left to run alone at the end.
-LONGEST := ./internal/cli ./internal/engine ./internal/skills
+LONGEST := ./internal/door/cli ./internal/engine ./internal/skills
 # The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
 RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
 WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
@@ -64,7 +64,7 @@ race:
 	CGO_ENABLED=1 GORACE='log_path=$(TOOLS)/race atexit_sleep_ms=0' go test -race -timeout 0 $(TESTFLAGS) ./... ; failed=$$?; ! cat $(TOOLS)/race.* 2> /dev/null && exit $$failed
 
 faults:
-	go test ./internal/cli -timeout 0 -count 1 -v -run SeededFaults -trials 200 $(TESTFLAGS)
+	go test ./internal/door/cli -timeout 0 -count 1 -v -run SeededFaults -trials 200 $(TESTFLAGS)
 
 FUZZTIME ?= 30s
 fuzz:
@@ -77,9 +77,9 @@ lint: $(GOLANGCI_LINT) node_modules
 	npm run --silent lint
 	rm -rf $(TOOLS)/built
 	npx tsc --outDir $(TOOLS)/built/page
-	npx tsc -p internal/server/console/script --outDir $(TOOLS)/built/console
+	npx tsc -p internal/door/server/console/script --outDir $(TOOLS)/built/console
 	npx tsc -p extension/script --outDir $(TOOLS)/built/extension
-	@diff -r $(TOOLS)/built/extension extension/static/built && diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
+	@diff -r $(TOOLS)/built/extension extension/static/built && diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/door/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
 
 # The built scripts are committed, so that Go alone can build errand.
 scripts: node_modules

@@ -7,7 +7,7 @@ import (
 	"context"
 	"log"
 
-	"errand/internal/panel/alone"
+	"errand/internal/door/panel/alone"
 	"errand/internal/relay"
 )
 

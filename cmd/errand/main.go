@@ -4,7 +4,7 @@ package main
 import (
 	"os"
 
-	"errand/internal/cli"
+	"errand/internal/door/cli"
 )
 
 func main() { os.Exit(cli.Main(os.Args[1:], os.Stdin, os.Stdout, os.Stderr)) }

@@ -19,7 +19,7 @@ export interface Question {
 export interface Entry {
   kind: 'task' | 'thinking' | 'note' | 'step' | 'setback' | 'table' | 'file' | 'draft' | 'done' | 'failed' | 'needs_human' | 'cancelled';
   text: string;
-  /** The text as Markdown shows it. internal/panel makes it, of nothing that can load or run. */
+  /** The text as Markdown shows it. internal/door/panel makes it, of nothing that can load or run. */
   html?: string;
   /** A file comes with its bytes in base64, and is kept under a key. */
   data?: string;

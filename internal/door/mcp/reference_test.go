@@ -14,14 +14,14 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"errand/internal/mcp"
+	"errand/internal/door/mcp"
 )
 
 var update = flag.Bool("update", false, "rewrite docs/tools.md")
 
 const referenceHead = `# Tools
 
-<!-- Generated from the registry: go test ./internal/mcp -run Reference -update -->
+<!-- Generated from the registry: go test ./internal/door/mcp -run Reference -update -->
 
 These are the tools of [the MCP server](mcp.md), of ` + "`errand browser`" + ` and of [workflows](format.md). An argument in bold is required.
 A ` + "`target`" + ` is a ref, a CSS selector or a control's name. The [gate](consent.md) judges each call by what it would do, whatever the tool.
@@ -47,12 +47,12 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 			}
 		}
 	}
-	const path = "../../docs/tools.md"
+	const path = "../../../docs/tools.md"
 	if *update {
 		_ = os.WriteFile(path, []byte(text.String()), 0o644)
 	}
 	if published, _ := os.ReadFile(path); string(published) != text.String() {
-		t.Error("run: go test ./internal/mcp -run Reference -update")
+		t.Error("run: go test ./internal/door/mcp -run Reference -update")
 	}
 }
 

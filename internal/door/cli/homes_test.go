@@ -84,7 +84,7 @@ func TestThisVersionHasKeptAHome(t *testing.T) {
 		}
 		return
 	} else if !*keepHome {
-		t.Fatal("run: go test ./internal/cli -run KeptAHome -keep-home")
+		t.Fatal("run: go test ./internal/door/cli -run KeptAHome -keep-home")
 	}
 	p := newPerson(t)
 	p.withExampleSites()

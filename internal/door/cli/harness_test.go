@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/cli"
+	"errand/internal/door/cli"
 	"errand/internal/engine"
 	"errand/internal/rig"
 )

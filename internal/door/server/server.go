@@ -11,9 +11,9 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/door/server/console"
+	"errand/internal/door/webguard"
 	"errand/internal/jobs"
-	"errand/internal/server/console"
-	"errand/internal/webguard"
 )
 
 // Server serves one worker.

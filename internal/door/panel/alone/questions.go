@@ -5,8 +5,8 @@ import (
 	"slices"
 	"sync"
 
+	"errand/internal/door/panel"
 	"errand/internal/guard"
-	"errand/internal/panel"
 )
 
 // questions holds the one that a task is waiting on.

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/panel/hosted"
+	"errand/internal/door/panel/hosted"
 	"errand/internal/relay"
 )
 

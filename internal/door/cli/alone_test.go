@@ -276,7 +276,7 @@ func BenchmarkAgent(b *testing.B) {
 			b.Fatal(err)
 		}
 	}
-	program, err := os.ReadFile("../../extension/dist/agent/errand.wasm")
+	program, err := os.ReadFile("../../../extension/dist/agent/errand.wasm")
 	writer, _ := gzip.NewWriterLevel(packed, gzip.BestCompression)
 	if _, _ = writer.Write(program); errors.Join(err, writer.Close()) != nil {
 		b.Fatal(err)

@@ -86,7 +86,7 @@ func TestBadWorkflowsAreRefusedBeforeAnyStep(t *testing.T) {
 	}
 	rig.Contains(t, p.run(0, "workflow", "list"), "BROKEN")
 	p.sees(site)
-	examples, _ := filepath.Abs("../../examples")
+	examples, _ := filepath.Abs("../../../examples")
 	paths, _ := filepath.Glob(examples + "/*.yaml")
 	p.run(0, append([]string{"workflow", "check"}, paths...)...)
 }

@@ -46,7 +46,7 @@ func tryKind(t *testing.T, seed, wanted int) {
 			r = newTrial(t, seed)
 			r.play()
 		}) {
-			t.Logf("to run it alone: go test ./internal/cli -v -run TestSeededFaults -trials 1 -seed %d", seed)
+			t.Logf("to run it alone: go test ./internal/door/cli -v -run TestSeededFaults -trials 1 -seed %d", seed)
 		}
 		if r == nil || r.Skipped() {
 			t.Skip("this kind cannot be tried here")

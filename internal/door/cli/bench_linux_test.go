@@ -102,7 +102,7 @@ func busy(pid int) time.Duration {
 // built has the person use bin/errand, since the test's own program is larger.
 func (p *person) built() *person {
 	p.program, _ = os.Getwd()
-	p.program += "/../../bin/errand"
+	p.program += "/../../../bin/errand"
 	return p
 }
 

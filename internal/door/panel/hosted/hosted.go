@@ -10,9 +10,9 @@ import (
 	"sync"
 
 	"errand/agent"
+	"errand/internal/door/panel"
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/panel"
 	"errand/internal/pilot"
 	"errand/internal/relay"
 	"errand/internal/store"

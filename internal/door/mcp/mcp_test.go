@@ -15,8 +15,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"errand/internal/door/mcp"
 	"errand/internal/engine"
-	"errand/internal/mcp"
 	"errand/internal/rig"
 )
 

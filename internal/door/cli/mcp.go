@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"errand/internal/door/mcp"
 	"errand/internal/engine"
-	"errand/internal/mcp"
 	"errand/internal/skills"
 )
 

@@ -99,7 +99,7 @@ func TestInstallingLaysOutTheProgramWithItsCompletions(t *testing.T) {
 	t.Parallel()
 	p, prefix := newPerson(t), filepath.Join(t.TempDir(), "my programs")
 	self, _ := os.Executable()
-	install := exec.Command("../../packaging/install.sh", self, self, prefix)
+	install := exec.Command("../../../packaging/install.sh", self, self, prefix)
 	install.Env = p.env
 	if output, err := install.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)

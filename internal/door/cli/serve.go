@@ -15,11 +15,11 @@ import (
 	"github.com/spf13/pflag"
 
 	"errand/internal/browser"
+	"errand/internal/door/server"
+	"errand/internal/door/webguard"
 	"errand/internal/jobs"
-	"errand/internal/server"
 	"errand/internal/service"
 	"errand/internal/store"
-	"errand/internal/webguard"
 )
 
 const (

@@ -10,8 +10,8 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"errand/internal/door/webguard"
 	"errand/internal/engine"
-	"errand/internal/webguard"
 )
 
 // idleTimeout ends the session, and so the browser context, of a client that left without a word.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/mcp"
+	"errand/internal/door/mcp"
 )
 
 var flagValues = map[string][]string{

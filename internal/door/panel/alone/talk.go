@@ -5,8 +5,8 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/door/panel"
 	"errand/internal/guard"
-	"errand/internal/panel"
 	"errand/internal/pilot"
 	"errand/internal/skills"
 	"errand/internal/view"

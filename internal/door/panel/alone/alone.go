@@ -8,7 +8,7 @@ import (
 	"regexp"
 
 	"errand/agent"
-	"errand/internal/panel"
+	"errand/internal/door/panel"
 	"errand/internal/relay"
 	"errand/internal/secret"
 	"errand/internal/sense"

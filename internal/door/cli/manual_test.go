@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/cli"
+	"errand/internal/door/cli"
 	"errand/internal/extract"
 	"errand/internal/rig"
 	"errand/internal/service"
@@ -90,12 +90,12 @@ var (
 )
 
 func manualFiles(t *testing.T) map[string]string {
-	top, _ := filepath.Glob("../../*.md")
-	pages, _ := filepath.Glob("../../docs/*.md")
+	top, _ := filepath.Glob("../../../*.md")
+	pages, _ := filepath.Glob("../../../docs/*.md")
 	texts := map[string]string{}
 	for _, path := range append(top, pages...) {
 		data, err := os.ReadFile(path)
-		if texts[strings.TrimPrefix(path, "../../")] = string(data); err != nil {
+		if texts[strings.TrimPrefix(path, "../../../")] = string(data); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -148,7 +148,7 @@ func (p *person) withReadersFiles() {
 	p.write("库存.csv", "\xc6\xb7\xc3\xfb,\xca\xfd\xc1\xbf\n\xb2\xe8,1\n")
 	p.write("secrets.env", "MAIL_PASSWORD=not-used\n")
 	self, _ := os.Executable()
-	examples, _ := filepath.Abs("../../examples")
+	examples, _ := filepath.Abs("../../../examples")
 	programs := p.TempDir()
 	_, _ = os.Symlink(self, filepath.Join(programs, "errand")), os.Symlink(examples, filepath.Join(p.home, "examples"))
 	p.env = append(p.env, "PATH="+programs+":"+os.Getenv("PATH"))
@@ -254,7 +254,7 @@ func TestTheManualsLinksLeadSomewhere(t *testing.T) {
 			if found[1] != "" {
 				target = filepath.Join(filepath.Dir(name), found[1])
 			}
-			_, err := os.Stat(filepath.Join("../..", target))
+			_, err := os.Stat(filepath.Join("../../..", target))
 			anchored := found[2] == ""
 			for line := range strings.Lines(texts[target]) {
 				anchor := strings.TrimSpace(notInAnchor.ReplaceAllString(strings.ToLower(line), ""))

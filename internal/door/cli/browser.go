@@ -13,8 +13,8 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	"github.com/spf13/cobra"
 
+	"errand/internal/door/server"
 	"errand/internal/engine"
-	"errand/internal/server"
 	"errand/internal/service"
 	"errand/internal/skills"
 	"errand/tool"

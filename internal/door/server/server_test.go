@@ -188,12 +188,12 @@ func TestAKeyIsNeitherShownNorSentToAnotherServer(t *testing.T) {
 }
 
 func TestThePublishedDescriptionIsCurrent(t *testing.T) {
-	const path = "../../docs/openapi.json"
+	const path = "../../../docs/openapi.json"
 	current := append(must(json.MarshalIndent(must(OpenAPI()), "", " ")), '\n')
 	if *update {
 		must(0, os.WriteFile(path, current, 0o644))
 	}
 	if published, err := os.ReadFile(path); string(published) != string(current) {
-		t.Error(errors.Join(errors.New("run: go test ./internal/server -run Published -update"), err))
+		t.Error(errors.Join(errors.New("run: go test ./internal/door/server -run Published -update"), err))
 	}
 }
