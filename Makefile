@@ -73,7 +73,7 @@ fuzz:
 
 lint: $(GOLANGCI_LINT) node_modules
 	$(GOLANGCI_LINT) run
-	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/errand-wasm ./internal/relay ./internal/rig/wasmtools/...
+	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/errand-wasm ./internal/browser/relay ./internal/rig/wasmtools/...
 	npm run --silent lint
 	rm -rf $(TOOLS)/built
 	npx tsc --outDir $(TOOLS)/built/page

@@ -7,8 +7,8 @@ import (
 	"context"
 	"log"
 
+	"errand/internal/browser/relay"
 	"errand/internal/door/panel/alone"
-	"errand/internal/relay"
 )
 
 func main() {

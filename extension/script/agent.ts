@@ -5,7 +5,7 @@ declare const Go: new () => { importObject: WebAssembly.Imports; run(instance: W
 const early: string[] = [];
 onmessage = ({ data }: MessageEvent<string>) => early.push(data);
 
-/** internal/relay calls this once it can hear. */
+/** internal/browser/relay calls this once it can hear. */
 function listen(hear: (text: string) => void): void {
   onmessage = ({ data }: MessageEvent<string>) => hear(data);
   for (const text of early) hear(text);

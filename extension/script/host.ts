@@ -4,7 +4,7 @@ import { t } from './dom.js';
 import { reachOffscreen } from './offstage.js';
 import type { FromHost, ToHost } from './shapes.js';
 
-/** Changes whenever the two sides could misread each other. internal/relay has the same number. */
+/** Changes whenever the two sides could misread each other. internal/browser/relay has the same number. */
 const protocol = 1;
 /** The program keeps this worker awake. For the agent, which ends with it, that takes a call now and then, until it has long been idle. */
 const [beat, idleTime] = [20_000, 30 * 60_000];

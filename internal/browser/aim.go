@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"time"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 const (

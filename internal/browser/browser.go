@@ -24,7 +24,7 @@ import (
 	"github.com/chromedp/cdproto/target"
 	"github.com/gofrs/flock"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/child"
 	"errand/internal/site"
 )

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/rig"
-	"errand/internal/view"
 )
 
 func open(t testing.TB, b *browser.Browser, options browser.ContextOptions) *browser.Tab {

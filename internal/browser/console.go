@@ -10,8 +10,8 @@ import (
 	"github.com/chromedp/cdproto/log"
 	"github.com/chromedp/cdproto/runtime"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 // maxMessage bounds a console message, in characters.

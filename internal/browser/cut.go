@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // CutShort returns an error if the tab's page broke off on its way. The browser shows such a page as

@@ -13,9 +13,9 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/outfile"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 type download struct {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 const (

@@ -11,7 +11,7 @@ import (
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/network"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // Emulation is how a context's pages see their surroundings. A zero field leaves the browser's own.

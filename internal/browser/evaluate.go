@@ -8,9 +8,9 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 )
 
 // Evaluate runs a function, or an expression, among the page's own globals and returns its

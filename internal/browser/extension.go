@@ -7,7 +7,7 @@ import (
 
 	proto "github.com/chromedp/cdproto/cdp"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // The extension's additions to the protocol. extension/script/line.ts answers them.

@@ -11,9 +11,9 @@ import (
 	"github.com/chromedp/cdproto/fetch"
 	"github.com/chromedp/cdproto/network"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 )
 
 // Fence has a say on a context's requests. Only Ask may wait or call the browser: the others run

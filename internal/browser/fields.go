@@ -10,8 +10,8 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 // maxKeyed is the longest text that is typed key by key. Masks and boxes that need keys

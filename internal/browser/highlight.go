@@ -8,8 +8,8 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/overlay"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 // highlightTime is long enough for an eye to follow.

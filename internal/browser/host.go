@@ -9,7 +9,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/target"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // host is what a context needs from outside its tabs. Whose browser it is decides what

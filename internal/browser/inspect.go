@@ -6,8 +6,8 @@ import (
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 // Markup is an element's HTML with some of its computed styles.

@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp/kb"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 // The protocol's bits for modifier keys.

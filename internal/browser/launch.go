@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/child"
 )
 

@@ -5,7 +5,7 @@ import (
 
 	proto "github.com/chromedp/cdproto/cdp"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // Query counts the elements that a CSS selector matches in the frames of the latest look,

@@ -10,9 +10,9 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/page"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 )
 
 // cures says what to do about Chromium's commonest network errors, by a part of their name.

@@ -16,7 +16,7 @@ import (
 	"testing"
 
 	"errand/internal/browser"
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/rig"
 )
 

@@ -7,7 +7,7 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // Input is a gesture of a person who sees the page from elsewhere.

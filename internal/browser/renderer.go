@@ -15,7 +15,7 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 //go:embed script/built/watch.js

@@ -13,7 +13,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/fetch"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // Route changes the requests whose address matches its pattern. It blocks them, answers them

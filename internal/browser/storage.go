@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/storage"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 	"errand/internal/textfile"
-	"errand/internal/view"
 )
 
 // StorageState is a context's logins, in the format of Playwright's storage state files.

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/cdproto/target"
 
-	"errand/internal/cdp"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/page/view"
 )
 
 var (

@@ -12,7 +12,7 @@ import (
 	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/network"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/site"
 )
 

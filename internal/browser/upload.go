@@ -8,7 +8,7 @@ import (
 	"github.com/chromedp/cdproto/dom"
 	"github.com/chromedp/cdproto/page"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // ErrNoChooser means that the page has not asked for files.

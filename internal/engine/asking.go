@@ -13,9 +13,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/site"
 	"errand/internal/store"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -10,10 +10,10 @@ import (
 	"sync"
 	"time"
 
+	"errand/internal/browser/relay"
 	"errand/internal/inbrowser"
 	"errand/internal/ollamad"
 	"errand/internal/pilot"
-	"errand/internal/relay"
 	"errand/internal/setup"
 	"errand/model"
 	"errand/model/ollama"

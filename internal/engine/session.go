@@ -13,10 +13,10 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/pilot"
 	"errand/internal/skills"
 	"errand/internal/store"
-	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
 )

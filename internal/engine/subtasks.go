@@ -9,7 +9,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

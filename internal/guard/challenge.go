@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 const (

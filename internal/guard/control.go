@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // Control is all that the effect of a click is judged by. It is plain data, so that controls of real

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

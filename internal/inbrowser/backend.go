@@ -9,7 +9,7 @@ import (
 
 	proto "github.com/chromedp/cdproto/cdp"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/model"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/page/view"
 	"errand/internal/store"
-	"errand/internal/view"
 )
 
 // Poll parts two looks at the store by someone who is watching, since any process may write to it.

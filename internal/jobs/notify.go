@@ -20,9 +20,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/site"
 	"errand/internal/store"
-	"errand/internal/view"
 	"errand/internal/watch"
 	"errand/internal/workflow"
 )

@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"errand/internal/extract"
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 )
 
 const (

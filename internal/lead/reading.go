@@ -6,9 +6,9 @@ import (
 	"regexp"
 	"slices"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
 	"errand/internal/skills"
-	"errand/internal/view"
 )
 
 const (

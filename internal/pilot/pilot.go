@@ -11,9 +11,9 @@ import (
 	"errand/agent"
 	"errand/internal/guard"
 	"errand/internal/lead"
+	"errand/internal/page/view"
 	"errand/internal/site"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
 )

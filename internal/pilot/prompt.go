@@ -3,8 +3,8 @@ package pilot
 import (
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/skills"
-	"errand/internal/view"
 )
 
 const instructions = `You do tasks in a web browser. The page is shown as text; each control has a ref such as [e12]. ` +

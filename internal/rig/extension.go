@@ -11,8 +11,8 @@ import (
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/browser/relay"
 	"errand/internal/child"
-	"errand/internal/relay"
 )
 
 // With this variable a test's program is the extension's host, with no panel.

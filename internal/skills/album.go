@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"errand/internal/browser"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // screenStep is how much of a screen lies between two pictures. The rest is on both, so that no row is only under a fixed header.

@@ -13,8 +13,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/extract"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 )
 
 var (

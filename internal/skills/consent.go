@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"errand/internal/extract"
 	"errand/internal/outfile"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -13,7 +13,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/extract"
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // harmlessLink is the address of the row's own page, unless opening it would have an effect.

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"errand/internal/extract"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"errand/internal/calendar"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -11,7 +11,7 @@ import (
 	"errand/internal/extract"
 	"errand/internal/guard"
 	"errand/internal/outfile"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -13,8 +13,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/extract"
+	"errand/internal/page/view"
 	"errand/internal/picture"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -9,7 +9,7 @@ import (
 	"sync"
 
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strconv"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

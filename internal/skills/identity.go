@@ -5,7 +5,7 @@ import (
 	"regexp"
 	"slices"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // identity finds a row again after the list has been drawn anew, shortened or paged.

@@ -12,7 +12,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/calendar"
 	"errand/internal/extract"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

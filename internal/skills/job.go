@@ -10,8 +10,8 @@ import (
 
 	"errand/internal/extract"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

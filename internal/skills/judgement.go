@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/model"
 	"errand/tool"
 )

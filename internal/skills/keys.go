@@ -8,7 +8,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

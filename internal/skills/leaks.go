@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/internal/sense"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // outcomePatience is how long a webmail may take to show that a command has worked.

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"net/http"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/net/http/httpguts"
 
 	"errand/internal/browser"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

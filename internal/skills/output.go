@@ -10,7 +10,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/outfile"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/extract"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // maxTurns bounds the months that a calendar is turned, and the steps by which a dial is moved.

@@ -8,8 +8,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/extract"
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"errand/internal/extract"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // recorder turns rows into cells.

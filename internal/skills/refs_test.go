@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 func TestRefsFollowMeaning(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/secret"
-	"errand/internal/view"
 )
 
 func (s *Session) hide(text string) string { return s.options.Secrets.Hide(text) }

@@ -13,9 +13,9 @@ import (
 	"errand/internal/calendar"
 	"errand/internal/extract"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
 )

@@ -11,8 +11,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/tool"
 )
 

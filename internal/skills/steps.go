@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"errand/internal/extract"
+	"errand/internal/page/view"
 	"errand/internal/secret"
-	"errand/internal/view"
 	"errand/tool"
 )
 

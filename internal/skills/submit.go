@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"errand/internal/extract"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

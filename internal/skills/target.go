@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // target is the arguments that choose an element.

@@ -3,7 +3,7 @@ package skills
 import (
 	"slices"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

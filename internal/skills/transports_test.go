@@ -10,9 +10,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/internal/site"
-	"errand/internal/view"
 )
 
 // turn is the work on one row.

@@ -13,7 +13,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 const (

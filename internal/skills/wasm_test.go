@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/browser/relay"
 	"errand/internal/child"
-	"errand/internal/relay"
 	"errand/internal/rig"
 	"errand/internal/rig/wasmtools"
 	"errand/tool"

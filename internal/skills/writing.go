@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"slices"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 func isMessageBox(e *view.Element) bool {

@@ -20,7 +20,7 @@ import (
 	"github.com/google/jsonschema-go/jsonschema"
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

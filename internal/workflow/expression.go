@@ -12,7 +12,7 @@ import (
 	"github.com/expr-lang/expr/parser"
 
 	"errand/internal/formula"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // Scope holds what templates can name: parameters, saved results and the items of loops.

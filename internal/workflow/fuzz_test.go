@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/page/view"
 	"errand/internal/rig/draw"
-	"errand/internal/view"
 	"errand/internal/workflow"
 )
 

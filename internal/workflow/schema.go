@@ -7,7 +7,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 

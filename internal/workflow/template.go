@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"iter"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/tool"
 )
 

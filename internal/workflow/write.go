@@ -11,7 +11,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // flowWidth is the most that a mapping of plain values takes on one line.

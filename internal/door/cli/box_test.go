@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/cdproto/input"
 
 	"errand/extension"
-	"errand/internal/cdp"
-	"errand/internal/relay"
+	"errand/internal/browser/cdp"
+	"errand/internal/browser/relay"
 	"errand/internal/rig"
 )
 

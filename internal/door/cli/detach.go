@@ -13,9 +13,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/jobs"
+	"errand/internal/page/view"
 	"errand/internal/service"
 	"errand/internal/store"
-	"errand/internal/view"
 	"errand/internal/workflow/replay"
 )
 

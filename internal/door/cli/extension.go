@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"errand/internal/browser/relay"
 	"errand/internal/door/panel/hosted"
-	"errand/internal/relay"
 )
 
 func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {

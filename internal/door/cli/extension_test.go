@@ -13,7 +13,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/browser"
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/rig"
 )
 

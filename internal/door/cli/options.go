@@ -14,13 +14,13 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/browser/relay"
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/jobs"
-	"errand/internal/relay"
+	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/internal/workflow/replay"
 	"errand/tool"
 )

@@ -13,9 +13,9 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/browser/relay"
 	"errand/internal/child"
-	"errand/internal/relay"
 	"errand/internal/rig"
 )
 

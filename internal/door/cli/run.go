@@ -11,7 +11,7 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/jobs"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 )
 

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/engine"
+	"errand/internal/page/view"
 	"errand/internal/store"
-	"errand/internal/view"
 )
 
 func (a *app) runsCommand() *cobra.Command {

@@ -12,7 +12,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/jobs"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/watch"
 )
 

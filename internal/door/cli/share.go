@@ -15,7 +15,7 @@ import (
 	"aead.dev/minisign"
 	"github.com/spf13/cobra"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/share"

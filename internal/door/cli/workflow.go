@@ -15,7 +15,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 )

@@ -9,7 +9,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 )
 
 // rootsTimeout bounds the wait for a client's list of folders, which takes no person.

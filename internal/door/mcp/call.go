@@ -10,8 +10,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/page/view"
 	"errand/internal/pilot"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -12,9 +12,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
-	"errand/internal/cdp"
-	"errand/internal/relay"
-	"errand/internal/view"
+	"errand/internal/browser/cdp"
+	"errand/internal/browser/relay"
+	"errand/internal/page/view"
 )
 
 const (

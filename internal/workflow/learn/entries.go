@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/internal/workflow"
 )
 

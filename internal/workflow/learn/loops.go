@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

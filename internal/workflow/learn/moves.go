@@ -8,10 +8,10 @@ import (
 	"strconv"
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/page/view"
 	"errand/internal/sense"
 	"errand/internal/site"
-	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

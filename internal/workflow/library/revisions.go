@@ -14,8 +14,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"errand/internal/outfile"
+	"errand/internal/page/view"
 	"errand/internal/store"
-	"errand/internal/view"
 	"errand/internal/workflow"
 )
 

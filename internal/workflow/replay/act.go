@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/sense"
-	"errand/internal/view"
 	"errand/internal/workflow"
 )
 

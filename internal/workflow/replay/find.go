@@ -10,8 +10,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/internal/workflow"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"errand/internal/guard"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -11,8 +11,8 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 )
 

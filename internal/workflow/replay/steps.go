@@ -10,7 +10,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
-	"errand/internal/view"
+	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )

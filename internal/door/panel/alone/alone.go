@@ -8,8 +8,8 @@ import (
 	"regexp"
 
 	"errand/agent"
+	"errand/internal/browser/relay"
 	"errand/internal/door/panel"
-	"errand/internal/relay"
 	"errand/internal/secret"
 	"errand/internal/sense"
 )

@@ -10,7 +10,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"errand/agent"
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/inbrowser"
 	"errand/internal/pilot"
 	"errand/model"

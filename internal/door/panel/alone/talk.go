@@ -7,9 +7,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/door/panel"
 	"errand/internal/guard"
+	"errand/internal/page/view"
 	"errand/internal/pilot"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/model"
 	"errand/tool"
 )

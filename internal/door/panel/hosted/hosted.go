@@ -10,11 +10,11 @@ import (
 	"sync"
 
 	"errand/agent"
+	"errand/internal/browser/relay"
 	"errand/internal/door/panel"
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/pilot"
-	"errand/internal/relay"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"

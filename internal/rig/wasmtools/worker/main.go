@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
+	"errand/internal/browser/relay"
 	"errand/internal/guard"
-	"errand/internal/relay"
+	"errand/internal/page/view"
 	"errand/internal/rig/wasmtools"
 	"errand/internal/skills"
-	"errand/internal/view"
 	"errand/tool"
 )
 

@@ -13,7 +13,7 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 )
 
 // lockPoll parts two tries at being the browser that commands reach.

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"errand/internal/browser"
+	"errand/internal/page/view"
 	"errand/internal/rig"
-	"errand/internal/view"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files")

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/cdp"
+	"errand/internal/browser/cdp"
 	"errand/internal/rig/draw"
 )
 
