@@ -14,7 +14,7 @@ import (
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 
 	"errand/internal/browser/cdp"
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 	"errand/internal/page/view"
 )
 

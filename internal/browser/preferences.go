@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // preferences are settings of a profile that no flag can make, by their dotted names.

@@ -14,8 +14,8 @@ import (
 	"github.com/chromedp/cdproto/storage"
 
 	"errand/internal/browser/cdp"
+	"errand/internal/data/textfile"
 	"errand/internal/page/view"
-	"errand/internal/textfile"
 )
 
 // StorageState is a context's logins, in the format of Playwright's storage state files.

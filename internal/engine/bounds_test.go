@@ -11,10 +11,10 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/data/extract"
+	"errand/internal/data/picture"
 	"errand/internal/engine"
-	"errand/internal/extract"
 	"errand/internal/guard"
-	"errand/internal/picture"
 	"errand/internal/rig"
 	"errand/internal/secret"
 	"errand/tool"

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/skills"
 	"errand/tool"
 )

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"errand/agent"
-	"errand/internal/extract"
-	"errand/internal/outfile"
+	"errand/internal/data/extract"
+	"errand/internal/data/outfile"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"errand/internal/data/sense"
 	"errand/internal/pilot"
-	"errand/internal/sense"
 	"errand/model"
 )
 

@@ -12,8 +12,8 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/data/sense"
 	"errand/internal/pilot"
-	"errand/internal/sense"
 	"errand/internal/skills"
 	"errand/model"
 )

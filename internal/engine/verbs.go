@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/skills"
 	"errand/internal/toolserver"
 	"errand/tool"

@@ -13,8 +13,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"errand/internal/data/textfile"
 	"errand/internal/site"
-	"errand/internal/textfile"
 	"errand/tool"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"sync"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/site"
 )
 

@@ -10,7 +10,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 const (

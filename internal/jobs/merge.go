@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/workflow"
 )
 

@@ -11,8 +11,8 @@ import (
 	"github.com/riverqueue/river"
 
 	"errand/agent"
+	"errand/internal/data/extract"
 	"errand/internal/engine"
-	"errand/internal/extract"
 	"errand/internal/guard"
 	"errand/internal/store"
 	"errand/internal/watch"

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 )
 
 const (

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 )
 
 const (

@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"slices"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/internal/skills"
 )
 

@@ -10,7 +10,7 @@ import (
 	"strconv"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // mailVerbs are the steps of browser_each that a request may ask for, each with the words that ask for it.

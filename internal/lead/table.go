@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 )
 
 // longTable is the number of rows from which a small model cannot pick out the right ones.

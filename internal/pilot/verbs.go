@@ -4,7 +4,7 @@ import (
 	"regexp"
 	"slices"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/tool"

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"errand/internal/sense"
-	"errand/internal/textfile"
+	"errand/internal/data/sense"
+	"errand/internal/data/textfile"
 	"errand/internal/workflow"
 )
 

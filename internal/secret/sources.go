@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/textfile"
+	"errand/internal/data/textfile"
 
 	"github.com/joho/godotenv"
 )

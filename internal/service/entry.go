@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // Entry is the file by which a system starts the service when the person logs in.

@@ -20,8 +20,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"errand/internal/outfile"
-	"errand/internal/textfile"
+	"errand/internal/data/outfile"
+	"errand/internal/data/textfile"
 )
 
 // Address is how a running service is reached.

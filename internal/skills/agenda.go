@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 )
 
 // agenda is the short plan that code keeps for errand's own agent: what its task names on a form, and

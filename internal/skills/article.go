@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"strings"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 	"errand/internal/site"
 	"errand/tool"

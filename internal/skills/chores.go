@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 	"errand/internal/site"
 	"errand/tool"

@@ -11,8 +11,8 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/extract"
-	"errand/internal/outfile"
+	"errand/internal/data/extract"
+	"errand/internal/data/outfile"
 	"errand/internal/page/view"
 	"errand/tool"
 )

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/calendar"
+	"errand/internal/data/calendar"
 	"errand/internal/page/view"
 	"errand/tool"
 )

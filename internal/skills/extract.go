@@ -8,9 +8,9 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
+	"errand/internal/data/outfile"
 	"errand/internal/guard"
-	"errand/internal/outfile"
 	"errand/internal/page/view"
 	"errand/tool"
 )

@@ -12,9 +12,9 @@ import (
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/extract"
+	"errand/internal/data/extract"
+	"errand/internal/data/picture"
 	"errand/internal/page/view"
-	"errand/internal/picture"
 	"errand/tool"
 )
 

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/calendar"
-	"errand/internal/extract"
+	"errand/internal/data/calendar"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 	"errand/tool"
 )

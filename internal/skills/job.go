@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/site"

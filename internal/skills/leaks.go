@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/secret"
-	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/tool"
 )

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/image/math/fixed"
 
 	"errand/internal/browser"
-	"errand/internal/picture"
+	"errand/internal/data/picture"
 )
 
 // drawRefs outlines and labels the controls on a picture. The page itself is not touched.

@@ -9,7 +9,7 @@ import (
 	"unicode/utf8"
 
 	"errand/internal/browser"
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 	"errand/internal/page/view"
 	"errand/tool"
 )

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 )
 

@@ -7,9 +7,9 @@ import (
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/extract"
+	"errand/internal/data/extract"
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/tool"
 )
 

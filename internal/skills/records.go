@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 )
 

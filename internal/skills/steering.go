@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strconv"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/tool"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/page/view"
 	"errand/internal/secret"
 	"errand/tool"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // MaxSharedFile is the largest file that goes into PostgreSQL, in bytes. A larger one stays on its worker.

@@ -11,8 +11,8 @@ import (
 	"regexp"
 	"slices"
 
+	"errand/internal/data/textfile"
 	"errand/internal/site"
-	"errand/internal/textfile"
 )
 
 // Config is one entry of mcpServers. It has a command or an address.

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/extract"
-	"errand/internal/picture"
+	"errand/internal/data/extract"
+	"errand/internal/data/picture"
 )
 
 // without returns the lines that others has no match for. Their order does not count, but their number does.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/site"
 )
 

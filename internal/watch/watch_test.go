@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/internal/rig"
 )
 

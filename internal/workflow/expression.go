@@ -11,7 +11,7 @@ import (
 	"github.com/expr-lang/expr/ast"
 	"github.com/expr-lang/expr/parser"
 
-	"errand/internal/formula"
+	"errand/internal/data/formula"
 	"errand/internal/page/view"
 )
 

@@ -15,7 +15,7 @@ import (
 
 	"github.com/google/jsonschema-go/jsonschema"
 
-	"errand/internal/extract"
+	"errand/internal/data/extract"
 	"errand/tool"
 )
 

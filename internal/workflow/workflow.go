@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"iter"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/tool"
 )
 

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"errand/extension"
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // hostName is what the extension asks the browser for.

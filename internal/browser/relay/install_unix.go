@@ -10,7 +10,7 @@ import (
 	"runtime"
 	"strings"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // launcherOf is a script, since a browser gives its host neither arguments of ours nor the shell's environment.

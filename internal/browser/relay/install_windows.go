@@ -9,7 +9,7 @@ import (
 
 	"golang.org/x/sys/windows/registry"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 )
 
 // launcherOf is a batch file, since a browser gives its host no arguments of ours.

@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"errand/internal/audit"
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 	"errand/internal/store"
 )
 

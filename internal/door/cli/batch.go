@@ -14,9 +14,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
+	"errand/internal/data/outfile"
 	"errand/internal/engine"
 	"errand/internal/jobs"
-	"errand/internal/outfile"
 	"errand/internal/service"
 	"errand/internal/store"
 )

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/agent"
+	"errand/internal/data/outfile"
 	"errand/internal/engine"
-	"errand/internal/outfile"
 	"errand/internal/prose"
 )
 

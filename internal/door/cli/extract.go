@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"errand/internal/data/extract"
+	"errand/internal/data/outfile"
 	"errand/internal/engine"
-	"errand/internal/extract"
-	"errand/internal/outfile"
 	"errand/tool"
 )
 

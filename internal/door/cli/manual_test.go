@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/data/extract"
 	"errand/internal/door/cli"
-	"errand/internal/extract"
 	"errand/internal/rig"
 	"errand/internal/service"
 )

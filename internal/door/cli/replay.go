@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/agent"
+	"errand/internal/data/extract"
 	"errand/internal/engine"
-	"errand/internal/extract"
 	"errand/internal/jobs"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"

@@ -11,8 +11,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"errand/internal/outfile"
-	"errand/internal/textfile"
+	"errand/internal/data/outfile"
+	"errand/internal/data/textfile"
 )
 
 const maxSettings = 1 << 20

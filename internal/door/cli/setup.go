@@ -12,9 +12,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/browser"
+	"errand/internal/data/picture"
 	"errand/internal/engine"
 	"errand/internal/ollamad"
-	"errand/internal/picture"
 	"errand/internal/pilot"
 	"errand/internal/setup"
 )

@@ -7,8 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"errand/internal/data/extract"
 	"errand/internal/engine"
-	"errand/internal/extract"
 	"errand/internal/jobs"
 	"errand/internal/store"
 )

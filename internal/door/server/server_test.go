@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
+	"errand/internal/data/outfile"
 	"errand/internal/engine"
 	"errand/internal/jobs"
-	"errand/internal/outfile"
 	"errand/internal/rig"
 	"errand/internal/store"
 )

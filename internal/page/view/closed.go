@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // Hidden returns something that a task names and that a closed section, tab or menu holds, with the control

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // Description says what an element is, so that it can be found on another day's page. Match has

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // dismissals are the labels that put a banner away, from the one that gives up the most.

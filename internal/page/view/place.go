@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // sectionOf is what the nearest part of the page around a node is called: its label, or the last

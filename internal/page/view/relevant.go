@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 const (

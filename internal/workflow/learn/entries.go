@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/workflow"
 )

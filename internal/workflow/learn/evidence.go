@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/tool"

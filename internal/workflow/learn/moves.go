@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/workflow"

@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/tool"
 )
 

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/internal/site"
 	"errand/internal/workflow"
 	"errand/tool"

@@ -11,9 +11,9 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
+	"errand/internal/data/textfile"
 	"errand/internal/store"
-	"errand/internal/textfile"
 	"errand/internal/workflow"
 )
 

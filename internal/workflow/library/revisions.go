@@ -13,7 +13,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 	"errand/internal/page/view"
 	"errand/internal/store"
 	"errand/internal/workflow"

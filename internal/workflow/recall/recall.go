@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 	"errand/internal/workflow"
 )
 

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/sense"
 	"errand/internal/workflow"
 )
 

@@ -18,7 +18,7 @@ import (
 
 	"aead.dev/minisign"
 
-	"errand/internal/outfile"
+	"errand/internal/data/outfile"
 	"errand/internal/workflow"
 )
 

@@ -9,9 +9,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser/relay"
+	"errand/internal/data/sense"
 	"errand/internal/door/panel"
 	"errand/internal/secret"
-	"errand/internal/sense"
 )
 
 type hands struct {

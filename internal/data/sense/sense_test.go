@@ -3,7 +3,7 @@ package sense_test
 import (
 	"testing"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 func TestCompare(t *testing.T) {

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // Query derives a table from another. Its parts apply in the order of its fields.

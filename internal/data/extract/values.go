@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // Spelling says how to read numbers and dates where a column's own cells do not show it.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"unicode"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 // MaxRows is the most rows of a table.

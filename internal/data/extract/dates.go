@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 var (

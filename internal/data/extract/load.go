@@ -19,7 +19,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"errand/internal/sense"
+	"errand/internal/data/sense"
 )
 
 const (

@@ -14,8 +14,8 @@ import (
 	"github.com/expr-lang/expr/parser"
 	"golang.org/x/text/unicode/norm"
 
-	"errand/internal/formula"
-	"errand/internal/sense"
+	"errand/internal/data/formula"
+	"errand/internal/data/sense"
 )
 
 // ruleHelp follows an error in a rule.
