@@ -10,7 +10,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/model"
 	"errand/tool"
 )

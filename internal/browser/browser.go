@@ -26,7 +26,7 @@ import (
 
 	"errand/internal/browser/cdp"
 	"errand/internal/child"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // The defaults of Options.

@@ -9,8 +9,8 @@ import (
 	"github.com/chromedp/cdproto/runtime"
 
 	"errand/internal/browser/cdp"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 )
 
 // Evaluate runs a function, or an expression, among the page's own globals and returns its

@@ -12,8 +12,8 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"errand/internal/browser/cdp"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 )
 
 // Fence has a say on a context's requests. Only Ask may wait or call the browser: the others run

@@ -13,8 +13,8 @@ import (
 	"github.com/coder/websocket"
 
 	"errand/internal/browser"
+	"errand/internal/guard/site"
 	"errand/internal/rig"
-	"errand/internal/site"
 )
 
 // reaching tries every way in which a page can make a request to TO, and says when all have ended.

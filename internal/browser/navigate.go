@@ -11,8 +11,8 @@ import (
 	"github.com/chromedp/cdproto/page"
 
 	"errand/internal/browser/cdp"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 )
 
 // cures says what to do about Chromium's commonest network errors, by a part of their name.

@@ -16,7 +16,7 @@ import (
 	"golang.org/x/net/http/httpproxy"
 	"golang.org/x/net/proxy"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // dialTimeout bounds the making of a WebSocket's connection.

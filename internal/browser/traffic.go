@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/cdproto/network"
 
 	"errand/internal/browser/cdp"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // maxKeptURL bounds a recorded address, in bytes: one of data: can be a whole picture.

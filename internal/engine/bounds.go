@@ -12,7 +12,7 @@ import (
 	"syscall"
 
 	"errand/internal/guard"
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/toolserver"

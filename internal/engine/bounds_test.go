@@ -15,8 +15,8 @@ import (
 	"errand/internal/data/picture"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 	"errand/tool"
 )
 

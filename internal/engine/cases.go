@@ -10,8 +10,8 @@ import (
 	"strings"
 
 	"errand/agent"
+	"errand/internal/guard/site"
 	"errand/internal/prose"
-	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"

@@ -11,8 +11,8 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 	"errand/internal/workflow"
 	"errand/tool"
 )

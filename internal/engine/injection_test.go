@@ -24,8 +24,8 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 	"errand/model"
 	"errand/tool"
 )

@@ -16,8 +16,8 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 	"errand/tool"
 )
 

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/skills"
 	"errand/internal/toolserver"
 	"errand/internal/workflow"

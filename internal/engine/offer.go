@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"errand/agent"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )

@@ -8,7 +8,7 @@ import (
 	"fmt"
 	"regexp"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/workflow"

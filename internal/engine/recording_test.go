@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"errand/internal/engine"
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 )
 
 // A second errand on the same browser stands for the person, since its input is as real as theirs.

@@ -4,8 +4,8 @@ import (
 	"context"
 	"encoding/json"
 
+	"errand/internal/service/watch"
 	"errand/internal/skills"
-	"errand/internal/watch"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/tool"
 )
 

@@ -14,7 +14,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"errand/internal/data/textfile"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/tool"
 )
 

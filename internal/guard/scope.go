@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"errand/internal/data/sense"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // Trust is what counts as named by every task.

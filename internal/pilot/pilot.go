@@ -10,9 +10,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
+	"errand/internal/guard/site"
 	"errand/internal/lead"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/model"
 	"errand/tool"

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"errand/internal/data/sense"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/skills"
 	"errand/tool"
 )

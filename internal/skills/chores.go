@@ -13,8 +13,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/data/extract"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/tool"
 )
 

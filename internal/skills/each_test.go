@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"errand/internal/guard"
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/internal/skills"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"errand/internal/browser"
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/internal/skills"
 )
 

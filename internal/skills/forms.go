@@ -8,8 +8,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
-	"errand/internal/secret"
 	"errand/tool"
 )
 

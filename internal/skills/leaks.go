@@ -9,9 +9,9 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/secret"
-	"errand/internal/site"
 	"errand/tool"
 )
 

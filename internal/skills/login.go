@@ -12,9 +12,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/secret"
-	"errand/internal/site"
 	"errand/tool"
 )
 

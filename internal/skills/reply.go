@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/tool"
 )
 

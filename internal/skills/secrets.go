@@ -7,8 +7,8 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
-	"errand/internal/secret"
 )
 
 func (s *Session) hide(text string) string { return s.options.Secrets.Hide(text) }

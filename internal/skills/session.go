@@ -13,9 +13,9 @@ import (
 	"errand/internal/data/calendar"
 	"errand/internal/data/extract"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/secret"
-	"errand/internal/site"
 	"errand/model"
 	"errand/tool"
 )

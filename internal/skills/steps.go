@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"errand/internal/data/extract"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
-	"errand/internal/secret"
 	"errand/tool"
 )
 

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"errand/internal/browser"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/secret"
-	"errand/internal/site"
 )
 
 // turn is the work on one row.

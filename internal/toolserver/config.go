@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"errand/internal/data/textfile"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // Config is one entry of mcpServers. It has a command or an address.

@@ -12,8 +12,8 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/tool"
 )
 

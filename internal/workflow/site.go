@@ -3,7 +3,7 @@ package workflow
 import (
 	"slices"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // SitesFor lists the workflow's sites for some parameters. One that they leave open is left out.

@@ -13,7 +13,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/store"
 )
 

@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"errand/internal/audit"
 	"errand/internal/data/outfile"
 	"errand/internal/store"
+	"errand/internal/store/audit"
 )
 
 // defaultKeepMB is some thousands of runs with their pictures.

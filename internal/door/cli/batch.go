@@ -16,8 +16,8 @@ import (
 	"errand/internal/browser"
 	"errand/internal/data/outfile"
 	"errand/internal/engine"
-	"errand/internal/jobs"
 	"errand/internal/service"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

@@ -10,9 +10,9 @@ import (
 	"testing"
 	"time"
 
-	"errand/internal/jobs"
 	"errand/internal/rig"
 	"errand/internal/service"
+	"errand/internal/service/jobs"
 )
 
 // BenchmarkKills has each of 1,000 pages read and its form sent, while workers are killed twenty times.

@@ -15,7 +15,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 )
 
 // The exit codes.

@@ -12,9 +12,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
-	"errand/internal/jobs"
 	"errand/internal/page/view"
 	"errand/internal/service"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 	"errand/internal/workflow/replay"
 )

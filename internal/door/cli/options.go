@@ -17,10 +17,10 @@ import (
 	"errand/internal/browser/relay"
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/jobs"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/secret"
-	"errand/internal/site"
+	"errand/internal/service/jobs"
 	"errand/internal/workflow/replay"
 	"errand/tool"
 )

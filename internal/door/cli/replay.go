@@ -13,7 +13,7 @@ import (
 	"errand/agent"
 	"errand/internal/data/extract"
 	"errand/internal/engine"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"

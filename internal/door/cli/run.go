@@ -10,8 +10,8 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
-	"errand/internal/jobs"
 	"errand/internal/page/view"
+	"errand/internal/service/jobs"
 	"errand/internal/workflow"
 )
 

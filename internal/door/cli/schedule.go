@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"errand/internal/engine"
-	"errand/internal/jobs"
 	"errand/internal/page/view"
-	"errand/internal/watch"
+	"errand/internal/service/jobs"
+	"errand/internal/service/watch"
 )
 
 const timeLayout = "Mon 2006-01-02 15:04 MST"

@@ -14,7 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/internal/store"
 )
 

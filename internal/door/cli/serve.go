@@ -17,8 +17,8 @@ import (
 	"errand/internal/browser"
 	"errand/internal/door/server"
 	"errand/internal/door/webguard"
-	"errand/internal/jobs"
 	"errand/internal/service"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"errand/internal/jobs"
 	"errand/internal/rig"
+	"errand/internal/service/jobs"
 )
 
 func TestAFullDiskLosesNoRunOfTheService(t *testing.T) {

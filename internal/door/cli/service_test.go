@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/jobs"
 	"errand/internal/rig"
 	"errand/internal/service"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/workflow"
 	"errand/tool"
 )

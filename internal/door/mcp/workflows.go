@@ -7,7 +7,7 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/engine"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/tool"
 )
 

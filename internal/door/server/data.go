@@ -9,7 +9,7 @@ import (
 
 	"errand/internal/data/extract"
 	"errand/internal/engine"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

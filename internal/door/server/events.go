@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

@@ -12,7 +12,7 @@ import (
 	"strconv"
 
 	"errand/internal/browser"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
 )

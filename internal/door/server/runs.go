@@ -9,7 +9,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 	"errand/internal/workflow/replay"
 )

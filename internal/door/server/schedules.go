@@ -5,7 +5,7 @@ import (
 	"net/http"
 
 	"errand/internal/engine"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 )
 
 type scheduleList struct {

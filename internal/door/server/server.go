@@ -13,7 +13,7 @@ import (
 
 	"errand/internal/door/server/console"
 	"errand/internal/door/webguard"
-	"errand/internal/jobs"
+	"errand/internal/service/jobs"
 )
 
 // Server serves one worker.

@@ -18,8 +18,8 @@ import (
 
 	"errand/internal/data/outfile"
 	"errand/internal/engine"
-	"errand/internal/jobs"
 	"errand/internal/rig"
+	"errand/internal/service/jobs"
 	"errand/internal/store"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"errand/internal/engine"
+	"errand/internal/guard/site"
 	"errand/internal/pilot"
-	"errand/internal/site"
 	"errand/tool"
 )
 

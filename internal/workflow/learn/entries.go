@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/internal/workflow"
 )
 

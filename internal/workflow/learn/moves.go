@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/tool"

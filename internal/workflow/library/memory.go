@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/store"
 	"errand/internal/workflow"
 )

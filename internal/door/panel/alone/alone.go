@@ -11,7 +11,7 @@ import (
 	"errand/internal/browser/relay"
 	"errand/internal/data/sense"
 	"errand/internal/door/panel"
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 )
 
 type hands struct {

@@ -12,9 +12,9 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/site"
+	"errand/internal/guard/site"
+	"errand/internal/service/watch"
 	"errand/internal/store"
-	"errand/internal/watch"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"

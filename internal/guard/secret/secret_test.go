@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/guard/secret"
 	"errand/internal/rig"
-	"errand/internal/secret"
 )
 
 func TestAValueIsFoundHoweverItIsWritten(t *testing.T) {

@@ -16,7 +16,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/engine"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/replay"

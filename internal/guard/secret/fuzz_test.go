@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/guard/secret"
 	"errand/internal/rig/draw"
-	"errand/internal/secret"
 )
 
 func FuzzAMaskLeavesNoValue(f *testing.F) {

@@ -20,10 +20,10 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/site"
+	"errand/internal/service/watch"
 	"errand/internal/store"
-	"errand/internal/watch"
 	"errand/internal/workflow"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"errand/internal/data/extract"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // The kinds of thing that are watched.

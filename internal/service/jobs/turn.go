@@ -6,7 +6,7 @@ import (
 	"sync"
 
 	"errand/internal/engine"
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // theModel is a need like a site, none of which has a space in its name.

@@ -15,7 +15,7 @@ import (
 	"github.com/pquerna/otp"
 	"github.com/pquerna/otp/totp"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 // References matches {{secret.NAME}}, and captures the name.

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/site"
+	"errand/internal/guard/site"
 )
 
 func TestSitesThatATaskNames(t *testing.T) {

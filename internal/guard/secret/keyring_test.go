@@ -6,7 +6,7 @@ import (
 
 	"github.com/zalando/go-keyring"
 
-	"errand/internal/secret"
+	"errand/internal/guard/secret"
 	"errand/internal/store"
 )
 

@@ -3,8 +3,8 @@ package site_test
 import (
 	"testing"
 
+	"errand/internal/guard/site"
 	"errand/internal/rig/draw"
-	"errand/internal/site"
 )
 
 func FuzzOnlyTheHostDecidesTheSite(f *testing.F) {
