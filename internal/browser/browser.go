@@ -25,8 +25,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"errand/internal/browser/cdp"
-	"errand/internal/child"
 	"errand/internal/guard/site"
+	"errand/internal/system/child"
 )
 
 // The defaults of Options.

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"errand/internal/browser/cdp"
-	"errand/internal/child"
+	"errand/internal/system/child"
 )
 
 const (

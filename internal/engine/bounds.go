@@ -11,11 +11,11 @@ import (
 	"strings"
 	"syscall"
 
+	"errand/internal/engine/toolserver"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/skills"
 	"errand/internal/store"
-	"errand/internal/toolserver"
 	"errand/tool"
 )
 

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"time"
 
-	"errand/internal/demo"
+	"errand/internal/setup/demo"
 	"errand/model"
 	"errand/tool"
 )

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/engine/toolserver"
 	"errand/internal/guard/site"
 	"errand/internal/skills"
-	"errand/internal/toolserver"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"

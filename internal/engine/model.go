@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"errand/internal/browser/relay"
-	"errand/internal/inbrowser"
-	"errand/internal/ollamad"
+	"errand/internal/engine/inbrowser"
 	"errand/internal/pilot"
 	"errand/internal/setup"
+	"errand/internal/setup/ollamad"
 	"errand/model"
 	"errand/model/ollama"
 	"errand/model/openai"

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 
-	"errand/internal/toolserver"
+	"errand/internal/engine/toolserver"
 	"errand/internal/workflow"
 	"errand/tool"
 )

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/engine/toolserver"
 	"errand/internal/skills"
-	"errand/internal/toolserver"
 	"errand/tool"
 )
 

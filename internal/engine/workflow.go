@@ -12,8 +12,8 @@ import (
 	"sync"
 
 	"errand/internal/browser"
+	"errand/internal/engine/toolserver"
 	"errand/internal/skills"
-	"errand/internal/toolserver"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"

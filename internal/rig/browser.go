@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"errand/internal/browser"
-	"errand/internal/child"
+	"errand/internal/system/child"
 )
 
 // Chromium writes into dir a program that starts the installed browser with no way to reach

@@ -12,7 +12,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/browser/relay"
-	"errand/internal/child"
+	"errand/internal/system/child"
 )
 
 // With this variable a test's program is the extension's host, with no panel.

@@ -9,7 +9,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"errand/internal/ollamad"
+	"errand/internal/setup/ollamad"
 )
 
 // Tiny is the name under which Ollama installs TinyModel.

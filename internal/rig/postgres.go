@@ -12,7 +12,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 
-	"errand/internal/child"
+	"errand/internal/system/child"
 )
 
 // Postgres is a server of the test's own.

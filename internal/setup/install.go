@@ -11,7 +11,7 @@ import (
 	"runtime"
 	"strings"
 
-	"errand/internal/ollamad"
+	"errand/internal/setup/ollamad"
 )
 
 // recipe is the commands with which one package manager installs a program.

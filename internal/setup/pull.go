@@ -12,7 +12,7 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"errand/internal/hub"
+	"errand/internal/setup/hub"
 )
 
 // Progress hears how far a piece of work has got. total is zero when it is not known.

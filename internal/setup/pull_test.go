@@ -17,9 +17,9 @@ import (
 
 	"github.com/ollama/ollama/api"
 
-	"errand/internal/hub"
-	"errand/internal/ollamad"
 	"errand/internal/rig"
+	"errand/internal/setup/hub"
+	"errand/internal/setup/ollamad"
 )
 
 // mirror serves the tiny model as two repositories, one of them with a wrong checksum. It breaks

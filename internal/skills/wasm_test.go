@@ -15,9 +15,9 @@ import (
 	"time"
 
 	"errand/internal/browser/relay"
-	"errand/internal/child"
 	"errand/internal/rig"
 	"errand/internal/rig/wasmtools"
+	"errand/internal/system/child"
 	"errand/tool"
 )
 

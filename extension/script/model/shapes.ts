@@ -1,4 +1,4 @@
-// The messages to and from the worker that runs a model. internal/inbrowser has the other side.
+// The messages to and from the worker that runs a model. internal/engine/inbrowser has the other side.
 
 export type Device = 'webgpu' | 'wasm';
 

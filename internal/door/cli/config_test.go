@@ -12,8 +12,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/extension"
-	"errand/internal/release"
 	"errand/internal/rig"
+	"errand/internal/system/release"
 )
 
 func TestConfigChecksValuesAndKeepsTheRestOfTheFile(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/demo"
 	"errand/internal/engine"
+	"errand/internal/setup/demo"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"errand/internal/browser"
-	"errand/internal/demo"
 	"errand/internal/rig"
+	"errand/internal/setup/demo"
 )
 
 var examplePages = map[string]string{

@@ -16,9 +16,9 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/release"
 	"errand/internal/rig"
 	"errand/internal/store"
+	"errand/internal/system/release"
 )
 
 // keptHomes has a folder for each release, with a home that it wrote and what it then reported of that. Neither may ever be changed.

@@ -12,10 +12,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/engine"
-	"errand/internal/hub"
-	"errand/internal/ollamad"
 	"errand/internal/pilot"
 	"errand/internal/setup"
+	"errand/internal/setup/hub"
+	"errand/internal/setup/ollamad"
 	"errand/model"
 	"errand/tool"
 )

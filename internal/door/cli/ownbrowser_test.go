@@ -15,8 +15,8 @@ import (
 
 	"errand/internal/browser/cdp"
 	"errand/internal/browser/relay"
-	"errand/internal/child"
 	"errand/internal/rig"
+	"errand/internal/system/child"
 )
 
 // ownBrowser is a person's, with the extension, and page is its first tab.

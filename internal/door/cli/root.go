@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/release"
+	"errand/internal/system/release"
 )
 
 // rootCommand is the tree of commands, under the headings that its help shows.

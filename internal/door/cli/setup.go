@@ -14,9 +14,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/data/picture"
 	"errand/internal/engine"
-	"errand/internal/ollamad"
 	"errand/internal/pilot"
 	"errand/internal/setup"
+	"errand/internal/setup/ollamad"
 )
 
 func (a *app) setupCommand() *cobra.Command {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"errand/internal/release"
 	"errand/internal/store"
+	"errand/internal/system/release"
 	"errand/internal/workflow"
 )
 

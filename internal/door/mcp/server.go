@@ -14,8 +14,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/engine"
-	"errand/internal/release"
 	"errand/internal/skills"
+	"errand/internal/system/release"
 	"errand/tool"
 )
 

@@ -11,7 +11,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser/cdp"
-	"errand/internal/inbrowser"
+	"errand/internal/engine/inbrowser"
 	"errand/internal/pilot"
 	"errand/model"
 	"errand/model/ollama"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"errand/internal/child"
+	"errand/internal/system/child"
 )
 
 const (
