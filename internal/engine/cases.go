@@ -11,7 +11,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard/site"
-	"errand/internal/prose"
+	"errand/internal/plan/prose"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"

@@ -11,11 +11,11 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/engine/toolserver"
 	"errand/internal/guard/site"
+	"errand/internal/plan/recall"
 	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/recall"
 )
 
 const (

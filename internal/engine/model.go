@@ -12,7 +12,7 @@ import (
 
 	"errand/internal/browser/relay"
 	"errand/internal/engine/inbrowser"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/setup"
 	"errand/internal/setup/ollamad"
 	"errand/model"

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"errand/internal/data/sense"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/model"
 )
 

@@ -14,7 +14,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/model"

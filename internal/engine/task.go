@@ -13,7 +13,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/data/sense"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/skills"
 	"errand/model"
 )

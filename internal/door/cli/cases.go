@@ -12,7 +12,7 @@ import (
 	"errand/agent"
 	"errand/internal/data/outfile"
 	"errand/internal/engine"
-	"errand/internal/prose"
+	"errand/internal/plan/prose"
 )
 
 func (a *app) testCommand() *cobra.Command {

@@ -9,11 +9,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/engine"
+	"errand/internal/plan/recall"
 	"errand/internal/setup/demo"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/recall"
 )
 
 func (a *app) demoCommand() *cobra.Command {

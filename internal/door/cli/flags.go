@@ -9,7 +9,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/skills"
 	"errand/model"
 )

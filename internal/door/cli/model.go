@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/internal/engine"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/setup"
 	"errand/internal/setup/hub"
 	"errand/internal/setup/ollamad"

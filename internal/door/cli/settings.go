@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 )
 
 // oneOff are the flags that belong to one command line, and are no settings.

@@ -14,7 +14,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/data/picture"
 	"errand/internal/engine"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/setup"
 	"errand/internal/setup/ollamad"
 )

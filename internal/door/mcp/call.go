@@ -11,7 +11,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/page/view"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/tool"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/guard/site"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/tool"
 )
 

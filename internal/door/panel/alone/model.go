@@ -12,7 +12,7 @@ import (
 	"errand/agent"
 	"errand/internal/browser/cdp"
 	"errand/internal/engine/inbrowser"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/model"
 	"errand/model/ollama"
 	"errand/model/openai"

@@ -8,7 +8,7 @@ import (
 	"errand/internal/door/panel"
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/skills"
 	"errand/model"
 	"errand/tool"

@@ -14,7 +14,7 @@ import (
 	"errand/internal/door/panel"
 	"errand/internal/engine"
 	"errand/internal/guard"
-	"errand/internal/pilot"
+	"errand/internal/plan/pilot"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"

@@ -3,8 +3,8 @@ package recall_test
 import (
 	"testing"
 
+	"errand/internal/plan/recall"
 	"errand/internal/workflow"
-	"errand/internal/workflow/recall"
 )
 
 func taught(request string, pairs ...string) *workflow.Workflow {

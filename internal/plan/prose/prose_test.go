@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"errand/internal/prose"
+	"errand/internal/plan/prose"
 	"errand/internal/rig"
 	"errand/internal/workflow"
 )

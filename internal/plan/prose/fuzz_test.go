@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/prose"
+	"errand/internal/plan/prose"
 	"errand/internal/rig/draw"
 	"errand/internal/workflow"
 )
