@@ -72,9 +72,11 @@ func Open(ctx context.Context, options Options) (*Client, error) {
 		settings.Home = engine.DefaultHome()
 	}
 	var err error
-	if settings.Trust, err = guard.ParseTrust(options.Trust); err != nil {
+	settings.Trust, err = guard.ParseTrust(options.Trust)
+	if err != nil {
 		return nil, err
-	} else if settings.Secrets, err = secret.FromValues(options.Secrets, "Options.Secrets"); err != nil {
+	}
+	if settings.Secrets, err = secret.FromValues(options.Secrets, "Options.Secrets"); err != nil {
 		return nil, err
 	}
 	if options.Profile != "" {
@@ -113,7 +115,8 @@ func asker(options Options) guard.Asker {
 		if q.Kind != guard.Consent && options.HandOver != nil {
 			answer, err := options.HandOver(ctx, q.Summary)
 			return guard.Reply{Answer: guard.Once, Text: answer}, err
-		} else if q.Kind != guard.Consent || options.Ask == nil {
+		}
+		if q.Kind != guard.Consent || options.Ask == nil {
 			return guard.Reply{}, nil
 		}
 		yes, err := options.Ask(ctx, q.Intent)

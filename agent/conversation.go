@@ -51,7 +51,8 @@ func (c *conversation) system(instructions string, verbs []*tool.Tool) string {
 	for _, verb := range verbs {
 		if slices.Contains(c.listed, verb.Name) {
 			continue
-		} else if c.listed = append(c.listed, verb.Name); begun && !c.native {
+		}
+		if c.listed = append(c.listed, verb.Name); begun && !c.native {
 			last := &c.messages[len(c.messages)-1] // which has not been sent yet, and ends in the task
 			last.Content = "New tool: " + usage(verb) + "\n" + last.Content
 		}

@@ -85,7 +85,8 @@ func readObject(text string) (object map[string]any, size int, ok bool) {
 	err := decoder.Decode(&object)
 	if fault, broken := errors.AsType[*json.SyntaxError](err); broken {
 		return nil, int(fault.Offset), false
-	} else if err == nil {
+	}
+	if err == nil {
 		return object, int(decoder.InputOffset()), true
 	}
 	if closed := text + "}"; json.Valid([]byte(closed)) {
@@ -143,7 +144,8 @@ func keywordArguments(text string) (args map[string]any, rest string) {
 	}
 	if strings.HasPrefix(strings.TrimSpace(text), ")") {
 		return args, text
-	} else if cutKeyword.MatchString(text) {
+	}
+	if cutKeyword.MatchString(text) {
 		return nil, ""
 	}
 	return nil, text

@@ -65,7 +65,8 @@ func (r *run) escalate(ctx context.Context, cause error) error {
 func (r *run) comeBack(ctx context.Context) error {
 	if r.route.left == 0 {
 		return nil
-	} else if r.route.left--; r.route.left > 0 {
+	}
+	if r.route.left--; r.route.left > 0 {
 		return nil
 	}
 	r.emit(Event{Note: "the usual model goes on"})

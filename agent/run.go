@@ -52,7 +52,8 @@ func (r *run) loop(ctx context.Context) error {
 	native, err := r.load(ctx, strong)
 	if err != nil {
 		return err
-	} else if len(r.talk.messages) == 0 || r.options.Strong != nil && r.talk.native != native {
+	}
+	if len(r.talk.messages) == 0 || r.options.Strong != nil && r.talk.native != native {
 		r.talk.native, r.talk.messages, r.talk.listed = native, nil, nil
 	}
 	situation, err := r.observe(ctx)
@@ -64,9 +65,11 @@ func (r *run) loop(ctx context.Context) error {
 		if over && err != nil && r.unchecked != nil && ctx.Err() == nil && r.result.ModelCalls == r.unchecked.calls {
 			r.result.Answer = r.unchecked.answer // the model has not heard the doubt, so its claim stands
 			return nil
-		} else if over && err == nil {
+		}
+		if over && err == nil {
 			return nil
-		} else if over {
+		}
+		if over {
 			if err = r.escalate(ctx, err); err != nil {
 				return err
 			}
@@ -220,7 +223,8 @@ func (r *run) execute(ctx context.Context, step *Step) (over bool, err error) {
 	}
 	if errors.Is(step.Err, tool.ErrFatal) || errors.Is(step.Err, tool.ErrNeedsHuman) {
 		return true, step.Err
-	} else if ctx.Err() != nil {
+	}
+	if ctx.Err() != nil {
 		return true, context.Cause(ctx)
 	}
 	err = r.watch.record(step)

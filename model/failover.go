@@ -61,7 +61,8 @@ func (f *Failover) try(ctx context.Context, use func(Backend) error) error {
 				f.mu.Unlock()
 			}
 			return err
-		} else if failures = append(failures, err); f.OnFailure != nil && n+1 < len(f.Backends) {
+		}
+		if failures = append(failures, err); f.OnFailure != nil && n+1 < len(f.Backends) {
 			f.OnFailure(err)
 		}
 	}

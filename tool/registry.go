@@ -144,9 +144,11 @@ func (r *Registry) execute(ctx context.Context, t *Tool, args json.RawMessage) (
 		return err
 	}
 	permit := func(ctx context.Context, intent Intent) error {
-		if intent.Tool = t.Name; intent.Effect.Harmless() {
+		intent.Tool = t.Name
+		if intent.Effect.Harmless() {
 			return nil
-		} else if r.Gate == nil {
+		}
+		if r.Gate == nil {
 			return rule(intent, "", fmt.Errorf("%s %w: the registry has no gate", intent.Summary, ErrNeedsHuman))
 		}
 		by, err := r.Gate.Permit(ctx, intent)

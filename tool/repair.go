@@ -36,7 +36,8 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 		i := slices.IndexFunc(a.fields, func(f field) bool { return f.answersTo(key) })
 		if value == nil && (i < 0 || a.fields[i].null == "") {
 			continue
-		} else if value == nil {
+		}
+		if value == nil {
 			value = a.fields[i].null
 		} else if i < 0 {
 			return nil, fmt.Errorf("there is no argument %q", key)
@@ -48,7 +49,8 @@ func (a *arguments) repair(value any) (map[string]any, error) {
 		value, err := f.repair(value, a.schema.Properties[f.name])
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", f.name, err)
-		} else if other, twice := keys[f.name]; twice && !reflect.DeepEqual(object[f.name], value) {
+		}
+		if other, twice := keys[f.name]; twice && !reflect.DeepEqual(object[f.name], value) {
 			return nil, fmt.Errorf("%s is given twice, as %s and as %s", f.name, other, key)
 		}
 		object[f.name], keys[f.name] = value, key

@@ -32,11 +32,14 @@ func receive(pieces *sdk.ChatCompletionStream) (piece chunk, err error) {
 	data, err := pieces.RecvRaw()
 	if err != nil {
 		return piece, err
-	} else if len(data) == 0 { // the client loses an error that comes after a comment or an event's name
+	}
+	if len(data) == 0 { // the client loses an error that comes after a comment or an event's name
 		return piece, errors.New("it failed in the middle of its reply")
-	} else if err := json.Unmarshal(data, &piece); err != nil {
+	}
+	if err := json.Unmarshal(data, &piece); err != nil {
 		return piece, fmt.Errorf("it sent %.200q: %w", data, err)
-	} else if piece.Error != nil {
+	}
+	if piece.Error != nil {
 		return piece, piece.Error
 	}
 	return piece, nil
@@ -52,10 +55,12 @@ func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.
 		piece, err := receive(pieces)
 		if errors.Is(err, io.EOF) && count == 0 {
 			return reply, fmt.Errorf("it answered with %q and no stream of a reply", pieces.Header().Get("Content-Type"))
-		} else if errors.Is(err, io.EOF) {
+		}
+		if errors.Is(err, io.EOF) {
 			reply.Cut = finish == "" || finish == sdk.FinishReasonLength
 			return reply, failureOf(finish, refusal)
-		} else if err != nil {
+		}
+		if err != nil {
 			return reply, err
 		}
 		if piece.Usage != nil {
