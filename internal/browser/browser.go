@@ -122,11 +122,12 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 		}
 	}
 	var transport cdp.Transport
-	if inExtension || b.options.Relay != nil {
+	switch {
+	case inExtension || b.options.Relay != nil:
 		transport, err = b.options.Relay()
-	} else if b.options.Endpoint != "" {
+	case b.options.Endpoint != "":
 		transport, err = cdp.Dial(ctx, b.options.Endpoint)
-	} else {
+	default:
 		transport, err = b.launch()
 	}
 	if err != nil {
@@ -138,9 +139,11 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 		b.dismissal.Store(new(error(dismissed(event.Reason))))
 	})
 	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
-	if b.Version, b.userAgent = version.Product, version.UserAgent; err != nil {
+	b.Version, b.userAgent = version.Product, version.UserAgent
+	if err != nil {
 		return err
-	} else if err := checkVersion(b.Version); err != nil {
+	}
+	if err := checkVersion(b.Version); err != nil {
 		return err
 	}
 	if b.options.Lingers && b.process != nil && b.options.ProfileDir != "" {

@@ -17,7 +17,8 @@ func (t *Tab) CutShort() error {
 		// An aborted one is a download, a reply with no content, or a page that has stopped its own loading.
 		if request.Kind != "Document" || request.frame != t.mainFrame() || request.Status == 0 || !strings.HasPrefix(t.url, request.URL) || request.Failure == "net::ERR_ABORTED" {
 			continue
-		} else if request.Failure != "" {
+		}
+		if request.Failure != "" {
 			return fmt.Errorf("%s was cut short (%s), so a part of the page is missing", view.Inline(t.url, 200), request.Failure)
 		}
 		break

@@ -106,7 +106,8 @@ func Reserve(path string) (string, error) {
 		file, err := os.OpenFile(candidate, os.O_CREATE|os.O_EXCL, 0o600)
 		if err == nil {
 			return candidate, file.Close()
-		} else if !errors.Is(err, fs.ErrExist) {
+		}
+		if !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}
 		candidate = fmt.Sprintf("%s-%d%s", strings.TrimSuffix(path, extension), number, extension)

@@ -83,11 +83,14 @@ func (t *Tab) evaluate(ctx context.Context, source string, e *view.Element) (res
 		}
 		var reply runtime.CallFunctionOnResult
 		err := call.Await(ctx, &reply)
-		if refusal, ok := errors.AsType[*cdp.Error](err); ok && strings.Contains(refusal.Message, "navigated") {
+		refusal, ok := errors.AsType[*cdp.Error](err)
+		if ok && strings.Contains(refusal.Message, "navigated") {
 			return nil
-		} else if ok {
+		}
+		if ok {
 			return errors.New("the script's result cannot be had as JSON: " + refusal.Message)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		_ = reply.Result.Value.Format() // it writes out the letters that the browser escaped, and fails only on no value

@@ -49,7 +49,8 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace)
 		var state prepared
 		if err := field.call(ctx, formScript, "prepare", &state, text); err != nil || state.Done {
 			return err
-		} else if state.Refusal != "" {
+		}
+		if state.Refusal != "" {
 			return fmt.Errorf("%s %s", e, state.Refusal)
 		}
 		if text = strings.ReplaceAll(text, "\r\n", "\n"); !state.Multiline {
@@ -57,7 +58,8 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace)
 		}
 		if text == "" && state.Old != "" {
 			return t.backspace(ctx, 1)
-		} else if pace == AtOnce { // the key is for pages that check a field when one is released
+		}
+		if pace == AtOnce { // the key is for pages that check a field when one is released
 			inserted := cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text})
 			return cdp.WaitAll(ctx, append(t.stroke(namedKeys()["end"], 0), inserted)...)
 		}
@@ -143,7 +145,8 @@ func (t *Tab) Prepend(ctx context.Context, e *view.Element, text string) error {
 		var focused bool
 		if err := field.call(ctx, formScript, "toStart", &focused); err != nil {
 			return err
-		} else if !focused {
+		}
+		if !focused {
 			return fmt.Errorf("%s does not take the focus", e)
 		}
 		return t.typeText(ctx, strings.ReplaceAll(text, "\r\n", "\n"), false)

@@ -133,7 +133,8 @@ func (t *Tab) overhearWindow(r *renderer, add func(Gesture)) {
 	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
 		if event.Frame.ID != t.mainFrame() {
 			return
-		} else if !byPage && (!first || t.opener == nil) {
+		}
+		if !byPage && (!first || t.opener == nil) {
 			add(Gesture{Kind: "navigate", Text: event.Frame.URL + event.Frame.URLFragment})
 		}
 		byPage, first = false, first && event.Frame.URL == "about:blank"
@@ -146,7 +147,8 @@ func addressOf(described *cdp.Pending, frame proto.FrameID, field func(*Gesture)
 		var result dom.DescribeNodeResult
 		if described == nil {
 			return nil
-		} else if err := described.Wait(ctx, &result); err != nil {
+		}
+		if err := described.Wait(ctx, &result); err != nil {
 			return err
 		}
 		*field(g) = view.Address{Frame: frame, Backend: result.Node.BackendNodeID}

@@ -51,9 +51,11 @@ func canonicalKey(name string) string {
 	name = strings.ToLower(name)
 	if name == "controlormeta" && onMac {
 		return "meta"
-	} else if name == "controlormeta" {
+	}
+	if name == "controlormeta" {
 		return "control"
-	} else if alias := keyAliases[name]; alias != "" {
+	}
+	if alias := keyAliases[name]; alias != "" {
 		return alias
 	}
 	return name

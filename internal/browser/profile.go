@@ -26,9 +26,11 @@ func claimProfile(dir string) (*flock.Flock, error) {
 		return nil, fmt.Errorf("cannot make the browser's profile: %w", err)
 	}
 	lock := flock.New(filepath.Join(dir, "errand.lock"))
-	if locked, err := lock.TryLock(); err != nil {
+	locked, err := lock.TryLock()
+	if err != nil {
 		return nil, fmt.Errorf("cannot lock the browser's profile: %w", err)
-	} else if !locked {
+	}
+	if !locked {
 		return nil, profileInUse(dir)
 	}
 	return lock, nil

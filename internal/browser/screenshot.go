@@ -141,7 +141,8 @@ func (t *Tab) areaOf(ctx context.Context, e *view.Element) (view.Rect, error) {
 	}
 	if err != nil {
 		return view.Rect{}, err
-	} else if len(corners) != 2 {
+	}
+	if len(corners) != 2 {
 		return view.Rect{}, fmt.Errorf("%s %s", e, problems["hidden"])
 	}
 	for _, frame := range chain[1:] {

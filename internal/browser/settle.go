@@ -106,7 +106,8 @@ func (t *Tab) carryOut(ctx context.Context, a action) error {
 		c.mu.Unlock()
 		if over {
 			return err
-		} else if refusal := t.decide(ctx); refusal != nil {
+		}
+		if refusal := t.decide(ctx); refusal != nil {
 			c.update(func() {
 				for _, held := range c.held {
 					held.abort()

@@ -93,9 +93,11 @@ func (p *socketProxy) dial(ctx context.Context, hostPort string) (net.Conn, erro
 	host, port, _ := net.SplitHostPort(hostPort)
 	if strings.HasSuffix("."+host, ".localhost") { // browsers resolve these themselves
 		return direct.DialContext(ctx, "tcp", "localhost:"+port)
-	} else if p.upstream == nil || net.ParseIP(host).IsLoopback() {
+	}
+	if p.upstream == nil || net.ParseIP(host).IsLoopback() {
 		return direct.DialContext(ctx, "tcp", hostPort)
-	} else if socks, err := proxy.FromURL(p.upstream, direct); err == nil {
+	}
+	if socks, err := proxy.FromURL(p.upstream, direct); err == nil {
 		return socks.Dial("tcp", hostPort)
 	}
 	conn, err := direct.DialContext(ctx, "tcp", p.upstream.Host)

@@ -90,7 +90,8 @@ func (c *Context) SetCookies(ctx context.Context, cookies []Cookie) error {
 	refusal, refused := errors.AsType[*cdp.Error](err)
 	if !refused || len(cookies) == 0 {
 		return c.explain(err)
-	} else if len(cookies) == 1 {
+	}
+	if len(cookies) == 1 {
 		return fmt.Errorf("the browser refused the cookie %q (%s): it needs a domain or a url, and at most 4096 bytes with no semicolon",
 			view.Inline(cookies[0].Name, 80), refusal.Message)
 	}

@@ -149,9 +149,11 @@ func (t *Tab) Revisitable(redirected bool) bool {
 	for _, request := range slices.Backward(t.traffic.entries) {
 		if request.Kind != "Document" || request.frame != t.mainFrame() {
 			continue
-		} else if last != nil {
+		}
+		if last != nil {
 			return request.id == last.id
-		} else if last = request; last.Method != http.MethodGet || !redirected {
+		}
+		if last = request; last.Method != http.MethodGet || !redirected {
 			return last.Method == http.MethodGet
 		}
 	}
@@ -219,11 +221,12 @@ func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Co
 	defer time.AfterFunc(limit, func() { cancel(ErrHung) }).Stop()
 	c.mu.Lock()
 	t.cancel = cancel
-	if t.dialog != nil {
+	switch {
+	case t.dialog != nil:
 		cancel(t.dialog)
-	} else if t.top.crashed {
+	case t.top.crashed:
 		cancel(ErrCrashed)
-	} else if len(c.held) > 0 {
+	case len(c.held) > 0:
 		cancel(errHeld)
 	}
 	c.mu.Unlock()

@@ -97,7 +97,8 @@ func (t *Tab) veiled(ctx context.Context, take func(context.Context) error) erro
 	for attempt, shown := 0, true; err == nil && shown; attempt++ {
 		if attempt == veilAttempts {
 			return errors.New("the page keeps showing a secret, so no picture of it is made")
-		} else if err = t.do(ctx, screenshotTimeout, take); err == nil {
+		}
+		if err = t.do(ctx, screenshotTimeout, take); err == nil {
 			shown, err = w.veil(ctx)
 		}
 	}

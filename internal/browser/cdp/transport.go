@@ -57,7 +57,8 @@ func (p cborPipe) Read() ([]byte, error) {
 	var head [envelopeSize]byte
 	if _, err := io.ReadFull(p.reader, head[:]); err != nil {
 		return nil, err
-	} else if string(head[:len(envelope)]) != envelope {
+	}
+	if string(head[:len(envelope)]) != envelope {
 		return nil, errCBOR
 	}
 	message := make([]byte, binary.BigEndian.Uint32(head[len(envelope):]))

@@ -55,7 +55,8 @@ func discover(ctx context.Context, base string) (string, error) {
 	body, _ := io.ReadAll(io.LimitReader(response.Body, 64<<10)) // a part of it is no JSON either
 	if bytes.HasPrefix(body, []byte("Host header")) {
 		return "", fmt.Errorf("a browser's debugging port answers only to an IP address or localhost, and not to %s", request.URL.Hostname())
-	} else if json.Unmarshal(body, &version) != nil || version.URL == "" {
+	}
+	if json.Unmarshal(body, &version) != nil || version.URL == "" {
 		return "", fmt.Errorf("%s is not a browser's debugging port (it answered %s)", base, response.Status)
 	}
 	return version.URL, nil

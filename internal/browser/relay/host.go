@@ -30,9 +30,11 @@ type Host struct {
 // Greet waits for the extension's first message, and refuses one of another version.
 func Greet(in io.Reader, out io.Writer) (*Host, error) {
 	h := &Host{wire: wire{in: in, out: out}, lines: map[int]cdp.Transport{}}
-	if hello, err := h.read(); err != nil {
+	hello, err := h.read()
+	if err != nil {
 		return nil, fmt.Errorf("this is for the browser to start: %w", err)
-	} else if hello.Protocol != protocol {
+	}
+	if hello.Protocol != protocol {
 		return nil, h.Refuse(errors.New("the extension and the program are of different versions: run `errand extension install`, and reload the extension"))
 	}
 	return h, h.Send(Message{Kind: "hello"})
@@ -56,7 +58,8 @@ func (h *Host) Serve(chat func(Message)) error {
 		m, err := h.read()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		h.mu.Lock()
@@ -106,7 +109,8 @@ func (h *Host) Listen(ctx context.Context, home string) error {
 	defer lock.Close()
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
-	} else if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
+	}
+	if _, err := lock.TryLockContext(ctx, lockPoll); err != nil {
 		return err
 	}
 	_ = os.Remove(path) // there is one only after a crash

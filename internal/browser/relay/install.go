@@ -37,7 +37,8 @@ func Install(home, program, userData string) error {
 	launcher, script := launcherOf(home, program)
 	if err := os.RemoveAll(Folder(home)); err != nil {
 		return err
-	} else if err := errors.Join(outfile.Write(launcher, []byte(script)), os.Chmod(launcher, 0o700), extension.Unpack(Folder(home))); err != nil {
+	}
+	if err := errors.Join(outfile.Write(launcher, []byte(script)), os.Chmod(launcher, 0o700), extension.Unpack(Folder(home))); err != nil {
 		return err
 	}
 	manifest, _ := json.Marshal(map[string]any{ // it is plain data

@@ -43,7 +43,8 @@ func (w *wire) read() (m Message, err error) {
 	var size uint32
 	if err := binary.Read(w.in, binary.NativeEndian, &size); err != nil {
 		return m, err
-	} else if size > maxIncoming {
+	}
+	if size > maxIncoming {
 		return m, fmt.Errorf("a message from the extension has at most %d MB, and this one claims %d", maxIncoming>>20, size>>20)
 	}
 	data := make([]byte, size)
@@ -66,7 +67,8 @@ func (w *wire) write(m Message) error {
 	data, err := json.Marshal(m)
 	if err != nil {
 		return err
-	} else if len(data) <= maxMessage {
+	}
+	if len(data) <= maxMessage {
 		_, err = w.out.Write(append(binary.NativeEndian.AppendUint32(nil, uint32(len(data))), data...))
 		return err
 	}

@@ -97,7 +97,8 @@ func (p *Page) linesOf(target *Element) []line {
 	if target.node.isField() && target.Role == roleFold && target.part > 0 && target.node.element != nil {
 		lines := p.linesOf(target.node.element)
 		return lines[min(target.part, len(lines)):]
-	} else if target.node.isField() && target.Role != roleFold {
+	}
+	if target.node.isField() && target.Role != roleFold {
 		lines := []line{{segments: []segment{{node: target.place, element: target}}}}
 		text := strings.TrimSpace(target.state(true))
 		if target.node.tag == "textarea" {

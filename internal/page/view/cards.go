@@ -63,11 +63,12 @@ func (s *slot) place(parts []*node) []*slot {
 	}
 	for i, part := range parts {
 		label := labelOf(part)
-		if i > 0 && part.tag == parts[i-1].tag && firstClass(part) == firstClass(parts[i-1]) && (label != "" && label == labelOf(parts[i-1]) || part.tag == "li" && label == "") {
+		switch {
+		case i > 0 && part.tag == parts[i-1].tag && firstClass(part) == firstClass(parts[i-1]) && (label != "" && label == labelOf(parts[i-1]) || part.tag == "li" && label == ""):
 			slots[i] = slots[i-1] // tags and the like, of which a card has any number
-		} else if slots[i] == nil && len(parts) == len(known) && !slices.Contains(slots, known[i]) && (label == "" || known[i].label == "" || label == known[i].label) {
+		case slots[i] == nil && len(parts) == len(known) && !slices.Contains(slots, known[i]) && (label == "" || known[i].label == "" || label == known[i].label):
 			slots[i] = known[i]
-		} else if slots[i] == nil {
+		case slots[i] == nil:
 			slots[i] = &slot{tag: part.tag, class: firstClass(part), label: label, parent: s}
 			s.children = append(s.children, slots[i])
 		}

@@ -60,7 +60,8 @@ func openerOf(n *node) *Element {
 		if before.live && (before.element != nil || before.hasControls || before.textSize > 0) {
 			if before.textSize > maxHint {
 				return nil
-			} else if opener := lastControl(before); opener != nil {
+			}
+			if opener := lastControl(before); opener != nil {
 				return opener
 			}
 			return part.parent.element

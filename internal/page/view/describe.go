@@ -103,7 +103,8 @@ var (
 func (e *Element) mark(name string) string {
 	if name == "tag" {
 		return e.node.tag
-	} else if name == "value" && (e.IsEditable() || e.IsSelect()) || name == "type" && !e.IsEditable() {
+	}
+	if name == "value" && (e.IsEditable() || e.IsSelect()) || name == "type" && !e.IsEditable() {
 		return ""
 	}
 	return e.node.attr(name)

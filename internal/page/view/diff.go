@@ -189,9 +189,11 @@ func (p *Page) Remarks(before *Page) []string {
 	}
 	var marked, plain []string
 	for i, text := range p.Lines() {
-		if l := p.lines[i]; old[text] || len(text) > maxLeafText || l.heads {
+		l := p.lines[i]
+		if old[text] || len(text) > maxLeafText || l.heads {
 			continue
-		} else if l.node().closest((*node).isStatus) != nil {
+		}
+		if l.node().closest((*node).isStatus) != nil {
 			marked = append(marked, text)
 		} else if !l.isRow && !slices.ContainsFunc(l.segments, func(s segment) bool { return s.element != nil }) {
 			plain = append(plain, text)

@@ -68,11 +68,14 @@ func cellText(cell *node) string {
 	}
 	text := visibleText(cell)
 	for n := range cell.all() {
-		if e := n.element; text == "" && e != nil && e.IsCheckable() {
+		e := n.element
+		if text == "" && e != nil && e.IsCheckable() {
 			return map[bool]string{true: "true"}[e.Checked()]
-		} else if text == "" && e != nil && e.IsField() {
+		}
+		if text == "" && e != nil && e.IsField() {
 			return e.Value()
-		} else if text == "" && n.tag == "img" && n.visible && n.closest(func(a *node) bool { return a.tag == "button" }) == nil {
+		}
+		if text == "" && n.tag == "img" && n.visible && n.closest(func(a *node) bool { return a.tag == "button" }) == nil {
 			return hint(n.attr("alt"))
 		}
 	}
@@ -86,11 +89,12 @@ func splitGrid(c candidate) (headers []string, rows []*node) {
 		return nil, nil
 	}
 	head := slices.IndexFunc(c.rows, func(row *node) bool { return row.parent.tag != "thead" && !row.isHeaderRow() })
-	if head < 0 && c.rows[len(c.rows)-1].parent.tag != "thead" {
+	switch {
+	case head < 0 && c.rows[len(c.rows)-1].parent.tag != "thead":
 		head = 1 // every cell is marked as a header
-	} else if head < 0 {
+	case head < 0:
 		head = len(c.rows)
-	} else if head == 0 && len(c.rows) > 1 && c.rows[0].isBold() && !slices.ContainsFunc(c.rows[1:], (*node).isBold) && isPlainGrid(c.rows[:1]) {
+	case head == 0 && len(c.rows) > 1 && c.rows[0].isBold() && !slices.ContainsFunc(c.rows[1:], (*node).isBold) && isPlainGrid(c.rows[:1]):
 		head = 1
 	}
 	grid := layGrid(c.rows[:head])

@@ -51,7 +51,8 @@ func (e *Element) Chips() string {
 		for n := range around.all() {
 			if n != e.node && n.isField() && n.hasSize() {
 				return chips
-			} else if !n.isText() {
+			}
+			if !n.isText() {
 				texts = append(texts, n.attr("title"), n.attr("email"), n.attr("data-email"), n.attr("data-hovercard-id"))
 			}
 		}

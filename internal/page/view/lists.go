@@ -231,7 +231,8 @@ func (p *Page) candidatesLike(shape *Shape) (alike []candidate) {
 	for _, c := range candidates(p.root, 1) {
 		if c.isGrid != shape.isGrid {
 			continue
-		} else if shape.IsTable {
+		}
+		if shape.IsTable {
 			if headers, _ := splitGrid(c); slices.Equal(headers, shape.headers) {
 				alike = append(alike, c)
 			}

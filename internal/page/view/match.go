@@ -283,7 +283,8 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 func (p *Page) situate(e *Element) string {
 	if row := recordOf(e.place); row != nil {
 		return e.label("") + " in the row " + quote(shorten(visibleText(row), maxHint))
-	} else if section := sectionOf(e.place); section != "" {
+	}
+	if section := sectionOf(e.place); section != "" {
 		return e.label("") + " under " + quote(section)
 	}
 	return e.label("")

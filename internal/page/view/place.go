@@ -35,7 +35,8 @@ func sectionOf(n *node) string {
 func (n *node) heading() *node {
 	if n.textSize == 0 {
 		return nil
-	} else if n.isHeading() || n.is("legend", "caption") {
+	}
+	if n.isHeading() || n.is("legend", "caption") {
 		return n
 	}
 	for _, child := range n.children {
