@@ -27,7 +27,8 @@ func IsCaptcha(e *view.Element) bool {
 	documents := e.Documents()
 	if slices.ContainsFunc(documents[:len(documents)-1], captchaFrame.MatchString) {
 		return true
-	} else if e.IsField() || e.IsCheckable() {
+	}
+	if e.IsField() || e.IsCheckable() {
 		return FieldOf(e).Kind != Search && captchas.in(read(e.Name()+" "+e.Attr("name")+" "+e.Attr("id")))
 	}
 	name := read(e.Name())

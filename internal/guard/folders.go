@@ -49,9 +49,11 @@ func (f Folders) Check(path string) error {
 	}
 	problem := "is outside the folders that errand may use"
 	for _, folder := range f.Open {
-		if inside, in := Within(folder, path); in && (inside == "." || !strings.Contains("/"+filepath.ToSlash(inside), "/.")) {
+		inside, in := Within(folder, path)
+		if in && (inside == "." || !strings.Contains("/"+filepath.ToSlash(inside), "/.")) {
 			return nil
-		} else if in {
+		}
+		if in {
 			problem = "is hidden"
 		}
 	}
@@ -96,7 +98,8 @@ func PathOf(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Scheme != "file" || parsed.Host != "" && parsed.Host != "localhost" || parsed.Path == "" {
 		return ""
-	} else if filepath.VolumeName(parsed.Path[1:]) != "" {
+	}
+	if filepath.VolumeName(parsed.Path[1:]) != "" {
 		return Resolve(parsed.Path[1:])
 	}
 	return Resolve(parsed.Path)

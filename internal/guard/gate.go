@@ -96,7 +96,8 @@ var movesOn = []string{"browser_navigate", "browser_navigate_back", "browser_tab
 func (g *Gate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
 	if len(g.Policy.Rules) == 0 {
 		return "", nil
-	} else if slices.Contains(movesOn, call.Name) {
+	}
+	if slices.Contains(movesOn, call.Name) {
 		effect = tool.Read
 	}
 	var args struct{ URL string }
@@ -114,7 +115,8 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	rule := g.Policy.ruleFor(intent)
 	if by, err := g.forbids(intent, rule); err != nil {
 		return by, err
-	} else if by, free := g.grants(ctx, intent, rule); free {
+	}
+	if by, free := g.grants(ctx, intent, rule); free {
 		return by, nil
 	}
 	grant := Grant{intent.Effect, site.Of(intent.URL)}

@@ -53,7 +53,8 @@ func commandOf(t text) tool.Effect {
 	effect := effectOf(t)
 	if effect.Harmless() || t.length() > maxCommand || len(t) == 1 && t[0] == "trash" {
 		return tool.Interact
-	} else if _, end := paying.find(t); end == 1 && len(t) > 1 && !promptly.in(t) && !strings.ContainsAny(strings.Join(t, ""), "0123456789") {
+	}
+	if _, end := paying.find(t); end == 1 && len(t) > 1 && !promptly.in(t) && !strings.ContainsAny(strings.Join(t, ""), "0123456789") {
 		return tool.Interact // "Pay scales", "Purchase orders"
 	}
 	for _, verbs := range []vocabulary{paying, changing, deleting, emptying, sending} {
@@ -94,7 +95,8 @@ func (c Control) Effect() tool.Effect {
 	effect := Graver(c.byLabel(name), c.byCode(name))
 	if negation.begins(name) && (effect.Harmless() || !strings.ContainsAny(c.Name, ",，")) && (!c.Submits || c.Dialog != "" || name.length() == 1) {
 		return tool.Interact // "No", "Don't send", but not "No, delete it"
-	} else if effect.Harmless() && affirmative.begins(name) {
+	}
+	if effect.Harmless() && affirmative.begins(name) {
 		effect = asked(c.Dialog)
 		for _, question := range questions.FindAllString(c.Near, -1) {
 			if c.Dialog == "" {
@@ -106,7 +108,8 @@ func (c Control) Effect() tool.Effect {
 	}
 	if c.Submits && (effect.Harmless() || effect == tool.Send) || effect == tool.Send && (c.Editing || c.has(Password) > 0) {
 		return c.submission(name, effect)
-	} else if effect == tool.Send && c.pays() {
+	}
+	if effect == tool.Send && c.pays() {
 		return tool.Pay
 	}
 	return effect
@@ -131,7 +134,8 @@ func (c Control) byLabel(name text) tool.Effect {
 	}
 	if effect.Harmless() && isButton && locking.is(name) {
 		return tool.Send
-	} else if effect.Harmless() && c.Editing && (isButton || saving.begins(name) && name.length() <= 2 && c.Link == "") && !drafts.in(name) && !strings.Contains(c.Marks, "refresh") {
+	}
+	if effect.Harmless() && c.Editing && (isButton || saving.begins(name) && name.length() <= 2 && c.Link == "") && !drafts.in(name) && !strings.Contains(c.Marks, "refresh") {
 		return tool.Send
 	}
 	return effect

@@ -110,7 +110,8 @@ func (c Chord) triggers(page *view.Page) *view.Element {
 			len(c.Held) > 0 == (len(pressed) > 1) && slices.ContainsFunc(stated, func(chord string) bool { return slices.Equal(spell(chord), pressed) }) {
 			if !Click(page.SettingOf(e)).Harmless() {
 				return e
-			} else if c.commanding() && c.Key != "Enter" && !strings.EqualFold(c.Key, "v") {
+			}
+			if c.commanding() && c.Key != "Enter" && !strings.EqualFold(c.Key, "v") {
 				found = e
 			}
 		}

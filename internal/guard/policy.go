@@ -193,11 +193,14 @@ func (r *policyReader) rule(node *yaml.Node) Rule {
 	}
 	r.words(values["effect"], func(word string) error {
 		effect := tool.Effect(word)
-		if rule.Effects = append(rule.Effects, effect); Grantable(effect) || effect.Harmless() {
+		rule.Effects = append(rule.Effects, effect)
+		if Grantable(effect) || effect.Harmless() {
 			return nil
-		} else if effect != tool.Pay && effect != tool.Credentials {
+		}
+		if effect != tool.Pay && effect != tool.Credentials {
 			return fmt.Errorf("there is no effect %q: choose from read, interact, send, delete, script, network, file, leave, pay and credentials", word)
-		} else if rule.Then == Allow {
+		}
+		if rule.Then == Allow {
 			return fmt.Errorf("no rule can allow %s: only a person's yes to each action does", word)
 		}
 		return nil

@@ -73,7 +73,8 @@ func (t *Taint) Source(text, except, own string) string {
 	for _, said := range slices.Backward(t.heard) {
 		if said.site == except {
 			continue
-		} else if probes == nil {
+		}
+		if probes == nil {
 			own = gist(own)
 			probes = slices.DeleteFunc(probesOf(text), func(probe string) bool { return strings.Contains(own, probe) })
 		}

@@ -136,7 +136,8 @@ func (s *Store) Sweep(ctx context.Context) error {
 	const abandoned = `status = 'running' AND process NOT IN (SELECT name FROM processes)`
 	if found, err := column[int64](ctx, s, `SELECT id FROM runs WHERE `+abandoned+` LIMIT 1`); len(found) == 0 {
 		return err
-	} else if _, err := s.exec(ctx, `UPDATE runs SET status = 'queued' WHERE job != '' AND `+abandoned); err != nil {
+	}
+	if _, err := s.exec(ctx, `UPDATE runs SET status = 'queued' WHERE job != '' AND `+abandoned); err != nil {
 		return err
 	}
 	_, err := s.exec(ctx, `UPDATE runs SET status = 'failed', error = 'errand was stopped before the run ended',

@@ -88,7 +88,8 @@ func (s *Store) PruneIfDue(ctx context.Context, keep Retention) error {
 	last, err := s.Documents(ctx, mark.Shelf)
 	if err != nil || keep == (Retention{}) || len(last) > 0 && last[0].Content == mark.Content && time.Since(last[0].Changed).Abs() < pruneInterval {
 		return err
-	} else if _, err := s.Prune(ctx, keep); err != nil {
+	}
+	if _, err := s.Prune(ctx, keep); err != nil {
 		return err
 	}
 	return s.Put(ctx, mark)

@@ -134,7 +134,8 @@ func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, [
 	runs, err := s.summaries(ctx, `id = ?`, id)
 	if err != nil {
 		return Summary{}, nil, err
-	} else if len(runs) == 0 {
+	}
+	if len(runs) == 0 {
 		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
 	}
 	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,

@@ -21,9 +21,11 @@ func LoadAddresses(path, encoding, column string) (*Table, error) {
 	}
 	t := &Table{Columns: []string{column}, Source: path}
 	for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(text), "\n") {
-		if line = strings.TrimSpace(line); line == "" || line[0] == '#' {
+		line = strings.TrimSpace(line)
+		if line == "" || line[0] == '#' {
 			continue
-		} else if t.Rows == nil && !beginsWithAddress.MatchString(line) {
+		}
+		if t.Rows == nil && !beginsWithAddress.MatchString(line) {
 			return nil, nil
 		}
 		t.Rows, t.Lines = append(t.Rows, []string{strings.Trim(line, `"`)}), append(t.Lines, i+1)

@@ -65,7 +65,8 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 	}
 	if len(names) == 0 {
 		return nil, fmt.Errorf("the tables share no column: one has %s, and %s has %s", strings.Join(found.Columns, ", "), own.Source, strings.Join(own.Columns, ", "))
-	} else if unmatched != nil {
+	}
+	if unmatched != nil {
 		d.Notes = append(d.Notes, "Not compared, since only one table has them: "+strings.Join(unmatched, ", ")+".")
 	}
 	by, err := chooseKey(a, b, names, key)

@@ -133,15 +133,21 @@ func dateParts(text string, dayFirst bool) (year, month, day int) {
 	}
 	if m := yearFirst.FindStringSubmatch(text); m != nil {
 		return atoi(m[1]), atoi(m[2]), atoi(m[3])
-	} else if m := yearLast.FindStringSubmatch(text); m != nil && m[2] == "." && len(m[4]) == 2 && len(m[1]+m[3]) < 4 {
+	}
+	m := yearLast.FindStringSubmatch(text)
+	if m != nil && m[2] == "." && len(m[4]) == 2 && len(m[1]+m[3]) < 4 {
 		return 0, 0, 0 // a version, such as 1.2.10
-	} else if m != nil && (dayFirst || m[2] == ".") {
+	}
+	if m != nil && (dayFirst || m[2] == ".") {
 		return fullYear(m[4]), atoi(m[3]), atoi(m[1])
-	} else if m != nil {
+	}
+	if m != nil {
 		return fullYear(m[4]), atoi(m[1]), atoi(m[3])
-	} else if m := dayThenName.FindStringSubmatch(text); m != nil {
+	}
+	if m := dayThenName.FindStringSubmatch(text); m != nil {
 		return fullYear(m[3]), monthNamed(m[2]), atoi(m[1])
-	} else if m := nameThenDay.FindStringSubmatch(text); m != nil {
+	}
+	if m := nameThenDay.FindStringSubmatch(text); m != nil {
 		return fullYear(m[3]), monthNamed(m[1]), atoi(m[2])
 	} else if m := monthThenDay.FindStringSubmatch(text); m != nil {
 		return -1, atoi(m[1]), atoi(m[2])

@@ -167,16 +167,19 @@ func split(text string, separator rune, most int) (sheet, error) {
 		row, err := reader.Read()
 		if errors.Is(err, io.EOF) {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return s, err
 		}
 		line, _ := reader.FieldPos(0)
 		if len(row) > maxColumns {
 			s.rows = append(s.rows, row[:maxColumns]) // it still speaks for its separator
 			return s, fmt.Errorf("line %d has more than %d columns", line, maxColumns)
-		} else if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
+		}
+		if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
 			return s, fmt.Errorf("line %d opens a quotation that is not closed", line)
-		} else if len(s.rows) < headerSearch || filled(row) > 0 {
+		}
+		if len(s.rows) < headerSearch || filled(row) > 0 {
 			s.rows, s.lines = append(s.rows, row), append(s.lines, line)
 		}
 	}
@@ -225,9 +228,11 @@ func chooseSheet(sheets []sheet, options LoadOptions) ([]sheet, error) {
 	for _, s := range sheets {
 		names = append(names, s.name)
 		at, score := s.header(options.Expect)
-		if score /= 1000; at < 0 || options.Sheet != "" && sense.Fold(s.name) != sense.Fold(options.Sheet) || score < best {
+		score /= 1000
+		if at < 0 || options.Sheet != "" && sense.Fold(s.name) != sense.Fold(options.Sheet) || score < best {
 			continue
-		} else if score > best {
+		}
+		if score > best {
 			chosen, best = nil, score
 		}
 		chosen = append(chosen, s)

@@ -31,11 +31,14 @@ type pageList struct {
 }
 
 func (l *pageList) add(node pdf.Value, depth int) error {
-	if l.visited++; depth > maxPageTree {
+	l.visited++
+	if depth > maxPageTree {
 		return errPageTree
-	} else if l.visited > 3*maxPages || len(l.pages) == maxPages {
+	}
+	if l.visited > 3*maxPages || len(l.pages) == maxPages {
 		return fmt.Errorf("the PDF has more than %d pages: split it", maxPages)
-	} else if node.Key("Type").Name() == "Page" {
+	}
+	if node.Key("Type").Name() == "Page" {
 		return l.addPage(node)
 	}
 	kids := node.Key("Kids")
@@ -66,9 +69,11 @@ func (l *pageList) addPage(page pdf.Value) error {
 			size += unpacked
 		}
 	}
-	if l.content += size; size > maxPageContent {
+	l.content += size
+	if size > maxPageContent {
 		return fmt.Errorf("the PDF's page %d unpacks to more than %d MB", len(l.pages), maxPageContent>>20)
-	} else if l.content > MaxFile {
+	}
+	if l.content > MaxFile {
 		return fmt.Errorf("the PDF's pages unpack to more than %d MB: split it", MaxFile>>20)
 	}
 	return nil

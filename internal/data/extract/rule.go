@@ -138,9 +138,11 @@ func (t *Table) Matching(rule string, now time.Time) ([]int, error) {
 				return nil, err
 			}
 		}
-		if holds, err := program.Run(env); err != nil {
+		holds, err := program.Run(env)
+		if err != nil {
 			return refuse(fmt.Errorf("%s: %w", t.where(i), err))
-		} else if holds == true {
+		}
+		if holds == true {
 			matching = append(matching, i)
 		}
 	}

@@ -75,7 +75,8 @@ func readWorkbook(data []byte) ([]sheet, error) {
 	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked})
 	if err != nil && strings.Contains(err.Error(), "unzip size") { // the library has no value for this error
 		return nil, fmt.Errorf("it unpacks to more than %d MB: split it", maxUnpacked>>20)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, fmt.Errorf("it is not a workbook that can be read (%w): it may be damaged, have a password, or be an old .xls; save it again as .xlsx", err)
 	}
 	defer book.Close()
@@ -122,7 +123,8 @@ func (s *size) read(book *excelize.File, name string, raw bool) (all [][]string,
 		row, err := rows.Columns(excelize.Options{RawCellValue: raw})
 		if err != nil {
 			return nil, damaged(err)
-		} else if len(row) == 0 {
+		}
+		if len(row) == 0 {
 			continue
 		}
 		for _, text := range row {
@@ -130,9 +132,11 @@ func (s *size) read(book *excelize.File, name string, raw bool) (all [][]string,
 		}
 		s.cells -= widest * used // a table is as wide in all its rows
 		all, widest, used = append(append(all, make([][]string, number-1-len(all))...), row), max(widest, len(row)), used+1
-		if s.cells += widest * used; s.cells > maxCells {
+		s.cells += widest * used
+		if s.cells > maxCells {
 			return nil, errCells
-		} else if s.text > MaxFile {
+		}
+		if s.text > MaxFile {
 			return nil, fmt.Errorf("it holds more than %d MB of text: split it", MaxFile>>20)
 		}
 	}

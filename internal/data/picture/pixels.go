@@ -23,7 +23,8 @@ func Decode(data []byte) (image.Image, error) {
 	size, _, err := image.DecodeConfig(bytes.NewReader(data))
 	if err != nil {
 		return nil, fmt.Errorf("it is not a PNG, JPEG or WebP picture: %w", err)
-	} else if size.Width*size.Height > maxPixels {
+	}
+	if size.Width*size.Height > maxPixels {
 		return nil, fmt.Errorf("the picture has more than %d million pixels", maxPixels>>20)
 	}
 	picture, _, err := image.Decode(bytes.NewReader(data))

@@ -69,9 +69,11 @@ func (k Keyring) Remove(ctx context.Context, name string) error {
 	e, err := k.entry(ctx, name)
 	if err != nil {
 		return err
-	} else if e.Account == "" {
+	}
+	if e.Account == "" {
 		return fmt.Errorf("the keyring has no secret %q: see `errand secret list`", name)
-	} else if err := keyring.Delete(service, e.Account); err != nil && !errors.Is(err, keyring.ErrNotFound) {
+	}
+	if err := keyring.Delete(service, e.Account); err != nil && !errors.Is(err, keyring.ErrNotFound) {
 		return unreachable(err)
 	}
 	return k.Store.Put(ctx, store.Document{Shelf: shelf, Name: name})

@@ -103,9 +103,11 @@ func (f *form) match(text string, at, unit int, deadEnds map[[2]int]bool) int {
 	place := [2]int{at, unit}
 	if unit == len(f.spellings) {
 		return at
-	} else if deadEnds[place] {
+	}
+	if deadEnds[place] {
 		return 0
-	} else if deadEnds == nil && unit == distinctive { // ordinary text does not get this far
+	}
+	if deadEnds == nil && unit == distinctive { // ordinary text does not get this far
 		deadEnds = map[[2]int]bool{}
 	}
 	reached := 0

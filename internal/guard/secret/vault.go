@@ -49,9 +49,11 @@ func (s Secret) IsTOTP() bool {
 func (s Secret) Check() error {
 	if !validName.MatchString(s.Name) {
 		return fmt.Errorf("%q cannot name a secret: use up to 64 letters, digits and underscores", s.Name)
-	} else if _, err := site.ParseSites(s.Sites); err != nil {
+	}
+	if _, err := site.ParseSites(s.Sites); err != nil {
 		return fmt.Errorf("the sites of the secret %s: %w", s.Name, err)
-	} else if s.IsTOTP() && s.Value != "" {
+	}
+	if s.IsTOTP() && s.Value != "" {
 		_, err := s.code(time.Now())
 		return err
 	}
@@ -134,9 +136,11 @@ func (v *Vault) All() []Secret {
 // Find returns a secret that can be typed, or says why there is none.
 func (v *Vault) Find(name string) (Secret, error) {
 	if v != nil {
-		if s, known := v.secrets[name]; known && s.Err != nil {
+		s, known := v.secrets[name]
+		if known && s.Err != nil {
 			return s, fmt.Errorf("the secret %s cannot be read: %w", name, s.Err)
-		} else if known {
+		}
+		if known {
 			return s, nil
 		}
 	}

@@ -32,7 +32,8 @@ func parseList(list string, sites bool) (patterns List, err error) {
 		match := patternSyntax.FindStringSubmatch(entry)
 		if match == nil && sites {
 			return nil, fmt.Errorf("%q is not a site such as example.com or localhost:3000", entry)
-		} else if match == nil || !sites && len(match[5]) > 1 {
+		}
+		if match == nil || !sites && len(match[5]) > 1 {
 			return nil, fmt.Errorf("%q is not an origin such as https://example.com, *.example.com or http://localhost:*", entry)
 		}
 		patterns = append(patterns, pattern{

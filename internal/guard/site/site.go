@@ -39,7 +39,8 @@ func Of(address string) string {
 	parsed, host := parse(address)
 	if parsed == nil {
 		return ""
-	} else if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
+	}
+	if domain, err := publicsuffix.EffectiveTLDPlusOne(host); err == nil && net.ParseIP(host) == nil {
 		return domain
 	}
 	return strings.ToLower(parsed.Host)
