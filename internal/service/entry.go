@@ -101,9 +101,11 @@ func startupFolder(appData string, l Launch) Entry {
 func (e Entry) Install() error {
 	if err := outfile.Write(e.Path, e.Content); err != nil || e.Link == "" {
 		return err
-	} else if err := os.MkdirAll(filepath.Dir(e.Link), 0o700); err != nil {
+	}
+	if err := os.MkdirAll(filepath.Dir(e.Link), 0o700); err != nil {
 		return err
-	} else if err := os.Symlink(e.Path, e.Link); !errors.Is(err, fs.ErrExist) {
+	}
+	if err := os.Symlink(e.Path, e.Link); !errors.Is(err, fs.ErrExist) {
 		return err
 	}
 	return nil

@@ -24,9 +24,11 @@ func (a *app) approvalsCommand() *cobra.Command {
 		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
 			questions, err := journal.Questions(ctx)
 			grants, unread := engine.Grants{Store: journal}.List(ctx)
-			if err = errors.Join(err, unread); err != nil {
+			err = errors.Join(err, unread)
+			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return a.printJSON(map[string]any{"questions": questions, "always": grants})
 			}
 			a.listQuestions(questions, grants)

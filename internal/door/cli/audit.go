@@ -91,13 +91,15 @@ func (a *app) writeRuns(ctx context.Context, journal *store.Store, ids []int64, 
 		run, entries, err := journal.Show(ctx, id)
 		if err != nil {
 			return fmt.Errorf("%w: see `errand runs list`", err)
-		} else if err := write(out, run, entries); err != nil {
+		}
+		if err := write(out, run, entries); err != nil {
 			return err
 		}
 	}
 	if path == "-" {
 		return nil
-	} else if err := outfile.Write(path, whole.Bytes()); err != nil {
+	}
+	if err := outfile.Write(path, whole.Bytes()); err != nil {
 		return err
 	}
 	a.print("Saved %s", path)
@@ -113,7 +115,8 @@ func (a *app) pruneCommand() *cobra.Command {
 			bounds, err := keep.resolve()
 			if err != nil {
 				return usageError{err}
-			} else if all {
+			}
+			if all {
 				bounds.Bytes = 1
 			}
 			pruned, err := journal.Prune(ctx, bounds)

@@ -49,7 +49,8 @@ func (a *app) batchCommand() *cobra.Command {
 		given, err := assignments("set", pairs)
 		if err != nil {
 			return err
-		} else if outfile.Same(args[1], b.output) {
+		}
+		if outfile.Same(args[1], b.output) {
 			return usageError{errors.New("the output would replace your own file: choose another --output")}
 		}
 		return a.seeThrough(ctx, run, &b, func(queue *jobs.Queue, e *engine.Engine) (int64, error) {
@@ -124,9 +125,11 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 	elsewhere := b.detach || service.Running(a.home)
 	if err := b.reading.check(b.output); err != nil {
 		return err
-	} else if b.detach && b.output != "" {
+	}
+	if b.detach && b.output != "" {
 		return usageError{errors.New("with --detach, `errand batch export` writes the output")}
-	} else if err := onlyQueueFlags(cmd, "per-site", "rate", "encoding", "decimal", "dates"); elsewhere && err != nil {
+	}
+	if err := onlyQueueFlags(cmd, "per-site", "rate", "encoding", "decimal", "dates"); elsewhere && err != nil {
 		return err
 	}
 	// The bounds are the batch's own. As the worker's, they would hold for the rows of other batches too.
@@ -136,12 +139,14 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 		var id int64
 		if _, err := b.resolve(a.home); err != nil {
 			return err
-		} else if err := w.Engines.Use(ctx, func(e *engine.Engine) (err error) {
+		}
+		if err := w.Engines.Use(ctx, func(e *engine.Engine) (err error) {
 			id, err = begin(w.Queue, e)
 			return err
 		}); err != nil {
 			return err
-		} else if b.detach {
+		}
+		if b.detach {
 			a.say(fmt.Sprintf("Batch %d is queued. `errand batch list` says how far it is.", id))
 			progress, err := w.Progress(ctx, id)
 			return errors.Join(err, a.ensureWorker(ctx), a.printProgress(progress, b.asJSON))
@@ -160,7 +165,8 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 		stop()
 		if failed := <-stopped; failed != nil {
 			return failed
-		} else if err != nil {
+		}
+		if err != nil {
 			a.say(fmt.Sprintf("%d of %d rows have ended. `errand batch resume %d` follows it to its end.", progress.Ended, progress.Total, id))
 			return err
 		}
@@ -201,7 +207,8 @@ func (a *app) awaitBatch(ctx context.Context, queue *jobs.Queue, id int64) (last
 		}
 		if last.Rows[store.Running] == 0 && (last.Paused || last.Ended == last.Total) {
 			return last, nil
-		} else if err := browser.Pause(ctx, jobs.Poll); err != nil {
+		}
+		if err := browser.Pause(ctx, jobs.Poll); err != nil {
 			return last, err
 		}
 	}
@@ -226,7 +233,8 @@ func (a *app) concludeBatch(ctx context.Context, queue *jobs.Queue, p jobs.Progr
 	}
 	if err != nil {
 		return fmt.Errorf("%w. The rows are kept: see `errand batch export %d`", err, p.ID)
-	} else if b.asJSON {
+	}
+	if b.asJSON {
 		err = a.printJSON(p)
 	}
 	switch {
@@ -244,9 +252,11 @@ func (a *app) listBatches(ctx context.Context, queue *jobs.Queue, asJSON bool) e
 	batches, err := queue.Batches(ctx, store.Page{Limit: 20})
 	if err != nil {
 		return err
-	} else if asJSON {
+	}
+	if asJSON {
 		return a.printJSON(map[string]any{"batches": batches})
-	} else if len(batches) == 0 {
+	}
+	if len(batches) == 0 {
 		a.print("No batches yet.")
 		return nil
 	}

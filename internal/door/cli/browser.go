@@ -143,7 +143,8 @@ func (a *app) manageSessions(ctx context.Context, verb, path string) error {
 	if !running {
 		a.say("No session is open.")
 		return nil
-	} else if verb == "close" {
+	}
+	if verb == "close" {
 		return address.Call(ctx, http.MethodDelete, path, nil, nil)
 	}
 	var list server.SessionList

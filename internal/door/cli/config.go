@@ -109,9 +109,11 @@ func (a *app) setSetting(cmd *cobra.Command, name, value string) error {
 	flag, err := settingNamed(cmd, name)
 	if err != nil {
 		return err
-	} else if value == "" {
+	}
+	if value == "" {
 		return usageError{fmt.Errorf("the value is empty: `errand config unset %s` takes the setting out", name)}
-	} else if err := setFlag(flag, value); err != nil {
+	}
+	if err := setFlag(flag, value); err != nil {
 		return usageError{err}
 	}
 	// Some values are wrong only beside others, so it is tried as a run would have it.
@@ -124,7 +126,8 @@ func (a *app) setSetting(cmd *cobra.Command, name, value string) error {
 	}
 	if err := applySettings(trial, a.home); err != nil {
 		return usageError{err}
-	} else if _, err := f.resolve(a.home); err != nil {
+	}
+	if _, err := f.resolve(a.home); err != nil {
 		return err
 	}
 	if os.Getenv(variableOf(name)) != "" {

@@ -84,7 +84,8 @@ func (a *app) handToService(ctx context.Context, cmd *cobra.Command, f *flags, j
 		job.Bounds = f.bounds()
 		if err := job.Check(ctx, e); err != nil {
 			return err
-		} else if err := a.ensureWorker(ctx); err != nil {
+		}
+		if err := a.ensureWorker(ctx); err != nil {
 			return err
 		}
 		id, err := queue.Submit(ctx, e, job, cmd.Name())

@@ -23,7 +23,8 @@ func addExamples(root *cobra.Command) {
 			i := slices.IndexFunc(cmd.Commands(), func(sub *cobra.Command) bool { return sub.Name() == word })
 			if i < 0 {
 				break
-			} else if cmd.Commands()[i].Example == "" {
+			}
+			if cmd.Commands()[i].Example == "" {
 				addExample(cmd, line)
 			}
 			cmd = cmd.Commands()[i]

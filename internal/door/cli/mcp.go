@@ -26,7 +26,8 @@ func (a *app) mcpCommand() *cobra.Command {
 		RunE: command(func(ctx context.Context, _ []string) error {
 			if err := mcp.CheckFamilies(options.Families); err != nil {
 				return usageError{err}
-			} else if f.extension {
+			}
+			if f.extension {
 				options.Families = append(options.Families, skills.ExtensionFamily)
 			}
 			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
@@ -36,7 +37,8 @@ func (a *app) mcpCommand() *cobra.Command {
 				listener, err := mcp.Listen(host, strconv.Itoa(port), options.Token)
 				if errors.Is(err, mcp.ErrNeedsToken) {
 					return usageError{err}
-				} else if err != nil {
+				}
+				if err != nil {
 					return fmt.Errorf("%w: choose another --port or --host", err)
 				}
 				a.say(fmt.Sprintf("Serving MCP at http://%s/mcp, and for older clients at http://%[1]s/sse", listener.Addr()))

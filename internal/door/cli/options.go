@@ -107,9 +107,11 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	}
 	for _, fallback := range f.fallbacks {
 		name, address, elsewhere := strings.Cut(strings.TrimSpace(fallback), "@")
-		if o.Fallbacks = append(o.Fallbacks, engine.ModelOptions{Name: name, URL: tool.CompleteURL(address)}); name == "" {
+		o.Fallbacks = append(o.Fallbacks, engine.ModelOptions{Name: name, URL: tool.CompleteURL(address)})
+		if name == "" {
 			return fmt.Errorf("--fallback-model is NAME or NAME@ADDRESS, not %q", fallback)
-		} else if elsewhere {
+		}
+		if elsewhere {
 			o.Fallbacks[len(o.Fallbacks)-1].Key = f.fallbackKey
 		}
 	}

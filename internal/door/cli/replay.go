@@ -43,11 +43,14 @@ func (a *app) replayCommand() *cobra.Command {
 		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
 		RunE: command(func(ctx context.Context, args []string) error {
 			given, err := assignments("set", pairs)
-			if err = errors.Join(err, reading.check("")); err != nil {
+			err = errors.Join(err, reading.check(""))
+			if err != nil {
 				return err
-			} else if detach && (table != "" || dry) {
+			}
+			if detach && (table != "" || dry) {
 				return usageError{errors.New("--detach goes with neither --dry-run nor --set-from: for a table, see `errand batch run`")}
-			} else if detach || table == "" && !dry && a.serviceHasProfile(&f) {
+			}
+			if detach || table == "" && !dry && a.serviceHasProfile(&f) {
 				return a.handToService(ctx, cmd, &f, jobs.Job{Workflow: args[0], Params: given}, detach, asJSON)
 			}
 			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
@@ -58,7 +61,8 @@ func (a *app) replayCommand() *cobra.Command {
 				rows, err := bind(plan, given, table, reading.options)
 				if err != nil {
 					return usageError{err}
-				} else if dry {
+				}
+				if dry {
 					return a.rehearse(plan, rows, asJSON)
 				}
 				return a.conclude(session.RunWorkflow(ctx, plan, rows), asJSON)
@@ -110,7 +114,8 @@ func bindBatch(plan *library.Plan, given map[string]any, path string, options ex
 	list, err := extract.LoadAddresses(path, options.Encoding, addresses[0])
 	if err != nil {
 		return nil, err
-	} else if list == nil {
+	}
+	if list == nil {
 		return bind(plan, given, path, options)
 	}
 	return plan.BindTable(list, given)

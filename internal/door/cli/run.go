@@ -108,7 +108,8 @@ func stepLine(step *agent.Step) string {
 func reading(prompt, cached int, guessed bool) string {
 	if prompt == 0 {
 		return ""
-	} else if guessed {
+	}
+	if guessed {
 		return fmt.Sprintf("; about %d tokens read, %d cached", prompt-cached, cached)
 	}
 	return fmt.Sprintf("; %d tokens read, %d cached", prompt-cached, cached)

@@ -26,7 +26,8 @@ func (a *app) runsCommand() *cobra.Command {
 			runs, err := journal.Runs(ctx, limit)
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return a.printJSON(map[string]any{"runs": runs})
 			}
 			return a.listRuns(runs)
@@ -43,7 +44,8 @@ func (a *app) runsCommand() *cobra.Command {
 			run, entries, err := journal.Show(ctx, id)
 			if err != nil {
 				return fmt.Errorf("%w: see `errand runs list`", err)
-			} else if asJSON {
+			}
+			if asJSON {
 				return a.printJSON(struct {
 					store.Summary
 					Entries []store.Entry `json:"entries"`
@@ -61,9 +63,11 @@ func (a *app) runsCommand() *cobra.Command {
 		Use: "correct RUN TEXT", Short: "Add words to a task that is running", Args: cobra.MinimumNArgs(2),
 		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 			id, err := runNumber(ctx, journal, args[:1])
-			if text := strings.TrimSpace(strings.Join(args[1:], " ")); text == "" {
+			text := strings.TrimSpace(strings.Join(args[1:], " "))
+			if text == "" {
 				return usageError{errors.New("say what to do differently")}
-			} else if err == nil {
+			}
+			if err == nil {
 				err = engine.Correct(ctx, journal, id, text)
 			}
 			if err == nil {

@@ -45,11 +45,14 @@ func (p *planning) add(set *pflag.FlagSet) {
 }
 
 func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
-	if p.Job.Params, err = assignments("set", p.pairs); err != nil {
+	p.Job.Params, err = assignments("set", p.pairs)
+	if err != nil {
 		return err
-	} else if p.daily != "" && p.When.Cron != "" {
+	}
+	if p.daily != "" && p.When.Cron != "" {
 		return usageError{errors.New("give --daily or --cron, not both")}
-	} else if p.daily != "" {
+	}
+	if p.daily != "" {
 		if p.When.Cron, err = jobs.Daily(p.daily); err != nil {
 			return err
 		}
@@ -136,11 +139,14 @@ func (a *app) scheduleCommand() *cobra.Command {
 func (a *app) listSchedules(ctx context.Context, queue *jobs.Queue, asJSON bool) error {
 	schedules, err := queue.Schedules(ctx)
 	undelivered, unread := queue.Undelivered(ctx)
-	if err = errors.Join(err, unread); err != nil {
+	err = errors.Join(err, unread)
+	if err != nil {
 		return err
-	} else if asJSON {
+	}
+	if asJSON {
 		return a.printJSON(map[string]any{"schedules": schedules, "undelivered": undelivered})
-	} else if len(schedules) == 0 {
+	}
+	if len(schedules) == 0 {
 		a.print("No schedules yet. Add one with `errand schedule add` or `errand watch`.")
 		return nil
 	}

@@ -47,7 +47,8 @@ func (a *app) withWorker(ctx context.Context, f *working, role jobs.Role, use fu
 	options, err := a.optionsOf(&f.flags)
 	if err != nil {
 		return err
-	} else if f.contexts < 1 || f.contexts > 64 || f.idle < 0 {
+	}
+	if f.contexts < 1 || f.contexts > 64 || f.idle < 0 {
 		return usageError{errors.New("--contexts is from 1 to 64, and --idle cannot be negative")}
 	}
 	journal, err := store.Connect(ctx, a.home, a.database)
@@ -136,9 +137,11 @@ func (a *app) serve(ctx context.Context, s *server.Server, listener net.Listener
 		serving.Go(func() {
 			defer s.Stop()
 			var address service.Address
-			if address, failed = service.Announce(a.home, listener, s.Token, s.Engines.Options().Browser.ProfileDir); failed != nil {
+			address, failed = service.Announce(a.home, listener, s.Token, s.Engines.Options().Browser.ProfileDir)
+			if failed != nil {
 				return
-			} else if isTerminal(a.stderr) { // a log is no place for the token
+			}
+			if isTerminal(a.stderr) { // a log is no place for the token
 				s.Log("Serving. The console: " + address.Console())
 			} else {
 				s.Log("Serving at " + address.URL + ". `errand service status` gives the link to the console.")

@@ -119,7 +119,8 @@ func (a *app) uninstallService(context.Context) error {
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s", entry.Path)
-	} else if err == nil {
+	}
+	if err == nil {
 		a.print("Removed %s. A service that is running goes on until `errand service stop`.", entry.Path)
 	}
 	return err

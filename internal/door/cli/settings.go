@@ -41,7 +41,8 @@ func settingsInFile(cmd *cobra.Command, home string) (settingsFile, error) {
 		key := pair[0]
 		if known[key.Value] == nil {
 			return file, fmt.Errorf("%s:%d: there is no setting %q in this version: correct its name, or run `errand config unset %[3]s`", file.path, key.Line, key.Value)
-		} else if file.values[key.Value] != nil {
+		}
+		if file.values[key.Value] != nil {
 			return file, fmt.Errorf("%s:%d: %s is set twice", file.path, key.Line, key.Value)
 		}
 		file.values[key.Value] = pair[1]
@@ -53,7 +54,8 @@ func settingsInFile(cmd *cobra.Command, home string) (settingsFile, error) {
 func (f settingsFile) lookUp(name string) (value, source string) {
 	if value := os.Getenv(variableOf(name)); value != "" {
 		return value, variableOf(name)
-	} else if node := f.values[name]; node != nil {
+	}
+	if node := f.values[name]; node != nil {
 		return settingText(node), fmt.Sprintf("%s:%d", f.path, node.Line)
 	}
 	return "", ""

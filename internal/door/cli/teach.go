@@ -69,9 +69,11 @@ func (a *app) recordCommand() *cobra.Command {
 			url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
 			if site.Of(url) == "" {
 				return usageError{fmt.Errorf("%q is not a web address", args[0])}
-			} else if err := t.check(cmp.Or(name, "recording")); err != nil {
+			}
+			if err := t.check(cmp.Or(name, "recording")); err != nil {
 				return err
-			} else if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
+			}
+			if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
 				return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
 			}
 			return a.withEngine(ctx, &f, func(e *engine.Engine) error {

@@ -201,7 +201,8 @@ func (t *terminal) typed() (lines []string) {
 		case line, open := <-t.lines():
 			if !open {
 				return lines
-			} else if line != "" {
+			}
+			if line != "" {
 				lines = append(lines, line)
 			}
 		default:

@@ -45,7 +45,8 @@ func (a *app) workflowCommand() *cobra.Command {
 			entry, err := w.Library.Find(ctx, args[0])
 			if err != nil {
 				return err
-			} else if asJSON {
+			}
+			if asJSON {
 				return a.printJSON(entry.Workflow)
 			}
 			a.print("%s", entry.Source)
@@ -58,7 +59,8 @@ func (a *app) workflowCommand() *cobra.Command {
 			revisions, err := w.Library.History(ctx, args[0])
 			if len(revisions) == 0 {
 				return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
-			} else if asJSON {
+			}
+			if asJSON {
 				return a.printJSON(map[string]any{"revisions": revisions})
 			}
 			for _, r := range revisions {
@@ -95,7 +97,8 @@ func (a *app) workflowCommand() *cobra.Command {
 			number, err := strconv.Atoi(append(args, "0")[1])
 			if err != nil {
 				return usageError{fmt.Errorf("%q is not a revision's number", args[1])}
-			} else if number, err = w.Library.Revert(ctx, args[0], number); err == nil {
+			}
+			if number, err = w.Library.Revert(ctx, args[0], number); err == nil {
 				a.print("%s is as in revision %d again.", args[0], number)
 			}
 			return err
@@ -156,7 +159,8 @@ func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke b
 	plan, err := w.session.Plan(ctx, ref)
 	if err != nil {
 		return err
-	} else if revoke {
+	}
+	if revoke {
 		a.print("%s asks before each effect.", plan.Ref())
 		return w.Library.Approve(ctx, plan, false)
 	}
@@ -175,7 +179,8 @@ func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke b
 	}
 	if !yes && !a.attended {
 		return usageError{errors.New("there is no one to ask: add --yes")}
-	} else if !yes {
+	}
+	if !yes {
 		if answer, _ := a.prompt(ctx, "Let it do this without asking? [y/n] "); !isYes(answer) {
 			return errors.New("nothing is approved")
 		}

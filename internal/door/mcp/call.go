@@ -138,7 +138,8 @@ func textResult(text string, failed bool) *sdk.CallToolResult {
 func encodeResult(name string, result tool.Result, err error) *sdk.CallToolResult {
 	if errors.Is(err, browser.ErrGone) {
 		return textResult(err.Error()+": browser_navigate starts it again", true)
-	} else if err != nil {
+	}
+	if err != nil {
 		return textResult(view.Defuse(engine.Explain(err)), true)
 	}
 	encoded := textResult(pilot.Quote(name, result.Text), false)

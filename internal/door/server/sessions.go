@@ -95,9 +95,11 @@ func (s *Server) namedSession(ctx context.Context, name string) (*namedSession, 
 	defer all.mu.Unlock()
 	if named := all.open[name]; named != nil {
 		return named, nil
-	} else if len(all.open) >= maxSessions {
+	}
+	if len(all.open) >= maxSessions {
 		return nil, conflict(fmt.Errorf("%d sessions are open, which is the most: close one", maxSessions))
-	} else if all.open == nil {
+	}
+	if all.open == nil {
 		all.open = map[string]*namedSession{}
 	}
 	e, release, err := s.Engines.Get(ctx)

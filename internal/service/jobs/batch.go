@@ -72,9 +72,11 @@ type Progress struct {
 func (q *Queue) AddBatch(ctx context.Context, e *engine.Engine, b Batch, params []map[string]any) (id int64, err error) {
 	if len(params) == 0 || len(params) > MaxRows {
 		return 0, bad("a batch has from 1 to %d rows, not %d", MaxRows, len(params))
-	} else if b.Workflow == "" {
+	}
+	if b.Workflow == "" {
 		return 0, bad("a batch needs a workflow")
-	} else if b.PerSite < 0 || b.PerSite > maxQueued || !(b.Rate == 0 || b.Rate >= 0.01) {
+	}
+	if b.PerSite < 0 || b.PerSite > maxQueued || !(b.Rate == 0 || b.Rate >= 0.01) {
 		return 0, bad("a site takes from 1 to %d rows at once, and at least 0.01 a minute", maxQueued)
 	}
 	job := Job{Workflow: b.Workflow, Bounds: b.Bounds}
@@ -112,14 +114,16 @@ func (q *Queue) admit(ctx context.Context, tx *store.Store, id int64) error {
 	kept, err := tx.Batch(ctx, id)
 	if err != nil || kept.Paused {
 		return err
-	} else if err := json.Unmarshal([]byte(kept.Definition), &b); err != nil {
+	}
+	if err := json.Unmarshal([]byte(kept.Definition), &b); err != nil {
 		return err
 	}
 	for {
 		row, err := tx.NextRow(ctx, id, b.PerSite, maxQueued)
 		if err != nil || row.Number == 0 {
 			return err
-		} else if err := q.begin(ctx, tx, b, row); err != nil {
+		}
+		if err := q.begin(ctx, tx, b, row); err != nil {
 			return err
 		}
 	}
@@ -145,9 +149,11 @@ func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.R
 }
 
 func (q *Queue) concludeRow(ctx context.Context, tx *store.Store, at place, result outcome) error {
-	if _, err := tx.Batch(ctx, at.Batch); errors.Is(err, store.ErrNotFound) { // it has been removed
+	_, err := tx.Batch(ctx, at.Batch)
+	if errors.Is(err, store.ErrNotFound) { // it has been removed
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	row := store.Row{Batch: at.Batch, Number: at.Number, Status: string(result.Status), Run: result.Run, Error: result.Error}
@@ -163,11 +169,14 @@ func (q *Queue) concludeRow(ctx context.Context, tx *store.Store, at place, resu
 // awaitSite returns when a row may begin.
 func (w *Worker) awaitSite(ctx context.Context, o order) error {
 	for o.Row != nil {
-		if wait, err := w.Store.TakeTurn(ctx, o.Row.Site, o.Row.Gap); wait == 0 || err != nil {
+		wait, err := w.Store.TakeTurn(ctx, o.Row.Site, o.Row.Gap)
+		if wait == 0 || err != nil {
 			return err
-		} else if wait > shortWait {
+		}
+		if wait > shortWait {
 			return river.JobSnooze(wait - shortWait)
-		} else if err := browser.Pause(ctx, wait); err != nil {
+		}
+		if err := browser.Pause(ctx, wait); err != nil {
 			return err
 		}
 	}

@@ -93,7 +93,8 @@ func Follow(ctx context.Context, journal *store.Store, id int64, f Follower) (en
 		}
 		if run.Ended() {
 			return Report(ctx, journal, run)
-		} else if err := browser.Pause(ctx, Poll); err != nil {
+		}
+		if err := browser.Pause(ctx, Poll); err != nil {
 			return engine.Report{}, err
 		}
 	}

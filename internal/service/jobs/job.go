@@ -105,11 +105,15 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 
 // plan checks the job's effects and finds its workflow, which is nil if it has none.
 func (j *Job) plan(ctx context.Context, e *engine.Engine) (plan *library.Plan, err error) {
-	if j.Allow, err = guard.ParseAllow(library.EffectNames(j.Allow)); err != nil || j.Workflow == "" {
+	j.Allow, err = guard.ParseAllow(library.EffectNames(j.Allow))
+	if err != nil || j.Workflow == "" {
 		return nil, err
-	} else if plan, err = e.NewSession(engine.SessionOptions{}).Plan(ctx, j.Workflow); err != nil {
+	}
+	plan, err = e.NewSession(engine.SessionOptions{}).Plan(ctx, j.Workflow)
+	if err != nil {
 		return nil, err
-	} else if plan.Entries[0].Origin == library.Loose && e.Store().Shared() {
+	}
+	if plan.Entries[0].Origin == library.Loose && e.Store().Shared() {
 		return nil, errors.New("other machines cannot read that file: copy it into the workflows folder of errand's home, and give its name")
 	}
 	j.Workflow = plan.Ref()

@@ -49,7 +49,8 @@ func (q *Queue) Merged(ctx context.Context, id int64) (*extract.Table, error) {
 		var got yield
 		if err := json.Unmarshal([]byte(row.Params), &params); err != nil {
 			return nil, err
-		} else if err := json.Unmarshal([]byte(cmp.Or(row.Outputs, "{}")), &got); err != nil {
+		}
+		if err := json.Unmarshal([]byte(cmp.Or(row.Outputs, "{}")), &got); err != nil {
 			return nil, err
 		}
 		names := slices.Sorted(maps.Keys(params))

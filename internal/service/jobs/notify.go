@@ -48,7 +48,8 @@ func (n Notify) check() error {
 	for _, hook := range n.Webhooks {
 		if address, err := url.Parse(hook); err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" {
 			return fmt.Errorf("a webhook is an address that begins with https:// or http://, not %q", hook)
-		} else if err := site.Refusal(hook); err != nil {
+		}
+		if err := site.Refusal(hook); err != nil {
 			return err
 		}
 	}
@@ -100,7 +101,8 @@ func (q *Queue) concludeScheduled(ctx context.Context, tx *store.Store, job stor
 		changed, err := remember(ctx, tx, job.Schedule, &n, result)
 		if err != nil || to.On == "failures" || !changed && to.On != "always" {
 			return err
-		} else if changed {
+		}
+		if changed {
 			n.Event = "changed"
 		}
 	}
@@ -126,7 +128,8 @@ func remember(ctx context.Context, tx *store.Store, schedule string, n *Notice, 
 	f, err := spec.Check(seen, func() (watch.Sight, error) { return sight, nil })
 	if err != nil {
 		return false, err
-	} else if f.News && result.rows != nil {
+	}
+	if f.News && result.rows != nil {
 		n.Text = f.Text
 	}
 	return f.News || seen == "" && result.Answer != "", tx.SetSeen(ctx, schedule, f.Seen)

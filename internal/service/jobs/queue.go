@@ -86,7 +86,8 @@ func (q *Queue) enqueue(ctx context.Context, tx *store.Store, o order, door, sch
 func (q *Queue) Submit(ctx context.Context, e *engine.Engine, job Job, door string) (id int64, err error) {
 	if job.Watch != nil {
 		return 0, bad("a watch needs a schedule")
-	} else if err := job.Check(ctx, e); err != nil {
+	}
+	if err := job.Check(ctx, e); err != nil {
 		return 0, err
 	}
 	err = e.Store().Atomically(ctx, func(tx *store.Store) (err error) {
@@ -102,9 +103,11 @@ func (q *Queue) Submit(ctx context.Context, e *engine.Engine, job Job, door stri
 
 // load returns a run of the queue with its order.
 func load(ctx context.Context, journal *store.Store, id int64) (job store.Job, o order, err error) {
-	if job, err = journal.Job(ctx, id); err != nil {
+	job, err = journal.Job(ctx, id)
+	if err != nil {
 		return job, o, err
-	} else if job.Job == "" {
+	}
+	if job.Job == "" {
 		return job, o, bad("run %d is not the service's: it belongs to the command that began it, where Ctrl-C stops it", id)
 	}
 	return job, o, json.Unmarshal([]byte(job.Job), &o)
@@ -115,9 +118,12 @@ func (q *Queue) Cancel(ctx context.Context, id int64) error {
 	job, o, err := load(ctx, q.Store, id)
 	if err != nil {
 		return err
-	} else if open, err := q.Store.Cancel(ctx, id); err != nil {
+	}
+	open, err := q.Store.Cancel(ctx, id)
+	if err != nil {
 		return err
-	} else if !open {
+	}
+	if !open {
 		return bad("run %d has already ended", id)
 	}
 	return q.drop(ctx, id, job, o)
@@ -149,10 +155,13 @@ func (q *Queue) reopen(ctx context.Context, tx *store.Store, id int64, verdict r
 	job, o, err := load(ctx, tx, id)
 	if err != nil || job.Status == string(agent.Done) {
 		return false, err
-	} else if job.Schedule != "" {
-		if held, err := tx.HoldSchedule(ctx, job.Schedule); err != nil {
+	}
+	if job.Schedule != "" {
+		held, err := tx.HoldSchedule(ctx, job.Schedule)
+		if err != nil {
 			return false, err
-		} else if held.Busy && job.Status != store.Queued && job.Status != store.Running {
+		}
+		if held.Busy && job.Status != store.Queued && job.Status != store.Running {
 			return false, bad("another run of %s has not ended", job.Schedule)
 		}
 	}

@@ -68,9 +68,11 @@ func (c *Schedule) check(ctx context.Context, e *engine.Engine, now time.Time) (
 	if c.Name != "" {
 		err = errors.Join(err, workflow.CheckName(c.Name))
 	}
-	if err = errors.Join(err, c.Notify.check()); err != nil {
+	err = errors.Join(err, c.Notify.check())
+	if err != nil {
 		return first, BadInput{err}
-	} else if c.Job.SignIn {
+	}
+	if c.Job.SignIn {
 		return first, bad("a sign-in needs the person, and cannot be scheduled")
 	}
 	return first, c.Job.Check(ctx, e)
@@ -88,11 +90,14 @@ func (q *Queue) Add(ctx context.Context, e *engine.Engine, c Schedule) (Standing
 			c.Name = strings.TrimSuffix(fmt.Sprint(stem, "-", i), "-1")
 		}
 		kept := store.Schedule{Name: c.Name, Definition: workflow.Inline(c), Next: first}
-		if added, err := e.Store().AddSchedule(ctx, kept); err != nil {
+		added, err := e.Store().AddSchedule(ctx, kept)
+		if err != nil {
 			return Standing{}, err
-		} else if added {
+		}
+		if added {
 			return q.standing(ctx, kept)
-		} else if named {
+		}
+		if named {
 			return Standing{}, bad("there is a schedule %s already: remove it, or choose another name", c.Name)
 		}
 	}
@@ -102,15 +107,18 @@ func (q *Queue) Add(ctx context.Context, e *engine.Engine, c Schedule) (Standing
 func Appoint(ctx context.Context, e *engine.Engine, a engine.Appointment, permit func() error) (told string, err error) {
 	c := Schedule{Job: Job{Task: a.Task, URL: a.URL}, When: When{At: a.At, In: a.In, Every: a.Every, Cron: a.Cron, Zone: a.Zone}, Notify: Notify{On: "always"}}
 	if a.Daily != "" && a.Cron == "" {
-		if c.When.Cron, err = Daily(a.Daily); err != nil {
+		c.When.Cron, err = Daily(a.Daily)
+		if err != nil {
 			return "", err
-		} else if span, _ := ParseSpan(a.Every); span == 24*time.Hour { // it says the same twice
+		}
+		if span, _ := ParseSpan(a.Every); span == 24*time.Hour { // it says the same twice
 			c.When.Every = ""
 		}
 	}
 	if _, err := c.check(ctx, e, time.Now()); err != nil {
 		return "", err
-	} else if err := permit(); err != nil {
+	}
+	if err := permit(); err != nil {
 		return "", err
 	}
 	q, err := Open(ctx, e.Store())

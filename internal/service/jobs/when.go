@@ -63,12 +63,15 @@ type timetable struct {
 var sunday = regexp.MustCompile(`(^|,)7($|,)`)
 
 func (w When) timetable() (t timetable, err error) {
-	if t.zone, err = time.LoadLocation(cmp.Or(w.Zone, "Local")); err != nil {
+	t.zone, err = time.LoadLocation(cmp.Or(w.Zone, "Local"))
+	if err != nil {
 		return t, fmt.Errorf("there is no time zone %q: name one such as Europe/Berlin, Asia/Shanghai or UTC", w.Zone)
-	} else if w.Every != "" {
+	}
+	if w.Every != "" {
 		t.every, err = ParseSpan(w.Every)
 		return t, err
-	} else if w.Cron == "" {
+	}
+	if w.Cron == "" {
 		return t, nil
 	}
 	fields := strings.Fields(w.Cron)
@@ -124,7 +127,8 @@ func (t timetable) moment(text string, now time.Time) (time.Time, error) {
 	}
 	if err != nil {
 		return now, fmt.Errorf("%q is not a time such as 2030-12-31 17:45, or 17:45", text)
-	} else if !at.After(now) {
+	}
+	if !at.After(now) {
 		return now, fmt.Errorf("%s has passed", text)
 	}
 	return at, nil

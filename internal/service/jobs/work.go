@@ -79,7 +79,8 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	}
 	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errUnwanted); result.again || cutOff && result.Status != agent.Done {
 		return cmp.Or(w.Store.GiveBack(ctx, a.run), river.JobSnooze(0))
-	} else if err := w.conclude(ctx, run, job, o, result); err != nil {
+	}
+	if err := w.conclude(ctx, run, job, o, result); err != nil {
 		return err
 	}
 	if o.Row == nil {

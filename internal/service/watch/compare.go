@@ -83,9 +83,11 @@ func (s Spec) differences(old, now *extract.Table, quiet func(string) string) (l
 func (s Spec) compareTables(old, a, b Sight, quiet func(string) string) (c change, err error) {
 	first, err := s.differences(old.Table, a.Table, quiet)
 	second, failed := s.differences(old.Table, b.Table, quiet)
-	if err = errors.Join(err, failed); err != nil && s.Key != nil {
+	err = errors.Join(err, failed)
+	if err != nil && s.Key != nil {
 		return c, err
-	} else if err != nil { // no column tells its rows apart, so a row is known by all of it
+	}
+	if err != nil { // no column tells its rows apart, so a row is known by all of it
 		rows := func(sight Sight) Sight { return Sight{Lines: strings.Split(sight.text(), "\n")} }
 		c, _ = compareLines(rows(old), rows(a), rows(b), quiet)
 	} else {

@@ -68,13 +68,17 @@ type change struct {
 
 // Validate refuses what would fail at every check.
 func (s Spec) Validate() error {
-	if kind := cmp.Or(s.Kind, Text); kind != Text && kind != Table && kind != Screenshot {
+	kind := cmp.Or(s.Kind, Text)
+	if kind != Text && kind != Table && kind != Screenshot {
 		return fmt.Errorf("a watch is on text, a table or a screenshot, not %q", s.Kind)
-	} else if site.Of(s.URL) == "" {
+	}
+	if site.Of(s.URL) == "" {
 		return fmt.Errorf("%q is not a web address", s.URL)
-	} else if s.Key != nil && kind != Table {
+	}
+	if s.Key != nil && kind != Table {
 		return errors.New("a key is for a table")
-	} else if kind == Screenshot && (s.When != "" || s.Ignore != nil) {
+	}
+	if kind == Screenshot && (s.When != "" || s.Ignore != nil) {
 		return errors.New("a screenshot has no text for a rule or a pattern: watch a part of the page, or its text")
 	}
 	_, err := s.quieter()
@@ -98,7 +102,8 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 	a, err := look()
 	if err != nil {
 		return Finding{}, err
-	} else if seen == "" || (old.Table == nil) != (a.Table == nil) {
+	}
+	if seen == "" || (old.Table == nil) != (a.Table == nil) {
 		old, seen = Sight{Table: a.Table, Picture: a.Picture}, "" // of its lines, only those count that the second look has too
 	} else if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
 		return Finding{Text: unchanged, Seen: seen}, err
@@ -121,7 +126,8 @@ func (s Spec) finding(first bool, old Sight, c change) (Finding, error) {
 	f := Finding{Text: unchanged, Seen: string(kept)}
 	if err != nil || !first && c.told == nil {
 		return f, err
-	} else if first {
+	}
+	if first {
 		c, old = change{kept: c.kept}, c.kept
 	}
 	holds, unfit := s.holds(old, c)

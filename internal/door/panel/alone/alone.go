@@ -63,7 +63,8 @@ func (h *hands) Do(ctx context.Context, w panel.Wish) panel.Outcome {
 func (h *hands) do(ctx context.Context, w panel.Wish) (string, error) {
 	if what := beyond(w); what != "" {
 		return "", errors.New(what + needsProgram)
-	} else if h.settings != w.Settings {
+	}
+	if h.settings != w.Settings {
 		h.settings, h.talks = w.Settings, map[int]*talk{}
 	}
 	if h.talks[w.Tab] == nil {
