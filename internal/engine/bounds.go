@@ -76,7 +76,8 @@ func (e *Engine) folders() guard.Folders {
 func (s *Session) beginRun(elsewhere bool) (end func()) {
 	if s.run != nil {
 		return func() {}
-	} else if elsewhere && !s.options.ForClient {
+	}
+	if elsewhere && !s.options.ForClient {
 		s.skills.Rebind()
 	}
 	return s.gate.EndRun

@@ -65,9 +65,11 @@ func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool)
 		return errors.New("no page is open: begin with a step such as Open https://example.com, or give --url")
 	}
 	if w.Steps == nil {
-		if w, err = t.engine.Library.Lesson(ctx, key); fresh || w == nil && err == nil {
+		w, err = t.engine.Library.Lesson(ctx, key)
+		if fresh || w == nil && err == nil {
 			return t.teach(ctx, line, key)
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -80,7 +82,8 @@ func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool)
 	outcome, err := t.play(ctx, runner, t.report)
 	if w.Steps[0].Classify != "" && errors.Is(err, replay.ErrUnmet) {
 		return errors.New("the model finds that this is not so")
-	} else if err == nil && w.Source != nil && len(outcome.Repairs) > 0 {
+	}
+	if err == nil && w.Source != nil && len(outcome.Repairs) > 0 {
 		t.learned[key], err = w.Retargeted(outcome.Repairs)
 	}
 	return err
@@ -101,7 +104,8 @@ func (t *trial) teach(ctx context.Context, line prose.Line, key string) error {
 	learned, err := learn.Learn(lesson)
 	if errors.Is(err, learn.ErrNothing) {
 		return errors.New("the model did nothing for it; begin it with Expect if it is an expectation")
-	} else if err == nil {
+	}
+	if err == nil {
 		t.learned[key] = learned.Workflow
 	}
 	return err

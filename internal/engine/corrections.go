@@ -15,7 +15,8 @@ func Correct(ctx context.Context, journal *store.Store, id int64, text string) e
 	run, _, err := journal.Show(ctx, id)
 	if err != nil {
 		return err
-	} else if run.Status != "running" || run.Model == "" {
+	}
+	if run.Status != "running" || run.Model == "" {
 		return fmt.Errorf("no model is at work on run %d", id)
 	}
 	return journal.Put(ctx, store.Document{Shelf: correctionsShelf(id), Name: fmt.Sprint(time.Now().UnixNano()), Content: text})

@@ -84,7 +84,8 @@ func (s *Session) repeat(ctx context.Context, task Task, k *known, report *Repor
 	state := startOf(k.Plan, k.params)
 	if err := s.openPage(skills.DrivenBy(ctx, skills.Workflow), task.URL); err != nil {
 		return err
-	} else if k.start != "" {
+	}
+	if k.start != "" {
 		state.BeginAt(k.Plan.Plan, s.skills.URL())
 	}
 	if err := s.replay(ctx, k.Plan, state, report); err != nil {
@@ -166,7 +167,8 @@ func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report
 func (s *Session) remember(ctx context.Context, request string, learned *learn.Result) error {
 	if err := s.engine.Library.Note(ctx, learned.Sites[0], learned.Notes); err != nil {
 		return err
-	} else if learned.Reach == learn.ThatDay {
+	}
+	if learned.Reach == learn.ThatDay {
 		return errors.New(strings.Join(learned.Warnings, "; "))
 	}
 	ref, err := s.engine.Library.Remember(ctx, *learned.Workflow, func(old library.Entry) bool {

@@ -58,7 +58,8 @@ func (o *ollamaServers) connect(ctx context.Context, home, address string) (*oll
 		server, err := ollamad.Connect(ctx, home, address)
 		if err != nil {
 			return nil, err
-		} else if o.known == nil {
+		}
+		if o.known == nil {
 			o.known = map[string]*ollamad.Server{}
 		}
 		o.known[address] = server

@@ -65,7 +65,8 @@ func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, remove
 	for _, entry := range entries {
 		if entry.Err != nil || entry.Origin == library.Loose {
 			continue
-		} else if entry.Origin == library.Shared { // its description is a stranger's words to a model
+		}
+		if entry.Origin == library.Shared { // its description is a stranger's words to a model
 			if plan, err := s.engine.Library.Plan(ctx, entry, s.Registry.Lookup); err != nil || !plan.Approved {
 				continue
 			}

@@ -46,7 +46,8 @@ func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[s
 		case Committed(job):
 			if err := json.Unmarshal([]byte(job.Checkpoint), &state); err != nil {
 				return err
-			} else if state.Doubt == nil {
+			}
+			if state.Doubt == nil {
 				verdict = replay.Unsaid
 			} else if verdict == replay.Unsaid {
 				return personsCall{fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, s.resumption(report.Run))}

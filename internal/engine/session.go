@@ -178,9 +178,11 @@ func (s *Session) consult(ctx context.Context, request model.Request) (model.Rep
 	backend := s.model
 	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
 		backend = s.backend(s.engine.vision)
-		if info, err := backend.Load(ctx); err != nil {
+		info, err := backend.Load(ctx)
+		if err != nil {
 			return model.Reply{}, err
-		} else if info.Blind {
+		}
+		if info.Blind {
 			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
 		}
 	}

@@ -217,7 +217,8 @@ func Explain(err error) string {
 	}
 	if errors.Is(err, context.Canceled) {
 		return "interrupted"
-	} else if errors.Is(err, browser.ErrGone) && errors.As(err, new(resumable)) {
+	}
+	if errors.Is(err, browser.ErrGone) && errors.As(err, new(resumable)) {
 		return err.Error()
 	}
 	for _, known := range cures {

@@ -68,7 +68,8 @@ func (e *Engine) SaveRun(ctx context.Context, id int64, saving Saving) (string, 
 	run, _, err := e.store.Show(ctx, id)
 	if err != nil {
 		return "", err
-	} else if run.Status != string(agent.Done) {
+	}
+	if run.Status != string(agent.Done) {
 		return "", fmt.Errorf("run %d is %s, and only one that is done can be saved", id, run.Status)
 	}
 	return e.save(ctx, id, saving)

@@ -47,7 +47,8 @@ func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
 	entry, err := s.engine.Library.Find(ctx, ref)
 	if err != nil {
 		return nil, err
-	} else if strings.Contains(string(entry.Source), toolserver.Prefix) {
+	}
+	if strings.Contains(string(entry.Source), toolserver.Prefix) {
 		s.joinServers(ctx)
 	}
 	return s.engine.Library.Plan(ctx, entry, s.Registry.Lookup)
@@ -96,7 +97,8 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 	report.Workflow = plan.Ref()
 	if secrets := plan.Secrets(); plan.Foreign() && !plan.Approved && secrets != nil {
 		return fmt.Errorf("someone else wrote %s, which types the secret %s, so it %w: see `errand workflow approve %[1]s`", plan.Ref(), secrets[0], tool.ErrNeedsHuman)
-	} else if s.skills.URL() == "" && s.isGuest() {
+	}
+	if s.skills.URL() == "" && s.isGuest() {
 		if err := s.openPage(ctx, "about:blank"); err != nil {
 			return err
 		}
@@ -169,9 +171,11 @@ func (s *Session) play(ctx context.Context, runner *replay.Runner, report *Repor
 func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[string]any, outcome replay.Outcome, report *Report) error {
 	params, err := plan.Bind(given)
 	goal, unfilled := workflow.Scope(params).Text(cmp.Or(plan.Request, plan.Description))
-	if err = errors.Join(err, s.run.Checkpoint(ctx, "", false)); err != nil {
+	err = errors.Join(err, s.run.Checkpoint(ctx, "", false))
+	if err != nil {
 		return err
-	} else if unfilled != nil || plan.Request == "" {
+	}
+	if unfilled != nil || plan.Request == "" {
 		goal = fmt.Sprintf("%s: %s, with %s.", plan.Name, plan.Description, workflow.Inline(params))
 	}
 	s.note("the model does the rest")

@@ -38,7 +38,8 @@ func (w *walk) photographPage(ctx context.Context, files []string) ([]string, er
 		shot, err := w.tab.Screenshot(ctx, browser.ShotOptions{FullPage: whole})
 		if err != nil {
 			return files, err
-		} else if whole && shot.Cut {
+		}
+		if whole && shot.Cut {
 			whole = false
 			continue
 		}

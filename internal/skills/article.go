@@ -38,13 +38,15 @@ func (s *Session) readArticle(ctx context.Context, args readArgs) (tool.Result, 
 	}
 	if err != nil {
 		return tool.Result{}, err
-	} else if args.Filename != "" {
+	}
+	if args.Filename != "" {
 		return s.deliver(ctx, text, args.output)
 	}
 	pages, number := view.Pieces(text, s.options.Budget-replyAllowance), cmp.Or(args.Page, 1)
 	if number < 1 || number > len(pages) {
 		return tool.Result{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
-	} else if number < len(pages) {
+	}
+	if number < len(pages) {
 		return s.read(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil
 	}
 	return s.read(pages[number-1]), nil

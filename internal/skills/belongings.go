@@ -35,9 +35,11 @@ func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary str
 	tab, err := s.current(ctx)
 	if err != nil {
 		return tool.Result{}, err
-	} else if !tab.ByExtension() {
+	}
+	if !tab.ByExtension() {
 		return tool.Result{}, browser.ErrNoExtension
-	} else if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
+	}
+	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 		return tool.Result{}, err
 	}
 	lines, err := tab.Ask(ctx, errand)

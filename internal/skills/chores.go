@@ -109,7 +109,8 @@ func (s *Session) capture(ctx context.Context, args captureArgs) (tool.Result, e
 			path, problem, err := s.captureOne(ctx, tab, row[link], name, values, args.FullPage, files)
 			if endsAll(ctx, err) {
 				return err
-			} else if err != nil {
+			}
+			if err != nil {
 				problem = err.Error()
 			} else {
 				files = append(files, path)

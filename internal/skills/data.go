@@ -45,7 +45,8 @@ func (s *Session) keep(name string, t *extract.Table) string {
 func (s *Session) Data(name string) (*extract.Table, error) {
 	if t := s.sets[cmp.Or(name, s.lastSet)]; t != nil {
 		return t, nil
-	} else if len(s.sets) == 0 {
+	}
+	if len(s.sets) == 0 {
 		return nil, errors.New("nothing has been collected yet: use browser_extract first")
 	}
 	return nil, fmt.Errorf("there is no data set %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(s.sets)), ", "))

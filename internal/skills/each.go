@@ -116,15 +116,18 @@ func (s *Session) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
 	matching, err := asked.Matching(args.Where, time.Now())
 	if err != nil {
 		return nil, err
-	} else if len(matching) > maxSet && !args.DryRun {
+	}
+	if len(matching) > maxSet && !args.DryRun {
 		return nil, fmt.Errorf("%d rows match, and one call takes at most %d: narrow where", len(matching), maxSet)
 	}
 	for n, i := range matching {
 		if args.Question != "" {
 			s.progress("asking the model about row %d of %d", n+1, len(matching))
-			if yes, err := s.decide(ctx, args.Question, describeCells(all[i].cells)); err != nil {
+			yes, err := s.decide(ctx, args.Question, describeCells(all[i].cells))
+			if err != nil {
 				return nil, fmt.Errorf("%w. Nothing was done", err)
-			} else if !yes {
+			}
+			if !yes {
 				continue
 			}
 		}

@@ -104,9 +104,11 @@ type emulateArgs struct {
 func (s *Session) emulate(ctx context.Context, args emulateArgs) (tool.Result, error) {
 	if _, err := language.Parse(args.Locale); err != nil && args.Locale != "" && args.Locale != ownSetting {
 		return tool.Result{}, fmt.Errorf("%q is not a locale such as en-GB", args.Locale)
-	} else if (args.Latitude == nil) != (args.Longitude == nil) {
+	}
+	if (args.Latitude == nil) != (args.Longitude == nil) {
 		return tool.Result{}, errors.New("give both latitude and longitude")
-	} else if args.Scale < 0 || args.Scale > 4 {
+	}
+	if args.Scale < 0 || args.Scale > 4 {
 		return tool.Result{}, errors.New("scale must be at most 4")
 	}
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {

@@ -87,9 +87,11 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 		args.Filename = outfile.Partial(args.Filename)
 	}
 	result, err := s.present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
-	if result.Files = append(result.Files, pictures...); err != nil {
+	result.Files = append(result.Files, pictures...)
+	if err != nil {
 		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
-	} else if stopped != nil {
+	}
+	if stopped != nil {
 		first, _, _ := strings.Cut(result.Text, "\n|")
 		return result, fmt.Errorf("%w. %s", stopped, first)
 	}

@@ -99,7 +99,8 @@ func (s *Session) permitPath(ctx context.Context, action, name string) (string, 
 	resolved := guard.Resolve(path)
 	if s.files.isOutput(resolved) {
 		return path, nil
-	} else if err := s.inReach(ctx, func() error { return s.files.check(resolved) }); err != nil {
+	}
+	if err := s.inReach(ctx, func() error { return s.files.check(resolved) }); err != nil {
 		return "", err
 	}
 	return path, tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: action + " " + resolved + ", outside the output folder"})
@@ -127,9 +128,12 @@ func (s *Session) permitFiles(ctx context.Context, paths []string, to string) (r
 		}
 		if err != nil {
 			return nil, err
-		} else if info, err := os.Stat(path); err != nil {
+		}
+		info, err := os.Stat(path)
+		if err != nil {
 			return nil, fmt.Errorf("cannot read a file: %w", err)
-		} else if !info.Mode().IsRegular() {
+		}
+		if !info.Mode().IsRegular() {
 			return nil, fmt.Errorf("%s is not a plain file: name each file", path)
 		}
 		resolved = append(resolved, path)

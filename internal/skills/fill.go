@@ -46,7 +46,8 @@ func (s *Session) fill(ctx context.Context, e *view.Element, field formField) er
 	wanted, err := strconv.ParseBool(field.Value)
 	if err != nil {
 		return fmt.Errorf("%s takes true or false, not %q", e, field.Value)
-	} else if wanted == e.Checked() {
+	}
+	if wanted == e.Checked() {
 		return nil
 	}
 	if err := s.clickAndLook(ctx, e); err != nil {

@@ -88,7 +88,8 @@ func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, do
 		case <-time.After(watchPause):
 			if done == nil {
 				continue
-			} else if page, unseen := s.tab.Look(ctx, s.mask()); unseen == nil && done(page) || errors.Is(unseen, browser.ErrGone) || errors.Is(unseen, browser.ErrTabClosed) {
+			}
+			if page, unseen := s.tab.Look(ctx, s.mask()); unseen == nil && done(page) || errors.Is(unseen, browser.ErrGone) || errors.Is(unseen, browser.ErrTabClosed) {
 				withdraw()
 				<-answered
 				return "", unseen
@@ -146,15 +147,19 @@ func (s *Session) yieldToCaptcha(ctx context.Context, e *view.Element, commits b
 	own := guard.IsCaptcha(e)
 	if !own && (!commits && !s.page.SettingOf(e).Submits || s.page.SameDocument(s.passed)) {
 		return e, nil
-	} else if captcha := guard.Captcha(s.page); own && captcha == nil {
+	}
+	captcha := guard.Captcha(s.page)
+	if own && captcha == nil {
 		return nil, errHandedOver
-	} else if !own && (captcha == nil || e.FormAction() == "" || captcha.FormAction() != e.FormAction()) {
+	}
+	if !own && (captcha == nil || e.FormAction() == "" || captcha.FormAction() != e.FormAction()) {
 		return e, nil
 	}
 	s.page.Name(e)
 	if err := s.awaitCaptcha(ctx); err != nil {
 		return nil, err
-	} else if e, err := s.page.Resolve(e.Ref()); err == nil && !own {
+	}
+	if e, err := s.page.Resolve(e.Ref()); err == nil && !own {
 		return e, nil
 	}
 	return nil, errHandedOver

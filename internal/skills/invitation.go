@@ -125,9 +125,11 @@ func eventOf(args invitationArgs, zone *time.Location) (event *calendar.Event, e
 		return time.Time{}, fmt.Errorf("%q is not a time such as 2030-12-31 17:45", text)
 	}
 	event = &calendar.Event{Title: args.Title, Location: args.Location, AllDay: len(args.Start) == len(time.DateOnly)}
-	if event.Start, err = read(args.Start); err != nil {
+	event.Start, err = read(args.Start)
+	if err != nil {
 		return nil, err
-	} else if args.Title == "" {
+	}
+	if args.Title == "" {
 		return nil, errors.New("give the event's title")
 	}
 	switch event.End = event.Start.Add(time.Hour); {
@@ -160,7 +162,8 @@ func (s *Session) eventInProse(ctx context.Context, args invitationArgs, zone *t
 		"date": matching(`^(20[0-9][0-9]-[01][0-9]-[0-3][0-9])?$`), "from": clock, "until": clock, "title": map[string]any{"type": "string"}, "where": map[string]any{"type": "string"},
 	}, &found); err != nil {
 		return nil, fmt.Errorf("the message has no .ics attachment, so give title and start, or else %w", err)
-	} else if found.Date == "" {
+	}
+	if found.Date == "" {
 		return nil, errors.New("the model found no meeting in the open message: give title and start")
 	}
 	if found.Until <= found.From {

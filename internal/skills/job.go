@@ -62,7 +62,8 @@ func (j *job) consentOnce() func(context.Context, tool.Intent) error {
 		grant := guard.Grant{Effect: intent.Effect, Site: site.Of(intent.URL)}
 		if !guard.Grantable(intent.Effect) || intent.Caution != "" {
 			return tool.Permit(ctx, intent)
-		} else if granted[grant] {
+		}
+		if granted[grant] {
 			return nil
 		}
 		left := j.waiting()
@@ -144,9 +145,11 @@ func (j *job) pass(ctx context.Context) (found bool, err error) {
 		}
 		if endsAll(ctx, err) {
 			return found, err
-		} else if err := j.comeBack(ctx); err != nil {
+		}
+		if err := j.comeBack(ctx); err != nil {
 			return found, err
-		} else if failures == maxFailures && len(waiting) > 1 {
+		}
+		if failures == maxFailures && len(waiting) > 1 {
 			return found, fmt.Errorf("%d rows failed one after another, so the rest were left alone", failures)
 		}
 	}
@@ -164,9 +167,11 @@ func (j *job) comeBack(ctx context.Context) error {
 		if dialog := j.home.Dialog(); dialog != nil {
 			err = j.home.Answer(ctx, guard.Dialog(dialog.Kind, dialog.Message).Harmless() && dialog.Kind != "confirm" && dialog.Kind != "prompt", nil)
 		}
-		if err = errors.Join(err, j.refresh(ctx)); err != nil || j.list != nil || j.home.URL() == j.start && len(j.waiting()) == 0 {
+		err = errors.Join(err, j.refresh(ctx))
+		if err != nil || j.list != nil || j.home.URL() == j.start && len(j.waiting()) == 0 {
 			break
-		} else if back == maxBack || j.home.URL() == j.start || j.home.Travel(ctx, -1) != nil {
+		}
+		if back == maxBack || j.home.URL() == j.start || j.home.Travel(ctx, -1) != nil {
 			return j.reload(ctx)
 		}
 	}

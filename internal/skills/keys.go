@@ -50,7 +50,8 @@ func (s *Session) press(ctx context.Context, key string) (scrolls bool, err erro
 	before := s.page
 	if err := s.permitKey(ctx, guard.Chord{Key: chord.Key(), Held: chord.Held()}, view.Inline(key, 40), e); err != nil {
 		return false, err
-	} else if s.page != before {
+	}
+	if s.page != before {
 		if now, err := s.tab.Focused(ctx); err != nil || now != focus {
 			return false, fmt.Errorf("the focus has left %s: click it and press the key again", e)
 		}
@@ -90,7 +91,8 @@ func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string,
 	s.keyed = s.keyed[max(0, len(s.keyed)-maxKeyed):] + chord.Key
 	if s.carries(e.Origin(), s.keyed) == "" {
 		return nil
-	} else if err = s.tell(ctx, e.Origin(), "key by key on "+s.page.Heading(), s.keyed); err == nil {
+	}
+	if err = s.tell(ctx, e.Origin(), "key by key on "+s.page.Heading(), s.keyed); err == nil {
 		s.keyed = ""
 	}
 	return err

@@ -55,7 +55,8 @@ func (s *Session) permitTyping(ctx context.Context, e *view.Element, text string
 	e, err := s.permit(ctx, s.raise(tool.Interact, s.options.ReadOnly && !s.onlyLooks(e)), "type into", e)
 	if err != nil {
 		return nil, err
-	} else if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
+	}
+	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
 		s.post.Wrote(" " + text)
 	}
 	return e, s.tell(ctx, e.Origin(), "into "+s.page.Name(e)+" on "+s.page.Heading(), text)
@@ -81,7 +82,8 @@ func (s *Session) leak(control *view.Element, fields []*view.Element, recipients
 	}
 	if caution := s.newcomers(s.post.Strangers(s.page, recipients, scope), texts); caution != "" {
 		return caution
-	} else if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
+	}
+	if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
 		return s.carries(action, texts...)
 	}
 	return ""

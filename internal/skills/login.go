@@ -193,7 +193,8 @@ func (g *signing) rejection(what string) error {
 func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
 	if g.Password == "" {
 		return errors.New("no one secret is its password: name it as password, or add one with `errand secret set PASSWORD --site SITE`")
-	} else if w.Account != nil && g.Username == "" && w.Account.Value() == "" {
+	}
+	if w.Account != nil && g.Username == "" && w.Account.Value() == "" {
 		return errors.New("no one secret is its user name: give username")
 	}
 	name := strings.TrimSuffix(strings.TrimPrefix(g.Password, "{{secret."), "}}")
@@ -223,11 +224,15 @@ func (g *signing) submit(ctx context.Context, field *view.Element) error {
 	page, err := g.look(ctx)
 	if err != nil || !page.SameDocument(before) {
 		return err
-	} else if field = page.At(field.Address()); field == nil || !field.IsShown() {
+	}
+	field = page.At(field.Address())
+	if field == nil || !field.IsShown() {
 		return nil
-	} else if setting := page.SettingOf(field); setting.InForm && setting.Submit != nil && setting.Submit.IsShown() {
+	}
+	if setting := page.SettingOf(field); setting.InForm && setting.Submit != nil && setting.Submit.IsShown() {
 		return g.clickAndLook(ctx, setting.Submit)
-	} else if _, err = g.press(ctx, "Enter"); err != nil {
+	}
+	if _, err = g.press(ctx, "Enter"); err != nil {
 		return err
 	}
 	if after, err := g.look(ctx); err != nil || after.Differs(page) {

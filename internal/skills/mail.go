@@ -159,7 +159,8 @@ func (t *turn) await(ctx context.Context, problem string, holds func() bool) err
 	for deadline := time.Now().Add(outcomePatience); !holds(); {
 		if time.Now().After(deadline) {
 			return errors.New(strings.TrimSuffix(problem+": "+strings.Join(t.page.Alerts(), " "), ": "))
-		} else if err := t.then(ctx, browser.Pause(ctx, waitPoll)); err != nil {
+		}
+		if err := t.then(ctx, browser.Pause(ctx, waitPoll)); err != nil {
 			return err
 		}
 	}
@@ -180,7 +181,8 @@ func (t *turn) untick(ctx context.Context, own bool) error {
 		}
 		if ticked == nil {
 			break
-		} else if err := t.press(ctx, ticked); err != nil {
+		}
+		if err := t.press(ctx, ticked); err != nil {
 			return err
 		}
 	}

@@ -100,7 +100,8 @@ func (s *Session) request(ctx context.Context, args requestArgs) (tool.Result, e
 	body, err := tab.Body(ctx, request, args.Part == "request-body")
 	if err != nil {
 		return tool.Result{}, err
-	} else if !utf8.Valid(body) {
+	}
+	if !utf8.Valid(body) {
 		return s.saveResult(ctx, args.Filename, "bin", body)
 	}
 	return s.deliver(ctx, cmp.Or(string(body), "(empty)"), args.output)
@@ -141,7 +142,8 @@ func (s *Session) route(ctx context.Context, args routeArgs) (tool.Result, error
 	}
 	if route.Status != 0 && (route.Status < 200 || route.Status > 599) {
 		return tool.Result{}, errors.New("status must be from 200 to 599")
-	} else if !route.Block && len(route.Headers)+len(route.RemoveHeaders) == 0 {
+	}
+	if !route.Block && len(route.Headers)+len(route.RemoveHeaders) == 0 {
 		return tool.Result{}, errors.New("say what the route does: block, status and body, headers or removeHeaders")
 	}
 	return s.changeRoutes(ctx, args.Pattern, route)

@@ -22,11 +22,13 @@ type output struct {
 // save writes a file and returns its path. A name is taken within the output folder, and one
 // that leads out of it is a matter for the gate. Without a name, a new one is made with the extension.
 func (s *Session) save(ctx context.Context, name, extension string, data []byte) (path string, err error) {
-	if dated := "page-" + time.Now().Format("20060102-150405") + "." + extension; s.options.Keep != nil {
+	dated := "page-" + time.Now().Format("20060102-150405") + "." + extension
+	if s.options.Keep != nil {
 		path = filepath.Base(cmp.Or(name, dated))
 		s.options.Keep(path, data)
 		return path, nil
-	} else if name == "" {
+	}
+	if name == "" {
 		path, err = browser.Reserve(filepath.Join(s.options.OutputDir, dated))
 	} else {
 		path, err = s.permitPath(ctx, "write", name)

@@ -52,7 +52,8 @@ func (s *Session) again(ctx context.Context, e *view.Element) (*view.Element, er
 	page, err := s.look(ctx)
 	if err != nil {
 		return nil, err
-	} else if now := page.At(e.Address()); now != nil {
+	}
+	if now := page.At(e.Address()); now != nil {
 		return now, nil
 	}
 	return nil, fmt.Errorf("%s has gone from the page", e)
@@ -80,9 +81,11 @@ func (s *Session) pickDate(ctx context.Context, field *view.Element, text string
 		}
 		if next == nil {
 			break
-		} else if err := s.clickAndLook(ctx, next); err != nil || last {
+		}
+		if err := s.clickAndLook(ctx, next); err != nil || last {
 			return err
-		} else if now := s.page.Calendar(); now != nil && now.Month.Equal(calendar.Month) {
+		}
+		if now := s.page.Calendar(); now != nil && now.Month.Equal(calendar.Month) {
 			break
 		}
 	}

@@ -157,7 +157,8 @@ func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, erro
 		}
 		if problem == "" {
 			return s.report(ctx, "The wait is over.")
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			return tool.Result{}, fmt.Errorf("%s in %s: see what is there with browser_snapshot", problem, limit)
 		}
 		// Looking blocks the page, which must be left time to work.

@@ -83,7 +83,8 @@ func (s *Session) Record(ctx context.Context, open func() error, tell func(Deed)
 		for _, g := range gestures {
 			if g.Kind == "navigate" && g.When.Before(opened) {
 				continue
-			} else if err := r.hear(lasting, g); err != nil {
+			}
+			if err := r.hear(lasting, g); err != nil {
 				return err
 			}
 		}
@@ -116,7 +117,8 @@ func (r *recording) find(ctx context.Context, address view.Address, when time.Ti
 		for _, look := range r.looks {
 			if look.tab != r.active || look.Page == nil || page != nil && look.when.After(when) {
 				continue
-			} else if found := look.At(address); found != nil && look.Shows(found) {
+			}
+			if found := look.At(address); found != nil && look.Shows(found) {
 				page, e = look.Page, found
 			}
 		}
@@ -132,7 +134,8 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 	r.stirred = r.stirred || g.Tab == r.active
 	if g.Kind == "stir" || g.Kind == "navigate" && !strings.HasPrefix(g.Text, "http") {
 		return nil
-	} else if g.Tab != r.active {
+	}
+	if g.Tab != r.active {
 		tabs, _ := g.Tab.Context().Tabs()
 		d := &Deed{Tool: "browser_tabs", Args: map[string]any{"action": "select", "index": slices.Index(tabs, g.Tab)}, when: g.When}
 		isNew := g.Kind == "navigate" && !g.Tab.HasMoved()
@@ -166,7 +169,8 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 	if g.Kind == "key" && g.Text == "Enter" && again && last.Tool == "browser_type" && last.Args["submit"] == nil {
 		last.Args["submit"], last.Effect = true, cmp.Or(d.Effect, last.Effect)
 		return nil
-	} else if g.Kind == "dialog" {
+	}
+	if g.Kind == "dialog" {
 		last.Trace.Opened = true
 	}
 	return r.begin(d, page)

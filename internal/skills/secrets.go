@@ -79,9 +79,11 @@ func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowl
 	}
 	if err != nil {
 		return err
-	} else if revealed != text {
+	}
+	if revealed != text {
 		return s.tab.Type(ctx, e, revealed, browser.AtOnce)
-	} else if slowly {
+	}
+	if slowly {
 		pace = browser.Slowly
 	}
 	return s.put(ctx, e, text, pace)

@@ -39,7 +39,8 @@ func (s *Session) permitAddress(ctx context.Context, address string) error {
 	}
 	if err := s.options.Origins.Check(address); err != nil {
 		return fmt.Errorf("cannot open %s: %w", view.Inline(address, 200), err)
-	} else if ctx.Value(startKey{}) != nil || s.options.Scope.Unplaced() {
+	}
+	if ctx.Value(startKey{}) != nil || s.options.Scope.Unplaced() {
 		s.options.Scope.Name(address)
 		s.starting = true
 		return nil
@@ -89,9 +90,11 @@ func (s *Session) admit(ctx context.Context, tab *browser.Tab) error {
 	address := tab.URL()
 	if err := tab.Barred(); err != nil {
 		return err
-	} else if strings.HasPrefix(address, "file:") {
+	}
+	if strings.HasPrefix(address, "file:") {
 		return fence{s}.Opens(address)
-	} else if s.first == "" && site.Of(address) != "" && s.options.Scope.Holds(address) {
+	}
+	if s.first == "" && site.Of(address) != "" && s.options.Scope.Holds(address) {
 		s.first = address
 	}
 	if s.trace == nil { // outside a call there is no gate

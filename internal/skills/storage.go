@@ -65,7 +65,8 @@ func (s *Session) cookies(ctx context.Context, args cookiesArgs) (tool.Result, e
 	})
 	if err == nil && args.Action == "delete" {
 		return tool.Result{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.context.DeleteCookies(ctx, cookies)
-	} else if err != nil {
+	}
+	if err != nil {
 		return tool.Result{}, err
 	}
 	var lines []string

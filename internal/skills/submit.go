@@ -41,7 +41,8 @@ func fieldsCalled(page *view.Page, label string) ([]*view.Element, error) {
 		found := slices.DeleteFunc(slices.Clone(fields), func(e *view.Element) bool { return !fits(e) })
 		if len(found) > 1 && slices.ContainsFunc(found, func(e *view.Element) bool { return !e.IsCheckable() || e.Group() != found[0].Group() }) {
 			return nil, fmt.Errorf("%q may mean any of %s", label, namesOf(found))
-		} else if len(found) > 0 {
+		}
+		if len(found) > 0 {
 			return found, nil
 		}
 	}
@@ -70,11 +71,14 @@ func (s *Session) fillByLabel(ctx context.Context, fields []*view.Element, value
 		}
 		texts = append(texts, fmt.Sprint(cmp.Or(one, any(""))))
 	}
-	if e, text := fields[0], strings.Join(texts, ", "); len(fields) == 1 && e.IsSelect() {
+	e, text := fields[0], strings.Join(texts, ", ")
+	if len(fields) == 1 && e.IsSelect() {
 		return s.choose(ctx, e, texts)
-	} else if len(fields) == 1 && e.IsCheckable() {
+	}
+	if len(fields) == 1 && e.IsCheckable() {
 		return s.fill(ctx, e, formField{Value: cmp.Or(truths[strings.ToLower(text)], text)})
-	} else if len(fields) == 1 {
+	}
+	if len(fields) == 1 {
 		return s.fill(ctx, e, formField{Value: text})
 	}
 	chosen := func(e *view.Element, text string) bool {
@@ -167,10 +171,12 @@ func (s *Session) submitForm(ctx context.Context, args submitArgs) (tool.Result,
 func (s *Session) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
 	for _, old := range form.Fields {
 		// A form that was accepted and then cleared has required fields that are empty, too.
-		if now := s.page.At(old.Address()); now != nil && (before == nil || s.page.SameDocument(before)) && now.Value() != old.Value() && now.Value() == "" {
+		now := s.page.At(old.Address())
+		if now != nil && (before == nil || s.page.SameDocument(before)) && now.Value() != old.Value() && now.Value() == "" {
 			all = nil
 			break
-		} else if now != nil && (before == nil || s.page.SameDocument(before)) {
+		}
+		if now != nil && (before == nil || s.page.SameDocument(before)) {
 			if text, _ := s.tab.Objection(ctx, now); text != "" {
 				all = append(all, s.page.Name(now)+": "+view.Inline(text, 200))
 			}

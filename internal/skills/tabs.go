@@ -137,7 +137,8 @@ func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (tool.Resul
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
 		if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return tool.Result{}, err
-		} else if args.PromptText != nil {
+		}
+		if args.PromptText != nil {
 			if err := s.tell(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
 				return tool.Result{}, err
 			}

@@ -50,7 +50,8 @@ func (s *Session) beginTrace() {
 func (s *Session) sight(describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
 	if s.trace == nil || s.batch != nil || e == nil {
 		return
-	} else if len(s.trace.Targets) == 0 {
+	}
+	if len(s.trace.Targets) == 0 {
 		s.trace.before = s.page
 	}
 	s.trace.Targets = append(s.trace.Targets, describe(s.page, e))

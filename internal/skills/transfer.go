@@ -99,7 +99,8 @@ func (s *Session) upload(ctx context.Context, args uploadArgs) (tool.Result, err
 	tab, err := s.current(ctx)
 	if err != nil {
 		return tool.Result{}, err
-	} else if !tab.Choosing() {
+	}
+	if !tab.Choosing() {
 		return tool.Result{}, browser.ErrNoChooser
 	}
 	paths, err := s.permitFiles(ctx, args.Paths, tab.URL())
@@ -108,7 +109,8 @@ func (s *Session) upload(ctx context.Context, args uploadArgs) (tool.Result, err
 	}
 	if err != nil {
 		return tool.Result{}, err
-	} else if len(paths) == 0 {
+	}
+	if len(paths) == 0 {
 		return s.report(ctx, "Cancelled the file chooser.")
 	}
 	return s.report(ctx, "Gave the files to the page.")

@@ -113,9 +113,11 @@ func (t *turn) do(ctx context.Context, verb, target, text, template string) (err
 }
 
 func (t *turn) hover(ctx context.Context, e *view.Element) error {
-	if row := t.row(); e == nil && row == nil {
+	row := t.row()
+	if e == nil && row == nil {
 		return errRowGone
-	} else if e == nil {
+	}
+	if e == nil {
 		e = row.Element()
 	}
 	return t.then(ctx, t.tab.Hover(ctx, e))
@@ -127,12 +129,15 @@ func (t *turn) inRow(ctx context.Context, fits func(*view.Element) bool) (*view.
 		controls := t.row().Controls()
 		if i := slices.IndexFunc(controls, fits); i >= 0 {
 			return controls[i], nil
-		} else if hovered {
+		}
+		if hovered {
 			break
 		}
-		if err := t.hover(ctx, nil); errors.As(err, new(*browser.CoveredError)) {
+		err := t.hover(ctx, nil)
+		if errors.As(err, new(*browser.CoveredError)) {
 			break // a dialog or a menu is open
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -190,14 +195,16 @@ func (t *turn) open(ctx context.Context) error {
 	row := t.row()
 	if t.opened {
 		return nil
-	} else if row == nil {
+	}
+	if row == nil {
 		return errRowGone
 	}
 	e := row.MainLink()
 	if _, subject, _, _ := mailParts(row); t.mail && subject.Text != "" && t.page.SettingOf(row.TextAt(subject)).Control.Role != "button" {
 		t.opened = true // a subject is no command, whatever its words
 		return t.then(ctx, t.tab.Click(ctx, row.TextAt(subject), browser.ClickOptions{}))
-	} else if e == nil {
+	}
+	if e == nil {
 		e = row.TextAt(row.Fields[slices.IndexFunc(row.Fields, func(f view.Field) bool { return f.Text != "" })])
 	}
 	t.opened = true

@@ -108,9 +108,11 @@ func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Durat
 		arrived, waited := len(w.rows()) > 0 && w.signature() != before, time.Since(started)
 		if arrived {
 			return true, nil
-		} else if busy := w.tab.Busy() || w.page.IsLoading(); !busy && waited >= patience {
+		}
+		if busy := w.tab.Busy() || w.page.IsLoading(); !busy && waited >= patience {
 			return false, nil
-		} else if waited > loadingPatience {
+		}
+		if waited > loadingPatience {
 			w.cut = "The page was still loading, so there may be more rows."
 			return false, nil
 		}
@@ -181,7 +183,8 @@ func (w *walk) press(ctx context.Context, control *view.Element) error {
 func (w *walk) follow(ctx context.Context, address string) error {
 	if err := w.tab.Navigate(ctx, address); err != nil {
 		return err
-	} else if !w.readsOnly {
+	}
+	if !w.readsOnly {
 		return w.refresh(ctx)
 	}
 	page, err := w.tab.Glance(ctx, w.mask())
@@ -279,9 +282,11 @@ func (w *walk) rewind(ctx context.Context) error {
 	// An application may keep the page's number to itself.
 	for turns := 0; err == nil && w.list != nil && w.startsFirst && turns < maxScreens; turns++ {
 		back, before := w.list.Pager(view.PreviousPage), w.signature()
-		if first := w.list.Pager(view.FirstPage); back == nil {
+		first := w.list.Pager(view.FirstPage)
+		if back == nil {
 			break
-		} else if first != nil {
+		}
+		if first != nil {
 			back = first
 		}
 		if err = w.press(ctx, back); err == nil {

@@ -123,7 +123,8 @@ func (w *Workflow) checkSteps(steps Steps, known Scope) error {
 		}
 		if err := known.checkCondition(s.Expect); err != nil {
 			return &Error{Line: s.Line, Err: err}
-		} else if err := w.checkSteps(s.OnError, known); err != nil {
+		}
+		if err := w.checkSteps(s.OnError, known); err != nil {
 			return err
 		}
 	}
@@ -167,9 +168,11 @@ func (s Scope) checkTemplates(step *Step) error {
 func (s Scope) checkTarget(d *view.Description) error {
 	if d == nil {
 		return nil
-	} else if d.Role+d.Name+d.NameContains == "" || d.Nth < 0 || d.Nth > d.Of {
+	}
+	if d.Role+d.Name+d.NameContains == "" || d.Nth < 0 || d.Nth > d.Of {
 		return errors.New("a target needs a role or a name, and nth needs of")
-	} else if !view.IsRole(d.Role) {
+	}
+	if !view.IsRole(d.Role) {
 		return fmt.Errorf("there is no role %q: see what `errand mcp` calls the element, such as button, link or textbox", d.Role)
 	}
 	for _, text := range Templates(new(*d)) {
@@ -183,7 +186,8 @@ func (s Scope) checkTarget(d *view.Description) error {
 func (s Scope) checkCondition(c *Condition) error {
 	if c == nil {
 		return nil
-	} else if *c == (Condition{}) {
+	}
+	if *c == (Condition{}) {
 		return errors.New("a condition needs something to check, such as text or url")
 	}
 	return cmp.Or(s.checkTexts(c.URL, c.Title, c.Text, c.NoText, c.Says, *cmp.Or(c.Value, new(""))), s.knows(cmp.Or(c.Expr, "true")), s.checkTarget(c.Target), s.checkTarget(c.NoTarget))
@@ -210,7 +214,8 @@ func (w *Workflow) CheckTools(lookup func(name string) *tool.Tool) error {
 		t := lookup(s.Tool)
 		if t == nil || strings.HasPrefix(s.Tool, "workflow_") || strings.HasPrefix(s.Tool, "errand_") {
 			return &Error{w.File, s.Line, fmt.Errorf("a workflow has no tool %q", s.Tool)}
-		} else if !t.Effect.Harmless() && !slices.Contains(w.Effects, t.Effect) {
+		}
+		if !t.Effect.Harmless() && !slices.Contains(w.Effects, t.Effect) {
 			return &Error{w.File, s.Line, fmt.Errorf("%s needs %s among the workflow's effects", s.Tool, t.Effect)}
 		}
 		args, properties := map[string]any{}, t.Schema().Properties

@@ -72,9 +72,11 @@ func (p Param) read(value any) (any, error) {
 			}
 		}
 		return items, nil
-	} else if _, isList := value.([]any); isList {
+	}
+	if _, isList := value.([]any); isList {
 		return refuse("one value")
-	} else if p.Choices != nil && !slices.Contains(p.Choices, text) {
+	}
+	if p.Choices != nil && !slices.Contains(p.Choices, text) {
 		return refuse("one of " + strings.Join(p.Choices, ", "))
 	}
 	switch trimmed := strings.TrimSpace(text); p.Type {
@@ -82,9 +84,11 @@ func (p Param) read(value any) (any, error) {
 		number, err := strconv.ParseFloat(trimmed, 64)
 		if err != nil || math.IsNaN(number) || math.Abs(number) >= 1e15 {
 			return refuse("a number such as 1234.5")
-		} else if p.Type == "number" {
+		}
+		if p.Type == "number" {
 			return number, nil
-		} else if number != math.Trunc(number) {
+		}
+		if number != math.Trunc(number) {
 			return refuse("a whole number")
 		}
 		return int(number), nil

@@ -59,7 +59,8 @@ func Parse(file string, source []byte) (*Workflow, error) {
 	if fault, ok := errors.AsType[*Error](err); ok {
 		fault.File = file
 		return nil, fault
-	} else if err != nil {
+	}
+	if err != nil {
 		line := 0
 		if match := yamlLine.FindStringSubmatch(err.Error()); match != nil {
 			line, _ = strconv.Atoi(match[1])
@@ -80,9 +81,11 @@ func document(source []byte) (*yaml.Node, error) {
 	}
 	var first, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(source))
-	if err := decoder.Decode(&first); errors.Is(err, io.EOF) {
+	err := decoder.Decode(&first)
+	if errors.Is(err, io.EOF) {
 		return nil, faultAt(0, "it is empty")
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
@@ -171,9 +174,11 @@ func conformMapping(n *yaml.Node, s *jsonschema.Schema, what string, depth int) 
 		key, inner := pair[0], s.Properties[pair[0].Value]
 		if seen[key.Value] {
 			return faultAt(key.Line, "%s is given twice", key.Value)
-		} else if inner == nil && s.Properties != nil {
+		}
+		if inner == nil && s.Properties != nil {
 			return faultAt(key.Line, "%s has no %q: it may have %s", what, key.Value, strings.Join(slices.Sorted(maps.Keys(s.Properties)), ", "))
-		} else if inner == nil {
+		}
+		if inner == nil {
 			inner = s.AdditionalProperties
 		}
 		seen[key.Value] = true

@@ -108,7 +108,8 @@ func (s Scope) fill(template string, land landing) (string, error) {
 		value, err := s.Evaluate(expression)
 		if err != nil {
 			return "", err
-		} else if value == nil {
+		}
+		if value == nil {
 			return "", fmt.Errorf("{{%s}} has no value", expression)
 		}
 		if out.WriteString(land(out.String(), value)); out.Len() > maxFilled {
@@ -197,7 +198,8 @@ func (s Scope) Target(d view.Description) (view.Description, error) {
 		filled, err := s.Text(*text)
 		if err != nil {
 			return d, err
-		} else if *text != "" && strings.TrimSpace(filled) == "" {
+		}
+		if *text != "" && strings.TrimSpace(filled) == "" {
 			return d, fmt.Errorf("%s is empty, so it cannot say which element is meant", *text)
 		}
 		*text = filled

@@ -52,9 +52,11 @@ func ReadConfig(path string) (configs []Config, err error) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(file.Servers)) {
 		c := file.Servers[name]
-		if c.Name = name; c.Disabled {
+		c.Name = name
+		if c.Disabled {
 			continue
-		} else if err := c.prepare(); err != nil {
+		}
+		if err := c.prepare(); err != nil {
 			return nil, fmt.Errorf("%s: the server %q: %w", path, name, err)
 		}
 		configs = append(configs, c)

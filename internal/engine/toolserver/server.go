@@ -71,7 +71,8 @@ func (c Config) transport() sdk.Transport {
 	client := &http.Client{Transport: headers{c}}
 	if c.URL != "" && c.Type == "sse" {
 		return &sdk.SSEClientTransport{Endpoint: c.URL, HTTPClient: client}
-	} else if c.URL != "" {
+	}
+	if c.URL != "" {
 		return &sdk.StreamableClientTransport{Endpoint: c.URL, HTTPClient: client, MaxRetries: -1, DisableStandaloneSSE: true}
 	}
 	cmd := exec.Command(c.Command, c.Args...)
@@ -130,9 +131,11 @@ func (s *Server) list(ctx context.Context) error {
 	for listed, err := range s.session.Tools(ctx, nil) {
 		if err != nil {
 			return err
-		} else if s.Tools != nil && !slices.Contains(s.Tools, listed.Name) {
+		}
+		if s.Tools != nil && !slices.Contains(s.Tools, listed.Name) {
 			continue
-		} else if len(s.Offers) == maxTools {
+		}
+		if len(s.Offers) == maxTools {
 			return fmt.Errorf(`it has more than %d tools: choose some with "tools"`, maxTools)
 		}
 		input, _ := listed.InputSchema.(map[string]any)

@@ -52,7 +52,8 @@ func Read(path string) (cases []Case, err error) {
 	data, err := textfile.Read(path)
 	if err != nil {
 		return nil, err
-	} else if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
+	}
+	if !utf8.Valid(data) || bytes.ContainsRune(data, 0) {
 		return nil, fmt.Errorf("%s is not text in UTF-8: save it as that", path)
 	}
 	cases = split(path, strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ").Replace(string(data)))

@@ -96,7 +96,8 @@ func (l Line) Steps(address string) workflow.Steps {
 	shape := besideHan.ReplaceAllString(strings.Trim(sense.Fold(sense.Blanked(l.Text, " ¤ ")), " .。"), "$1$2")
 	if i := slices.IndexFunc(known, func(f form) bool { return f.MatchString(shape) }); i >= 0 && strings.Count(shape, "¤") == len(quoted) {
 		return workflow.Steps{known[i].step(quoted)}
-	} else if l.Expects {
+	}
+	if l.Expects {
 		return workflow.Steps{{Classify: "Is this true of the page? " + workflow.Literal(l.Text), Save: "verdict"}, assert(workflow.Condition{Expr: `verdict == "yes"`})}
 	}
 	return nil

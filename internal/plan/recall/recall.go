@@ -45,7 +45,8 @@ func ByCode(w *workflow.Workflow, request string) (params map[string]any, fits b
 	p, usable := patternOf(w)
 	if !usable {
 		return nil, false
-	} else if values := p.cut(request); values != nil {
+	}
+	if values := p.cut(request); values != nil {
 		if params, fits = p.accept(request, values, true); fits {
 			return params, true
 		}

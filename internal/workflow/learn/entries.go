@@ -30,7 +30,8 @@ func (l *learner) enter(m *move, text, label string, before *workflow.Steps) str
 	password := m.target != nil && m.target.Password || m.target == nil && slices.Equal(sense.Concepts(label), []string{"password"})
 	if secret := l.secretIn(text); secret != "" {
 		return secret
-	} else if p := l.whole(text, label); password && p != nil {
+	}
+	if p := l.whole(text, label); password && p != nil {
 		p.hidden = true
 	} else if password {
 		name := strings.ToUpper(strings.Trim("PASSWORD_"+notInName.ReplaceAllString(site.Of(m.Trace.From), "_"), "_"))
@@ -46,7 +47,8 @@ func (l *learner) enter(m *move, text, label string, before *workflow.Steps) str
 	name := "the_" + l.freeName(label)
 	if date := l.relativeDate(text); date != "" {
 		return date
-	} else if source := l.labelOfCopy(m, text); source != "" {
+	}
+	if source := l.labelOfCopy(m, text); source != "" {
 		l.copyFrom(m, text, name, source)
 		return "{{" + name + ".value}}"
 	}
@@ -77,7 +79,8 @@ func formOf(text string) string {
 func (l *learner) secretIn(text string) string {
 	if slices.Contains(l.Secrets, text) {
 		return "{{secret." + text + "}}"
-	} else if strings.Contains(text, "{{secret.") {
+	}
+	if strings.Contains(text, "{{secret.") {
 		return text
 	}
 	return ""

@@ -41,7 +41,8 @@ func (lesson Lesson) Doubt() string {
 			return (sense.HasDigit(fact) || sense.IsName(fact)) && !sense.Holds(seen, fact)
 		}); i >= 0 {
 			return fmt.Sprintf("no page showed %q", facts[i])
-		} else if !slices.ContainsFunc(facts, func(fact string) bool { return sense.Holds(seen, fact) }) {
+		}
+		if !slices.ContainsFunc(facts, func(fact string) bool { return sense.Holds(seen, fact) }) {
 			return "the answer has nothing from a page"
 		}
 		return ""

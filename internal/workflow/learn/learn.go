@@ -92,7 +92,8 @@ func Learn(lesson Lesson) (*Result, error) {
 	l := newLearner(lesson)
 	if err := workflow.CheckName(lesson.Name); err != nil {
 		return nil, err
-	} else if err := l.readCalls(); err != nil {
+	}
+	if err := l.readCalls(); err != nil {
 		return nil, err
 	}
 	l.markSources()

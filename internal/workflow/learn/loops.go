@@ -34,7 +34,8 @@ func (l *learner) roll(start, period int) (rolled *move, end int) {
 		step := rowStep(m, l.moves[start])
 		if step == nil {
 			return nil, 0
-		} else if steps = append(steps, step); !m.harmless() {
+		}
+		if steps = append(steps, step); !m.harmless() {
 			rolled.Effect = m.Effect
 		}
 	}
@@ -193,7 +194,8 @@ func (l *learner) loopOver(items []*param, body workflow.Steps) *workflow.Step {
 	list := items[0].list
 	if given, _ := l.Params[list].([]any); list != "" && len(given) != len(items) {
 		return nil
-	} else if list == "" {
+	}
+	if list == "" {
 		list = l.freeName(items[0].name + "s")
 	}
 	inner := body.Replacing(items[0].slot(), "{{item}}")

@@ -48,7 +48,8 @@ func (l *learner) whole(text, label string) *param {
 	equal := slices.DeleteFunc(slices.Clone(l.params), func(p *param) bool { return sense.Fold(p.text) != sense.Fold(text) || text == "" })
 	if len(equal) == 0 {
 		return nil
-	} else if i := slices.IndexFunc(equal, func(p *param) bool { return sense.Shares(p.name, label) }); i >= 0 {
+	}
+	if i := slices.IndexFunc(equal, func(p *param) bool { return sense.Shares(p.name, label) }); i >= 0 {
 		return equal[i]
 	}
 	return slices.MinFunc(equal, func(a, b *param) int { return a.uses - b.uses })
@@ -59,7 +60,8 @@ func (l *learner) infer(text, label string) *param {
 	text = strings.TrimSpace(text)
 	if known := l.whole(text, label); known != nil || !l.infers() || text == "" || strings.Contains(text, "{{") {
 		return known
-	} else if l.Request != "" && (!sense.Holds(l.Request, text) || sense.IsCommand(text) && !slices.Contains(sense.Quoted(l.Request), text)) {
+	}
+	if l.Request != "" && (!sense.Holds(l.Request, text) || sense.IsCommand(text) && !slices.Contains(sense.Quoted(l.Request), text)) {
 		return nil
 	}
 	p := &param{name: l.freeName(label), text: text}
@@ -176,7 +178,8 @@ func (l *learner) writeParams(w *workflow.Workflow) error {
 	for _, p := range l.params {
 		if p.uses == 0 && p.given {
 			return fmt.Errorf("no step has the value of %s, %q: give each parameter as it was typed, chosen or shown in a row", p.name, view.Inline(p.text, 80))
-		} else if p.uses == 0 {
+		}
+		if p.uses == 0 {
 			continue
 		}
 		name, declared := cmp.Or(p.list, p.name), workflow.Param{Default: p.text}
@@ -192,11 +195,12 @@ func (l *learner) writeParams(w *workflow.Workflow) error {
 		} else if isoDate.MatchString(p.text) {
 			declared.Type = "date"
 		}
-		if p.hidden {
+		switch {
+		case p.hidden:
 			declared.Default = nil
-		} else if p.given && len(w.Effects) > 0 && l.Request == "" {
+		case p.given && len(w.Effects) > 0 && l.Request == "":
 			declared.Default, declared.Example = nil, declared.Default
-		} else {
+		default:
 			declared.Example = declared.Default
 		}
 		w.Params[name] = declared

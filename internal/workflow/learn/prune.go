@@ -79,7 +79,8 @@ func isRedone(m *move, later []*move) bool {
 	for _, next := range later {
 		if next.sameTarget(m) && (next.fills() || next.submits()) && next.text("replace") == "" {
 			return true
-		} else if !next.fills() {
+		}
+		if !next.fills() {
 			break
 		}
 	}
@@ -98,9 +99,11 @@ func isIdle(m *move, later []*move) bool {
 func (m *move) wanders() bool {
 	if m.informs || !m.harmless() || m.Trace.Redirected || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" {
 		return false
-	} else if m.is("navigate", "navigate_back", "navigate_forward", "go_forward", "reload", "hover", "scroll", "wait_for") {
+	}
+	if m.is("navigate", "navigate_back", "navigate_forward", "go_forward", "reload", "hover", "scroll", "wait_for") {
 		return true
-	} else if m.target == nil || m.Trace.From == m.Trace.To {
+	}
+	if m.target == nil || m.Trace.From == m.Trace.To {
 		return false
 	}
 	commands := sense.Commands(m.target.Name)
@@ -140,7 +143,8 @@ func (l *learner) dropDeadEnds() {
 func (m *move) cancels(opener *move) bool {
 	if !opener.Trace.Opened || !opener.is("click") || opener.informs || opener.Trace.Loaded {
 		return false
-	} else if m.is("handle_dialog") {
+	}
+	if m.is("handle_dialog") {
 		return m.Args["accept"] == false
 	}
 	return m.is("click") && m.target.Dialog && m.harmless() && slices.Equal(sense.Commands(m.target.Name), []string{"cancel"})

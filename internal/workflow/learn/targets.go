@@ -109,9 +109,11 @@ func (l *learner) describeTarget(s *view.Sighting) *view.Description {
 func (l *learner) nameBy(p *param, s *view.Sighting, d *view.Description) {
 	p.uses++
 	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of = nil, nil, false, 0, 0
-	if d.Name = p.slot(); sense.Fold(s.Name) == sense.Fold(p.text) {
+	d.Name = p.slot()
+	if sense.Fold(s.Name) == sense.Fold(p.text) {
 		return
-	} else if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" {
+	}
+	if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" {
 		d.Name = l.slotted(s.Name, func(other *param) bool { return other == p }, false)
 	} else {
 		d.Name, d.NameContains = "", p.slot()

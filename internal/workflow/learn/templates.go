@@ -41,7 +41,8 @@ func (l *learner) slotted(text string, chosen func(*param) bool, count bool) str
 	}
 	if best == nil {
 		return workflow.Literal(text)
-	} else if count {
+	}
+	if count {
 		best.uses++
 	}
 	return l.slotted(text[:at[0]], chosen, count) + best.slot() + l.slotted(text[at[1]:], chosen, count)

@@ -31,7 +31,8 @@ const (
 func (l *Library) Exchange(ctx context.Context) error {
 	if !l.Store.Shared() {
 		return nil
-	} else if err := os.MkdirAll(l.folder(), 0o700); err != nil {
+	}
+	if err := os.MkdirAll(l.folder(), 0o700); err != nil {
 		return err
 	}
 	lock := flock.New(filepath.Join(l.folder(), ".lock"))

@@ -85,14 +85,16 @@ func (l *Library) Find(ctx context.Context, ref string) (Entry, error) {
 	source, name, qualified := strings.Cut(ref, "/")
 	if err := workflow.CheckName(source); err != nil || qualified && workflow.CheckName(name) != nil {
 		return Entry{}, fmt.Errorf("%w; the name of a file ends in .yaml or .json", workflow.CheckName(ref))
-	} else if qualified {
+	}
+	if qualified {
 		content, err := l.Store.Document(ctx, shelfOf(source), name)
 		if content == "" {
 			return Entry{}, cmp.Or(err, notFound(ref))
 		}
 		entry := stored(source, name, content)
 		return entry, entry.Err
-	} else if path, exists := fileIn(l.folder(), ref); exists {
+	}
+	if path, exists := fileIn(l.folder(), ref); exists {
 		return l.read(path)
 	}
 	shared, err := l.shared(ctx)

@@ -106,7 +106,8 @@ func (l *Library) Remove(ctx context.Context, name string) error {
 	}
 	if errors.Is(err, fs.ErrNotExist) {
 		return notFound(name)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	return l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name})

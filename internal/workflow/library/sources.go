@@ -55,7 +55,8 @@ func (l *Library) Source(ctx context.Context, name string) (Source, error) {
 func (l *Library) AddSource(ctx context.Context, name, address, key string) (changes []string, err error) {
 	if workflow.CheckName(name) != nil || name == memoryShelf {
 		return nil, fmt.Errorf("%q cannot name a source: use letters, digits, - and _", name)
-	} else if _, err := l.Source(ctx, name); err == nil {
+	}
+	if _, err := l.Source(ctx, name); err == nil {
 		return nil, fmt.Errorf("there is a source %s already: remove it first, or choose another name", name)
 	}
 	source := Source{Name: name}
@@ -99,7 +100,8 @@ func (l *Library) Sync(ctx context.Context, source Source) (changes []string, er
 		if at < 0 {
 			changes = append(changes, fmt.Sprintf("%s: new, version %d", ref, version))
 			continue
-		} else if string(before[at].Source) != string(w.Source) {
+		}
+		if string(before[at].Source) != string(w.Source) {
 			changes = append(changes, fmt.Sprintf("%s: now version %d%s; an approval of the last does not carry over", ref, version, widening(before[at].Workflow, w)))
 		}
 		before = slices.Delete(before, at, at+1)

@@ -75,7 +75,8 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		covered, isCovered := errors.AsType[*browser.CoveredError](err)
 		if a.step.Tool == "browser_each" || !a.refused && !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
 			return nil, err
-		} else if a.begun {
+		}
+		if a.begun {
 			a.begun, r.State.Doubt = false, nil
 			if err := r.keep(false); err != nil {
 				return nil, err
@@ -86,7 +87,8 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		}
 		if _, err := r.Session.Page(ctx, true); err != nil {
 			return nil, err
-		} else if isCovered && !r.dismiss(ctx, a, &covered.By) {
+		}
+		if isCovered && !r.dismiss(ctx, a, &covered.By) {
 			if obstacles = maxObstacles - 1; hurried == ctx { // it may go by itself, unless that has been waited for
 				return nil, covered
 			}
@@ -122,7 +124,8 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	if a.step.Tool == "browser_each" && r.Session.Trace().Failures > 0 {
 		first, _, _ := strings.Cut(result.Text, "\n|")
 		return nil, errors.New("some rows could not be done. " + first)
-	} else if a.step.Save == "" {
+	}
+	if a.step.Save == "" {
 		return nil, nil
 	}
 	saved := map[string]any{"text": result.Text}

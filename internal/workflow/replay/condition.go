@@ -41,7 +41,8 @@ func (r *Runner) verify(ctx context.Context, a *attempt) error {
 	page, unseen := r.Session.Page(ctx, false)
 	if unseen != nil || a.before == nil && a.step.Tool != "browser_navigate" {
 		return err
-	} else if failed := r.Session.Arrived(); failed != nil && !page.SameDocument(a.before) {
+	}
+	if failed := r.Session.Arrived(); failed != nil && !page.SameDocument(a.before) {
 		return failed
 	}
 	for _, alert := range page.Alerts() {
@@ -60,11 +61,15 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 	}
 	for started, fresh := time.Now(), false; ; fresh = true {
 		if c.Expr != "" {
-			if value, err := f.scope.Evaluate(c.Expr); err != nil {
+			value, err := f.scope.Evaluate(c.Expr)
+			if err != nil {
 				return err
-			} else if holds, isTruth := value.(bool); !isTruth {
+			}
+			holds, isTruth := value.(bool)
+			if !isTruth {
 				return fmt.Errorf("%s is neither true nor false", c.Expr)
-			} else if !holds {
+			}
+			if !holds {
 				return unmet("%s", c.Expr)
 			}
 		}
@@ -74,19 +79,23 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 		page, err := r.Session.Page(ctx, fresh)
 		if errors.As(err, new(*browser.Dialog)) && c == (workflow.Condition{Changed: true}) {
 			return nil
-		} else if err == nil {
+		}
+		if err == nil {
 			err = a.holds(c, page)
 		}
 		if errors.Is(err, ErrUnmet) && patience > 0 && a.step.Assert == nil && !r.Session.Busy() {
-			if tried, err := r.unblock(ctx, a); err != nil {
+			tried, err := r.unblock(ctx, a)
+			if err != nil {
 				return err
-			} else if tried {
+			}
+			if tried {
 				started = time.Now()
 			}
 		}
 		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Session.Busy() || waited >= r.Patience+patience) {
 			return err
-		} else if err := browser.Pause(ctx, poll); err != nil {
+		}
+		if err := browser.Pause(ctx, poll); err != nil {
 			return err
 		}
 	}

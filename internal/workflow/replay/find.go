@@ -40,10 +40,13 @@ func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
 		settled, late := !r.Session.Busy(), time.Now().After(deadline)
 		if a.fit == view.Exact {
 			return nil
-		} else if errors.Is(err, view.ErrMissing) && (settled || late) {
-			if tried, err := r.unblock(ctx, a); err != nil {
+		}
+		if errors.Is(err, view.ErrMissing) && (settled || late) {
+			tried, err := r.unblock(ctx, a)
+			if err != nil {
 				return err
-			} else if tried {
+			}
+			if tried {
 				deadline = time.Now().Add(r.Patience)
 				continue
 			}
@@ -75,9 +78,11 @@ func (r *Runner) settleFor(a *attempt, how string) error {
 	now := a.before.Describe(a.element).Description
 	if a.step.Target.Role == view.RoleRegion || a.step.Target.Role == view.RoleList {
 		return nil
-	} else if r.Repair < ByMatch {
+	}
+	if r.Repair < ByMatch {
 		return fmt.Errorf("%s %w; the closest is %s, and --repair is none", a.filled.Target, view.ErrMissing, now)
-	} else if a.step.HasEffect() && a.fit < view.Certain {
+	}
+	if a.step.HasEffect() && a.fit < view.Certain {
 		return fmt.Errorf("%s %w; %s may be it, but a step that will %s is not guessed at", a.filled.Target, view.ErrMissing, now, a.step.Effect)
 	}
 	r.note("by %s, %s is now %s", how, a.filled.Target, now)
@@ -144,7 +149,8 @@ func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing
 		fmt.Sprintf("The page %q had the %s. It may have been renamed or removed.", a.before.Title, a.filled.Target), choices)
 	if errors.Is(err, skills.ErrNoModel) {
 		return fmt.Errorf("%w, and there is no model to ask", missing)
-	} else if err != nil || choice == noneOfThem {
+	}
+	if err != nil || choice == noneOfThem {
 		return errors.Join(missing, err)
 	}
 	a.element, a.fit = suspects[choice], view.Likely

@@ -177,7 +177,8 @@ func (r *Runner) play(ctx context.Context, f *frame, path string) (map[string]an
 		value, err := f.scope.Value(template)
 		if err != nil {
 			return nil, &workflow.Error{File: f.File, Err: fmt.Errorf("the output %s: %w", name, err)}
-		} else if result, ok := value.(map[string]any); ok && result["text"] != nil {
+		}
+		if result, ok := value.(map[string]any); ok && result["text"] != nil {
 			value = result["text"]
 		}
 		outputs[name] = value

@@ -202,7 +202,8 @@ func (r *Runner) signIn(steps workflow.Steps) workflow.Steps {
 		}
 		if secret && steps[i].Tool != "" && steps[i].Args["submit"] != true && i+1 < len(steps) && !steps[i+1].HasEffect() {
 			return steps[:i+2]
-		} else if secret {
+		}
+		if secret {
 			return steps[:i+1]
 		}
 	}

@@ -32,13 +32,16 @@ func (r *Runner) step(ctx context.Context, f *frame, step *workflow.Step, key st
 	result, done := r.State.Done[key]
 	if done && result == passedOver {
 		return nil
-	} else if holdsSteps := step.Steps != nil || step.Workflow != ""; !done || holdsSteps {
+	}
+	if holdsSteps := step.Steps != nil || step.Workflow != ""; !done || holdsSteps {
 		if step.If != nil && !r.State.began(key) {
 			r.showPage(ctx, f)
-			if err := r.await(ctx, f, &attempt{step: step}, step.If, 0); errors.Is(err, ErrUnmet) {
+			err := r.await(ctx, f, &attempt{step: step}, step.If, 0)
+			if errors.Is(err, ErrUnmet) {
 				r.pending[key] = passedOver
 				return nil
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 		}
@@ -56,11 +59,14 @@ func (r *Runner) step(ctx context.Context, f *frame, step *workflow.Step, key st
 // an effect, whose outcome may not be known.
 func (r *Runner) persist(ctx context.Context, f *frame, step *workflow.Step, key string) (result any, err error) {
 	for tries, commits := 0, r.State.Commits; ; tries++ {
-		if result, err = r.try(ctx, f, step, key); err == nil {
+		result, err = r.try(ctx, f, step, key)
+		if err == nil {
 			return result, nil
-		} else if ctx.Err() != nil || r.State.Doubt != nil || r.State.Commits != commits || IsRefusal(err) {
+		}
+		if ctx.Err() != nil || r.State.Doubt != nil || r.State.Commits != commits || IsRefusal(err) {
 			return nil, err
-		} else if tries == step.Retries {
+		}
+		if tries == step.Retries {
 			break
 		}
 		r.note("trying again")
@@ -118,7 +124,8 @@ func (r *Runner) loop(ctx context.Context, f *frame, step *workflow.Step, key st
 		f.scope[name] = item
 		if err := r.steps(ctx, f, step.Steps, fmt.Sprint(key, "/#", i)); err != nil {
 			return err
-		} else if err := r.anchor(); err != nil {
+		}
+		if err := r.anchor(); err != nil {
 			return err
 		}
 	}

@@ -102,7 +102,8 @@ func open(ctx context.Context, folder, name string) (io.ReadCloser, error) {
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
-	} else if response.StatusCode != http.StatusOK {
+	}
+	if response.StatusCode != http.StatusOK {
 		return nil, errors.Join(fmt.Errorf("%s: %s", request.URL.Redacted(), response.Status), response.Body.Close())
 	}
 	return response.Body, nil
@@ -142,13 +143,18 @@ func Fetch(ctx context.Context, folder, key string, serial int) (m Manifest, wor
 	if err == nil {
 		signature, err = read(ctx, folder, signatureFile)
 	}
-	if err = errors.Join(err, public.UnmarshalText([]byte(key))); err != nil {
+	err = errors.Join(err, public.UnmarshalText([]byte(key)))
+	if err != nil {
 		return m, nil, err
-	} else if !minisign.Verify(public, content, signature) {
+	}
+	if !minisign.Verify(public, content, signature) {
 		return m, nil, fmt.Errorf("the signature of %s is bad: it was changed, or signed with another key than %s", manifestFile, key)
-	} else if m, err = parseManifest(content); err != nil {
+	}
+	m, err = parseManifest(content)
+	if err != nil {
 		return m, nil, err
-	} else if m.Serial < serial {
+	}
+	if m.Serial < serial {
 		return m, nil, fmt.Errorf("it offers publication %d, which is older than %d", m.Serial, serial)
 	}
 	for i, item := range m.Workflows {
@@ -171,7 +177,8 @@ func fetchItem(ctx context.Context, folder string, item Item) (*workflow.Workflo
 	content, err := read(ctx, folder, item.Name+".yaml")
 	if err != nil {
 		return nil, err
-	} else if hashOf(content) != item.SHA256 {
+	}
+	if hashOf(content) != item.SHA256 {
 		return nil, fmt.Errorf("%s.yaml does not have the hash that was signed", item.Name)
 	}
 	return parseNamed(item.Name+".yaml", content)
