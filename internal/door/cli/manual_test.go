@@ -41,7 +41,9 @@ var manual = map[string]manualPage{
 		prepare: keepsList, turns: []rig.Turn{rig.Act("browser_click", `"target": "Archive"`), rig.Act("done", `"answer": "Archived."`)},
 		shows: []string{"Saved tidy-inbox", "The console:", "Saved 2 pictures", "1 added, 0 missing, 1 changed", `"mcpServers"`, "Load unpacked"}, buys: []string{"rice", "盐", "tea"},
 	},
-	"docs/collecting.md": {shows: []string{"Saved prices.xlsx", "changed,b,Count,5,2", "changed,茶,数量,1,2"}},
+	"docs/collecting.md": {
+		shows: []string{"Saved prices.xlsx", "Saved shop.csv", "Saved changes.xlsx", "changed,b,Count,5,2", "changed,茶,数量,1,2"},
+	},
 	"docs/consent.md": {
 		prepare: func(p *person) {
 			keepsList(p)
@@ -63,17 +65,10 @@ var manual = map[string]manualPage{
 		},
 		turns: []rig.Turn{proPlan}, shows: []string{"errand now uses ollama:mine", "It costs $12."},
 	},
-	"docs/recipes.md": {shows: []string{"Saved changes.xlsx", "Saved shop.csv"}},
-	"docs/secrets.md": {},
+	"docs/logins.md":  {},
 	"docs/service.md": {shows: []string{"Saved add-item", "event: end"}, buys: []string{"desk lamp", "tea"}, prepare: func(p *person) { p.write("config.yaml", "allow: send") }},
 	"docs/tasks.md":   {turns: []rig.Turn{proPlan}, shows: []string{"It costs $12."}},
-	"docs/testing.md": {
-		prepare: func(p *person) {
-			p.write("shop.md", "# Adding\n1. Open https://shop.example.com\n2. Type \"kettle\" into \"New item\"\n3. Press Enter\n4. Expect \"kettle\"\n")
-		},
-		buys: []string{"kettle"},
-	},
-	"docs/unattended.md": {
+	"docs/schedules.md": {
 		prepare: func(p *person) {
 			p.write("workflows/read-price.yaml", readPrice)
 			p.write("workflows/export-orders.yaml", strings.NewReplacer("read-price", "export-orders", "url}", "url, default: example.com}").Replace(readPrice))
@@ -81,7 +76,14 @@ var manual = map[string]manualPage{
 		},
 		shows: []string{"errand.service", "export-orders", "Saved prices.xlsx"},
 	},
-	"docs/workflows.md": {turns: addingOatMilk, shows: []string{"Row 2", "Published 1 workflows", "Newsletter"}, buys: []string{"oat milk", "green tea", "oat milk"}},
+	"docs/workflows.md": {
+		prepare: func(p *person) {
+			p.write("shop.md", "# Adding\n1. Open https://shop.example.com\n2. Type \"kettle\" into \"New item\"\n3. Press Enter\n4. Expect \"kettle\"\n")
+		},
+		turns: addingOatMilk,
+		shows: []string{"Row 2", "Published 1 workflows", "Newsletter"},
+		buys:  []string{"oat milk", "green tea", "oat milk", "kettle"},
+	},
 }
 
 var (
