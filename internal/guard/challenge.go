@@ -74,7 +74,7 @@ func FormOf(page *view.Page) (w Wall) {
 		switch f := FieldOf(e); {
 		case f.Kind == Lines, strings.Contains(f.Label, "new-password") && !submitsToSignIn(page, e):
 			return Wall{}
-		case f.Kind != Search && codes.in(read(f.Label+" "+e.Attr("name"))), f.Kind == Digit:
+		case f.Kind != Search && oneTimeCodes.in(read(f.Label+" "+e.Attr("name"))), f.Kind == Digit:
 			w.Code = append(w.Code, e)
 		case f.Kind == Password:
 			passwords = append(passwords, e)
@@ -86,7 +86,7 @@ func FormOf(page *view.Page) (w Wall) {
 		return Wall{}
 	}
 	said := func(v vocabulary) bool { return page.TextSize() <= maxWall && v.in(read(page.Title+" "+page.Text())) }
-	if len(w.Code) > 0 && FieldOf(w.Code[0]).Kind == Digit && (len(w.Code) < minCode || !said(codes)) {
+	if len(w.Code) > 0 && FieldOf(w.Code[0]).Kind == Digit && (len(w.Code) < minCode || !said(oneTimeCodes)) {
 		w.Code = nil
 	}
 	if len(passwords) == 1 {
@@ -94,9 +94,9 @@ func FormOf(page *view.Page) (w Wall) {
 	}
 	if len(lines) == 1 {
 		switch label := FieldOf(lines[0]).Label; {
-		case w.Password != nil, strings.HasSuffix(label, " username"), accounts.in(read(label)) && signingIn.in(read(page.Title+" "+page.SettingOf(lines[0]).Near())):
+		case w.Password != nil, strings.HasSuffix(label, " username"), accountNames.in(read(label)) && signingIn.in(read(page.Title+" "+page.SettingOf(lines[0]).Near())):
 			w.Account = lines[0]
-		case w.Code == nil && !accounts.in(read(label)) && slices.ContainsFunc(read(label), func(word string) bool { return word == "code" || word == "码" }) && said(codes):
+		case w.Code == nil && !accountNames.in(read(label)) && slices.ContainsFunc(read(label), func(word string) bool { return word == "code" || word == "码" }) && said(oneTimeCodes):
 			w.Code = lines
 		default:
 			return Wall{} // an ordinary form
@@ -133,5 +133,5 @@ func SignsIn(e *view.Element) bool { return signingIn.is(read(e.Name())) && !e.I
 // GoesOn is true for a button that takes a form for signing in to its next step.
 func GoesOn(e *view.Element) bool {
 	name := read(e.Name())
-	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || onward.begins(name))
+	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || nextStep.begins(name))
 }

@@ -25,7 +25,7 @@ func effectOf(t text) tool.Effect {
 		return tool.Pay
 	case password.in(t) && changing.in(t) && t.length() <= maxCommand+1:
 		return tool.Credentials
-	case passing.in(t) && t.length() <= 3 && !sending.in(t):
+	case transient.in(t) && t.length() <= 3 && !sending.in(t):
 		return tool.Interact
 	case deleting.in(t), emptying.begins(t) && !slices.Equal(t, text{"clear"}), affirmative.begins(t) && deletion.in(t):
 		return tool.Delete
@@ -38,7 +38,7 @@ func effectOf(t text) tool.Effect {
 // asked is the effect that a question speaks of, whose verb may stand anywhere.
 func asked(question string) tool.Effect {
 	t := read(question)
-	if emptying.in(t) && !passing.in(t) || deletion.in(t) {
+	if emptying.in(t) && !transient.in(t) || deletion.in(t) {
 		return Graver(effectOf(t), tool.Delete)
 	}
 	return effectOf(t)
@@ -54,7 +54,7 @@ func commandOf(t text) tool.Effect {
 	if effect.Harmless() || t.length() > maxCommand || len(t) == 1 && t[0] == "trash" {
 		return tool.Interact
 	}
-	if _, end := paying.find(t); end == 1 && len(t) > 1 && !promptly.in(t) && !strings.ContainsAny(strings.Join(t, ""), "0123456789") {
+	if _, end := paying.find(t); end == 1 && len(t) > 1 && !nowOrWith.in(t) && !strings.ContainsAny(strings.Join(t, ""), "0123456789") {
 		return tool.Interact // "Pay scales", "Purchase orders"
 	}
 	for _, verbs := range []vocabulary{paying, changing, deleting, emptying, sending} {
@@ -129,7 +129,7 @@ func (c Control) byLabel(name text) tool.Effect {
 	}
 	if hints := read(c.Hints); effect.Harmless() && (c.Role != "link" || c.Icon) && (effectOf(hints) != tool.Credentials || c.Link == "") && (effectOf(hints) != tool.Send || sending.begins(hints) || sharing.in(hints)) {
 		effect = effectOf(hints)
-	} else if effect.Harmless() && c.InMenu && bins.is(name) { // it is where a message is moved to
+	} else if effect.Harmless() && c.InMenu && trash.is(name) { // it is where a message is moved to
 		return tool.Delete
 	}
 	if effect.Harmless() && isButton && locking.is(name) {
@@ -152,9 +152,9 @@ var (
 // byCode judges by what the page's author calls the control, which is English in any language.
 func (c Control) byCode(name text) tool.Effect {
 	switch {
-	case name.length() > maxCommand+2 || passing.in(name) || places.in(name) || affirmative.begins(name) && c.Dialog != "":
+	case name.length() > maxCommand+2 || transient.in(name) || places.in(name) || affirmative.begins(name) && c.Dialog != "":
 		return tool.Interact
-	case deletingMark.MatchString(c.Marks), Request("GET", c.Link, "") == tool.Delete && (!bins.is(name) || forgeryToken.MatchString(c.Link)):
+	case deletingMark.MatchString(c.Marks), Request("GET", c.Link, "") == tool.Delete && (!trash.is(name) || forgeryToken.MatchString(c.Link)):
 		return tool.Delete
 	case savingMark.MatchString(c.Marks) && c.has(Line)+c.has(Lines) > 0 && c.Role == "button" && !c.Submits && !drafts.in(name) && !searching.in(name):
 		return tool.Send
@@ -180,16 +180,16 @@ func (c Control) pays() bool {
 // submission judges a form by its fields, and by what its button says. One that is not known to be harmless sends.
 func (c Control) submission(button text, said tool.Effect) tool.Effect {
 	passwords, others := c.has(Password), c.has(Line)+c.has(Digit)+3*c.has(Lines)
-	replaces := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && former.in(read(f.Label)) })
+	replaces := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && currentPassword.in(read(f.Label)) })
 	renews := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Kind == Password && strings.Contains(f.Label, "new-password") })
 	filled := slices.ContainsFunc(c.Fields, func(f Field) bool { return f.Filled })
-	looks := searching.begins(button) || searching.in(button) && button.length() <= 2 || previewing.in(button) || fetching.is(button) || signingIn.in(button) || signingOut.in(button) || slices.Equal(button, text{"go"}) && !c.Posts
+	looks := searching.begins(button) || searching.in(button) && button.length() <= 2 || previewing.in(button) || exporting.is(button) || signingIn.in(button) || signingOut.in(button) || slices.Equal(button, text{"go"}) && !c.Posts
 	switch {
 	case c.pays():
 		return tool.Pay
-	case passwords > 1 && replaces, filled && (passwords > 1 || renews) && saving.in(button) && !joining.in(button), others == 0 && (passwords > 1 || renews), effectOf(firstWords(c.Dialog)) == tool.Credentials:
+	case passwords > 1 && replaces, filled && (passwords > 1 || renews) && saving.in(button) && !registering.in(button), others == 0 && (passwords > 1 || renews), effectOf(firstWords(c.Dialog)) == tool.Credentials:
 		return tool.Credentials
-	case said.Harmless() && looks && (c.has(Lines) == 0 || previewing.in(button) || searching.is(button) || fetching.is(button)):
+	case said.Harmless() && looks && (c.has(Lines) == 0 || previewing.in(button) || searching.is(button) || exporting.is(button)):
 		return tool.Interact
 	case saving.in(button), password.in(button):
 	case c.signsIn(), c.has(Search) > 0 && others+passwords == 0 && (said.Harmless() && !c.Posts || c.has(Choice) == 0):
@@ -213,7 +213,7 @@ func (c Control) signsIn() bool {
 	case c.has(Password) == 1, len(lines) == 0 && c.has(Digit) >= minCode:
 		return true
 	}
-	return len(lines) == 1 && (codes.in(read(lines[0].Label)) || strings.HasSuffix(lines[0].Label, " username") || accounts.in(read(lines[0].Label)) && signingIn.in(read(c.Near)))
+	return len(lines) == 1 && (oneTimeCodes.in(read(lines[0].Label)) || strings.HasSuffix(lines[0].Label, " username") || accountNames.in(read(lines[0].Label)) && signingIn.in(read(c.Near)))
 }
 
 // Alters is true for a control that asks nobody, and yet changes something that lasts: Archive, Star, a switch.
@@ -226,7 +226,7 @@ func Alters(s view.Setting) bool {
 
 // Drop judges the dropping of something onto an element. A drag that ends where it began is a click.
 func Drop(onto view.Setting) tool.Effect {
-	if bins.in(read(onto.Control.Name())) {
+	if trash.in(read(onto.Control.Name())) {
 		return tool.Delete
 	}
 	return ControlOf(onto).Effect()
