@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -19,44 +18,40 @@ import (
 
 func (a *app) approvalsCommand() *cobra.Command {
 	var asJSON, forRun, always bool
-	list := &cobra.Command{
-		Use: "list", Short: "List the open questions, and what is allowed for always", Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
-			questions, err := journal.Questions(ctx)
-			grants, unread := engine.Grants{Store: journal}.List(ctx)
-			err = errors.Join(err, unread)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return a.printJSON(map[string]any{"questions": questions, "always": grants})
-			}
-			a.listQuestions(questions, grants)
-			return nil
-		}),
-	}
+	list := newCommand("list", "List the open questions, and what is allowed for always")
+	list.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+		questions, err := journal.Questions(ctx)
+		grants, unread := engine.Grants{Store: journal}.List(ctx)
+		err = errors.Join(err, unread)
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return a.printJSON(map[string]any{"questions": questions, "always": grants})
+		}
+		a.listQuestions(questions, grants)
+		return nil
+	})
 	list.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	allow := &cobra.Command{
-		Use: "allow ID [ANSWER]", Short: "Say yes to a question, or answer it with a text or a code", Args: cobra.MinimumNArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			choice := guard.Once
-			if always {
-				choice = guard.Always
-			} else if forRun {
-				choice = guard.ForRun
-			}
-			return a.answer(ctx, journal, args[0], store.Answer{Choice: string(choice), Text: strings.Join(args[1:], " ")})
-		}),
-	}
+	allow := newCommand("allow ID [ANSWER]", "Say yes to a question, or answer it with a text or a code")
+	allow.Args = cobra.MinimumNArgs(1)
+	allow.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		choice := guard.Once
+		if always {
+			choice = guard.Always
+		} else if forRun {
+			choice = guard.ForRun
+		}
+		return a.answer(ctx, journal, args[0], store.Answer{Choice: string(choice), Text: strings.Join(args[1:], " ")})
+	})
 	allow.Flags().BoolVar(&forRun, "for-run", false, "allow that effect on that site until the run ends")
 	allow.Flags().BoolVar(&always, "always", false, "allow that effect on that site from now on")
-	deny := &cobra.Command{
-		Use: "deny ID", Short: "Say no to a question", Args: cobra.ExactArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			return a.answer(ctx, journal, args[0], store.Answer{Choice: string(guard.No)})
-		}),
-	}
-	revoke := &cobra.Command{Use: "revoke SITE [EFFECT]", Short: "Take back what is allowed on a site for always", Args: cobra.RangeArgs(1, 2), RunE: a.withStore(a.revoke)}
+	deny := newCommand("deny ID", "Say no to a question")
+	deny.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		return a.answer(ctx, journal, args[0], store.Answer{Choice: string(guard.No)})
+	})
+	revoke := newCommand("revoke SITE [EFFECT]", "Take back what is allowed on a site for always")
+	revoke.RunE = a.withStore(a.revoke)
 	return group("approvals", "Answer the questions of runs, from any terminal", list, allow, deny, revoke)
 }
 
@@ -77,9 +72,9 @@ func (a *app) listQuestions(questions []store.Question, grants []guard.Grant) {
 }
 
 func (a *app) answer(ctx context.Context, journal *store.Store, number string, answer store.Answer) error {
-	id, err := strconv.ParseInt(number, 10, 64)
+	id, err := parseNumber("question", number)
 	if err != nil {
-		return usageError{fmt.Errorf("%q is not a question's number", number)}
+		return err
 	}
 	q, err := engine.Answer(ctx, journal, id, answer)
 	if errors.Is(err, engine.ErrNoText) {

@@ -38,45 +38,41 @@ func (r retention) resolve() (store.Retention, error) {
 
 func (a *app) reportCommand() *cobra.Command {
 	var output string
-	cmd := &cobra.Command{
-		Use: "report [RUN]", Short: "Write a run as one HTML page, a timeline with pictures", Args: cobra.MaximumNArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			id, err := runNumber(ctx, journal, args)
-			if err != nil {
-				return err
-			}
-			return a.writeRuns(ctx, journal, []int64{id}, cmp.Or(output, fmt.Sprintf("errand-run-%d.html", id)), audit.Page)
-		}),
-	}
+	cmd := newCommand("report [RUN]", "Write a run as one HTML page, a timeline with pictures")
+	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		id, err := runNumber(ctx, journal, args)
+		if err != nil {
+			return err
+		}
+		return a.writeRuns(ctx, journal, []int64{id}, cmp.Or(output, fmt.Sprintf("errand-run-%d.html", id)), audit.Page)
+	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`file` to write, or - for standard output (default errand-run-RUN.html)")
 	return cmd
 }
 
 func (a *app) exportCommand() *cobra.Command {
 	var output string
-	cmd := &cobra.Command{
-		Use: "export [RUN]...", Short: "Write runs and their calls as JSON Lines; without a number, all",
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			var ids []int64
-			for arg := range slices.Chunk(args, 1) {
-				id, err := runNumber(ctx, journal, arg)
-				if err != nil {
-					return err
-				}
-				ids = append(ids, id)
+	cmd := newCommand("export [RUN]...", "Write runs and their calls as JSON Lines; without a number, all")
+	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		var ids []int64
+		for arg := range slices.Chunk(args, 1) {
+			id, err := runNumber(ctx, journal, arg)
+			if err != nil {
+				return err
 			}
-			if ids == nil {
-				runs, err := journal.Runs(ctx, -1)
-				if err != nil {
-					return err
-				}
-				for _, run := range slices.Backward(runs) {
-					ids = append(ids, run.ID)
-				}
+			ids = append(ids, id)
+		}
+		if ids == nil {
+			runs, err := journal.Runs(ctx, -1)
+			if err != nil {
+				return err
 			}
-			return a.writeRuns(ctx, journal, ids, output, audit.Lines)
-		}),
-	}
+			for _, run := range slices.Backward(runs) {
+				ids = append(ids, run.ID)
+			}
+		}
+		return a.writeRuns(ctx, journal, ids, output, audit.Lines)
+	})
 	cmd.Flags().StringVarP(&output, "output", "o", "-", "`file` to write, or - for standard output")
 	return cmd
 }
@@ -109,21 +105,19 @@ func (a *app) writeRuns(ctx context.Context, journal *store.Store, ids []int64, 
 func (a *app) pruneCommand() *cobra.Command {
 	var keep retention
 	var all bool
-	cmd := &cobra.Command{
-		Use: "prune", Short: "Remove old runs with their pictures, and give the space back", Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
-			bounds, err := keep.resolve()
-			if err != nil {
-				return usageError{err}
-			}
-			if all {
-				bounds.Bytes = 1
-			}
-			pruned, err := journal.Prune(ctx, bounds)
-			a.print("Removed %d runs, %.1f MB.", pruned.Runs, float64(pruned.Bytes)/(1<<20))
-			return errors.Join(err, journal.Compact(ctx))
-		}),
-	}
+	cmd := newCommand("prune", "Remove old runs with their pictures, and give the space back")
+	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+		bounds, err := keep.resolve()
+		if err != nil {
+			return usageError{err}
+		}
+		if all {
+			bounds.Bytes = 1
+		}
+		pruned, err := journal.Prune(ctx, bounds)
+		a.print("Removed %d runs, %.1f MB.", pruned.Runs, float64(pruned.Bytes)/(1<<20))
+		return errors.Join(err, journal.Compact(ctx))
+	})
 	keep.add(cmd.Flags())
 	cmd.Flags().BoolVar(&all, "all", false, "remove every run that is not running or waiting to be resumed")
 	return cmd

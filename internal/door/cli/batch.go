@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -42,9 +41,8 @@ func (a *app) batchCommand() *cobra.Command {
 	var b batching
 	var batch jobs.Batch
 	var pairs []string
-	run := &cobra.Command{
-		Use: "run WORKFLOW FILE", Short: "Run a workflow for each address or row of a file", Args: cobra.ExactArgs(2), ValidArgsFunction: a.completeWorkflows,
-	}
+	run := newCommand("run WORKFLOW FILE", "Run a workflow for each address or row of a file")
+	run.ValidArgsFunction = a.completeWorkflows
 	run.RunE = command(func(ctx context.Context, args []string) error {
 		given, err := assignments("set", pairs)
 		if err != nil {
@@ -70,10 +68,10 @@ func (a *app) batchCommand() *cobra.Command {
 	run.Flags().IntVar(&batch.PerSite, "per-site", jobs.DefaultPerSite, "most rows at once on one site")
 	run.Flags().Float64Var(&batch.Rate, "rate", 0, "most rows begun in a minute on one site (default no limit)")
 	b.reading.addReading(run.Flags())
-	resume := &cobra.Command{Use: "resume BATCH", Short: "Go on with a batch, and try its failed rows again", Args: cobra.ExactArgs(1)}
+	resume := newCommand("resume BATCH", "Go on with a batch, and try its failed rows again")
 	resume.RunE = command(func(ctx context.Context, args []string) error {
 		return a.seeThrough(ctx, resume, &b, func(queue *jobs.Queue, _ *engine.Engine) (int64, error) {
-			id, err := batchNumber(args[0])
+			id, err := parseNumber("batch", args[0])
 			if err != nil {
 				return 0, err
 			}
@@ -82,12 +80,10 @@ func (a *app) batchCommand() *cobra.Command {
 	})
 	b.addTo(run)
 	b.addTo(resume)
-	list := &cobra.Command{
-		Use: "list", Short: "List the latest batches", Args: cobra.NoArgs,
-		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
-			return a.listBatches(ctx, queue, b.asJSON)
-		}),
-	}
+	list := newCommand("list", "List the latest batches")
+	list.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
+		return a.listBatches(ctx, queue, b.asJSON)
+	})
 	list.Flags().BoolVar(&b.asJSON, "json", false, "print one JSON object")
 	export := a.oneBatch("export", "Write what a batch has given so far", func(ctx context.Context, queue *jobs.Queue, id int64) error {
 		merged, err := queue.Merged(ctx, id)
@@ -102,22 +98,16 @@ func (a *app) batchCommand() *cobra.Command {
 		a.oneBatch("rm", "Cancel a batch, and remove its output", func(ctx context.Context, q *jobs.Queue, id int64) error { return q.Store.RemoveBatch(ctx, id) }))
 }
 
-func batchNumber(text string) (int64, error) {
-	id, err := strconv.ParseInt(text, 10, 64)
-	if err != nil {
-		return 0, usageError{fmt.Errorf("%q is not a batch's number", text)}
-	}
-	return id, nil
-}
-
 func (a *app) oneBatch(name, short string, do func(context.Context, *jobs.Queue, int64) error) *cobra.Command {
-	return &cobra.Command{Use: name + " BATCH", Short: short, Args: cobra.ExactArgs(1), RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-		id, err := batchNumber(args[0])
+	cmd := newCommand(name+" BATCH", short)
+	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+		id, err := parseNumber("batch", args[0])
 		if err != nil {
 			return err
 		}
 		return do(ctx, queue, id)
-	})}
+	})
+	return cmd
 }
 
 // seeThrough has begin queue a batch, and follows it to its end. With no service, this process works it.

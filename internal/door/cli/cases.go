@@ -18,31 +18,29 @@ import (
 func (a *app) testCommand() *cobra.Command {
 	var f flags
 	var url, junit string
-	cmd := &cobra.Command{
-		Use: "test FILE…", Short: "Run test cases that are written as plain steps and expectations", Args: cobra.MinimumNArgs(1),
-		RunE: command(func(ctx context.Context, paths []string) error {
-			var cases []prose.Case
-			for _, path := range paths {
-				more, err := prose.Read(path)
-				if cases = append(cases, more...); err != nil {
-					return usageError{err}
-				}
+	cmd := newCommand("test FILE…", "Run test cases that are written as plain steps and expectations")
+	cmd.RunE = command(func(ctx context.Context, paths []string) error {
+		var cases []prose.Case
+		for _, path := range paths {
+			more, err := prose.Read(path)
+			if cases = append(cases, more...); err != nil {
+				return usageError{err}
 			}
-			junit, err := filepath.Abs(cmp.Or(junit, filepath.Join(cmp.Or(f.options.OutputDir, filepath.Join(a.home, "output")), "junit.xml")))
-			if err != nil {
-				return err
+		}
+		junit, err := filepath.Abs(cmp.Or(junit, filepath.Join(cmp.Or(f.options.OutputDir, filepath.Join(a.home, "output")), "junit.xml")))
+		if err != nil {
+			return err
+		}
+		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
+			var results []prose.Result
+			for _, c := range cases {
+				session := e.NewSession(engine.SessionOptions{Door: "test", OwnContext: true, Ask: a.ask, OnEvent: a.showProgress(false)})
+				results = append(results, a.runCase(ctx, session, c, url, f.fresh, filepath.Dir(junit)))
+				session.Close(ctx)
 			}
-			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
-				var results []prose.Result
-				for _, c := range cases {
-					session := e.NewSession(engine.SessionOptions{Door: "test", OwnContext: true, Ask: a.ask, OnEvent: a.showProgress(false)})
-					results = append(results, a.runCase(ctx, session, c, url, f.fresh, filepath.Dir(junit)))
-					session.Close(ctx)
-				}
-				return a.sumUp(ctx, results, junit)
-			})
-		}),
-	}
+			return a.sumUp(ctx, results, junit)
+		})
+	})
 	cmd.Flags().StringVar(&url, "url", "", "`address` at which each case starts")
 	cmd.Flags().StringVar(&junit, "junit", "", "`file` for the JUnit XML, with the screenshots beside it (default junit.xml in the output folder)")
 	cmd.Flags().BoolVar(&f.fresh, "fresh", false, "learn each step anew")

@@ -16,20 +16,16 @@ const chatHelp = "Say a task, and while it runs, a correction. /clear forgets th
 func (a *app) chatCommand() *cobra.Command {
 	var f flags
 	var url string
-	cmd := &cobra.Command{
-		Use:   "chat",
-		Short: "Give one task after another to the same browser and conversation",
-		Args:  cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			return a.withSession(cmd.Context(), &f, "chat", func(session *engine.Session) error {
-				a.say(chatHelp)
-				for {
-					if over, err := a.chatTurn(cmd.Context(), session, &url, f.fresh); over {
-						return err
-					}
+	cmd := newCommand("chat", "Give one task after another to the same browser and conversation")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		return a.withSession(cmd.Context(), &f, "chat", func(session *engine.Session) error {
+			a.say(chatHelp)
+			for {
+				if over, err := a.chatTurn(cmd.Context(), session, &url, f.fresh); over {
+					return err
 				}
-			})
-		},
+			}
+		})
 	}
 	cmd.Flags().StringVar(&url, "url", "", "`address` to start at")
 	f.addBrowser(cmd.Flags())

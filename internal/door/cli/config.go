@@ -24,28 +24,31 @@ func (a *app) configCommand() *cobra.Command {
 		RunE:             func(cmd *cobra.Command, _ []string) error { return a.listSettings(cmd, all) },
 	}
 	cmd.Flags().BoolVar(&all, "all", false, "list every setting, with its default and its meaning")
-	cmd.AddCommand(&cobra.Command{
-		Use: "get NAME", Short: "Print the value that a setting has", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSettings,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.getSetting(cmd, args[0]) },
-	}, &cobra.Command{
-		Use: "set NAME VALUE", Short: "Check a value, and write it to the file", Args: cobra.ExactArgs(2), ValidArgsFunction: completeSettings,
-		RunE: func(cmd *cobra.Command, args []string) error { return a.setSetting(cmd, args[0], args[1]) },
-	}, &cobra.Command{
-		Use: "unset NAME", Short: "Take a setting out of the file", Args: cobra.ExactArgs(1), ValidArgsFunction: completeSettings,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if document, err := readSettings(a.home); err != nil {
-				return err
-			} else if hasSetting(document, args[0]) {
-				return saveSettings(a.home, [2]string{args[0], ""})
-			}
-			_, err := settingNamed(cmd, args[0])
-			return err
-		},
-	}, &cobra.Command{
-		Use: "path", Short: "Print where the file is", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { a.print("%s", settingsPath(a.home)) },
-	}, a.clientsCommand())
+	get := newCommand("get NAME", "Print the value that a setting has")
+	get.RunE = a.getSetting
+	set := newCommand("set NAME VALUE", "Check a value, and write it to the file")
+	set.RunE = a.setSetting
+	unset := newCommand("unset NAME", "Take a setting out of the file")
+	unset.RunE = a.unsetSetting
+	for _, sub := range []*cobra.Command{get, set, unset} {
+		sub.ValidArgsFunction = completeSettings
+	}
+	path := newCommand("path", "Print where the file is")
+	path.Run = func(*cobra.Command, []string) { a.print("%s", settingsPath(a.home)) }
+	cmd.AddCommand(get, set, unset, path, a.clientsCommand())
 	return cmd
+}
+
+func (a *app) unsetSetting(cmd *cobra.Command, args []string) error {
+	document, err := readSettings(a.home)
+	if err != nil {
+		return err
+	}
+	if hasSetting(document, args[0]) {
+		return saveSettings(a.home, [2]string{args[0], ""})
+	}
+	_, err = settingNamed(cmd, args[0])
+	return err
 }
 
 func settingNamed(cmd *cobra.Command, name string) (*pflag.Flag, error) {
@@ -93,19 +96,18 @@ func concealed(name, value string) string {
 	return passwordInAddress.ReplaceAllString(value, "$1$3***$2")
 }
 
-func (a *app) getSetting(cmd *cobra.Command, name string) error {
-	flag, err := settingNamed(cmd, name)
+func (a *app) getSetting(cmd *cobra.Command, args []string) error {
+	flag, err := settingNamed(cmd, args[0])
 	if err != nil {
 		return err
 	}
 	file, err := settingsInFile(cmd, a.home)
-	if value, _ := file.lookUp(name); err == nil {
-		a.print("%s", cmp.Or(value, defaultOf(flag)))
-	}
-	return err
+	value, _ := file.lookUp(args[0])
+	return a.printUnless(err, "%s", cmp.Or(value, defaultOf(flag)))
 }
 
-func (a *app) setSetting(cmd *cobra.Command, name, value string) error {
+func (a *app) setSetting(cmd *cobra.Command, args []string) error {
+	name, value := args[0], args[1]
 	flag, err := settingNamed(cmd, name)
 	if err != nil {
 		return err

@@ -141,52 +141,47 @@ func (a *app) showQuestions(questions []store.Question) {
 
 func (a *app) followCommand() *cobra.Command {
 	var asJSON bool
-	cmd := &cobra.Command{
-		Use: "watch [RUN]", Short: "Follow a run until it ends; without a number, the latest. Ctrl-C leaves it running", Args: cobra.MaximumNArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			id, err := runNumber(ctx, journal, args)
-			if err != nil {
-				return err
-			}
-			return a.follow(ctx, journal, id, asJSON)
-		}),
-	}
+	cmd := newCommand("watch [RUN]", "Follow a run until it ends; without a number, the latest. Ctrl-C leaves it running")
+	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		id, err := runNumber(ctx, journal, args)
+		if err != nil {
+			return err
+		}
+		return a.follow(ctx, journal, id, asJSON)
+	})
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	return cmd
 }
 
 func (a *app) cancelCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "cancel RUN", Short: "Cancel a run of the service", Args: cobra.ExactArgs(1),
-		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-			id, err := runNumber(ctx, queue.Store, args)
-			if err == nil {
-				err = queue.Cancel(ctx, id)
-			}
-			if err == nil {
-				a.print("Run %d is being cancelled.", id)
-			}
-			return err
-		}),
-	}
+	cmd := newCommand("cancel RUN", "Cancel a run of the service")
+	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+		id, err := runNumber(ctx, queue.Store, args)
+		if err == nil {
+			err = queue.Cancel(ctx, id)
+		}
+		if err == nil {
+			a.print("Run %d is being cancelled.", id)
+		}
+		return err
+	})
+	return cmd
 }
 
 func (a *app) retryCommand() *cobra.Command {
 	var happened, didNot bool
-	cmd := &cobra.Command{
-		Use: "retry RUN", Short: "Queue a run of the service again, to go on from where it stopped", Args: cobra.ExactArgs(1),
-		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-			id, err := runNumber(ctx, queue.Store, args)
-			if err == nil {
-				err = queue.Retry(ctx, id, replay.VerdictOf(happened, didNot))
-			}
-			if err == nil {
-				a.print("Run %d is queued again.", id)
-				a.remindOfService()
-			}
-			return err
-		}),
-	}
+	cmd := newCommand("retry RUN", "Queue a run of the service again, to go on from where it stopped")
+	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+		id, err := runNumber(ctx, queue.Store, args)
+		if err == nil {
+			err = queue.Retry(ctx, id, replay.VerdictOf(happened, didNot))
+		}
+		if err == nil {
+			a.print("Run %d is queued again.", id)
+			a.remindOfService()
+		}
+		return err
+	})
 	cmd.Flags().BoolVar(&happened, "happened", false, "what is in doubt had its effect")
 	cmd.Flags().BoolVar(&didNot, "did-not-happen", false, "it did not, so do it")
 	cmd.MarkFlagsMutuallyExclusive("happened", "did-not-happen")

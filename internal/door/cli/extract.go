@@ -62,42 +62,40 @@ func (a *app) extractCommand() *cobra.Command {
 		MaxPages    int               `json:"maxPages,omitempty"`
 		Screenshots bool              `json:"screenshots,omitempty"`
 	}
-	cmd := &cobra.Command{
-		Use: "extract URL", Short: "Collect a page's table or list, across all its pages, with no model", Args: cobra.ExactArgs(1),
-		RunE: command(func(ctx context.Context, words []string) error {
-			if err := c.check(output); err != nil {
-				return err
+	cmd := newCommand("extract URL", "Collect a page's table or list, across all its pages, with no model")
+	cmd.RunE = command(func(ctx context.Context, words []string) error {
+		if err := c.check(output); err != nil {
+			return err
+		}
+		if own != "" {
+			if _, err := extract.ReadFile(own); err != nil {
+				return usageError{err}
 			}
-			if own != "" {
-				if _, err := extract.ReadFile(own); err != nil {
-					return usageError{err}
-				}
+		}
+		if args.Screenshots = pictures != ""; args.Screenshots {
+			f.options.OutputDir = pictures
+		}
+		args.Fields = map[string]string{}
+		for _, field := range fields {
+			name, label, _ := strings.Cut(field, "=")
+			if args.Fields[name] = label; label == "" {
+				args.Fields[name] = name
 			}
-			if args.Screenshots = pictures != ""; args.Screenshots {
-				f.options.OutputDir = pictures
+		}
+		return a.withSession(ctx, &f, "extract", func(session *engine.Session) error {
+			encoded, _ := json.Marshal(args)
+			found, stopped := session.Collect(ctx, words[0], tool.Call{Name: "browser_extract", Args: encoded}, a.say)
+			if stopped == nil && own != "" {
+				stopped = a.compare(found, own, c, output)
+			} else if stopped == nil {
+				stopped = a.deliver(found, output)
 			}
-			args.Fields = map[string]string{}
-			for _, field := range fields {
-				name, label, _ := strings.Cut(field, "=")
-				if args.Fields[name] = label; label == "" {
-					args.Fields[name] = name
-				}
+			if stopped != nil && found != nil && len(found.Rows) > 0 {
+				a.rescue(found, output, own != "")
 			}
-			return a.withSession(ctx, &f, "extract", func(session *engine.Session) error {
-				encoded, _ := json.Marshal(args)
-				found, stopped := session.Collect(ctx, words[0], tool.Call{Name: "browser_extract", Args: encoded}, a.say)
-				if stopped == nil && own != "" {
-					stopped = a.compare(found, own, c, output)
-				} else if stopped == nil {
-					stopped = a.deliver(found, output)
-				}
-				if stopped != nil && found != nil && len(found.Rows) > 0 {
-					a.rescue(found, output, own != "")
-				}
-				return stopped
-			})
-		}),
-	}
+			return stopped
+		})
+	})
 	set := cmd.Flags()
 	set.StringVarP(&output, "output", "o", "", "`file` to write: .csv, .tsv, .json, .jsonl, .xlsx or .md (default CSV on standard output)")
 	set.StringVar(&args.Target, "target", "", "CSS `selector` of the table or list (default the main one)")
@@ -117,19 +115,17 @@ func (a *app) extractCommand() *cobra.Command {
 func (a *app) compareCommand() *cobra.Command {
 	var c comparison
 	var output string
-	cmd := &cobra.Command{
-		Use: "compare COLLECTED YOURS", Short: "List the rows that are added, missing or changed between two tables", Args: cobra.ExactArgs(2),
-		RunE: command(func(_ context.Context, paths []string) error {
-			if err := c.check(output); err != nil {
-				return err
-			}
-			found, err := extract.Load(paths[0], extract.LoadOptions{Expect: c.key})
-			if err != nil {
-				return err
-			}
-			return a.compare(found, paths[1], c, output)
-		}),
-	}
+	cmd := newCommand("compare COLLECTED YOURS", "List the rows that are added, missing or changed between two tables")
+	cmd.RunE = command(func(_ context.Context, paths []string) error {
+		if err := c.check(output); err != nil {
+			return err
+		}
+		found, err := extract.Load(paths[0], extract.LoadOptions{Expect: c.key})
+		if err != nil {
+			return err
+		}
+		return a.compare(found, paths[1], c, output)
+	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`file` to write the differences to (default CSV on standard output)")
 	c.add(cmd.Flags())
 	return cmd

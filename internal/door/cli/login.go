@@ -14,30 +14,26 @@ import (
 
 func (a *app) loginCommand() *cobra.Command {
 	var f flags
-	cmd := &cobra.Command{
-		Use:   "login URL",
-		Short: "Sign in to a site by hand, in an ordinary window, and keep the session for later runs",
-		Args:  cobra.ExactArgs(1),
-		RunE: command(func(ctx context.Context, args []string) error {
-			url := tool.CompleteURL(args[0])
-			if !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {
-				return usageError{fmt.Errorf("%q is not a web address", args[0])}
-			}
-			options, err := f.resolve(a.home)
-			if err != nil {
-				return err
-			}
-			options.Browser.OwnProfile = engine.OwnsProfile(options.Home, options.Browser.ProfileDir)
-			if browser.HasDisplay() {
-				a.say("Sign in, then close the browser or press Ctrl-C here.")
-			}
-			if err := browser.SignIn(ctx, options.Browser, url); err != nil {
-				return err
-			}
-			a.print("The session is kept in %s.", options.Browser.ProfileDir)
-			return nil
-		}),
-	}
+	cmd := newCommand("login URL", "Sign in to a site by hand, in an ordinary window, and keep the session for later runs")
+	cmd.RunE = command(func(ctx context.Context, args []string) error {
+		url := tool.CompleteURL(args[0])
+		if !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {
+			return usageError{fmt.Errorf("%q is not a web address", args[0])}
+		}
+		options, err := f.resolve(a.home)
+		if err != nil {
+			return err
+		}
+		options.Browser.OwnProfile = engine.OwnsProfile(options.Home, options.Browser.ProfileDir)
+		if browser.HasDisplay() {
+			a.say("Sign in, then close the browser or press Ctrl-C here.")
+		}
+		if err := browser.SignIn(ctx, options.Browser, url); err != nil {
+			return err
+		}
+		a.print("The session is kept in %s.", options.Browser.ProfileDir)
+		return nil
+	})
 	f.addProfile(cmd.Flags())
 	return cmd
 }

@@ -19,33 +19,29 @@ func (a *app) mcpCommand() *cobra.Command {
 	var options mcp.HTTPOptions
 	var host string
 	var port int
-	cmd := &cobra.Command{
-		Use:   "mcp",
-		Short: "Serve the browser tools to an MCP client, over standard input and output or over HTTP",
-		Args:  cobra.NoArgs,
-		RunE: command(func(ctx context.Context, _ []string) error {
-			if err := mcp.CheckFamilies(options.Families); err != nil {
+	cmd := newCommand("mcp", "Serve the browser tools to an MCP client, over standard input and output or over HTTP")
+	cmd.RunE = command(func(ctx context.Context, _ []string) error {
+		if err := mcp.CheckFamilies(options.Families); err != nil {
+			return usageError{err}
+		}
+		if f.extension {
+			options.Families = append(options.Families, skills.ExtensionFamily)
+		}
+		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
+			if port < 0 {
+				return mcp.ServeStdio(ctx, e, options.Families, a.stdin, a.stdout)
+			}
+			listener, err := mcp.Listen(host, strconv.Itoa(port), options.Token)
+			if errors.Is(err, mcp.ErrNeedsToken) {
 				return usageError{err}
 			}
-			if f.extension {
-				options.Families = append(options.Families, skills.ExtensionFamily)
+			if err != nil {
+				return fmt.Errorf("%w: choose another --port or --host", err)
 			}
-			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
-				if port < 0 {
-					return mcp.ServeStdio(ctx, e, options.Families, a.stdin, a.stdout)
-				}
-				listener, err := mcp.Listen(host, strconv.Itoa(port), options.Token)
-				if errors.Is(err, mcp.ErrNeedsToken) {
-					return usageError{err}
-				}
-				if err != nil {
-					return fmt.Errorf("%w: choose another --port or --host", err)
-				}
-				a.say(fmt.Sprintf("Serving MCP at http://%s/mcp, and for older clients at http://%[1]s/sse", listener.Addr()))
-				return mcp.ServeHTTP(ctx, e, listener, options)
-			})
-		}),
-	}
+			a.say(fmt.Sprintf("Serving MCP at http://%s/mcp, and for older clients at http://%[1]s/sse", listener.Addr()))
+			return mcp.ServeHTTP(ctx, e, listener, options)
+		})
+	})
 	cmd.Flags().StringSliceVar(&options.Families, "caps", nil, "`families` of tools to list from the start: "+strings.Join(mcp.Families, ", "))
 	cmd.Flags().IntVar(&port, "port", -1, "serve HTTP on this `port`; 0 picks a free one")
 	cmd.Flags().StringVar(&host, "host", "127.0.0.1", "`address` to serve HTTP on")

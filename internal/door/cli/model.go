@@ -22,29 +22,21 @@ import (
 
 func (a *app) modelCommand() *cobra.Command {
 	var f flags
-	pull := &cobra.Command{
-		Use:   "pull NAME|hf:OWNER/REPO[:QUANTIZATION]|FILE|FOLDER",
-		Short: "Get a model from Ollama's library, from Hugging Face or from the disk",
-		Args:  cobra.ExactArgs(1),
-		RunE: command(func(ctx context.Context, args []string) error {
-			return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
-				name, err := a.puller(server).Pull(ctx, args[0])
-				if a.endLine(); err == nil {
-					a.print("%s is ready. Make it the default with: errand model use %[1]s", name)
-				}
-				return err
-			})
-		}),
-	}
-	list := &cobra.Command{
-		Use: "list", Short: "List the installed models; * marks the one in use", Args: cobra.NoArgs,
-		RunE: command(func(ctx context.Context, _ []string) error {
-			return a.withOllama(ctx, &f, func(server *ollamad.Server) error { return a.listModels(ctx, server, f.options.Model.Name) })
-		}),
-	}
-	use := &cobra.Command{
-		Use: "use NAME", Short: "Make a model the default", Args: cobra.ExactArgs(1),
-	}
+	pull := newCommand("pull NAME|hf:OWNER/REPO[:QUANTIZATION]|FILE|FOLDER", "Get a model from Ollama's library, from Hugging Face or from the disk")
+	pull.RunE = command(func(ctx context.Context, args []string) error {
+		return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
+			name, err := a.puller(server).Pull(ctx, args[0])
+			if a.endLine(); err == nil {
+				a.print("%s is ready. Make it the default with: errand model use %[1]s", name)
+			}
+			return err
+		})
+	})
+	list := newCommand("list", "List the installed models; * marks the one in use")
+	list.RunE = command(func(ctx context.Context, _ []string) error {
+		return a.withOllama(ctx, &f, func(server *ollamad.Server) error { return a.listModels(ctx, server, f.options.Model.Name) })
+	})
+	use := newCommand("use NAME", "Make a model the default")
 	use.RunE = command(func(ctx context.Context, args []string) error {
 		return a.useModel(ctx, &f, args[0], use.Flags().Changed("model-url"))
 	})

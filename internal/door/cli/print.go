@@ -18,6 +18,14 @@ func (a *app) print(format string, args ...any) {
 	fmt.Fprintln(a.stdout, strings.TrimRight(printable(fmt.Sprintf(format, args...)), "\n"))
 }
 
+// printUnless prints the line that says that a command has succeeded, unless it has failed with err. It returns err.
+func (a *app) printUnless(err error, format string, args ...any) error {
+	if err == nil {
+		a.print(format, args...)
+	}
+	return err
+}
+
 // printTable writes rows in columns, each cell on one line.
 func (a *app) printTable(rows [][]string) {
 	table := tabwriter.NewWriter(a.stdout, 0, 0, 2, ' ', 0)

@@ -3,6 +3,7 @@ package cli
 import (
 	"io"
 	"iter"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,9 +58,30 @@ func allCommands(root *cobra.Command) iter.Seq[*cobra.Command] {
 	}
 }
 
+// newCommand makes a command that takes the arguments that use names, as in "revoke SITE [EFFECT]" or "test FILE…".
+func newCommand(use, short string) *cobra.Command {
+	cmd := &cobra.Command{Use: use, Short: short}
+	most := strings.Count(use, " ")
+	least := most - strings.Count(use, " [")
+	switch {
+	case strings.Contains(use, "…") || strings.Contains(use, "..."):
+		cmd.Args = cobra.MinimumNArgs(least)
+	case most == 0:
+		cmd.Args = cobra.NoArgs
+	case least == most:
+		cmd.Args = cobra.ExactArgs(most)
+	case least == 0:
+		cmd.Args = cobra.MaximumNArgs(most)
+	default:
+		cmd.Args = cobra.RangeArgs(least, most)
+	}
+	return cmd
+}
+
 // group is a command that only holds others. Without a Run, cobra would take a mistyped one for success.
 func group(name, short string, commands ...*cobra.Command) *cobra.Command {
-	cmd := &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() }}
+	cmd := newCommand(name, short)
+	cmd.RunE = func(*cobra.Command, []string) error { return cmd.Help() }
 	cmd.AddCommand(commands...)
 	return cmd
 }

@@ -22,26 +22,23 @@ func (a *app) runCommand() *cobra.Command {
 	var f flags
 	var url, save string
 	var asJSON, detach bool
-	var cmd *cobra.Command
-	cmd = &cobra.Command{
-		Use:   `run "TASK"`,
-		Short: "Do a task in the browser",
-		RunE: command(func(ctx context.Context, args []string) error {
-			task := strings.TrimSpace(strings.Join(args, " "))
-			if task == "" {
-				return usageError{errors.New(`say what to do, as in: errand run "TASK"`)}
-			}
-			if err := workflow.CheckName(save); save != "" && err != nil {
-				return usageError{err}
-			}
-			if detach || a.serviceHasProfile(&f) {
-				return a.handToService(ctx, cmd, &f, jobs.Job{Task: task, URL: url, Fresh: f.fresh, Save: save}, detach, asJSON)
-			}
-			return a.withSession(ctx, &f, "run", func(session *engine.Session) error {
-				return a.conclude(session.Run(ctx, engine.Task{Request: task, URL: url, Fresh: f.fresh, Save: save}), asJSON)
-			})
-		}),
-	}
+	cmd := newCommand(`run "TASK"`, "Do a task in the browser")
+	cmd.Args = cobra.ArbitraryArgs
+	cmd.RunE = command(func(ctx context.Context, args []string) error {
+		task := strings.TrimSpace(strings.Join(args, " "))
+		if task == "" {
+			return usageError{errors.New(`say what to do, as in: errand run "TASK"`)}
+		}
+		if err := workflow.CheckName(save); save != "" && err != nil {
+			return usageError{err}
+		}
+		if detach || a.serviceHasProfile(&f) {
+			return a.handToService(ctx, cmd, &f, jobs.Job{Task: task, URL: url, Fresh: f.fresh, Save: save}, detach, asJSON)
+		}
+		return a.withSession(ctx, &f, "run", func(session *engine.Session) error {
+			return a.conclude(session.Run(ctx, engine.Task{Request: task, URL: url, Fresh: f.fresh, Save: save}), asJSON)
+		})
+	})
 	cmd.Flags().StringVar(&url, "url", "", "`address` to start at")
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	cmd.Flags().BoolVar(&detach, "detach", false, detachUsage)

@@ -20,62 +20,57 @@ import (
 func (a *app) runsCommand() *cobra.Command {
 	var asJSON, full bool
 	var limit int
-	list := &cobra.Command{
-		Use: "list", Short: "List the latest runs", Args: cobra.NoArgs,
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
-			runs, err := journal.Runs(ctx, limit)
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return a.printJSON(map[string]any{"runs": runs})
-			}
-			return a.listRuns(runs)
-		}),
-	}
+	list := newCommand("list", "List the latest runs")
+	list.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+		runs, err := journal.Runs(ctx, limit)
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return a.printJSON(map[string]any{"runs": runs})
+		}
+		return a.listRuns(runs)
+	})
 	list.Flags().IntVar(&limit, "limit", 20, "most runs to list")
-	show := &cobra.Command{
-		Use: "show [RUN]", Short: "Show a run step by step; without a number, the latest", Args: cobra.MaximumNArgs(1),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			id, err := runNumber(ctx, journal, args)
-			if err != nil {
-				return err
-			}
-			run, entries, err := journal.Show(ctx, id)
-			if err != nil {
-				return fmt.Errorf("%w: see `errand runs list`", err)
-			}
-			if asJSON {
-				return a.printJSON(struct {
-					store.Summary
-					Entries []store.Entry `json:"entries"`
-				}{run, entries})
-			}
-			a.showRun(run, entries, full)
-			return nil
-		}),
-	}
+	show := newCommand("show [RUN]", "Show a run step by step; without a number, the latest")
+	show.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		id, err := runNumber(ctx, journal, args)
+		if err != nil {
+			return err
+		}
+		run, entries, err := journal.Show(ctx, id)
+		if err != nil {
+			return fmt.Errorf("%w: see `errand runs list`", err)
+		}
+		if asJSON {
+			return a.printJSON(struct {
+				store.Summary
+				Entries []store.Entry `json:"entries"`
+			}{run, entries})
+		}
+		a.showRun(run, entries, full)
+		return nil
+	})
 	show.Flags().BoolVar(&full, "full", false, "show whole prompts and results")
 	for _, cmd := range []*cobra.Command{list, show} {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
-	correct := &cobra.Command{
-		Use: "correct RUN TEXT", Short: "Add words to a task that is running", Args: cobra.MinimumNArgs(2),
-		RunE: a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			id, err := runNumber(ctx, journal, args[:1])
-			text := strings.TrimSpace(strings.Join(args[1:], " "))
-			if text == "" {
-				return usageError{errors.New("say what to do differently")}
-			}
-			if err == nil {
-				err = engine.Correct(ctx, journal, id, text)
-			}
-			if err == nil {
-				a.print("The model hears it before its next step.")
-			}
-			return err
-		}),
-	}
+	correct := newCommand("correct RUN TEXT", "Add words to a task that is running")
+	correct.Args = cobra.MinimumNArgs(2)
+	correct.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		id, err := runNumber(ctx, journal, args[:1])
+		text := strings.TrimSpace(strings.Join(args[1:], " "))
+		if text == "" {
+			return usageError{errors.New("say what to do differently")}
+		}
+		if err == nil {
+			err = engine.Correct(ctx, journal, id, text)
+		}
+		if err == nil {
+			a.print("The model hears it before its next step.")
+		}
+		return err
+	})
 	return group("runs", "Read the journal, and follow runs", list, show, a.followCommand(), a.cancelCommand(), a.retryCommand(), correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
@@ -99,13 +94,19 @@ func (a *app) withStoreAt(address *string, use func(context.Context, *store.Stor
 	})
 }
 
+// parseNumber reads the number of a run, a batch or the like, which what names.
+func parseNumber(what, text string) (int64, error) {
+	id, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, usageError{fmt.Errorf("%q is not a %s's number", text, what)}
+	}
+	return id, nil
+}
+
+// runNumber is that of the one argument, or without one that of the latest run.
 func runNumber(ctx context.Context, journal *store.Store, args []string) (int64, error) {
 	if len(args) == 1 {
-		id, err := strconv.ParseInt(args[0], 10, 64)
-		if err != nil {
-			return 0, usageError{fmt.Errorf("%q is not a run's number", args[0])}
-		}
-		return id, nil
+		return parseNumber("run", args[0])
 	}
 	runs, err := journal.Runs(ctx, 1)
 	if len(runs) == 0 {

@@ -88,47 +88,40 @@ func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
 func (a *app) scheduleCommand() *cobra.Command {
 	var p planning
 	var asJSON, detach bool
-	add := &cobra.Command{
-		Use: `add WORKFLOW|"TASK"`, Short: "Schedule a workflow, or a task in plain words",
-		RunE: command(func(ctx context.Context, args []string) error {
-			p.Job.Task = strings.Join(args, " ")
-			return a.addSchedule(ctx, &p)
-		}),
-	}
+	add := newCommand(`add WORKFLOW|"TASK"`, "Schedule a workflow, or a task in plain words")
+	add.Args = cobra.ArbitraryArgs
+	add.RunE = command(func(ctx context.Context, args []string) error {
+		p.Job.Task = strings.Join(args, " ")
+		return a.addSchedule(ctx, &p)
+	})
 	add.Flags().StringVar(&p.Job.Workflow, "workflow", "", "`name` or file of the workflow")
 	add.Flags().StringVar(&p.Job.URL, "url", "", "`address` at which the task starts")
 	p.add(add.Flags())
-	list := &cobra.Command{
-		Use: "list", Short: "List the schedules and watches", Args: cobra.NoArgs,
-		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
-			return a.listSchedules(ctx, queue, asJSON)
-		}),
-	}
-	run := &cobra.Command{
-		Use: "run NAME", Short: "Run a schedule now, beside its times", Args: cobra.ExactArgs(1),
-		RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-			id, err := queue.RunNow(ctx, args[0])
-			if err == nil {
-				err = a.ensureWorker(ctx)
-			}
-			if err != nil {
-				return err
-			}
-			return a.attendTo(ctx, queue, id, detach, asJSON)
-		}),
-	}
+	list := newCommand("list", "List the schedules and watches")
+	list.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
+		return a.listSchedules(ctx, queue, asJSON)
+	})
+	run := newCommand("run NAME", "Run a schedule now, beside its times")
+	run.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+		id, err := queue.RunNow(ctx, args[0])
+		if err == nil {
+			err = a.ensureWorker(ctx)
+		}
+		if err != nil {
+			return err
+		}
+		return a.attendTo(ctx, queue, id, detach, asJSON)
+	})
 	run.Flags().BoolVar(&detach, "detach", false, "return at once")
 	for _, cmd := range []*cobra.Command{list, run} {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
 	change := func(name, short, done string, do func(context.Context, *jobs.Queue, string) error) *cobra.Command {
-		return &cobra.Command{Use: name + " NAME", Short: short, Args: cobra.ExactArgs(1), RunE: a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-			err := do(ctx, queue, args[0])
-			if err == nil {
-				a.print("%s %s.", args[0], done)
-			}
-			return err
-		})}
+		cmd := newCommand(name+" NAME", short)
+		cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
+			return a.printUnless(do(ctx, queue, args[0]), "%s %s.", args[0], done)
+		})
+		return cmd
 	}
 	return group("schedule", "Run workflows and tasks at set times", add, list, run,
 		change("pause", "Pause a schedule", "is paused", func(ctx context.Context, q *jobs.Queue, name string) error { return q.Pause(ctx, name, true) }),
@@ -175,18 +168,16 @@ func (a *app) watchCommand() *cobra.Command {
 	var p planning
 	var spec watch.Spec
 	var table, screenshot bool
-	cmd := &cobra.Command{
-		Use: "watch URL", Short: "Tell me when a page changes; it looks every hour unless told otherwise", Args: cobra.ExactArgs(1),
-		RunE: command(func(ctx context.Context, args []string) error {
-			spec.URL, spec.Kind, p.Job.Watch = args[0], watch.Text, &spec
-			if table {
-				spec.Kind = watch.Table
-			} else if screenshot {
-				spec.Kind = watch.Screenshot
-			}
-			return a.addSchedule(ctx, &p)
-		}),
-	}
+	cmd := newCommand("watch URL", "Tell me when a page changes; it looks every hour unless told otherwise")
+	cmd.RunE = command(func(ctx context.Context, args []string) error {
+		spec.URL, spec.Kind, p.Job.Watch = args[0], watch.Text, &spec
+		if table {
+			spec.Kind = watch.Table
+		} else if screenshot {
+			spec.Kind = watch.Screenshot
+		}
+		return a.addSchedule(ctx, &p)
+	})
 	set := cmd.Flags()
 	set.StringVar(&spec.Target, "target", "", "CSS `selector` of the part to watch (default the page, or its main table)")
 	set.BoolVar(&table, "table", false, "watch the rows of a table or list, across its pages")

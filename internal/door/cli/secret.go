@@ -43,23 +43,19 @@ func (a *app) secretCommand() *cobra.Command {
 		}),
 	}
 	set.Flags().StringSliceVar(&sites, "site", nil, "`sites` that it may be typed on (default the first site of each run)")
-	list := &cobra.Command{
-		Use: "list", Short: "List the names and sites of the secrets, and never their values", Args: cobra.NoArgs,
-		RunE: a.withOwnStore(func(ctx context.Context, journal *store.Store, _ []string) error {
-			return a.listSecrets(ctx, journal, file)
-		}),
-	}
+	list := newCommand("list", "List the names and sites of the secrets, and never their values")
+	list.RunE = a.withOwnStore(func(ctx context.Context, journal *store.Store, _ []string) error {
+		return a.listSecrets(ctx, journal, file)
+	})
 	list.Flags().StringVar(&file, "secrets", "", "dotenv `file` to list too")
-	remove := &cobra.Command{
-		Use: "rm NAME", Short: "Remove a secret from the keyring", Args: cobra.ExactArgs(1),
-		RunE: a.withOwnStore(func(ctx context.Context, journal *store.Store, args []string) error {
-			err := secret.Keyring{Store: journal}.Remove(ctx, args[0])
-			if err == nil {
-				a.print("Removed %s.", args[0])
-			}
-			return err
-		}),
-	}
+	remove := newCommand("rm NAME", "Remove a secret from the keyring")
+	remove.RunE = a.withOwnStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		err := secret.Keyring{Store: journal}.Remove(ctx, args[0])
+		if err == nil {
+			a.print("Removed %s.", args[0])
+		}
+		return err
+	})
 	return group("secret", "Keep passwords and keys that errand types without a model seeing them", set, list, remove)
 }
 

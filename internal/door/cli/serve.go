@@ -80,25 +80,23 @@ func (a *app) serveCommand() *cobra.Command {
 	var f working
 	var s server.Server
 	var listen string
-	cmd := &cobra.Command{
-		Use: "serve", Short: "Run the service: the queue, schedules and watches, the HTTP API and the console", Args: cobra.NoArgs,
-		RunE: command(func(ctx context.Context, _ []string) error {
-			release, err := service.Claim(ctx, a.home)
-			if err != nil {
-				return err
-			}
-			defer release()
-			listener, err := a.listen(listen, &s.Token)
-			if err != nil {
-				return err
-			}
-			defer listener.Close()
-			return a.withWorker(ctx, &f, jobs.Service, func(w *jobs.Worker) error {
-				s.Worker, s.SaveModel = w, a.saveModel
-				return a.serve(ctx, &s, listener)
-			})
-		}),
-	}
+	cmd := newCommand("serve", "Run the service: the queue, schedules and watches, the HTTP API and the console")
+	cmd.RunE = command(func(ctx context.Context, _ []string) error {
+		release, err := service.Claim(ctx, a.home)
+		if err != nil {
+			return err
+		}
+		defer release()
+		listener, err := a.listen(listen, &s.Token)
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		return a.withWorker(ctx, &f, jobs.Service, func(w *jobs.Worker) error {
+			s.Worker, s.SaveModel = w, a.saveModel
+			return a.serve(ctx, &s, listener)
+		})
+	})
 	cmd.Flags().StringVar(&listen, "listen", "127.0.0.1:"+defaultPort, "`HOST:PORT` to serve on; port 0 picks a free one")
 	cmd.Flags().StringVar(&s.Token, "token", "", "bearer `token` of the API; better given as ERRAND_TOKEN (default one that is made at the first start)")
 	cmd.Flags().StringSliceVar(&s.Hosts, "allowed-hosts", nil, "`names` by which it may be reached, beside localhost and IP addresses")
@@ -164,12 +162,10 @@ func (a *app) saveModel(m server.ModelSettings) error {
 
 func (a *app) workerCommand() *cobra.Command {
 	var f working
-	cmd := &cobra.Command{
-		Use: "worker", Short: "Do runs from the queue, on this machine or with --database on any", Args: cobra.NoArgs,
-		RunE: command(func(ctx context.Context, _ []string) error {
-			return a.withWorker(ctx, &f, jobs.AllRuns, func(w *jobs.Worker) error { return w.Run(ctx, func() { w.Log("Working.") }) })
-		}),
-	}
+	cmd := newCommand("worker", "Do runs from the queue, on this machine or with --database on any")
+	cmd.RunE = command(func(ctx context.Context, _ []string) error {
+		return a.withWorker(ctx, &f, jobs.AllRuns, func(w *jobs.Worker) error { return w.Run(ctx, func() { w.Log("Working.") }) })
+	})
 	f.add(cmd.Flags())
 	f.addNoMemory(cmd.Flags())
 	return cmd

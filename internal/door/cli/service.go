@@ -20,7 +20,9 @@ import (
 
 func (a *app) serviceCommand() *cobra.Command {
 	simple := func(name, short string, run func(context.Context) error) *cobra.Command {
-		return &cobra.Command{Use: name, Short: short, Args: cobra.NoArgs, RunE: command(func(ctx context.Context, _ []string) error { return run(ctx) })}
+		cmd := newCommand(name, short)
+		cmd.RunE = command(func(ctx context.Context, _ []string) error { return run(ctx) })
+		return cmd
 	}
 	return group("service", "Start and stop the service, and have the system start it",
 		simple("install", "Have the service start whenever you log in", a.installService),

@@ -23,35 +23,31 @@ func (a *app) setupCommand() *cobra.Command {
 	var f flags
 	var yes, noModel, ocr bool
 	var source string
-	cmd := &cobra.Command{
-		Use:   "setup",
-		Short: "Install what is missing: a browser, Ollama and a model",
-		Args:  cobra.NoArgs,
-		RunE: command(func(ctx context.Context, _ []string) error {
-			if source != "" && source != setup.SourceLibrary && source != setup.SourceHub {
-				return usageError{fmt.Errorf("--model-source is ollama or hf, not %q", source)}
-			}
-			installer := setup.Installer{Home: a.home, Output: a.stderr, Dialogue: setup.Dialogue{Confirm: a.confirm(yes), Say: a.say}}
-			if err := a.setUpBrowser(ctx, installer, f.options.Browser.ExecutablePath); err != nil {
+	cmd := newCommand("setup", "Install what is missing: a browser, Ollama and a model")
+	cmd.RunE = command(func(ctx context.Context, _ []string) error {
+		if source != "" && source != setup.SourceLibrary && source != setup.SourceHub {
+			return usageError{fmt.Errorf("--model-source is ollama or hf, not %q", source)}
+		}
+		installer := setup.Installer{Home: a.home, Output: a.stderr, Dialogue: setup.Dialogue{Confirm: a.confirm(yes), Say: a.say}}
+		if err := a.setUpBrowser(ctx, installer, f.options.Browser.ExecutablePath); err != nil {
+			return err
+		}
+		if installed, _ := picture.Installed(ctx); ocr && slices.ContainsFunc(picture.Languages, func(name string) bool { return !slices.Contains(installed, name) }) {
+			if err := installer.OCR(ctx); err != nil {
 				return err
 			}
-			if installed, _ := picture.Installed(ctx); ocr && slices.ContainsFunc(picture.Languages, func(name string) bool { return !slices.Contains(installed, name) }) {
-				if err := installer.OCR(ctx); err != nil {
-					return err
-				}
-			}
-			if kind, _ := pilot.SplitModel(f.options.Model.Name); kind != "ollama" {
-				a.print("Model: %s", f.options.Model.Name)
-				return nil
-			}
-			if err := a.setUpOllama(ctx, installer, f.options.Model.URL); err != nil || noModel {
-				return err
-			}
-			return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
-				return a.setUpModel(ctx, server, f.options.Model.Name, source, installer.Dialogue)
-			})
-		}),
-	}
+		}
+		if kind, _ := pilot.SplitModel(f.options.Model.Name); kind != "ollama" {
+			a.print("Model: %s", f.options.Model.Name)
+			return nil
+		}
+		if err := a.setUpOllama(ctx, installer, f.options.Model.URL); err != nil || noModel {
+			return err
+		}
+		return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
+			return a.setUpModel(ctx, server, f.options.Model.Name, source, installer.Dialogue)
+		})
+	})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "install without asking")
 	cmd.Flags().BoolVar(&noModel, "no-model", false, "install the programs, but no model")
 	cmd.Flags().BoolVar(&ocr, "ocr", false, "install Tesseract too, for reading pictures")

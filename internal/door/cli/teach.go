@@ -46,16 +46,14 @@ func (a *app) save(ctx context.Context, e *engine.Engine, run int64, t teaching)
 
 func (a *app) saveCommand() *cobra.Command {
 	var t teaching
-	cmd := &cobra.Command{
-		Use: "save RUN NAME", Short: "Make a workflow of a finished run", Args: cobra.ExactArgs(2),
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			id, err := runNumber(ctx, nil, args[:1])
-			if err = cmp.Or(err, t.check(args[1])); err != nil {
-				return err
-			}
-			return a.save(ctx, w.Engine, id, t)
-		}),
-	}
+	cmd := newCommand("save RUN NAME", "Make a workflow of a finished run")
+	cmd.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		id, err := runNumber(ctx, nil, args[:1])
+		if err = cmp.Or(err, t.check(args[1])); err != nil {
+			return err
+		}
+		return a.save(ctx, w.Engine, id, t)
+	})
 	t.add(cmd.Flags())
 	return cmd
 }
@@ -63,33 +61,31 @@ func (a *app) saveCommand() *cobra.Command {
 func (a *app) recordCommand() *cobra.Command {
 	var f flags
 	var t teaching
-	cmd := &cobra.Command{
-		Use: "record URL [NAME]", Short: "Make a workflow of what you do in a window", Args: cobra.RangeArgs(1, 2),
-		RunE: command(func(ctx context.Context, args []string) error {
-			url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
-			if site.Of(url) == "" {
-				return usageError{fmt.Errorf("%q is not a web address", args[0])}
+	cmd := newCommand("record URL [NAME]", "Make a workflow of what you do in a window")
+	cmd.RunE = command(func(ctx context.Context, args []string) error {
+		url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
+		if site.Of(url) == "" {
+			return usageError{fmt.Errorf("%q is not a web address", args[0])}
+		}
+		if err := t.check(cmp.Or(name, "recording")); err != nil {
+			return err
+		}
+		if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
+			return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
+		}
+		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
+			report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
+			if report.Status != agent.Done {
+				return a.conclude(report, false)
 			}
-			if err := t.check(cmp.Or(name, "recording")); err != nil {
-				return err
+			t.Name = name
+			told, err := e.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
+			if err == nil {
+				a.print("%s", told)
 			}
-			if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
-				return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
-			}
-			return a.withEngine(ctx, &f, func(e *engine.Engine) error {
-				report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
-				if report.Status != agent.Done {
-					return a.conclude(report, false)
-				}
-				t.Name = name
-				told, err := e.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
-				if err == nil {
-					a.print("%s", told)
-				}
-				return err
-			})
-		}),
-	}
+			return err
+		})
+	})
 	cmd.Flags().StringVar(&t.Name, "name", "", "the workflow's `name` (default the site and the run's number)")
 	t.add(cmd.Flags())
 	f.addBrowser(cmd.Flags())

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -35,87 +34,75 @@ func (a *app) withLibrary(use func(context.Context, workshop, []string) error) f
 
 func (a *app) workflowCommand() *cobra.Command {
 	var asJSON, yes, revoke bool
-	list := &cobra.Command{
-		Use: "list", Short: "List your workflows and the shared ones", Args: cobra.NoArgs,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, _ []string) error { return a.listWorkflows(ctx, w, asJSON) }),
-	}
-	show := &cobra.Command{
-		Use: "show NAME|FILE", Short: "Print a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			entry, err := w.Library.Find(ctx, args[0])
-			if err != nil {
-				return err
-			}
-			if asJSON {
-				return a.printJSON(entry.Workflow)
-			}
-			a.print("%s", entry.Source)
-			return nil
-		}),
-	}
-	history := &cobra.Command{
-		Use: "history NAME", Short: "Show each revision of a workflow, with what it changed", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			revisions, err := w.Library.History(ctx, args[0])
-			if len(revisions) == 0 {
-				return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
-			}
-			if asJSON {
-				return a.printJSON(map[string]any{"revisions": revisions})
-			}
-			for _, r := range revisions {
-				a.print("Revision %d, %s: %s\n%s", r.Number, r.When.Format(time.DateTime), r.Why, r.Diff)
-			}
-			return nil
-		}),
-	}
+	list := newCommand("list", "List your workflows and the shared ones")
+	list.RunE = a.withLibrary(func(ctx context.Context, w workshop, _ []string) error { return a.listWorkflows(ctx, w, asJSON) })
+	show := newCommand("show NAME|FILE", "Print a workflow")
+	show.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		entry, err := w.Library.Find(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		if asJSON {
+			return a.printJSON(entry.Workflow)
+		}
+		a.print("%s", entry.Source)
+		return nil
+	})
+	history := newCommand("history NAME", "Show each revision of a workflow, with what it changed")
+	history.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		revisions, err := w.Library.History(ctx, args[0])
+		if len(revisions) == 0 {
+			return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
+		}
+		if asJSON {
+			return a.printJSON(map[string]any{"revisions": revisions})
+		}
+		for _, r := range revisions {
+			a.print("Revision %d, %s: %s\n%s", r.Number, r.When.Format(time.DateTime), r.Why, r.Diff)
+		}
+		return nil
+	})
 	for _, cmd := range []*cobra.Command{list, show, history} {
 		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
 	}
-	approve := &cobra.Command{
-		Use: "approve NAME|FILE", Short: "Let a workflow have its effects without asking, for as long as it stays as it is", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			return a.approve(ctx, w, args[0], yes, revoke)
-		}),
-	}
+	approve := newCommand("approve NAME|FILE", "Let a workflow have its effects without asking, for as long as it stays as it is")
+	approve.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		return a.approve(ctx, w, args[0], yes, revoke)
+	})
 	approve.Flags().BoolVarP(&yes, "yes", "y", false, "ask no question")
 	approve.Flags().BoolVar(&revoke, "revoke", false, "withdraw the approval")
-	return group("workflow", "Run, teach and share chores that need no model", list, show, &cobra.Command{
-		Use: "check NAME|FILE…", Short: "Check workflows without running them", Args: cobra.MinimumNArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) (faults error) {
-			for _, ref := range args {
-				plan, err := w.session.Plan(ctx, ref)
-				if faults = errors.Join(faults, err); err == nil {
-					a.print("%s is sound: %d steps.", plan.File, len(slices.Collect(plan.Steps.All())))
-				}
+	check := newCommand("check NAME|FILE…", "Check workflows without running them")
+	check.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) (faults error) {
+		for _, ref := range args {
+			plan, err := w.session.Plan(ctx, ref)
+			if faults = errors.Join(faults, err); err == nil {
+				a.print("%s is sound: %d steps.", plan.File, len(slices.Collect(plan.Steps.All())))
 			}
-			return faults
-		}),
-	}, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.recordCommand(), approve, history, &cobra.Command{
-		Use: "revert NAME [REVISION]", Short: "Go back to a revision; without a number, undo the last change or a removal", Args: cobra.RangeArgs(1, 2), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			number, err := strconv.Atoi(append(args, "0")[1])
-			if err != nil {
-				return usageError{fmt.Errorf("%q is not a revision's number", args[1])}
-			}
-			if number, err = w.Library.Revert(ctx, args[0], number); err == nil {
-				a.print("%s is as in revision %d again.", args[0], number)
-			}
+		}
+		return faults
+	})
+	revert := newCommand("revert NAME [REVISION]", "Go back to a revision; without a number, undo the last change or a removal")
+	revert.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		number, err := parseNumber("revision", append(args, "0")[1])
+		if err != nil {
 			return err
-		}),
-	}, &cobra.Command{
-		Use: "rm NAME", Short: "Remove a workflow of your own", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-			err := w.Library.Remove(ctx, args[0])
-			if err == nil {
-				a.print("Removed %s. `errand workflow revert %[1]s` brings it back.", args[0])
-			}
-			return err
-		}),
-	}, &cobra.Command{
-		Use: "schema", Short: "Print the JSON Schema of the format", Args: cobra.NoArgs,
-		Run: func(*cobra.Command, []string) { a.print("%s", workflow.Schema()) },
-	}, a.sourceCommand(), a.syncCommand(), a.publishCommand())
+		}
+		reached, err := w.Library.Revert(ctx, args[0], int(number))
+		return a.printUnless(err, "%s is as in revision %d again.", args[0], reached)
+	})
+	remove := newCommand("rm NAME", "Remove a workflow of your own")
+	remove.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+		err := w.Library.Remove(ctx, args[0])
+		return a.printUnless(err, "Removed %s. `errand workflow revert %[1]s` brings it back.", args[0])
+	})
+	for _, cmd := range []*cobra.Command{show, history, approve, check, revert, remove} {
+		cmd.ValidArgsFunction = a.completeWorkflows
+	}
+	schema := newCommand("schema", "Print the JSON Schema of the format")
+	schema.Run = func(*cobra.Command, []string) { a.print("%s", workflow.Schema()) }
+	return group("workflow", "Run, teach and share chores that need no model",
+		list, show, check, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.recordCommand(),
+		approve, history, revert, remove, schema, a.sourceCommand(), a.syncCommand(), a.publishCommand())
 }
 
 func (w workshop) listings(ctx context.Context, entries []library.Entry) []library.Listing {
