@@ -17,22 +17,21 @@ import (
 )
 
 func (a *app) approvalsCommand() *cobra.Command {
-	var asJSON, forRun, always bool
+	var forRun, always bool
 	list := newCommand("list", "List the open questions, and what is allowed for always")
 	list.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
 		questions, err := journal.Questions(ctx)
 		grants, unread := engine.Grants{Store: journal}.List(ctx)
-		err = errors.Join(err, unread)
-		if err != nil {
+		if err := errors.Join(err, unread); err != nil {
 			return err
 		}
-		if asJSON {
+		if a.asJSON {
 			return a.printJSON(map[string]any{"questions": questions, "always": grants})
 		}
 		a.listQuestions(questions, grants)
 		return nil
 	})
-	list.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	a.addJSON(list)
 	allow := newCommand("allow ID [ANSWER]", "Say yes to a question, or answer it with a text or a code")
 	allow.Args = cobra.MinimumNArgs(1)
 	allow.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
@@ -78,14 +77,12 @@ func (a *app) answer(ctx context.Context, journal *store.Store, number string, a
 	}
 	q, err := engine.Answer(ctx, journal, id, answer)
 	if errors.Is(err, engine.ErrNoText) {
-		return usageError{fmt.Errorf("%w: for more than once, give --for-run or --always", err)}
+		return usagef("%w: for more than once, give --for-run or --always", err)
 	}
-	if err == nil && q.Waiting {
-		a.print("Answered: %s.", answer.Choice)
-	} else if err == nil {
-		a.print("Answered: %s. Run %d is no longer waiting, so it counts for the next try at the same action.", answer.Choice, q.Run)
+	if !q.Waiting {
+		return a.printUnless(err, "Answered: %s. Run %d is no longer waiting, so it counts for the next try at the same action.", answer.Choice, q.Run)
 	}
-	return err
+	return a.printUnless(err, "Answered: %s.", answer.Choice)
 }
 
 func (a *app) revoke(ctx context.Context, journal *store.Store, args []string) error {
@@ -98,9 +95,7 @@ func (a *app) revoke(ctx context.Context, journal *store.Store, args []string) e
 		return fmt.Errorf("nothing like %q is allowed for always: see `errand approvals list`", strings.Join(args, " "))
 	}
 	for i := 0; i < len(grants) && err == nil; i++ {
-		if err = kept.Revoke(ctx, grants[i]); err == nil {
-			a.print("%s on %s asks again.", grants[i].Effect, grants[i].Site)
-		}
+		err = a.printUnless(kept.Revoke(ctx, grants[i]), "%s on %s asks again.", grants[i].Effect, grants[i].Site)
 	}
 	return err
 }

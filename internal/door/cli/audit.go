@@ -21,7 +21,7 @@ import (
 // defaultKeepMB is some thousands of runs with their pictures.
 const defaultKeepMB = 1000
 
-// retention is the flags that bound the journal.
+// retention holds the flags that limit the journal's size.
 type retention struct{ days, megabytes int }
 
 func (r *retention) add(set *pflag.FlagSet) {
@@ -39,11 +39,7 @@ func (r retention) resolve() (store.Retention, error) {
 func (a *app) reportCommand() *cobra.Command {
 	var output string
 	cmd := newCommand("report [RUN]", "Write a run as one HTML page, a timeline with pictures")
-	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-		id, err := runNumber(ctx, journal, args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.withRun(func(ctx context.Context, journal *store.Store, id int64) error {
 		return a.writeRuns(ctx, journal, []int64{id}, cmp.Or(output, fmt.Sprintf("errand-run-%d.html", id)), audit.Page)
 	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`file` to write, or - for standard output (default errand-run-RUN.html)")
@@ -55,8 +51,8 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := newCommand("export [RUN]...", "Write runs and their calls as JSON Lines; without a number, all")
 	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		var ids []int64
-		for arg := range slices.Chunk(args, 1) {
-			id, err := runNumber(ctx, journal, arg)
+		for _, arg := range args {
+			id, err := parseNumber("run", arg)
 			if err != nil {
 				return err
 			}
@@ -95,11 +91,7 @@ func (a *app) writeRuns(ctx context.Context, journal *store.Store, ids []int64, 
 	if path == "-" {
 		return nil
 	}
-	if err := outfile.Write(path, whole.Bytes()); err != nil {
-		return err
-	}
-	a.print("Saved %s", path)
-	return nil
+	return a.printUnless(outfile.Write(path, whole.Bytes()), "Saved %s", path)
 }
 
 func (a *app) pruneCommand() *cobra.Command {

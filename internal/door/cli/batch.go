@@ -20,7 +20,7 @@ import (
 	"errand/internal/store"
 )
 
-// batching is the flags of a command that sees a batch to its end.
+// batching holds the flags of the commands that follow a batch to its end.
 type batching struct {
 	working
 	reading        comparison
@@ -49,7 +49,7 @@ func (a *app) batchCommand() *cobra.Command {
 			return err
 		}
 		if outfile.Same(args[1], b.output) {
-			return usageError{errors.New("the output would replace your own file: choose another --output")}
+			return usagef("the output would replace your own file: choose another --output")
 		}
 		return a.seeThrough(ctx, run, &b, func(queue *jobs.Queue, e *engine.Engine) (int64, error) {
 			plan, err := a.sessionOf(e, &b.flags, "batch").Plan(ctx, args[0])
@@ -82,9 +82,21 @@ func (a *app) batchCommand() *cobra.Command {
 	b.addTo(resume)
 	list := newCommand("list", "List the latest batches")
 	list.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
-		return a.listBatches(ctx, queue, b.asJSON)
+		batches, err := queue.Batches(ctx, store.Page{Limit: 20})
+		if err != nil {
+			return err
+		}
+		if a.asJSON {
+			return a.printJSON(map[string]any{"batches": batches})
+		}
+		var rows [][]string
+		for _, p := range batches {
+			rows = append(rows, []string{fmt.Sprint(p.ID), p.Made.Format(time.DateTime), p.Workflow, fmt.Sprint(p.Total), tallyOf(p)})
+		}
+		a.printList("No batches yet.", "BATCH|BEGUN|WORKFLOW|ROWS|OF WHICH", rows)
+		return nil
 	})
-	list.Flags().BoolVar(&b.asJSON, "json", false, "print one JSON object")
+	a.addJSON(list)
 	export := a.oneBatch("export", "Write what a batch has given so far", func(ctx context.Context, queue *jobs.Queue, id int64) error {
 		merged, err := queue.Merged(ctx, id)
 		if err != nil {
@@ -110,14 +122,14 @@ func (a *app) oneBatch(name, short string, do func(context.Context, *jobs.Queue,
 	return cmd
 }
 
-// seeThrough has begin queue a batch, and follows it to its end. With no service, this process works it.
+// seeThrough queues a batch with begin, and follows it to its end. With no service, this process runs its rows.
 func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, begin func(*jobs.Queue, *engine.Engine) (int64, error)) error {
 	elsewhere := b.detach || service.Running(a.home)
 	if err := b.reading.check(b.output); err != nil {
 		return err
 	}
 	if b.detach && b.output != "" {
-		return usageError{errors.New("with --detach, `errand batch export` writes the output")}
+		return usagef("with --detach, `errand batch export` writes the output")
 	}
 	if err := onlyQueueFlags(cmd, "per-site", "rate", "encoding", "decimal", "dates"); elsewhere && err != nil {
 		return err
@@ -137,7 +149,7 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 			return err
 		}
 		if b.detach {
-			a.say(fmt.Sprintf("Batch %d is queued. `errand batch list` says how far it is.", id))
+			a.sayf("Batch %d is queued. `errand batch list` says how far it is.", id)
 			progress, err := w.Progress(ctx, id)
 			return errors.Join(err, a.ensureWorker(ctx), a.printProgress(progress, b.asJSON))
 		}
@@ -157,7 +169,7 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 			return failed
 		}
 		if err != nil {
-			a.say(fmt.Sprintf("%d of %d rows have ended. `errand batch resume %d` follows it to its end.", progress.Ended, progress.Total, id))
+			a.sayf("%d of %d rows have ended. `errand batch resume %d` follows it to its end.", progress.Ended, progress.Total, id)
 			return err
 		}
 		return a.concludeBatch(ctx, w.Queue, progress, b)
@@ -172,7 +184,7 @@ func (a *app) printProgress(p jobs.Progress, asJSON bool) error {
 	return nil
 }
 
-// quietProgress parts two lines of progress where there is no terminal to draw a bar on.
+// quietProgress is the time between two lines of progress when there is no terminal for a bar.
 const quietProgress = 10 * time.Second
 
 func (a *app) awaitBatch(ctx context.Context, queue *jobs.Queue, id int64) (last jobs.Progress, _ error) {
@@ -216,7 +228,7 @@ func tallyOf(p jobs.Progress) string {
 }
 
 func (a *app) concludeBatch(ctx context.Context, queue *jobs.Queue, p jobs.Progress, b *batching) error {
-	a.say(fmt.Sprintf("Batch %d: %s.", p.ID, tallyOf(p)))
+	a.sayf("Batch %d: %s.", p.ID, tallyOf(p))
 	merged, err := queue.Merged(ctx, p.ID)
 	if err == nil && (b.output != "" || !b.asJSON) {
 		err = a.deliver(merged, b.output)
@@ -232,28 +244,8 @@ func (a *app) concludeBatch(ctx context.Context, queue *jobs.Queue, p jobs.Progr
 		a.say("The column error says which rows need you, and why.")
 		return errors.Join(err, exit(exitNeedsHuman))
 	case p.Rows[string(agent.Done)] < p.Total:
-		a.say(fmt.Sprintf("`errand batch resume %d` tries the rest, and repeats nothing that is done.", p.ID))
+		a.sayf("`errand batch resume %d` tries the rest, and repeats nothing that is done.", p.ID)
 		return errors.Join(err, exit(exitFailed))
 	}
 	return err
-}
-
-func (a *app) listBatches(ctx context.Context, queue *jobs.Queue, asJSON bool) error {
-	batches, err := queue.Batches(ctx, store.Page{Limit: 20})
-	if err != nil {
-		return err
-	}
-	if asJSON {
-		return a.printJSON(map[string]any{"batches": batches})
-	}
-	if len(batches) == 0 {
-		a.print("No batches yet.")
-		return nil
-	}
-	rows := [][]string{{"BATCH", "BEGUN", "WORKFLOW", "ROWS", "OF WHICH"}}
-	for _, p := range batches {
-		rows = append(rows, []string{fmt.Sprint(p.ID), p.Made.Format(time.DateTime), p.Workflow, fmt.Sprint(p.Total), tallyOf(p)})
-	}
-	a.printTable(rows)
-	return nil
 }

@@ -36,6 +36,8 @@ func (e exit) Error() string { return fmt.Sprint("exit status ", int(e)) }
 // usageError is a mistake in the command or in the settings.
 type usageError struct{ error }
 
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
 // app is what the commands share.
 type app struct {
 	home string
@@ -43,6 +45,8 @@ type app struct {
 	database string
 	stdout   io.Writer
 	*terminal
+	// asJSON is the flag of addJSON.
+	asJSON bool
 	// started is set once the command line and the settings have been accepted.
 	started bool
 }
@@ -93,8 +97,11 @@ func interruptible(parent context.Context) (context.Context, context.CancelFunc)
 	return ctx, stop
 }
 
+// runFunc is a command's RunE.
+type runFunc = func(*cobra.Command, []string) error
+
 // command adapts a function to cobra, and lets Ctrl-C end it.
-func command(run func(ctx context.Context, args []string) error) func(*cobra.Command, []string) error {
+func command(run func(ctx context.Context, args []string) error) runFunc {
 	return func(cmd *cobra.Command, args []string) error {
 		ctx, stop := interruptible(cmd.Context())
 		defer stop()

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"os"
 	"regexp"
@@ -55,7 +54,7 @@ func settingNamed(cmd *cobra.Command, name string) (*pflag.Flag, error) {
 	if flag := settingsOf(cmd.Root())[name]; flag != nil {
 		return flag, nil
 	}
-	return nil, usageError{fmt.Errorf("there is no setting %q: `errand config --all` lists them", name)}
+	return nil, usagef("there is no setting %q: `errand config --all` lists them", name)
 }
 
 func defaultOf(flag *pflag.Flag) string { return strings.Trim(flag.DefValue, "[]") }
@@ -113,7 +112,7 @@ func (a *app) setSetting(cmd *cobra.Command, args []string) error {
 		return err
 	}
 	if value == "" {
-		return usageError{fmt.Errorf("the value is empty: `errand config unset %s` takes the setting out", name)}
+		return usagef("the value is empty: `errand config unset %s` takes the setting out", name)
 	}
 	if err := setFlag(flag, value); err != nil {
 		return usageError{err}

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -21,10 +20,10 @@ import (
 
 const detachUsage = "hand it to the service, which is started if need be, and return at once"
 
-// queueFlags are those that mean the same for a run of the service.
+// queueFlags are the flags that a run keeps when the service does it.
 var queueFlags = []string{"allow", "read-only", "isolated", "database", "headless"}
 
-// onlyQueueFlags refuses a flag that the service would pass over. It may be one that limits the run.
+// onlyQueueFlags refuses a flag that the service would ignore, since it may be one that limits the run.
 func onlyQueueFlags(cmd *cobra.Command, own ...string) error {
 	var others []string
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
@@ -33,7 +32,7 @@ func onlyQueueFlags(cmd *cobra.Command, own ...string) error {
 		}
 	})
 	if others != nil {
-		return usageError{fmt.Errorf("the service does this run, with its own settings, so it cannot have %s: give that to `errand serve`", strings.Join(others, " "))}
+		return usagef("the service does this run, with its own settings, so it cannot have %s: give that to `errand serve`", strings.Join(others, " "))
 	}
 	return nil
 }
@@ -49,8 +48,8 @@ func (a *app) withQueue(ctx context.Context, f *flags, use func(*jobs.Queue, *en
 	})
 }
 
-// queueCommand is that for a command with no flags of the engine's.
-func (a *app) queueCommand(use func(context.Context, *jobs.Queue, []string) error) func(*cobra.Command, []string) error {
+// queueCommand is withQueue for a command with no flags of the engine's.
+func (a *app) queueCommand(use func(context.Context, *jobs.Queue, []string) error) runFunc {
 	return a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		queue, err := jobs.Open(ctx, journal)
 		if err != nil {
@@ -99,7 +98,7 @@ func (a *app) handToService(ctx context.Context, cmd *cobra.Command, f *flags, j
 // attendTo follows a run that this command has queued, and cancels it at Ctrl-C.
 func (a *app) attendTo(ctx context.Context, queue *jobs.Queue, id int64, detach, asJSON bool) error {
 	if detach {
-		a.say(fmt.Sprintf("Run %d is queued. `errand runs watch %[1]d` follows it.", id))
+		a.sayf("Run %d is queued. `errand runs watch %[1]d` follows it.", id)
 		if asJSON {
 			return a.printJSON(engine.Report{Run: id, Status: store.Queued, Files: []string{}})
 		}
@@ -122,7 +121,7 @@ func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON
 				if step.Error != "" {
 					step.Text = "failed: " + step.Error
 				}
-				a.say(fmt.Sprintf("%2d. %s → %s (%.1f s)", number, view.Inline(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), view.Inline(step.Text, stepWidth), step.Seconds))
+				a.sayf("%2d. %s → %s (%.1f s)", number, view.Inline(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), view.Inline(step.Text, stepWidth), step.Seconds)
 			}
 		},
 		State: func(_ store.Summary, questions []store.Question) { a.showQuestions(questions) },
@@ -135,18 +134,14 @@ func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON
 
 func (a *app) showQuestions(questions []store.Question) {
 	for _, q := range questions {
-		a.say(fmt.Sprintf("%s\nRun %d waits for `errand approvals allow %d` or deny, or for an answer in the console.", q.Text, q.Run, q.ID))
+		a.sayf("%s\nRun %d waits for `errand approvals allow %d` or deny, or for an answer in the console.", q.Text, q.Run, q.ID)
 	}
 }
 
 func (a *app) followCommand() *cobra.Command {
 	var asJSON bool
 	cmd := newCommand("watch [RUN]", "Follow a run until it ends; without a number, the latest. Ctrl-C leaves it running")
-	cmd.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-		id, err := runNumber(ctx, journal, args)
-		if err != nil {
-			return err
-		}
+	cmd.RunE = a.withRun(func(ctx context.Context, journal *store.Store, id int64) error {
 		return a.follow(ctx, journal, id, asJSON)
 	})
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
@@ -156,14 +151,11 @@ func (a *app) followCommand() *cobra.Command {
 func (a *app) cancelCommand() *cobra.Command {
 	cmd := newCommand("cancel RUN", "Cancel a run of the service")
 	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-		id, err := runNumber(ctx, queue.Store, args)
+		id, err := parseNumber("run", args[0])
 		if err == nil {
 			err = queue.Cancel(ctx, id)
 		}
-		if err == nil {
-			a.print("Run %d is being cancelled.", id)
-		}
-		return err
+		return a.printUnless(err, "Run %d is being cancelled.", id)
 	})
 	return cmd
 }
@@ -172,7 +164,7 @@ func (a *app) retryCommand() *cobra.Command {
 	var happened, didNot bool
 	cmd := newCommand("retry RUN", "Queue a run of the service again, to go on from where it stopped")
 	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
-		id, err := runNumber(ctx, queue.Store, args)
+		id, err := parseNumber("run", args[0])
 		if err == nil {
 			err = queue.Retry(ctx, id, replay.VerdictOf(happened, didNot))
 		}

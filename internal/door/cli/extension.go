@@ -22,20 +22,14 @@ func (a *app) extensionCommand(stdin io.Reader) *cobra.Command {
 		if err == nil {
 			err = relay.Install(a.home, program, userData)
 		}
-		if err == nil {
-			a.print("Now, in your browser:\n 1. Open chrome://extensions (in Edge, edge://extensions), and turn on Developer mode.\n"+
-				" 2. Click Load unpacked, and choose %s\n    If errand is in the list already, click its reload arrow instead.\n"+
-				" 3. On any page, press Ctrl+Shift+E (on a Mac, Command+E).", relay.Folder(a.home))
-		}
-		return err
+		return a.printUnless(err, "Now, in your browser:\n 1. Open chrome://extensions (in Edge, edge://extensions), and turn on Developer mode.\n"+
+			" 2. Click Load unpacked, and choose %s\n    If errand is in the list already, click its reload arrow instead.\n"+
+			" 3. On any page, press Ctrl+Shift+E (on a Mac, Command+E).", relay.Folder(a.home))
 	})
 	uninstall := newCommand("uninstall", "Undo that")
 	uninstall.RunE = command(func(context.Context, []string) error {
 		err := relay.Uninstall(a.home, userData)
-		if err == nil {
-			a.print("Removed. Remove errand at chrome://extensions too.")
-		}
-		return err
+		return a.printUnless(err, "Removed. Remove errand at chrome://extensions too.")
 	})
 	for _, cmd := range []*cobra.Command{install, uninstall} {
 		cmd.Flags().StringVar(&userData, "browser-data", "", "user data `folder` of another browser, such as Brave, in place of theirs")

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -18,7 +16,7 @@ import (
 	"errand/tool"
 )
 
-// comparison is the flags that say how to read a person's table.
+// comparison holds the flags that say how to read a person's table.
 type comparison struct {
 	key            []string
 	options        extract.LoadOptions
@@ -133,7 +131,7 @@ func (a *app) compareCommand() *cobra.Command {
 
 func (a *app) compare(found *extract.Table, own string, c comparison, output string) error {
 	if outfile.Same(own, output) {
-		return usageError{errors.New("the differences would replace your own table: choose another --output")}
+		return usagef("the differences would replace your own table: choose another --output")
 	}
 	difference, err := extract.CompareWithFile(found, own, c.key, c.options)
 	if err != nil {
@@ -159,7 +157,7 @@ func (a *app) deliver(t *extract.Table, output string) error {
 	return err
 }
 
-// rescue keeps the rows of a run that failed, under a name that cannot pass for the whole or
+// rescue saves the rows of a failed run, under a name that cannot be mistaken for the whole output or
 // replace it: beside the output if it can, and else in errand's own folder.
 func (a *app) rescue(t *extract.Table, output string, compared bool) {
 	places := []string{filepath.Join(a.home, "output", "rows-"+time.Now().Format("20060102-150405")+".csv")}
@@ -168,7 +166,7 @@ func (a *app) rescue(t *extract.Table, output string, compared bool) {
 	}
 	for _, path := range places {
 		if data, err := t.Encode(path); err == nil && outfile.Write(path, data) == nil {
-			a.say(fmt.Sprintf("The %d rows collected are kept in %s", len(t.Rows), path))
+			a.sayf("The %d rows collected are kept in %s", len(t.Rows), path)
 			return
 		}
 	}

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -18,7 +17,7 @@ func (a *app) loginCommand() *cobra.Command {
 	cmd.RunE = command(func(ctx context.Context, args []string) error {
 		url := tool.CompleteURL(args[0])
 		if !strings.HasPrefix(url, "http://") && !strings.HasPrefix(url, "https://") {
-			return usageError{fmt.Errorf("%q is not a web address", args[0])}
+			return usagef("%q is not a web address", args[0])
 		}
 		options, err := f.resolve(a.home)
 		if err != nil {
@@ -28,11 +27,8 @@ func (a *app) loginCommand() *cobra.Command {
 		if browser.HasDisplay() {
 			a.say("Sign in, then close the browser or press Ctrl-C here.")
 		}
-		if err := browser.SignIn(ctx, options.Browser, url); err != nil {
-			return err
-		}
-		a.print("The session is kept in %s.", options.Browser.ProfileDir)
-		return nil
+		err = browser.SignIn(ctx, options.Browser, url)
+		return a.printUnless(err, "The session is kept in %s.", options.Browser.ProfileDir)
 	})
 	f.addProfile(cmd.Flags())
 	return cmd

@@ -38,7 +38,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%w: choose another --port or --host", err)
 			}
-			a.say(fmt.Sprintf("Serving MCP at http://%s/mcp, and for older clients at http://%[1]s/sse", listener.Addr()))
+			a.sayf("Serving MCP at http://%s/mcp, and for older clients at http://%[1]s/sse", listener.Addr())
 			return mcp.ServeHTTP(ctx, e, listener, options)
 		})
 	})

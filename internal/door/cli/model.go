@@ -26,10 +26,8 @@ func (a *app) modelCommand() *cobra.Command {
 	pull.RunE = command(func(ctx context.Context, args []string) error {
 		return a.withOllama(ctx, &f, func(server *ollamad.Server) error {
 			name, err := a.puller(server).Pull(ctx, args[0])
-			if a.endLine(); err == nil {
-				a.print("%s is ready. Make it the default with: errand model use %[1]s", name)
-			}
-			return err
+			a.endLine()
+			return a.printUnless(err, "%s is ready. Make it the default with: errand model use %[1]s", name)
 		})
 	})
 	list := newCommand("list", "List the installed models; * marks the one in use")
@@ -106,17 +104,14 @@ func (a *app) useModel(ctx context.Context, f *flags, choice string, withURL boo
 	case kind == "ollama":
 		err = a.withOllama(ctx, f, func(server *ollamad.Server) error { return checkInstalled(ctx, server, name) })
 	case kind == "browser" && name == "":
-		err = usageError{errors.New("a browser: model needs its name, as the extension's settings show it")}
+		err = usagef("a browser: model needs its name, as the extension's settings show it")
 	case kind == "openai" && (name == "" || f.options.Model.URL == ""):
-		err = usageError{errors.New("an openai: model needs its name and --model-url")}
+		err = usagef("an openai: model needs its name and --model-url")
 	}
 	if err == nil {
 		err = saveSettings(a.home, changes...)
 	}
-	if err == nil {
-		a.print("errand now uses %s:%s.", kind, name)
-	}
-	return err
+	return a.printUnless(err, "errand now uses %s:%s.", kind, name)
 }
 
 func checkInstalled(ctx context.Context, server *ollamad.Server, name string) error {

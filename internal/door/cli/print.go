@@ -5,7 +5,16 @@ import (
 	"fmt"
 	"strings"
 	"text/tabwriter"
+
+	"github.com/spf13/cobra"
 )
+
+// addJSON gives commands that list or show something the flag --json.
+func (a *app) addJSON(commands ...*cobra.Command) {
+	for _, cmd := range commands {
+		cmd.Flags().BoolVar(&a.asJSON, "json", false, "print one JSON object")
+	}
+}
 
 func (a *app) printJSON(value any) error {
 	encoder := json.NewEncoder(a.stdout)
@@ -24,6 +33,15 @@ func (a *app) printUnless(err error, format string, args ...any) error {
 		a.print(format, args...)
 	}
 	return err
+}
+
+// printList writes rows under a header such as "NAME|SITES", or the line none if there are no rows.
+func (a *app) printList(none, header string, rows [][]string) {
+	if len(rows) == 0 {
+		a.print("%s", none)
+		return
+	}
+	a.printTable(append([][]string{strings.Split(header, "|")}, rows...))
 }
 
 // printTable writes rows in columns, each cell on one line.

@@ -27,7 +27,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.RunE = command(func(ctx context.Context, args []string) error {
 		task := strings.TrimSpace(strings.Join(args, " "))
 		if task == "" {
-			return usageError{errors.New(`say what to do, as in: errand run "TASK"`)}
+			return usagef(`say what to do, as in: errand run "TASK"`)
 		}
 		if err := workflow.CheckName(save); save != "" && err != nil {
 			return usageError{err}
@@ -49,7 +49,7 @@ func (a *app) runCommand() *cobra.Command {
 	return cmd
 }
 
-// conclude shows a report, and gives the exit code that goes with it.
+// conclude shows a report, and returns its exit code as an error.
 func (a *app) conclude(report engine.Report, asJSON bool) error {
 	if asJSON {
 		a.showEnding(report)
@@ -98,11 +98,11 @@ func stepLine(step *agent.Step) string {
 		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, view.Inline(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
 	}
 	call := strings.TrimPrefix(step.Call.Name, "browser_") + " " + strings.TrimPrefix(string(step.Call.Args), "{}")
-	return fmt.Sprintf("%2d. %s → %s (%.1f s%s)", step.Number, view.Inline(call, stepWidth/2), view.Inline(outcome, stepWidth), step.Duration.Seconds(), reading(step.PromptTokens, step.CachedTokens, step.CacheGuessed))
+	return fmt.Sprintf("%2d. %s → %s (%.1f s%s)", step.Number, view.Inline(call, stepWidth/2), view.Inline(outcome, stepWidth), step.Duration.Seconds(), tokenUsage(step.PromptTokens, step.CachedTokens, step.CacheGuessed))
 }
 
-// reading says how much of a prompt a server had to read.
-func reading(prompt, cached int, guessed bool) string {
+// tokenUsage says how much of a prompt a server had to read.
+func tokenUsage(prompt, cached int, guessed bool) string {
 	if prompt == 0 {
 		return ""
 	}
@@ -117,7 +117,7 @@ func (a *app) showEnding(report engine.Report) {
 		a.say("errand: " + report.Error)
 	}
 	if report.Run != 0 {
-		a.say(fmt.Sprintf("Run %d: %s; steps %d, model calls %d, %.1f s", report.Run, report.Status, report.Steps, report.ModelCalls, report.Seconds))
+		a.sayf("Run %d: %s; steps %d, model calls %d, %.1f s", report.Run, report.Status, report.Steps, report.ModelCalls, report.Seconds)
 	}
 }
 

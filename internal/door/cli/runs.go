@@ -18,7 +18,7 @@ import (
 )
 
 func (a *app) runsCommand() *cobra.Command {
-	var asJSON, full bool
+	var full bool
 	var limit int
 	list := newCommand("list", "List the latest runs")
 	list.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
@@ -26,23 +26,24 @@ func (a *app) runsCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if asJSON {
+		if a.asJSON {
 			return a.printJSON(map[string]any{"runs": runs})
 		}
-		return a.listRuns(runs)
+		var rows [][]string
+		for _, run := range runs {
+			rows = append(rows, []string{fmt.Sprint(run.ID), run.Started.Format(time.DateTime), run.Status, fmt.Sprint(run.ToolCalls), fmt.Sprintf("%.1f", run.Seconds), view.Inline(run.Task, 60)})
+		}
+		a.printList("No runs yet.", "RUN|STARTED|STATUS|CALLS|SECONDS|TASK", rows)
+		return nil
 	})
 	list.Flags().IntVar(&limit, "limit", 20, "most runs to list")
 	show := newCommand("show [RUN]", "Show a run step by step; without a number, the latest")
-	show.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-		id, err := runNumber(ctx, journal, args)
-		if err != nil {
-			return err
-		}
+	show.RunE = a.withRun(func(ctx context.Context, journal *store.Store, id int64) error {
 		run, entries, err := journal.Show(ctx, id)
 		if err != nil {
 			return fmt.Errorf("%w: see `errand runs list`", err)
 		}
-		if asJSON {
+		if a.asJSON {
 			return a.printJSON(struct {
 				store.Summary
 				Entries []store.Entry `json:"entries"`
@@ -52,38 +53,44 @@ func (a *app) runsCommand() *cobra.Command {
 		return nil
 	})
 	show.Flags().BoolVar(&full, "full", false, "show whole prompts and results")
-	for _, cmd := range []*cobra.Command{list, show} {
-		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	}
+	a.addJSON(list, show)
 	correct := newCommand("correct RUN TEXT", "Add words to a task that is running")
 	correct.Args = cobra.MinimumNArgs(2)
 	correct.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
-		id, err := runNumber(ctx, journal, args[:1])
+		id, err := parseNumber("run", args[0])
 		text := strings.TrimSpace(strings.Join(args[1:], " "))
 		if text == "" {
-			return usageError{errors.New("say what to do differently")}
+			return usagef("say what to do differently")
 		}
 		if err == nil {
 			err = engine.Correct(ctx, journal, id, text)
 		}
-		if err == nil {
-			a.print("The model hears it before its next step.")
-		}
-		return err
+		return a.printUnless(err, "The model hears it before its next step.")
 	})
 	return group("runs", "Read the journal, and follow runs", list, show, a.followCommand(), a.cancelCommand(), a.retryCommand(), correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
-func (a *app) withStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+func (a *app) withStore(use func(context.Context, *store.Store, []string) error) runFunc {
 	return a.withStoreAt(&a.database, use)
 }
 
+// withRun is withStore for a command whose argument is a run's number.
+func (a *app) withRun(use func(context.Context, *store.Store, int64) error) runFunc {
+	return a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
+		id, err := runNumber(ctx, journal, args)
+		if err != nil {
+			return err
+		}
+		return use(ctx, journal, id)
+	})
+}
+
 // withOwnStore is withStore for what belongs to this machine, whatever database it shares.
-func (a *app) withOwnStore(use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+func (a *app) withOwnStore(use func(context.Context, *store.Store, []string) error) runFunc {
 	return a.withStoreAt(new(""), use)
 }
 
-func (a *app) withStoreAt(address *string, use func(context.Context, *store.Store, []string) error) func(*cobra.Command, []string) error {
+func (a *app) withStoreAt(address *string, use func(context.Context, *store.Store, []string) error) runFunc {
 	return command(func(ctx context.Context, args []string) error {
 		journal, err := store.Connect(ctx, a.home, *address)
 		if err != nil {
@@ -98,7 +105,7 @@ func (a *app) withStoreAt(address *string, use func(context.Context, *store.Stor
 func parseNumber(what, text string) (int64, error) {
 	id, err := strconv.ParseInt(text, 10, 64)
 	if err != nil {
-		return 0, usageError{fmt.Errorf("%q is not a %s's number", text, what)}
+		return 0, usagef("%q is not a %s's number", text, what)
 	}
 	return id, nil
 }
@@ -113,19 +120,6 @@ func runNumber(ctx context.Context, journal *store.Store, args []string) (int64,
 		return 0, cmp.Or(err, errors.New("there are no runs yet"))
 	}
 	return runs[0].ID, nil
-}
-
-func (a *app) listRuns(runs []store.Summary) error {
-	if len(runs) == 0 {
-		a.print("No runs yet.")
-		return nil
-	}
-	rows := [][]string{{"RUN", "STARTED", "STATUS", "CALLS", "SECONDS", "TASK"}}
-	for _, run := range runs {
-		rows = append(rows, []string{fmt.Sprint(run.ID), run.Started.Format(time.DateTime), run.Status, fmt.Sprint(run.ToolCalls), fmt.Sprintf("%.1f", run.Seconds), view.Inline(run.Task, 60)})
-	}
-	a.printTable(rows)
-	return nil
 }
 
 func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
@@ -145,7 +139,7 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 	}
 	for _, entry := range entries {
 		if entry.Kind == store.KindModel {
-			a.print("\n%s (%.1f s%s; %d written)", entry.Name, entry.Seconds, reading(entry.PromptTokens, entry.CachedTokens, entry.CacheGuessed), entry.OutputTokens)
+			a.print("\n%s (%.1f s%s; %d written)", entry.Name, entry.Seconds, tokenUsage(entry.PromptTokens, entry.CachedTokens, entry.CacheGuessed), entry.OutputTokens)
 			showExchange(entry, full, detail)
 		} else {
 			a.print("\n%s %s (%.2f s; %s)", entry.Name, entry.Input, entry.Seconds, strings.Trim(entry.Effect+", "+entry.Decision, ", "))

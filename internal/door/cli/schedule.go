@@ -18,7 +18,7 @@ import (
 
 const timeLayout = "Mon 2006-01-02 15:04 MST"
 
-// planning is the flags of a new schedule.
+// planning holds the flags of a new schedule.
 type planning struct {
 	flags
 	jobs.Schedule
@@ -50,7 +50,7 @@ func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
 		return err
 	}
 	if p.daily != "" && p.When.Cron != "" {
-		return usageError{errors.New("give --daily or --cron, not both")}
+		return usagef("give --daily or --cron, not both")
 	}
 	if p.daily != "" {
 		if p.When.Cron, err = jobs.Daily(p.daily); err != nil {
@@ -132,8 +132,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 func (a *app) listSchedules(ctx context.Context, queue *jobs.Queue, asJSON bool) error {
 	schedules, err := queue.Schedules(ctx)
 	undelivered, unread := queue.Undelivered(ctx)
-	err = errors.Join(err, unread)
-	if err != nil {
+	if err := errors.Join(err, unread); err != nil {
 		return err
 	}
 	if asJSON {

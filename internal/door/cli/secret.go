@@ -33,13 +33,12 @@ func (a *app) secretCommand() *cobra.Command {
 			s := secret.Secret{Name: args[0], Sites: strings.Join(sites, ",")}
 			if err := s.Check(); err != nil {
 				return usageError{err}
-			} else if s.Value, err = a.readHidden(ctx, "Value of "+s.Name+": "); err != nil {
-				return err
-			} else if err := (secret.Keyring{Store: journal}).Set(ctx, s); err != nil {
+			}
+			if s.Value, err = a.readHidden(ctx, "Value of "+s.Name+": "); err != nil {
 				return err
 			}
-			a.print("Kept. Typing %s types it.", secret.Reference(s.Name))
-			return nil
+			err = secret.Keyring{Store: journal}.Set(ctx, s)
+			return a.printUnless(err, "Kept. Typing %s types it.", secret.Reference(s.Name))
 		}),
 	}
 	set.Flags().StringSliceVar(&sites, "site", nil, "`sites` that it may be typed on (default the first site of each run)")
@@ -51,10 +50,7 @@ func (a *app) secretCommand() *cobra.Command {
 	remove := newCommand("rm NAME", "Remove a secret from the keyring")
 	remove.RunE = a.withOwnStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		err := secret.Keyring{Store: journal}.Remove(ctx, args[0])
-		if err == nil {
-			a.print("Removed %s.", args[0])
-		}
-		return err
+		return a.printUnless(err, "Removed %s.", args[0])
 	})
 	return group("secret", "Keep passwords and keys that errand types without a model seeing them", set, list, remove)
 }
@@ -69,17 +65,13 @@ func (a *app) listSecrets(ctx context.Context, journal *store.Store, file string
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"NAME", "SITES", "KEPT IN"}}
+	var rows [][]string
 	for _, s := range secret.NewVault(slices.Concat(kept, given, filed)...).All() {
 		if rows = append(rows, []string{s.Name, cmp.Or(s.Sites, "the first site of each run"), s.Source}); s.Err != nil {
 			a.say("errand: " + s.Name + ": " + s.Err.Error())
 		}
 	}
-	if len(rows) == 1 {
-		a.print("No secrets yet.")
-	} else {
-		a.printTable(rows)
-	}
+	a.printList("No secrets yet.", "NAME|SITES|KEPT IN", rows)
 	return nil
 }
 

@@ -28,7 +28,7 @@ const (
 	minToken = 16
 )
 
-// working is the flags of a process that works the queue.
+// working holds the flags of a process that runs the queue's jobs.
 type working struct {
 	flags
 	contexts int
@@ -49,7 +49,7 @@ func (a *app) withWorker(ctx context.Context, f *working, role jobs.Role, use fu
 		return err
 	}
 	if f.contexts < 1 || f.contexts > 64 || f.idle < 0 {
-		return usageError{errors.New("--contexts is from 1 to 64, and --idle cannot be negative")}
+		return usagef("--contexts is from 1 to 64, and --idle cannot be negative")
 	}
 	journal, err := store.Connect(ctx, a.home, a.database)
 	if err != nil {
@@ -109,7 +109,7 @@ func (a *app) serveCommand() *cobra.Command {
 func (a *app) listen(address string, token *string) (_ net.Listener, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if _, unlike := strconv.ParseUint(port, 10, 16); err != nil || unlike != nil {
-		return nil, usageError{fmt.Errorf("--listen is HOST:PORT, such as 127.0.0.1:%s, not %q", defaultPort, address)}
+		return nil, usagef("--listen is HOST:PORT, such as 127.0.0.1:%s, not %q", defaultPort, address)
 	}
 	if host, *token = cmp.Or(host, "127.0.0.1"), strings.TrimSpace(*token); *token == "" {
 		if *token, err = service.Token(a.home); err != nil {
@@ -117,7 +117,7 @@ func (a *app) listen(address string, token *string) (_ net.Listener, err error) 
 		}
 	}
 	if len(*token) < minToken && !webguard.IsLoopback(host) {
-		return nil, usageError{fmt.Errorf("beyond this machine, the token must have at least %d characters", minToken)}
+		return nil, usagef("beyond this machine, the token must have at least %d characters", minToken)
 	}
 	listener, err := net.Listen("tcp", net.JoinHostPort(host, port))
 	if err != nil {

@@ -65,10 +65,7 @@ func (a *app) stopService(ctx context.Context) error {
 	for err == nil && service.Running(a.home) {
 		err = browser.Pause(ctx, 50*time.Millisecond)
 	}
-	if err == nil {
-		a.print("The service has stopped.")
-	}
-	return err
+	return a.printUnless(err, "The service has stopped.")
 }
 
 // reachService starts the service if it is not running. It shows no window, since the console shows its pages.
@@ -108,10 +105,7 @@ func (a *app) installService(context.Context) error {
 	if err == nil {
 		err = errors.Join(os.MkdirAll(a.home, 0o700), entry.Install())
 	}
-	if err == nil {
-		a.print("Wrote %s. It takes its settings from %s.\nIt starts when you log in. To start it now: %s", entry.Path, settingsPath(a.home), entry.Then)
-	}
-	return err
+	return a.printUnless(err, "Wrote %s. It takes its settings from %s.\nIt starts when you log in. To start it now: %s", entry.Path, settingsPath(a.home), entry.Then)
 }
 
 func (a *app) uninstallService(context.Context) error {
@@ -122,8 +116,5 @@ func (a *app) uninstallService(context.Context) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return fmt.Errorf("there is no %s", entry.Path)
 	}
-	if err == nil {
-		a.print("Removed %s. A service that is running goes on until `errand service stop`.", entry.Path)
-	}
-	return err
+	return a.printUnless(err, "Removed %s. A service that is running goes on until `errand service stop`.", entry.Path)
 }

@@ -26,7 +26,7 @@ func (a *app) setupCommand() *cobra.Command {
 	cmd := newCommand("setup", "Install what is missing: a browser, Ollama and a model")
 	cmd.RunE = command(func(ctx context.Context, _ []string) error {
 		if source != "" && source != setup.SourceLibrary && source != setup.SourceHub {
-			return usageError{fmt.Errorf("--model-source is ollama or hf, not %q", source)}
+			return usagef("--model-source is ollama or hf, not %q", source)
 		}
 		installer := setup.Installer{Home: a.home, Output: a.stderr, Dialogue: setup.Dialogue{Confirm: a.confirm(yes), Say: a.say}}
 		if err := a.setUpBrowser(ctx, installer, f.options.Browser.ExecutablePath); err != nil {
@@ -79,25 +79,21 @@ func (a *app) setUpBrowser(ctx context.Context, installer setup.Installer, confi
 			path, err = browser.Find("")
 		}
 	}
-	if err == nil {
-		a.print("Browser: %s", path)
-	}
-	return err
+	return a.printUnless(err, "Browser: %s", path)
 }
 
 func (a *app) setUpOllama(ctx context.Context, installer setup.Installer, address string) error {
-	where, err := cmp.Or(address, os.Getenv("OLLAMA_HOST")), error(nil)
-	if where == "" {
-		if where, _, err = ollamad.Program(a.home); err != nil {
-			if err := installer.Ollama(ctx); err != nil {
-				return err
-			}
-			if where, _, err = ollamad.Program(a.home); err != nil {
-				return errors.New("the new Ollama is not on the PATH yet: open a new terminal and run `errand setup` again")
-			}
+	program, _, missing := ollamad.Program(a.home)
+	where := cmp.Or(address, os.Getenv("OLLAMA_HOST"))
+	if where == "" && missing != nil {
+		if err := installer.Ollama(ctx); err != nil {
+			return err
+		}
+		if program, _, missing = ollamad.Program(a.home); missing != nil {
+			return errors.New("the new Ollama is not on the PATH yet: open a new terminal and run `errand setup` again")
 		}
 	}
-	a.print("Ollama: %s", where)
+	a.print("Ollama: %s", cmp.Or(where, program))
 	return nil
 }
 
@@ -114,10 +110,8 @@ func (a *app) setUpModel(ctx context.Context, server *ollamad.Server, configured
 			_, err = a.puller(server).Pull(ctx, "ollama:"+name)
 		}
 	}
-	if a.endLine(); err == nil {
-		a.print("Model: ollama:%s\nReady. Try: errand demo", name)
-	}
-	return err
+	a.endLine()
+	return a.printUnless(err, "Model: ollama:%s\nReady. Try: errand demo", name)
 }
 
 // defaultModel returns the best model of the catalogue that is installed, or else gets the

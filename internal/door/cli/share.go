@@ -27,13 +27,10 @@ func (a *app) sourceCommand() *cobra.Command {
 	add.Args = cobra.ExactArgs(2)
 	add.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 		if key == "" {
-			return usageError{errors.New("give the publisher's public key with --key: it is what tells their workflows from anyone else's")}
+			return usagef("give the publisher's public key with --key: it is what tells their workflows from anyone else's")
 		}
 		changes, err := w.Library.AddSource(ctx, args[0], args[1], key)
-		if err == nil {
-			a.print("%s\nThe source %s is added.", strings.Join(changes, "\n"), args[0])
-		}
-		return err
+		return a.printUnless(err, "%s\nThe source %s is added.", strings.Join(changes, "\n"), args[0])
 	})
 	add.Flags().StringVar(&key, "key", "", "the publisher's minisign public `key`, or its file")
 	list := newCommand("list", "List the sources")
@@ -101,7 +98,7 @@ func (a *app) publishCommand() *cobra.Command {
 		for _, copied := range added {
 			for _, name := range slices.Sorted(maps.Keys(copied.Params)) {
 				if value := workflow.Text(copied.Params[name].Default) + workflow.Text(copied.Params[name].Example); value != "" {
-					a.say(fmt.Sprintf("Others can read in %s: %s = %s", copied.Name, name, view.Inline(value, 60)))
+					a.sayf("Others can read in %s: %s = %s", copied.Name, name, view.Inline(value, 60))
 				}
 			}
 		}

@@ -3,8 +3,6 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -16,7 +14,7 @@ import (
 	"errand/tool"
 )
 
-// teaching is the flags that say what to make of a run.
+// teaching holds the flags that say how a run becomes a workflow.
 type teaching struct {
 	engine.Saving
 	pairs []string
@@ -36,23 +34,16 @@ func (t *teaching) check(name string) (err error) {
 	return err
 }
 
-func (a *app) save(ctx context.Context, e *engine.Engine, run int64, t teaching) error {
-	told, err := e.SaveRun(ctx, run, t.Saving)
-	if err == nil {
-		a.print("%s", told)
-	}
-	return err
-}
-
 func (a *app) saveCommand() *cobra.Command {
 	var t teaching
 	cmd := newCommand("save RUN NAME", "Make a workflow of a finished run")
 	cmd.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
-		id, err := runNumber(ctx, nil, args[:1])
+		id, err := parseNumber("run", args[0])
 		if err = cmp.Or(err, t.check(args[1])); err != nil {
 			return err
 		}
-		return a.save(ctx, w.Engine, id, t)
+		told, err := w.SaveRun(ctx, id, t.Saving)
+		return a.printUnless(err, "%s", told)
 	})
 	t.add(cmd.Flags())
 	return cmd
@@ -65,13 +56,13 @@ func (a *app) recordCommand() *cobra.Command {
 	cmd.RunE = command(func(ctx context.Context, args []string) error {
 		url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
 		if site.Of(url) == "" {
-			return usageError{fmt.Errorf("%q is not a web address", args[0])}
+			return usagef("%q is not a web address", args[0])
 		}
 		if err := t.check(cmp.Or(name, "recording")); err != nil {
 			return err
 		}
 		if options, err := f.resolve(a.home); err == nil && options.Browser.Headless && !options.Browser.Attaches() {
-			return usageError{errors.New("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")}
+			return usagef("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")
 		}
 		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
 			report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
@@ -80,10 +71,7 @@ func (a *app) recordCommand() *cobra.Command {
 			}
 			t.Name = name
 			told, err := e.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
-			if err == nil {
-				a.print("%s", told)
-			}
-			return err
+			return a.printUnless(err, "%s", told)
 		})
 	})
 	cmd.Flags().StringVar(&t.Name, "name", "", "the workflow's `name` (default the site and the run's number)")

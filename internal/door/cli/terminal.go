@@ -81,6 +81,8 @@ func (t *terminal) say(text string) {
 	fmt.Fprintln(t.stderr, printable(text))
 }
 
+func (t *terminal) sayf(format string, args ...any) { t.say(fmt.Sprintf(format, args...)) }
+
 // stream writes a piece of a line.
 func (t *terminal) stream(text string) {
 	fmt.Fprint(t.stderr, printable(text))

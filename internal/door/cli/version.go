@@ -12,13 +12,12 @@ import (
 )
 
 func (a *app) versionCommand() *cobra.Command {
-	var asJSON bool
 	cmd := &cobra.Command{
 		Use: "version", Short: "Say which errand this is, and the newest formats that it reads", Args: cobra.NoArgs,
 		PersistentPreRun: a.withoutSettings,
 		RunE: func(*cobra.Command, []string) error {
 			platform := runtime.GOOS + "/" + runtime.GOARCH
-			if asJSON {
+			if a.asJSON {
 				return a.printJSON(map[string]any{
 					"version": release.Version, "commit": release.Commit(), "go": runtime.Version(), "platform": platform,
 					"database_format": store.Format(), "workflow_format": workflow.Format,
@@ -29,6 +28,6 @@ func (a *app) versionCommand() *cobra.Command {
 			return nil
 		},
 	}
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
+	a.addJSON(cmd)
 	return cmd
 }

@@ -19,13 +19,13 @@ import (
 	"errand/internal/workflow/library"
 )
 
-// workshop is what the commands that open no browser work with.
+// workshop is an engine with a session, for the workflow commands that open no browser.
 type workshop struct {
 	*engine.Engine
 	session *engine.Session
 }
 
-func (a *app) withLibrary(use func(context.Context, workshop, []string) error) func(*cobra.Command, []string) error {
+func (a *app) withLibrary(use func(context.Context, workshop, []string) error) runFunc {
 	return command(func(ctx context.Context, args []string) error {
 		var f flags
 		return a.withEngine(ctx, &f, func(e *engine.Engine) error { return use(ctx, workshop{e, a.sessionOf(e, &f, "workflow")}, args) })
@@ -33,16 +33,16 @@ func (a *app) withLibrary(use func(context.Context, workshop, []string) error) f
 }
 
 func (a *app) workflowCommand() *cobra.Command {
-	var asJSON, yes, revoke bool
+	var yes, revoke bool
 	list := newCommand("list", "List your workflows and the shared ones")
-	list.RunE = a.withLibrary(func(ctx context.Context, w workshop, _ []string) error { return a.listWorkflows(ctx, w, asJSON) })
+	list.RunE = a.withLibrary(a.listWorkflows)
 	show := newCommand("show NAME|FILE", "Print a workflow")
 	show.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 		entry, err := w.Library.Find(ctx, args[0])
 		if err != nil {
 			return err
 		}
-		if asJSON {
+		if a.asJSON {
 			return a.printJSON(entry.Workflow)
 		}
 		a.print("%s", entry.Source)
@@ -54,7 +54,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		if len(revisions) == 0 {
 			return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
 		}
-		if asJSON {
+		if a.asJSON {
 			return a.printJSON(map[string]any{"revisions": revisions})
 		}
 		for _, r := range revisions {
@@ -62,9 +62,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		}
 		return nil
 	})
-	for _, cmd := range []*cobra.Command{list, show, history} {
-		cmd.Flags().BoolVar(&asJSON, "json", false, "print one JSON object")
-	}
+	a.addJSON(list, show, history)
 	approve := newCommand("approve NAME|FILE", "Let a workflow have its effects without asking, for as long as it stays as it is")
 	approve.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
 		return a.approve(ctx, w, args[0], yes, revoke)
@@ -109,8 +107,8 @@ func (w workshop) listings(ctx context.Context, entries []library.Entry) []libra
 	return w.Library.Listings(ctx, entries, w.session.Registry.Lookup)
 }
 
-func (a *app) printListings(all []library.Listing) {
-	rows := [][]string{{"NAME", "SITES", "PARAMETERS", "EFFECTS", "WHAT IT DOES"}}
+func (a *app) printListings(none string, all []library.Listing) {
+	var rows [][]string
 	for _, one := range all {
 		effects := cmp.Or(strings.Join(one.Effects, ", "), "-")
 		if one.Approved {
@@ -121,24 +119,22 @@ func (a *app) printListings(all []library.Listing) {
 		}
 		rows = append(rows, []string{one.Name, strings.Join(one.Sites, ", "), cmp.Or(strings.Join(slices.Sorted(maps.Keys(one.Params)), ", "), "-"), effects, one.Description})
 	}
-	a.printTable(rows)
+	a.printList(none, "NAME|SITES|PARAMETERS|EFFECTS|WHAT IT DOES", rows)
 }
 
-func (a *app) listWorkflows(ctx context.Context, w workshop, asJSON bool) error {
+func (a *app) listWorkflows(ctx context.Context, w workshop, _ []string) error {
 	for _, change := range w.Library.Refresh(ctx, "") {
 		a.say(change)
 	}
 	entries, err := w.Library.List(ctx)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case asJSON:
-		return a.printJSON(map[string]any{"workflows": w.listings(ctx, entries)})
-	case len(entries) == 0:
-		a.print("No workflows yet. Teach one with `errand run --save NAME` or `errand workflow record URL`.")
-	default:
-		a.printListings(w.listings(ctx, entries))
 	}
+	if a.asJSON {
+		return a.printJSON(map[string]any{"workflows": w.listings(ctx, entries)})
+	}
+	const none = "No workflows yet. Teach one with `errand run --save NAME` or `errand workflow record URL`."
+	a.printListings(none, w.listings(ctx, entries))
 	return nil
 }
 
@@ -165,15 +161,12 @@ func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke b
 		}
 	}
 	if !yes && !a.attended {
-		return usageError{errors.New("there is no one to ask: add --yes")}
+		return usagef("there is no one to ask: add --yes")
 	}
 	if !yes {
 		if answer, _ := a.prompt(ctx, "Let it do this without asking? [y/n] "); !isYes(answer) {
 			return errors.New("nothing is approved")
 		}
 	}
-	if err = w.Library.Approve(ctx, plan, true); err == nil {
-		a.print("%s is approved until it changes.", plan.Ref())
-	}
-	return err
+	return a.printUnless(w.Library.Approve(ctx, plan, true), "%s is approved until it changes.", plan.Ref())
 }
