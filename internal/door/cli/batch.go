@@ -20,15 +20,15 @@ import (
 	"errand/internal/store"
 )
 
-// batching holds the flags of the commands that follow a batch to its end.
-type batching struct {
-	working
+// batchFlags holds the flags of the commands that follow a batch to its end.
+type batchFlags struct {
+	workerFlags
 	reading        comparison
 	output         string
 	detach, asJSON bool
 }
 
-func (b *batching) addTo(cmd *cobra.Command) {
+func (b *batchFlags) addTo(cmd *cobra.Command) {
 	cmd.Flags().StringVarP(&b.output, "output", "o", "", outputUsage)
 	cmd.Flags().BoolVar(&b.detach, "detach", false, detachUsage)
 	cmd.Flags().BoolVar(&b.asJSON, "json", false, "print how it stands as one JSON object, in place of the rows")
@@ -38,7 +38,7 @@ func (b *batching) addTo(cmd *cobra.Command) {
 const outputUsage = "`file` for the merged output: .csv, .tsv, .json, .jsonl, .xlsx or .md (default CSV on standard output)"
 
 func (a *app) batchCommand() *cobra.Command {
-	var b batching
+	var b batchFlags
 	var batch jobs.Batch
 	var pairs []string
 	run := newCommand("run WORKFLOW FILE", "Run a workflow for each address or row of a file")
@@ -51,7 +51,7 @@ func (a *app) batchCommand() *cobra.Command {
 		if outfile.Same(args[1], b.output) {
 			return usagef("the output would replace your own file: choose another --output")
 		}
-		return a.seeThrough(ctx, run, &b, func(queue *jobs.Queue, e *engine.Engine) (int64, error) {
+		return a.runBatch(ctx, run, &b, func(queue *jobs.Queue, e *engine.Engine) (int64, error) {
 			plan, err := a.sessionOf(e, &b.flags, "batch").Plan(ctx, args[0])
 			if err != nil {
 				return 0, err
@@ -70,7 +70,7 @@ func (a *app) batchCommand() *cobra.Command {
 	b.reading.addReading(run.Flags())
 	resume := newCommand("resume BATCH", "Go on with a batch, and try its failed rows again")
 	resume.RunE = command(func(ctx context.Context, args []string) error {
-		return a.seeThrough(ctx, resume, &b, func(queue *jobs.Queue, _ *engine.Engine) (int64, error) {
+		return a.runBatch(ctx, resume, &b, func(queue *jobs.Queue, _ *engine.Engine) (int64, error) {
 			id, err := parseNumber("batch", args[0])
 			if err != nil {
 				return 0, err
@@ -91,7 +91,7 @@ func (a *app) batchCommand() *cobra.Command {
 		}
 		var rows [][]string
 		for _, p := range batches {
-			rows = append(rows, []string{fmt.Sprint(p.ID), p.Made.Format(time.DateTime), p.Workflow, fmt.Sprint(p.Total), tallyOf(p)})
+			rows = append(rows, []string{fmt.Sprint(p.ID), p.Made.Format(time.DateTime), p.Workflow, fmt.Sprint(p.Total), countsOf(p)})
 		}
 		a.printList("No batches yet.", "BATCH|BEGUN|WORKFLOW|ROWS|OF WHICH", rows)
 		return nil
@@ -102,7 +102,7 @@ func (a *app) batchCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.deliver(merged, b.output)
+		return a.writeTable(merged, b.output)
 	})
 	export.Flags().StringVarP(&b.output, "output", "o", "", outputUsage)
 	return group("batch", "Run a workflow over a file of addresses or rows, side by side", run, resume, list, export,
@@ -122,8 +122,8 @@ func (a *app) oneBatch(name, short string, do func(context.Context, *jobs.Queue,
 	return cmd
 }
 
-// seeThrough queues a batch with begin, and follows it to its end. With no service, this process runs its rows.
-func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, begin func(*jobs.Queue, *engine.Engine) (int64, error)) error {
+// runBatch queues a batch with begin, and follows it to its end. With no service, this process runs its rows.
+func (a *app) runBatch(ctx context.Context, cmd *cobra.Command, b *batchFlags, begin func(*jobs.Queue, *engine.Engine) (int64, error)) error {
 	elsewhere := b.detach || service.Running(a.home)
 	if err := b.reading.check(b.output); err != nil {
 		return err
@@ -135,7 +135,7 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 		return err
 	}
 	// The bounds are the batch's own. As the worker's, they would hold for the rows of other batches too.
-	worker := b.working
+	worker := b.workerFlags
 	worker.allow, worker.options.ReadOnly = nil, false
 	return a.withWorker(ctx, &worker, jobs.RowsOnly, func(w *jobs.Worker) error {
 		var id int64
@@ -153,17 +153,17 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 			progress, err := w.Progress(ctx, id)
 			return errors.Join(err, a.ensureWorker(ctx), a.printProgress(progress, b.asJSON))
 		}
-		working, stop := context.WithCancel(ctx)
+		following, stop := context.WithCancel(ctx)
 		defer stop()
 		stopped := make(chan error, 1)
 		go func() {
 			defer close(stopped)
 			if !elsewhere {
-				stopped <- w.Run(working, func() {})
+				stopped <- w.Run(following, func() {})
 				stop()
 			}
 		}()
-		progress, err := a.awaitBatch(working, w.Queue, id)
+		progress, err := a.awaitBatch(following, w.Queue, id)
 		stop()
 		if failed := <-stopped; failed != nil {
 			return failed
@@ -172,7 +172,7 @@ func (a *app) seeThrough(ctx context.Context, cmd *cobra.Command, b *batching, b
 			a.sayf("%d of %d rows have ended. `errand batch resume %d` follows it to its end.", progress.Ended, progress.Total, id)
 			return err
 		}
-		return a.concludeBatch(ctx, w.Queue, progress, b)
+		return a.finishBatch(ctx, w.Queue, progress, b)
 	})
 }
 
@@ -184,8 +184,8 @@ func (a *app) printProgress(p jobs.Progress, asJSON bool) error {
 	return nil
 }
 
-// quietProgress is the time between two lines of progress when there is no terminal for a bar.
-const quietProgress = 10 * time.Second
+// progressInterval is the time between two lines of progress when there is no terminal for a bar.
+const progressInterval = 10 * time.Second
 
 func (a *app) awaitBatch(ctx context.Context, queue *jobs.Queue, id int64) (last jobs.Progress, _ error) {
 	defer a.endLine()
@@ -203,7 +203,7 @@ func (a *app) awaitBatch(ctx context.Context, queue *jobs.Queue, id int64) (last
 			}
 		}
 		last = progress
-		if a.drawBar(fmt.Sprint("Batch ", id), int64(last.Ended), int64(last.Total), false); a.bar == nil && time.Since(told) > quietProgress {
+		if a.drawBar(fmt.Sprint("Batch ", id), int64(last.Ended), int64(last.Total), false); a.bar == nil && time.Since(told) > progressInterval {
 			told = time.Now()
 			fmt.Fprintf(a.stderr, "%d of %d rows\n", last.Ended, last.Total)
 		}
@@ -216,7 +216,7 @@ func (a *app) awaitBatch(ctx context.Context, queue *jobs.Queue, id int64) (last
 	}
 }
 
-func tallyOf(p jobs.Progress) string {
+func countsOf(p jobs.Progress) string {
 	var parts []string
 	for _, status := range slices.Sorted(maps.Keys(p.Rows)) {
 		parts = append(parts, fmt.Sprint(p.Rows[status], " ", status))
@@ -227,11 +227,11 @@ func tallyOf(p jobs.Progress) string {
 	return strings.Join(parts, ", ")
 }
 
-func (a *app) concludeBatch(ctx context.Context, queue *jobs.Queue, p jobs.Progress, b *batching) error {
-	a.sayf("Batch %d: %s.", p.ID, tallyOf(p))
+func (a *app) finishBatch(ctx context.Context, queue *jobs.Queue, p jobs.Progress, b *batchFlags) error {
+	a.sayf("Batch %d: %s.", p.ID, countsOf(p))
 	merged, err := queue.Merged(ctx, p.ID)
 	if err == nil && (b.output != "" || !b.asJSON) {
-		err = a.deliver(merged, b.output)
+		err = a.writeTable(merged, b.output)
 	}
 	if err != nil {
 		return fmt.Errorf("%w. The rows are kept: see `errand batch export %d`", err, p.ID)

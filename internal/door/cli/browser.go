@@ -68,8 +68,8 @@ func verbOf(t *tool.Tool) string {
 	return strings.ReplaceAll(strings.TrimPrefix(t.Name, "browser_"), "_", "-")
 }
 
-// inOrder names a tool's arguments as values fill them: first those that it needs.
-func inOrder(schema *jsonschema.Schema) []string {
+// argumentOrder names a tool's arguments as values fill them: first those that it needs.
+func argumentOrder(schema *jsonschema.Schema) []string {
 	names := slices.Clone(schema.PropertyOrder)
 	optional := func(name string) int { return map[bool]int{false: 1}[slices.Contains(schema.Required, name)] }
 	slices.SortStableFunc(names, func(a, b string) int { return optional(a) - optional(b) })
@@ -80,7 +80,7 @@ func (a *app) listVerbs(tools []*tool.Tool) {
 	rows := [][]string{{"sessions", "", "List the sessions that are open."}}
 	for _, t := range tools {
 		summary, _, _ := strings.Cut(t.Description, "\n")
-		rows = append(rows, []string{verbOf(t), strings.Join(inOrder(t.Schema()), " "), summary})
+		rows = append(rows, []string{verbOf(t), strings.Join(argumentOrder(t.Schema()), " "), summary})
 	}
 	slices.SortFunc(rows, func(a, b []string) int { return strings.Compare(a[0], b[0]) })
 	for _, row := range rows {
@@ -106,9 +106,9 @@ func callOf(tools []*tool.Tool, verb string, words []string) (server.ToolCall, e
 			values = append(values, word)
 		}
 	}
-	free := slices.DeleteFunc(inOrder(schema), func(name string) bool { return args[name] != nil })
+	free := slices.DeleteFunc(argumentOrder(schema), func(name string) bool { return args[name] != nil })
 	if len(values) > len(free) {
-		return server.ToolCall{}, fmt.Errorf("%s takes: %s. Put a value with spaces in quotes", verb, cmp.Or(strings.Join(inOrder(schema), ", "), "nothing"))
+		return server.ToolCall{}, fmt.Errorf("%s takes: %s. Put a value with spaces in quotes", verb, cmp.Or(strings.Join(argumentOrder(schema), ", "), "nothing"))
 	}
 	for j, value := range values {
 		args[free[j]] = valueFor(schema.Properties[free[j]], value)

@@ -72,9 +72,9 @@ func (a *app) listSettings(cmd *cobra.Command, all bool) error {
 		value, source := file.lookUp(name)
 		_, meaning := pflag.UnquoteUsage(known[name])
 		if all {
-			rows = append(rows, []string{name, cmp.Or(concealed(name, value), defaultOf(known[name])), cmp.Or(source, "default"), meaning})
+			rows = append(rows, []string{name, cmp.Or(redacted(name, value), defaultOf(known[name])), cmp.Or(source, "default"), meaning})
 		} else if value != "" {
-			rows = append(rows, []string{name, concealed(name, value), source})
+			rows = append(rows, []string{name, redacted(name, value), source})
 		}
 	}
 	if a.say("errand's home is " + a.home); len(rows) == 1 {
@@ -87,8 +87,8 @@ func (a *app) listSettings(cmd *cobra.Command, all bool) error {
 
 var passwordInAddress = regexp.MustCompile(`(://[^:/@]*:).*(@)|(password\s*=\s*)('[^']*'|[^\s&]*)`)
 
-// concealed is a value as a list shows it, which people paste into reports.
-func concealed(name, value string) string {
+// redacted is a value as a list shows it, which people paste into reports.
+func redacted(name, value string) string {
 	if value != "" && (name == "token" || strings.HasSuffix(name, "model-key")) {
 		return "***"
 	}

@@ -27,7 +27,7 @@ var queueFlags = []string{"allow", "read-only", "isolated", "database", "headles
 func onlyQueueFlags(cmd *cobra.Command, own ...string) error {
 	var others []string
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
-		if !slices.Contains(slices.Concat(oneOff, queueFlags, own), flag.Name) {
+		if !slices.Contains(slices.Concat(notSettings, queueFlags, own), flag.Name) {
 			others = append(others, "--"+flag.Name)
 		}
 	})
@@ -91,12 +91,12 @@ func (a *app) handToService(ctx context.Context, cmd *cobra.Command, f *flags, j
 		if err != nil {
 			return err
 		}
-		return a.attendTo(ctx, queue, id, detach, asJSON)
+		return a.followQueued(ctx, queue, id, detach, asJSON)
 	})
 }
 
-// attendTo follows a run that this command has queued, and cancels it at Ctrl-C.
-func (a *app) attendTo(ctx context.Context, queue *jobs.Queue, id int64, detach, asJSON bool) error {
+// followQueued follows a run that this command has queued, and cancels it at Ctrl-C.
+func (a *app) followQueued(ctx context.Context, queue *jobs.Queue, id int64, detach, asJSON bool) error {
 	if detach {
 		a.sayf("Run %d is queued. `errand runs watch %[1]d` follows it.", id)
 		if asJSON {

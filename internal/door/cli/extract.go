@@ -86,10 +86,10 @@ func (a *app) extractCommand() *cobra.Command {
 			if stopped == nil && own != "" {
 				stopped = a.compare(found, own, c, output)
 			} else if stopped == nil {
-				stopped = a.deliver(found, output)
+				stopped = a.writeTable(found, output)
 			}
 			if stopped != nil && found != nil && len(found.Rows) > 0 {
-				a.rescue(found, output, own != "")
+				a.savePartial(found, output, own != "")
 			}
 			return stopped
 		})
@@ -138,10 +138,10 @@ func (a *app) compare(found *extract.Table, own string, c comparison, output str
 		return err
 	}
 	a.say(difference.Summary())
-	return a.deliver(difference.Table, output)
+	return a.writeTable(difference.Table, output)
 }
 
-func (a *app) deliver(t *extract.Table, output string) error {
+func (a *app) writeTable(t *extract.Table, output string) error {
 	if output == "" {
 		data, err := t.Encode(".csv")
 		a.print("%s", strings.TrimPrefix(string(data), "\ufeff"))
@@ -157,9 +157,9 @@ func (a *app) deliver(t *extract.Table, output string) error {
 	return err
 }
 
-// rescue saves the rows of a failed run, under a name that cannot be mistaken for the whole output or
+// savePartial saves the rows of a failed run, under a name that cannot be mistaken for the whole output or
 // replace it: beside the output if it can, and else in errand's own folder.
-func (a *app) rescue(t *extract.Table, output string, compared bool) {
+func (a *app) savePartial(t *extract.Table, output string, compared bool) {
 	places := []string{filepath.Join(a.home, "output", "rows-"+time.Now().Format("20060102-150405")+".csv")}
 	if output != "" && !compared {
 		places = append([]string{outfile.Partial(output)}, places...)

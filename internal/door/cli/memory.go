@@ -14,7 +14,7 @@ import (
 func (a *app) memoryCommand() *cobra.Command {
 	var all bool
 	list := newCommand("list", "List the remembered requests, and the notes on each site")
-	list.RunE = a.withLibrary(func(ctx context.Context, w workshop, _ []string) error {
+	list.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, _ []string) error {
 		entries, err := w.Library.Memories(ctx)
 		notes, failed := w.Library.Notes(ctx)
 		if err := cmp.Or(err, failed); err != nil {
@@ -32,7 +32,7 @@ func (a *app) memoryCommand() *cobra.Command {
 	a.addJSON(list)
 	forget := newCommand("forget NAME|SITE", "Forget a request, or all that is known of a site")
 	forget.Args = cobra.MaximumNArgs(1)
-	forget.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	forget.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		what := append(args, "")[0]
 		if all == (what != "") {
 			return usagef("give a name or a site from `errand memory list`, or else --all")

@@ -18,8 +18,8 @@ import (
 
 const timeLayout = "Mon 2006-01-02 15:04 MST"
 
-// planning holds the flags of a new schedule.
-type planning struct {
+// scheduleFlags holds the flags of a new schedule.
+type scheduleFlags struct {
 	flags
 	jobs.Schedule
 	daily  string
@@ -27,7 +27,7 @@ type planning struct {
 	asJSON bool
 }
 
-func (p *planning) add(set *pflag.FlagSet) {
+func (p *scheduleFlags) add(set *pflag.FlagSet) {
 	set.StringVar(&p.Name, "name", "", "`name` of the schedule (default one made from what it does)")
 	set.StringVar(&p.When.At, "at", "", "once, at a `time` such as \"2030-12-31 17:45\" or 17:45; with --every, the first time")
 	set.StringVar(&p.When.In, "in", "", "the same after a `delay`, such as 90m")
@@ -44,7 +44,7 @@ func (p *planning) add(set *pflag.FlagSet) {
 	p.addBounds(set)
 }
 
-func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
+func (a *app) addSchedule(ctx context.Context, p *scheduleFlags) (err error) {
 	p.Job.Params, err = assignments("set", p.pairs)
 	if err != nil {
 		return err
@@ -86,7 +86,7 @@ func (a *app) addSchedule(ctx context.Context, p *planning) (err error) {
 }
 
 func (a *app) scheduleCommand() *cobra.Command {
-	var p planning
+	var p scheduleFlags
 	var asJSON, detach bool
 	add := newCommand(`add WORKFLOW|"TASK"`, "Schedule a workflow, or a task in plain words")
 	add.Args = cobra.ArbitraryArgs
@@ -110,7 +110,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return a.attendTo(ctx, queue, id, detach, asJSON)
+		return a.followQueued(ctx, queue, id, detach, asJSON)
 	})
 	run.Flags().BoolVar(&detach, "detach", false, "return at once")
 	for _, cmd := range []*cobra.Command{list, run} {
@@ -164,7 +164,7 @@ func (a *app) listSchedules(ctx context.Context, queue *jobs.Queue, asJSON bool)
 }
 
 func (a *app) watchCommand() *cobra.Command {
-	var p planning
+	var p scheduleFlags
 	var spec watch.Spec
 	var table, screenshot bool
 	cmd := newCommand("watch URL", "Tell me when a page changes; it looks every hour unless told otherwise")

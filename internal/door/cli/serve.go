@@ -28,14 +28,14 @@ const (
 	minToken = 16
 )
 
-// working holds the flags of a process that runs the queue's jobs.
-type working struct {
+// workerFlags holds the flags of a process that runs the queue's jobs.
+type workerFlags struct {
 	flags
 	contexts int
 	idle     time.Duration
 }
 
-func (w *working) add(set *pflag.FlagSet) {
+func (w *workerFlags) add(set *pflag.FlagSet) {
 	set.IntVar(&w.contexts, "contexts", jobs.DefaultContexts, "how many rows of batches are done at once")
 	set.DurationVar(&w.idle, "idle", jobs.DefaultIdle, "how long the browser stays open after the last run")
 	w.addBrowser(set)
@@ -43,7 +43,7 @@ func (w *working) add(set *pflag.FlagSet) {
 }
 
 // withWorker runs use with a worker that has not started.
-func (a *app) withWorker(ctx context.Context, f *working, role jobs.Role, use func(*jobs.Worker) error) error {
+func (a *app) withWorker(ctx context.Context, f *workerFlags, role jobs.Role, use func(*jobs.Worker) error) error {
 	options, err := a.optionsOf(&f.flags)
 	if err != nil {
 		return err
@@ -77,7 +77,7 @@ func (a *app) withWorker(ctx context.Context, f *working, role jobs.Role, use fu
 }
 
 func (a *app) serveCommand() *cobra.Command {
-	var f working
+	var f workerFlags
 	var s server.Server
 	var listen string
 	cmd := newCommand("serve", "Run the service: the queue, schedules and watches, the HTTP API and the console")
@@ -161,7 +161,7 @@ func (a *app) saveModel(m server.ModelSettings) error {
 }
 
 func (a *app) workerCommand() *cobra.Command {
-	var f working
+	var f workerFlags
 	cmd := newCommand("worker", "Do runs from the queue, on this machine or with --database on any")
 	cmd.RunE = command(func(ctx context.Context, _ []string) error {
 		return a.withWorker(ctx, &f, jobs.AllRuns, func(w *jobs.Worker) error { return w.Run(ctx, func() { w.Log("Working.") }) })

@@ -15,8 +15,8 @@ import (
 	"errand/internal/plan/pilot"
 )
 
-// oneOff are the flags that belong to one command line, and are no settings.
-var oneOff = []string{
+// notSettings are the flags that belong to one command line, and are no settings.
+var notSettings = []string{
 	"help", "version", "no-descriptions", "json", "url", "yes", "no-model", "limit", "full", "ocr",
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "screenshots", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
@@ -77,7 +77,7 @@ func applySettings(cmd *cobra.Command, home string) error {
 	}
 	var failures []error
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
-		if flag.Changed || slices.Contains(oneOff, flag.Name) {
+		if flag.Changed || slices.Contains(notSettings, flag.Name) {
 			return
 		}
 		if value, source := file.lookUp(flag.Name); value != "" {
@@ -116,7 +116,7 @@ func settingsOf(root *cobra.Command) map[string]*pflag.Flag {
 	settings := map[string]*pflag.Flag{}
 	for cmd := range allCommands(root) {
 		cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
-			if other := settings[flag.Name]; !slices.Contains(oneOff, flag.Name) && (other == nil || len(flag.Usage) > len(other.Usage)) {
+			if other := settings[flag.Name]; !slices.Contains(notSettings, flag.Name) && (other == nil || len(flag.Usage) > len(other.Usage)) {
 				settings[flag.Name] = flag
 			}
 		})

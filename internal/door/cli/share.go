@@ -25,7 +25,7 @@ func (a *app) sourceCommand() *cobra.Command {
 	var key string
 	add := newCommand("add NAME ADDRESS|FOLDER --key KEY", "Take the workflows that someone publishes")
 	add.Args = cobra.ExactArgs(2)
-	add.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	add.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		if key == "" {
 			return usagef("give the publisher's public key with --key: it is what tells their workflows from anyone else's")
 		}
@@ -34,7 +34,7 @@ func (a *app) sourceCommand() *cobra.Command {
 	})
 	add.Flags().StringVar(&key, "key", "", "the publisher's minisign public `key`, or its file")
 	list := newCommand("list", "List the sources")
-	list.RunE = a.withLibrary(func(ctx context.Context, w workshop, _ []string) error {
+	list.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, _ []string) error {
 		sources, err := w.Library.Sources(ctx)
 		rows := [][]string{{"NAME", "WORKFLOWS", "SYNCED", "ADDRESS", "KEY"}}
 		for _, s := range sources {
@@ -44,7 +44,7 @@ func (a *app) sourceCommand() *cobra.Command {
 		return err
 	})
 	remove := newCommand("rm NAME", "Remove a source with its workflows")
-	remove.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	remove.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		return a.printUnless(w.Library.RemoveSource(ctx, args[0]), "Removed the source %s.", args[0])
 	})
 	return group("source", "Choose whose workflows to take", add, list, remove)
@@ -52,7 +52,7 @@ func (a *app) sourceCommand() *cobra.Command {
 
 func (a *app) syncCommand() *cobra.Command {
 	cmd := newCommand("sync [SOURCE]", "Fetch the sources again")
-	cmd.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	cmd.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		sources, failures := w.Library.Sources(ctx)
 		if len(args) == 1 {
 			source, err := w.Library.Source(ctx, args[0])
@@ -76,7 +76,7 @@ func (a *app) syncCommand() *cobra.Command {
 func (a *app) publishCommand() *cobra.Command {
 	var keyFile string
 	cmd := newCommand("publish FOLDER [NAME|FILE…]", "Copy workflows into a folder, and sign all that are in it")
-	cmd.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	cmd.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		var added []*workflow.Workflow
 		for _, ref := range args[1:] {
 			plan, err := w.session.Plan(ctx, ref)

@@ -19,16 +19,16 @@ import (
 	"errand/internal/workflow/library"
 )
 
-// workshop is an engine with a session, for the workflow commands that open no browser.
-type workshop struct {
+// libraryEnv is an engine with a session, for the workflow commands that open no browser.
+type libraryEnv struct {
 	*engine.Engine
 	session *engine.Session
 }
 
-func (a *app) withLibrary(use func(context.Context, workshop, []string) error) runFunc {
+func (a *app) withLibrary(use func(context.Context, libraryEnv, []string) error) runFunc {
 	return command(func(ctx context.Context, args []string) error {
 		var f flags
-		return a.withEngine(ctx, &f, func(e *engine.Engine) error { return use(ctx, workshop{e, a.sessionOf(e, &f, "workflow")}, args) })
+		return a.withEngine(ctx, &f, func(e *engine.Engine) error { return use(ctx, libraryEnv{e, a.sessionOf(e, &f, "workflow")}, args) })
 	})
 }
 
@@ -37,7 +37,7 @@ func (a *app) workflowCommand() *cobra.Command {
 	list := newCommand("list", "List your workflows and the shared ones")
 	list.RunE = a.withLibrary(a.listWorkflows)
 	show := newCommand("show NAME|FILE", "Print a workflow")
-	show.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	show.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		entry, err := w.Library.Find(ctx, args[0])
 		if err != nil {
 			return err
@@ -49,7 +49,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		return nil
 	})
 	history := newCommand("history NAME", "Show each revision of a workflow, with what it changed")
-	history.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	history.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		revisions, err := w.Library.History(ctx, args[0])
 		if len(revisions) == 0 {
 			return cmp.Or(err, fmt.Errorf("errand has never written %s, so it has no history", args[0]))
@@ -64,13 +64,13 @@ func (a *app) workflowCommand() *cobra.Command {
 	})
 	a.addJSON(list, show, history)
 	approve := newCommand("approve NAME|FILE", "Let a workflow have its effects without asking, for as long as it stays as it is")
-	approve.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	approve.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		return a.approve(ctx, w, args[0], yes, revoke)
 	})
 	approve.Flags().BoolVarP(&yes, "yes", "y", false, "ask no question")
 	approve.Flags().BoolVar(&revoke, "revoke", false, "withdraw the approval")
 	check := newCommand("check NAME|FILE…", "Check workflows without running them")
-	check.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) (faults error) {
+	check.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) (faults error) {
 		for _, ref := range args {
 			plan, err := w.session.Plan(ctx, ref)
 			if faults = errors.Join(faults, err); err == nil {
@@ -80,7 +80,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		return faults
 	})
 	revert := newCommand("revert NAME [REVISION]", "Go back to a revision; without a number, undo the last change or a removal")
-	revert.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	revert.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		number, err := parseNumber("revision", append(args, "0")[1])
 		if err != nil {
 			return err
@@ -89,7 +89,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		return a.printUnless(err, "%s is as in revision %d again.", args[0], reached)
 	})
 	remove := newCommand("rm NAME", "Remove a workflow of your own")
-	remove.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	remove.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		err := w.Library.Remove(ctx, args[0])
 		return a.printUnless(err, "Removed %s. `errand workflow revert %[1]s` brings it back.", args[0])
 	})
@@ -103,7 +103,7 @@ func (a *app) workflowCommand() *cobra.Command {
 		approve, history, revert, remove, schema, a.sourceCommand(), a.syncCommand(), a.publishCommand())
 }
 
-func (w workshop) listings(ctx context.Context, entries []library.Entry) []library.Listing {
+func (w libraryEnv) listings(ctx context.Context, entries []library.Entry) []library.Listing {
 	return w.Library.Listings(ctx, entries, w.session.Registry.Lookup)
 }
 
@@ -122,7 +122,7 @@ func (a *app) printListings(none string, all []library.Listing) {
 	a.printList(none, "NAME|SITES|PARAMETERS|EFFECTS|WHAT IT DOES", rows)
 }
 
-func (a *app) listWorkflows(ctx context.Context, w workshop, _ []string) error {
+func (a *app) listWorkflows(ctx context.Context, w libraryEnv, _ []string) error {
 	for _, change := range w.Library.Refresh(ctx, "") {
 		a.say(change)
 	}
@@ -138,7 +138,7 @@ func (a *app) listWorkflows(ctx context.Context, w workshop, _ []string) error {
 	return nil
 }
 
-func (a *app) approve(ctx context.Context, w workshop, ref string, yes, revoke bool) error {
+func (a *app) approve(ctx context.Context, w libraryEnv, ref string, yes, revoke bool) error {
 	plan, err := w.session.Plan(ctx, ref)
 	if err != nil {
 		return err

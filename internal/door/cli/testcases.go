@@ -38,7 +38,7 @@ func (a *app) testCommand() *cobra.Command {
 				results = append(results, a.runCase(ctx, session, c, url, f.fresh, filepath.Dir(junit)))
 				session.Close(ctx)
 			}
-			return a.sumUp(ctx, results, junit)
+			return a.summarizeTests(ctx, results, junit)
 		})
 	})
 	cmd.Flags().StringVar(&url, "url", "", "`address` at which each case starts")
@@ -69,7 +69,7 @@ func (a *app) runCase(ctx context.Context, session *engine.Session, c prose.Case
 	return result
 }
 
-func (a *app) sumUp(ctx context.Context, results []prose.Result, junit string) error {
+func (a *app) summarizeTests(ctx context.Context, results []prose.Result, junit string) error {
 	document, passed := prose.JUnit(results)
 	if err := outfile.Write(junit, document); err != nil {
 		return err

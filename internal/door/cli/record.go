@@ -14,18 +14,18 @@ import (
 	"errand/tool"
 )
 
-// teaching holds the flags that say how a run becomes a workflow.
-type teaching struct {
+// saveFlags holds the flags that say how a run becomes a workflow.
+type saveFlags struct {
 	engine.Saving
 	pairs []string
 }
 
-func (t *teaching) add(set *pflag.FlagSet) {
+func (t *saveFlags) add(set *pflag.FlagSet) {
 	set.StringArrayVar(&t.pairs, "param", nil, "make a value a parameter, as `name=value`; may be repeated (default those that were entered and chosen)")
 	set.StringVar(&t.Description, "description", "", "`words` that say what it does")
 }
 
-func (t *teaching) check(name string) (err error) {
+func (t *saveFlags) check(name string) (err error) {
 	if err := workflow.CheckName(name); err != nil {
 		return usageError{err}
 	}
@@ -35,9 +35,9 @@ func (t *teaching) check(name string) (err error) {
 }
 
 func (a *app) saveCommand() *cobra.Command {
-	var t teaching
+	var t saveFlags
 	cmd := newCommand("save RUN NAME", "Make a workflow of a finished run")
-	cmd.RunE = a.withLibrary(func(ctx context.Context, w workshop, args []string) error {
+	cmd.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
 		id, err := parseNumber("run", args[0])
 		if err = cmp.Or(err, t.check(args[1])); err != nil {
 			return err
@@ -51,7 +51,7 @@ func (a *app) saveCommand() *cobra.Command {
 
 func (a *app) recordCommand() *cobra.Command {
 	var f flags
-	var t teaching
+	var t saveFlags
 	cmd := newCommand("record URL [NAME]", "Make a workflow of what you do in a window")
 	cmd.RunE = command(func(ctx context.Context, args []string) error {
 		url, name := tool.CompleteURL(args[0]), cmp.Or(append(args, "")[1], t.Name)
