@@ -8,7 +8,7 @@ const gigabyte = 1 << 30
 // Candidate is a model that set-up can choose. All are instruction models under the Apache-2.0 licence.
 type Candidate struct {
 	Title string
-	// Library is its name in Ollama's library, and Hub its repository on Hugging Face.
+	// Library is its name in Ollama's library, if it is there, and Hub its repository on Hugging Face.
 	Library string
 	Hub     string
 	// Download is roughly what has to be fetched, in gigabytes.
@@ -18,9 +18,12 @@ type Candidate struct {
 }
 
 // Catalog lists the candidates, the best first. The Qwen models know Chinese as well as
-// English, and were trained to call tools; SmolLM2 knows English.
+// English, and were trained to call tools; SmolLM3 has less Chinese, and SmolLM2 knows English.
+// SmolLM3 stands twice, so that a yes to the small download is not taken for a yes to the large one.
 var Catalog = []Candidate{
 	{"Qwen3 4B Instruct", "qwen3:4b-instruct-2507-q4_K_M", "Qwen/Qwen3-4B-GGUF", 2.5, 7 * gigabyte},
+	{"SmolLM3 3B", "", "ggml-org/SmolLM3-3B-GGUF", 2.0, 6 * gigabyte},
+	{"SmolLM3 3B in its makers' larger files", "", "HuggingFaceTB/SmolLM3-3B", 6.2, 6 * gigabyte},
 	{"Qwen3 1.7B", "qwen3:1.7b", "Qwen/Qwen3-1.7B-GGUF", 1.8, 5 * gigabyte},
 	{"SmolLM2 1.7B Instruct", "smollm2:1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", 3.4, 5 * gigabyte},
 	{"Qwen3 0.6B", "qwen3:0.6b", "Qwen/Qwen3-0.6B-GGUF", 0.6, 0},

@@ -36,10 +36,14 @@ func (d Dialogue) Require(ctx context.Context, question string) error {
 // the server. A source limits where it looks.
 func (p Puller) PullDefault(ctx context.Context, candidates []Candidate, source string, dialogue Dialogue) (string, error) {
 	for _, candidate := range candidates {
+		sources := sourcesOf(candidate, source)
+		if len(sources) == 0 {
+			continue
+		}
 		if err := dialogue.Require(ctx, fmt.Sprintf("Download the model %s (up to %.1f GB)?", candidate.Title, candidate.Download)); err != nil {
 			return "", err
 		}
-		for _, from := range sourcesOf(candidate, source) {
+		for _, from := range sources {
 			name, err := p.Pull(ctx, from)
 			if err == nil || ctx.Err() != nil {
 				return name, err
@@ -55,9 +59,11 @@ func (p Puller) PullDefault(ctx context.Context, candidates []Candidate, source 
 func sourcesOf(candidate Candidate, source string) []string {
 	library, hub := "ollama:"+candidate.Library, "hf:"+candidate.Hub
 	switch {
+	case source == SourceLibrary && candidate.Library == "":
+		return nil
 	case source == SourceLibrary:
 		return []string{library}
-	case source == SourceHub:
+	case source == SourceHub || candidate.Library == "":
 		return []string{hub}
 	case os.Getenv("HF_ENDPOINT") != "":
 		return []string{hub, library}

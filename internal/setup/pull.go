@@ -81,12 +81,27 @@ func (p Puller) fromHub(ctx context.Context, repo, quantization string) (string,
 		return "", fmt.Errorf("%s: %w", repo, err)
 	}
 	dir := filepath.Join(p.Downloads, filepath.FromSlash(repo))
-	for _, file := range files {
-		if slices.Contains(names, file.Path) {
-			if err := p.Hub.Download(ctx, repo, file, dir, func(done int64) { p.Progress("downloading "+file.Path, done, file.Size) }); err != nil {
-				return "", err
+	download := func(wanted ...string) error {
+		for _, file := range files {
+			if slices.Contains(wanted, file.Path) {
+				progress := func(done int64) { p.Progress("downloading "+file.Path, done, file.Size) }
+				if err := p.Hub.Download(ctx, repo, file, dir, progress); err != nil {
+					return err
+				}
 			}
 		}
+		return nil
+	}
+	if slices.Contains(names, "config.json") {
+		if err := download("config.json"); err != nil {
+			return "", err
+		}
+		if err := p.checkImport(ctx, dir, quantization); err != nil {
+			return "", fmt.Errorf("this Ollama cannot import %s: %w; a GGUF file of the model may work", repo, err)
+		}
+	}
+	if err := download(names...); err != nil {
+		return "", err
 	}
 	name := importName(repo)
 	if quantization != "" {
@@ -122,24 +137,18 @@ var quantizations = []string{"q4_k_m", "q4_0", "q5_k_m", "q8_0", ""}
 
 // chooseFiles picks one GGUF file, or else the safetensors with their tokenizer and settings.
 func chooseFiles(names []string, quantization string) ([]string, error) {
-	having := func(suffixes ...string) []string {
-		return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
-			name = strings.ToLower(name)
-			return strings.Contains(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
-		})
-	}
-	if len(having(".gguf")) == 0 {
-		if len(having(".safetensors")) == 0 || !slices.Contains(names, "config.json") {
+	if len(having(names, ".gguf")) == 0 {
+		if len(having(names, ".safetensors")) == 0 || !slices.Contains(names, "config.json") {
 			return nil, errors.New("it holds neither a .gguf file nor .safetensors with a config.json")
 		}
-		return having(".safetensors", ".json", "tokenizer.model", ".jinja"), nil
+		return having(names, ".safetensors", ".json", "tokenizer.model", ".jinja"), nil
 	}
 	wanted := quantizations
 	if quantization != "" {
 		wanted = []string{strings.ToLower(quantization)}
 	}
 	for _, kind := range wanted {
-		for _, name := range having(kind + ".gguf") {
+		for _, name := range having(names, kind+".gguf") {
 			// F16 is not BF16, nor Q4_XS IQ4_XS.
 			before := strings.TrimSuffix(strings.ToLower(name), kind+".gguf")
 			if !strings.Contains(name, "-of-0") && (kind == "" || strings.TrimRightFunc(before, unicode.IsLetter) == before) {
@@ -147,5 +156,13 @@ func chooseFiles(names []string, quantization string) ([]string, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(having(".gguf"), ", "))
+	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(having(names, ".gguf"), ", "))
+}
+
+// having returns the names with one of the suffixes, other than those of a projector for pictures.
+func having(names []string, suffixes ...string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		name = strings.ToLower(name)
+		return strings.Contains(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })
+	})
 }

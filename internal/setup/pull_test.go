@@ -135,7 +135,7 @@ func TestTheRightGGUFIsChosen(t *testing.T) {
 }
 
 func TestTheDefaultFitsTheMemory(t *testing.T) {
-	for memory, want := range map[uint64]string{16: "Qwen3 4B Instruct", 6: "Qwen3 1.7B", 2: "Qwen3 0.6B"} {
+	for memory, want := range map[uint64]string{16: "Qwen3 4B Instruct", 6: "SmolLM3 3B", 5: "Qwen3 1.7B", 2: "Qwen3 0.6B"} {
 		if got := Fitting(memory * gigabyte)[0].Title; got != want {
 			t.Errorf("%d GB: got %s", memory, got)
 		}
