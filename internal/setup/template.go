@@ -11,6 +11,7 @@ import (
 )
 
 // chatML lays out a conversation, with tools, for the models whose turns end in endOfTurn.
+// Ollama learns the tag that opens a call only from the text under an `if .ToolCalls`.
 //
 //go:embed chatml.gotmpl
 var chatML string
