@@ -93,7 +93,7 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 			return at.Point, nil
 		}
 		if at.Problem == "gone" || at.Problem == "recycled" || at.Problem == "covered" && scroll > len(scrolls) && ctx.Value(impatientKey{}) != nil ||
-			time.Since(started) > t.context.browser.options.ActionTimeout {
+			time.Since(started) > t.options().ActionTimeout {
 			return Point{}, describeProblem(ctx, e, at.Problem, culprit)
 		}
 		if at.Problem != "covered" && at.Problem != "offscreen" {

@@ -140,6 +140,11 @@ func (c *Context) update(change func()) {
 	c.changed = make(chan struct{})
 }
 
+// onEvent is cdp.On for a handler that changes the state that c.mu guards.
+func onEvent[E any](c *Context, s *cdp.Session, event proto.Event[E], change func(*E)) (stop func()) {
+	return cdp.On(s, event, func(e *E) { c.update(func() { change(e) }) })
+}
+
 // await calls check, holding mu, after each change and whenever the time that it last
 // returned has passed, until it returns no time to wait.
 func (c *Context) await(ctx context.Context, check func() time.Duration) error {

@@ -30,14 +30,12 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 	byGUID, err := c.host.watchDownloads(ctx, c.options.DownloadDir)
 	root := c.browser.conn.Root()
 	c.stops = append(c.stops,
-		cdp.On(root, cdpbrowser.DownloadWillBegin, func(event *cdpbrowser.EventDownloadWillBegin) {
-			c.update(func() {
-				// Every context hears of every download.
-				if slices.ContainsFunc(c.tabs, func(t *Tab) bool { return t.hasFrame(event.FrameID) }) {
-					c.downloadBegun = time.Now()
-					c.downloads[event.GUID] = &download{name: filepath.Base(event.SuggestedFilename), started: time.Now()}
-				}
-			})
+		onEvent(c, root, cdpbrowser.DownloadWillBegin, func(event *cdpbrowser.EventDownloadWillBegin) {
+			// Every context hears of every download.
+			if slices.ContainsFunc(c.tabs, func(t *Tab) bool { return t.hasFrame(event.FrameID) }) {
+				c.downloadBegun = time.Now()
+				c.downloads[event.GUID] = &download{name: filepath.Base(event.SuggestedFilename), started: time.Now()}
+			}
 		}),
 		cdp.On(root, cdpbrowser.DownloadProgress, func(event *cdpbrowser.EventDownloadProgress) {
 			if event.State != "inProgress" {

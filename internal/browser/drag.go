@@ -23,7 +23,7 @@ const (
 // Drag drags one element onto another, natively or by pointer events, as the page has it.
 func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 	return t.act(ctx, action{
-		frames: append(framesOf(from), framesOf(to)...), afterFrame: true, extra: t.context.browser.options.ActionTimeout,
+		frames: append(framesOf(from), framesOf(to)...), afterFrame: true, extra: t.options().ActionTimeout,
 		prepare: t.reaching(from, aimOptions{}),
 		run: func(ctx context.Context) error {
 			return t.drag(ctx, func() (Point, error) { return t.reach(ctx, to, aimOptions{Dropping: true}) })

@@ -43,7 +43,7 @@ type Errand struct {
 var ErrNoExtension = errors.New("only errand's extension can do that: add --extension")
 
 // ByExtension is true for a tab of the person's own browser that the extension relays.
-func (t *Tab) ByExtension() bool { return t.context.browser.options.Relay != nil }
+func (t *Tab) ByExtension() bool { return t.options().Relay != nil }
 
 // Ask has the extension do an errand, and returns what it reports.
 func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
@@ -70,7 +70,7 @@ func (t *Tab) shutOut() {
 // clearTheWay keeps errand's own box on the page from the pointer and the keys until over is called,
 // and notes whether a person can see the tab.
 func (t *Tab) clearTheWay(ctx context.Context) (over func()) {
-	if t.watched = !t.context.browser.options.Headless; !t.ByExtension() {
+	if t.watched = !t.options().Headless; !t.ByExtension() {
 		return func() {}
 	}
 	way, _ := cdp.Call(ctx, t.top.session, makeWay, wayParams{On: true}) // the action meets the same failure

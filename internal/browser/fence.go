@@ -184,7 +184,7 @@ func (t *Tab) Barred() error {
 		if site.IsRefusedIP(server) {
 			return fmt.Errorf("%s leads to a link-local or metadata address, which errand does not read", site.Of(address))
 		}
-		return t.context.browser.options.Origins.Check(address)
+		return t.options().Origins.Check(address)
 	case "", "about", "data", "blob", "file", "chrome-error":
 		return nil
 	}

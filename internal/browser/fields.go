@@ -171,13 +171,8 @@ func (t *Tab) Replace(ctx context.Context, e *view.Element, part, text string) e
 
 // Objection is why the browser would not submit a field, or empty.
 func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
-	defer t.release()
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
-		field, err := t.resolve(ctx, e.Address())
-		if err == nil {
-			err = field.call(ctx, formScript, "objection", &text)
-		}
-		return about(e, err)
+	err = t.withHandles(ctx, func(ctx context.Context) error {
+		return about(e, t.callAt(ctx, e.Address(), formScript, "objection", &text))
 	})
 	return text, err
 }

@@ -84,6 +84,30 @@ func (t *Tab) document(ctx context.Context, r *renderer, frame proto.FrameID) (h
 	return handle{r, frame, document.Result.ObjectID}, nil
 }
 
+// callAt is handle.call on the node at an address.
+func (t *Tab) callAt(ctx context.Context, at view.Address, script, method string, result any, args ...any) error {
+	node, err := t.resolve(ctx, at)
+	if err != nil {
+		return err
+	}
+	return node.call(ctx, script, method, result, args...)
+}
+
+// callTop is handle.call on the top document.
+func (t *Tab) callTop(ctx context.Context, script, method string, result any, args ...any) error {
+	document, err := t.document(ctx, t.top, t.mainFrame())
+	if err != nil {
+		return err
+	}
+	return document.call(ctx, script, method, result, args...)
+}
+
+// withHandles is do for quick calls that make handles, which it then releases.
+func (t *Tab) withHandles(ctx context.Context, calls func(context.Context) error) error {
+	defer t.release()
+	return t.do(ctx, t.patience(), calls)
+}
+
 func (t *Tab) release() {
 	for _, r := range t.live() {
 		cdp.Send(r.session, runtime.ReleaseObjectGroup, runtime.ReleaseObjectGroupParams{ObjectGroup: objectGroup})

@@ -28,5 +28,5 @@ func (t *Tab) highlight(ctx context.Context, e *view.Element) error {
 	})
 	defer cdp.Send(session, dom.Disable, proto.Empty{})
 	defer cdp.Send(session, overlay.Disable, proto.Empty{})
-	return Pause(ctx, max(highlightTime, min(t.context.browser.options.SlowMo, time.Second)))
+	return Pause(ctx, max(highlightTime, min(t.options().SlowMo, time.Second)))
 }

@@ -27,31 +27,19 @@ type Edit struct {
 }
 
 // inspect calls a method of inspect.ts on an element, or on the top document if e is nil.
-// With inside, a frame element stands for its document.
-func (t *Tab) inspect(ctx context.Context, e *view.Element, inside bool, method string, result any, args ...any) error {
-	defer t.release()
-	return t.do(ctx, t.patience(), func(ctx context.Context) error {
-		node, err := t.subject(ctx, e, inside)
-		if err == nil {
-			err = node.call(ctx, inspectScript, method, result, args...)
+// A frame element stands for its document.
+func (t *Tab) inspect(ctx context.Context, e *view.Element, method string, result any, args ...any) error {
+	return t.withHandles(ctx, func(ctx context.Context) error {
+		if e == nil {
+			return about(e, t.callTop(ctx, inspectScript, method, result, args...))
 		}
-		return about(e, err)
+		return about(e, t.callAt(ctx, e.Inside(), inspectScript, method, result, args...))
 	})
-}
-
-func (t *Tab) subject(ctx context.Context, e *view.Element, inside bool) (handle, error) {
-	switch {
-	case e == nil:
-		return t.document(ctx, t.top, t.mainFrame())
-	case inside:
-		return t.resolve(ctx, e.Inside())
-	}
-	return t.resolve(ctx, e.Address())
 }
 
 // Read returns the markup of an element, or of the page if e is nil.
 func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (markup Markup, err error) {
-	err = t.inspect(ctx, e, true, "read", &markup, styles)
+	err = t.inspect(ctx, e, "read", &markup, styles)
 	return markup, err
 }
 
@@ -59,30 +47,26 @@ func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (marku
 func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
 	return t.scripting(ctx, func() error { // markup can hold handlers and addresses
 		return t.act(ctx, action{frames: framesOf(e), run: func(ctx context.Context) error {
-			node, err := t.subject(ctx, e, false)
-			if err == nil {
-				err = node.call(ctx, inspectScript, "edit", nil, edit)
-			}
-			return about(e, err)
+			return about(e, t.callAt(ctx, e.Address(), inspectScript, "edit", nil, edit))
 		}})
 	})
 }
 
 // Selection is the text that is selected in the element's frame, or in the top one if e is nil.
 func (t *Tab) Selection(ctx context.Context, e *view.Element) (text string, err error) {
-	err = t.inspect(ctx, e, true, "selection", &text)
+	err = t.inspect(ctx, e, "selection", &text)
 	return text, err
 }
 
 // BrokenImages lists the addresses of the top document's pictures that did not load.
 func (t *Tab) BrokenImages(ctx context.Context) (addresses []string, err error) {
-	err = t.inspect(ctx, nil, true, "brokenImages", &addresses)
+	err = t.inspect(ctx, nil, "brokenImages", &addresses)
 	return addresses, err
 }
 
 // TimeZone is the name of the zone that the page is in.
 func (t *Tab) TimeZone(ctx context.Context) (name string, err error) {
-	err = t.inspect(ctx, nil, true, "timeZone", &name)
+	err = t.inspect(ctx, nil, "timeZone", &name)
 	return name, err
 }
 
@@ -102,7 +86,7 @@ func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err 
 		}
 		defer t.context.permit(context.WithoutCancel(ctx), name, "prompt") //nolint:errcheck // it fails only if the browser has gone
 	}
-	err = t.inspect(ctx, nil, false, "clipboard", &content, text)
+	err = t.inspect(ctx, nil, "clipboard", &content, text)
 	return content, err
 }
 

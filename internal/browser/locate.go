@@ -11,8 +11,7 @@ import (
 // Query counts the elements that a CSS selector matches in the frames of the latest look,
 // and returns the address of one of them.
 func (t *Tab) Query(ctx context.Context, selector string) (address view.Address, count int, err error) {
-	defer t.release()
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+	err = t.withHandles(ctx, func(ctx context.Context) error {
 		for frame, r := range t.homes {
 			var here int
 			document, err := t.document(ctx, r, frame)
@@ -30,8 +29,7 @@ func (t *Tab) Query(ctx context.Context, selector string) (address view.Address,
 
 // QueryIn is Query within one element.
 func (t *Tab) QueryIn(ctx context.Context, e *view.Element, selector string) (address view.Address, count int, err error) {
-	defer t.release()
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+	err = t.withHandles(ctx, func(ctx context.Context) error {
 		root, err := t.resolve(ctx, e.Whole())
 		if err == nil {
 			err = root.call(ctx, formScript, "query", &count, selector, false)
@@ -70,8 +68,7 @@ func (t *Tab) Focused(ctx context.Context) (view.Address, error) {
 // descend has pick choose an element of the top document, then of the frame or the shadow
 // root that this holds, and so on. On entering a frame, pick gets the element that owns it.
 func (t *Tab) descend(ctx context.Context, pick func(ctx context.Context, root handle, owner *handle) (*proto.Node, error)) (address view.Address, err error) {
-	defer t.release()
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+	err = t.withHandles(ctx, func(ctx context.Context) error {
 		root, err := t.document(ctx, t.top, t.mainFrame())
 		for owner := (*handle)(nil); err == nil; {
 			var node *proto.Node

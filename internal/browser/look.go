@@ -76,7 +76,7 @@ func (t *Tab) captureAll(ctx context.Context, listeners bool) (capture *view.Cap
 }
 
 // patience is how long a page may take over a call that needs no work of it.
-func (t *Tab) patience() time.Duration { return 2 * t.context.browser.options.ActionTimeout }
+func (t *Tab) patience() time.Duration { return 2 * t.options().ActionTimeout }
 
 // readable returns the renderer's document, unless that is too large.
 //

@@ -82,14 +82,12 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 	if e != nil {
 		frames = framesOf(e)
 	}
-	err = t.act(ctx, action{frames: frames, afterFrame: true, run: func(ctx context.Context) error {
-		node, err := t.document(ctx, t.top, t.mainFrame())
-		if e != nil && err == nil {
-			node, err = t.resolve(ctx, e.Inside())
-		}
+	err = t.act(ctx, action{frames: frames, afterFrame: true, run: func(ctx context.Context) (err error) {
 		var outcome string
-		if err == nil {
-			err = node.call(ctx, aimScript, "scroll", &outcome, across, down)
+		if e == nil {
+			err = t.callTop(ctx, aimScript, "scroll", &outcome, across, down)
+		} else {
+			err = t.callAt(ctx, e.Inside(), aimScript, "scroll", &outcome, across, down)
 		}
 		if moved = outcome == "moved"; err != nil || outcome != "fixed" || e == nil {
 			return about(e, err)
@@ -118,11 +116,7 @@ const (
 // Reveal scrolls the panes around an element, and waits for what that loads.
 func (t *Tab) Reveal(ctx context.Context, e *view.Element, spot Spot) error {
 	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, run: func(ctx context.Context) error {
-		node, err := t.resolve(ctx, e.Whole())
-		if err == nil {
-			err = node.call(ctx, aimScript, "reveal", nil, spot)
-		}
-		return about(e, err)
+		return about(e, t.callAt(ctx, e.Whole(), aimScript, "reveal", nil, spot))
 	}})
 }
 

@@ -28,20 +28,19 @@ var cures = []struct{ code, cure string }{
 	{"TOO_MANY_REDIRECTS", "the site redirects without end: sign in afresh, or delete its cookies"},
 	{"INVALID_AUTH_CREDENTIALS", "the site wants HTTP authentication: add an Authorization header with browser_route"},
 	{"ERR_ABORTED", "the site sent no page, or the loading was stopped: the tab is where it was"},
-	{"", "check the address and the network"},
 }
 
 // Navigate loads a page and waits for it.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
 	if site.Of(url) != "" {
-		if err := t.context.browser.options.Origins.Check(url); err != nil {
+		if err := t.options().Origins.Check(url); err != nil {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 	}
 	t.revive()
 	var call *cdp.Pending
-	return t.act(ctx, action{extra: t.context.browser.options.NavigationTimeout, resumes: true, run: func(ctx context.Context) error {
-		limited, cancel := context.WithTimeout(ctx, t.context.browser.options.NavigationTimeout)
+	return t.act(ctx, action{extra: t.options().NavigationTimeout, resumes: true, run: func(ctx context.Context) error {
+		limited, cancel := context.WithTimeout(ctx, t.options().NavigationTimeout)
 		defer cancel()
 		if call == nil {
 			call = cdp.Send(t.top.session, page.Navigate, page.NavigateParams{URL: url})
@@ -76,7 +75,7 @@ func networkError(text string) error {
 			return fmt.Errorf("%s (%s)", known.cure, text)
 		}
 	}
-	return errors.New(text)
+	return fmt.Errorf("check the address and the network (%s)", text)
 }
 
 // Travel goes back (-1) or forward (1) in the tab's history, or reloads (0).
@@ -84,7 +83,7 @@ func (t *Tab) Travel(ctx context.Context, steps int) error {
 	if steps == 0 {
 		t.revive()
 	}
-	return t.act(ctx, action{afterFrame: true, extra: t.context.browser.options.NavigationTimeout, run: func(ctx context.Context) error {
+	return t.act(ctx, action{afterFrame: true, extra: t.options().NavigationTimeout, run: func(ctx context.Context) error {
 		if steps == 0 {
 			t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
 			return cdp.Do(ctx, t.top.session, page.Reload, page.ReloadParams{})

@@ -64,11 +64,7 @@ func (c *Context) Feed(ctx context.Context, in Input) error {
 		return fmt.Errorf("a gesture is down, up, move, drag, wheel, text or key, not %q", in.Kind)
 	}
 	var size [2]float64 // with the scroll bars, as the picture is
-	document, err := t.document(ctx, t.top, t.mainFrame())
-	if err == nil {
-		err = document.call(ctx, aimScript, "windowSize", &size)
-	}
-	if err != nil {
+	if err := t.callTop(ctx, aimScript, "windowSize", &size); err != nil {
 		return err
 	}
 	event.X, event.Y = in.X*size[0], in.Y*size[1]

@@ -53,12 +53,10 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 			letGo(session, held, event.SessionID)
 		}
 	})
-	cdp.On(session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
-		c.update(func() {
-			if r.crashed = true; parent == nil {
-				t.interrupt(ErrCrashed)
-			}
-		})
+	onEvent(c, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
+		if r.crashed = true; parent == nil {
+			t.interrupt(ErrCrashed)
+		}
 	})
 	t.watchWorlds(r)
 	t.watchWork(r)
@@ -106,26 +104,22 @@ func (t *Tab) watchWorlds(r *renderer) {
 			})
 		}
 	})
-	cdp.On(r.session, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { c.update(r.forgetWorlds) })
-	cdp.On(r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
-		c.update(func() {
-			delete(r.main, event.FrameID)
-			delete(r.isolated, event.FrameID)
-		})
+	onEvent(c, r.session, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { r.forgetWorlds() })
+	onEvent(c, r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
+		delete(r.main, event.FrameID)
+		delete(r.isolated, event.FrameID)
 	})
-	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
-		c.update(func() {
-			if delete(r.isolated, event.Frame.ID); event.Frame.ID == r.root {
-				r.documents++
-				r.crashed = false
-			}
-			if event.Frame.ID == t.mainFrame() {
-				t.arrive(event.Frame.URL + event.Frame.URLFragment)
-				t.chooser, t.scripted = nil, false
-				t.console.turnPage(0)
-				t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
-			}
-		})
+	onEvent(c, r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
+		if delete(r.isolated, event.Frame.ID); event.Frame.ID == r.root {
+			r.documents++
+			r.crashed = false
+		}
+		if event.Frame.ID == t.mainFrame() {
+			t.arrive(event.Frame.URL + event.Frame.URLFragment)
+			t.chooser, t.scripted = nil, false
+			t.console.turnPage(0)
+			t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
+		}
 	})
 	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
 		if event.FrameID == t.mainFrame() {

@@ -56,8 +56,8 @@ func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, e
 		if err != nil {
 			return err
 		}
-		ratio, err := t.pixelRatio(ctx)
-		if err != nil {
+		var ratio float64
+		if err := t.callTop(ctx, aimScript, "pixelRatio", &ratio); err != nil {
 			return err
 		}
 		screen := metrics.CSSVisualViewport
@@ -120,14 +120,6 @@ func (t *Tab) photograph() func(context.Context) ([]byte, error) {
 
 // AwaitSnaps returns once no picture that Snap asked for is still to be taken.
 func (t *Tab) AwaitSnaps() { t.snapping.Wait() }
-
-func (t *Tab) pixelRatio(ctx context.Context) (ratio float64, err error) {
-	document, err := t.document(ctx, t.top, t.mainFrame())
-	if err == nil {
-		err = document.call(ctx, aimScript, "pixelRatio", &ratio)
-	}
-	return ratio, err
-}
 
 // areaOf scrolls an element into view and returns its box in the tab's viewport.
 func (t *Tab) areaOf(ctx context.Context, e *view.Element) (view.Rect, error) {

@@ -41,7 +41,7 @@ func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
 // act does an action and waits for the work that it sets off.
 func (t *Tab) act(ctx context.Context, a action) error {
 	defer t.release()
-	options := t.context.browser.options
+	options := t.options()
 	if err := Pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
@@ -175,7 +175,7 @@ func (c *Context) downloadWait(since time.Time) (wait time.Duration) {
 func (t *Tab) abandonNavigation() error {
 	cdp.Send(t.top.session, page.StopLoading, proto.Empty{})
 	t.context.update(func() { delete(t.work.loading, t.mainFrame()) })
-	return fmt.Errorf("the site did not answer in %s: check that it is up, or raise --timeout-navigation", t.context.browser.options.NavigationTimeout)
+	return fmt.Errorf("the site did not answer in %s: check that it is up, or raise --timeout-navigation", t.options().NavigationTimeout)
 }
 
 // awaitQuiet waits for the page's own timers. A navigation ends the wait, since it holds

@@ -153,7 +153,7 @@ type StorageChange struct {
 // Storage makes a change to the storage of the element's frame, or of the top one if e is
 // nil, and returns that frame's origin and what the storage then holds.
 func (t *Tab) Storage(ctx context.Context, e *view.Element, change StorageChange) (state OriginState, err error) {
-	err = t.inspect(ctx, e, true, "storage", &state, change)
+	err = t.inspect(ctx, e, "storage", &state, change)
 	return state, err
 }
 
@@ -162,19 +162,16 @@ func (c *Context) load(ctx context.Context, state *StorageState) error {
 		return err
 	}
 	for _, origin := range state.Origins {
-		err := c.visitOffline(ctx, origin.Origin, func(ctx context.Context, document handle) error {
-			return document.call(ctx, inspectScript, "storage", nil, StorageChange{Set: origin.LocalStorage})
-		})
-		if err != nil {
+		if err := c.restoreStorage(ctx, origin); err != nil {
 			return fmt.Errorf("cannot restore the storage of %s: %w", origin.Origin, err)
 		}
 	}
 	return nil
 }
 
-// visitOffline gives use an empty document of the origin, which is the only way to its
+// restoreStorage opens an empty document of the origin, which is the only way to its
 // storage. The site itself is not contacted.
-func (c *Context) visitOffline(ctx context.Context, origin string, use func(context.Context, handle) error) error {
+func (c *Context) restoreStorage(ctx context.Context, state OriginState) error {
 	_, current := c.Tabs()
 	t, err := c.NewTab(ctx)
 	if err != nil {
@@ -185,18 +182,14 @@ func (c *Context) visitOffline(ctx context.Context, origin string, use func(cont
 		_ = c.CloseTab(ctx, t)
 	}()
 	routes := c.Routes()
-	if err := c.SetRoutes(ctx, []Route{{Pattern: strings.TrimSuffix(origin, "/") + "/**", Status: http.StatusOK, Body: "<!doctype html>"}}); err != nil {
+	if err := c.SetRoutes(ctx, []Route{{Pattern: strings.TrimSuffix(state.Origin, "/") + "/**", Status: http.StatusOK, Body: "<!doctype html>"}}); err != nil {
 		return err
 	}
 	defer c.SetRoutes(ctx, routes) //nolint:errcheck // it fails only if the browser has gone
-	if err := t.Navigate(ctx, origin); err != nil {
+	if err := t.Navigate(ctx, state.Origin); err != nil {
 		return err
 	}
 	return t.do(ctx, t.patience(), func(ctx context.Context) error {
-		document, err := t.document(ctx, t.top, t.mainFrame())
-		if err != nil {
-			return err
-		}
-		return use(ctx, document)
+		return t.callTop(ctx, inspectScript, "storage", nil, StorageChange{Set: state.LocalStorage})
 	})
 }

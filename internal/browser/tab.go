@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/http"
-	"slices"
-	"strings"
 	"sync"
 	"time"
 
@@ -79,19 +76,15 @@ type Tab struct {
 // newTab runs on the connection's reader, while the tab is still held, if it could be.
 func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 	t := &Tab{context: c, id: info.TargetID, url: info.URL, refs: view.NewRefs(c.options.Refs), work: newWork()}
-	cdp.On(session, page.JavascriptDialogOpening, func(event *page.EventJavascriptDialogOpening) {
-		c.update(func() {
-			t.dialog = &Dialog{Kind: string(event.Type), Message: event.Message, Default: event.DefaultPrompt}
-			t.interrupt(t.dialog)
-			if t.opener != nil && t.opener.work.opened == t {
-				t.opener.interrupt(t.dialog) // they may share a renderer, which the dialog blocks
-			}
-		})
+	onEvent(c, session, page.JavascriptDialogOpening, func(event *page.EventJavascriptDialogOpening) {
+		t.dialog = &Dialog{Kind: string(event.Type), Message: event.Message, Default: event.DefaultPrompt}
+		t.interrupt(t.dialog)
+		if t.opener != nil && t.opener.work.opened == t {
+			t.opener.interrupt(t.dialog) // they may share a renderer, which the dialog blocks
+		}
 	})
-	cdp.On(session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) {
-		c.update(func() { t.dialog = nil })
-	})
-	cdp.On(session, shutOut, func(*proto.Empty) { c.update(t.shutOut) })
+	onEvent(c, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
+	onEvent(c, session, shutOut, func(*proto.Empty) { t.shutOut() })
 	t.top = t.attach(session, nil, t.mainFrame())
 	// One that was not held may have loaded a page since it was described, of which no event will tell.
 	cdp.Ask(session, page.GetFrameTree, proto.Empty{}, func(result *page.GetFrameTreeResult) {
@@ -104,6 +97,8 @@ func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
 
 // Context is the one that the tab is in.
 func (t *Tab) Context() *Context { return t.context }
+
+func (t *Tab) options() *Options { return &t.context.browser.options }
 
 func (t *Tab) mainFrame() proto.FrameID { return proto.FrameID(t.id) }
 
@@ -126,54 +121,6 @@ func (t *Tab) URL() string {
 	t.context.mu.Lock()
 	defer t.context.mu.Unlock()
 	return t.url
-}
-
-// Status is the HTTP status of the tab's page, or zero if it has none.
-func (t *Tab) Status() int {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	for _, request := range slices.Backward(t.traffic.entries) {
-		if request.Kind == "Document" && request.frame == t.mainFrame() && request.Status != 0 && strings.HasPrefix(t.url, request.URL) {
-			return request.Status
-		}
-	}
-	return 0
-}
-
-// Revisitable reports whether the tab's page was fetched with GET and, with redirected, whether the
-// site also sent the tab there, as it does after a form so that loading the page again does nothing.
-func (t *Tab) Revisitable(redirected bool) bool {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	var last *Request
-	for _, request := range slices.Backward(t.traffic.entries) {
-		if request.Kind != "Document" || request.frame != t.mainFrame() {
-			continue
-		}
-		if last != nil {
-			return request.id == last.id
-		}
-		if last = request; last.Method != http.MethodGet || !redirected {
-			return last.Method == http.MethodGet
-		}
-	}
-	return !redirected
-}
-
-// Sought is the address that the tab's last navigation asked for, before any redirect. It is empty if that sent a form.
-func (t *Tab) Sought() (address string) {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	var last *Request
-	for _, request := range slices.Backward(t.traffic.entries) {
-		if request.Kind == "Document" && request.frame == t.mainFrame() && (last == nil || last.id == request.id) {
-			last = request
-		}
-	}
-	if last == nil || last.Method != http.MethodGet {
-		return ""
-	}
-	return last.URL
 }
 
 // Busy reports whether requests that the last action made are still unanswered.

@@ -3,6 +3,7 @@ package browser
 import (
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -14,6 +15,7 @@ import (
 
 	"errand/internal/browser/cdp"
 	"errand/internal/guard/site"
+	"errand/internal/page/view"
 )
 
 // maxKeptURL bounds a recorded address, in bytes: one of data: can be a whole picture.
@@ -47,6 +49,68 @@ func (t *Tab) Requests(all bool) []Request {
 		requests = append(requests, *request)
 	}
 	return requests
+}
+
+// pageRequests lists the requests for the top frame's documents, the latest first, and gives the tab's address.
+func (t *Tab) pageRequests() (requests []Request, address string) {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	for _, request := range slices.Backward(t.traffic.entries) {
+		if request.Kind == "Document" && request.frame == t.mainFrame() {
+			requests = append(requests, *request)
+		}
+	}
+	return requests, t.url
+}
+
+// Status is the HTTP status of the tab's page, or zero if it has none.
+func (t *Tab) Status() int {
+	requests, address := t.pageRequests()
+	for _, request := range requests {
+		if request.Status != 0 && strings.HasPrefix(address, request.URL) {
+			return request.Status
+		}
+	}
+	return 0
+}
+
+// CutShort returns an error if the tab's page broke off while it loaded. The browser shows such a page as
+// if it were whole, with half of a number, or a form without its last fields.
+func (t *Tab) CutShort() error {
+	requests, address := t.pageRequests()
+	i := slices.IndexFunc(requests, func(r Request) bool {
+		// An aborted one is a download, a reply with no content, or a page that has stopped its own loading.
+		return r.Status != 0 && strings.HasPrefix(address, r.URL) && r.Failure != "net::ERR_ABORTED"
+	})
+	if i < 0 || requests[i].Failure == "" {
+		return nil
+	}
+	return fmt.Errorf("%s was cut short (%s), so a part of the page is missing", view.Inline(address, 200), requests[i].Failure)
+}
+
+// Revisitable reports whether the tab's page was fetched with GET and, with redirected, whether the
+// site also sent the tab there, as it does after a form so that loading the page again does nothing.
+func (t *Tab) Revisitable(redirected bool) bool {
+	requests, _ := t.pageRequests()
+	if len(requests) > 0 && requests[0].Method != http.MethodGet {
+		return false
+	}
+	return !redirected || len(requests) > 1 && requests[0].id == requests[1].id
+}
+
+// Sought is the address that the tab's last navigation asked for, before any redirect. It is empty if that sent a form.
+func (t *Tab) Sought() string {
+	requests, _ := t.pageRequests()
+	var first Request
+	for _, hop := range requests {
+		if hop.id == requests[0].id {
+			first = hop
+		}
+	}
+	if first.Method != http.MethodGet {
+		return ""
+	}
+	return first.URL
 }
 
 // Body returns what a request sent, or what it received.

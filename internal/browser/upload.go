@@ -23,15 +23,13 @@ type chooser struct {
 }
 
 func (t *Tab) watchChooser(r *renderer) {
-	cdp.On(r.session, page.FileChooserOpened, func(event *page.EventFileChooserOpened) {
-		t.context.update(func() {
-			if event.BackendNodeID == 0 {
-				t.context.announce("The page asked for files through a picker that errand cannot answer: try browser_drop.")
-				return
-			}
-			t.chooser = &chooser{r, event.FrameID, event.BackendNodeID, event.Mode == "selectMultiple"}
-			t.context.announce("A file chooser is open: answer it with browser_file_upload.")
-		})
+	onEvent(t.context, r.session, page.FileChooserOpened, func(event *page.EventFileChooserOpened) {
+		if event.BackendNodeID == 0 {
+			t.context.announce("The page asked for files through a picker that errand cannot answer: try browser_drop.")
+			return
+		}
+		t.chooser = &chooser{r, event.FrameID, event.BackendNodeID, event.Mode == "selectMultiple"}
+		t.context.announce("A file chooser is open: answer it with browser_file_upload.")
 	})
 	cdp.Send(r.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{Enabled: true})
 }

@@ -38,14 +38,10 @@ func (w *wards) put(ctx context.Context, at view.Address, method string, arg any
 		w.frames = append(w.frames, at.Frame)
 	}
 	return w.do(ctx, w.patience(), func(ctx context.Context) error {
-		node, err := w.resolve(ctx, at)
-		if err == nil {
-			err = node.call(ctx, wardScript, method, nil, arg)
+		if err := w.callAt(ctx, at, wardScript, method, nil, arg); !errors.Is(err, errGone) {
+			return err
 		}
-		if errors.Is(err, errGone) {
-			return nil
-		}
-		return err
+		return nil
 	})
 }
 

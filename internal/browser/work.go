@@ -83,7 +83,7 @@ func (w *work) begin() {
 // end closes the action and names what it leaves unfinished.
 func (w *work) end(main proto.FrameID) (pending []string) {
 	w.acting = false
-	if l, ok := w.loading[main]; ok && l.stage == parsing {
+	if w.loading[main].stage == parsing {
 		pending = append(pending, "the rest of the page")
 	}
 	for _, r := range w.requests {
@@ -156,67 +156,55 @@ func (w *work) remaining(main proto.FrameID, navigationTimeout time.Duration) ti
 }
 
 func (t *Tab) watchWork(r *renderer) {
-	w, update := &t.work, t.context.update
-	cdp.On(r.session, page.FrameRequestedNavigation, func(event *page.EventFrameRequestedNavigation) {
-		if event.Disposition == page.ClientNavigationDispositionCurrentTab {
-			update(func() {
-				if l, ok := w.loading[event.FrameID]; !ok || l.stage != fetching {
-					w.expectDocument(event.FrameID)
-				}
-			})
+	c, w := t.context, &t.work
+	onEvent(c, r.session, page.FrameRequestedNavigation, func(event *page.EventFrameRequestedNavigation) {
+		if event.Disposition == page.ClientNavigationDispositionCurrentTab && w.loading[event.FrameID].stage != fetching {
+			w.expectDocument(event.FrameID)
 		}
 	})
-	cdp.On(r.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
+	onEvent(c, r.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
 		if loadsDocument(event) {
-			update(func() { w.reach(event.FrameID, fetching) })
+			w.reach(event.FrameID, fetching)
 		}
 	})
-	cdp.On(r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
-		update(func() {
-			w.commit(event.Frame, event.Frame.ID == t.mainFrame())
-			// A person's browser keeps pages for going back. Such a page does not load, is out of date, and has not passed the fence.
-			if event.Type == page.NavigationTypeBackForwardCacheRestore {
-				if delete(w.loading, event.Frame.ID); w.acting {
-					w.expectDocument(event.Frame.ID)
-					cdp.Send(r.session, page.Reload, page.ReloadParams{})
-				}
+	onEvent(c, r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
+		w.commit(event.Frame, event.Frame.ID == t.mainFrame())
+		// A person's browser caches pages for going back. Such a page does not load, is stale, and was never checked.
+		if event.Type == page.NavigationTypeBackForwardCacheRestore {
+			delete(w.loading, event.Frame.ID)
+			if w.acting {
+				w.expectDocument(event.Frame.ID)
+				cdp.Send(r.session, page.Reload, page.ReloadParams{})
 			}
-		})
+		}
 	})
-	cdp.On(r.session, page.DomContentEventFired, func(*page.EventDomContentEventFired) {
-		update(func() {
-			if l, ok := w.loading[r.root]; ok && l.stage == parsing {
-				if w.reach(r.root, parsed); r.parent == nil && w.acting {
-					w.began = time.Now() // the page's own requests get their time from here
-				}
+	onEvent(c, r.session, page.DomContentEventFired, func(*page.EventDomContentEventFired) {
+		if w.loading[r.root].stage == parsing {
+			w.reach(r.root, parsed)
+			if r.parent == nil && w.acting {
+				w.began = time.Now() // the page's own requests get their time from here
 			}
-		})
+		}
 	})
-	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
-		update(func() {
-			if w.loading[event.FrameID].stage == requested {
-				delete(w.loading, event.FrameID)
-			}
-		})
+	onEvent(c, r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
+		if w.loading[event.FrameID].stage == requested {
+			delete(w.loading, event.FrameID)
+		}
 	})
-	cdp.On(r.session, page.FrameStoppedLoading, func(event *page.EventFrameStoppedLoading) {
-		update(func() {
-			if w.loading[event.FrameID].stage != requested { // that would be the end of the document before
-				delete(w.loading, event.FrameID)
-			}
-		})
+	onEvent(c, r.session, page.FrameStoppedLoading, func(event *page.EventFrameStoppedLoading) {
+		if w.loading[event.FrameID].stage != requested { // that would be the end of the document before
+			delete(w.loading, event.FrameID)
+		}
 	})
-	cdp.On(r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
+	onEvent(c, r.session, page.FrameDetached, func(event *page.EventFrameDetached) {
 		if event.Reason != "swap" {
-			update(func() { delete(w.loading, event.FrameID) })
+			delete(w.loading, event.FrameID)
 		}
 	})
-	cdp.On(r.session, page.WindowOpen, func(*page.EventWindowOpen) { update(func() { w.popup = time.Now() }) })
-	cdp.On(r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) {
-		update(func() { w.socket = time.Now() })
-	})
-	cdp.On(r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
-		update(func() { w.socket = time.Time{} })
+	onEvent(c, r.session, page.WindowOpen, func(*page.EventWindowOpen) { w.popup = time.Now() })
+	onEvent(c, r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) { w.socket = time.Now() })
+	onEvent(c, r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
+		w.socket = time.Time{}
 	})
 }
 
