@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -96,12 +97,14 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 			time.Since(started) > t.options().ActionTimeout {
 			return Point{}, describeProblem(ctx, e, at.Problem, culprit)
 		}
-		if at.Problem != "covered" && at.Problem != "offscreen" {
-			scroll = scroll / len(scrolls) * len(scrolls)
-		} else if scroll++; scroll < len(scrolls) {
+		switch {
+		case at.Problem != "covered" && at.Problem != "offscreen":
+			scroll -= scroll % len(scrolls)
+		case scroll+1 < len(scrolls):
+			scroll++
 			continue
-		} else {
-			scroll = len(scrolls) + min(1, scroll-len(scrolls)) // no position helps, so wait in the middle
+		default:
+			scroll = min(scroll+1, len(scrolls)+1) // no position helps, so wait in the middle
 		}
 		err = Pause(ctx, retryPause)
 	}
@@ -173,8 +176,5 @@ func describeProblem(ctx context.Context, e *view.Element, problem string, culpr
 		}
 		return covered
 	}
-	if problem == "" {
-		problem = "moving"
-	}
-	return fmt.Errorf("%s %s", e, problems[problem])
+	return fmt.Errorf("%s %s", e, problems[cmp.Or(problem, "moving")])
 }

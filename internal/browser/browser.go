@@ -13,6 +13,7 @@ import (
 	"maps"
 	goruntime "runtime"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -183,6 +184,14 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 		return
 	}
 	letGo(b.conn.Root(), session, event.SessionID)
+}
+
+// idleTab is the address of the tab that keeps a lingering browser open. No context has it.
+const idleTab = "about:blank#errand"
+
+func isBrowserUI(url string) bool {
+	return url == idleTab || strings.HasPrefix(url, "devtools:") || strings.HasPrefix(url, "chrome-extension:") ||
+		strings.Contains(url, ".top-chrome/")
 }
 
 func (b *Browser) allContexts() []*Context {

@@ -41,7 +41,8 @@ type ContextOptions struct {
 type Context struct {
 	browser *Browser
 	id      proto.BrowserContextID
-	host    host
+	// guest is true for the profile of somebody else's browser, whose tabs and downloads stay theirs.
+	guest   bool
 	options ContextOptions
 	stops   []func()
 	secrets func(string) [][2]int // nil if there are none
@@ -88,9 +89,7 @@ func (b *Browser) NewContext(ctx context.Context, options ContextOptions) (*Cont
 		}
 		c.id = created.BrowserContextID
 	}
-	if c.host = (owned{targets{root, c.id}}); b.process == nil && !options.Isolated {
-		c.host = guest{targets{root, c.id}}
-	}
+	c.guest = b.process == nil && !options.Isolated
 	b.mu.Lock()
 	taken := b.contexts[c.id] != nil
 	if !taken {
@@ -117,7 +116,17 @@ func (c *Context) Close(ctx context.Context) {
 		stop()
 	}
 	tabs, _ := c.Tabs()
-	_ = c.host.release(ctx, tabs) // it fails only if the browser has gone, and the context with it
+	// These fail only if the browser has gone, and the context with it.
+	switch root := c.browser.conn.Root(); {
+	case c.guest: // turning it off lets go of the tabs
+		_ = cdp.Do(ctx, root, target.SetAutoAttach, target.SetAutoAttachParams{Flatten: new(true)})
+	case c.id != "":
+		_ = cdp.Do(ctx, root, target.DisposeBrowserContext, target.DisposeBrowserContextParams{BrowserContextID: c.id})
+	default: // the profile's own ends only with the browser
+		for _, t := range tabs {
+			_ = cdp.Do(ctx, root, target.CloseTarget, target.CloseTargetParams{TargetID: t.id})
+		}
+	}
 	c.browser.mu.Lock()
 	defer c.browser.mu.Unlock()
 	delete(c.browser.contexts, c.id)
@@ -188,8 +197,7 @@ func (c *Context) News() (lines, files []string) {
 func (c *Context) adopt(session *cdp.Session, info *target.Info) {
 	t := newTab(c, session, info)
 	c.update(func() {
-		_, theirs := c.host.(guest)
-		c.tabs, t.ours = append(c.tabs, t), !theirs || c.actor != nil
+		c.tabs, t.ours = append(c.tabs, t), !c.guest || c.actor != nil
 		if i := slices.IndexFunc(c.tabs, func(other *Tab) bool { return other.id == info.OpenerID }); i >= 0 {
 			t.opener = c.tabs[i]
 			t.opener.work.opened = t
@@ -215,7 +223,8 @@ func (c *Context) forget(t *Tab) {
 		c.announce("Tab %d closed.", i)
 	}
 	if t == c.current {
-		if c.current = nil; slices.Contains(c.tabs, t.opener) {
+		c.current = nil
+		if slices.Contains(c.tabs, t.opener) {
 			c.current = t.opener
 		} else if len(c.tabs) > 0 {
 			c.current = c.tabs[min(i, len(c.tabs)-1)]
@@ -248,14 +257,15 @@ func (c *Context) Current(ctx context.Context) (*Tab, error) {
 
 // NewTab opens a blank tab and makes it the current one.
 func (c *Context) NewTab(ctx context.Context) (*Tab, error) {
-	id, err := c.host.openTab(ctx)
+	params := target.CreateTargetParams{URL: "about:blank", BrowserContextID: c.id}
+	created, err := cdp.Call(ctx, c.browser.conn.Root(), target.CreateTarget, params)
 	if err != nil {
 		return nil, c.explain(err)
 	}
 	var t *Tab
 	deadline := time.Now().Add(startTimeout)
 	err = c.await(ctx, func() time.Duration {
-		if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.id == id }); i >= 0 {
+		if i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.id == created.TargetID }); i >= 0 {
 			t, c.current = c.tabs[i], c.tabs[i]
 			return 0
 		}
@@ -278,7 +288,7 @@ func (c *Context) Select(t *Tab) {
 
 // CloseTab closes the tab without asking its page.
 func (c *Context) CloseTab(ctx context.Context, t *Tab) error {
-	if err := c.host.closeTab(ctx, t.id); err != nil {
+	if err := cdp.Do(ctx, c.browser.conn.Root(), target.CloseTarget, target.CloseTargetParams{TargetID: t.id}); err != nil {
 		return c.explain(err)
 	}
 	c.update(func() { c.forget(t) })

@@ -27,8 +27,12 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 	if c.options.DownloadDir == "" && c.browser.options.Relay == nil {
 		return nil
 	}
-	byGUID, err := c.host.watchDownloads(ctx, c.options.DownloadDir)
+	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", EventsEnabled: new(true)}
+	if !c.guest { // each is then saved under its GUID
+		params.Behavior, params.BrowserContextID, params.DownloadPath = "allowAndName", c.id, c.options.DownloadDir
+	}
 	root := c.browser.conn.Root()
+	err := cdp.Do(ctx, root, cdpbrowser.SetDownloadBehavior, params)
 	c.stops = append(c.stops,
 		onEvent(c, root, cdpbrowser.DownloadWillBegin, func(event *cdpbrowser.EventDownloadWillBegin) {
 			// Every context hears of every download.
@@ -39,13 +43,13 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 		}),
 		cdp.On(root, cdpbrowser.DownloadProgress, func(event *cdpbrowser.EventDownloadProgress) {
 			if event.State != "inProgress" {
-				c.update(func() { c.finishDownload(event, byGUID) })
+				c.update(func() { c.finishDownload(event) })
 			}
 		}))
 	return err
 }
 
-func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID bool) {
+func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress) {
 	d := c.downloads[event.GUID]
 	if d == nil {
 		return
@@ -54,7 +58,7 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress, byGUID
 	path, err := event.FilePath, error(nil)
 	if event.State != "completed" {
 		err = errors.New("it was cut off")
-	} else if byGUID {
+	} else if !c.guest {
 		if path, err = Reserve(filepath.Join(c.options.DownloadDir, d.name)); err == nil {
 			err = errors.Join(os.Rename(filepath.Join(c.options.DownloadDir, event.GUID), path), os.Chmod(path, 0o600))
 		}

@@ -40,7 +40,10 @@ type Gesture struct {
 	// On and To are the elements, as far as there are any.
 	On, To view.Address
 
-	lookups []func(context.Context, *Gesture) error
+	// The browser's answers that give On, To and the paths of files.
+	frame  proto.FrameID
+	on, to *cdp.Pending
+	files  []*cdp.Pending
 }
 
 // Overhear makes Gestures report from the tabs that open from now on.
@@ -66,9 +69,7 @@ func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures [
 	answering, cancel := context.WithTimeout(context.WithoutCancel(ctx), frameTimeout)
 	defer cancel()
 	for i := range gestures {
-		for _, lookup := range gestures[i].lookups {
-			_ = lookup(answering, &gestures[i]) // its address stays empty
-		}
+		gestures[i].complete(answering)
 	}
 	return gestures, err
 }
@@ -104,10 +105,9 @@ func (t *Tab) overhear(r *renderer) {
 			return
 		}
 		g := Gesture{Kind: told.Kind, Text: told.Text, Values: told.Values, Hidden: told.Hidden}
-		g.lookups = append(g.lookups, addressOf(nodes[key(told.Node)], frame, func(g *Gesture) *view.Address { return &g.On }),
-			addressOf(nodes[key(told.To)], frame, func(g *Gesture) *view.Address { return &g.To }))
+		g.frame, g.on, g.to = frame, nodes[key(told.Node)], nodes[key(told.To)]
 		for _, file := range event.Args[1:] {
-			g.lookups = append(g.lookups, pathOf(cdp.Send(r.session, dom.GetFileInfo, dom.GetFileInfoParams{ObjectID: file.ObjectID})))
+			g.files = append(g.files, cdp.Send(r.session, dom.GetFileInfo, dom.GetFileInfoParams{ObjectID: file.ObjectID}))
 		}
 		add(g)
 	})
@@ -142,25 +142,19 @@ func (t *Tab) overhearWindow(r *renderer, add func(Gesture)) {
 	})
 }
 
-func addressOf(described *cdp.Pending, frame proto.FrameID, field func(*Gesture) *view.Address) func(context.Context, *Gesture) error {
-	return func(ctx context.Context, g *Gesture) error {
+// complete waits for the gesture's elements and files. Those that the browser does not give stay empty.
+func (g *Gesture) complete(ctx context.Context) {
+	address := func(described *cdp.Pending) view.Address {
 		var result dom.DescribeNodeResult
-		if described == nil {
-			return nil
+		if described == nil || described.Wait(ctx, &result) != nil {
+			return view.Address{}
 		}
-		if err := described.Wait(ctx, &result); err != nil {
-			return err
-		}
-		*field(g) = view.Address{Frame: frame, Backend: result.Node.BackendNodeID}
-		return nil
+		return view.Address{Frame: g.frame, Backend: result.Node.BackendNodeID}
 	}
-}
-
-func pathOf(file *cdp.Pending) func(context.Context, *Gesture) error {
-	return func(ctx context.Context, g *Gesture) error {
+	g.On, g.To = address(g.on), address(g.to)
+	for _, file := range g.files {
 		var result dom.GetFileInfoResult
-		err := file.Wait(ctx, &result)
+		_ = file.Wait(ctx, &result)
 		g.Values = append(g.Values, result.Path)
-		return err
 	}
 }

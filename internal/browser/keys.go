@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -25,7 +26,8 @@ const (
 
 var keyAliases = map[string]string{
 	"ctrl": "control", "cmd": "meta", "command": "meta", "option": "alt", "esc": "escape", "return": "enter", "del": "delete",
-	"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright", "space": " ", "spacebar": " ",
+	"up": "arrowup", "down": "arrowdown", "left": "arrowleft", "right": "arrowright",
+	"space": " ", "spacebar": " ", "controlormeta": "control",
 }
 
 // macCommands are the edits that macOS performs from its menus, which synthetic keys bypass.
@@ -52,13 +54,7 @@ func canonicalKey(name string) string {
 	if name == "controlormeta" && onMac {
 		return "meta"
 	}
-	if name == "controlormeta" {
-		return "control"
-	}
-	if alias := keyAliases[name]; alias != "" {
-		return alias
-	}
-	return name
+	return cmp.Or(keyAliases[name], name)
 }
 
 func modifierBit(name string) int64 {
@@ -89,16 +85,19 @@ func ParseChord(text string) (Chord, error) {
 		}
 		chord.held, name = append(chord.held, namedKeys()[canonicalKey(strings.TrimSpace(first))]), strings.TrimSpace(rest)
 	}
-	if utf8.RuneCountInString(name) > 1 {
+	switch bits := chord.modifiers(); {
+	case utf8.RuneCountInString(name) > 1:
 		name = canonicalKey(name)
-	} else if bits := chord.modifiers(); bits == shift {
+	case bits == shift:
 		name = strings.ToUpper(name)
-	} else if bits != 0 && bits&shift == 0 {
+	case bits != 0 && bits&shift == 0:
 		name = strings.ToLower(name) // Control+A means the key, not the capital
 	}
+	chord.key = namedKeys()[name]
 	if r, size := utf8.DecodeRuneInString(strings.Replace(name, "\n", "\r", 1)); size > 0 && size == len(name) {
 		chord.key = keyOf(r)
-	} else if chord.key = namedKeys()[name]; chord.key == nil || name == "" {
+	}
+	if chord.key == nil || name == "" {
 		return chord, fmt.Errorf("there is no key %q: name one such as Enter, Tab, Escape, ArrowDown or Control+a, or use browser_type for text", view.Inline(text, 40))
 	}
 	return chord, nil

@@ -155,7 +155,8 @@ func (t *Tab) Throttled(background bool) (pause time.Duration, told bool) {
 		told = true
 		if seconds, err := strconv.ParseUint(after, 10, 31); err == nil {
 			pause = max(pause, time.Duration(seconds)*time.Second)
-		} else if date, err := http.ParseTime(after); err == nil {
+		}
+		if date, err := http.ParseTime(after); err == nil {
 			pause = max(pause, time.Until(date))
 		}
 	}

@@ -25,11 +25,13 @@ func register(home, _ string, manifest []byte) (err error) {
 		name := `Software\` + browser + `\NativeMessagingHosts\` + hostName
 		if manifest == nil {
 			_ = registry.DeleteKey(registry.CURRENT_USER, name) // it may not be there
-		} else if key, _, failed := registry.CreateKey(registry.CURRENT_USER, name, registry.SET_VALUE); failed != nil {
-			err = errors.Join(err, failed)
-		} else {
-			err = errors.Join(err, key.SetStringValue("", path), key.Close())
+			continue
 		}
+		key, _, failed := registry.CreateKey(registry.CURRENT_USER, name, registry.SET_VALUE)
+		if failed == nil {
+			failed = errors.Join(key.SetStringValue("", path), key.Close())
+		}
+		err = errors.Join(err, failed)
 	}
 	if manifest == nil {
 		return os.RemoveAll(path)
