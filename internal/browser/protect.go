@@ -15,7 +15,7 @@ import (
 )
 
 var (
-	//go:embed script/built/ward.js
+	//go:embed script/built/protect.js
 	wardSource string
 	wardScript = entryPoint(wardSource, "wardApi")
 )
@@ -32,7 +32,7 @@ type wards struct {
 	frames []proto.FrameID
 }
 
-// put calls a method of ward.ts on a node, unless that has gone.
+// put calls a method of protect.ts on a node, unless that has gone.
 func (w *wards) put(ctx context.Context, at view.Address, method string, arg any) error {
 	if !slices.Contains(w.frames, at.Frame) {
 		w.frames = append(w.frames, at.Frame)
