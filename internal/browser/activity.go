@@ -48,8 +48,8 @@ type request struct {
 	loader      proto.LoaderID
 }
 
-// work is what the latest action has set off and is not finished. Guarded by context.mu.
-type work struct {
+// activity is the loading that the latest action has caused and that is not finished. Guarded by context.mu.
+type activity struct {
 	// acted is when the action began, and began when its waits did, which a new page puts later.
 	acted, began time.Time
 	acting       bool
@@ -67,13 +67,13 @@ type work struct {
 	status  int64 // of the main document
 }
 
-func newWork() work {
-	w := work{loading: map[proto.FrameID]load{}, polls: map[string]bool{}}
+func newActivity() activity {
+	w := activity{loading: map[proto.FrameID]load{}, polls: map[string]bool{}}
 	w.begin()
 	return w
 }
 
-func (w *work) begin() {
+func (w *activity) begin() {
 	w.began, w.acting = time.Now(), true
 	w.acted = w.began
 	w.requests, w.sources = map[network.RequestID]request{}, map[string]int{}
@@ -81,7 +81,7 @@ func (w *work) begin() {
 }
 
 // end closes the action and names what it leaves unfinished.
-func (w *work) end(main proto.FrameID) (pending []string) {
+func (w *activity) end(main proto.FrameID) (pending []string) {
 	w.acting = false
 	if w.loading[main].stage == parsing {
 		pending = append(pending, "the rest of the page")
@@ -96,29 +96,29 @@ func (w *work) end(main proto.FrameID) (pending []string) {
 	return pending
 }
 
-func (w *work) markPoll(source string) {
+func (w *activity) markPoll(source string) {
 	if len(w.polls) < maxPolls {
 		w.polls[source] = true
 	}
 }
 
-func (w *work) expectDocument(frame proto.FrameID) { w.reach(frame, requested) }
+func (w *activity) expectDocument(frame proto.FrameID) { w.reach(frame, requested) }
 
 // resume gives a frame's request its time afresh, after it was held.
-func (w *work) resume(frame proto.FrameID) {
+func (w *activity) resume(frame proto.FrameID) {
 	w.began = time.Now()
 	if l, loading := w.loading[frame]; loading {
 		w.reach(frame, l.stage)
 	}
 }
 
-func (w *work) reach(frame proto.FrameID, s stage) {
+func (w *activity) reach(frame proto.FrameID, s stage) {
 	w.loading[frame] = load{s, time.Now()}
 	w.events++
 }
 
 // remaining is how much longer there is something to wait for.
-func (w *work) remaining(main proto.FrameID, navigationTimeout time.Duration) time.Duration {
+func (w *activity) remaining(main proto.FrameID, navigationTimeout time.Duration) time.Duration {
 	until := time.Time{}
 	extend := func(since time.Time, limit time.Duration) {
 		if end := since.Add(limit); end.After(until) {
@@ -155,8 +155,8 @@ func (w *work) remaining(main proto.FrameID, navigationTimeout time.Duration) ti
 	return time.Until(until)
 }
 
-func (t *Tab) watchWork(r *renderer) {
-	c, w := t.context, &t.work
+func (t *Tab) watchActivity(r *renderer) {
+	c, w := t.context, &t.activity
 	onEvent(c, r.session, page.FrameRequestedNavigation, func(event *page.EventFrameRequestedNavigation) {
 		if event.Disposition == page.ClientNavigationDispositionCurrentTab && w.loading[event.FrameID].stage != fetching {
 			w.expectDocument(event.FrameID)
@@ -213,7 +213,7 @@ func loadsDocument(event *page.EventFrameStartedNavigating) bool {
 }
 
 // commit notes a frame's new document. The old one's requests will never report their end.
-func (w *work) commit(frame *proto.Frame, isMain bool) {
+func (w *activity) commit(frame *proto.Frame, isMain bool) {
 	w.reach(frame.ID, parsing)
 	for id, r := range w.requests {
 		if (isMain || r.frame == frame.ID) && r.loader != frame.LoaderID {
@@ -225,7 +225,7 @@ func (w *work) commit(frame *proto.Frame, isMain bool) {
 	}
 }
 
-func (w *work) answer(event *network.EventResponseReceived, main proto.FrameID) {
+func (w *activity) answer(event *network.EventResponseReceived, main proto.FrameID) {
 	if event.Type == network.ResourceTypeDocument && event.FrameID == main {
 		w.status = event.Response.Status
 	}
@@ -235,7 +235,7 @@ func (w *work) answer(event *network.EventResponseReceived, main proto.FrameID) 
 }
 
 // start notes a request that can change the page. After a script a picture can, by the handler that it was given.
-func (w *work) start(event *network.EventRequestWillBeSent, scripted bool) {
+func (w *activity) start(event *network.EventRequestWillBeSent, scripted bool) {
 	switch event.Type {
 	case network.ResourceTypeXHR, network.ResourceTypeFetch, network.ResourceTypeScript, network.ResourceTypeStylesheet:
 	default:

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// retryPause parts two tries at an element that is not ready.
+	// retryPause is the time between two tries at an element that is not ready.
 	retryPause = 30 * time.Millisecond
-	// driftPatience is how long an element that never keeps still is given to do so.
-	driftPatience = time.Second
+	// driftTimeout is how long to wait for a moving element to stop.
+	driftTimeout = time.Second
 )
 
 // scrolls are tried in turn: an element under a fixed bar in one position is free in another.
@@ -90,7 +90,7 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 		if at, culprit, err = t.tryAim(ctx, chain, options); err != nil {
 			break
 		}
-		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftPatience) {
+		if at.Problem == "" && (!at.Drifted || time.Since(started) > driftTimeout) {
 			return at.Point, nil
 		}
 		if at.Problem == "gone" || at.Problem == "recycled" || at.Problem == "covered" && scroll > len(scrolls) && ctx.Value(impatientKey{}) != nil ||
@@ -108,11 +108,11 @@ func (t *Tab) reach(ctx context.Context, e *view.Element, options aimOptions) (P
 		}
 		err = Pause(ctx, retryPause)
 	}
-	return Point{}, about(e, err)
+	return Point{}, nameElement(e, err)
 }
 
-// reaching is reach as the preparation of an action. A person who watches is shown the element.
-func (t *Tab) reaching(e *view.Element, options aimOptions) func(context.Context) error {
+// prepareAim is reach as the preparation of an action. A person who watches is shown the element.
+func (t *Tab) prepareAim(e *view.Element, options aimOptions) func(context.Context) error {
 	return func(ctx context.Context) error {
 		_, err := t.reach(ctx, e, options)
 		if err == nil && t.watched {
@@ -124,8 +124,8 @@ func (t *Tab) reaching(e *view.Element, options aimOptions) func(context.Context
 	}
 }
 
-// about puts the element's name before an error that says what is wrong with it.
-func about(e *view.Element, err error) error {
+// nameElement puts the element's name before an error that says what is wrong with it.
+func nameElement(e *view.Element, err error) error {
 	if errors.Is(err, errGone) {
 		return fmt.Errorf("%s %w", e, err)
 	}
@@ -145,7 +145,7 @@ func (t *Tab) chainOf(ctx context.Context, node view.Address, frames []view.Addr
 	return chain, nil
 }
 
-// tryAim returns, with a problem, the link of the chain that has it.
+// tryAim also returns the element or the frame that has the problem, if there is one.
 func (t *Tab) tryAim(ctx context.Context, chain []handle, options aimOptions) (aim, handle, error) {
 	var inner aim
 	if err := chain[0].call(ctx, aimScript, "aim", &inner, options); err != nil || inner.Problem != "" {

@@ -137,7 +137,7 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	b.conn = cdp.NewConn(transport)
 	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
 	cdp.On(b.conn.Root(), inspector.Detached, func(event *inspector.EventDetached) {
-		b.dismissal.Store(new(error(dismissed(event.Reason))))
+		b.dismissal.Store(new(error(dismissedError(event.Reason))))
 	})
 	version, err := cdp.Call(ctx, b.conn.Root(), cdpbrowser.GetVersion, proto.Empty{})
 	b.Version, b.userAgent = version.Product, version.UserAgent
@@ -168,8 +168,8 @@ func autoAttach(kinds ...string) target.SetAutoAttachParams {
 	return params
 }
 
-// letGo lets a target that is being held run without errand.
-func letGo(parent, held *cdp.Session, id target.SessionID) {
+// detach lets a paused target run without errand.
+func detach(parent, held *cdp.Session, id target.SessionID) {
 	cdp.Send(held, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	cdp.Send(parent, target.DetachFromTarget, target.DetachFromTargetParams{SessionID: id})
 }
@@ -183,7 +183,7 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 		owner.adopt(session, event.TargetInfo)
 		return
 	}
-	letGo(b.conn.Root(), session, event.SessionID)
+	detach(b.conn.Root(), session, event.SessionID)
 }
 
 // idleTab is the address of the tab that keeps a lingering browser open. No context has it.
@@ -210,11 +210,11 @@ func (b *Browser) ProfileTaken() bool {
 // Gone reports whether the browser has closed or crashed.
 func (b *Browser) Gone() bool { return b.conn.Root().Err() != nil }
 
-// dismissed is ErrGone for a browser that is still there, whose owner has sent errand away.
-type dismissed string
+// dismissedError is ErrGone for a browser that is still there, whose owner has sent errand away.
+type dismissedError string
 
-func (d dismissed) Error() string { return "errand has stopped, since " + string(d) }
-func (dismissed) Unwrap() error   { return ErrGone }
+func (d dismissedError) Error() string { return "errand has stopped, since " + string(d) }
+func (dismissedError) Unwrap() error   { return ErrGone }
 
 // whyGone is ErrGone, with the reason if one was given.
 func (b *Browser) whyGone() error { return *cmp.Or(b.dismissal.Load(), &ErrGone) }
@@ -228,7 +228,7 @@ func (b *Browser) Close() {
 			grace = exitGrace
 		}
 		b.process.Stop(grace)
-		scrub(b.options)
+		clearRecords(b.options)
 	}
 	if b.sockets != nil {
 		_ = b.sockets.listener.Close()

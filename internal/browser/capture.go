@@ -57,13 +57,13 @@ func (t *Tab) captureAll(ctx context.Context, listeners bool) (capture *view.Cap
 	for range lookAttempts {
 		var document handle
 		// A quick call goes first, so that a page that is stuck or too large is not waited for.
-		err = t.do(ctx, t.patience(), func(ctx context.Context) (err error) {
+		err = t.do(ctx, t.callTimeout(), func(ctx context.Context) (err error) {
 			document, err = t.readable(ctx, t.top)
 			return err
 		})
 		if err == nil {
 			err = t.do(ctx, lookTimeout, func(ctx context.Context) (err error) {
-				t.homes = map[proto.FrameID]*renderer{}
+				t.frameRenderers = map[proto.FrameID]*renderer{}
 				capture, err = t.capture(ctx, document, listeners)
 				return err
 			})
@@ -75,8 +75,8 @@ func (t *Tab) captureAll(ctx context.Context, listeners bool) (capture *view.Cap
 	return capture, err
 }
 
-// patience is how long a page may take over a call that needs no work of it.
-func (t *Tab) patience() time.Duration { return 2 * t.options().ActionTimeout }
+// callTimeout is how long a page may take to answer a simple call.
+func (t *Tab) callTimeout() time.Duration { return 2 * t.options().ActionTimeout }
 
 // readable returns the renderer's document, unless that is too large.
 //
@@ -141,7 +141,7 @@ func (t *Tab) capture(ctx context.Context, document handle, withListeners bool) 
 		}
 	}
 	for _, inner := range capture.Snapshot.Documents {
-		t.homes[proto.FrameID(capture.Snapshot.Strings[inner.FrameID])] = r
+		t.frameRenderers[proto.FrameID(capture.Snapshot.Strings[inner.FrameID])] = r
 	}
 	for _, child := range t.live() {
 		if child.parent == r {

@@ -57,12 +57,12 @@ type Context struct {
 	downloads                    map[string]*download
 	downloadAsked, downloadBegun time.Time // the latest
 	saved                        []string
-	finished                     history[string] // a line for each download
+	finished                     recent[string] // a line for each download
 	emulation                    Emulation
 	routes                       []Route
-	overhearing                  bool
+	recording                    bool
 	gestures                     []Gesture
-	fence                        Fence
+	guard                        RequestGuard
 	actor                        *Tab // in which an action is running
 	held                         []Held
 }
@@ -200,8 +200,8 @@ func (c *Context) adopt(session *cdp.Session, info *target.Info) {
 		c.tabs, t.ours = append(c.tabs, t), !c.guest || c.actor != nil
 		if i := slices.IndexFunc(c.tabs, func(other *Tab) bool { return other.id == info.OpenerID }); i >= 0 {
 			t.opener = c.tabs[i]
-			t.opener.work.opened = t
-			t.work.expectDocument(t.mainFrame())
+			t.opener.activity.opened = t
+			t.activity.expectDocument(t.mainFrame())
 			c.announce("A new tab opened: tab %d.", len(c.tabs)-1)
 		}
 	})

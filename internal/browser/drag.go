@@ -24,7 +24,7 @@ const (
 func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 	return t.act(ctx, action{
 		frames: append(framesOf(from), framesOf(to)...), afterFrame: true, extra: t.options().ActionTimeout,
-		prepare: t.reaching(from, aimOptions{}),
+		prepare: t.prepareAim(from, aimOptions{}),
 		run: func(ctx context.Context) error {
 			return t.drag(ctx, func() (Point, error) { return t.reach(ctx, to, aimOptions{Dropping: true}) })
 		},
@@ -89,7 +89,7 @@ func (t *Tab) Drop(ctx context.Context, e *view.Element, files []string, data ma
 	for kind, content := range data {
 		dragged.Items = append(dragged.Items, &input.DragDataItem{MimeType: kind, Data: content})
 	}
-	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.reaching(e, aimOptions{}), run: func(ctx context.Context) error {
+	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.prepareAim(e, aimOptions{}), run: func(ctx context.Context) error {
 		return t.drop(ctx, t.pointer, dragged)
 	}})
 }

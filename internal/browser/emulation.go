@@ -49,7 +49,7 @@ func (c *Context) Emulate(ctx context.Context, change func(*Emulation)) error {
 		after.UserAgent = cmp.Or(after.UserAgent, c.browser.userAgent) // the language is set together with it
 	}
 	move := func(from, to Emulation) error {
-		return c.everywhere(ctx, func() { c.emulation = to }, func(r *renderer) []*cdp.Pending { return to.apply(r, from) })
+		return c.applyToRenderers(ctx, func() { c.emulation = to }, func(r *renderer) []*cdp.Pending { return to.apply(r, from) })
 	}
 	err := move(before, after)
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
@@ -102,10 +102,10 @@ func (e Emulation) apply(r *renderer, before Emulation) (sent []*cdp.Pending) {
 	return sent
 }
 
-// cutOff is the protocol's command with a parameter that older browsers require, and that newer ones take from each rule.
-var cutOff = proto.Command[cutOffParams, proto.Empty]{Method: network.CommandEmulateNetworkConditionsByRule}
+// emulateOffline is the protocol's command with a parameter that older browsers require, and that newer ones take from each rule.
+var emulateOffline = proto.Command[offlineParams, proto.Empty]{Method: network.CommandEmulateNetworkConditionsByRule}
 
-type cutOffParams struct {
+type offlineParams struct {
 	Offline bool                  `json:"offline"`
 	Rules   []*network.Conditions `json:"matchedNetworkConditions"`
 }
@@ -117,7 +117,7 @@ func sendOffline(s *cdp.Session, offline bool) []*cdp.Pending {
 		conditions = append(conditions, &network.Conditions{Offline: true, DownloadThroughput: -1, UploadThroughput: -1})
 	}
 	return []*cdp.Pending{
-		cdp.Send(s, cutOff, cutOffParams{offline, conditions}),
+		cdp.Send(s, emulateOffline, offlineParams{offline, conditions}),
 		cdp.Send(s, network.OverrideNetworkState, network.OverrideNetworkStateParams{Offline: offline, DownloadThroughput: -1, UploadThroughput: -1}),
 	}
 }

@@ -17,13 +17,13 @@ import (
 // result as JSON. With an element it runs in that one's frame and gets it as its argument; a
 // frame element stands for its document.
 //
-// The script finds no secret in the document, and its requests go to the fence. It cannot press
-// the warded controls: those that it tried to are returned.
-func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element, warded ...*view.Element) (result string, pressed []*view.Element, err error) {
-	w := &wards{Tab: t}
-	_, err = w.veil(ctx)
-	for i := 0; i < len(warded) && err == nil; i++ {
-		err = w.put(ctx, warded[i].Address(), "ward", i)
+// The script finds no secret in the document, and its requests go to the RequestGuard. It cannot press
+// the blocked controls: those that it tried to are returned.
+func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element, blocked ...*view.Element) (result string, pressed []*view.Element, err error) {
+	w := &protection{Tab: t}
+	_, err = w.maskSecrets(ctx)
+	for i := 0; i < len(blocked) && err == nil; i++ {
+		err = w.put(ctx, blocked[i].Address(), "blockPresses", i)
 	}
 	if err == nil {
 		err = t.scripting(ctx, func() (err error) {
@@ -31,13 +31,13 @@ func (t *Tab) Evaluate(ctx context.Context, source string, e *view.Element, ward
 			return err
 		})
 	}
-	for _, i := range w.lift(ctx) {
-		pressed = append(pressed, warded[i])
+	for _, i := range w.undo(ctx) {
+		pressed = append(pressed, blocked[i])
 	}
 	return result, pressed, err
 }
 
-// scripting has the fence see every request of the tab's document while run lasts.
+// scripting shows the guard every request of the tab's document during run.
 func (t *Tab) scripting(ctx context.Context, run func() error) error {
 	c := t.context
 	defer c.browser.intercept(-1)
@@ -45,10 +45,10 @@ func (t *Tab) scripting(ctx context.Context, run func() error) error {
 		return c.explain(err)
 	}
 	c.update(func() {
-		t.scripted, t.suppliers = true, nil
+		t.scripted, t.knownSites = true, nil
 		for _, request := range t.traffic.list(false) {
 			if request.Status != 0 {
-				t.suppliers = append(t.suppliers, site.Of(request.URL))
+				t.knownSites = append(t.knownSites, site.Of(request.URL))
 			}
 		}
 	})
@@ -61,7 +61,7 @@ func (t *Tab) evaluate(ctx context.Context, source string, e *view.Element) (res
 	if e != nil {
 		address = e.Inside()
 	}
-	r := t.homeOf(address.Frame)
+	r := t.rendererOf(address.Frame)
 	function := "async function () { const value = (\n" + strings.TrimRight(source, "; \t\r\n") + "\n);" +
 		"return typeof value === 'function' ? value(this.nodeType === 3 ? this.parentElement : this) : value }"
 	result = "(the script has not returned)"
@@ -75,7 +75,7 @@ func (t *Tab) evaluate(ctx context.Context, source string, e *view.Element) (res
 			if e != nil {
 				node, err := resolveIn(ctx, r, address, params.ExecutionContextID)
 				if err != nil {
-					return about(e, err)
+					return nameElement(e, err)
 				}
 				params.ObjectID, params.ExecutionContextID = node.object, 0
 			}

@@ -12,20 +12,20 @@ import (
 
 // The extension's additions to the protocol. extension/script/line.ts answers them.
 var (
-	makeWay = proto.Command[wayParams, wayResult]{Method: "Errand.makeWay"}
-	errand  = proto.Command[Errand, errandResult]{Method: "Errand.do"}
-	shutOut = proto.Event[proto.Empty]{Method: "Errand.shutOut"}
+	hideBox      = proto.Command[hideBoxParams, hideBoxResult]{Method: "Errand.makeWay"}
+	askExtension = proto.Command[Errand, extensionResult]{Method: "Errand.do"}
+	shutOut      = proto.Event[proto.Empty]{Method: "Errand.shutOut"}
 )
 
-type wayParams struct {
+type hideBoxParams struct {
 	On bool `json:"on"`
 }
 
-type wayResult struct {
+type hideBoxResult struct {
 	InFront bool `json:"inFront"`
 }
 
-type errandResult struct {
+type extensionResult struct {
 	Lines []string `json:"lines"`
 }
 
@@ -50,15 +50,15 @@ func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
 	if !t.ByExtension() {
 		return nil, ErrNoExtension
 	}
-	result, err := cdp.Call(ctx, t.top.session, errand, e)
+	result, err := cdp.Call(ctx, t.top.session, askExtension, e)
 	if refusal, ok := errors.AsType[*cdp.Error](err); ok {
 		err = errors.New(refusal.Message)
 	}
 	return result.Lines, t.context.explain(err)
 }
 
-// shutOut drops a tab that the browser has taken from the extension. The caller holds context.mu.
-func (t *Tab) shutOut() {
+// dropUnreachable drops a tab that the browser has taken from the extension. The caller holds context.mu.
+func (t *Tab) dropUnreachable() {
 	c := t.context
 	number, earlier := slices.Index(c.tabs, t), len(c.news)
 	c.forget(t)
@@ -67,13 +67,14 @@ func (t *Tab) shutOut() {
 		"and from pages with another extension's frame. Leave out --extension for this one.", number)
 }
 
-// clearTheWay keeps errand's own box on the page from the pointer and the keys until over is called,
+// hideOwnBox keeps the pointer and the keys away from errand's own box on the page until restore is called,
 // and notes whether a person can see the tab.
-func (t *Tab) clearTheWay(ctx context.Context) (over func()) {
-	if t.watched = !t.options().Headless; !t.ByExtension() {
+func (t *Tab) hideOwnBox(ctx context.Context) (restore func()) {
+	t.watched = !t.options().Headless
+	if !t.ByExtension() {
 		return func() {}
 	}
-	way, _ := cdp.Call(ctx, t.top.session, makeWay, wayParams{On: true}) // the action meets the same failure
-	t.watched = way.InFront
-	return func() { cdp.Send(t.top.session, makeWay, wayParams{}) }
+	hidden, _ := cdp.Call(ctx, t.top.session, hideBox, hideBoxParams{On: true}) // the action meets the same failure
+	t.watched = hidden.InFront
+	return func() { cdp.Send(t.top.session, hideBox, hideBoxParams{}) }
 }

@@ -67,12 +67,12 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace)
 			cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text[:last]})
 			return t.typeText(ctx, text[last:], false)
 		}
-		if err := t.typeText(ctx, text, slowly); err != nil || essence(state.Old) == "" {
+		if err := t.typeText(ctx, text, slowly); err != nil || lettersAndDigits(state.Old) == "" {
 			return err
 		}
 		// A mask that keeps its own copy of the text ignores the selection, and adds to the old.
 		var now string
-		if err := field.call(ctx, formScript, "text", &now); err != nil || strings.HasPrefix(essence(text), essence(now)) || !strings.HasPrefix(essence(now), essence(state.Old)) {
+		if err := field.call(ctx, formScript, "text", &now); err != nil || strings.HasPrefix(lettersAndDigits(text), lettersAndDigits(now)) || !strings.HasPrefix(lettersAndDigits(now), lettersAndDigits(state.Old)) {
 			return nil //nolint:nilerr // the text is in, and a field may go away once it is full
 		}
 		if err := t.backspace(ctx, min(len(now), maxKeyed)); err != nil {
@@ -82,18 +82,18 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace)
 	})
 }
 
-// essence is a text without the punctuation that a mask adds.
-func essence(text string) string {
+// lettersAndDigits is a text without the punctuation that a mask adds.
+func lettersAndDigits(text string) string {
 	return strings.ToLower(strings.Join(strings.FieldsFunc(text, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), ""))
 }
 
 func (t *Tab) editField(ctx context.Context, e *view.Element, extra time.Duration, edit func(context.Context, handle) error) error {
-	return t.act(ctx, action{frames: framesOf(e), prepare: t.reaching(e, aimOptions{Enabled: true, Typing: true}), extra: extra, run: func(ctx context.Context) error {
+	return t.act(ctx, action{frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true, Typing: true}), extra: extra, run: func(ctx context.Context) error {
 		field, err := t.resolve(ctx, e.Address())
 		if err == nil {
 			err = edit(ctx, field)
 		}
-		return about(e, err)
+		return nameElement(e, err)
 	}})
 }
 
@@ -172,7 +172,7 @@ func (t *Tab) Replace(ctx context.Context, e *view.Element, part, text string) e
 // Objection is why the browser would not submit a field, or empty.
 func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
 	err = t.withHandles(ctx, func(ctx context.Context) error {
-		return about(e, t.callAt(ctx, e.Address(), formScript, "objection", &text))
+		return nameElement(e, t.callAt(ctx, e.Address(), formScript, "objection", &text))
 	})
 	return text, err
 }

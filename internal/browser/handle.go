@@ -47,15 +47,15 @@ type handle struct {
 	object   runtime.RemoteObjectID
 }
 
-func (t *Tab) homeOf(frame proto.FrameID) *renderer {
-	if r := t.homes[frame]; r != nil {
+func (t *Tab) rendererOf(frame proto.FrameID) *renderer {
+	if r := t.frameRenderers[frame]; r != nil {
 		return r
 	}
 	return t.top
 }
 
 func (t *Tab) resolve(ctx context.Context, address view.Address) (handle, error) {
-	r := t.homeOf(address.Frame)
+	r := t.rendererOf(address.Frame)
 	world, err := t.isolatedWorld(ctx, r, address.Frame)
 	if err != nil {
 		return handle{}, goneIfRefused(err)
@@ -105,7 +105,7 @@ func (t *Tab) callTop(ctx context.Context, script, method string, result any, ar
 // withHandles is do for quick calls that make handles, which it then releases.
 func (t *Tab) withHandles(ctx context.Context, calls func(context.Context) error) error {
 	defer t.release()
-	return t.do(ctx, t.patience(), calls)
+	return t.do(ctx, t.callTimeout(), calls)
 }
 
 func (t *Tab) release() {

@@ -19,7 +19,7 @@ const highlightTime = 250 * time.Millisecond
 // can neither see it nor be changed by it.
 func (t *Tab) highlight(ctx context.Context, e *view.Element) error {
 	place := e.Place()
-	session, amber := t.homeOf(place.Frame).session, &proto.RGBA{R: 255, G: 170, B: 0, A: 0.55}
+	session, amber := t.rendererOf(place.Frame).session, &proto.RGBA{R: 255, G: 170, B: 0, A: 0.55}
 	cdp.Send(session, dom.Enable, dom.EnableParams{})
 	cdp.Send(session, overlay.Enable, proto.Empty{})
 	cdp.Send(session, overlay.HighlightNode, overlay.HighlightNodeParams{

@@ -31,9 +31,9 @@ type Edit struct {
 func (t *Tab) inspect(ctx context.Context, e *view.Element, method string, result any, args ...any) error {
 	return t.withHandles(ctx, func(ctx context.Context) error {
 		if e == nil {
-			return about(e, t.callTop(ctx, inspectScript, method, result, args...))
+			return nameElement(e, t.callTop(ctx, inspectScript, method, result, args...))
 		}
-		return about(e, t.callAt(ctx, e.Inside(), inspectScript, method, result, args...))
+		return nameElement(e, t.callAt(ctx, e.Inside(), inspectScript, method, result, args...))
 	})
 }
 
@@ -47,7 +47,7 @@ func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (marku
 func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
 	return t.scripting(ctx, func() error { // markup can hold handlers and addresses
 		return t.act(ctx, action{frames: framesOf(e), run: func(ctx context.Context) error {
-			return about(e, t.callAt(ctx, e.Address(), inspectScript, "edit", nil, edit))
+			return nameElement(e, t.callAt(ctx, e.Address(), inspectScript, "edit", nil, edit))
 		}})
 	})
 }
@@ -73,11 +73,11 @@ func (t *Tab) TimeZone(ctx context.Context) (name string, err error) {
 // Clipboard writes the text to the clipboard, unless it is nil, and returns what that holds.
 func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err error) {
 	if t.ByExtension() {
-		errand := Errand{What: "paste"}
+		request := Errand{What: "paste"}
 		if text != nil {
-			errand = Errand{What: "copy", Text: *text}
+			request = Errand{What: "copy", Text: *text}
 		}
-		lines, err := t.Ask(ctx, errand)
+		lines, err := t.Ask(ctx, request)
 		return strings.Join(lines, "\n"), err
 	}
 	for _, name := range []string{"clipboard-read", "clipboard-write"} {

@@ -16,11 +16,11 @@ import (
 	"errand/internal/page/view"
 )
 
-// Fence has a say on a context's requests. Only Ask may wait or call the browser: the others run
+// RequestGuard decides on a context's requests. Only Ask may wait or call the browser: the others run
 // on the connection's reader.
-type Fence interface {
-	// Holds reports whether a tab may go to a web address with no word of it, and Lets whether it
-	// may when there is no action to ask in.
+type RequestGuard interface {
+	// Holds reports whether a web address is within the task's sites. Lets reports whether a tab
+	// may go to any other without a question, since there is no action to ask in.
 	Holds(address string) bool
 	Lets(address string) bool
 	// Opens says why a file: address may not be loaded, or is nil.
@@ -32,7 +32,7 @@ type Fence interface {
 // Held is a request that waits for a decision.
 type Held struct {
 	URL, Method, Body string
-	// Leaves is true when it goes where the fence does not hold, and Redirected when a site sent it there.
+	// Leaves is true when it goes outside the task's sites, and Redirected when a site sent it there.
 	Leaves, Redirected bool
 	// Scripted is true when a script of the caller's may have made it.
 	Scripted bool
@@ -49,13 +49,13 @@ func (h Held) Writes() bool {
 // errHeld interrupts an action, which goes on once its requests are decided.
 var errHeld = errors.New("a request waits for a decision")
 
-// SetFence puts the context behind a fence, or with nil takes that away.
-func (c *Context) SetFence(fence Fence) { c.update(func() { c.fence = fence }) }
+// SetFence sets the guard of the context's requests, or with nil removes it.
+func (c *Context) SetFence(guard RequestGuard) { c.update(func() { c.guard = guard }) }
 
 // watchRequests checks requests on the browser's own session, which sees those of every tab,
-// frame and worker, and each hop of a redirect. WebSockets pass it by: see socketProxy.
+// frame and worker, and each hop of a redirect. It does not see WebSockets: see socketProxy.
 func (b *Browser) watchRequests(ctx context.Context) error {
-	cdp.On(b.conn.Root(), fetch.RequestPaused, b.judge)
+	cdp.On(b.conn.Root(), fetch.RequestPaused, b.checkRequest)
 	return b.intercept(0).Wait(ctx, nil)
 }
 
@@ -74,7 +74,7 @@ func (b *Browser) intercept(moreScripts int) *cdp.Pending {
 	return cdp.Send(b.conn.Root(), fetch.Enable, fetch.EnableParams{Patterns: patterns})
 }
 
-func (b *Browser) judge(event *fetch.EventRequestPaused) {
+func (b *Browser) checkRequest(event *fetch.EventRequestPaused) {
 	root, address := b.conn.Root(), event.Request.URL
 	isFile := strings.HasPrefix(address, "file:")
 	var refusal error
@@ -89,14 +89,15 @@ func (b *Browser) judge(event *fetch.EventRequestPaused) {
 			continue
 		}
 		t := c.tabs[i]
-		fenced := c.fence != nil && (t.ours || t == c.current)
+		guarded := c.guard != nil && (t.ours || t == c.current)
 		c.mu.Unlock()
-		if fenced && isFile {
-			c.update(func() { refusal = c.fence.Opens(address) })
-		} else if fenced && refusal == nil && t.hold(event) {
+		if guarded && isFile {
+			c.update(func() { refusal = c.guard.Opens(address) })
+		} else if guarded && refusal == nil && t.hold(event) {
 			return
 		}
-		if isFile = false; refusal != nil && event.FrameID == t.mainFrame() && event.ResourceType == network.ResourceTypeDocument {
+		isFile = false // one of a tab is for its guard to decide
+		if refusal != nil && event.FrameID == t.mainFrame() && event.ResourceType == network.ResourceTypeDocument {
 			c.update(func() { t.refusal = refusal })
 		}
 		break
@@ -117,13 +118,13 @@ func (h Held) abort() {
 	c := h.tab.context
 	cdp.Send(c.browser.conn.Root(), fetch.FailRequest, fetch.FailRequestParams{RequestID: h.event.RequestID, ErrorReason: "Aborted"})
 	if h.event.ResourceType == network.ResourceTypeDocument {
-		if delete(h.tab.work.loading, h.event.FrameID); h.tab.top.documents == 0 && h.tab != c.current {
+		if delete(h.tab.activity.loading, h.event.FrameID); h.tab.top.documents == 0 && h.tab != c.current {
 			go c.CloseTab(context.Background(), h.tab) //nolint:errcheck // a popup that was to show it is only left empty
 		}
 	}
 }
 
-// hold reports whether the fence has taken a request in hand.
+// hold reports whether the request is now held for a decision, or was aborted.
 func (t *Tab) hold(event *fetch.EventRequestPaused) (taken bool) {
 	c := t.context
 	c.update(func() {
@@ -132,15 +133,15 @@ func (t *Tab) hold(event *fetch.EventRequestPaused) (taken bool) {
 			held.Body += string(entry.Bytes)
 		}
 		travels := event.FrameID == t.mainFrame() && event.ResourceType == network.ResourceTypeDocument
-		if c.fence == nil || !travels && !held.Scripted {
+		if c.guard == nil || !travels && !held.Scripted {
 			return
 		}
-		held.Leaves = !c.fence.Holds(held.URL) && (travels || !slices.Contains(t.suppliers, site.Of(held.URL)))
+		held.Leaves = !c.guard.Holds(held.URL) && (travels || !slices.Contains(t.knownSites, site.Of(held.URL)))
 		switch {
 		case c.actor != nil && (held.Leaves || held.Scripted && held.Writes() && !held.Redirected):
 			taken, c.held = true, append(c.held, held)
 			c.actor.interrupt(errHeld)
-		case held.Leaves && !c.fence.Lets(held.URL):
+		case held.Leaves && !c.guard.Lets(held.URL):
 			taken = true
 			held.abort()
 			c.announce("The page was kept from going to %s, which is not a site of the task.", view.Inline(site.Of(held.URL), 100))
@@ -149,19 +150,19 @@ func (t *Tab) hold(event *fetch.EventRequestPaused) (taken bool) {
 	return taken
 }
 
-// decide puts the requests that are held to the fence. After a refusal it stops the rest.
+// decide asks the guard about each held request. After a refusal it stops the rest.
 func (t *Tab) decide(ctx context.Context) (refusal error) {
 	c := t.context
 	for {
 		c.mu.Lock()
-		waiting, fence := slices.Clone(c.held), c.fence
+		waiting, guard := slices.Clone(c.held), c.guard
 		c.mu.Unlock()
 		if len(waiting) == 0 {
 			return refusal
 		}
 		held := waiting[0]
 		if refusal == nil {
-			refusal = fence.Ask(ctx, held)
+			refusal = guard.Ask(ctx, held)
 		}
 		c.update(func() {
 			if c.held = c.held[1:]; refusal != nil {
@@ -169,7 +170,7 @@ func (t *Tab) decide(ctx context.Context) (refusal error) {
 				return
 			}
 			proceed(c.browser.conn.Root(), held.event)
-			held.tab.work.resume(held.event.FrameID)
+			held.tab.activity.resume(held.event.FrameID)
 		})
 	}
 }

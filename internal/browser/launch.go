@@ -62,7 +62,7 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 	if err != nil {
 		return nil, err
 	}
-	scrub(b.options)
+	clearRecords(b.options)
 	options := b.options
 	var limits []string
 	if b.sockets != nil {

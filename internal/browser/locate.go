@@ -12,7 +12,7 @@ import (
 // and returns the address of one of them.
 func (t *Tab) Query(ctx context.Context, selector string) (address view.Address, count int, err error) {
 	err = t.withHandles(ctx, func(ctx context.Context) error {
-		for frame, r := range t.homes {
+		for frame, r := range t.frameRenderers {
 			var here int
 			document, err := t.document(ctx, r, frame)
 			if err != nil || document.call(ctx, formScript, "query", &here, selector, false) != nil || here == 0 {
@@ -35,7 +35,7 @@ func (t *Tab) QueryIn(ctx context.Context, e *view.Element, selector string) (ad
 			err = root.call(ctx, formScript, "query", &count, selector, false)
 		}
 		if err != nil || count == 0 {
-			return about(e, err)
+			return nameElement(e, err)
 		}
 		node, err := root.find(ctx, formScript, "query", selector, true)
 		if node != nil {
@@ -80,7 +80,7 @@ func (t *Tab) descend(ctx context.Context, pick func(ctx context.Context, root h
 			case node.NodeName == "IFRAME" || node.NodeName == "FRAME":
 				owner = &handle{}
 				if *owner, err = t.resolve(ctx, address); err == nil {
-					root, err = t.document(ctx, t.homeOf(node.FrameID), node.FrameID)
+					root, err = t.document(ctx, t.rendererOf(node.FrameID), node.FrameID)
 				}
 			case len(node.ShadowRoots) > 0 && node.ShadowRoots[0].ShadowRootType != proto.ShadowRootTypeUserAgent:
 				root, err = t.resolve(ctx, view.Address{Frame: root.frame, Backend: node.ShadowRoots[0].BackendNodeID})

@@ -36,7 +36,7 @@ func (t *Tab) moveTo(to Point) *cdp.Pending {
 
 // Click clicks the element once it is visible, enabled, still and really under the pointer.
 func (t *Tab) Click(ctx context.Context, e *view.Element, options ClickOptions) error {
-	return t.act(ctx, action{frames: framesOf(e), prepare: t.reaching(e, aimOptions{Enabled: true}), run: func(ctx context.Context) error {
+	return t.act(ctx, action{frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true}), run: func(ctx context.Context) error {
 		return t.click(ctx, options)
 	}})
 }
@@ -72,7 +72,7 @@ func (t *Tab) click(ctx context.Context, options ClickOptions) error {
 
 // Hover moves the pointer onto the element, and leaves it there.
 func (t *Tab) Hover(ctx context.Context, e *view.Element) error {
-	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.reaching(e, aimOptions{})})
+	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.prepareAim(e, aimOptions{})})
 }
 
 // Scroll moves the pane around the element, or the page if e is nil, by a number of screens
@@ -90,7 +90,7 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 			err = t.callAt(ctx, e.Inside(), aimScript, "scroll", &outcome, across, down)
 		}
 		if moved = outcome == "moved"; err != nil || outcome != "fixed" || e == nil {
-			return about(e, err)
+			return nameElement(e, err)
 		}
 		// Maps and the like scroll by script, on the wheel's events.
 		if _, err := t.reach(ctx, e, aimOptions{}); err != nil {
@@ -116,7 +116,7 @@ const (
 // Reveal scrolls the panes around an element, and waits for what that loads.
 func (t *Tab) Reveal(ctx context.Context, e *view.Element, spot Spot) error {
 	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, run: func(ctx context.Context) error {
-		return about(e, t.callAt(ctx, e.Whole(), aimScript, "reveal", nil, spot))
+		return nameElement(e, t.callAt(ctx, e.Whole(), aimScript, "reveal", nil, spot))
 	}})
 }
 

@@ -15,8 +15,8 @@ import (
 	"errand/internal/page/view"
 )
 
-// cures says what to do about Chromium's commonest network errors, by a part of their name.
-var cures = []struct{ code, cure string }{
+// networkHints says what to do about Chromium's commonest network errors, by a part of their name.
+var networkHints = []struct{ code, hint string }{
 	{"NAME_NOT_RESOLVED", "no such site was found: check the address and the network"},
 	{"CONNECTION_REFUSED", "nothing is listening there: check the address, and that the server is running"},
 	{"BLOCKED_BY_CLIENT", "it is blocked by a route"},
@@ -70,9 +70,9 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 func (t *Tab) revive() { t.context.update(func() { t.top.crashed = false }) }
 
 func networkError(text string) error {
-	for _, known := range cures {
+	for _, known := range networkHints {
 		if strings.Contains(text, known.code) {
-			return fmt.Errorf("%s (%s)", known.cure, text)
+			return fmt.Errorf("%s (%s)", known.hint, text)
 		}
 	}
 	return fmt.Errorf("check the address and the network (%s)", text)
@@ -85,7 +85,7 @@ func (t *Tab) Travel(ctx context.Context, steps int) error {
 	}
 	return t.act(ctx, action{afterFrame: true, extra: t.options().NavigationTimeout, run: func(ctx context.Context) error {
 		if steps == 0 {
-			t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
+			t.context.update(func() { t.activity.expectDocument(t.mainFrame()) })
 			return cdp.Do(ctx, t.top.session, page.Reload, page.ReloadParams{})
 		}
 		history, err := cdp.Call(ctx, t.top.session, page.GetNavigationHistory, proto.Empty{})
@@ -96,7 +96,7 @@ func (t *Tab) Travel(ctx context.Context, steps int) error {
 		if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
 			return errors.New("this tab's history has no page in that direction")
 		}
-		t.context.update(func() { t.work.expectDocument(t.mainFrame()) })
+		t.context.update(func() { t.activity.expectDocument(t.mainFrame()) })
 		return cdp.Do(ctx, t.top.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[at].ID})
 	}})
 }

@@ -101,8 +101,8 @@ func (c *Context) Expose() error {
 	return nil
 }
 
-// scrub clears the records of a marked profile that no browser has open. What fails is tried again next time.
-func scrub(options Options) {
+// clearRecords clears the records of a marked profile that no browser has open. What fails is tried again next time.
+func clearRecords(options Options) {
 	mark := filepath.Join(options.ProfileDir, exposedMark)
 	if _, err := os.Stat(mark); err != nil || !options.OwnProfile {
 		return

@@ -16,37 +16,37 @@ import (
 
 var (
 	//go:embed script/built/protect.js
-	wardSource string
-	wardScript = entryPoint(wardSource, "wardApi")
+	protectSource string
+	protectScript = entryPoint(protectSource, "protectApi")
 )
 
-// veilAttempts covers a page that writes a secret again while its picture is taken.
-const veilAttempts = 3
+// maskAttempts covers a page that writes a secret again while its picture is taken.
+const maskAttempts = 3
 
-// KeepSecret has the context's pictures, prints and scripts see nothing of what spans finds in a text.
+// KeepSecret hides whatever spans finds in a text from the context's screenshots, prints and scripts.
 func (c *Context) KeepSecret(spans func(string) [][2]int) { c.secrets = spans }
 
-// wards are changes to a page that are to be undone.
-type wards struct {
+// protection is a set of temporary changes to a page: masked secrets and blocked controls.
+type protection struct {
 	*Tab
 	frames []proto.FrameID
 }
 
 // put calls a method of protect.ts on a node, unless that has gone.
-func (w *wards) put(ctx context.Context, at view.Address, method string, arg any) error {
+func (w *protection) put(ctx context.Context, at view.Address, method string, arg any) error {
 	if !slices.Contains(w.frames, at.Frame) {
 		w.frames = append(w.frames, at.Frame)
 	}
-	return w.do(ctx, w.patience(), func(ctx context.Context) error {
-		if err := w.callAt(ctx, at, wardScript, method, nil, arg); !errors.Is(err, errGone) {
+	return w.do(ctx, w.callTimeout(), func(ctx context.Context) error {
+		if err := w.callAt(ctx, at, protectScript, method, nil, arg); !errors.Is(err, errGone) {
 			return err
 		}
 		return nil
 	})
 }
 
-// veil blots out the secrets that the page holds, and reports whether it held any.
-func (w *wards) veil(ctx context.Context) (bool, error) {
+// maskSecrets hides the secrets that the page holds, and reports whether it held any.
+func (w *protection) maskSecrets(ctx context.Context) (bool, error) {
 	if w.context.secrets == nil {
 		return false, nil
 	}
@@ -56,27 +56,27 @@ func (w *wards) veil(ctx context.Context) (bool, error) {
 	}
 	exposures := capture.Exposures(w.context.secrets)
 	for _, exposure := range exposures {
-		if err := w.put(ctx, exposure.Address, "veil", exposure); err != nil {
+		if err := w.put(ctx, exposure.Address, "mask", exposure); err != nil {
 			return true, err
 		}
 	}
 	return len(exposures) > 0, nil
 }
 
-// lift undoes the changes, later if the page is blocked now. It returns the numbers of the controls that a script tried to press.
-func (w *wards) lift(ctx context.Context) (pressed []int) {
+// undo undoes the changes, later if the page is blocked now. It returns the numbers of the controls that a script tried to press.
+func (w *protection) undo(ctx context.Context) (pressed []int) {
 	for _, frame := range w.frames {
-		r := w.homeOf(frame)
+		r := w.rendererOf(frame)
 		w.context.mu.Lock()
 		world := r.isolated[frame]
 		w.context.mu.Unlock()
 		if world == 0 { // its document has gone
 			continue
 		}
-		call := cdp.Send(r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "(" + wardScript + ")('lift')", ContextID: world, ReturnByValue: new(true)})
+		call := cdp.Send(r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "(" + protectScript + ")('undo')", ContextID: world, ReturnByValue: new(true)})
 		var reply runtime.EvaluateResult
 		var numbers []int
-		if w.do(ctx, w.patience(), func(ctx context.Context) error { return call.Wait(ctx, &reply) }) == nil && json.Unmarshal(reply.Result.Value, &numbers) == nil {
+		if w.do(ctx, w.callTimeout(), func(ctx context.Context) error { return call.Wait(ctx, &reply) }) == nil && json.Unmarshal(reply.Result.Value, &numbers) == nil {
 			pressed = append(pressed, numbers...)
 		}
 	}
@@ -85,17 +85,17 @@ func (w *wards) lift(ctx context.Context) (pressed []int) {
 	return pressed
 }
 
-// veiled has take make an image of the page while that shows no secret.
-func (t *Tab) veiled(ctx context.Context, take func(context.Context) error) error {
-	w := &wards{Tab: t}
-	defer w.lift(ctx)
-	_, err := w.veil(ctx)
+// withSecretsMasked calls take, which makes an image of the page, while the page shows no secret.
+func (t *Tab) withSecretsMasked(ctx context.Context, take func(context.Context) error) error {
+	w := &protection{Tab: t}
+	defer w.undo(ctx)
+	_, err := w.maskSecrets(ctx)
 	for attempt, shown := 0, true; err == nil && shown; attempt++ {
-		if attempt == veilAttempts {
+		if attempt == maskAttempts {
 			return errors.New("the page keeps showing a secret, so no picture of it is made")
 		}
 		if err = t.do(ctx, screenshotTimeout, take); err == nil {
-			shown, err = w.veil(ctx)
+			shown, err = w.maskSecrets(ctx)
 		}
 	}
 	return err

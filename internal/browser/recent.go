@@ -5,14 +5,14 @@ import "slices"
 // maxHistory bounds each of a tab's records, so that a long session does not grow.
 const maxHistory = 500
 
-// history holds the latest entries of a record. Guarded by context.mu.
-type history[T any] struct {
+// recent holds the latest entries of a record. Guarded by context.mu.
+type recent[T any] struct {
 	entries []T
 	// total counts all that were ever added, and earlier those from before the present page.
 	total, earlier int
 }
 
-func (h *history[T]) add(entry T) {
+func (h *recent[T]) add(entry T) {
 	if len(h.entries) == maxHistory {
 		h.entries = slices.Delete(h.entries, 0, 1)
 	}
@@ -20,11 +20,11 @@ func (h *history[T]) add(entry T) {
 	h.total++
 }
 
-// turnPage begins a new page, to which the last few entries already belong.
-func (h *history[T]) turnPage(last int) { h.earlier = h.total - last }
+// beginPage begins a new page, to which the last few entries already belong.
+func (h *recent[T]) beginPage(last int) { h.earlier = h.total - last }
 
 // list returns the entries of the present page, or all.
-func (h *history[T]) list(all bool) []T {
+func (h *recent[T]) list(all bool) []T {
 	if all {
 		return slices.Clone(h.entries)
 	}

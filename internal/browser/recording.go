@@ -47,13 +47,13 @@ type Gesture struct {
 }
 
 // Overhear makes Gestures report from the tabs that open from now on.
-func (c *Context) Overhear() { c.update(func() { c.overhearing = true }) }
+func (c *Context) Overhear() { c.update(func() { c.recording = true }) }
 
 // Overhear makes Gestures report from a tab that is open already.
 func (t *Tab) Overhear() {
 	for _, r := range t.live() {
 		cdp.Send(r.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
-		t.overhear(r)
+		t.record(r)
 	}
 }
 
@@ -74,8 +74,8 @@ func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures [
 	return gestures, err
 }
 
-// overhear may run on the connection's reader, as its handlers do.
-func (t *Tab) overhear(r *renderer) {
+// record may run on the connection's reader, as its handlers do.
+func (t *Tab) record(r *renderer) {
 	c := t.context
 	add := func(g Gesture) {
 		g.Tab, g.When = t, time.Now()
@@ -113,12 +113,12 @@ func (t *Tab) overhear(r *renderer) {
 	})
 	cdp.Send(r.session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: recordScript, WorldName: recordWorld, RunImmediately: new(true)})
 	if r.parent == nil {
-		t.overhearWindow(r, add)
+		t.recordWindow(r, add)
 	}
 }
 
-// overhearWindow hears what is done outside the page.
-func (t *Tab) overhearWindow(r *renderer, add func(Gesture)) {
+// recordWindow hears what is done outside the page.
+func (t *Tab) recordWindow(r *renderer, add func(Gesture)) {
 	var dialog *Dialog
 	cdp.On(r.session, page.JavascriptDialogOpening, func(*page.EventJavascriptDialogOpening) { dialog = t.Dialog() })
 	cdp.On(r.session, page.JavascriptDialogClosed, func(event *page.EventJavascriptDialogClosed) {

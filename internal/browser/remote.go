@@ -23,13 +23,13 @@ type Input struct {
 // ErrNoPage means that the context has no tab that can be shown.
 var ErrNoPage = errors.New("no page is open")
 
-// Glimpse is a JPEG of the current tab's viewport, with nothing veiled. It may be called while the context is at work.
+// Glimpse is a JPEG of the current tab's viewport, with no secret masked. It may be called while the context is at work.
 func (c *Context) Glimpse(ctx context.Context) ([]byte, error) {
 	_, t := c.Tabs()
 	if t == nil || !t.Responds() || t.Barred() != nil {
 		return nil, ErrNoPage
 	}
-	return t.photograph()(ctx)
+	return t.requestJPEG()(ctx)
 }
 
 // Feed passes a gesture to the current tab. It may be called while the context waits for the person.
@@ -38,7 +38,7 @@ func (c *Context) Feed(ctx context.Context, in Input) error {
 	if t == nil {
 		return ErrNoPage
 	}
-	ctx, cancel := context.WithTimeout(ctx, t.patience())
+	ctx, cancel := context.WithTimeout(ctx, t.callTimeout())
 	defer cancel()
 	event := input.DispatchMouseEventParams{Button: "left", ClickCount: 1}
 	switch in.Kind {

@@ -50,7 +50,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		if held := c.browser.conn.Session(string(event.SessionID)); event.TargetInfo.Type == "iframe" {
 			t.attach(held, r, proto.FrameID(event.TargetInfo.TargetID))
 		} else {
-			letGo(session, held, event.SessionID)
+			detach(session, held, event.SessionID)
 		}
 	})
 	onEvent(c, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
@@ -59,7 +59,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		}
 	})
 	t.watchWorlds(r)
-	t.watchWork(r)
+	t.watchActivity(r)
 	t.watchConsole(r)
 	t.watchTraffic(r)
 	t.watchRoutes(r)
@@ -74,10 +74,10 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	if len(c.routes) > 0 {
 		intercept(r, true)
 	}
-	overhearing := c.overhearing
+	recording := c.recording
 	c.mu.Unlock()
-	if overhearing {
-		t.overhear(r)
+	if recording {
+		t.record(r)
 	} else {
 		t.watchChooser(r)
 	}
@@ -115,15 +115,15 @@ func (t *Tab) watchWorlds(r *renderer) {
 			r.crashed = false
 		}
 		if event.Frame.ID == t.mainFrame() {
-			t.arrive(event.Frame.URL + event.Frame.URLFragment)
+			t.setURL(event.Frame.URL + event.Frame.URLFragment)
 			t.chooser, t.scripted = nil, false
-			t.console.turnPage(0)
-			t.traffic.turnPage(t.sinceRequest(event.Frame.LoaderID))
+			t.console.beginPage(0)
+			t.traffic.beginPage(t.sinceRequest(event.Frame.LoaderID))
 		}
 	})
 	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
 		if event.FrameID == t.mainFrame() {
-			c.update(func() { t.arrive(event.URL) })
+			c.update(func() { t.setURL(event.URL) })
 		}
 	})
 }
@@ -133,7 +133,7 @@ func (r *renderer) scope() string { return fmt.Sprint(r.root, "/", r.documents) 
 
 // hasFrame reports whether the frame is one of the tab's. The caller holds context.mu.
 func (t *Tab) hasFrame(frame proto.FrameID) bool {
-	_, loading := t.work.loading[frame]
+	_, loading := t.activity.loading[frame]
 	return loading || slices.ContainsFunc(t.renderers, func(r *renderer) bool { return r.root == frame || r.main[frame] != 0 })
 }
 

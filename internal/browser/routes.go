@@ -47,13 +47,13 @@ func (c *Context) SetRoutes(ctx context.Context, routes []Route) error {
 			return err
 		}
 	}
-	return c.everywhere(ctx, func() { c.routes = routes }, func(r *renderer) []*cdp.Pending {
+	return c.applyToRenderers(ctx, func() { c.routes = routes }, func(r *renderer) []*cdp.Pending {
 		return []*cdp.Pending{intercept(r, len(routes) > 0)}
 	})
 }
 
-// everywhere changes a setting, sends it to each renderer that is there already, and waits for them.
-func (c *Context) everywhere(ctx context.Context, change func(), send func(*renderer) []*cdp.Pending) error {
+// applyToRenderers changes a setting, sends it to each renderer that is there already, and waits for them.
+func (c *Context) applyToRenderers(ctx context.Context, change func(), send func(*renderer) []*cdp.Pending) error {
 	var sent []*cdp.Pending
 	c.update(func() {
 		change()

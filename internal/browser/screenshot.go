@@ -46,10 +46,10 @@ type Shot struct {
 // Screenshot takes a picture.
 func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, err error) {
 	t.snapping.Wait() // two captures at once would each resize the page
-	err = t.veiled(ctx, func(ctx context.Context) error {
+	err = t.withSecretsMasked(ctx, func(ctx context.Context) error {
 		if options.Element != nil {
 			if shot.Area, err = t.areaOf(ctx, options.Element); err != nil {
-				return about(options.Element, err)
+				return nameElement(options.Element, err)
 			}
 		}
 		metrics, err := cdp.Call(ctx, t.top.session, page.GetLayoutMetrics, proto.Empty{})
@@ -92,22 +92,22 @@ func (t *Tab) Responds() bool {
 	return t.dialog == nil && !t.top.crashed && len(t.context.held) == 0 && t.top.session.Err() == nil
 }
 
-// Snap asks for a JPEG of the viewport, with nothing veiled, and returns at once. The channel gives
+// Snap asks for a JPEG of the viewport, with no secret masked, and returns at once. The channel gives
 // it, or is closed with none.
 func (t *Tab) Snap() <-chan []byte {
-	develop := t.photograph()
+	wait := t.requestJPEG()
 	picture := make(chan []byte, 1)
 	t.snapping.Go(func() {
 		defer close(picture)
-		if data, err := develop(context.Background()); err == nil {
+		if data, err := wait(context.Background()); err == nil {
 			picture <- data
 		}
 	})
 	return picture
 }
 
-// photograph asks for a JPEG of the viewport now, and returns the wait for it.
-func (t *Tab) photograph() func(context.Context) ([]byte, error) {
+// requestJPEG asks for a JPEG of the viewport now, and returns the wait for it.
+func (t *Tab) requestJPEG() func(context.Context) ([]byte, error) {
 	call := cdp.Send(t.top.session, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(snapQuality)), OptimizeForSpeed: new(true)})
 	return func(ctx context.Context) ([]byte, error) {
 		ctx, cancel := context.WithTimeout(ctx, SnapTimeout)
@@ -149,7 +149,7 @@ func (t *Tab) areaOf(ctx context.Context, e *view.Element) (view.Rect, error) {
 
 // ViewportWidth is the width of the viewport in CSS pixels, in which view.Page.Box is asked to answer.
 func (t *Tab) ViewportWidth(ctx context.Context) (width float64, err error) {
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+	err = t.do(ctx, t.callTimeout(), func(ctx context.Context) error {
 		metrics, err := cdp.Call(ctx, t.top.session, page.GetLayoutMetrics, proto.Empty{})
 		if err == nil {
 			width = float64(metrics.CSSLayoutViewport.ClientWidth)
@@ -161,7 +161,7 @@ func (t *Tab) ViewportWidth(ctx context.Context) (width float64, err error) {
 
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context) (document []byte, err error) {
-	err = t.veiled(ctx, func(ctx context.Context) error {
+	err = t.withSecretsMasked(ctx, func(ctx context.Context) error {
 		printed, err := cdp.Call(ctx, t.top.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true)})
 		document = printed.Data
 		return err

@@ -24,7 +24,7 @@ type action struct {
 	afterFrame bool
 	// prepare, if set, waits for the moment to act.
 	prepare func(context.Context) error
-	// run, if set, acts. It may take extra time beyond the tab's patience.
+	// run, if set, acts. It may take extra time beyond the tab's callTimeout.
 	run   func(context.Context) error
 	extra time.Duration
 	// resumes is true when run can be called again, to wait on for what a held request interrupted.
@@ -34,9 +34,9 @@ type action struct {
 // ErrUntouched is matched by the error of an action that gave the page no input.
 var ErrUntouched = errors.New("nothing was done")
 
-type untouched struct{ error }
+type untouchedError struct{ error }
 
-func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
+func (u untouchedError) Unwrap() []error { return []error{u.error, ErrUntouched} }
 
 // act does an action and waits for the work that it sets off.
 func (t *Tab) act(ctx context.Context, a action) error {
@@ -45,14 +45,14 @@ func (t *Tab) act(ctx context.Context, a action) error {
 	if err := Pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
-	defer t.clearTheWay(ctx)()
-	t.context.update(t.work.begin)
-	t.tellWatchers(a.frames, "begin()")
-	if err := t.do(ctx, options.ActionTimeout+t.patience(), a.prepare); err != nil {
-		t.context.update(func() { t.work.acting = false })
-		return untouched{err}
+	defer t.hideOwnBox(ctx)()
+	t.context.update(t.activity.begin)
+	t.callWatchScript(a.frames, "begin()")
+	if err := t.do(ctx, options.ActionTimeout+t.callTimeout(), a.prepare); err != nil {
+		t.context.update(func() { t.activity.acting = false })
+		return untouchedError{err}
 	}
-	t.context.update(func() { t.work.began = time.Now() })
+	t.context.update(func() { t.activity.began = time.Now() })
 	return t.finish(ctx, a)
 }
 
@@ -60,16 +60,16 @@ func (t *Tab) act(ctx context.Context, a action) error {
 func (t *Tab) finish(ctx context.Context, a action) error {
 	c := t.context
 	c.update(func() { c.actor, t.refusal = t, nil })
-	err := t.carryOut(ctx, a)
+	err := t.runAndSettle(ctx, a)
 	var opened *Tab
 	c.update(func() {
-		if opened = t.work.opened; t.refusal != nil && err == nil {
+		if opened = t.activity.opened; t.refusal != nil && err == nil {
 			c.announce("The page was not opened: %v.", t.refusal)
 		}
-		if pending := t.work.end(t.mainFrame()); len(pending) > 0 && err == nil {
+		if pending := t.activity.end(t.mainFrame()); len(pending) > 0 && err == nil {
 			c.announce("Still loading: %s.", strings.Join(pending, ", "))
 		}
-		if status := int(t.work.status); status >= http.StatusBadRequest {
+		if status := int(t.activity.status); status >= http.StatusBadRequest {
 			c.announce("The site answered %d %s.", status, http.StatusText(status))
 		}
 		for _, d := range c.downloads {
@@ -86,13 +86,13 @@ func (t *Tab) finish(ctx context.Context, a action) error {
 	return err
 }
 
-// carryOut runs an action and settles, with a pause for each request that the fence must decide on.
-func (t *Tab) carryOut(ctx context.Context, a action) error {
+// runAndSettle runs an action and settles, with a pause for each request that the guard must decide on.
+func (t *Tab) runAndSettle(ctx context.Context, a action) error {
 	c := t.context
 	for ran := false; ; {
 		var err error
 		if !ran {
-			err = t.do(ctx, a.extra+t.patience(), a.run)
+			err = t.do(ctx, a.extra+t.callTimeout(), a.run)
 			ran = !a.resumes || !errors.Is(err, errHeld)
 		}
 		if err == nil {
@@ -121,7 +121,7 @@ func (t *Tab) carryOut(ctx context.Context, a action) error {
 
 // settle returns once a whole round has passed in which the page started nothing new.
 func (t *Tab) settle(ctx context.Context, frames []proto.FrameID, afterFrame bool) error {
-	c, w := t.context, &t.work
+	c, w := t.context, &t.activity
 	limit := c.browser.options.NavigationTimeout
 	giveUp := time.Now().Add(limit + parseTimeout) // a page may redirect for ever
 	for time.Now().Before(giveUp) {
@@ -174,14 +174,14 @@ func (c *Context) downloadWait(since time.Time) (wait time.Duration) {
 // abandonNavigation stops a navigation that has had no answer: until then the tab takes no command.
 func (t *Tab) abandonNavigation() error {
 	cdp.Send(t.top.session, page.StopLoading, proto.Empty{})
-	t.context.update(func() { delete(t.work.loading, t.mainFrame()) })
+	t.context.update(func() { delete(t.activity.loading, t.mainFrame()) })
 	return fmt.Errorf("the site did not answer in %s: check that it is up, or raise --timeout-navigation", t.options().NavigationTimeout)
 }
 
 // awaitQuiet waits for the page's own timers. A navigation ends the wait, since it holds
 // back the answer for as long as the site takes.
 func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time.Duration, afterFrame bool) error {
-	return t.do(ctx, limit+t.patience(), func(ctx context.Context) error {
+	return t.do(ctx, limit+t.callTimeout(), func(ctx context.Context) error {
 		waiting, stop := context.WithCancel(ctx)
 		defer stop()
 		defer cdp.On(t.top.session, page.FrameStartedNavigating, func(event *page.EventFrameStartedNavigating) {
@@ -190,11 +190,11 @@ func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time
 			}
 		})()
 		t.context.mu.Lock()
-		if t.work.loading[t.mainFrame()].stage == fetching {
+		if t.activity.loading[t.mainFrame()].stage == fetching {
 			stop()
 		}
 		t.context.mu.Unlock()
-		for _, call := range t.tellWatchers(frames, fmt.Sprintf("quiet(%d, %t)", limit.Milliseconds(), afterFrame)) {
+		for _, call := range t.callWatchScript(frames, fmt.Sprintf("quiet(%d, %t)", limit.Milliseconds(), afterFrame)) {
 			var answer runtime.EvaluateResult
 			// A frame that has gone is quiet.
 			if call.Wait(waiting, &answer) == nil && answer.Result != nil && string(answer.Result.Value) == "true" {
@@ -205,12 +205,12 @@ func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time
 	})
 }
 
-// tellWatchers calls a method of watch.ts in the top frame and in the others given.
-func (t *Tab) tellWatchers(frames []proto.FrameID, call string) []*cdp.Pending {
+// callWatchScript calls a method of watch.ts in the top frame and in the others given.
+func (t *Tab) callWatchScript(frames []proto.FrameID, call string) []*cdp.Pending {
 	params := runtime.EvaluateParams{Expression: "window.__errandWatch?." + call, AwaitPromise: new(true), Silent: new(true), ReturnByValue: new(true)}
 	calls := []*cdp.Pending{cdp.Send(t.top.session, runtime.Evaluate, params)}
 	for _, frame := range frames {
-		r := t.homeOf(frame)
+		r := t.rendererOf(frame)
 		t.context.mu.Lock()
 		params.ContextID = r.main[frame]
 		t.context.mu.Unlock()

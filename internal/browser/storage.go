@@ -189,7 +189,7 @@ func (c *Context) restoreStorage(ctx context.Context, state OriginState) error {
 	if err := t.Navigate(ctx, state.Origin); err != nil {
 		return err
 	}
-	return t.do(ctx, t.patience(), func(ctx context.Context) error {
+	return t.do(ctx, t.callTimeout(), func(ctx context.Context) error {
 		return t.callTop(ctx, inspectScript, "storage", nil, StorageChange{Set: state.LocalStorage})
 	})
 }

@@ -46,10 +46,10 @@ type Tab struct {
 	id      target.ID
 	top     *renderer
 	refs    *view.Refs
-	// homes says which renderer had each frame at the last look.
-	homes    map[proto.FrameID]*renderer
-	pointer  Point
-	snapping sync.WaitGroup
+	// frameRenderers says which renderer had each frame at the last capture.
+	frameRenderers map[proto.FrameID]*renderer
+	pointer        Point
+	snapping       sync.WaitGroup
 	// watched is true if a person could see the tab when the last action began.
 	watched bool
 
@@ -59,37 +59,37 @@ type Tab struct {
 	visits    int         // of pages other than the blank one
 	renderers []*renderer // top first; a parent comes before its children
 	dialog    *Dialog
-	work      work
+	activity  activity
 	chooser   *chooser
-	console   history[Message]
-	traffic   history[*Request]
+	console   recent[Message]
+	traffic   recent[*Request]
 	cancel    context.CancelCauseFunc // of the call in progress
 	// ours is false for a tab that the person opened in their own browser.
 	ours bool
-	// scripted is true while a script of the caller's runs, and suppliers are the sites that its page had used before.
-	scripted  bool
-	suppliers []string
-	refusal   error  // of the last navigation that was blocked
-	server    string // the IP address that the page came from
+	// scripted is true while a script of the caller's runs, and knownSites are the sites that its page had used before.
+	scripted   bool
+	knownSites []string
+	refusal    error  // of the last navigation that was blocked
+	server     string // the IP address that the page came from
 }
 
 // newTab runs on the connection's reader, while the tab is still held, if it could be.
 func newTab(c *Context, session *cdp.Session, info *target.Info) *Tab {
-	t := &Tab{context: c, id: info.TargetID, url: info.URL, refs: view.NewRefs(c.options.Refs), work: newWork()}
+	t := &Tab{context: c, id: info.TargetID, url: info.URL, refs: view.NewRefs(c.options.Refs), activity: newActivity()}
 	onEvent(c, session, page.JavascriptDialogOpening, func(event *page.EventJavascriptDialogOpening) {
 		t.dialog = &Dialog{Kind: string(event.Type), Message: event.Message, Default: event.DefaultPrompt}
 		t.interrupt(t.dialog)
-		if t.opener != nil && t.opener.work.opened == t {
+		if t.opener != nil && t.opener.activity.opened == t {
 			t.opener.interrupt(t.dialog) // they may share a renderer, which the dialog blocks
 		}
 	})
 	onEvent(c, session, page.JavascriptDialogClosed, func(*page.EventJavascriptDialogClosed) { t.dialog = nil })
-	onEvent(c, session, shutOut, func(*proto.Empty) { t.shutOut() })
+	onEvent(c, session, shutOut, func(*proto.Empty) { t.dropUnreachable() })
 	t.top = t.attach(session, nil, t.mainFrame())
 	// One that was not held may have loaded a page since it was described, of which no event will tell.
 	cdp.Ask(session, page.GetFrameTree, proto.Empty{}, func(result *page.GetFrameTreeResult) {
 		if frame := result.FrameTree.Frame; frame.URL != "" && frame.URL != ":" { // either means no page yet
-			c.update(func() { t.arrive(frame.URL + frame.URLFragment) })
+			c.update(func() { t.setURL(frame.URL + frame.URLFragment) })
 		}
 	})
 	return t
@@ -127,8 +127,8 @@ func (t *Tab) URL() string {
 func (t *Tab) Busy() bool {
 	t.context.mu.Lock()
 	defer t.context.mu.Unlock()
-	for _, request := range t.work.requests {
-		if !t.work.polls[request.source] {
+	for _, request := range t.activity.requests {
+		if !t.activity.polls[request.source] {
 			return true
 		}
 	}
@@ -142,8 +142,8 @@ func (t *Tab) HasMoved() bool {
 	return t.visits > 1
 }
 
-// arrive notes the tab's new address. The caller holds context.mu.
-func (t *Tab) arrive(url string) {
+// setURL notes the tab's new address. The caller holds context.mu.
+func (t *Tab) setURL(url string) {
 	if url != t.url && url != "about:blank" {
 		t.visits++
 	}
@@ -198,7 +198,7 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text *string) error {
 	var dialog *Dialog
 	c.update(func() {
 		dialog, t.dialog = t.dialog, nil
-		t.work.begin()
+		t.activity.begin()
 	})
 	if dialog == nil {
 		return errors.New("no dialog is open")

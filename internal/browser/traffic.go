@@ -118,7 +118,7 @@ func (t *Tab) Body(ctx context.Context, request Request, sent bool) (body []byte
 	if request.redirected && !sent {
 		return nil, errors.New("the browser keeps no body of a redirect: ask for the request that followed it")
 	}
-	err = t.do(ctx, t.patience(), func(ctx context.Context) error {
+	err = t.do(ctx, t.callTimeout(), func(ctx context.Context) error {
 		if sent {
 			result, err := cdp.Call(ctx, request.renderer.session, network.GetRequestPostData, network.GetRequestPostDataParams{RequestID: request.id})
 			body = result.PostData
@@ -198,22 +198,22 @@ func (t *Tab) watchTraffic(r *renderer) {
 			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
 			RequestHeaders: sent.Headers, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
-		t.work.start(event, t.scripted)
+		t.activity.start(event, t.scripted)
 	})
 	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
 		answer(event.RequestID, event.Response, false)
 		t.context.update(func() {
-			if t.work.answer(event, t.mainFrame()); event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
+			if t.activity.answer(event, t.mainFrame()); event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
 				t.server = event.Response.RemoteIPAddress
 			}
 		})
 	})
 	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
 		change(event.RequestID, func(request *Request) { request.renderer = r }) // a frame's document ends in its own process
-		t.context.update(func() { delete(t.work.requests, event.RequestID) })
+		t.context.update(func() { delete(t.activity.requests, event.RequestID) })
 	})
 	cdp.On(r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
 		change(event.RequestID, func(request *Request) { request.Failure = event.ErrorText })
-		t.context.update(func() { delete(t.work.requests, event.RequestID) })
+		t.context.update(func() { delete(t.activity.requests, event.RequestID) })
 	})
 }

@@ -16,7 +16,7 @@ import (
 	"errand/internal/browser/cdp"
 )
 
-// lockPoll parts two tries at being the browser that commands reach.
+// lockPoll is the time between two tries at the lock, which decides the browser that commands reach.
 const lockPoll = time.Second
 
 // Host is a connection to the extension.

@@ -1,6 +1,6 @@
 // Changes to a page that last for one picture or one script of the caller's, and are then undone.
 
-interface Veil { text?: string; value?: string; attributes?: Record<string, string> }
+interface Masked { text?: string; value?: string; attributes?: Record<string, string> }
 
 /** Each undoes one change, and returns the number of a control that a script tried to press. */
 function undoers(): (() => number | undefined)[] {
@@ -12,27 +12,27 @@ function undoers(): (() => number | undefined)[] {
 function swap(read: () => string | null, write: (text: string) => void, text: string): void {
   const old = read() ?? '';
   write(text);
-  const veiled = read();
+  const written = read();
   undoers().push(() => {
-    if (read() === veiled) write(old);
+    if (read() === written) write(old);
     return undefined;
   });
 }
 
 const pressings = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'keydown'];
 
-const wardApi = {
-  veil(node: Node, veil: Veil): void {
+const protectApi = {
+  mask(node: Node, masked: Masked): void {
     const field = node as HTMLInputElement;
-    if (veil.text !== undefined) swap(() => node.nodeValue, (text) => { node.nodeValue = text; }, veil.text);
-    if (veil.value !== undefined) swap(() => field.value, (text) => { field.value = text; }, veil.value);
-    for (const [name, value] of Object.entries(veil.attributes ?? {})) {
+    if (masked.text !== undefined) swap(() => node.nodeValue, (text) => { node.nodeValue = text; }, masked.text);
+    if (masked.value !== undefined) swap(() => field.value, (text) => { field.value = text; }, masked.value);
+    for (const [name, value] of Object.entries(masked.attributes ?? {})) {
       swap(() => field.getAttribute(name), (text) => { field.setAttribute(name, text); }, value);
     }
   },
 
   /** Keeps scripts from pressing a control. */
-  ward(node: Node, number: number): void {
+  blockPresses(node: Node, number: number): void {
     const over = new AbortController();
     let pressed: number | undefined;
     for (const type of pressings) {
@@ -49,5 +49,5 @@ const wardApi = {
     });
   },
 
-  lift: (): number[] => undoers().splice(0).reverse().map((undo) => undo()).filter((number) => number !== undefined),
+  undo: (): number[] => undoers().splice(0).reverse().map((undoer) => undoer()).filter((number) => number !== undefined),
 };

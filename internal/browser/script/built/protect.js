@@ -6,26 +6,26 @@ function undoers() {
 function swap(read, write, text) {
     const old = read() ?? '';
     write(text);
-    const veiled = read();
+    const written = read();
     undoers().push(() => {
-        if (read() === veiled)
+        if (read() === written)
             write(old);
         return undefined;
     });
 }
 const pressings = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'keydown'];
-const wardApi = {
-    veil(node, veil) {
+const protectApi = {
+    mask(node, masked) {
         const field = node;
-        if (veil.text !== undefined)
-            swap(() => node.nodeValue, (text) => { node.nodeValue = text; }, veil.text);
-        if (veil.value !== undefined)
-            swap(() => field.value, (text) => { field.value = text; }, veil.value);
-        for (const [name, value] of Object.entries(veil.attributes ?? {})) {
+        if (masked.text !== undefined)
+            swap(() => node.nodeValue, (text) => { node.nodeValue = text; }, masked.text);
+        if (masked.value !== undefined)
+            swap(() => field.value, (text) => { field.value = text; }, masked.value);
+        for (const [name, value] of Object.entries(masked.attributes ?? {})) {
             swap(() => field.getAttribute(name), (text) => { field.setAttribute(name, text); }, value);
         }
     },
-    ward(node, number) {
+    blockPresses(node, number) {
         const over = new AbortController();
         let pressed;
         for (const type of pressings) {
@@ -42,5 +42,5 @@ const wardApi = {
             return pressed;
         });
     },
-    lift: () => undoers().splice(0).reverse().map((undo) => undo()).filter((number) => number !== undefined),
+    undo: () => undoers().splice(0).reverse().map((undoer) => undoer()).filter((number) => number !== undefined),
 };
