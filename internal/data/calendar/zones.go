@@ -1,24 +1,25 @@
 package calendar
 
 import (
+	"embed"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 	_ "time/tzdata" // Windows has no such database
 
+	"errand/internal/data/words"
+
 	"github.com/emersion/go-ical"
 )
 
-// zoneWords are names of zones in prose that can mean only one. CST and IST are not among them.
-var zoneWords = map[string]string{
-	"北京时间": "Asia/Shanghai", "beijing time": "Asia/Shanghai", "china standard time": "Asia/Shanghai", "香港时间": "Asia/Hong_Kong", "hkt": "Asia/Hong_Kong",
-	"jst": "Asia/Tokyo", "sgt": "Asia/Singapore", "cet": "Europe/Berlin", "cest": "Europe/Berlin", "bst": "Europe/London", "uk time": "Europe/London",
-	"london time": "Europe/London", "est": "America/New_York", "edt": "America/New_York", "eastern time": "America/New_York", "new york time": "America/New_York",
-	"美东时间": "America/New_York", "cdt": "America/Chicago", "central time": "America/Chicago", "pst": "America/Los_Angeles", "pdt": "America/Los_Angeles",
-	"pacific time": "America/Los_Angeles",
-}
+//go:embed words
+var wordFiles embed.FS
+
+// zoneNames lists for each zone what it is called in prose.
+var zoneNames = words.Load(wordFiles)
 
 var (
 	offsetPattern = regexp.MustCompile(`^(?:UTC|GMT) ?(?:([-+])(\d\d?)(?::?(\d\d))?)?$`)
@@ -33,8 +34,10 @@ func Zone(name string) (*time.Location, error) {
 		minutes, _ := strconv.Atoi(match[1] + match[3])
 		return time.FixedZone(name, hours*3600+minutes*60), nil
 	}
-	if known := zoneWords[strings.ToLower(name)]; known != "" {
-		name = known
+	for known := range zoneNames {
+		if slices.Contains(zoneNames.List(known), strings.ToLower(name)) {
+			name = known
+		}
 	}
 	zone, err := time.LoadLocation(name)
 	if err != nil {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"math/big"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -221,7 +220,7 @@ func (d *Difference) compareRows(a, b side, by []int, row, twin int) error {
 	return nil
 }
 
-var totalRow = regexp.MustCompile(`^((grand |sub)?totals?|sum|合计|总计|小计)[:：]?(\x00|$)`)
+var totalRow = vocabulary.Regexp(`^<total>[:：]?(\x00|$)`)
 
 // serialDate is the day that a spreadsheet means by a number, which shows once a cell loses its format.
 func serialDate(number *big.Rat) string {

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"embed"
 	"fmt"
 	"regexp"
 	"slices"
@@ -10,21 +11,27 @@ import (
 	"time"
 
 	"errand/internal/data/sense"
+	"errand/internal/data/words"
 )
+
+//go:embed words
+var wordFiles embed.FS
+
+var vocabulary = words.Load(wordFiles)
 
 var (
 	clockPattern = regexp.MustCompile(`(?:^|[ t,]+|(日))(?:at )?(上午|下午|晚上)? ?(\d{1,2}):(\d\d)(?::(\d\d)(?:\.0+)?)? ?([ap])?(?:\.?m\.?)?z?$`)
-	weekdayFirst = regexp.MustCompile(`^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? `)
+	weekdayFirst = vocabulary.Regexp(`^<weekday>[a-z]*\.?,? `)
 	yearFirst    = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?日?$`)
 	yearLast     = regexp.MustCompile(`^(\d{1,2})([-/.])(\d{1,2})[-/.](\d{4}|\d\d)$`)
 	dayThenName  = regexp.MustCompile(`^(\d{1,2})(?:st|nd|rd|th|\.)?[- ](?:of )?([a-z]{3,9})\.?(?:[-, ]+(\d{4}|\d\d))?$`)
 	nameThenDay  = regexp.MustCompile(`^([a-z]{3,9})\.? (\d{1,2})(?:st|nd|rd|th)?(?:,? (\d{4}))?$`)
 	monthThenDay = regexp.MustCompile(`^(\d{1,2}) ?月 ?(\d{1,2}) ?日$`)
-	agoPattern   = regexp.MustCompile(`^(\d+|an?) ?(second|sec|minute|min|hour|day|week|秒|分钟|小时|天|周)s? ?(?:ago|前)$`)
-
-	weekdays = [][]string{{"sun", "周日", "星期日"}, {"mon", "周一", "星期一"}, {"tue", "周二", "星期二"}, {"wed", "周三", "星期三"}, {"thu", "周四", "星期四"}, {"fri", "周五", "星期五"}, {"sat", "周六", "星期六"}}
-	daysIn   = map[string]int{"day": 1, "天": 1, "week": 7, "周": 7}
+	agoPattern   = vocabulary.Regexp(`^(\d+|an?) ?(?:<underADay>|(<day>)|(<week>))s? ?<ago>$`)
 )
+
+// isWord reports whether a text is one of the words of that name.
+func isWord(name, text string) bool { return slices.Contains(vocabulary.List(name), text) }
 
 func atoi(text string) int {
 	number, _ := strconv.Atoi(text)
@@ -77,8 +84,10 @@ func RecentDate(text string, now time.Time) string {
 
 // PlainDate writes a date as 2030-12-31. It is empty for a text that is none, or may be either of two.
 func PlainDate(text string, now time.Time) string {
-	if days, known := map[string]int{"today": 0, "今天": 0, "tomorrow": 1, "明天": 1, "yesterday": -1, "昨天": -1}[sense.Fold(text)]; known {
-		return now.AddDate(0, 0, days).Format(time.DateOnly)
+	for i, day := range []string{"yesterday", "today", "tomorrow"} {
+		if isWord(day, sense.Fold(text)) {
+			return now.AddDate(0, 0, i-1).Format(time.DateOnly)
+		}
 	}
 	dayFirst, monthFirst := readDate(text, true, time.Time{}), readDate(text, false, time.Time{})
 	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
@@ -149,25 +158,27 @@ func dateParts(text string, dayFirst bool) (year, month, day int) {
 	}
 	if m := nameThenDay.FindStringSubmatch(text); m != nil {
 		return fullYear(m[3]), monthNamed(m[1]), atoi(m[2])
-	} else if m := monthThenDay.FindStringSubmatch(text); m != nil {
+	}
+	if m := monthThenDay.FindStringSubmatch(text); m != nil {
 		return -1, atoi(m[1]), atoi(m[2])
 	}
 	return 0, 0, 0
 }
 
 func daysBack(text string, now time.Time) (int, bool) {
-	switch text {
-	case "", "today", "今天", "just now", "刚刚":
+	switch ago := agoPattern.FindStringSubmatch(text); {
+	case ago != nil && ago[2] != "":
+		return max(1, atoi(ago[1])), true
+	case ago != nil && ago[3] != "":
+		return max(1, atoi(ago[1])) * 7, true
+	case ago != nil, text == "", isWord("today", text), isWord("justNow", text):
 		return 0, true
-	case "yesterday", "昨天":
+	case isWord("yesterday", text):
 		return 1, true
 	}
-	if m := agoPattern.FindStringSubmatch(text); m != nil {
-		return max(1, atoi(m[1])) * daysIn[m[2]], true
-	}
-	for day, names := range weekdays {
-		if slices.Contains(names, text) || text == strings.ToLower(time.Weekday(day).String()) {
-			return (int(now.Weekday())-day+6)%7 + 1, true
+	for day := range time.Weekday(7) {
+		if isWord(day.String(), text) {
+			return int(now.Weekday()-day+6)%7 + 1, true
 		}
 	}
 	return 0, false

@@ -184,7 +184,7 @@ func valueOf(variable, cell string, r *reader, row int) (any, error) {
 	switch {
 	case strings.HasPrefix(variable, asTruth):
 		text := sense.Fold(cell)
-		return text != "" && text != "false" && text != "no" && text != "0" && text != "否", nil
+		return text != "" && !isWord("false", text), nil
 	case r == nil || !r.numeric && !r.dated:
 		return cell, nil
 	}

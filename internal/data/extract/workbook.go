@@ -147,7 +147,7 @@ func (s *size) read(book *excelize.File, name string, raw bool) (all [][]string,
 }
 
 var (
-	shownAsDate = regexp.MustCompile(`\d[-/年月]\d|\d\.\d+\.\d|(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)`)
+	shownAsDate = vocabulary.Regexp(`\d[-/年月]\d|\d\.\d+\.\d|(?i)\b<month>`)
 	shownAsIs   = regexp.MustCompile(`^0\d|\d:\d|%$|^(TRUE|FALSE)$`)
 )
 

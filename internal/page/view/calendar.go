@@ -22,11 +22,11 @@ type Calendar struct {
 const shortestMonth = 28
 
 var (
-	namedMonth    = regexp.MustCompile(`(?i)\b(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?,? *(\d{4})`)
+	namedMonth    = vocabulary.Regexp(`(?i)\b(<month>)[a-z]*\.?,? *(\d{4})`)
 	numberedMonth = regexp.MustCompile(`(\d{4}) *(?:年|[-/.]) *(\d\d?)`)
-	earlierName   = regexp.MustCompile(`(?i)prev|back|left|上一?个?月|^[<‹←◀«]$`)
-	laterName     = regexp.MustCompile(`(?i)next|forward|right|下一?个?月|^[>›→▶»]$`)
-	yearName      = regexp.MustCompile(`(?i)year|年|^[«»]$`)
+	earlierName   = vocabulary.Regexp(`(?i)<earlierMonth>|^[<‹←◀«]$`)
+	laterName     = vocabulary.Regexp(`(?i)<laterMonth>|^[>›→▶»]$`)
+	yearName      = vocabulary.Regexp(`(?i)<year>|^[«»]$`)
 )
 
 // Calendar returns the first month that the page shows as a grid of days, or nil.

@@ -146,12 +146,10 @@ func (l *List) readCards() {
 }
 
 var (
-	classWord = regexp.MustCompile(`^(?:[a-z]+(?:[-_]+))*([a-z]*[aeiou][a-z]*)$`)
-	// layoutWord matches classes that say how a thing looks, and not what it is.
-	layoutWord = regexp.MustCompile(`^(.{0,2}|row|col|cell|item|inner|outer|wrap(per)?|container|content|box|left|right|center|flex|grid|block|inline|bold|` +
-		`semibold|medium|muted|small|large|base|primary|secondary|truncate|ellipsis|link|text|value|card|body|header|footer|active|odd|even|(un)?read|auto|color)$`)
-	priceText = regexp.MustCompile(`^[-−]?[A-Z]{0,2}[$€£¥￥] ?\d[\d., ]*$|^\d[\d., ]* ?[€元]$`)
-	dateText  = regexp.MustCompile(`(?i)^(\d{4}[-/.年]\d|\d\d?[/月]\d|\d\d?:\d\d|(\d\d? )?(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?( \d|$)|(today|yesterday|今天|昨天)).{0,18}$`)
+	classWord  = regexp.MustCompile(`^(?:[a-z]+(?:[-_]+))*([a-z]*[aeiou][a-z]*)$`)
+	layoutWord = vocabulary.Regexp(`^(.{0,2}|<layoutClass>)$`)
+	priceText  = regexp.MustCompile(`^[-−]?[A-Z]{0,2}[$€£¥￥] ?\d[\d., ]*$|^\d[\d., ]* ?[€元]$`)
+	dateText   = vocabulary.Regexp(`(?i)^(\d{4}[-/.年]\d|\d\d?[/月]\d|\d\d?:\d\d|(\d\d? )?<month>[a-z]*\.?( \d|$)|<recentDay>).{0,18}$`)
 )
 
 func labelOf(n *node) string {

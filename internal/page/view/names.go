@@ -155,8 +155,8 @@ func tooltip(n *node) string {
 }
 
 var (
-	iconClass    = regexp.MustCompile(`(?:^|[\s#])(?:ui-icon|glyphicon|icon|ico|fa|bi|mdi|ti|ri|lucide|octicon)[-_]+([a-z][\w-]*)|(?:^|[\s#])([a-z][\w-]*)[-_]icon\b`)
-	iconModifier = regexp.MustCompile(`^(solid|regular|light|brands|fw|lg|sm|xs|\dx|only|(ui-)?button|ui|btn|small|large)$`)
+	iconClass    = vocabulary.Regexp(`(?:^|[\s#])<iconPrefix>[-_]+([a-z][\w-]*)|(?:^|[\s#])([a-z][\w-]*)[-_]icon\b`)
+	iconModifier = vocabulary.Regexp(`^<iconModifier>$`)
 	plainWord    = regexp.MustCompile(`^[A-Za-z][A-Za-z_ -]{1,30}$`)
 )
 

@@ -10,12 +10,12 @@ import (
 
 // dismissals are the labels that put a banner away, from the one that gives up the most.
 var dismissals = []*regexp.Regexp{
-	regexp.MustCompile(`(?i)^((i )?(accept|agree|allow)( all)?( cookies)?( (and|&) (close|continue))?|ok(ay)?|continue|(全部)?(接受|同意)(全部|所有)?( ?cookies?)?|确定|好的?)[.!]?$`),
-	regexp.MustCompile(`(?i)^((close|dismiss|hide)( \S+){0,2}|[×✕✖╳x]|(ok(ay)?,? )?got it|(i )?understand|understood|no,? thank(s| you)|not (now|interested)|(maybe|remind me) later|later|skip|continue to (the )?site|关闭|(我)?知道了|稍后(再说)?|以后再说|跳过|不用了)[.!]?$`),
-	regexp.MustCompile(`(?i)^((reject|decline|refuse|deny)( all)?( \S+)?|(accept |use |allow )?(only )?(strictly )?(necessary|essential)( cookies)?( only)?|(全部)?拒绝(全部)?|仅(接受)?必要.*)$`),
+	vocabulary.Regexp(`(?i)^<accept>[.!]?$`),
+	vocabulary.Regexp(`(?i)^<dismiss>[.!]?$`),
+	vocabulary.Regexp(`(?i)^<reject>$`),
 }
 
-var aboutCookies = regexp.MustCompile(`(?i)cookie|privacy|tracking|隐私`)
+var aboutCookies = vocabulary.Regexp(`(?i)<cookies>`)
 
 // overlay is the dialog or the fixed box that a node is in, or nil.
 func (n *node) overlay() (outermost *node) {

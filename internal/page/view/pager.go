@@ -19,17 +19,17 @@ const (
 )
 
 var turnNames = map[Turn]*regexp.Regexp{
-	NextPage:     regexp.MustCompile(`(?i)^((show|go to)( the)? )?(next|older)( (page|results?|posts|entries|messages|\d+))?$|^(显示|转到)?(下一?页|后一?页|较旧|较早)$|^(chevron|arrow|angle)[-_ ]right$`),
-	PreviousPage: regexp.MustCompile(`(?i)^((show|go to)( the)? )?(prev(ious)?|newer)( (page|results?|posts|entries|messages|\d+))?$|^(显示|转到)?(上一?页|前一?页|较新)$|^(chevron|arrow|angle)[-_ ]left$`),
-	FirstPage:    regexp.MustCompile(`(?i)^((show|go to)( the)? )?first( page)?$|^(显示|转到)?第一页$|^显示首页$`),
-	LoadMore:     regexp.MustCompile(`(?i)^(load|show|see|view) (\d+ )?(more|older)\b.{0,20}$|^more (results|items|posts)$|^(加载|显示|查看|点击加载)更多.{0,4}$`),
+	NextPage:     vocabulary.Regexp(`(?i)^<nextPage>$`),
+	PreviousPage: vocabulary.Regexp(`(?i)^<previousPage>$`),
+	FirstPage:    vocabulary.Regexp(`(?i)^<firstPage>$`),
+	LoadMore:     vocabulary.Regexp(`(?i)^<loadMore>$`),
 }
 
 var (
 	turnSigns = map[Turn][]string{NextPage: {">", "›", "→", "❯", "▶", "»", ">>"}, PreviousPage: {"<", "‹", "←", "❮", "◀", "«", "<<"}}
 	turnRels  = map[Turn]string{NextPage: "next", PreviousPage: "prev"}
 	offClass  = regexp.MustCompile(`(?:^|[\s_-])disabled(?:$|\s)`)
-	loading   = regexp.MustCompile(`(?i)^(loading|正在加载|加载中)[^.]{0,20}(\.\.\.|…)?$`)
+	loading   = vocabulary.Regexp(`(?i)^<loading>[^.]{0,20}(\.\.\.|…)?$`)
 )
 
 // Pager returns the control that makes a turn, or nil if there is none or it is disabled. Of

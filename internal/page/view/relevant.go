@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -124,7 +123,7 @@ func repeats(line, task string) bool {
 	return strings.EqualFold(strings.TrimSpace(line), strings.TrimSpace(task))
 }
 
-var searchName = regexp.MustCompile(`(?i)search|搜索|查找`)
+var searchName = vocabulary.Regexp(`(?i)<search>`)
 
 // IsSearch is true for a field that takes words to look for.
 func (e *Element) IsSearch() bool {

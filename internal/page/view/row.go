@@ -1,7 +1,6 @@
 package view
 
 import (
-	"regexp"
 	"strings"
 )
 
@@ -109,8 +108,8 @@ func (r *Row) Text() string {
 
 // These texts change while a row stays the same.
 var (
-	stateWord = regexp.MustCompile(`(?i)^((un)?read|(un|not )?(starred|flagged)|selected|未读|已读),?$`)
-	age       = regexp.MustCompile(`(?i)^(just now|刚刚)$|^.{0,20}(\bago\)?|(分钟|小时|天|秒)前)$`)
+	stateWord = vocabulary.Regexp(`(?i)^<state>,?$`)
+	age       = vocabulary.Regexp(`(?i)^(<justNow>|.{0,20}<ago>)$`)
 )
 
 func isPassing(text string) bool {

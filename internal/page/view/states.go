@@ -10,11 +10,11 @@ import (
 var States = []string{"unread", "starred", "checked", "attachment"}
 
 var (
-	unreadLabel     = regexp.MustCompile(`(?i)^(unread\b|未读)|^mark (it |this )?(as )?read$|^标(记)?为已读$`)
-	readLabel       = regexp.MustCompile(`(?i)^mark (it |this )?(as )?unread$|^标(记)?为未读$`)
-	starredLabel    = regexp.MustCompile(`(?i)^((flagged|starred)\b|un(flag|star)\b|(remove|clear) (the )?(star|flag)|已(加|标)?(星标|旗标|标记)(邮件)?$|取消(星标|旗标))`)
-	starLabel       = regexp.MustCompile(`(?i)\b(star|flag)|星标|旗标`)
-	attachmentLabel = regexp.MustCompile(`(?i)attachment|附件`)
+	unreadLabel     = vocabulary.Regexp(`(?i)^<isUnread>`)
+	readLabel       = vocabulary.Regexp(`(?i)^<isRead>$`)
+	starredLabel    = vocabulary.Regexp(`(?i)^<isStarred>`)
+	starLabel       = vocabulary.Regexp(`(?i)<star>`)
+	attachmentLabel = vocabulary.Regexp(`(?i)<attachment>`)
 	stateClass      = regexp.MustCompile(`(?:^|[\s_-])(unread|unseen|flagged|starred)(?:$|[\s_-])`)
 )
 

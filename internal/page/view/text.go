@@ -1,11 +1,19 @@
 package view
 
 import (
+	"embed"
 	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"errand/internal/data/words"
 )
+
+//go:embed words
+var wordFiles embed.FS
+
+var vocabulary = words.Load(wordFiles)
 
 // isUnseen is true for characters that draw no letter: controls (terminal escapes among
 // them), the glyphs of icon fonts, and invisible format characters other than the joiners

@@ -1,16 +1,21 @@
 package watch
 
 import (
+	"embed"
 	"fmt"
 	"regexp"
 	"strings"
+
+	"errand/internal/data/words"
 )
 
+//go:embed words
+var wordFiles embed.FS
+
+var vocabulary = words.Load(wordFiles)
+
 // passingTime matches what changes only because time passes: an age, a clock with seconds, and the time at which a page says that it was made.
-var passingTime = regexp.MustCompile(`(?i)\b(\d+|an?|one|a few|about an?) ?(s|secs?|seconds?|m|mins?|minutes?|h|hrs?|hours?|d|days?|weeks?|months?|years?) ago\b|\bjust now\b` +
-	`|(\d+|[一两半几])\s*(秒钟?|分钟|个?小时|天|周|个月|年)前|刚刚` +
-	`|(\d{4}[-/年]\d\d?[-/月]\d\d?日?[ T]*)?\d\d?:\d\d:\d\d(\.\d+)?( ?[ap]m\b)?` +
-	`|\b(generated|rendered|loaded) in [\d.]+ ?(ms|s|seconds)\b`)
+var passingTime = vocabulary.Regexp(`(?i)<age>|(\d{4}[-/年]\d\d?[-/月]\d\d?日?[ T]*)?\d\d?:\d\d:\d\d(\.\d+)?( ?[ap]m\b)?|<renderTime>`)
 
 // quieter returns the function that takes the noise out of a text.
 func (s Spec) quieter() (func(string) string, error) {
