@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 )
 
@@ -31,16 +32,8 @@ func (n *node) fitsOneLine() bool {
 		return false
 	}
 	// Like siblings may also be the sections of a page, or the cells of a row.
-	return n.tag == "li" || n.box.H <= maxBar && n.box.W > n.parent.box.W/2 && !n.holdsBlockedText()
-}
-
-func (n *node) holdsBlockedText() bool {
-	for inner := range n.all() {
-		if inner.live && (inner.tag == "pre" || inner.isDialog()) {
-			return true
-		}
-	}
-	return false
+	multiline := func(inner *node) bool { return inner.live && (inner.tag == "pre" || inner.isDialog()) }
+	return n.tag == "li" || n.box.H <= maxBar && n.box.W > n.parent.box.W/2 && !n.holds(multiline)
 }
 
 // countRows counts the rows of data, which a table used for layout does not have.
@@ -58,10 +51,7 @@ func countRows(n *node) (rows int) {
 }
 
 func (n *node) isHeaderRow() bool {
-	for _, cell := range n.children {
-		if cell.isCell() && cell.tag != "th" && cell.ariaRole() != "columnheader" {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(n.children, func(cell *node) bool {
+		return cell.isCell() && cell.tag != "th" && cell.ariaRole() != "columnheader"
+	})
 }

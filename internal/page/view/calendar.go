@@ -58,17 +58,18 @@ func (p *Page) calendarOf(days []*node) *Calendar {
 	}
 	for around := commonAncestor(days[0], days[shortestMonth-1]); around != nil && around.textSize <= maxRowText && (c.Month.IsZero() || c.Earlier == nil && c.Later == nil); around = around.parent {
 		var heading strings.Builder
-		var turners []*Element
+		var buttons []*Element
 		for n := range around.all() {
-			if e := n.element; e != nil && e.IsField() {
+			switch e := n.element; {
+			case e != nil && e.IsField():
 				heading.WriteString(e.Value() + " ")
-			} else if e != nil && !e.Disabled() {
-				turners = append(turners, e)
-			} else if n.isText() && n.visible {
+			case e != nil && !e.Disabled():
+				buttons = append(buttons, e)
+			case n.isText() && n.visible:
 				heading.WriteString(clean(n.text) + " ")
 			}
 		}
-		c.Month, c.Earlier, c.Later = cmp.Or(c.Month, monthIn(heading.String())), turner(turners, earlierName), turner(turners, laterName)
+		c.Month, c.Earlier, c.Later = cmp.Or(c.Month, monthIn(heading.String())), turner(buttons, earlierName), turner(buttons, laterName)
 	}
 	if c.Month.IsZero() {
 		return nil
@@ -76,7 +77,7 @@ func (p *Page) calendarOf(days []*node) *Calendar {
 	return c
 }
 
-// turner passes over the controls that turn a year, if there is another.
+// turner finds the button that goes one way, and prefers one that goes by months to one that goes by years.
 func turner(controls []*Element, way *regexp.Regexp) *Element {
 	fitting := slices.DeleteFunc(slices.Clone(controls), func(e *Element) bool { return !way.MatchString(e.Name()) })
 	if len(fitting) == 0 {

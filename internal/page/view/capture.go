@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/chromedp/cdproto/cdp"
@@ -162,11 +163,8 @@ func (d *document) readLayout(layout *domsnapshot.LayoutTreeSnapshot) {
 	for i := range d.nodes {
 		// A snapshot lists pseudo-elements ahead of the children, wherever they are drawn.
 		if n := &d.nodes[i]; n.tag == "::after" {
-			siblings := n.parent.children
-			for j := 0; j+1 < len(siblings); j++ {
-				if siblings[j] == n {
-					siblings[j], siblings[j+1] = siblings[j+1], n
-				}
+			if at := slices.Index(n.parent.children, n); at >= 0 {
+				n.parent.children = append(slices.Delete(n.parent.children, at, at+1), n)
 			}
 		}
 	}

@@ -29,7 +29,7 @@ func (n *node) isApart() bool {
 func (n *node) parts() (parts []*node) {
 	inText, texts := false, 0
 	for _, child := range n.children {
-		if inText = inText || child.isText() && child.textSize > 0; child.textSize > 0 {
+		if inText = inText || child.isShownText(); child.textSize > 0 {
 			texts++
 		}
 	}

@@ -9,7 +9,7 @@ import (
 )
 
 // Hidden returns something that a task names and that a closed section, tab or menu holds, with the control
-// that opens that. Hidden text is otherwise never shown. Here its words are the task's own.
+// that opens that. Hidden text is otherwise never shown, but these words are already in the task.
 func (p *Page) Hidden(task string) (thing string, control *Element) {
 	quoted, keywords, best := sense.Quoted(task), sense.Keywords(task), -1
 	for n := range p.root.all() {
@@ -55,8 +55,7 @@ func openerOf(n *node) *Element {
 			}
 		}
 	}
-	siblings := part.parent.children
-	for _, before := range slices.Backward(siblings[:slices.Index(siblings, part)]) {
+	for _, before := range slices.Backward(part.before()) {
 		if before.live && (before.element != nil || before.hasControls || before.textSize > 0) {
 			if before.textSize > maxHint {
 				return nil

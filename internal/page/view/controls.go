@@ -21,7 +21,6 @@ const (
 const (
 	roleClickable = "clickable"
 	roleLink      = "link"
-	roleText      = "text"
 	roleFold      = "fold"
 	roleDropArea  = "droparea"
 )
@@ -94,12 +93,7 @@ func labelled(label *node) *node {
 		}
 		return nil
 	}
-	for inner := range label.all() {
-		if inner.is("input", "select", "textarea") && inner.inputType() != "hidden" {
-			return inner
-		}
-	}
-	return nil
+	return label.find(func(n *node) bool { return n.is("input", "select", "textarea") && n.inputType() != "hidden" })
 }
 
 // byID finds the nearest element with the id. Each shadow root has ids of its own, so a
@@ -129,17 +123,18 @@ func markControls(n *node) {
 			n.hasRows = n.hasRows || child.hasRows || child.live && child.is("tr", "li", "#document")
 		}
 	}
-	if role := declaredRole(n); role != "" {
+	switch role := declaredRole(n); {
+	case role != "":
 		markDeclared(n, role)
-	} else if n.tag == "label" && labelled(n) != nil {
+	case n.tag == "label" && labelled(n) != nil:
 		markLabel(n)
-	} else if !n.is("html", "body", "#document", "form", "iframe", "frame") && !strings.HasPrefix(n.tag, "::") {
+	case !n.is("html", "body", "#document", "form", "iframe", "frame") && !strings.HasPrefix(n.tag, "::"):
 		markImplied(n)
 	}
 }
 
 func markDeclared(n *node, role string) {
-	if n.isField() && !n.hasSize() || !n.isField() && n.textSize == 0 && !n.showsAnything() {
+	if n.isField() && !n.hasSize() || !n.isField() && n.textSize == 0 && !n.holds((*node).hasSize) {
 		return
 	}
 	if !n.isField() {
@@ -178,13 +173,10 @@ func (n *node) isBlank() bool {
 	if len(n.children) == 0 && n.hasSize() && n.style(display) == "inline" {
 		return false // it has a size only because a style has made a picture of it
 	}
-	for inner := range n.all() {
-		if inner.hasSize() && !inner.isText() && (inner.is("img", "svg", "canvas", "video") || inner.text != "" ||
-			inner.style(backgroundImage) != "none" || inner.style(backgroundColor) != transparent) {
-			return false
-		}
-	}
-	return true
+	return !n.holds(func(inner *node) bool {
+		return inner.hasSize() && !inner.isText() && (inner.is("img", "svg", "canvas", "video") || inner.text != "" ||
+			inner.style(backgroundImage) != "none" || inner.style(backgroundColor) != transparent)
+	})
 }
 
 // markLabel lets a label stand in for a field that is hidden so that it can be styled.
@@ -225,7 +217,7 @@ func markImplied(n *node) {
 	if markItems(n) || n.textSize > maxRowText && !own || n.hasRows && !own {
 		return
 	}
-	if n.hasControls && ownText(n) == nil || n.textSize == 0 && (!n.showsAnything() || !own && n.isBlank() && min(n.box.W, n.box.H) < minTarget) {
+	if n.hasControls && ownText(n) == nil || n.textSize == 0 && (!n.holds((*node).hasSize) || !own && n.isBlank() && min(n.box.W, n.box.H) < minTarget) {
 		return
 	}
 	n.element = &Element{Role: roleClickable, node: n, place: n}
@@ -240,7 +232,8 @@ func markItems(list *node) (marked bool) {
 		if item.live && item.is("tbody", "ul", "ol") && item.element == nil {
 			marked = markItems(item) || marked
 		} else if item.live && (item.repeated || item.is("li", "tr")) && item.textSize > 0 && item.textSize <= maxRowText {
-			if marked = true; item.element == nil && !item.hasControls {
+			marked = true
+			if item.element == nil && !item.hasControls {
 				item.element = &Element{Role: roleClickable, node: item, place: item}
 				item.parent.hasControls, list.hasControls = true, true
 			}
@@ -267,15 +260,6 @@ func markRepeated(parent *node) {
 func firstClass(n *node) string {
 	class, _, _ := strings.Cut(strings.TrimSpace(n.attr("class")), " ")
 	return class
-}
-
-func (n *node) showsAnything() bool {
-	for inner := range n.all() {
-		if inner.hasSize() {
-			return true
-		}
-	}
-	return false
 }
 
 // ownText is the first visible text of a control that belongs to no control inside it.

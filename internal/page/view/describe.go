@@ -35,13 +35,15 @@ type Description struct {
 const (
 	RoleList   = "list"
 	RoleRegion = "region"
-	RoleText   = roleText
+	RoleText   = "text"
 )
 
 // IsRole reports whether a description can have the role.
 func IsRole(role string) bool {
 	return slices.Contains(ariaControls, role) || slices.Contains([]string{"", "listbox", "file", roleClickable, roleDropArea, RoleList, RoleRegion, RoleText}, role)
 }
+
+func (d Description) hasRow() bool { return len(d.Row)+len(d.RowContains) > 0 }
 
 func (d Description) String() string {
 	text := cmp.Or(d.Role, "control")
@@ -57,7 +59,7 @@ func (d Description) String() string {
 	return text
 }
 
-// Sighting is an element as it was used, with all that learning may need to describe it.
+// Sighting records an element as it was when used, with all that learning may need to describe it.
 type Sighting struct {
 	// Description has no row: which of the row's texts matter depends on the task.
 	Description
@@ -118,7 +120,7 @@ func (e *Element) IsPassword() bool { return e.node.inputType() == "password" }
 
 // Describe returns what the element is.
 func (p *Page) Describe(e *Element) Sighting {
-	if control := p.SettingOf(e).Control; !control.isContainer() || e.Role != roleText {
+	if control := p.SettingOf(e).Control; !control.isContainer() || e.Role != RoleText {
 		e = control
 	}
 	s := Sighting{Link: e.node.webLink(), Password: e.IsPassword(), Checkable: e.IsCheckable(), Checked: e.Checked(), Dismisses: e.dismisses() > 0}
@@ -195,7 +197,7 @@ func closest(e *Element, record *node, controls []*Element, count int) (labels [
 	return labels
 }
 
-// tellFrom makes binding whatever tells the element from others of the same name.
+// tellFrom makes the description require whatever distinguishes the element from others of the same name.
 func (s *Sighting) tellFrom(e *Element, twins []*Element, p *Page) {
 	twins = slices.DeleteFunc(twins, func(twin *Element) bool {
 		return twin.InDialog() != s.Dialog || !slices.Equal(twin.framePath(), s.Frame)

@@ -36,7 +36,7 @@ func (p *Page) Changes(before *Page, budget int) string {
 		out = append(out, p.Heading())
 	}
 	for _, l := range gone[:min(len(gone), maxGone)] {
-		out = append(out, "- "+shorten(l.format(func(e *Element) string { return e.label("") }), goneWidth))
+		out = append(out, "- "+shorten(l.format((*Element).withoutRef), goneWidth))
 	}
 	if more := len(gone) - maxGone; more > 0 {
 		out = append(out, fmt.Sprintf("- … and %d more lines", more))
@@ -71,7 +71,7 @@ func (p *Page) newsSince(before *Page) string {
 				l.segments[i].text = "" // a form comes back empty
 			}
 		}
-		return l.format(func(e *Element) string { return e.label("") })
+		return l.format((*Element).withoutRef)
 	}
 	old := map[string]int{}
 	for _, l := range before.lines {

@@ -76,7 +76,7 @@ func (e *Element) Inside() Address {
 // Frames are the addresses of the frame elements around the element, from the inside out.
 func (e *Element) Frames() []Address {
 	var frames []Address
-	for owner := e.place.doc.nodes[0].parent; owner != nil; owner = owner.doc.nodes[0].parent {
+	for owner := e.place.doc.owner(); owner != nil; owner = owner.doc.owner() {
 		frames = append(frames, owner.address())
 	}
 	return frames
@@ -96,18 +96,20 @@ func (e *Element) Name() string {
 func (e *Element) String() string { return e.label(e.ref) }
 
 func (e *Element) label(ref string) string {
-	var parts []string
-	if name := e.Name(); name == "" {
-		parts = append(parts, e.Role)
-	} else if e.Role == roleLink || e.Role == roleClickable || e.Role == roleText {
-		parts = append(parts, quote(name)) // the commonest kinds go without a word for it
-	} else {
-		parts = append(parts, e.Role, quote(name))
+	if ref == "" {
+		return e.withoutRef()
 	}
-	if ref != "" {
-		parts = append(parts, "["+ref+"]")
+	return e.withoutRef() + " [" + ref + "]"
+}
+
+func (e *Element) withoutRef() string {
+	switch {
+	case e.Name() == "":
+		return e.Role
+	case e.Role == roleLink || e.Role == roleClickable || e.Role == RoleText:
+		return quote(e.Name()) // the commonest kinds go without a word for it
 	}
-	return strings.Join(parts, " ")
+	return e.Role + " " + quote(e.Name())
 }
 
 // isContainer is true for a control with more in it than a name.
@@ -120,8 +122,8 @@ func (e *Element) Ref() string { return e.ref }
 
 // Origin is that of the element's frame, or of the nearest around it that has one.
 func (e *Element) Origin() string {
-	for n := e.node; n != nil; n = n.doc.nodes[0].parent {
-		if address, err := url.Parse(n.doc.url); err == nil && address.Host != "" {
+	for _, document := range e.Documents() {
+		if address, err := url.Parse(document); err == nil && address.Host != "" {
 			return address.Scheme + "://" + address.Host
 		}
 	}
@@ -133,15 +135,21 @@ func (e *Element) Link() string { return e.node.link() }
 
 func (n *node) link() string {
 	href, isLink := n.lookup("href")
-	base, err := url.Parse(n.doc.base)
-	if !isLink || err != nil {
+	if !isLink {
 		return ""
 	}
-	address, err := base.Parse(strings.TrimSpace(href))
-	if err != nil {
-		return ""
+	if address := n.doc.resolve(href); address != nil {
+		return address.String()
 	}
-	return address.String()
+	return ""
+}
+
+// resolve makes an address of the document absolute. It is nil for one that is not valid.
+func (d *document) resolve(reference string) (address *url.URL) {
+	if base, err := url.Parse(d.base); err == nil {
+		address, _ = base.Parse(strings.TrimSpace(reference))
+	}
+	return address
 }
 
 // LeadsHere is true for a plain link to the page that it is on.

@@ -98,7 +98,7 @@ func (p *Page) withRefs(l line, pattern *regexp.Regexp) *line {
 	l.segments = slices.Clone(l.segments)
 	for i, s := range l.segments {
 		if s.element == nil && s.node.isText() && len(s.text) <= maxLeafText && s.text == clean(s.node.text) && pattern.MatchString(s.text) {
-			l.segments[i].element, l.segments[i].text = p.standIn(s.node, roleText), ""
+			l.segments[i].element, l.segments[i].text = p.asText(s.node), ""
 		}
 	}
 	return &l

@@ -67,19 +67,20 @@ func cellText(cell *node) string {
 		return ""
 	}
 	text := visibleText(cell)
+	if text != "" {
+		return text
+	}
 	for n := range cell.all() {
-		e := n.element
-		if text == "" && e != nil && e.IsCheckable() {
+		switch e := n.element; {
+		case e != nil && e.IsCheckable():
 			return map[bool]string{true: "true"}[e.Checked()]
-		}
-		if text == "" && e != nil && e.IsField() {
+		case e != nil && e.IsField():
 			return e.Value()
-		}
-		if text == "" && n.tag == "img" && n.visible && n.closest(func(a *node) bool { return a.tag == "button" }) == nil {
+		case n.tag == "img" && n.visible && n.closest(func(a *node) bool { return a.tag == "button" }) == nil:
 			return hint(n.attr("alt"))
 		}
 	}
-	return text
+	return ""
 }
 
 // splitGrid parts a table's header from its rows of data. Stacked headers are joined, top first.
@@ -123,7 +124,7 @@ func splitGrid(c candidate) (headers []string, rows []*node) {
 // detachedHeader finds a header that is a table of its own, so that it stays while the rows scroll.
 func detachedHeader(c candidate) [][]*node {
 	for n, level := c.holder, 0; n.parent != nil && level < 3; n, level = n.parent, level+1 {
-		for _, before := range n.parent.children[:slices.Index(n.parent.children, n)] {
+		for _, before := range n.before() {
 			for table := range before.all() {
 				if !table.live || !table.isGrid() {
 					continue
@@ -146,13 +147,7 @@ func isPlainGrid(rows []*node) bool {
 			return false
 		}
 		for _, cell := range cells {
-			parts := 0
-			for n := range cell.all() {
-				if n.isText() && n.textSize > 0 && n.parent != cell && n.parent.isApart() {
-					parts++
-				}
-			}
-			if parts > 1 {
+			if cell.count(func(n *node) bool { return n.isShownText() && n.parent != cell && n.parent.isApart() }) > 1 {
 				return false
 			}
 		}

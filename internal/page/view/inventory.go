@@ -1,26 +1,29 @@
 package view
 
 import (
-	"net/url"
 	"slices"
 	"strings"
 )
 
 // Fields lists all the page's fields, hidden ones too: those hold what a form really sends.
-func (p *Page) Fields() (fields []*Element) {
+func (p *Page) Fields() []*Element {
+	return p.elementsOf(func(n *node) bool { return n.isField() && declaredRole(n) != "button" })
+}
+
+func (p *Page) elementsOf(matches func(*node) bool) (elements []*Element) {
 	for n := range p.root.all() {
-		if n.isField() && declaredRole(n) != "button" {
-			fields = append(fields, p.elementOf(n))
+		if matches(n) {
+			elements = append(elements, p.elementOf(n))
 		}
 	}
-	return fields
+	return elements
 }
 
 // Embeds lists the frames that can be seen.
 func (p *Page) Embeds() (frames []*Element) {
 	for n := range p.root.all() {
-		if n.is("iframe", "frame") && n.visible {
-			frames = append(frames, p.standIn(n, roleText))
+		if n.isFrame() && n.visible {
+			frames = append(frames, p.asText(n))
 		}
 	}
 	return frames
@@ -37,7 +40,7 @@ func (e *Element) IsShown() bool { return e.place.live }
 
 // Documents lists the addresses of the element's frame and of those around it.
 func (e *Element) Documents() (addresses []string) {
-	for n := e.node; n != nil; n = n.doc.nodes[0].parent {
+	for n := e.node; n != nil; n = n.doc.owner() {
 		addresses = append(addresses, n.doc.url)
 	}
 	return addresses
@@ -63,26 +66,20 @@ func (e *Element) Chips() string {
 
 // FormAction is the address that the element's form is sent to, or empty.
 func (e *Element) FormAction() string {
-	form := e.node.form()
-	base, err := url.Parse(e.node.doc.base)
-	if form == nil || err != nil {
-		return ""
+	if form := e.node.form(); form != nil {
+		if action := e.node.doc.resolve(form.attr("action")); action != nil && action.Host != "" {
+			return action.String()
+		}
 	}
-	action, err := base.Parse(strings.TrimSpace(form.attr("action")))
-	if err != nil || action.Host == "" {
-		return ""
-	}
-	return action.String()
+	return ""
 }
 
 // Keyed lists the elements that may state a shortcut. One that is hidden still answers to it.
-func (p *Page) Keyed() (elements []*Element) {
-	for n := range p.root.all() {
-		if n.has("accesskey") || n.has("aria-keyshortcuts") || n.element != nil && strings.ContainsAny(n.attr("title")+n.attr("aria-label")+n.attr("data-tooltip"), ")]）") {
-			elements = append(elements, p.elementOf(n))
-		}
-	}
-	return elements
+func (p *Page) Keyed() []*Element {
+	return p.elementsOf(func(n *node) bool {
+		return n.has("accesskey") || n.has("aria-keyshortcuts") ||
+			n.element != nil && strings.ContainsAny(n.attr("title")+n.attr("aria-label")+n.attr("data-tooltip"), ")]）")
+	})
 }
 
 // Headers lists the lines that begin with a label, other than in a field, each with the addresses that its links hold.

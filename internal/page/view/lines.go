@@ -112,16 +112,19 @@ func (w *writer) edge(n *node) {
 }
 
 func (w *writer) element(n *node) {
-	if e := n.element; e != nil {
-		if first := ownText(n); e.isContainer() && first != nil && clean(first.text) == e.Name() {
-			w.namers[first] = e
-		} else if w.control(e); !e.isContainer() {
+	switch e := n.element; {
+	case e == nil:
+		if w.picture(n) {
 			return
 		}
-	} else if w.picture(n) {
-		return
-	} else {
 		w.introduce(n)
+	case !e.isContainer():
+		w.control(e)
+		return
+	case ownText(n) != nil && clean(ownText(n).text) == e.Name():
+		w.namers[ownText(n)] = e
+	default:
+		w.control(e)
 	}
 	if w.row == nil && n.fitsOneLine() {
 		w.flush()
@@ -194,7 +197,7 @@ func (w *writer) introduce(n *node) {
 	switch aria := n.ariaRole(); {
 	case n.isDialog() && n.textSize > 0:
 		role = "dialog"
-	case n.is("iframe", "frame") && (n.textSize > 0 || n.hasControls):
+	case n.isFrame() && (n.textSize > 0 || n.hasControls):
 		role, name = "frame", hint(n.attr("title"))
 	case n.tag == "table" && aria != "presentation" || aria == "table" || aria == "grid":
 		if rows := countRows(n); rows > 2 {

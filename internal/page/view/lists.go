@@ -131,22 +131,17 @@ func (n *node) isMargin() bool {
 // longestMenu is the number of bare links beyond which a list gains nothing by its length.
 const longestMenu = 9
 
-// worth is high for many rows that are alike, each with several short texts: records, and not
+// score is high for many rows that are alike, each with several short texts: records, and not
 // menus or the sections of a page.
-func (c candidate) worth() float64 {
+func (c candidate) score() float64 {
 	builds, commonest := map[string]int{}, 0
 	var texts []int
 	for _, row := range c.rows[:min(len(c.rows), 200)] {
-		count := 0
-		for n := range row.all() {
-			if n.isText() && n.textSize > 0 {
-				count++
-			} else if n.live && n.isGrid() && c.isGrid {
-				return 0 // a table that lays out others
-			}
+		if c.isGrid && row.holds(func(n *node) bool { return n.live && n.isGrid() }) {
+			return 0 // a table that lays out others
 		}
 		builds[row.build()]++
-		texts, commonest = append(texts, count), max(commonest, builds[row.build()])
+		texts, commonest = append(texts, row.count((*node).isShownText)), max(commonest, builds[row.build()])
 	}
 	slices.Sort(texts)
 	usual, alike := texts[len(texts)/2], float64(commonest)/float64(len(texts))
@@ -181,7 +176,7 @@ func (p *Page) List(target *Element) *List {
 	var best candidate
 	highest := 0.0
 	for _, c := range candidates(within, 2) {
-		worth := c.worth()
+		worth := c.score()
 		if c.holder == within && target != nil {
 			worth = max(1, worth) * 100
 		} else if c.holder.closest((*node).isMargin) != nil && target == nil {
@@ -194,7 +189,9 @@ func (p *Page) List(target *Element) *List {
 	for n := within; best.holder == nil && n.parent != nil; n = n.parent {
 		if n.parent.isGrid() {
 			best = candidate{n.parent, gridRows(n.parent), true}
-		} else if rows := likeChildren(n.parent); len(rows) > 1 && slices.Contains(rows, n) && !n.isTableRow() {
+			break
+		}
+		if rows := likeChildren(n.parent); len(rows) > 1 && slices.Contains(rows, n) && !n.isTableRow() {
 			best = candidate{n.parent, rows, false}
 		}
 	}
@@ -227,20 +224,19 @@ func (c candidate) path() (path string) {
 	return path + "." + withoutDigits(firstClass(c.holder)) + "#" + withoutDigits(c.holder.attr("id"))
 }
 
-func (p *Page) candidatesLike(shape *Shape) (alike []candidate) {
-	for _, c := range candidates(p.root, 1) {
-		if c.isGrid != shape.isGrid {
-			continue
-		}
-		if shape.IsTable {
-			if headers, _ := splitGrid(c); slices.Equal(headers, shape.headers) {
-				alike = append(alike, c)
-			}
-		} else if c.rows[0].tag == shape.rowTag && c.path() == shape.path && (c.isGrid || slices.ContainsFunc(c.rows, shape.cards.resembles)) {
-			alike = append(alike, c)
-		}
+func (p *Page) candidatesLike(shape *Shape) []candidate {
+	return slices.DeleteFunc(candidates(p.root, 1), func(c candidate) bool { return !shape.fits(c) })
+}
+
+func (s *Shape) fits(c candidate) bool {
+	if c.isGrid != s.isGrid {
+		return false
 	}
-	return alike
+	if s.IsTable {
+		headers, _ := splitGrid(c)
+		return slices.Equal(headers, s.headers)
+	}
+	return c.rows[0].tag == s.rowTag && c.path() == s.path && (c.isGrid || slices.ContainsFunc(c.rows, s.cards.resembles))
 }
 
 // ListLike returns the page's list of a known shape, however few its rows, or nil.
@@ -274,9 +270,20 @@ func (p *Page) read(c candidate, shape *Shape) *List {
 }
 
 // Whole is the element for the list as a whole.
-func (l *List) Whole() *Element { return l.page.standIn(l.holder, roleText) }
+func (l *List) Whole() *Element { return l.page.asText(l.holder) }
 
 // Holds reports whether an element is in one of the list's rows.
 func (l *List) Holds(e *Element) bool {
 	return l.holder.contains(e.place) && slices.ContainsFunc(l.Rows, func(row *Row) bool { return row.node.contains(e.place) })
+}
+
+// InPane is true for a list that a frame or a scrolling box holds, so that a picture of the whole page may lack rows.
+func (l *List) InPane() bool {
+	if len(l.Rows) == 0 {
+		return false
+	}
+	last := l.Rows[len(l.Rows)-1].node
+	return last.closest(func(n *node) bool {
+		return n.isFrame() || n.laidOut && n.clips() && n.box.bottom()+speck < last.box.bottom()
+	}) != nil
 }

@@ -106,12 +106,9 @@ func (p *Page) NewText(before *Page, without *List) string {
 
 // HasPictures reports whether a canvas or a large image is on screen, which may hold words.
 func (p *Page) HasPictures() bool {
-	for n := range p.root.all() {
-		if n.visible && n.distance == 0 && (n.tag == "canvas" || n.tag == "img" && n.box.W > maxBar && n.box.H > maxBar/2) {
-			return true
-		}
-	}
-	return false
+	return p.root.holds(func(n *node) bool {
+		return n.visible && n.distance == 0 && (n.tag == "canvas" || n.tag == "img" && n.box.W > maxBar && n.box.H > maxBar/2)
+	})
 }
 
 // Labelled returns the value that stands under a label: after its colon, or in the cell or the
@@ -139,7 +136,7 @@ func (p *Page) Labelled(label string) string {
 		}
 	}
 	for n := range p.root.all() {
-		if n.live && !n.isText() && n.textSize > 0 && (strings.EqualFold(labelOf(n), label) || strings.EqualFold(n.attr("id"), label) || n.tag == "h1" && strings.EqualFold(label, "title")) {
+		if n.live && !n.isShownText() && (strings.EqualFold(labelOf(n), label) || strings.EqualFold(n.attr("id"), label) || n.tag == "h1" && strings.EqualFold(label, "title")) {
 			return visibleText(n)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,10 +81,10 @@ func (p *Page) candidates(d Description) (found []*Element) {
 			}
 			found = append(found, e)
 		}
-	case RoleRegion, roleText:
+	case RoleRegion, RoleText:
 		for n := range p.root.all() {
-			if d.Role == roleText && n.isText() && n.textSize > 0 && n.textSize <= maxLeafText && n.closest(func(a *node) bool { return a.element != nil && !a.element.isContainer() }) == nil {
-				found = append(found, p.standIn(n, roleText))
+			if d.Role == RoleText && n.isShownText() && n.textSize <= maxLeafText && n.closest(func(a *node) bool { return a.element != nil && !a.element.isContainer() }) == nil {
+				found = append(found, p.asText(n))
 			} else if n.live && !n.isText() && n.tag == d.Attributes["tag"] {
 				found = append(found, &Element{Role: d.Role, node: n, place: n, name: new("")})
 			}
@@ -102,7 +103,7 @@ func (p *Page) candidates(d Description) (found []*Element) {
 
 // inRow reports whether the element is in the described row, which no looser match gives up.
 func (d Description) inRow(e *Element) bool {
-	if len(d.Row)+len(d.RowContains) == 0 {
+	if !d.hasRow() {
 		return true
 	}
 	row := ownRow(e.place)
@@ -187,7 +188,7 @@ func (w *weigher) weigh(e *Element) (found evidence, plausible bool) {
 		w.Strict && (!v.role || !marked && w.hasMarks() || !v.host) || !w.inRow(e) {
 		return v, false
 	}
-	if w.Name+w.NameContains == "" && len(w.Row)+len(w.RowContains) == 0 && !marked && (w.hasMarks() || e.Name() != "" && len(w.Beside) > 0) {
+	if w.Name+w.NameContains == "" && !w.hasRow() && !marked && (w.hasMarks() || e.Name() != "" && len(w.Beside) > 0) {
 		return v, false // nothing but its role speaks for it
 	}
 	v.place = w.placeOf(e)
@@ -221,25 +222,14 @@ func (w *weigher) vouches(e *Element) bool {
 			return true
 		case familyOf(e.Role) == "field", w.labels[e.steadyName()] == sense.Related:
 			return true
-		default:
-			if sense.Shares(w.Name, splitCamel(value)) {
-				return true
-			}
+		case sense.Shares(w.Name, capital.ReplaceAllString(value, " $0")):
+			return true
 		}
 	}
 	return false
 }
 
-func splitCamel(name string) string {
-	var out strings.Builder
-	for _, r := range name {
-		if r >= 'A' && r <= 'Z' {
-			out.WriteByte(' ')
-		}
-		out.WriteRune(r)
-	}
-	return out.String()
-}
+var capital = regexp.MustCompile(`[A-Z]`)
 
 // Match returns the one element that a description means. The row must be as written. Of the rest,
 // a label may be reworded, attributes renamed and the section moved, as long as enough is left to
@@ -274,7 +264,7 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 	case len(best) == 0 || best[0].fit == noFit:
 		return nil, noFit, fmt.Errorf("%s %w", d, ErrMissing)
 	case d.Role == RoleList || d.Role == RoleRegion:
-		return p.standIn(best[0].node, roleText), best[0].fit, nil
+		return p.asText(best[0].node), best[0].fit, nil
 	}
 	return best[0].Element, best[0].fit, nil
 }
@@ -282,12 +272,12 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 // situate names an element with its row or its section.
 func (p *Page) situate(e *Element) string {
 	if row := recordOf(e.place); row != nil {
-		return e.label("") + " in the row " + quote(shorten(visibleText(row), maxHint))
+		return e.withoutRef() + " in the row " + quote(shorten(visibleText(row), maxHint))
 	}
 	if section := sectionOf(e.place); section != "" {
-		return e.label("") + " under " + quote(section)
+		return e.withoutRef() + " under " + quote(section)
 	}
-	return e.label("")
+	return e.withoutRef()
 }
 
 // Suspects lists the controls that a description may mean for all that is known, each under a line
@@ -296,7 +286,7 @@ func (p *Page) Suspects(d Description) map[string]*Element {
 	w := &weigher{Description: d, page: p, labels: map[string]sense.Likeness{}}
 	suspects, twice := map[string]*Element{}, map[string]bool{}
 	for _, e := range p.candidates(d) {
-		if w.likeness(e) != sense.Contrary && e.Role != roleText && !e.Disabled() && d.inRow(e) && w.placeOf(e) > 0 && (len(d.Row)+len(d.RowContains) > 0 || e.place.closest((*node).isTableRow) == nil || e.IsField()) {
+		if w.likeness(e) != sense.Contrary && e.Role != RoleText && !e.Disabled() && d.inRow(e) && w.placeOf(e) > 0 && (d.hasRow() || e.place.closest((*node).isTableRow) == nil || e.IsField()) {
 			line := strings.ReplaceAll(p.situate(e), `"`, "'")
 			twice[line], suspects[line] = suspects[line] != nil, e
 		}

@@ -75,8 +75,7 @@ func labelText(field *node) string {
 // textBefore is the short text just ahead of a field that was never tied to it as a label.
 func textBefore(field *node) string {
 	for n, level := field, 0; n.parent != nil && level < 3; n, level = n.parent, level+1 {
-		siblings := n.parent.children
-		for _, sibling := range slices.Backward(siblings[:slices.Index(siblings, n)]) {
+		for _, sibling := range slices.Backward(n.before()) {
 			if sibling.element != nil || sibling.hasControls || sibling.textSize > maxHint/2 {
 				return ""
 			}
@@ -91,10 +90,8 @@ func textBefore(field *node) string {
 // textAfter is the short text that follows a field, where the two are alone in their row.
 func textAfter(field *node) string {
 	for row, level := field.parent, 0; row != nil && level < 2 && row.textSize <= maxHint/2; row, level = row.parent, level+1 {
-		for n := range row.all() {
-			if n.element != nil && n != field {
-				return ""
-			}
+		if row.holds(func(n *node) bool { return n.element != nil && n != field }) {
+			return ""
 		}
 		if text := visibleText(row); text != "" {
 			return text

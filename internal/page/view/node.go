@@ -91,8 +91,18 @@ type node struct {
 	muted       bool // its text is shown as a control's name
 }
 
-func (n *node) id() NodeID   { return NodeID{n.doc.scope, n.backend} }
-func (n *node) isText() bool { return n.tag == "" }
+func (n *node) id() NodeID        { return NodeID{n.doc.scope, n.backend} }
+func (n *node) isText() bool      { return n.tag == "" }
+func (n *node) isShownText() bool { return n.isText() && n.textSize > 0 }
+func (n *node) isFrame() bool     { return n.is("iframe", "frame") }
+
+// owner is the frame element that holds the document, or nil for the top one.
+func (d *document) owner() *node { return d.nodes[0].parent }
+
+// before lists the node's earlier siblings.
+func (n *node) before() []*node {
+	return n.parent.children[:max(0, slices.Index(n.parent.children, n))]
+}
 
 func (n *node) lookup(name string) (string, bool) {
 	for i := 0; i+1 < len(n.attrs); i += 2 {
@@ -149,6 +159,29 @@ func (n *node) contains(other *node) bool {
 // all yields the node and everything in it, in document order.
 func (n *node) all() iter.Seq[*node] {
 	return func(yield func(*node) bool) { n.walk(yield) }
+}
+
+// find returns the node or the first one in it that matches, or nil.
+func (n *node) find(matches func(*node) bool) *node {
+	for inner := range n.all() {
+		if matches(inner) {
+			return inner
+		}
+	}
+	return nil
+}
+
+// holds reports whether the node or any one in it matches.
+func (n *node) holds(matches func(*node) bool) bool { return n.find(matches) != nil }
+
+// count is how many of the node and those in it match.
+func (n *node) count(matches func(*node) bool) (count int) {
+	for inner := range n.all() {
+		if matches(inner) {
+			count++
+		}
+	}
+	return count
 }
 
 func (n *node) walk(yield func(*node) bool) bool {

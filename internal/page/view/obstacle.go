@@ -53,16 +53,16 @@ func (p *Page) IsModal() bool { return p.foreground > 0 }
 // Revealer returns what to point at so that the described control may show: its row, or the menu
 // that holds it hidden. It is nil if the page has neither.
 func (p *Page) Revealer(d Description) *Element {
-	inRow := len(d.Row)+len(d.RowContains) > 0
+	inRow := d.hasRow()
 	d.Column = ""
 	for n := range p.root.all() {
 		switch {
 		case !n.isText():
-		case inRow && n.textSize > 0 && sense.Holds(n.text, slices.Concat(d.Row, d.RowContains)[0]) && d.inRow(p.standIn(n, roleText)):
-			return p.standIn(n, roleText)
+		case inRow && n.textSize > 0 && sense.Holds(n.text, slices.Concat(d.Row, d.RowContains)[0]) && d.inRow(p.asText(n)):
+			return p.asText(n)
 		case !inRow && !n.live && strings.EqualFold(strings.TrimSpace(n.text), d.Name) && !n.parent.is("script", "style", "option", "title"):
 			if menu := n.closest(func(a *node) bool { return a.live }); menu != nil && menu.textSize > 0 && menu.textSize <= maxHint {
-				return p.standIn(menu.firstText(), roleText)
+				return p.asText(menu.firstText())
 			}
 		}
 	}

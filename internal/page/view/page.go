@@ -30,7 +30,7 @@ type Page struct {
 	plain     []string         // answer of Lines
 	adHoc     map[adHocKey]*Element
 	rowTexts  map[*node][]string
-	listTexts map[*node]map[string]bool
+	listTexts map[*node]map[string]int
 }
 
 type adHocKey struct {
@@ -42,7 +42,7 @@ type adHocKey struct {
 // Read reduces a capture to a page. Refs given out for earlier captures of the same tab
 // carry over to the elements that still mean the same.
 func Read(capture *Capture, refs *Refs) *Page {
-	p := &Page{refs: refs, adHoc: map[adHocKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]bool{}}
+	p := &Page{refs: refs, adHoc: map[adHocKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]int{}}
 	p.root = capture.build(0, nil, p)
 	p.Title, p.URL = clean(p.root.doc.title), p.root.doc.url
 	markVisible(p.root, surroundings{background: "rgb(255, 255, 255)"})
@@ -121,7 +121,7 @@ func (p *Page) At(address Address) *Element {
 }
 
 // Root is the element for the page as a whole.
-func (p *Page) Root() *Element { return p.standIn(p.root, roleText) }
+func (p *Page) Root() *Element { return p.asText(p.root) }
 
 func (p *Page) elementOf(n *node) *Element {
 	for _, label := range n.doc.labels[n] {
@@ -132,15 +132,17 @@ func (p *Page) elementOf(n *node) *Element {
 	if n.element != nil {
 		return n.element
 	}
-	return p.standIn(n, cmp.Or(declaredRole(n), roleText))
+	return p.standIn(n, cmp.Or(declaredRole(n), RoleText))
 }
+
+func (p *Page) asText(n *node) *Element { return p.standIn(n, RoleText) }
 
 // standIn returns an element for a node that the view does not show as one.
 func (p *Page) standIn(n *node, role string) *Element {
 	key := adHocKey{node: n, role: role}
 	if p.adHoc[key] == nil {
 		e := &Element{Role: role, node: n, place: n}
-		if role == roleText {
+		if role == RoleText {
 			e.name = new(shorten(visibleText(n), maxLeafText))
 		}
 		p.adHoc[key] = e
@@ -180,7 +182,7 @@ func (p *Page) standIns(role string) []*Element {
 // Shown lists the elements whose refs have been given out and that are on the page now.
 func (p *Page) Shown() []*Element {
 	shown := slices.DeleteFunc(p.Controls(true), func(e *Element) bool { return e.ref == "" })
-	return append(shown, p.standIns(roleText)...)
+	return append(shown, p.standIns(RoleText)...)
 }
 
 // Named lists the controls that are called exactly this, whatever the case.
@@ -208,11 +210,11 @@ func (p *Page) Name(e *Element) string { return e.label(p.refs.issue(p, e)) }
 
 // Text is all that the page shows, without refs.
 func (p *Page) Text() string {
-	var text []byte
-	for i := range p.lines {
-		text = append(append(text, p.lines[i].format((*Element).Name)...), '\n')
+	var text strings.Builder
+	for _, l := range p.lines {
+		text.WriteString(l.format((*Element).Name) + "\n")
 	}
-	return string(text)
+	return text.String()
 }
 
 // Box is where an element is, relative to a viewport that is width pixels wide: a snapshot
@@ -221,7 +223,7 @@ func (p *Page) Box(e *Element, width float64) Rect {
 	box := e.place.box
 	for doc := e.place.doc; ; {
 		box.X, box.Y = box.X-doc.viewport.X, box.Y-doc.viewport.Y
-		owner, frame := doc.nodes[0].parent, Rect{W: width}
+		owner, frame := doc.owner(), Rect{W: width}
 		scale := width / doc.viewport.W
 		if owner != nil { // a frame's viewport sits in the middle of its element, scaled down if it is too large for that
 			frame, scale = owner.box, min(1, owner.box.W/doc.viewport.W)

@@ -104,10 +104,10 @@ func nextNumber(controls []*Element) *Element {
 			continue
 		}
 		for around, level := e.place.parent, 0; around != nil && level < 2; around, level = around.parent, level+1 {
-			for n := range around.all() {
-				if n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1) && n.isCurrentPage(around) {
-					return e
-				}
+			if around.holds(func(n *node) bool {
+				return n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1) && n.isCurrentPage(around)
+			}) {
+				return e
 			}
 		}
 	}
@@ -129,10 +129,8 @@ func (n *node) isCurrentPage(pager *node) bool {
 
 // IsLoading reports whether the page says that more is on its way.
 func (p *Page) IsLoading() bool {
-	for n := range p.root.all() {
-		if n.live && n.distance == 0 && (n.attr("aria-busy") == "true" || n.isText() && n.textSize < 40 && loading.MatchString(strings.TrimSpace(n.text))) {
-			return true
-		}
-	}
-	return false
+	return p.root.holds(func(n *node) bool {
+		return n.live && n.distance == 0 &&
+			(n.attr("aria-busy") == "true" || n.isText() && n.textSize < 40 && loading.MatchString(strings.TrimSpace(n.text)))
+	})
 }

@@ -18,8 +18,7 @@ func sectionOf(n *node) string {
 		if label := ariaName(inner); label != "" && (inner != n || inner.element == nil) {
 			return label
 		}
-		siblings := inner.parent.children
-		for _, before := range slices.Backward(siblings[:max(0, slices.Index(siblings, inner))]) {
+		for _, before := range slices.Backward(inner.before()) {
 			if heading := before.heading(); heading != nil {
 				return hint(visibleText(heading))
 			}
@@ -51,7 +50,7 @@ func (n *node) heading() *node {
 func (e *Element) InDialog() bool { return e.place.closest((*node).isDialog) != nil }
 
 func (e *Element) framePath() (path []string) {
-	for owner := e.place.doc.nodes[0].parent; owner != nil; owner = owner.doc.nodes[0].parent {
+	for owner := e.place.doc.owner(); owner != nil; owner = owner.doc.owner() {
 		name := cmp.Or(owner.attr("title"), owner.attr("name"), fileStem(strings.Split(owner.attr("src"), "?")[0]), "frame")
 		path = slices.Insert(path, 0, hint(withoutDigits(name)))
 	}
@@ -124,10 +123,9 @@ func (n *node) hasPeer(control *node) bool {
 			firstClass(other.parent) == firstClass(first.parent) && other.depth == first.depth {
 			return true
 		}
-		for inner := range sibling.all() {
-			if inner.element != nil && control.element != nil && inner.element.Name() == control.element.Name() {
-				return true
-			}
+		sameControl := func(n *node) bool { return n.element != nil && n.element.Name() == control.element.Name() }
+		if control.element != nil && sibling.holds(sameControl) {
+			return true
 		}
 	}
 	return false
@@ -189,13 +187,8 @@ func ownRow(n *node) *node {
 		return nil
 	}
 	if above := row.parent.closest(func(a *node) bool { return a.textSize > row.textSize }); above != nil && above.textSize <= maxRowText && !above.is("body", "main", "html") {
-		controls := 0
-		for inner := range above.all() {
-			if inner.element != nil && !row.contains(inner) && inner.closest((*node).isHeading) == nil {
-				controls++
-			}
-		}
-		if controls == 0 && above.firstData(n).closest((*node).isHeading) != nil {
+		otherControl := func(n *node) bool { return n.element != nil && !row.contains(n) && n.closest((*node).isHeading) == nil }
+		if !above.holds(otherControl) && above.firstData(n).closest((*node).isHeading) != nil {
 			return above // its title
 		}
 	}

@@ -61,14 +61,15 @@ func (r *Refs) carryOver(p *Page) {
 	}
 	for ref, m := range r.held {
 		n := p.lookup(m.place)
-		if m.element = nil; n == nil {
+		m.element = nil
+		if n == nil {
 			delete(r.held, ref)
 			continue
 		}
 		e := n.element
 		switch m.role {
-		case roleText:
-			e = p.standIn(n, roleText)
+		case RoleText:
+			e = p.asText(n)
 		case roleFold:
 			e = p.foldAt(n, m.part)
 		}
@@ -103,7 +104,7 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 			if isWordy(text) || len(text) > 3 || len(m.row) == 1 { // a short number may be just the row's position
 				kept += len(text)
 			}
-		case p.textCounts()[text] > 0 && p.textsAround(rowOf(e))[text]:
+		case p.textCounts()[text] > 0 && p.textsAround(rowOf(e))[text] > 0:
 			return false // it has moved to another row
 		case !slices.ContainsFunc(now, func(other string) bool { return withoutDigits(other) == withoutDigits(text) }):
 			lost += len(text)
@@ -115,14 +116,10 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 // hasLookAlike is true when another control's name differs from e's in its digits alone.
 func (p *Page) hasLookAlike(e *Element) bool {
 	pattern := withoutDigits(e.Name())
-	for _, l := range p.lines {
-		for _, s := range l.segments {
-			if s.element != nil && s.element != e && withoutDigits(s.element.Name()) == pattern {
-				return true
-			}
-		}
+	alike := func(s segment) bool {
+		return s.element != nil && s.element != e && withoutDigits(s.element.Name()) == pattern
 	}
-	return false
+	return slices.ContainsFunc(p.lines, func(l line) bool { return slices.ContainsFunc(l.segments, alike) })
 }
 
 // rowOf is the row or card that the element acts on, or nil.
@@ -150,7 +147,7 @@ func (p *Page) textsOfRow(e *Element) []string {
 	texts, known := p.rowTexts[row]
 	if !known {
 		for n := range row.all() {
-			if n.isText() && n.textSize > 0 && n.closest((*node).isEditor) == nil {
+			if n.isShownText() && n.closest((*node).isEditor) == nil {
 				texts = append(texts, strings.TrimSpace(n.text))
 			}
 		}
@@ -159,19 +156,14 @@ func (p *Page) textsOfRow(e *Element) []string {
 	return texts
 }
 
-// textsAround is the set of texts in the list that a row is in. The same text elsewhere, as
+// textsAround counts the texts in the list that a row is in. The same text elsewhere, as
 // in a preview of the row, does not mean that it has moved.
-func (p *Page) textsAround(row *node) map[string]bool {
+func (p *Page) textsAround(row *node) map[string]int {
 	if row == nil {
 		return nil
 	}
 	if p.listTexts[row.parent] == nil {
-		p.listTexts[row.parent] = map[string]bool{}
-		for n := range row.parent.all() {
-			if n.isText() && n.textSize > 0 {
-				p.listTexts[row.parent][strings.TrimSpace(n.text)] = true
-			}
-		}
+		p.listTexts[row.parent] = row.parent.textCounts()
 	}
 	return p.listTexts[row.parent]
 }
@@ -194,14 +186,20 @@ func (p *Page) marksOf(e *Element) []string {
 
 func (p *Page) textCounts() map[string]int {
 	if p.texts == nil {
-		p.texts = map[string]int{}
-		for n := range p.root.all() {
-			if n.isText() && n.textSize > 0 {
-				p.texts[strings.TrimSpace(n.text)]++
-			}
-		}
+		p.texts = p.root.textCounts()
 	}
 	return p.texts
+}
+
+// textCounts says how often each text is shown in the node.
+func (n *node) textCounts() map[string]int {
+	counts := map[string]int{}
+	for inner := range n.all() {
+		if inner.isShownText() {
+			counts[strings.TrimSpace(inner.text)]++
+		}
+	}
+	return counts
 }
 
 var refPattern = regexp.MustCompile(`^(?:@|ref=)?(e\d+)$|\[(?:ref=)?(e\d+)\]$`)

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"strings"
 )
 
@@ -36,13 +37,9 @@ func (n *node) webLink() string {
 }
 
 func linkOf(n *node) string {
-	for inner := range n.all() {
-		if inner.live && inner.webLink() != "" {
-			return inner.webLink()
-		}
-	}
-	if around := n.closest(func(a *node) bool { return a.tag == "a" }); around != nil {
-		return around.webLink()
+	inner := n.find(func(a *node) bool { return a.live && a.webLink() != "" })
+	if link := cmp.Or(inner, n.closest(func(a *node) bool { return a.tag == "a" })); link != nil {
+		return link.webLink()
 	}
 	return ""
 }
@@ -69,20 +66,13 @@ func (r *Row) MainLink() *Element {
 }
 
 // Element is the row as a whole.
-func (r *Row) Element() *Element { return r.list.page.standIn(r.node, roleText) }
+func (r *Row) Element() *Element { return r.list.page.asText(r.node) }
 
-func (n *node) firstText() *node {
-	for inner := range n.all() {
-		if inner.isText() && inner.textSize > 0 {
-			return inner
-		}
-	}
-	return n
-}
+func (n *node) firstText() *node { return cmp.Or(n.find((*node).isShownText), n) }
 
 // TextAt returns the text of a field as something to click.
 func (r *Row) TextAt(f Field) *Element {
-	return r.list.page.standIn(f.node.firstText(), roleText)
+	return r.list.page.asText(f.node.firstText())
 }
 
 // Controls lists what can be operated in the row.

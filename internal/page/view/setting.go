@@ -35,7 +35,7 @@ type Setting struct {
 // SettingOf describes the surroundings of an element.
 func (p *Page) SettingOf(e *Element) Setting {
 	s := Setting{Page: p, Control: e}
-	if e.Role == roleText {
+	if e.Role == RoleText {
 		if control := e.node.closest(func(n *node) bool { return n.element != nil && !n.isDialog() && !n.hasRows }); control != nil {
 			s.Control = control.element
 		}
@@ -131,10 +131,8 @@ func (n *node) neighbourhood() *node {
 	around := n
 	for level := 0; level < 4 && around.parent != nil && around.parent.textSize <= maxRowText; level++ {
 		around = around.parent
-		for inner := range around.all() {
-			if inner.element != nil && inner != n {
-				return around
-			}
+		if around.holds(func(inner *node) bool { return inner.element != nil && inner != n }) {
+			break
 		}
 	}
 	return around
@@ -144,10 +142,10 @@ func (n *node) neighbourhood() *node {
 // do beside a folder.
 func (e *Element) Beside(pattern *regexp.Regexp) bool {
 	for n, level := e.place.parent, 0; n != nil && level < 2 && n.textSize <= maxRowText && n.ariaRole() != "toolbar"; n, level = n.parent, level+1 {
-		for inner := range n.all() {
-			if inner.isText() && inner.textSize > 0 && pattern.MatchString(strings.TrimSpace(inner.text)) {
-				return true
-			}
+		if n.holds(func(inner *node) bool {
+			return inner.isShownText() && pattern.MatchString(strings.TrimSpace(inner.text))
+		}) {
+			return true
 		}
 		if !n.is("li", "span") && n.textSize > e.place.textSize {
 			break

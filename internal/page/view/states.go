@@ -27,14 +27,17 @@ func (r *Row) marks() (states map[string]bool, read bool) {
 	}
 	for n := range r.node.all() {
 		var labels []string
-		if n.isText() && len(n.text) < 30 && stateWord.MatchString(strings.TrimSpace(n.text)) && (n.visible || n.parent.laidOut) {
-			labels = []string{strings.TrimSpace(n.text)}
-		} else if n.isText() || !n.laidOut {
+		switch text := strings.TrimSpace(n.text); {
+		case n.isText() && len(n.text) < 30 && stateWord.MatchString(text) && (n.visible || n.parent.laidOut):
+			labels = []string{text}
+		case n.isText() || !n.laidOut:
 			continue
-		} else if n.textSize == 0 || n.isButton() {
+		case n.textSize == 0 || n.isButton():
 			labels = []string{n.attr("aria-label"), n.attr("title"), n.attr("alt"), n.attr("data-tooltip"), visibleText(n)}
-		} else if label, _, _ := strings.Cut(n.attr("aria-label"), ","); n == r.node && stateWord.MatchString(label) {
-			labels = []string{label}
+		case n == r.node:
+			if label, _, _ := strings.Cut(n.attr("aria-label"), ","); stateWord.MatchString(label) {
+				labels = []string{label}
+			}
 		}
 		on, isStar := n.checked || n.attr("aria-checked") == "true" || n.attr("aria-pressed") == "true", false
 		for _, label := range slices.DeleteFunc(labels, func(label string) bool { return label == "" }) {
@@ -66,26 +69,14 @@ func (l *List) readStates() {
 	}
 	if l.Shape.tellsUnread = l.Shape.tellsUnread || told; !l.Shape.tellsUnread {
 		for _, row := range l.Rows {
-			l.states[row]["unread"] = row.node.boldTexts() >= 2
+			l.states[row]["unread"] = row.node.count((*node).isBoldText) >= 2
 		}
 	}
 }
 
-func (n *node) boldTexts() (count int) {
-	for inner := range n.all() {
-		if inner.isText() && inner.textSize > 0 && inner.style(fontWeight) >= "600" {
-			count++
-		}
-	}
-	return count
-}
+func (n *node) isBoldText() bool { return n.isShownText() && n.style(fontWeight) >= "600" }
 
 // isBold is true when all the text in a node is.
 func (n *node) isBold() bool {
-	for inner := range n.all() {
-		if inner.isText() && inner.textSize > 0 && inner.style(fontWeight) < "600" {
-			return false
-		}
-	}
-	return n.textSize > 0
+	return n.textSize > 0 && !n.holds(func(inner *node) bool { return inner.isShownText() && !inner.isBoldText() })
 }

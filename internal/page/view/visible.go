@@ -1,7 +1,9 @@
 package view
 
 import (
+	"cmp"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -52,7 +54,7 @@ func markVisible(n *node, s surroundings) {
 	if n.laidOut && !n.isText() {
 		s.clipTo(n)
 	}
-	if n.is("iframe", "frame") && (!n.visible || n.box.W <= speck || n.box.H <= speck) {
+	if n.isFrame() && (!n.visible || n.box.W <= speck || n.box.H <= speck) {
 		n.visible, n.live = false, false
 		return
 	}
@@ -65,18 +67,9 @@ func markVisible(n *node, s surroundings) {
 		n.textSize += child.textSize
 	}
 	if !n.laidOut && n.live { // display: contents
-		first := n.firstVisible()
+		first := cmp.Or(n.find(func(inner *node) bool { return inner.visible }), n)
 		n.box, n.distance, n.above = first.box, first.distance, first.above
 	}
-}
-
-func (n *node) firstVisible() *node {
-	for inner := range n.all() {
-		if inner.visible {
-			return inner
-		}
-	}
-	return n
 }
 
 func isFaded(n *node) bool {
@@ -100,16 +93,16 @@ func (s *surroundings) enter(n *node) {
 		s.squashed = s.squashed && s.contained
 	}
 	s.faded = s.faded || n.opacity() <= faint
-	if image := n.style(backgroundImage); image != "none" && image != "" {
+	if image, fill := n.style(backgroundImage), n.style(backgroundColor); image != "none" && image != "" {
 		s.background = ""
-	} else if fill := n.style(backgroundColor); fill != transparent && fill != "" {
+	} else if fill != transparent && fill != "" {
 		s.background = fill
 	}
 }
 
 // clipTo narrows the surroundings of n's children to what n lets through.
 func (s *surroundings) clipTo(n *node) {
-	if n.is("iframe", "frame") {
+	if n.isFrame() {
 		s.distance, s.above = float64(n.distance), n.above
 		return
 	}
@@ -210,12 +203,7 @@ func (d *document) hasBackdrop(text *node) bool {
 			}
 		}
 	}
-	for _, n := range d.painted {
-		if n.box.overlaps(text.box) && !n.contains(text) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(d.painted, func(n *node) bool { return n.box.overlaps(text.box) && !n.contains(text) })
 }
 
 // numbersIn reads the arguments of a CSS function such as rgb(0, 0, 0) or rect(1px, 2px, 3px, 4px).
