@@ -33,7 +33,7 @@ func (n *node) fitsOneLine() bool {
 	}
 	// Like siblings may also be the sections of a page, or the cells of a row.
 	multiline := func(inner *node) bool { return inner.live && (inner.tag == "pre" || inner.isDialog()) }
-	return n.tag == "li" || n.box.H <= maxBar && n.box.W > n.parent.box.W/2 && !n.holds(multiline)
+	return n.tag == "li" || n.box.H <= maxLineHeight && n.box.W > n.parent.box.W/2 && !n.holds(multiline)
 }
 
 // countRows counts the rows of data, which a table used for layout does not have.

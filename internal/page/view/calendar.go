@@ -69,7 +69,7 @@ func (p *Page) calendarOf(days []*node) *Calendar {
 				heading.WriteString(clean(n.text) + " ")
 			}
 		}
-		c.Month, c.Earlier, c.Later = cmp.Or(c.Month, monthIn(heading.String())), turner(buttons, earlierName), turner(buttons, laterName)
+		c.Month, c.Earlier, c.Later = cmp.Or(c.Month, monthIn(heading.String())), monthButton(buttons, earlierName), monthButton(buttons, laterName)
 	}
 	if c.Month.IsZero() {
 		return nil
@@ -77,8 +77,8 @@ func (p *Page) calendarOf(days []*node) *Calendar {
 	return c
 }
 
-// turner finds the button that goes one way, and prefers one that goes by months to one that goes by years.
-func turner(controls []*Element, way *regexp.Regexp) *Element {
+// monthButton finds the button that goes one way, and prefers one that goes by months to one that goes by years.
+func monthButton(controls []*Element, way *regexp.Regexp) *Element {
 	fitting := slices.DeleteFunc(slices.Clone(controls), func(e *Element) bool { return !way.MatchString(e.Name()) })
 	if len(fitting) == 0 {
 		return nil

@@ -17,8 +17,8 @@ type slot struct {
 	used       bool // it or a slot in it has held text
 }
 
-// isApart is true for an element that sets its text off from the text around it.
-func (n *node) isApart() bool {
+// isSetApart is true for an element that sets its text off from the text around it.
+func (n *node) isSetApart() bool {
 	if n.style(display) != "inline" && n.laidOut || n.is("time", "h1", "h2", "h3", "h4", "h5", "h6") || n.has("itemprop") {
 		return true
 	}
@@ -36,7 +36,7 @@ func (n *node) parts() (parts []*node) {
 	for _, child := range n.children {
 		switch {
 		case child.isText() || strings.HasPrefix(child.tag, "::") || child.is("br", "script", "style", "svg"):
-		case child.isApart() && (!inText || child.style(display) != "inline" || !child.isWithinText()) || !inText && (texts > 1 || len(child.parts()) > 0):
+		case child.isSetApart() && (!inText || child.style(display) != "inline" || !child.isWithinText()) || !inText && (texts > 1 || len(child.parts()) > 0):
 			parts = append(parts, child)
 		}
 	}
@@ -46,7 +46,7 @@ func (n *node) parts() (parts []*node) {
 // isWithinText is true for an element with words on both sides of it, such as a highlighted match.
 func (n *node) isWithinText() bool {
 	siblings := n.parent.children
-	at, words := slices.Index(siblings, n), func(other *node) bool { return other.isText() && isWordy(other.text) }
+	at, words := slices.Index(siblings, n), func(other *node) bool { return other.isText() && hasWord(other.text) }
 	return slices.ContainsFunc(siblings[:at], words) && slices.ContainsFunc(siblings[at:], words)
 }
 
@@ -94,7 +94,7 @@ func (s *slot) fill(n *node, out []filling) []filling {
 	own := *n
 	own.children = slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return slices.Contains(parts, child) || child.isButton() })
 	if text := visibleText(&own); strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(" |·•-–—,/:", r) }) {
-		text = uncut(n, strings.Trim(text, " |·•"))
+		text = fullText(n, strings.Trim(text, " |·•"))
 		if i := slices.IndexFunc(out, func(f filling) bool { return f.slot == s }); i >= 0 {
 			out[i].Text += ", " + text
 		} else {
@@ -112,8 +112,8 @@ func (s *slot) fill(n *node, out []filling) []filling {
 	return out
 }
 
-// uncut is the whole of a text that the page has shortened, if its tooltip has that.
-func uncut(n *node, text string) string {
+// fullText is the whole of a text that the page has shortened, if its tooltip has that.
+func fullText(n *node, text string) string {
 	if start := strings.TrimRight(text, ".… "); strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
 		for inner := range n.all() {
 			if whole := clean(inner.attr("title")); whole != "" && strings.HasPrefix(whole, start) {

@@ -108,7 +108,7 @@ func (n *node) byID(id string) *node {
 	return nearest
 }
 
-func (n *node) hasSize() bool { return n.visible && n.box.W > speck && n.box.H > speck }
+func (n *node) hasSize() bool { return n.visible && n.box.W > tinySize && n.box.H > tinySize }
 
 // markControls finds what can be operated, from the leaves up.
 func markControls(n *node) {
@@ -138,8 +138,8 @@ func markDeclared(n *node, role string) {
 		return
 	}
 	if !n.isField() {
-		absorbParts(n)
-		if n.hasControls && ownText(n) == nil && !n.is("a", "button", "summary") && handOver(n) {
+		dropClickableParts(n)
+		if n.hasControls && ownText(n) == nil && !n.is("a", "button", "summary") && delegateToInner(n) {
 			return
 		}
 		if role != "checkbox" && role != "radio" && role != "switch" && role != "slider" && !n.is("a", "button") && n.listens&Clicks == 0 && n.isBlank() {
@@ -149,9 +149,9 @@ func markDeclared(n *node, role string) {
 	n.element = &Element{Role: role, node: n, place: n}
 }
 
-// handOver lets the control that holds a wrapper's text stand for it, with its states. Menus
+// delegateToInner lets the control that holds a wrapper's text stand for it, with its states. Menus
 // and trees put their role on a list item, and the link inside does the work.
-func handOver(wrapper *node) bool {
+func delegateToInner(wrapper *node) bool {
 	for inner := range wrapper.all() {
 		if e := inner.element; e != nil && (inner.textSize > 0 || wrapper.textSize == 0) {
 			if wrapper.has("aria-checked") || inner.textSize == 0 && ariaName(wrapper) != "" {
@@ -182,14 +182,14 @@ func (n *node) isBlank() bool {
 // markLabel lets a label stand in for a field that is hidden so that it can be styled.
 func markLabel(label *node) {
 	if field := labelled(label); !field.hasSize() && slices.Contains([]string{"checkbox", "radio", "file"}, field.inputType()) {
-		absorbParts(label)
+		dropClickableParts(label)
 		label.element = &Element{Role: declaredRole(field), node: field, place: label}
 	}
 }
 
-// absorbParts drops the merely clickable parts of a control, unless they have a handler and
+// dropClickableParts drops the merely clickable parts of a control, unless they have a handler and
 // a look of their own, as the cross that closes a tab does.
-func absorbParts(control *node) {
+func dropClickableParts(control *node) {
 	if !control.hasControls {
 		return
 	}

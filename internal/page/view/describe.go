@@ -98,8 +98,8 @@ var (
 	// marks are the attributes that may say which control an element is.
 	marks = []string{"id", "name", "data-testid", "data-test", "data-qa", "data-cy", "data-action", "href", "formaction", "placeholder", "autocomplete", "value", "type"}
 	// generated values hold a position, a record's number or a hash.
-	generated = regexp.MustCompile(`\d|^#?$|^javascript:|^:|\{\{`)
-	tally     = regexp.MustCompile(`\s*[(（]\d+\+?[)）]$`)
+	generated     = regexp.MustCompile(`\d|^#?$|^javascript:|^:|\{\{`)
+	trailingCount = regexp.MustCompile(`\s*[(（]\d+\+?[)）]$`)
 )
 
 func (e *Element) mark(name string) string {
@@ -112,8 +112,8 @@ func (e *Element) mark(name string) string {
 	return e.node.attr(name)
 }
 
-// steadyName is the name without a count after it.
-func (e *Element) steadyName() string { return tally.ReplaceAllString(e.Name(), "") }
+// nameWithoutCount is the name without a count after it.
+func (e *Element) nameWithoutCount() string { return trailingCount.ReplaceAllString(e.Name(), "") }
 
 // IsPassword is true for a field that hides its text.
 func (e *Element) IsPassword() bool { return e.node.inputType() == "password" }
@@ -124,30 +124,30 @@ func (p *Page) Describe(e *Element) Sighting {
 		e = control
 	}
 	s := Sighting{Link: e.node.webLink(), Password: e.IsPassword(), Checkable: e.IsCheckable(), Checked: e.Checked(), Dismisses: e.dismisses() > 0}
-	s.Description = Description{Role: e.Role, Name: e.steadyName(), Near: sectionOf(e.place), Dialog: e.InDialog(), Frame: e.framePath(), Shadow: e.hosts()}
+	s.Description = Description{Role: e.Role, Name: e.nameWithoutCount(), Near: sectionOf(e.place), Dialog: e.InDialog(), Frame: e.framePath(), Shadow: e.hosts()}
 	record, controls := recordOf(e.place), p.Controls(true)
 	var twins []*Element
 	for _, other := range p.candidates(s.Description) {
-		if other.place != e.place && !other.place.contains(e.place) && strings.EqualFold(other.steadyName(), s.Name) && !e.doesSameAs(other) {
+		if other.place != e.place && !other.place.contains(e.place) && strings.EqualFold(other.nameWithoutCount(), s.Name) && !e.doesSameAs(other) {
 			twins = append(twins, other)
 		}
 	}
 	if record != nil {
 		s.Texts, s.Header = textsOfRecord(record, e), headerOf(record, e.place)
 		s.Twins = slices.ContainsFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) && record.parent.contains(twin.place) })
-		s.Record = record.isListed() && record.closest((*node).isMargin) == nil && !e.IsEditable() && !e.IsSelect() && (len(s.Texts) > 1 || len(s.Texts) == 1 && s.Texts[0].Text != e.Name())
+		s.Record = record.isListed() && record.closest((*node).isNavigation) == nil && !e.IsEditable() && !e.IsSelect() && (len(s.Texts) > 1 || len(s.Texts) == 1 && s.Texts[0].Text != e.Name())
 	}
 	if s.Twins = s.Twins && len(s.Texts) > 0; s.Twins || s.Record {
 		twins = slices.DeleteFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) })
 	}
-	s.Attributes = ownMarks(e, controls, record)
+	s.Attributes = uniqueAttributes(e, controls, record)
 	s.Beside = p.others(e, record, controls)
-	s.tellFrom(e, twins, p)
+	s.distinguishFrom(e, twins, p)
 	return s
 }
 
-// ownMarks are the element's attributes that no other control has, but for the same one in another row.
-func ownMarks(e *Element, controls []*Element, record *node) map[string]string {
+// uniqueAttributes are the element's attributes that no other control has, but for the same one in another row.
+func uniqueAttributes(e *Element, controls []*Element, record *node) map[string]string {
 	own := map[string]string{}
 	for _, name := range marks {
 		value := e.mark(name)
@@ -163,7 +163,7 @@ func ownMarks(e *Element, controls []*Element, record *node) map[string]string {
 // others names the closest controls, and any whose label could pass for a rewording of the element's.
 func (p *Page) others(e *Element, record *node, controls []*Element) (labels []string) {
 	add := func(label string) {
-		if label != "" && !strings.EqualFold(label, e.steadyName()) && !slices.Contains(labels, label) {
+		if label != "" && !strings.EqualFold(label, e.nameWithoutCount()) && !slices.Contains(labels, label) {
 			labels = append(labels, label)
 		}
 	}
@@ -172,8 +172,8 @@ func (p *Page) others(e *Element, record *node, controls []*Element) (labels []s
 	}
 	seen := map[string]bool{}
 	for _, other := range controls {
-		if label := other.steadyName(); !seen[label] && len(seen) < maxCompared && len(labels) < 3*neighbours && len(label) <= maxHint/2 && familyOf(other.Role) == familyOf(e.Role) {
-			if seen[label] = true; sense.Compare(e.steadyName(), label, "") >= sense.Related {
+		if label := other.nameWithoutCount(); !seen[label] && len(seen) < maxCompared && len(labels) < 3*neighbours && len(label) <= maxHint/2 && familyOf(other.Role) == familyOf(e.Role) {
+			if seen[label] = true; sense.Compare(e.nameWithoutCount(), label, "") >= sense.Related {
 				add(label)
 			}
 		}
@@ -191,14 +191,14 @@ func closest(e *Element, record *node, controls []*Element, count int) (labels [
 		}
 		row := controls[i].place.closest((*node).isTableRow)
 		if row == nil || controls[i].IsField() || row == record && (controls[i].Role == "button" || controls[i].IsIcon() || len(sense.Commands(controls[i].Name())) > 0) {
-			labels = append(labels, controls[i].steadyName())
+			labels = append(labels, controls[i].nameWithoutCount())
 		}
 	}
 	return labels
 }
 
-// tellFrom makes the description require whatever distinguishes the element from others of the same name.
-func (s *Sighting) tellFrom(e *Element, twins []*Element, p *Page) {
+// distinguishFrom makes the description require whatever distinguishes the element from others of the same name.
+func (s *Sighting) distinguishFrom(e *Element, twins []*Element, p *Page) {
 	twins = slices.DeleteFunc(twins, func(twin *Element) bool {
 		return twin.InDialog() != s.Dialog || !slices.Equal(twin.framePath(), s.Frame)
 	})

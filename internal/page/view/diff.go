@@ -17,7 +17,7 @@ const (
 // Changes says how the page differs from an earlier one, within a budget as for View.
 // It is empty if nothing changed, and the whole view if that says it better.
 func (p *Page) Changes(before *Page, budget int) string {
-	if news := p.newsSince(before); news != "" {
+	if news := p.newLinesSince(before); news != "" {
 		if budget > 0 {
 			news = cutTo(news, budget/4)
 			budget -= Tokens(news) + 1
@@ -58,9 +58,9 @@ func (p *Page) Changes(before *Page, budget int) string {
 	return strings.Join(out, "\n")
 }
 
-// newsSince names the few lines by which a page that was loaded afresh differs from the one
+// newLinesSince names the few lines by which a page that was loaded afresh differs from the one
 // before: the outcome of a form, which a reader would otherwise have to search for.
-func (p *Page) newsSince(before *Page) string {
+func (p *Page) newLinesSince(before *Page) string {
 	if before == nil || p.SameDocument(before) || p.Title != before.Title {
 		return ""
 	}

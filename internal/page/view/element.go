@@ -292,7 +292,7 @@ func (e *Element) state(whole bool) string {
 
 // IsIcon is true for a control that shows no words.
 func (e *Element) IsIcon() bool {
-	return e.node.textSize <= utf8.UTFMax && !isWordy(visibleText(e.node))
+	return e.node.textSize <= utf8.UTFMax && !hasWord(visibleText(e.node))
 }
 
 // IsShort is true for a control with at most a few words on it.

@@ -147,7 +147,7 @@ func isPlainGrid(rows []*node) bool {
 			return false
 		}
 		for _, cell := range cells {
-			if cell.count(func(n *node) bool { return n.isShownText() && n.parent != cell && n.parent.isApart() }) > 1 {
+			if cell.count(func(n *node) bool { return n.isShownText() && n.parent != cell && n.parent.isSetApart() }) > 1 {
 				return false
 			}
 		}

@@ -11,8 +11,8 @@ import (
 const (
 	// maxLine is the size in bytes after which a line is broken, so that a budget can cut it.
 	maxLine = 600
-	// maxBar is the height in pixels up to which things side by side are one line and not columns.
-	maxBar = 120
+	// maxLineHeight is the height in pixels up to which things side by side are one line and not columns.
+	maxLineHeight = 120
 )
 
 // segment is a piece of a line: a text or a control.
@@ -53,18 +53,18 @@ type writer struct {
 	current line
 	size    int
 
-	previous *node  // of the last segment
-	spaced   bool   // white space has come since
-	broken   bool   // the edge of a block has come since
-	cells    int    // this many edges of table cells have come since
-	prefix   string // for the next segment
-	row      *node  // being written on one line
-	muted    bool
-	namers   map[*node]*Element // the text that stands for each open container
+	previous  *node  // of the last segment
+	spaced    bool   // white space has come since
+	broken    bool   // the edge of a block has come since
+	cells     int    // this many edges of table cells have come since
+	prefix    string // for the next segment
+	row       *node  // being written on one line
+	muted     bool
+	nameTexts map[*node]*Element // the text that stands for each open container
 }
 
 func layOut(root *node) []line {
-	w := &writer{namers: map[*node]*Element{}}
+	w := &writer{nameTexts: map[*node]*Element{}}
 	w.visit(root)
 	w.flush()
 	return w.lines
@@ -122,7 +122,7 @@ func (w *writer) element(n *node) {
 		w.control(e)
 		return
 	case ownText(n) != nil && clean(ownText(n).text) == e.Name():
-		w.namers[ownText(n)] = e
+		w.nameTexts[ownText(n)] = e
 	default:
 		w.control(e)
 	}
@@ -179,7 +179,7 @@ func (w *writer) picture(n *node) bool {
 		label = strings.TrimSuffix(strings.Replace(n.tag, "img", "image", 1)+": "+label, ": ")
 	case n.is("progress", "meter"), n.ariaRole() == "progressbar":
 		label = strings.TrimSpace("progress " + label + " " + hint(cmp.Or(n.attr("value"), n.attr("aria-valuenow"))))
-	case label == "" || n.box.H > maxBar || n.isCell():
+	case label == "" || n.box.H > maxLineHeight || n.isCell():
 		return false
 	}
 	w.spaced = true
@@ -216,7 +216,7 @@ func (w *writer) introduce(n *node) {
 }
 
 func (w *writer) text(n *node) {
-	if e := w.namers[n]; e != nil {
+	if e := w.nameTexts[n]; e != nil {
 		w.control(e)
 		return
 	}
@@ -265,12 +265,12 @@ func (w *writer) add(s segment) {
 			w.flush()
 		case w.cells > 0:
 			s.lead = strings.Repeat(" |", w.cells) + " "
-		case w.broken && w.row == nil && (!beside || commonAncestor(w.previous, s.node).box.H > maxBar):
+		case w.broken && w.row == nil && (!beside || commonAncestor(w.previous, s.node).box.H > maxLineHeight):
 			w.flush()
 		case w.broken && s.element == nil && last.element == nil && last.node.tag != "::marker" && (w.row == nil || !w.row.isTableRow()):
 			s.lead = " | "
 		case last.element != nil && s.element == nil && strings.ContainsAny(s.text[:1], ".,;:)"):
-		case w.broken, w.spaced, beside && s.node.box.X-w.previous.box.right() > speck:
+		case w.broken, w.spaced, beside && s.node.box.X-w.previous.box.right() > tinySize:
 			s.lead = " "
 		}
 	}
@@ -299,5 +299,5 @@ func (l *line) closesRef(text string) bool {
 
 func sideBySide(a, b *node) bool {
 	shared := min(a.box.bottom(), b.box.bottom()) - max(a.box.Y, b.box.Y)
-	return a.doc == b.doc && shared > min(a.box.H, b.box.H)/2 && (b.box.X >= a.box.right()-speck || b.box.right() <= a.box.X+speck)
+	return a.doc == b.doc && shared > min(a.box.H, b.box.H)/2 && (b.box.X >= a.box.right()-tinySize || b.box.right() <= a.box.X+tinySize)
 }

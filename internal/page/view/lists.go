@@ -93,7 +93,7 @@ func likeChildren(n *node) (best []*node) {
 		if len(marks) == 0 || child.ariaRole() != "" || child.is("li", "article") {
 			marks = append(marks, "@"+child.ariaRole())
 		}
-		if build := child.build(); strings.Count(build, " ") > 1 {
+		if build := child.childTags(); strings.Count(build, " ") > 1 {
 			marks = append(marks, build)
 		}
 		slices.Sort(marks)
@@ -113,8 +113,8 @@ func likeChildren(n *node) (best []*node) {
 	return best
 }
 
-// build lists the tags of a node's children.
-func (n *node) build() (tags string) {
+// childTags lists the tags of a node's children.
+func (n *node) childTags() (tags string) {
 	for _, child := range n.children[:min(len(n.children), 24)] {
 		if !child.isText() {
 			tags += " " + child.tag
@@ -123,7 +123,7 @@ func (n *node) build() (tags string) {
 	return tags
 }
 
-func (n *node) isMargin() bool {
+func (n *node) isNavigation() bool {
 	role := n.ariaRole()
 	return n.is("nav", "header", "footer", "aside") || role == "navigation" || role == "menu" || role == "menubar" || role == "toolbar" || role == "tree" || role == "tablist"
 }
@@ -140,8 +140,8 @@ func (c candidate) score() float64 {
 		if c.isGrid && row.holds(func(n *node) bool { return n.live && n.isGrid() }) {
 			return 0 // a table that lays out others
 		}
-		builds[row.build()]++
-		texts, commonest = append(texts, row.count((*node).isShownText)), max(commonest, builds[row.build()])
+		builds[row.childTags()]++
+		texts, commonest = append(texts, row.count((*node).isShownText)), max(commonest, builds[row.childTags()])
 	}
 	slices.Sort(texts)
 	usual, alike := texts[len(texts)/2], float64(commonest)/float64(len(texts))
@@ -160,7 +160,7 @@ func (c candidate) score() float64 {
 	case usual == 1:
 		worth /= 3
 	}
-	if c.holder.closest((*node).isMargin) != nil {
+	if c.holder.closest((*node).isNavigation) != nil {
 		worth /= 50
 	}
 	return worth
@@ -179,7 +179,7 @@ func (p *Page) List(target *Element) *List {
 		worth := c.score()
 		if c.holder == within && target != nil {
 			worth = max(1, worth) * 100
-		} else if c.holder.closest((*node).isMargin) != nil && target == nil {
+		} else if c.holder.closest((*node).isNavigation) != nil && target == nil {
 			continue
 		}
 		if worth > highest {
@@ -284,6 +284,6 @@ func (l *List) InPane() bool {
 	}
 	last := l.Rows[len(l.Rows)-1].node
 	return last.closest(func(n *node) bool {
-		return n.isFrame() || n.laidOut && n.clips() && n.box.bottom()+speck < last.box.bottom()
+		return n.isFrame() || n.laidOut && n.clips() && n.box.bottom()+tinySize < last.box.bottom()
 	}) != nil
 }

@@ -107,7 +107,7 @@ func (p *Page) NewText(before *Page, without *List) string {
 // HasPictures reports whether a canvas or a large image is on screen, which may hold words.
 func (p *Page) HasPictures() bool {
 	return p.root.holds(func(n *node) bool {
-		return n.visible && n.distance == 0 && (n.tag == "canvas" || n.tag == "img" && n.box.W > maxBar && n.box.H > maxBar/2)
+		return n.visible && n.distance == 0 && (n.tag == "canvas" || n.tag == "img" && n.box.W > maxLineHeight && n.box.H > maxLineHeight/2)
 	})
 }
 
@@ -119,7 +119,7 @@ func (p *Page) Labelled(label string) string {
 		if n.live && !n.isText() && strings.EqualFold(n.attr("itemprop"), label) && n.textSize > 0 {
 			return visibleText(n)
 		}
-		if !n.isText() || n.textSize == 0 || n.closest(func(a *node) bool { return a.isMargin() && a.tag != "header" && a.tag != "aside" }) != nil {
+		if !n.isText() || n.textSize == 0 || n.closest(func(a *node) bool { return a.isNavigation() && a.tag != "header" && a.tag != "aside" }) != nil {
 			continue
 		}
 		match := pattern.FindStringSubmatch(clean(n.text))

@@ -124,8 +124,8 @@ func (d Description) fitsRow(row *node) bool {
 		!slices.ContainsFunc(d.RowContains, has(sense.Holds))
 }
 
-// weigher judges candidates for one description.
-type weigher struct {
+// matcher judges candidates for one description.
+type matcher struct {
 	Description
 	page *Page
 	// literal is true when the name is a value that must be there as it is, and no label.
@@ -133,8 +133,8 @@ type weigher struct {
 	labels  map[string]sense.Likeness
 }
 
-func (w *weigher) likeness(e *Element) sense.Likeness {
-	name := e.steadyName()
+func (w *matcher) likeness(e *Element) sense.Likeness {
+	name := e.nameWithoutCount()
 	likeness, known := w.labels[name]
 	switch {
 	case known:
@@ -149,7 +149,7 @@ func (w *weigher) likeness(e *Element) sense.Likeness {
 	return likeness
 }
 
-func (w *weigher) placeOf(e *Element) int {
+func (w *matcher) placeOf(e *Element) int {
 	section, now := cmp.Or(w.Within, w.Near), sectionOf(e.place)
 	switch {
 	case e.InDialog() != w.Dialog && (w.Dialog || w.Near != "" || len(w.Beside) > 0), len(w.Frame) > 0 && !slices.Equal(e.framePath(), w.Frame):
@@ -164,8 +164,8 @@ func (w *weigher) placeOf(e *Element) int {
 	return 1
 }
 
-// amongSame is true when the controls around the element are those that were around the described one.
-func (w *weigher) amongSame(e *Element) bool {
+// hasSameNeighbours is true when the controls around the element are those that were around the described one.
+func (w *matcher) hasSameNeighbours(e *Element) bool {
 	around, shared := closest(e, recordOf(e.place), w.page.Controls(true), neighbours+2), 0
 	known := w.Beside[:min(len(w.Beside), neighbours)]
 	for _, label := range known {
@@ -176,7 +176,7 @@ func (w *weigher) amongSame(e *Element) bool {
 	return 2*shared > len(known) || len(known) == 0
 }
 
-func (w *weigher) weigh(e *Element) (found evidence, plausible bool) {
+func (w *matcher) evidenceFor(e *Element) (found evidence, plausible bool) {
 	v := evidence{Element: e, label: w.likeness(e), role: w.Role == "" || e.Role == w.Role, host: slices.Equal(e.hosts(), w.Shadow)}
 	for name, value := range w.Attributes {
 		if e.mark(name) == value && name != "tag" {
@@ -185,22 +185,22 @@ func (w *weigher) weigh(e *Element) (found evidence, plausible bool) {
 	}
 	marked := v.marks > 0
 	if v.label == sense.Contrary || v.label < sense.Equivalent && !marked || e.IsPassword() != (w.Attributes["type"] == "password") && len(w.Attributes) > 0 && v.label < sense.Same ||
-		w.Strict && (!v.role || !marked && w.hasMarks() || !v.host) || !w.inRow(e) {
+		w.Strict && (!v.role || !marked && w.hasAttributes() || !v.host) || !w.inRow(e) {
 		return v, false
 	}
-	if w.Name+w.NameContains == "" && !w.hasRow() && !marked && (w.hasMarks() || e.Name() != "" && len(w.Beside) > 0) {
+	if w.Name+w.NameContains == "" && !w.hasRow() && !marked && (w.hasAttributes() || e.Name() != "" && len(w.Beside) > 0) {
 		return v, false // nothing but its role speaks for it
 	}
 	v.place = w.placeOf(e)
-	atHome := v.place == 2 || v.place == 1 && (w.Near == "" || w.amongSame(e))
+	atHome := v.place == 2 || v.place == 1 && (w.Near == "" || w.hasSameNeighbours(e))
 	switch {
 	case e.InDialog() != w.Dialog && v.place == 0 && v.marks < max(1, len(w.Attributes)):
 	case v.label == sense.Same && v.role && (atHome || marked && v.place > 0):
 		v.fit = Exact
-	case v.label >= sense.Equivalent && marked, v.label == sense.Related && marked && v.place > 0 && v.role && w.vouches(e),
-		v.label >= sense.Equivalent && atHome && (v.role || v.label == sense.Same) && w.amongSame(e):
+	case v.label >= sense.Equivalent && marked, v.label == sense.Related && marked && v.place > 0 && v.role && w.hasTellingAttribute(e),
+		v.label >= sense.Equivalent && atHome && (v.role || v.label == sense.Same) && w.hasSameNeighbours(e):
 		v.fit = Certain
-	case marked && v.role && v.place > 0 && w.vouches(e), v.label >= sense.Equivalent && atHome && v.role:
+	case marked && v.role && v.place > 0 && w.hasTellingAttribute(e), v.label >= sense.Equivalent && atHome && v.role:
 		v.fit = Likely
 	case marked:
 		return v, true // it is not taken, but no other is while it stands there
@@ -208,19 +208,19 @@ func (w *weigher) weigh(e *Element) (found evidence, plausible bool) {
 	return v, v.fit != noFit
 }
 
-func (d Description) hasMarks() bool {
+func (d Description) hasAttributes() bool {
 	return len(d.Attributes) > 1 || len(d.Attributes) == 1 && d.Attributes["tag"] == ""
 }
 
-// vouches is true when an attribute that is as described says what the control is for. An id such
+// hasTellingAttribute is true when an attribute that is as described says what the control is for. An id such
 // as "primary" stays when its button comes to do something else.
-func (w *weigher) vouches(e *Element) bool {
+func (w *matcher) hasTellingAttribute(e *Element) bool {
 	for name, value := range w.Attributes {
 		switch {
 		case e.mark(name) != value || name == "tag", name == "type" && value != "password": // another field of that type may have come
 		case name == "href", name == "formaction", name == "name" && familyOf(e.Role) != "command", name == "value" && e.IsCheckable():
 			return true
-		case familyOf(e.Role) == "field", w.labels[e.steadyName()] == sense.Related:
+		case familyOf(e.Role) == "field", w.labels[e.nameWithoutCount()] == sense.Related:
 			return true
 		case sense.Shares(w.Name, capital.ReplaceAllString(value, " $0")):
 			return true
@@ -236,10 +236,10 @@ var capital = regexp.MustCompile(`[A-Z]`)
 // be sure. Where two elements are plausible, one is taken only if it is at least as close in every
 // way; their order never decides. With literal, the name is data, and is never taken as reworded.
 func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
-	w := &weigher{Description: d, page: p, literal: literal, labels: map[string]sense.Likeness{}}
+	w := &matcher{Description: d, page: p, literal: literal, labels: map[string]sense.Likeness{}}
 	var all []evidence
 	for _, e := range p.candidates(d) {
-		if v, plausible := w.weigh(e); plausible && (d.Name+d.NameContains != "" || v.role) {
+		if v, plausible := w.evidenceFor(e); plausible && (d.Name+d.NameContains != "" || v.role) {
 			all = append(all, v)
 		}
 	}
@@ -260,7 +260,7 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 	}
 	switch {
 	case len(best) > 1:
-		return nil, noFit, fmt.Errorf("%s %w: %d things fit, such as %s and %s", d, ErrAmbiguous, len(best), p.situate(best[0].Element), p.situate(best[1].Element))
+		return nil, noFit, fmt.Errorf("%s %w: %d things fit, such as %s and %s", d, ErrAmbiguous, len(best), p.nameInContext(best[0].Element), p.nameInContext(best[1].Element))
 	case len(best) == 0 || best[0].fit == noFit:
 		return nil, noFit, fmt.Errorf("%s %w", d, ErrMissing)
 	case d.Role == RoleList || d.Role == RoleRegion:
@@ -269,8 +269,8 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 	return best[0].Element, best[0].fit, nil
 }
 
-// situate names an element with its row or its section.
-func (p *Page) situate(e *Element) string {
+// nameInContext names an element with its row or its section.
+func (p *Page) nameInContext(e *Element) string {
 	if row := recordOf(e.place); row != nil {
 		return e.withoutRef() + " in the row " + quote(shorten(visibleText(row), maxHint))
 	}
@@ -283,11 +283,11 @@ func (p *Page) situate(e *Element) string {
 // Suspects lists the controls that a description may mean for all that is known, each under a line
 // that says what it is. It is for a model to choose from when Match has found none.
 func (p *Page) Suspects(d Description) map[string]*Element {
-	w := &weigher{Description: d, page: p, labels: map[string]sense.Likeness{}}
+	w := &matcher{Description: d, page: p, labels: map[string]sense.Likeness{}}
 	suspects, twice := map[string]*Element{}, map[string]bool{}
 	for _, e := range p.candidates(d) {
 		if w.likeness(e) != sense.Contrary && e.Role != RoleText && !e.Disabled() && d.inRow(e) && w.placeOf(e) > 0 && (d.hasRow() || e.place.closest((*node).isTableRow) == nil || e.IsField()) {
-			line := strings.ReplaceAll(p.situate(e), `"`, "'")
+			line := strings.ReplaceAll(p.nameInContext(e), `"`, "'")
 			twice[line], suspects[line] = suspects[line] != nil, e
 		}
 	}

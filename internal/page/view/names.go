@@ -35,7 +35,7 @@ func nameOf(e *Element) string {
 	switch {
 	case text == "":
 		return cmp.Or(label, tooltip(n), hiddenText(n), iconName(n))
-	case !isWordy(text) && label == "":
+	case !hasWord(text) && label == "":
 		label = hint(n.attr("title"))
 		if label == "" || strings.ContainsAny(text, "0123456789") || utf8.RuneCountInString(text) == 1 && n.tag == "a" {
 			return text
@@ -44,7 +44,7 @@ func nameOf(e *Element) string {
 	switch lower := strings.ToLower(label); {
 	case strings.Contains(strings.ToLower(text), lower):
 		return text
-	case strings.Contains(lower, strings.ToLower(text)), !isWordy(text) && !strings.ContainsAny(text, "0123456789"):
+	case strings.Contains(lower, strings.ToLower(text)), !hasWord(text) && !strings.ContainsAny(text, "0123456789"):
 		return label
 	}
 	return text + " (" + label + ")"

@@ -25,15 +25,15 @@ type Page struct {
 	foreground int
 	refs       *Refs
 
-	nodes     map[NodeID]*node // built on first use
-	texts     map[string]int   // how often each text stands on the page; built on first use
-	plain     []string         // answer of Lines
-	adHoc     map[adHocKey]*Element
-	rowTexts  map[*node][]string
-	listTexts map[*node]map[string]int
+	nodes        map[NodeID]*node // built on first use
+	texts        map[string]int   // how often each text stands on the page; built on first use
+	plain        []string         // answer of Lines
+	standInCache map[standInKey]*Element
+	rowTexts     map[*node][]string
+	listTexts    map[*node]map[string]int
 }
 
-type adHocKey struct {
+type standInKey struct {
 	node *node
 	role string
 	part int
@@ -42,7 +42,7 @@ type adHocKey struct {
 // Read reduces a capture to a page. Refs given out for earlier captures of the same tab
 // carry over to the elements that still mean the same.
 func Read(capture *Capture, refs *Refs) *Page {
-	p := &Page{refs: refs, adHoc: map[adHocKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]int{}}
+	p := &Page{refs: refs, standInCache: map[standInKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]int{}}
 	p.root = capture.build(0, nil, p)
 	p.Title, p.URL = clean(p.root.doc.title), p.root.doc.url
 	markVisible(p.root, surroundings{background: "rgb(255, 255, 255)"})
@@ -139,24 +139,24 @@ func (p *Page) asText(n *node) *Element { return p.standIn(n, RoleText) }
 
 // standIn returns an element for a node that the view does not show as one.
 func (p *Page) standIn(n *node, role string) *Element {
-	key := adHocKey{node: n, role: role}
-	if p.adHoc[key] == nil {
+	key := standInKey{node: n, role: role}
+	if p.standInCache[key] == nil {
 		e := &Element{Role: role, node: n, place: n}
 		if role == RoleText {
 			e.name = new(shorten(visibleText(n), maxLeafText))
 		}
-		p.adHoc[key] = e
+		p.standInCache[key] = e
 	}
-	return p.adHoc[key]
+	return p.standInCache[key]
 }
 
 // foldAt returns an element that stands for the page from one of its lines on.
 func (p *Page) foldAt(n *node, part int) *Element {
-	key := adHocKey{n, roleFold, part}
-	if p.adHoc[key] == nil {
-		p.adHoc[key] = &Element{Role: roleFold, node: n, place: n, part: part, name: new("")}
+	key := standInKey{n, roleFold, part}
+	if p.standInCache[key] == nil {
+		p.standInCache[key] = &Element{Role: roleFold, node: n, place: n, part: part, name: new("")}
 	}
-	return p.adHoc[key]
+	return p.standInCache[key]
 }
 
 // Folds lists the refs of the folds that have been shown, in the order given out.
@@ -170,7 +170,7 @@ func (p *Page) Folds() []string {
 
 func (p *Page) standIns(role string) []*Element {
 	var shown []*Element
-	for _, e := range p.adHoc {
+	for _, e := range p.standInCache {
 		if e.ref != "" && e.Role == role && e.node.live {
 			shown = append(shown, e)
 		}

@@ -147,7 +147,7 @@ func (n *node) texts() (texts []string) {
 func textsOfRecord(record *node, e *Element) (found []RowText) {
 	record.data(func(n *node) bool {
 		text := clean(n.text)
-		if text != "" && !isPassing(text) && (!e.IsField() || text != e.Name()) && !slices.ContainsFunc(found, func(t RowText) bool { return t.Text == text }) {
+		if text != "" && !isVolatile(text) && (!e.IsField() || text != e.Name()) && !slices.ContainsFunc(found, func(t RowText) bool { return t.Text == text }) {
 			found = append(found, RowText{Text: text, Column: headerOf(record, n)})
 		}
 		return len(found) < 20

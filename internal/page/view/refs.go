@@ -48,7 +48,7 @@ func (r *Refs) issue(p *Page, e *Element) string {
 	if e.ref == "" {
 		r.counter.last++
 		e.ref = "e" + strconv.Itoa(r.counter.last)
-		r.held[e.ref] = &meaning{place: e.place.id(), part: e.part, role: e.Role, name: e.Name(), row: p.marksOf(e), element: e}
+		r.held[e.ref] = &meaning{place: e.place.id(), part: e.part, role: e.Role, name: e.Name(), row: p.uniqueRowTexts(e), element: e}
 	}
 	return e.ref
 }
@@ -90,7 +90,7 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 	if e.Role == roleFold {
 		return true
 	}
-	if e.Name() != m.name && (withoutDigits(e.Name()) != withoutDigits(m.name) || !isWordy(m.name) || p.hasLookAlike(e)) {
+	if e.Name() != m.name && (withoutDigits(e.Name()) != withoutDigits(m.name) || !hasWord(m.name) || p.hasLookAlike(e)) {
 		return false
 	}
 	if len(m.row) == 0 {
@@ -101,7 +101,7 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 	for _, text := range m.row {
 		switch {
 		case slices.Contains(now, text):
-			if isWordy(text) || len(text) > 3 || len(m.row) == 1 { // a short number may be just the row's position
+			if hasWord(text) || len(text) > 3 || len(m.row) == 1 { // a short number may be just the row's position
 				kept += len(text)
 			}
 		case p.textCounts()[text] > 0 && p.textsAround(rowOf(e))[text] > 0:
@@ -110,7 +110,7 @@ func (m *meaning) holdsFor(p *Page, e *Element) bool {
 			lost += len(text)
 		}
 	}
-	return kept > lost || slices.Equal(m.row, p.marksOf(e))
+	return kept > lost || slices.Equal(m.row, p.uniqueRowTexts(e))
 }
 
 // hasLookAlike is true when another control's name differs from e's in its digits alone.
@@ -168,9 +168,9 @@ func (p *Page) textsAround(row *node) map[string]int {
 	return p.listTexts[row.parent]
 }
 
-// marksOf lists the texts of the element's row that stand nowhere else on the page. A
+// uniqueRowTexts lists the texts of the element's row that stand nowhere else on the page. A
 // control whose own name is such a text needs no row to say what it is.
-func (p *Page) marksOf(e *Element) []string {
+func (p *Page) uniqueRowTexts(e *Element) []string {
 	texts := p.textsOfRow(e)
 	if len(texts) == 0 || e.Role == roleFold || p.textCounts()[e.Name()] == 1 && !rowOf(e).isTableRow() && rowOf(e).tag != "li" {
 		return nil

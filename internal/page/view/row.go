@@ -102,7 +102,7 @@ var (
 	age       = vocabulary.Regexp(`(?i)^(<justNow>|.{0,20}<ago>)$`)
 )
 
-func isPassing(text string) bool {
+func isVolatile(text string) bool {
 	return len(text) < 30 && (stateWord.MatchString(text) || age.MatchString(text))
 }
 
@@ -118,7 +118,7 @@ func (r *Row) Key() string {
 	var key strings.Builder
 	var collect func(*node)
 	collect = func(n *node) {
-		if text := strings.TrimSpace(n.text); n.isText() && strings.ContainsFunc(text, isAlphanumeric) && !isPassing(text) {
+		if text := strings.TrimSpace(n.text); n.isText() && strings.ContainsFunc(text, isAlphanumeric) && !isVolatile(text) {
 			key.WriteString(text + "\x00")
 		}
 		if role := n.ariaRole(); n == r.node || !n.is("button", "script", "style", "select", "textarea") && role != "button" && role != "toolbar" && role != "menu" {

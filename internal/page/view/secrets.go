@@ -35,23 +35,23 @@ func (c *Capture) Exposures(spans func(string) [][2]int) (all []Exposure) {
 		found, offset := spans(whole.String()), 0
 		for i, kind := range nodes.NodeType {
 			if text := strs.text(nodes.NodeValue[i]); kind == textNode {
-				if veiled := blot(text, offset, found); veiled != text {
-					all = append(all, Exposure{Address: at(i), Text: &veiled})
+				if masked := maskSpans(text, offset, found); masked != text {
+					all = append(all, Exposure{Address: at(i), Text: &masked})
 				}
 				offset += len(text)
 			}
 			for pair := range slices.Chunk(nodes.Attributes[i], 2) {
 				name, text := strs.text(domsnapshot.StringIndex(pair[0])), strs.text(domsnapshot.StringIndex(pair[1]))
-				if veiled := blot(text, 0, spans(text)); veiled != text && !slices.Contains(fetching, name) {
-					all = append(all, Exposure{Address: at(i), Attributes: map[string]string{name: veiled}})
+				if masked := maskSpans(text, 0, spans(text)); masked != text && !slices.Contains(fetching, name) {
+					all = append(all, Exposure{Address: at(i), Attributes: map[string]string{name: masked}})
 				}
 			}
 		}
 		for _, values := range []*domsnapshot.RareStringData{nodes.InputValue, nodes.TextValue} {
 			for i := 0; values != nil && i < len(values.Index); i++ {
 				text := strs.text(values.Value[i])
-				if veiled := blot(text, 0, spans(text)); veiled != text {
-					all = append(all, Exposure{Address: at(int(values.Index[i])), Value: &veiled})
+				if masked := maskSpans(text, 0, spans(text)); masked != text {
+					all = append(all, Exposure{Address: at(int(values.Index[i])), Value: &masked})
 				}
 			}
 		}
@@ -62,8 +62,8 @@ func (c *Capture) Exposures(spans func(string) [][2]int) (all []Exposure) {
 	return all
 }
 
-// blot hides the spans in a text that begins at an offset of the one in which they were found.
-func blot(text string, offset int, spans [][2]int) string {
+// maskSpans hides the spans in a text that begins at an offset of the one in which they were found.
+func maskSpans(text string, offset int, spans [][2]int) string {
 	for _, span := range slices.Backward(spans) {
 		if start, end := max(0, span[0]-offset), span[1]-offset; end > 0 && start < len(text) {
 			text = text[:start] + hiddenSecret + text[min(end, len(text)):]

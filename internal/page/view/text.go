@@ -79,8 +79,8 @@ func shorten(text string, limit int) string {
 
 func quote(text string) string { return `"` + strings.ReplaceAll(text, `"`, `\"`) + `"` }
 
-// isWordy is true for text with two letters, or one Chinese character.
-func isWordy(text string) bool {
+// hasWord is true for text with two letters, or one Chinese character.
+func hasWord(text string) bool {
 	letters := 0
 	for _, r := range text {
 		if unicode.IsLetter(r) {

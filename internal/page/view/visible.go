@@ -9,10 +9,10 @@ import (
 )
 
 const (
-	// speck is the size in pixels up to which a box shows nothing that can be read.
-	speck = 2
-	// faint is the opacity up to which nothing can be read.
-	faint = 0.05
+	// tinySize is the size in pixels up to which a box shows nothing that can be read.
+	tinySize = 2
+	// minOpacity is the opacity up to which nothing can be read.
+	minOpacity = 0.05
 	// sameShade is the summed difference of channels up to which two colours look alike.
 	sameShade   = 12
 	transparent = "rgba(0, 0, 0, 0)"
@@ -24,7 +24,7 @@ type surroundings struct {
 	distance   float64 // of the frame, or of a pane that is itself off screen
 	above      bool
 	faded      bool
-	squashed   bool   // clipped by a box of no size
+	collapsed  bool   // clipped by a box of no size
 	contained  bool   // and that box clips absolutely positioned descendants too
 	background string // empty when a picture may lie behind
 }
@@ -37,24 +37,24 @@ func markVisible(n *node, s surroundings) {
 		s = surroundings{window: n.doc.viewport, distance: s.distance, above: s.above, background: s.background}
 	}
 	if n.isText() {
-		n.visible = n.laidOut && !s.faded && !s.squashed && isLegible(n, s)
+		n.visible = n.laidOut && !s.faded && !s.collapsed && isLegible(n, s)
 		if n.visible {
 			n.textSize = int32(len(strings.TrimSpace(n.text)))
 		}
 	} else if n.laidOut {
-		if isPutAway(n) {
+		if isHiddenInLayout(n) {
 			return
 		}
 		s.enter(n)
 		// Styled checkboxes, lists and file buttons are real ones made transparent over a picture.
-		n.visible = n.style(visibility) == "visible" && !s.squashed && (!s.faded || n.is("input", "select") && !isFaded(n.parent))
+		n.visible = n.style(visibility) == "visible" && !s.collapsed && (!s.faded || n.is("input", "select") && !isFaded(n.parent))
 	}
 	n.live = n.visible
 	n.distance, n.above = float32(s.distance+n.box.gap(s.window)), s.above || s.distance == 0 && n.box.bottom() < s.window.Y
 	if n.laidOut && !n.isText() {
 		s.clipTo(n)
 	}
-	if n.isFrame() && (!n.visible || n.box.W <= speck || n.box.H <= speck) {
+	if n.isFrame() && (!n.visible || n.box.W <= tinySize || n.box.H <= tinySize) {
 		n.visible, n.live = false, false
 		return
 	}
@@ -73,7 +73,7 @@ func markVisible(n *node, s surroundings) {
 }
 
 func isFaded(n *node) bool {
-	return n.closest(func(a *node) bool { return a.opacity() <= faint }) != nil
+	return n.closest(func(a *node) bool { return a.opacity() <= minOpacity }) != nil
 }
 
 func (n *node) opacity() float64 {
@@ -88,11 +88,11 @@ func (n *node) opacity() float64 {
 func (s *surroundings) enter(n *node) {
 	switch n.style(position) {
 	case "fixed":
-		s.squashed, s.window = false, n.doc.viewport
+		s.collapsed, s.window = false, n.doc.viewport
 	case "absolute":
-		s.squashed = s.squashed && s.contained
+		s.collapsed = s.collapsed && s.contained
 	}
-	s.faded = s.faded || n.opacity() <= faint
+	s.faded = s.faded || n.opacity() <= minOpacity
 	if image, fill := n.style(backgroundImage), n.style(backgroundColor); image != "none" && image != "" {
 		s.background = ""
 	} else if fill != transparent && fill != "" {
@@ -107,12 +107,12 @@ func (s *surroundings) clipTo(n *node) {
 		return
 	}
 	if n.clips() {
-		s.squashed = s.squashed || n.box.W <= speck || n.box.H <= speck
+		s.collapsed = s.collapsed || n.box.W <= tinySize || n.box.H <= tinySize
 		if n.box.overlaps(s.window) {
 			s.window = s.window.intersect(n.box)
 		}
 	}
-	s.contained = s.squashed && (s.contained || n.style(position) != "static")
+	s.contained = s.collapsed && (s.contained || n.style(position) != "static")
 }
 
 // clips is false for the root and the body, whose overflow belongs to the viewport.
@@ -121,8 +121,8 @@ func (n *node) clips() bool {
 	return value != "visible" && value != "" && n.style(display) != "inline" && !n.is("html", "body", "#document")
 }
 
-// isPutAway recognises the ways to hide an element that leave it in the layout.
-func isPutAway(n *node) bool {
+// isHiddenInLayout recognises the ways to hide an element that leave it in the layout.
+func isHiddenInLayout(n *node) bool {
 	if n.attr("hidden") == "until-found" || isClippedOut(n) {
 		return true
 	}
@@ -143,7 +143,7 @@ func isClippedOut(n *node) bool {
 		return false
 	}
 	edges := numbersIn(n.style(clip)) // top, right, bottom, left
-	return len(edges) == 4 && (edges[2]-edges[0] <= speck || edges[1]-edges[3] <= speck)
+	return len(edges) == 4 && (edges[2]-edges[0] <= tinySize || edges[1]-edges[3] <= tinySize)
 }
 
 // isOffThePage is true for a box moved left of or above the page, where no scrolling reaches.
@@ -169,22 +169,22 @@ func isLegible(text *node, s surroundings) bool {
 	if strings.TrimSpace(text.text) == "" {
 		return true // it still parts two words
 	}
-	if text.box.W < 1 || text.box.H <= speck || isOffThePage(text) {
+	if text.box.W < 1 || text.box.H <= tinySize || isOffThePage(text) {
 		return false
 	}
 	if s.background == "" || text.parent.is("text", "tspan", "textpath") {
 		return true // a picture lies behind it, or it is SVG, drawn with a fill and not a colour
 	}
-	return !text.doc.blends(text.style(color), s.background) || text.doc.hasBackdrop(text)
+	return !text.doc.isSameColor(text.style(color), s.background) || text.doc.hasBackdrop(text)
 }
 
-func (d *document) blends(ink, paper string) bool {
+func (d *document) isSameColor(ink, paper string) bool {
 	pair := [2]string{ink, paper}
 	alike, known := d.shades[pair]
 	if !known {
 		a, b := numbersIn(ink), numbersIn(paper)
 		if strings.HasPrefix(ink, "rgb") && strings.HasPrefix(paper, "rgb(") && len(a) >= 3 && len(b) == 3 {
-			alike = math.Abs(a[0]-b[0])+math.Abs(a[1]-b[1])+math.Abs(a[2]-b[2]) <= sameShade || len(a) == 4 && a[3] <= faint
+			alike = math.Abs(a[0]-b[0])+math.Abs(a[1]-b[1])+math.Abs(a[2]-b[2]) <= sameShade || len(a) == 4 && a[3] <= minOpacity
 		}
 		d.shades[pair] = alike
 	}
