@@ -171,6 +171,8 @@ func TestTheHomeOfEveryReleaseOpensWhole(t *testing.T) {
 			p.run(0, "workflow", "resume", "2", "--allow", "send")
 			p.run(0, "workflow", "revert", "add-item", "2")
 			rig.Contains(t, p.run(0, "workflow", "run", "team/read-price", "--set", "address=example.com/lamp", "--json"), "2 kg")
+			rig.Contains(t, p.run(0, "batch", "resume", "1"), "2 kg")
+			rig.Contains(t, p.run(0, "batch", "run", "read-price", p.write("urls.txt", "example.com/lamp?2\n")), "2 kg")
 			p.serve()
 			p.run(0, "schedule", "run", "add-item")
 			rig.Contains(t, p.run(0, "schedule", "run", "stock"), "othing has changed")
