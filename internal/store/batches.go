@@ -32,7 +32,7 @@ func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id
 	err = s.Atomically(ctx, func(tx *Store) error {
 		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, s.mask(definition), now())
 		for i := 0; i < len(rows) && err == nil; i++ {
-			_, err = tx.exec(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, id, i+1, rows[i].Site, s.mask(rows[i].Params))
+			err = tx.write(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, id, i+1, rows[i].Site, s.mask(rows[i].Params))
 		}
 		return err
 	})
@@ -56,16 +56,12 @@ func (s *Store) Batch(ctx context.Context, id int64) (Batch, error) {
 		hold = either(s, "", " FOR UPDATE")
 	}
 	found, err := s.batches(ctx, `WHERE id = ?`+hold, id)
-	if err == nil && len(found) == 0 {
-		err = fmt.Errorf("%w batch: %d", ErrNotFound, id)
-	}
-	return first(found), err
+	return required(found, err, fmt.Errorf("%w batch: %d", ErrNotFound, id))
 }
 
 // PauseBatch stops further rows from being begun, or lets them.
 func (s *Store) PauseBatch(ctx context.Context, id int64, paused bool) error {
-	_, err := s.exec(ctx, `UPDATE batches SET paused = ? WHERE id = ?`, paused, id)
-	return err
+	return s.write(ctx, `UPDATE batches SET paused = ? WHERE id = ?`, paused, id)
 }
 
 // RemoveBatch cancels the rows that are at work, and leaves its runs in the journal.
@@ -73,10 +69,10 @@ func (s *Store) RemoveBatch(ctx context.Context, id int64) error {
 	return s.Atomically(ctx, func(tx *Store) error {
 		_, err := tx.Batch(ctx, id)
 		if err == nil {
-			_, err = tx.exec(ctx, `UPDATE runs SET unwanted = TRUE WHERE id IN (SELECT run FROM batch_rows WHERE batch = ? AND status = 'running')`, id)
+			err = tx.write(ctx, `UPDATE runs SET unwanted = TRUE WHERE id IN (SELECT run FROM batch_rows WHERE batch = ? AND status = 'running')`, id)
 		}
 		if err == nil {
-			_, err = tx.exec(ctx, `DELETE FROM batches WHERE id = ?`, id)
+			err = tx.write(ctx, `DELETE FROM batches WHERE id = ?`, id)
 		}
 		return err
 	})
@@ -115,15 +111,13 @@ func (s *Store) NextRow(ctx context.Context, batch int64, perSite, inAll int) (R
 	if err != nil || len(running) >= inAll {
 		return Row{}, err
 	}
-	found, err := s.rows(ctx, `AND status = 'waiting' AND site NOT IN
-		(SELECT site FROM batch_rows WHERE batch = ? AND status = 'running' GROUP BY site HAVING COUNT(*) >= ?) ORDER BY number LIMIT 1`, batch, batch, perSite)
-	return first(found), err
+	return first(s.rows(ctx, `AND status = 'waiting' AND site NOT IN
+		(SELECT site FROM batch_rows WHERE batch = ? AND status = 'running' GROUP BY site HAVING COUNT(*) >= ?) ORDER BY number LIMIT 1`, batch, batch, perSite))
 }
 
 // SetRow stores a row's status, run, outputs and error.
 func (s *Store) SetRow(ctx context.Context, r Row) error {
-	_, err := s.exec(ctx, `UPDATE batch_rows SET status = ?, run = ?, outputs = ?, error = ? WHERE batch = ? AND number = ?`, r.Status, r.Run, s.mask(r.Outputs), s.mask(r.Error), r.Batch, r.Number)
-	return err
+	return s.write(ctx, `UPDATE batch_rows SET status = ?, run = ?, outputs = ?, error = ? WHERE batch = ? AND number = ?`, r.Status, r.Run, s.mask(r.Outputs), s.mask(r.Error), r.Batch, r.Number)
 }
 
 // TakeTurn lets the caller begin on a site, and keeps others off it for the time of gap. If it is too early, it returns how long to wait.
@@ -133,12 +127,11 @@ func (s *Store) TakeTurn(ctx context.Context, site string, gap time.Duration) (w
 	if taken || err != nil {
 		return 0, err
 	}
-	next, err := column[int64](ctx, s, `SELECT next FROM site_turns WHERE site = ?`, site)
-	return time.Duration(max(1, first(next)-now())) * time.Millisecond, err
+	next, err := first(column[int64](ctx, s, `SELECT next FROM site_turns WHERE site = ?`, site))
+	return time.Duration(max(1, next-now())) * time.Millisecond, err
 }
 
 // KeepOff lets nobody begin on a site for a time.
 func (s *Store) KeepOff(ctx context.Context, site string, pause time.Duration) error {
-	_, err := s.exec(ctx, `INSERT INTO site_turns VALUES (?, ?) ON CONFLICT (site) DO UPDATE SET next = excluded.next WHERE site_turns.next < excluded.next`, site, now()+pause.Milliseconds())
-	return err
+	return s.write(ctx, `INSERT INTO site_turns VALUES (?, ?) ON CONFLICT (site) DO UPDATE SET next = excluded.next WHERE site_turns.next < excluded.next`, site, now()+pause.Milliseconds())
 }

@@ -26,9 +26,8 @@ type File struct {
 }
 
 func (r *Run) addFile(ctx context.Context, path string, listed bool, size int64, content []byte) error {
-	_, err := r.store.exec(ctx, `INSERT INTO files (run, path, listed, size, made, content) VALUES (?, ?, ?, ?, ?, ?)
+	return r.store.write(ctx, `INSERT INTO files (run, path, listed, size, made, content) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (run, path) DO UPDATE SET size = excluded.size, made = excluded.made, content = excluded.content`, r.ID, filepath.ToSlash(path), listed, size, now(), content)
-	return err
 }
 
 func (r *Run) keepPicture(ctx context.Context, path string, picture []byte) error {
@@ -52,10 +51,7 @@ func (s *Store) Picture(ctx context.Context, run int64, name string) ([]byte, er
 
 func (s *Store) content(ctx context.Context, name, where string, args ...any) ([]byte, error) {
 	found, err := column[[]byte](ctx, s, `SELECT content FROM files WHERE content IS NOT NULL AND `+where, args...)
-	if err == nil && len(found) == 0 {
-		err = fmt.Errorf("%s is not in the database: %w", name, fs.ErrNotExist)
-	}
-	return first(found), err
+	return required(found, err, fmt.Errorf("%s is not in the database: %w", name, fs.ErrNotExist))
 }
 
 // AddFiles lists the files that the run has written, and shares them if the database is shared.
@@ -99,16 +95,15 @@ func (s *Store) FilesOf(ctx context.Context, run int64) ([]File, error) {
 }
 
 // ReadFile returns a file with its content.
-func (s *Store) ReadFile(ctx context.Context, id int64) (File, []byte, error) {
+func (s *Store) ReadFile(ctx context.Context, id int64) (file File, content []byte, err error) {
 	files, err := s.files(ctx, `id = ?`, id)
-	if err == nil && len(files) == 0 {
-		err = fmt.Errorf("%w file: %d", ErrNotFound, id)
+	file, err = required(files, err, fmt.Errorf("%w file: %d", ErrNotFound, id))
+	switch {
+	case err != nil:
+	case s.Shared():
+		content, err = s.content(ctx, file.Name, `id = ?`, id)
+	default:
+		content, err = os.ReadFile(file.Path)
 	}
-	var content []byte
-	if err == nil && s.Shared() {
-		content, err = s.content(ctx, files[0].Name, `id = ?`, id)
-	} else if err == nil {
-		content, err = os.ReadFile(files[0].Path)
-	}
-	return first(files), content, err
+	return file, content, err
 }

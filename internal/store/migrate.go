@@ -13,7 +13,7 @@ import (
 //go:embed migrations/*.sql
 var migrations embed.FS
 
-// The migrations are written for SQLite, in the part of it that these few words make PostgreSQL.
+// The migrations are written for SQLite, and need only these replacements for PostgreSQL.
 var toPostgres = strings.NewReplacer("INTEGER PRIMARY KEY AUTOINCREMENT", "BIGSERIAL PRIMARY KEY", "INTEGER", "BIGINT", "BLOB", "BYTEA")
 
 // Format is the version of the database that this errand writes, and the newest that it reads.
@@ -23,17 +23,12 @@ func Format() int {
 }
 
 func (s *Store) migrate(ctx context.Context) error {
-	files, err := migrations.ReadDir("migrations")
-	if err != nil {
-		return err
-	}
+	files, _ := migrations.ReadDir("migrations") // they are embedded
 	var steps []*goose.Migration
 	for i, file := range files {
 		steps = append(steps, goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
-			text, err := migrations.ReadFile("migrations/" + file.Name())
-			if err == nil {
-				_, err = tx.ExecContext(ctx, either(s, string(text), toPostgres.Replace(string(text))))
-			}
+			text, _ := migrations.ReadFile("migrations/" + file.Name())
+			_, err := tx.ExecContext(ctx, either(s, string(text), toPostgres.Replace(string(text))))
 			return err
 		}}, nil))
 	}

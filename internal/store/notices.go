@@ -28,8 +28,7 @@ func (s *Store) notices(ctx context.Context, rest string, args ...any) ([]Notice
 
 // Notice returns one, whose ID is zero if it has been delivered.
 func (s *Store) Notice(ctx context.Context, id int64) (Notice, error) {
-	found, err := s.notices(ctx, `WHERE id = ?`, id)
-	return first(found), err
+	return first(s.notices(ctx, `WHERE id = ?`, id))
 }
 
 // Undelivered lists the latest of those that have been tried in vain.
@@ -37,12 +36,10 @@ func (s *Store) Undelivered(ctx context.Context, limit int) ([]Notice, error) {
 	return s.notices(ctx, `WHERE tries > 0 ORDER BY id DESC LIMIT ?`, limit)
 }
 
-// Tried records a try at delivering one, which ended with failure.
-func (s *Store) Tried(ctx context.Context, id int64, failure error) (err error) {
+// Tried records an attempt to deliver a notice. With no failure, the notice is removed.
+func (s *Store) Tried(ctx context.Context, id int64, failure error) error {
 	if failure == nil {
-		_, err = s.exec(ctx, `DELETE FROM notices WHERE id = ?`, id)
-	} else {
-		_, err = s.exec(ctx, `UPDATE notices SET tries = tries + 1, error = ? WHERE id = ?`, failure.Error(), id)
+		return s.write(ctx, `DELETE FROM notices WHERE id = ?`, id)
 	}
-	return err
+	return s.write(ctx, `UPDATE notices SET tries = tries + 1, error = ? WHERE id = ?`, failure.Error(), id)
 }

@@ -26,8 +26,6 @@ const (
 	schemaLock = 0x657272616e64
 )
 
-type postgres struct{ pool *pgxpool.Pool }
-
 func openPostgres(ctx context.Context, home, address string) (*Store, error) {
 	config, err := pgxpool.ParseConfig(address)
 	if err != nil || !strings.HasPrefix(address, "postgres://") && !strings.HasPrefix(address, "postgresql://") {
@@ -42,15 +40,15 @@ func openPostgres(ctx context.Context, home, address string) (*Store, error) {
 		return nil, err
 	}
 	// Its runs have the same numbers as those of the home's own journal, so their pictures go elsewhere.
-	s := &Store{database: &database{db: stdlib.OpenDBFromPool(pool), home: filepath.Join(home, "shared"), postgres: &postgres{pool}}}
+	s := &Store{database: &database{db: stdlib.OpenDBFromPool(pool), home: filepath.Join(home, "shared"), pool: pool}}
 	if err := s.Exclusively(ctx, func() error { return s.migrate(ctx) }); err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot open the database %s on %s: %w", where.Database, where.Host, err), s.Close())
 	}
 	return s, nil
 }
 
-func (p *postgres) exclusively(ctx context.Context, change func() error) error {
-	tx, err := p.pool.Begin(ctx)
+func (s *Store) withAdvisoryLock(ctx context.Context, change func() error) error {
+	tx, err := s.pool.Begin(ctx)
 	if err != nil {
 		return err
 	}
@@ -61,7 +59,7 @@ func (p *postgres) exclusively(ctx context.Context, change func() error) error {
 	return change()
 }
 
-// passing is true for an error that the same statement may not meet a moment later.
+// passing is true for an error that a retry of the same statement may not get.
 func passing(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// The classes are a lost connection, a deadlock, and a server that is stopping or starting.

@@ -23,7 +23,7 @@ type presence struct {
 	name  string
 	alive *flock.Flock
 	stop  context.CancelFunc
-	// The heartbeat has been heard without a gap from steady to heard.
+	// The heartbeat has been written without a gap from steady to heard.
 	steady, heard time.Time
 }
 
@@ -60,8 +60,7 @@ func (s *Store) processLock(name string) *flock.Flock { return s.lock("process-"
 const serverClock = `(EXTRACT(EPOCH FROM now()) * 1000)::BIGINT`
 
 func (s *Store) announce(ctx context.Context, name string) error {
-	_, err := s.exec(ctx, `INSERT INTO processes VALUES (?, `+either(s, "0", serverClock)+`) ON CONFLICT (name) DO UPDATE SET seen = excluded.seen`, name)
-	return err
+	return s.write(ctx, `INSERT INTO processes VALUES (?, `+either(s, "0", serverClock)+`) ON CONFLICT (name) DO UPDATE SET seen = excluded.seen`, name)
 }
 
 func (s *Store) beat(ctx context.Context, name string) {
@@ -105,23 +104,23 @@ func release(lock *flock.Flock) {
 	}
 }
 
-// forgetTheDead strikes off the processes that have ended without a word.
+// forgetTheDead removes the processes that ended without signing off.
 func (s *Store) forgetTheDead(ctx context.Context) error {
 	if p := &s.presence; s.Shared() {
 		p.mu.Lock()
 		// After an outage every heartbeat is old, so the others first get a lease's time to come back.
 		judges := p.heard.Sub(p.steady) > lease && time.Since(p.heard) < lease/2
-		if p.mu.Unlock(); !judges {
+		p.mu.Unlock()
+		if !judges {
 			return nil
 		}
-		_, err := s.exec(ctx, `DELETE FROM processes WHERE seen < `+serverClock+` - ?`, lease.Milliseconds())
-		return err
+		return s.write(ctx, `DELETE FROM processes WHERE seen < `+serverClock+` - ?`, lease.Milliseconds())
 	}
 	names, err := column[string](ctx, s, `SELECT name FROM processes`)
 	for _, name := range names {
 		lock := s.processLock(name)
 		if free, _ := lock.TryLock(); free && err == nil {
-			_, err = s.exec(ctx, `DELETE FROM processes WHERE name = ?`, name)
+			err = s.write(ctx, `DELETE FROM processes WHERE name = ?`, name)
 			release(lock)
 		}
 	}
@@ -137,10 +136,9 @@ func (s *Store) Sweep(ctx context.Context) error {
 	if found, err := column[int64](ctx, s, `SELECT id FROM runs WHERE `+abandoned+` LIMIT 1`); len(found) == 0 {
 		return err
 	}
-	if _, err := s.exec(ctx, `UPDATE runs SET status = 'queued' WHERE job != '' AND `+abandoned); err != nil {
+	if err := s.write(ctx, `UPDATE runs SET status = 'queued' WHERE job != '' AND `+abandoned); err != nil {
 		return err
 	}
-	_, err := s.exec(ctx, `UPDATE runs SET status = 'failed', error = 'errand was stopped before the run ended',
+	return s.write(ctx, `UPDATE runs SET status = 'failed', error = 'errand was stopped before the run ended',
 		ended = COALESCE((SELECT MAX(COALESCE(ended, started)) FROM entries WHERE run = runs.id), started) WHERE job = '' AND `+abandoned)
-	return err
 }

@@ -68,7 +68,7 @@ func (s *Store) Prune(ctx context.Context, keep Retention) (pruned Pruned, err e
 			err = errors.Join(err, os.RemoveAll(path))
 		}
 		if err == nil {
-			_, err = s.exec(ctx, `DELETE FROM runs WHERE id = ?`, r.id)
+			err = s.write(ctx, `DELETE FROM runs WHERE id = ?`, r.id)
 		}
 		if err != nil {
 			break
@@ -97,8 +97,7 @@ func (s *Store) PruneIfDue(ctx context.Context, keep Retention) error {
 
 // Compact gives the space of what was removed back to the disk.
 func (s *Store) Compact(ctx context.Context) error {
-	_, err := s.exec(ctx, either(s, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`, `VACUUM`))
-	return err
+	return s.write(ctx, either(s, `VACUUM; PRAGMA wal_checkpoint(TRUNCATE)`, `VACUUM`))
 }
 
 // copyAge is how long a machine keeps its own copy of a picture that is in a shared database.

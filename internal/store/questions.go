@@ -30,7 +30,7 @@ type Answer struct{ Choice, Text string }
 
 // Post opens a question in place of any older one on its subject that nobody waits for, and returns its number.
 func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
-	if _, err := r.store.exec(ctx, `DELETE FROM questions WHERE expires < ? OR subject = ? AND NOT waiting`, now(), q.Subject); err != nil {
+	if err := r.store.write(ctx, `DELETE FROM questions WHERE expires < ? OR subject = ? AND NOT waiting`, now(), q.Subject); err != nil {
 		return 0, err
 	}
 	choices, _ := json.Marshal(q.Choices)
@@ -79,6 +79,5 @@ func (s *Store) Redeem(ctx context.Context, subject string) (Answer, error) {
 
 // Abandon leaves a question open, with no one waiting.
 func (s *Store) Abandon(ctx context.Context, id int64) error {
-	_, err := s.exec(ctx, `UPDATE questions SET waiting = FALSE WHERE id = ?`, id)
-	return err
+	return s.write(ctx, `UPDATE questions SET waiting = FALSE WHERE id = ?`, id)
 }

@@ -13,15 +13,14 @@ import (
 // Driver is River's for this database.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 	if s.Shared() {
-		return riverdatabasesql.NewWithPgxListener(s.db, s.postgres.pool)
+		return riverdatabasesql.NewWithPgxListener(s.db, s.pool)
 	}
 	return riversqlite.New(s.db)
 }
 
 // QueueFormat is the number of River's last migration in this database.
 func (s *Store) QueueFormat(ctx context.Context) (int, error) {
-	versions, err := column[int](ctx, s, `SELECT MAX(version) FROM river_migration WHERE line = 'main'`)
-	return first(versions), err
+	return first(column[int](ctx, s, `SELECT MAX(version) FROM river_migration WHERE line = 'main'`))
 }
 
 // Tx is the transaction of Atomically, for River to join.
@@ -55,13 +54,10 @@ func (s *Store) Job(ctx context.Context, id int64) (Job, error) {
 		func(j *Job) []any {
 			return []any{&j.Door, &j.Task, &j.URL, &j.Schedule, &j.Job, &j.Status, &j.Report, &j.Tries, &j.Unwanted, &j.Began, &j.Checkpoint}
 		}, id)
-	if err == nil && len(jobs) == 0 {
-		err = fmt.Errorf("%w: %d", ErrNoRun, id)
-	}
-	return first(jobs), err
+	return required(jobs, err, fmt.Errorf("%w: %d", ErrNoRun, id))
 }
 
-// Claim takes a queued run for this process, unless another has since it had so many tries. Then it returns nil.
+// Claim takes a queued run for this process, or returns nil if its count of tries shows that another has.
 func (s *Store) Claim(ctx context.Context, id int64, tries int) (*Run, error) {
 	self, err := s.Self(ctx)
 	if err != nil {
@@ -80,7 +76,7 @@ func (s *Store) Claim(ctx context.Context, id int64, tries int) (*Run, error) {
 func (s *Store) GiveBack(ctx context.Context, id int64) error {
 	self, err := s.Self(ctx)
 	if err == nil {
-		_, err = s.exec(ctx, `UPDATE runs SET status = 'queued' WHERE id = ? AND status = 'running' AND process = ?`, id, self)
+		err = s.write(ctx, `UPDATE runs SET status = 'queued' WHERE id = ? AND status = 'running' AND process = ?`, id, self)
 	}
 	return err
 }
@@ -122,6 +118,5 @@ func (s *Store) Deliveries(ctx context.Context) ([]Delivery, error) {
 
 // Redeliver has River hand a job out again. That is safe even if it is still at work, since a run is claimed apart from that.
 func (s *Store) Redeliver(ctx context.Context, id int64) error {
-	_, err := s.exec(ctx, `UPDATE river_job SET state = 'available', attempt = attempt - 1 WHERE id = ? AND state = 'running'`, id)
-	return err
+	return s.write(ctx, `UPDATE river_job SET state = 'available', attempt = attempt - 1 WHERE id = ? AND state = 'running'`, id)
 }

@@ -62,7 +62,7 @@ type Entry struct {
 	Finished bool `json:"finished"`
 }
 
-// Ruling is the gate's word on one thing that a call was about to do.
+// Ruling is the gate's decision on one thing that a call was about to do.
 type Ruling struct {
 	Effect   string        `json:"effect"`
 	Summary  string        `json:"summary"`
@@ -132,11 +132,9 @@ func (s *Store) Show(ctx context.Context, id int64) (Summary, []Entry, error) {
 // ShowFrom is Show without so many of the first entries.
 func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, []Entry, error) {
 	runs, err := s.summaries(ctx, `id = ?`, id)
+	run, err := required(runs, err, fmt.Errorf("%w: %d", ErrNoRun, id))
 	if err != nil {
-		return Summary{}, nil, err
-	}
-	if len(runs) == 0 {
-		return Summary{}, nil, fmt.Errorf("%w: %d", ErrNoRun, id)
+		return run, nil, err
 	}
 	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id LIMIT ? OFFSET ?`,
@@ -151,7 +149,7 @@ func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, [
 			entry.Pictures[i] = filepath.Join(s.home, name)
 		}
 	}
-	return runs[0], entries, err
+	return run, entries, err
 }
 
 // Ended is false for a run that is queued or running.

@@ -83,7 +83,7 @@ func (r *Run) SaveScreenshot(ctx context.Context, picture []byte) (string, error
 	if err := r.keepPicture(ctx, path, picture); err != nil {
 		return "", err
 	}
-	_, err := r.store.exec(ctx, `UPDATE runs SET screenshot = ? WHERE id = ?`, name, r.ID)
+	err := r.store.write(ctx, `UPDATE runs SET screenshot = ? WHERE id = ?`, name, r.ID)
 	return path, err
 }
 
@@ -103,7 +103,7 @@ func (s *Store) End(ctx context.Context, r *Run, e Ending) error {
 	err := lostUnless(s.exec(ctx, `UPDATE runs SET status = ?, answer = ?, error = ?, report = ?, ended = ? WHERE `+held,
 		e.Status, mask(e.Answer), mask(e.Error), mask(e.Report), now(), r.ID, r.tries))
 	if err == nil && e.Status == "done" {
-		_, err = s.exec(ctx, `DELETE FROM checkpoints WHERE run = ?`, r.ID)
+		err = s.write(ctx, `DELETE FROM checkpoints WHERE run = ?`, r.ID)
 	}
 	return err
 }

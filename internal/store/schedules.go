@@ -43,8 +43,7 @@ func (s *Store) HoldSchedule(ctx context.Context, name string) (Schedule, error)
 	if err = scheduleFound(name, found, err); err != nil {
 		return Schedule{}, err
 	}
-	held, err := s.schedules(ctx, `WHERE name = ?`, name)
-	return first(held), err
+	return first(s.schedules(ctx, `WHERE name = ?`, name))
 }
 
 // AddSchedule reports whether the name was free.
@@ -54,8 +53,7 @@ func (s *Store) AddSchedule(ctx context.Context, c Schedule) (bool, error) {
 
 // MoveSchedule stores its next time, and whether it is paused.
 func (s *Store) MoveSchedule(ctx context.Context, c Schedule) error {
-	_, err := s.exec(ctx, `UPDATE schedules SET next = ?, paused = ? WHERE name = ?`, millisecondsOrNull(c.Next), c.Paused, c.Name)
-	return err
+	return s.write(ctx, `UPDATE schedules SET next = ?, paused = ? WHERE name = ?`, millisecondsOrNull(c.Next), c.Paused, c.Name)
 }
 
 // RemoveSchedule leaves its runs in the journal, but not for a later schedule of that name.
@@ -63,7 +61,7 @@ func (s *Store) RemoveSchedule(ctx context.Context, name string) error {
 	return s.Atomically(ctx, func(tx *Store) error {
 		found, err := tx.exec(ctx, `DELETE FROM schedules WHERE name = ?`, name)
 		if found {
-			_, err = tx.exec(ctx, `UPDATE runs SET schedule = '' WHERE schedule = ? AND schedule != ''`, name)
+			err = tx.write(ctx, `UPDATE runs SET schedule = '' WHERE schedule = ? AND schedule != ''`, name)
 		}
 		return scheduleFound(name, found, err)
 	})
@@ -71,12 +69,10 @@ func (s *Store) RemoveSchedule(ctx context.Context, name string) error {
 
 // Seen is what a schedule's last run found. It is empty before the first.
 func (s *Store) Seen(ctx context.Context, name string) (string, error) {
-	seen, err := column[string](ctx, s, `SELECT seen FROM schedules WHERE name = ?`, name)
-	return first(seen), err
+	return first(column[string](ctx, s, `SELECT seen FROM schedules WHERE name = ?`, name))
 }
 
 // SetSeen replaces that.
 func (s *Store) SetSeen(ctx context.Context, name, seen string) error {
-	_, err := s.exec(ctx, `UPDATE schedules SET seen = ? WHERE name = ?`, seen, name)
-	return err
+	return s.write(ctx, `UPDATE schedules SET seen = ? WHERE name = ?`, seen, name)
 }

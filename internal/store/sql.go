@@ -58,10 +58,16 @@ func (s *Store) exec(ctx context.Context, statement string, args ...any) (change
 	return changed, unwritable(err)
 }
 
+// write is exec for a statement whose count of rows does not matter.
+func (s *Store) write(ctx context.Context, statement string, args ...any) error {
+	_, err := s.exec(ctx, statement, args...)
+	return err
+}
+
 // insert is exec for a statement that returns the new row's number. That is zero if it made none.
 func (s *Store) insert(ctx context.Context, statement string, args ...any) (int64, error) {
-	ids, err := column[int64](context.WithoutCancel(ctx), s, statement+` RETURNING id`, args...)
-	return first(ids), unwritable(err)
+	id, err := first(column[int64](context.WithoutCancel(ctx), s, statement+` RETURNING id`, args...))
+	return id, unwritable(err)
 }
 
 func query[T any](ctx context.Context, s *Store, statement string, columns func(*T) []any, args ...any) (all []T, err error) {
@@ -88,11 +94,20 @@ func column[T any](ctx context.Context, s *Store, statement string, args ...any)
 	return query(ctx, s, statement, func(value *T) []any { return []any{value} }, args...)
 }
 
-func first[T any](items []T) (item T) {
-	if len(items) > 0 {
-		return items[0]
+// first is the first row of a query, or the zero value.
+func first[T any](rows []T, err error) (row T, _ error) {
+	if len(rows) > 0 {
+		row = rows[0]
 	}
-	return item
+	return row, err
+}
+
+// required is first for a row that must be there, and fails with missing if it is not.
+func required[T any](rows []T, err, missing error) (T, error) {
+	if err == nil && len(rows) == 0 {
+		err = missing
+	}
+	return first(rows, err)
 }
 
 // Atomically makes all the changes or none. change must use only the Store that it is given, and may be called again.
@@ -127,9 +142,11 @@ func (e encoded) Scan(value any) error {
 type instant struct{ *time.Time }
 
 func (i instant) Scan(value any) error {
-	if milliseconds, ok := value.(int64); ok {
-		*i.Time = time.UnixMilli(milliseconds)
-	} else if value != nil {
+	switch value := value.(type) {
+	case nil:
+	case int64:
+		*i.Time = time.UnixMilli(value)
+	default:
 		return fmt.Errorf("%v is not a time", value)
 	}
 	return nil

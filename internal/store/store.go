@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/gofrs/flock"
+	"github.com/jackc/pgx/v5/pgxpool"
 	_ "modernc.org/sqlite" // registers the driver
 )
 
@@ -33,7 +34,7 @@ type database struct {
 	db *sql.DB
 	// home holds the locks and the pictures.
 	home     string
-	postgres *postgres // nil for SQLite
+	pool     *pgxpool.Pool // nil for SQLite
 	presence presence
 }
 
@@ -88,7 +89,7 @@ func (s *Store) open(ctx context.Context, path string) (err error) {
 // Exclusively runs a change of the schema while no other process does.
 func (s *Store) Exclusively(ctx context.Context, change func() error) error {
 	if s.Shared() {
-		return s.postgres.exclusively(ctx, change)
+		return s.withAdvisoryLock(ctx, change)
 	}
 	lock := s.lock("database")
 	if err := lock.Lock(); err != nil {
@@ -103,7 +104,7 @@ func (s *Store) lock(name string) *flock.Flock {
 }
 
 // Shared is true for PostgreSQL.
-func (s *Store) Shared() bool { return s.postgres != nil }
+func (s *Store) Shared() bool { return s.pool != nil }
 
 // Borrow returns the same database with a Mask of its own, and a Close that does nothing.
 func (s *Store) Borrow() *Store { return &Store{database: s.database, borrowed: true} }
@@ -116,7 +117,7 @@ func (s *Store) Close() error {
 	s.leave()
 	err := s.db.Close()
 	if s.Shared() {
-		s.postgres.pool.Close()
+		s.pool.Close()
 	}
 	return err
 }
