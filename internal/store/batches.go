@@ -41,7 +41,7 @@ func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id
 
 func (s *Store) batches(ctx context.Context, rest string, args ...any) ([]Batch, error) {
 	return query(ctx, s, `SELECT id, definition, paused, made FROM batches `+rest,
-		func(b *Batch) []any { return []any{&b.ID, &b.Definition, &b.Paused, instant{&b.Made}} }, args...)
+		func(b *Batch) []any { return []any{&b.ID, &b.Definition, &b.Paused, timeColumn{&b.Made}} }, args...)
 }
 
 // Batches lists a page of them, the newest first.
@@ -78,8 +78,8 @@ func (s *Store) RemoveBatch(ctx context.Context, id int64) error {
 	})
 }
 
-// Tally counts a batch's rows by status.
-func (s *Store) Tally(ctx context.Context, id int64) (map[string]int, error) {
+// CountRows counts a batch's rows by status.
+func (s *Store) CountRows(ctx context.Context, id int64) (map[string]int, error) {
 	type count struct {
 		status string
 		rows   int
@@ -131,7 +131,7 @@ func (s *Store) TakeTurn(ctx context.Context, site string, gap time.Duration) (w
 	return time.Duration(max(1, next-now())) * time.Millisecond, err
 }
 
-// KeepOff lets nobody begin on a site for a time.
-func (s *Store) KeepOff(ctx context.Context, site string, pause time.Duration) error {
+// BlockSite lets nobody begin on a site for a time.
+func (s *Store) BlockSite(ctx context.Context, site string, pause time.Duration) error {
 	return s.write(ctx, `INSERT INTO site_turns VALUES (?, ?) ON CONFLICT (site) DO UPDATE SET next = excluded.next WHERE site_turns.next < excluded.next`, site, now()+pause.Milliseconds())
 }

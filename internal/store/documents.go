@@ -14,7 +14,7 @@ type Document struct {
 // Documents lists a shelf, by name.
 func (s *Store) Documents(ctx context.Context, shelf string) ([]Document, error) {
 	return query(ctx, s, `SELECT shelf, name, content, changed FROM documents WHERE shelf = ? ORDER BY name`,
-		func(d *Document) []any { return []any{&d.Shelf, &d.Name, &d.Content, instant{&d.Changed}} }, shelf)
+		func(d *Document) []any { return []any{&d.Shelf, &d.Name, &d.Content, timeColumn{&d.Changed}} }, shelf)
 }
 
 // Document returns a content, which is empty if there is no such document.

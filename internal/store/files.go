@@ -77,7 +77,7 @@ func (r *Run) AddFiles(ctx context.Context, paths []string) error {
 
 func (s *Store) files(ctx context.Context, rest string, args ...any) ([]File, error) {
 	files, err := query(ctx, s, `SELECT id, run, path, size, made FROM files WHERE listed AND `+rest,
-		func(f *File) []any { return []any{&f.ID, &f.Run, &f.Path, &f.Size, instant{&f.Made}} }, args...)
+		func(f *File) []any { return []any{&f.ID, &f.Run, &f.Path, &f.Size, timeColumn{&f.Made}} }, args...)
 	for i := range files {
 		files[i].Name = filepath.Base(files[i].Path)
 	}

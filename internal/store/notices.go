@@ -22,7 +22,7 @@ func (s *Store) AddNotice(ctx context.Context, webhook, content string) (int64, 
 func (s *Store) notices(ctx context.Context, rest string, args ...any) ([]Notice, error) {
 	return query(ctx, s, `SELECT id, webhook, content, tries, error, made FROM notices `+rest,
 		func(n *Notice) []any {
-			return []any{&n.ID, &n.Webhook, &n.Content, &n.Tries, &n.Error, instant{&n.Made}}
+			return []any{&n.ID, &n.Webhook, &n.Content, &n.Tries, &n.Error, timeColumn{&n.Made}}
 		}, args...)
 }
 

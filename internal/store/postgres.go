@@ -59,8 +59,8 @@ func (s *Store) withAdvisoryLock(ctx context.Context, change func() error) error
 	return change()
 }
 
-// passing is true for an error that a retry of the same statement may not get.
-func passing(err error) bool {
+// isTransient is true for an error that a retry of the same statement may not get.
+func isTransient(err error) bool {
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		// The classes are a lost connection, a deadlock, and a server that is stopping or starting.
 		return strings.HasPrefix(refusal.Code, "08") || strings.HasPrefix(refusal.Code, "40") || strings.HasPrefix(refusal.Code, "57P")
@@ -68,10 +68,10 @@ func passing(err error) bool {
 	return errors.As(err, new(net.Error)) || errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, driver.ErrBadConn) || pgconn.SafeToRetry(err)
 }
 
-// patiently tries again while PostgreSQL is away. A try whose answer was lost may have taken effect.
-func (s *Store) patiently(ctx context.Context, try func() error) error {
+// withRetry tries again while PostgreSQL is away. A try whose answer was lost may have taken effect.
+func (s *Store) withRetry(ctx context.Context, try func() error) error {
 	for since := time.Now(); ; time.Sleep(outagePause) {
-		if err := try(); err == nil || !s.Shared() || s.tx != nil || !passing(err) || ctx.Err() != nil || time.Since(since) > outage {
+		if err := try(); err == nil || !s.Shared() || s.tx != nil || !isTransient(err) || ctx.Err() != nil || time.Since(since) > outage {
 			return err
 		}
 	}

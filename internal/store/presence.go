@@ -104,14 +104,14 @@ func release(lock *flock.Flock) {
 	}
 }
 
-// forgetTheDead removes the processes that ended without signing off.
-func (s *Store) forgetTheDead(ctx context.Context) error {
+// removeDeadProcesses removes the processes that ended without signing off.
+func (s *Store) removeDeadProcesses(ctx context.Context) error {
 	if p := &s.presence; s.Shared() {
 		p.mu.Lock()
 		// After an outage every heartbeat is old, so the others first get a lease's time to come back.
-		judges := p.heard.Sub(p.steady) > lease && time.Since(p.heard) < lease/2
+		trustsHeartbeats := p.heard.Sub(p.steady) > lease && time.Since(p.heard) < lease/2
 		p.mu.Unlock()
-		if !judges {
+		if !trustsHeartbeats {
 			return nil
 		}
 		return s.write(ctx, `DELETE FROM processes WHERE seen < `+serverClock+` - ?`, lease.Milliseconds())
@@ -129,7 +129,7 @@ func (s *Store) forgetTheDead(ctx context.Context) error {
 
 // Sweep deals with the runs whose process has died. Those of the queue go back into it, and the others have failed.
 func (s *Store) Sweep(ctx context.Context) error {
-	if err := s.forgetTheDead(ctx); err != nil {
+	if err := s.removeDeadProcesses(ctx); err != nil {
 		return err
 	}
 	const abandoned = `status = 'running' AND process NOT IN (SELECT name FROM processes)`

@@ -43,7 +43,7 @@ func (s *Store) Questions(ctx context.Context) ([]Question, error) {
 	return query(ctx, s, `SELECT q.id, run, kind, effect, site, text, picture, choices, waiting AND status = 'running', asked, expires
 		FROM questions q JOIN runs ON runs.id = run WHERE q.answer = '' AND expires > ? AND (status = 'running' OR effect != '') ORDER BY q.id`,
 		func(q *Question) []any {
-			return []any{&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Text, &q.Picture, encoded{&q.Choices}, &q.Waiting, instant{&q.Asked}, instant{&q.Expires}}
+			return []any{&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Text, &q.Picture, jsonColumn{&q.Choices}, &q.Waiting, timeColumn{&q.Asked}, timeColumn{&q.Expires}}
 		}, now())
 }
 

@@ -72,8 +72,8 @@ func (s *Store) Claim(ctx context.Context, id int64, tries int) (*Run, error) {
 	return &Run{ID: id, store: s, tries: tries + 1}, nil
 }
 
-// GiveBack puts a run that this process holds back into the queue.
-func (s *Store) GiveBack(ctx context.Context, id int64) error {
+// Requeue puts a run that this process holds back into the queue.
+func (s *Store) Requeue(ctx context.Context, id int64) error {
 	self, err := s.Self(ctx)
 	if err == nil {
 		err = s.write(ctx, `UPDATE runs SET status = 'queued' WHERE id = ? AND status = 'running' AND process = ?`, id, self)

@@ -81,8 +81,8 @@ type Page struct {
 func (p Page) limit() int64  { return cmp.Or(max(0, p.Limit), math.MaxInt64) }
 func (p Page) before() int64 { return cmp.Or(max(0, p.Before), math.MaxInt64) }
 
-// Choice narrows the list of runs. An empty field does not.
-type Choice struct {
+// RunFilter narrows the list of runs. An empty field does not.
+type RunFilter struct {
 	Page
 	Status, Schedule string
 }
@@ -95,7 +95,7 @@ func (s *Store) summaries(ctx context.Context, choice string, args ...any) ([]Su
 		FROM runs r LEFT JOIN entries ON run = r.id WHERE r.id IN (SELECT id FROM runs WHERE `+choice+`) GROUP BY r.id ORDER BY r.id DESC`,
 		func(r *Summary) []any {
 			return []any{
-				&r.ID, &r.Door, &r.Task, &r.URL, &r.Model, &r.Status, &r.Answer, &r.Error, &r.Screenshot, &r.Schedule, instant{&r.Started},
+				&r.ID, &r.Door, &r.Task, &r.URL, &r.Model, &r.Status, &r.Answer, &r.Error, &r.Screenshot, &r.Schedule, timeColumn{&r.Started},
 				&r.Seconds, &r.ToolCalls, &r.ModelCalls, &r.PromptTokens, &r.OutputTokens,
 			}
 		}, append([]any{now()}, args...)...)
@@ -109,11 +109,11 @@ func (s *Store) summaries(ctx context.Context, choice string, args ...any) ([]Su
 
 // Runs lists the latest runs, the newest first.
 func (s *Store) Runs(ctx context.Context, limit int) ([]Summary, error) {
-	return s.Choose(ctx, Choice{Page: Page{Limit: int64(limit)}})
+	return s.FindRuns(ctx, RunFilter{Page: Page{Limit: int64(limit)}})
 }
 
-// Choose is Runs for some of them.
-func (s *Store) Choose(ctx context.Context, c Choice) ([]Summary, error) {
+// FindRuns is Runs for some of them.
+func (s *Store) FindRuns(ctx context.Context, c RunFilter) ([]Summary, error) {
 	where, args := `id < ?`, []any{c.before()}
 	if c.Status != "" {
 		where, args = where+` AND status = ?`, append(args, c.Status)
@@ -140,8 +140,8 @@ func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, [
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id LIMIT ? OFFSET ?`,
 		func(e *Entry) []any {
 			return []any{
-				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, encoded{&e.Rulings}, encoded{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
-				instant{&e.Started}, &e.Seconds, &e.Finished,
+				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, jsonColumn{&e.Rulings}, jsonColumn{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
+				timeColumn{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id, Page{}.limit(), skipped)
 	for _, entry := range entries {

@@ -17,7 +17,7 @@ type Schedule struct {
 
 func (s *Store) schedules(ctx context.Context, rest string, args ...any) ([]Schedule, error) {
 	return query(ctx, s, `SELECT name, definition, next, paused, name IN (SELECT schedule FROM runs WHERE status IN ('queued', 'running')) FROM schedules `+rest,
-		func(c *Schedule) []any { return []any{&c.Name, &c.Definition, instant{&c.Next}, &c.Paused, &c.Busy} }, args...)
+		func(c *Schedule) []any { return []any{&c.Name, &c.Definition, timeColumn{&c.Next}, &c.Paused, &c.Busy} }, args...)
 }
 
 // Schedules lists them all, by name.

@@ -47,7 +47,7 @@ func (s *Store) prepare(statement string, args []any) (querier, string, []any) {
 // exec writes even when its context has ended, and reports whether any row changed.
 func (s *Store) exec(ctx context.Context, statement string, args ...any) (changed bool, err error) {
 	db, statement, args := s.prepare(statement, args)
-	err = s.patiently(ctx, func() error {
+	err = s.withRetry(ctx, func() error {
 		result, err := db.ExecContext(context.WithoutCancel(ctx), statement, args...)
 		if err == nil {
 			rows, _ := result.RowsAffected() // both drivers know
@@ -72,7 +72,7 @@ func (s *Store) insert(ctx context.Context, statement string, args ...any) (int6
 
 func query[T any](ctx context.Context, s *Store, statement string, columns func(*T) []any, args ...any) (all []T, err error) {
 	db, statement, args := s.prepare(statement, args)
-	err = s.patiently(ctx, func() error {
+	err = s.withRetry(ctx, func() error {
 		rows, err := db.QueryContext(ctx, statement, args...)
 		if err != nil {
 			return err
@@ -115,7 +115,7 @@ func (s *Store) Atomically(ctx context.Context, change func(*Store) error) error
 	if s.tx != nil {
 		return change(s)
 	}
-	return s.patiently(ctx, func() error {
+	return s.withRetry(ctx, func() error {
 		tx, err := s.db.BeginTx(context.WithoutCancel(ctx), nil)
 		if err != nil {
 			return unwritable(err)
@@ -128,20 +128,20 @@ func (s *Store) Atomically(ctx context.Context, change func(*Store) error) error
 	})
 }
 
-// encoded scans a column that holds JSON, or nothing.
-type encoded struct{ into any }
+// jsonColumn scans a column that holds JSON, or nothing.
+type jsonColumn struct{ into any }
 
-func (e encoded) Scan(value any) error {
+func (e jsonColumn) Scan(value any) error {
 	if text, _ := value.(string); text != "" {
 		return json.Unmarshal([]byte(text), e.into)
 	}
 	return nil
 }
 
-// instant scans a time. NULL is the zero time.
-type instant struct{ *time.Time }
+// timeColumn scans a time. NULL is the zero time.
+type timeColumn struct{ *time.Time }
 
-func (i instant) Scan(value any) error {
+func (i timeColumn) Scan(value any) error {
 	switch value := value.(type) {
 	case nil:
 	case int64:

@@ -97,7 +97,7 @@ func (s *Server) withSession(r *http.Request, use func(*engine.Session) error) e
 func (s *Server) listRuns(r *http.Request) (list runList, err error) {
 	page, err := pageOf(r)
 	if err == nil {
-		list.Runs, err = s.Store.Choose(r.Context(), store.Choice{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")})
+		list.Runs, err = s.Store.FindRuns(r.Context(), store.RunFilter{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")})
 	}
 	return list, err
 }

@@ -190,7 +190,7 @@ func (w *Worker) heedSite(ctx context.Context, session *engine.Session, id int64
 		return
 	}
 	tries := job.Tries - o.VerdictAfter + 1
-	w.complain(w.Store.KeepOff(ctx, o.Row.Site, min(cmp.Or(pause, firstBackoff<<(tries-1)), maxBackoff)))
+	w.complain(w.Store.BlockSite(ctx, o.Row.Site, min(cmp.Or(pause, firstBackoff<<(tries-1)), maxBackoff)))
 	job, err := w.Store.Job(ctx, id)
 	if result.again = err == nil && !engine.Committed(job) && tries < throttledTries; !result.again {
 		result.Status, result.Verified = agent.Failed, false
@@ -228,7 +228,7 @@ func (q *Queue) ResumeBatch(ctx context.Context, id int64) error {
 
 func (q *Queue) progress(ctx context.Context, kept store.Batch) (p Progress, err error) {
 	p = Progress{ID: kept.ID, Made: kept.Made, Paused: kept.Paused}
-	p.Rows, err = q.Store.Tally(ctx, kept.ID)
+	p.Rows, err = q.Store.CountRows(ctx, kept.ID)
 	for _, count := range p.Rows {
 		p.Total += count
 	}

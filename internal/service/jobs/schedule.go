@@ -151,7 +151,7 @@ func (q *Queue) standing(ctx context.Context, kept store.Schedule) (Standing, er
 	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; at = t.next(at, later(at, time.Now())) {
 		s.Next = append(s.Next, at.In(t.zone))
 	}
-	s.Runs, err = q.Store.Choose(ctx, store.Choice{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
+	s.Runs, err = q.Store.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
 	return s, err
 }
 

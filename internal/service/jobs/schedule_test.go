@@ -45,7 +45,7 @@ func TestEachTimeGivesOneRun(t *testing.T) {
 			}
 		}
 		endAll := func() {
-			for _, run := range must(q.Store.Choose(ctx, store.Choice{Status: store.Queued})) {
+			for _, run := range must(q.Store.FindRuns(ctx, store.RunFilter{Status: store.Queued})) {
 				must(0, q.Cancel(ctx, run.ID))
 			}
 		}

@@ -48,7 +48,7 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 		return err
 	case job.Status == store.Running: // a try whose end was not written, or one whose process is not yet known to be dead
 		if w.Session(a.run) == nil {
-			err = w.Store.GiveBack(ctx, a.run)
+			err = w.Store.Requeue(ctx, a.run)
 		}
 		return cmp.Or(err, river.JobSnooze(tick))
 	case job.Unwanted:
@@ -78,7 +78,7 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 		result = w.try(ctx, a, e, run, job, o, turn)
 	}
 	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errUnwanted); result.again || cutOff && result.Status != agent.Done {
-		return cmp.Or(w.Store.GiveBack(ctx, a.run), river.JobSnooze(0))
+		return cmp.Or(w.Store.Requeue(ctx, a.run), river.JobSnooze(0))
 	}
 	if err := w.conclude(ctx, run, job, o, result); err != nil {
 		return err
