@@ -1,4 +1,4 @@
-// Package service is the life of `errand serve` as others see it: its claim on a home folder, its
+// Package service is what other commands need of `errand serve`: its lock on a home folder, its
 // token, how to reach it, and how the system starts it.
 package service
 
@@ -51,13 +51,15 @@ func Claim(ctx context.Context, home string) (release func(), err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, claimPatience)
 	defer cancel()
-	if _, err := lock.TryLockContext(ctx, claimPatience/10); errors.Is(err, context.DeadlineExceeded) {
+	_, err = lock.TryLockContext(ctx, claimPatience/10)
+	if errors.Is(err, context.DeadlineExceeded) {
 		where := ""
 		if other, ok := Find(home); ok {
 			where = fmt.Sprintf(" at %s (process %d)", other.URL, other.PID)
 		}
 		return nil, fmt.Errorf("a service is already running on %s%s: use that, end it with `errand service stop`, or set another ERRAND_HOME", home, where)
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	forget := func() { _ = os.Remove(addressPath(home)) } // there is one only after a crash

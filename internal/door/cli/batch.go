@@ -138,14 +138,11 @@ func (a *app) runBatch(ctx context.Context, cmd *cobra.Command, b *batchFlags, b
 	worker := b.workerFlags
 	worker.allow, worker.options.ReadOnly = nil, false
 	return a.withWorker(ctx, &worker, jobs.RowsOnly, func(w *jobs.Worker) error {
-		var id int64
 		if _, err := b.resolve(a.home); err != nil {
 			return err
 		}
-		if err := w.Engines.Use(ctx, func(e *engine.Engine) (err error) {
-			id, err = begin(w.Queue, e)
-			return err
-		}); err != nil {
+		id, err := jobs.WithEngine(ctx, w.Engines, func(e *engine.Engine) (int64, error) { return begin(w.Queue, e) })
+		if err != nil {
 			return err
 		}
 		if b.detach {

@@ -54,7 +54,7 @@ func (q *question) send(parent context.Context, session *sdk.ServerSession) {
 
 // attended reports whether the client can ask its user.
 func (c *client) attended() bool {
-	abilities := c.current().request.Load().ClientCapabilities()
+	abilities := c.running.Load().request.Load().ClientCapabilities()
 	return abilities != nil && abilities.Elicitation != nil && (abilities.Elicitation.Form != nil || abilities.Elicitation.URL == nil)
 }
 
@@ -71,7 +71,7 @@ func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error)
 		schema["required"] = []string{"allow"}
 		schema["properties"] = map[string]any{"allow": map[string]any{"type": "string", "title": fmt.Sprintf("Allow this (%s)?", q.Effect), "enum": labels}}
 	}
-	answer, _ := c.current().put(ctx, &sdk.ElicitParams{Mode: "form", Message: view.Defuse(q.String()), RequestedSchema: schema}).(*sdk.ElicitResult)
+	answer, _ := c.running.Load().put(ctx, &sdk.ElicitParams{Mode: "form", Message: view.Defuse(q.String()), RequestedSchema: schema}).(*sdk.ElicitResult)
 	switch {
 	case answer == nil:
 		return guard.Reply{}, nil
@@ -89,7 +89,7 @@ func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error)
 //
 //nolint:staticcheck // the protocol has deprecated roots, and clients that have them still give them
 func (c *client) roots(ctx context.Context) (folders []string) {
-	running := c.current()
+	running := c.running.Load()
 	if abilities := running.request.Load().ClientCapabilities(); abilities == nil || abilities.RootsV2 == nil {
 		return nil
 	}

@@ -35,8 +35,8 @@ type call struct {
 	request atomic.Pointer[waiter]
 }
 
-// parking is a call whose question has gone to the client. It outlasts the call, which an answer from
-// elsewhere may finish, so that the client still gets the result and does not make the call again.
+// parking is a call whose question has gone to the client. An answer from elsewhere may finish the call
+// meanwhile, so this is kept until the client comes back: it then gets the result and does not call again.
 type parking struct {
 	*call
 	answer chan sdk.InputResponse
@@ -58,12 +58,6 @@ func settleVersion(next sdk.MethodHandler) sdk.MethodHandler {
 		}
 		return next(ctx, method, request)
 	}
-}
-
-func (c *client) current() *call {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return c.running
 }
 
 func (c *client) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
@@ -95,16 +89,12 @@ func (c *client) start(parent context.Context, request *sdk.CallToolRequest) *ca
 		questions: make(chan *question), finished: make(chan *sdk.CallToolResult, 1),
 	}
 	running.request.Store(&waiter{request, parent})
-	c.mu.Lock()
-	c.running = running
-	c.mu.Unlock()
+	c.running.Store(running)
 	go func() {
 		defer cancel()
 		result, err := c.session.Registry.Run(ctx, tool.Call{Name: running.name, Args: request.Params.Arguments})
 		c.moveTo(c.session.URL())
-		c.mu.Lock()
-		c.running = nil
-		c.mu.Unlock()
+		c.running.Store(nil)
 		<-c.turn
 		running.finished <- encodeResult(running.name, result, err)
 	}()

@@ -73,9 +73,7 @@ func ServeHTTP(ctx context.Context, e *engine.Engine, listener net.Listener, opt
 // attend waits for a connection to end, or ends it with ctx, and then closes its session.
 func (c *client) attend(ctx context.Context, session *sdk.ServerSession) {
 	defer context.AfterFunc(ctx, func() {
-		if running := c.current(); running != nil {
-			running.cancel()
-		}
+		c.cancelCall()
 		_ = session.Close()
 	})()
 	_ = session.Wait() // however it ended

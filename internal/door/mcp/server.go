@@ -41,11 +41,11 @@ type client struct {
 	server  *sdk.Server
 	session *engine.Session
 	turn    chan struct{} // held by the call that is running
+	running atomic.Pointer[call]
 	parked  atomic.Pointer[parking]
 
 	mu       sync.Mutex
 	families []string
-	running  *call
 	address  string // of the page that the last call left
 }
 
@@ -69,11 +69,15 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 	return c
 }
 
-// close ends the call that is running, and then the session with end.
-func (c *client) close(end func(context.Context)) {
-	if running := c.current(); running != nil {
+func (c *client) cancelCall() {
+	if running := c.running.Load(); running != nil {
 		running.cancel()
 	}
+}
+
+// close ends the call that is running, and then the session with end.
+func (c *client) close(end func(context.Context)) {
+	c.cancelCall()
 	c.turn <- struct{}{}
 	end(context.Background())
 }

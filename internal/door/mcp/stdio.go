@@ -24,10 +24,10 @@ const MaxMessage = 4 << 20
 func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.Reader, out io.Writer) error {
 	c := newClient(e, families, false)
 	defer c.close(c.session.Finish)
-	sound, sink := io.Pipe()
+	valid, sink := io.Pipe()
 	writer := &lockedWriter{out: out}
 	go func() { sink.CloseWithError(screen(in, sink, writer)) }()
-	err := c.server.Run(ctx, &sdk.IOTransport{Reader: sound, Writer: writer})
+	err := c.server.Run(ctx, &sdk.IOTransport{Reader: valid, Writer: writer})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) || err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) {
 		return nil
 	}
@@ -36,39 +36,41 @@ func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.
 
 // screen passes on the lines that are JSON-RPC messages and answers the others itself: the
 // library would end the connection at the first of them.
-func screen(in io.Reader, sound, replies io.Writer) error {
+func screen(in io.Reader, valid, replies io.Writer) error {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
 		line, whole, err := readLine(reader)
 		if err != nil {
 			return err
 		}
-		if line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff"))); len(line) == 0 && whole {
-			continue
-		}
-		code, problem := jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d bytes", MaxMessage)
-		if whole && !json.Valid(line) {
-			code, problem = jsonrpc.CodeParseError, "the line is not JSON"
-		} else if _, invalid := jsonrpc.DecodeMessage(line); whole && invalid != nil {
-			problem = "the line is not one JSON-RPC 2.0 message"
-		} else if whole {
-			if _, err := sound.Write(append(line, '\n')); err != nil {
-				return err
-			}
-			continue
-		}
-		var request struct{ ID any }
-		_ = json.Unmarshal(line, &request) // with an id, the client can tell which call failed
-		switch request.ID.(type) {
-		case string, float64:
+		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+		switch _, invalid := jsonrpc.DecodeMessage(line); {
+		case !whole:
+			err = reject(replies, line, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a message may have at most %d bytes", MaxMessage))
+		case len(line) == 0:
+		case !json.Valid(line):
+			err = reject(replies, line, jsonrpc.CodeParseError, "the line is not JSON")
+		case invalid != nil:
+			err = reject(replies, line, jsonrpc.CodeInvalidRequest, "the line is not one JSON-RPC 2.0 message")
 		default:
-			request.ID = nil
+			_, err = valid.Write(append(line, '\n'))
 		}
-		reply, _ := json.Marshal(map[string]any{"jsonrpc": "2.0", "id": request.ID, "error": map[string]any{"code": code, "message": problem}})
-		if _, err := replies.Write(append(reply, '\n')); err != nil {
+		if err != nil {
 			return err
 		}
 	}
+}
+
+func reject(replies io.Writer, line []byte, code int, problem string) error {
+	var request struct{ ID any }
+	_ = json.Unmarshal(line, &request) // with an id, the client can tell which call failed
+	switch request.ID.(type) {
+	case string, float64:
+	default:
+		request.ID = nil
+	}
+	failure := map[string]any{"code": code, "message": problem}
+	return json.NewEncoder(replies).Encode(map[string]any{"jsonrpc": "2.0", "id": request.ID, "error": failure})
 }
 
 // readLine skips a line that is too long, and then reports that it is not whole.

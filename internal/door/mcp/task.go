@@ -35,7 +35,7 @@ func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error
 
 // progress tells the client of each step of a task or a long call, if it asked to be told.
 func (c *client) progress(event agent.Event) {
-	running := c.current()
+	running := c.running.Load()
 	waiting := running.request.Load()
 	token := waiting.Params.GetProgressToken()
 	message := event.Note

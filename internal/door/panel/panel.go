@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// questionPoll parts two looks for questions, which any of errand's processes may have put.
+	// questionPoll is how often to look for questions, which any of errand's processes may have asked.
 	questionPoll = 300 * time.Millisecond
 	stepWidth    = 200
 )
@@ -36,7 +36,9 @@ type Panel struct {
 }
 
 // New returns a panel that is not serving yet.
-func New(host *relay.Host) *Panel { return &Panel{host: host, wishes: make(chan Wish, 256)} }
+func New(host *relay.Host) *Panel {
+	return &Panel{host: host, wishes: make(chan Wish, 256), stop: func(error) {}}
+}
 
 // Serve answers the extension until it closes the connection, or ctx ends.
 func (p *Panel) Serve(ctx context.Context, hands Hands) (err error) {
@@ -87,15 +89,15 @@ func (p *Panel) hear(ctx context.Context, hands Hands, m relay.Message) {
 	case "correct":
 		p.added = append(p.added, w.Text)
 	case "stop":
-		if p.stop != nil && w.Text != "" {
-			p.stop(errors.New(w.Text))
-		} else if p.stop != nil {
-			p.stop(nil)
+		var cause error
+		if w.Text != "" {
+			cause = errors.New(w.Text)
 		}
+		p.stop(cause)
 	default:
 		select {
 		case p.wishes <- w:
-		default: // only clearings can pile up, of tabs that have closed
+		default: // only requests to clear closed tabs can pile up
 		}
 	}
 }
@@ -142,7 +144,7 @@ func (p *Panel) Tell(event agent.Event) {
 	case step != nil:
 		did, rest, _ := strings.Cut(step.Result.Text, "\n")
 		if p.say("step", view.Inline(did, stepWidth)); step.Call.Name == "browser_extract" && step.PromptTokens > 0 && strings.HasPrefix(rest, "|") {
-			p.say("table", rest) // the model has chosen it, and could only copy it worse
+			p.say("table", rest) // shown as it is, since the model's copy could only be worse
 		}
 	case event.Note != "":
 		p.say("note", event.Note)

@@ -38,16 +38,15 @@ func (s *Server) batchRoutes() []route {
 		t, err := s.Merged(r.Context(), idOf(r))
 		return fmt.Sprint("batch-", idOf(r)), t, err
 	}),
-		get("GET /api/batches", "List the batches, the newest first", s.listBatches, "limit", "before"),
-		call("POST /api/batches", "Run a workflow for many rows", func(r *http.Request, b newBatch) (p jobs.Progress, err error) {
-			err = s.Engines.Use(r.Context(), func(e *engine.Engine) error {
-				id, err := s.AddBatch(r.Context(), e, b.Batch, b.Rows)
-				if err == nil {
-					p, err = s.Progress(r.Context(), id)
-				}
-				return err
+		get("GET /api/batches", "List the batches, the newest first", paged(s.listBatches), "limit", "before"),
+		call("POST /api/batches", "Run a workflow for many rows", func(r *http.Request, b newBatch) (jobs.Progress, error) {
+			id, err := jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (int64, error) {
+				return s.AddBatch(r.Context(), e, b.Batch, b.Rows)
 			})
-			return p, err
+			if err != nil {
+				return jobs.Progress{}, err
+			}
+			return s.Progress(r.Context(), id)
 		}),
 		get("GET /api/batches/{id}", "Say how far a batch has got", func(r *http.Request) (jobs.Progress, error) { return s.Progress(r.Context(), idOf(r)) }),
 		act("POST /api/batches/{id}/pause", "Pause a batch, or go on with it and try its failed rows again", func(r *http.Request, id int64, p pause) error {
@@ -60,12 +59,9 @@ func (s *Server) batchRoutes() []route {
 	)
 }
 
-func (s *Server) listBatches(r *http.Request) (list batchList, err error) {
-	page, err := pageOf(r)
-	if err == nil {
-		list.Batches, err = s.Batches(r.Context(), page)
-	}
-	return list, err
+func (s *Server) listBatches(r *http.Request, page store.Page) (batchList, error) {
+	batches, err := s.Batches(r.Context(), page)
+	return batchList{batches}, err
 }
 
 func (s *Server) fileRoutes() []route {
@@ -77,7 +73,7 @@ func (s *Server) fileRoutes() []route {
 		t, err := extract.Parse(data, file.Name, extract.LoadOptions{})
 		return strings.TrimSuffix(file.Name, filepath.Ext(file.Name)), t, badRequest(err)
 	}),
-		get("GET /api/files", "List the files that runs have written, the newest first", s.listFiles, "limit", "before"),
+		get("GET /api/files", "List the files that runs have written, the newest first", paged(s.listFiles), "limit", "before"),
 		download("GET /api/files/{id}", "Get a file", func(r *http.Request) (string, []byte, error) {
 			file, data, err := s.Store.ReadFile(r.Context(), idOf(r))
 			return file.Name, data, err
@@ -85,28 +81,21 @@ func (s *Server) fileRoutes() []route {
 	)
 }
 
-func (s *Server) listFiles(r *http.Request) (list fileList, err error) {
-	page, err := pageOf(r)
-	if err == nil {
-		list.Files, err = s.Store.Files(r.Context(), page)
-	}
-	return list, err
+func (s *Server) listFiles(r *http.Request, page store.Page) (fileList, error) {
+	files, err := s.Store.Files(r.Context(), page)
+	return fileList{files}, err
 }
 
 // tableRoutes show a table, and give it in any format.
 func tableRoutes(path, what string, load func(*http.Request) (name string, _ *extract.Table, _ error)) []route {
 	return []route{
-		get("GET "+path+"/table", "Get the first rows of "+what, func(r *http.Request) (preview, error) {
-			page, err := pageOf(r)
-			if err != nil {
-				return preview{}, err
-			}
+		get("GET "+path+"/table", "Get the first rows of "+what, paged(func(r *http.Request, page store.Page) (preview, error) {
 			_, t, err := load(r)
 			if err != nil {
 				return preview{}, err
 			}
 			return preview{t.Columns, t.Rows[:min(len(t.Rows), int(page.Limit))], len(t.Rows)}, nil
-		}, "limit"),
+		}), "limit"),
 		download("GET "+path+"/export", "Get "+what+" as csv, tsv, json, jsonl, xlsx or md", func(r *http.Request) (string, []byte, error) {
 			name, t, err := load(r)
 			if err != nil {

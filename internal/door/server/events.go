@@ -47,8 +47,9 @@ func topicOf[T any](name string, slow bool, list func(*http.Request) (T, error))
 // events sends each list at the start, and again whenever it has changed.
 func (s *Server) events(r *http.Request, send func(string, any)) error {
 	topics := []topic{
-		topicOf("runs", false, s.listRuns), topicOf("approvals", false, s.listApprovals), topicOf("schedules", true, s.listSchedules),
-		topicOf("workflows", true, s.listWorkflows), topicOf("batches", true, s.listBatches), topicOf("files", true, s.listFiles),
+		topicOf("runs", false, paged(s.listRuns)), topicOf("approvals", false, s.listApprovals),
+		topicOf("schedules", true, s.listSchedules), topicOf("workflows", true, s.listWorkflows),
+		topicOf("batches", true, paged(s.listBatches)), topicOf("files", true, paged(s.listFiles)),
 	}
 	if chosen := r.FormValue("topics"); chosen != "" {
 		names := strings.Split(chosen, ",")
@@ -66,8 +67,9 @@ func (s *Server) events(r *http.Request, send func(string, any)) error {
 			if err != nil {
 				return err
 			}
-			if text, _ := json.Marshal(list); ticking.ReplaceAllString(string(text), "") != sent[t.name] {
-				sent[t.name] = ticking.ReplaceAllString(string(text), "")
+			text, _ := json.Marshal(list)
+			if state := elapsed.ReplaceAllString(string(text), ""); state != sent[t.name] {
+				sent[t.name] = state
 				send(t.name, list)
 			}
 		}
@@ -77,8 +79,8 @@ func (s *Server) events(r *http.Request, send func(string, any)) error {
 	}
 }
 
-// ticking is the part of a list that changes with the clock alone.
-var ticking = regexp.MustCompile(`"seconds":[\d.e+-]+`)
+// elapsed is the part of a list that changes with the clock alone.
+var elapsed = regexp.MustCompile(`"seconds":[\d.e+-]+`)
 
 type runState struct {
 	Run       store.Summary    `json:"run"`

@@ -48,9 +48,11 @@ func call[In, Out any](pattern, summary string, do func(*http.Request, In) (Out,
 		}
 		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
 		decoder.DisallowUnknownFields()
-		if err := decoder.Decode(&in); r.ContentLength > limit || errors.As(err, new(*http.MaxBytesError)) {
+		err := decoder.Decode(&in)
+		if r.ContentLength > limit || errors.As(err, new(*http.MaxBytesError)) {
 			return refusal{http.StatusRequestEntityTooLarge, fmt.Errorf("the request is larger than %d MB", limit>>20)}
-		} else if err != nil && !errors.Is(err, io.EOF) {
+		}
+		if err != nil && !errors.Is(err, io.EOF) {
 			return badRequest(fmt.Errorf("cannot read the request's JSON: %w", err))
 		}
 		out, err := do(r, in)
@@ -66,7 +68,22 @@ func get[Out any](pattern, summary string, do func(*http.Request) (Out, error), 
 	return call(pattern, summary, func(r *http.Request, _ nothing) (Out, error) { return do(r) }, query...)
 }
 
-// act is call on the thing that the path numbers, for a reply with nothing to say.
+// paged reads the parameters limit and before for a handler that gives a page of a list.
+func paged[Out any](do func(*http.Request, store.Page) (Out, error)) func(*http.Request) (Out, error) {
+	return func(r *http.Request) (out Out, err error) {
+		page := store.Page{Limit: defaultLimit}
+		for name, into := range map[string]*int64{"limit": &page.Limit, "before": &page.Before} {
+			if text := r.FormValue(name); text != "" {
+				if *into, err = strconv.ParseInt(text, 10, 64); err != nil || *into < 1 || page.Limit > maxLimit {
+					return out, badRequest(fmt.Errorf("%s cannot be %q: limit is from 1 to %d, and before is a number from the list", name, text, maxLimit))
+				}
+			}
+		}
+		return do(r, page)
+	}
+}
+
+// act is call with the id in the path, and an empty reply.
 func act[In any](pattern, summary string, do func(*http.Request, int64, In) error) route {
 	return call(pattern, summary, func(r *http.Request, in In) (nothing, error) { return nothing{}, do(r, idOf(r), in) })
 }
@@ -89,18 +106,6 @@ func download(pattern, summary string, do func(*http.Request) (name string, data
 func idOf(r *http.Request) int64 {
 	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
 	return id
-}
-
-func pageOf(r *http.Request) (page store.Page, err error) {
-	page.Limit = defaultLimit
-	for name, into := range map[string]*int64{"limit": &page.Limit, "before": &page.Before} {
-		if text := r.FormValue(name); text != "" {
-			if *into, err = strconv.ParseInt(text, 10, 64); err != nil || *into < 1 || page.Limit > maxLimit {
-				return page, badRequest(fmt.Errorf("%s cannot be %q: limit is from 1 to %d, and before is a number from the list", name, text, maxLimit))
-			}
-		}
-	}
-	return page, nil
 }
 
 // refusal is an error with its status.
@@ -132,11 +137,12 @@ type failure struct {
 
 func fail(w http.ResponseWriter, err error) {
 	status := http.StatusInternalServerError
-	if refused, ok := errors.AsType[refusal](err); ok {
+	switch refused, ok := errors.AsType[refusal](err); {
+	case ok:
 		status = refused.status
-	} else if errors.As(err, new(jobs.BadInput)) {
+	case errors.As(err, new(jobs.BadInput)):
 		status = http.StatusBadRequest
-	} else if isMissing(err) {
+	case isMissing(err):
 		status = http.StatusNotFound
 	}
 	reply(w, status, failure{err.Error()})

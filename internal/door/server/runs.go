@@ -43,7 +43,7 @@ type saving struct {
 
 func (s *Server) runRoutes() []route {
 	return []route{
-		get("GET /api/runs", "List runs, the newest first", s.listRuns, "limit", "before", "status", "schedule"),
+		get("GET /api/runs", "List runs, the newest first", paged(s.listRuns), "limit", "before", "status", "schedule"),
 		call("POST /api/runs", "Queue a task, a workflow or a sign-in", s.submit),
 		get("GET /api/runs/{id}", "Get a run with its journal and its files", s.showRun),
 		stream("GET /api/runs/{id}/events", "Follow a run from its start: the events are step, state and at last end", s.runEvents),
@@ -94,20 +94,17 @@ func (s *Server) withSession(r *http.Request, use func(*engine.Session) error) e
 	return conflict(use(session))
 }
 
-func (s *Server) listRuns(r *http.Request) (list runList, err error) {
-	page, err := pageOf(r)
-	if err == nil {
-		list.Runs, err = s.Store.FindRuns(r.Context(), store.RunFilter{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")})
-	}
-	return list, err
+func (s *Server) listRuns(r *http.Request, page store.Page) (runList, error) {
+	filter := store.RunFilter{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")}
+	runs, err := s.Store.FindRuns(r.Context(), filter)
+	return runList{runs}, err
 }
 
-func (s *Server) submit(r *http.Request, job jobs.Job) (q queued, err error) {
-	err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
-		q.Run, err = s.Submit(r.Context(), e, job, "serve")
-		return err
+func (s *Server) submit(r *http.Request, job jobs.Job) (queued, error) {
+	return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (queued, error) {
+		id, err := s.Submit(r.Context(), e, job, "serve")
+		return queued{id}, err
 	})
-	return q, err
 }
 
 func (s *Server) showRun(r *http.Request) (d runDetail, err error) {

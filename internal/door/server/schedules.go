@@ -20,12 +20,10 @@ type pause struct {
 func (s *Server) scheduleRoutes() []route {
 	return []route{
 		get("GET /api/schedules", "List the schedules and watches, and the notices that were not delivered", s.listSchedules),
-		call("POST /api/schedules", "Add a schedule or a watch", func(r *http.Request, c jobs.Schedule) (added jobs.Standing, err error) {
-			err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
-				added, err = s.Add(r.Context(), e, c)
-				return err
+		call("POST /api/schedules", "Add a schedule or a watch", func(r *http.Request, c jobs.Schedule) (jobs.Standing, error) {
+			return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (jobs.Standing, error) {
+				return s.Add(r.Context(), e, c)
 			})
-			return added, err
 		}),
 		act("DELETE /api/schedules/{name}", "Remove a schedule", func(r *http.Request, _ int64, _ nothing) error {
 			return s.Store.RemoveSchedule(r.Context(), r.PathValue("name"))

@@ -53,7 +53,7 @@ func (s *Server) routes() []route {
 	return slices.Concat(s.runRoutes(), s.approvalRoutes(), s.workflowRoutes(), s.scheduleRoutes(), s.batchRoutes(), s.fileRoutes(), s.sessionRoutes(), s.serviceRoutes())
 }
 
-// policy lets the console load nothing from elsewhere, make no markup of a text, and be framed by nobody.
+// policy keeps the console from loading anything from elsewhere, turning text into markup, or being framed.
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 

@@ -9,6 +9,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard/site"
 	"errand/internal/plan/pilot"
+	"errand/internal/service/jobs"
 	"errand/tool"
 )
 
@@ -35,14 +36,13 @@ func (s *Server) serviceRoutes() []route {
 		get("GET /api/openapi.json", "Get this description", func(*http.Request) (document, error) { return OpenAPI() }),
 		get("GET /api/settings/model", "Get the model's settings", func(*http.Request) (ModelSettings, error) { return s.modelSettings(), nil }),
 		call("PUT /api/settings/model", "Change them, from the moment when no run is at work", s.setModel),
-		get("POST /api/settings/model/trial", "Load the model, to see that it is there", func(r *http.Request) (t modelTrial, err error) {
-			err = s.Engines.Use(r.Context(), func(e *engine.Engine) (err error) {
+		get("POST /api/settings/model/trial", "Load the model, to see that it is there", func(r *http.Request) (modelTrial, error) {
+			return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (t modelTrial, err error) {
 				if t.Model, t.Context, err = e.TryModel(r.Context()); err != nil {
-					return refusal{http.StatusBadGateway, errors.New(engine.Explain(err))}
+					err = refusal{http.StatusBadGateway, errors.New(engine.Explain(err))}
 				}
-				return nil
+				return t, err
 			})
-			return t, err
 		}),
 		get("POST /api/stop", "Stop the service; the runs that this cuts off go on at its next start", func(*http.Request) (nothing, error) {
 			s.Stop()

@@ -210,12 +210,8 @@ func (s *Server) forget(session *sdk.ClientSession) {
 // Close ends the connection, and a server that errand started.
 func (s *Server) Close() {
 	_ = s.gone(errors.New("is closed"))
-	s.mu.Lock()
-	session := s.session
-	s.session = nil
-	s.mu.Unlock()
-	if session != nil {
-		hangUp(session)
+	if session, _ := s.current(context.Background()); session != nil { // once it is gone, that makes none
+		s.forget(session)
 	}
 }
 

@@ -23,7 +23,7 @@ import (
 )
 
 const (
-	// MaxRows is the most of a batch.
+	// MaxRows is the most rows in a batch.
 	MaxRows = 50_000
 	// DefaultPerSite is how many of a batch's rows are at work on one site at once.
 	DefaultPerSite = 2
@@ -46,7 +46,7 @@ type Batch struct {
 	engine.Bounds
 }
 
-// place is a row's in its batch.
+// place says where a row stands in its batch.
 type place struct {
 	Batch  int64  `json:"batch"`
 	Number int    `json:"number"`
@@ -141,7 +141,8 @@ func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.R
 	}
 	if err := json.Unmarshal([]byte(row.Params), &o.Params); err != nil {
 		return err
-	} else if row.Run, err = q.enqueue(ctx, tx, o, "batch", ""); err != nil {
+	}
+	if row.Run, err = q.enqueue(ctx, tx, o, "batch", ""); err != nil {
 		return err
 	}
 	row.Status, row.Error = store.Running, ""
@@ -183,7 +184,7 @@ func (w *Worker) awaitSite(ctx context.Context, o order) error {
 	return nil
 }
 
-// heedSite keeps all rows off a site that has said to slow down, and has this one tried again if it did nothing there.
+// heedSite blocks a site that has said to slow down for all rows, and retries this row if it had no effect there.
 func (w *Worker) heedSite(ctx context.Context, session *engine.Session, id int64, job store.Job, o order, result *outcome) {
 	pause, told := session.Throttled(result.Report)
 	if !told || ctx.Err() != nil {

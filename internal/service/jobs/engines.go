@@ -14,7 +14,7 @@ import (
 const (
 	// DefaultIdle is how long the browser stays open after the last run.
 	DefaultIdle = time.Minute
-	// lifetime is the age from which an engine is closed as soon as it is unused. That frees what its browser has gathered.
+	// lifetime is the age from which an engine is closed as soon as it is unused, to free its browser's memory.
 	lifetime = time.Hour
 )
 
@@ -68,9 +68,15 @@ func (p *Engines) Get(ctx context.Context) (_ *engine.Engine, release func(), er
 
 // Use calls use with the engine.
 func (p *Engines) Use(ctx context.Context, use func(*engine.Engine) error) error {
+	_, err := WithEngine(ctx, p, func(e *engine.Engine) (any, error) { return nil, use(e) })
+	return err
+}
+
+// WithEngine is Use for a function that has a result.
+func WithEngine[T any](ctx context.Context, p *Engines, use func(*engine.Engine) (T, error)) (result T, err error) {
 	e, release, err := p.Get(ctx)
 	if err != nil {
-		return err
+		return result, err
 	}
 	defer release()
 	return use(e)

@@ -15,7 +15,7 @@ import (
 	"errand/internal/store"
 )
 
-// Poll parts two looks at the store by someone who is watching, since any process may write to it.
+// Poll is how often a follower reads the store, which any process may write to.
 const Poll = 250 * time.Millisecond
 
 // Step is an entry of the journal, in short.
@@ -46,7 +46,8 @@ func stepOf(e store.Entry) Step {
 		s.Input = view.Inline(e.Input, stepWidth)
 		s.Text, _, _ = strings.Cut(e.Output, "\n")
 	} else if json.Unmarshal([]byte(e.Output), &reply) == nil {
-		if s.Text = reply.Content; json.Unmarshal([]byte(reply.Content), &constrained) == nil && constrained.Thought != "" {
+		s.Text = reply.Content
+		if json.Unmarshal([]byte(reply.Content), &constrained) == nil && constrained.Thought != "" {
 			s.Text = constrained.Thought
 		}
 	}
@@ -75,7 +76,7 @@ func Follow(ctx context.Context, journal *store.Store, id int64, f Follower) (en
 			return engine.Report{}, err
 		}
 		for i, entry := range entries {
-			// One that is unfinished with a tool's call after it was cut off. A model's may be a part of it.
+			// An unfinished entry was cut off if a later tool call follows it. A model call may be a part of it.
 			if !entry.Finished && !run.Ended() && !slices.ContainsFunc(entries[i+1:], func(e store.Entry) bool { return e.Kind == store.KindTool }) {
 				break
 			}

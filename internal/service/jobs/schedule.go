@@ -33,7 +33,7 @@ type Schedule struct {
 	Notify Notify `json:"notify,omitzero"`
 }
 
-// Standing is a schedule as it stands.
+// Standing is a schedule with its current state.
 type Standing struct {
 	Schedule
 	Title  string      `json:"title"`
@@ -148,18 +148,11 @@ func (q *Queue) standing(ctx context.Context, kept store.Schedule) (Standing, er
 		return Standing{}, err
 	}
 	s := Standing{Schedule: c, Title: c.Job.Title(), Paused: kept.Paused, Next: []time.Time{}}
-	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; at = t.next(at, later(at, time.Now())) {
+	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; at = t.next(at, at.Add(max(0, time.Since(at)))) {
 		s.Next = append(s.Next, at.In(t.zone))
 	}
 	s.Runs, err = q.Store.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
 	return s, err
-}
-
-func later(a, b time.Time) time.Time {
-	if a.After(b) {
-		return a
-	}
-	return b
 }
 
 // Schedules lists them by name.

@@ -9,7 +9,7 @@ import (
 	"errand/internal/guard/site"
 )
 
-// theModel is a need like a site, none of which has a space in its name.
+// theModel is locked like a site. No site has a space in its name.
 const theModel = "the model"
 
 // needs lists what a run must have to itself. A model on a laptop serves one task at a time. Two runs
@@ -31,13 +31,13 @@ func (o order) needs(ctx context.Context, e *engine.Engine) (needs []string) {
 	return needs
 }
 
-// holdings are the turns that have what they need, or wait for it.
+// holdings are the locks that are held or waited for.
 type holdings struct {
 	mu    sync.Mutex
 	turns []*turn
 }
 
-// turn is a run's hold on what it needs. Of those that wait, the oldest run goes first.
+// turn is a run's lock on the sites and the model that it needs. Of those that wait, the oldest run goes first.
 type turn struct {
 	held  *holdings
 	run   int64
@@ -46,7 +46,7 @@ type turn struct {
 	over  chan struct{}
 }
 
-// take waits until no other turn has any of it. give must follow, even if it fails.
+// take waits until no other run holds any of them. release must follow, even if it fails.
 func (t *turn) take(ctx context.Context) error {
 	for busy := t.try(); busy != nil; busy = t.try() {
 		select {
@@ -58,7 +58,7 @@ func (t *turn) take(ctx context.Context) error {
 	return nil
 }
 
-// try returns nil, or else a channel that closes with the turn that is in the way.
+// try returns nil, or else a channel that closes when the lock that is in the way is released.
 func (t *turn) try() <-chan struct{} {
 	t.held.mu.Lock()
 	defer t.held.mu.Unlock()

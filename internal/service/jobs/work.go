@@ -22,9 +22,9 @@ import (
 )
 
 const (
-	// parked is how long a question waits for an answer: for good.
+	// parked is how long a question waits for an answer.
 	parked = 10 * 365 * 24 * time.Hour
-	// maxTries is how often a run is begun before errand takes it for the cause of its own interruptions.
+	// maxTries is how often a run is begun before errand assumes that the run itself causes the interruptions.
 	maxTries = 25
 )
 
@@ -108,7 +108,8 @@ func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *st
 	defer session.Close(context.WithoutCancel(ctx))
 	defer show(nil)
 	result := w.perform(ctx, e, session, job, o)
-	if result.rows = session.Collected(); o.Row != nil {
+	result.rows = session.Collected()
+	if o.Row != nil {
 		w.heedSite(ctx, session, run.ID, job, o, &result)
 	} else if o.Watch == nil {
 		w.complain(session.KeepCollected(ctx, &result.Report))

@@ -22,9 +22,9 @@ const (
 	DefaultContexts = 4
 	// maxRuns bounds its other runs, with those that wait for an answer or for the model.
 	maxRuns = 32
-	// tick parts two rounds of upkeep.
+	// tick is the time between two rounds of upkeep.
 	tick = time.Second
-	// exchangeTicks is how many of those part two exchanges of workflows.
+	// exchangeTicks is the number of ticks between two exchanges of workflows.
 	exchangeTicks = 5
 	fetchCooldown = 10 * time.Millisecond
 	// keepDelivered is how long River keeps a job that is over. The journal has what came of it.
@@ -124,11 +124,12 @@ func (w *Worker) Run(ctx context.Context, started func()) error {
 // rouse has River run only while it has work, and for a while after: it wakes forty times a second, which a laptop would feel.
 func (w *Worker) rouse(ctx context.Context, client *river.Client[*sql.Tx]) {
 	busy, err := w.Store.HasJobs(ctx)
-	if busy {
+	switch {
+	case busy:
 		if err = client.Start(context.WithoutCancel(ctx)); err == nil { // which does nothing if it runs
 			w.restAt = time.Now().Add(wakeful)
 		}
-	} else if err == nil && !w.restAt.IsZero() && time.Now().After(w.restAt) {
+	case err == nil && !w.restAt.IsZero() && time.Now().After(w.restAt):
 		// A run that it has taken this very moment goes back into the queue.
 		err, w.restAt = client.StopAndCancel(context.WithoutCancel(ctx)), time.Time{}
 	}
@@ -170,7 +171,7 @@ func (w *Worker) attend(ctx context.Context, delivery, run int64, work func(cont
 	return river.JobSnooze(troublePause)
 }
 
-// complain logs a trouble, unless it is the same as the last.
+// complain logs an error, unless it is the same as the last.
 func (w *Worker) complain(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()

@@ -57,7 +57,7 @@ type Finding struct {
 	Seen string
 }
 
-// change is how two new sights, where they agree, differ from an old one. It is none if told is empty.
+// change is how two new looks, where they agree, differ from an old one. There is none if told is empty.
 type change struct {
 	told           []string
 	added, removed []string
@@ -105,8 +105,11 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 	}
 	if seen == "" || (old.Table == nil) != (a.Table == nil) {
 		old, seen = Sight{Table: a.Table, Picture: a.Picture}, "" // of its lines, only those count that the second look has too
-	} else if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
-		return Finding{Text: unchanged, Seen: seen}, err
+	}
+	if seen != "" {
+		if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
+			return Finding{Text: unchanged, Seen: seen}, err
+		}
 	}
 	b, err := look()
 	if err != nil {

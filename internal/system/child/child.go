@@ -8,7 +8,6 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
-	"sync"
 	"time"
 )
 
@@ -82,7 +81,7 @@ func (p *Process) ExitCode() int { return p.cmd.ProcessState.ExitCode() }
 
 // Describe says how the program ended, with its last lines. Call it once Done has closed.
 func (p *Process) Describe() string {
-	lines := strings.Split(strings.TrimSpace(p.output.String()), "\n")
+	lines := strings.Split(strings.TrimSpace(string(p.output)), "\n")
 	last := strings.Join(lines[max(0, len(lines)-3):], "; ")
 	if last == "" {
 		return p.cmd.ProcessState.String()
@@ -90,21 +89,11 @@ func (p *Process) Describe() string {
 	return fmt.Sprintf("%s: %s", p.cmd.ProcessState, last)
 }
 
-type tail struct {
-	mu   sync.Mutex
-	data []byte
-}
+// tail keeps the end of the output. One goroutine writes it, which has ended when Done closes.
+type tail []byte
 
 func (t *tail) Write(data []byte) (int, error) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	t.data = append(t.data, data...)
-	t.data = t.data[max(0, len(t.data)-tailSize):]
+	*t = append(*t, data...)
+	*t = (*t)[max(0, len(*t)-tailSize):]
 	return len(data), nil
-}
-
-func (t *tail) String() string {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return string(t.data)
 }
