@@ -40,8 +40,8 @@ func addressPath(home string) string { return filepath.Join(home, "service.json"
 
 func lockOf(home string) *flock.Flock { return flock.New(filepath.Join(home, "locks", "service")) }
 
-// claimPatience allows for Running, which holds the lock for an instant.
-const claimPatience = 300 * time.Millisecond
+// claimTimeout allows for Running, which holds the lock for an instant.
+const claimTimeout = 300 * time.Millisecond
 
 // Claim makes this process the home's only service, until release is called or it dies.
 func Claim(ctx context.Context, home string) (release func(), err error) {
@@ -49,9 +49,9 @@ func Claim(ctx context.Context, home string) (release func(), err error) {
 	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o700); err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithTimeout(ctx, claimPatience)
+	ctx, cancel := context.WithTimeout(ctx, claimTimeout)
 	defer cancel()
-	_, err = lock.TryLockContext(ctx, claimPatience/10)
+	_, err = lock.TryLockContext(ctx, claimTimeout/10)
 	if errors.Is(err, context.DeadlineExceeded) {
 		where := ""
 		if other, ok := Find(home); ok {

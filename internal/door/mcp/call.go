@@ -16,12 +16,12 @@ import (
 )
 
 const (
-	// firstParkingVersion is the protocol from which a server cannot ask a question in the
+	// firstInputRequestVersion is the protocol from which a server cannot ask a question in the
 	// middle of a request. It returns the question instead, and the client calls again.
-	firstParkingVersion = "2026-07-28"
-	// lastGreetingVersion is the last protocol that begins with initialize.
-	lastGreetingVersion = "2025-11-25"
-	questionKey         = "consent"
+	firstInputRequestVersion = "2026-07-28"
+	// lastInitializeVersion is the last protocol that begins with initialize.
+	lastInitializeVersion = "2025-11-25"
+	questionKey           = "consent"
 )
 
 // call is a tool call, which runs on a goroutine of its own so that it can outlast a request.
@@ -35,9 +35,9 @@ type call struct {
 	request atomic.Pointer[waiter]
 }
 
-// parking is a call whose question has gone to the client. An answer from elsewhere may finish the call
+// parkedCall is a call whose question has gone to the client. An answer from elsewhere may finish the call
 // meanwhile, so this is kept until the client comes back: it then gets the result and does not call again.
-type parking struct {
+type parkedCall struct {
 	*call
 	answer chan sdk.InputResponse
 	// handle is good for one answer.
@@ -49,12 +49,12 @@ type waiter struct {
 	ctx context.Context // notifications must go out on the stream of the request
 }
 
-// settleVersion lowers the protocol that initialize asks for to the one that it will get. The library
+// lowerVersion lowers the protocol that initialize asks for to the one that it will get. The library
 // goes on by what was asked for, and would put questions in a way that the agreed protocol lacks.
-func settleVersion(next sdk.MethodHandler) sdk.MethodHandler {
+func lowerVersion(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		if params, ok := request.GetParams().(*sdk.InitializeParams); ok && params != nil {
-			params.ProtocolVersion = min(params.ProtocolVersion, lastGreetingVersion)
+			params.ProtocolVersion = min(params.ProtocolVersion, lastInitializeVersion)
 		}
 		return next(ctx, method, request)
 	}
@@ -111,8 +111,8 @@ func (c *client) await(ctx context.Context, k *call, request *sdk.CallToolReques
 			k.cancel()
 			return nil, ctx.Err()
 		case question := <-k.questions:
-			if request.ProtocolVersion() >= firstParkingVersion {
-				parked := &parking{k, question.answer, rand.Text()}
+			if request.ProtocolVersion() >= firstInputRequestVersion {
+				parked := &parkedCall{k, question.answer, rand.Text()}
 				c.parked.Store(parked)
 				return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{questionKey: question.request}, RequestState: parked.handle}, nil
 			}

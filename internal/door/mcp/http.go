@@ -49,7 +49,7 @@ func ServeHTTP(ctx context.Context, e *engine.Engine, listener net.Listener, opt
 		c.server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {
 			return func(requestCtx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 				if session, ok := request.GetSession().(*sdk.ServerSession); ok {
-					begun.Do(func() { clients.Go(func() { c.attend(ctx, session) }) })
+					begun.Do(func() { clients.Go(func() { c.closeWhenDone(ctx, session) }) })
 				}
 				return next(requestCtx, method, request)
 			}
@@ -70,8 +70,8 @@ func ServeHTTP(ctx context.Context, e *engine.Engine, listener net.Listener, opt
 	return nil
 }
 
-// attend waits for a connection to end, or ends it with ctx, and then closes its session.
-func (c *client) attend(ctx context.Context, session *sdk.ServerSession) {
+// closeWhenDone waits for a connection to end, or ends it with ctx, and then closes its session.
+func (c *client) closeWhenDone(ctx context.Context, session *sdk.ServerSession) {
 	defer context.AfterFunc(ctx, func() {
 		c.cancelCall()
 		_ = session.Close()

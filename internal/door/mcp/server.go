@@ -42,7 +42,7 @@ type client struct {
 	session *engine.Session
 	turn    chan struct{} // held by the call that is running
 	running atomic.Pointer[call]
-	parked  atomic.Pointer[parking]
+	parked  atomic.Pointer[parkedCall]
 
 	mu       sync.Mutex
 	families []string
@@ -65,7 +65,7 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 	for _, t := range c.session.Registry.Tools() {
 		c.server.AddTool(describe(t), c.handle)
 	}
-	c.server.AddReceivingMiddleware(settleVersion, c.hideUnlisted, c.keepWorkflowsCurrent)
+	c.server.AddReceivingMiddleware(lowerVersion, c.hideUnlisted, c.keepWorkflowsCurrent)
 	return c
 }
 
@@ -84,20 +84,20 @@ func (c *client) close(end func(context.Context)) {
 
 func describe(t *tool.Tool) *sdk.Tool {
 	schema := t.Schema()
-	loosen(schema)
+	allowExtraProperties(schema)
 	annotations := &sdk.ToolAnnotations{ReadOnlyHint: t.Effect == tool.Read, DestructiveHint: new(t.Effect != tool.Read)}
 	return &sdk.Tool{Name: t.Name, Description: strings.ReplaceAll(t.Description, "\n", " "), InputSchema: schema, Annotations: annotations}
 }
 
-// loosen drops additionalProperties: false, which costs tokens and would have clients refuse
+// allowExtraProperties drops additionalProperties: false, which costs tokens and would have clients refuse
 // the older names of arguments.
-func loosen(schema *jsonschema.Schema) {
+func allowExtraProperties(schema *jsonschema.Schema) {
 	if extra := schema.AdditionalProperties; extra != nil && extra.Not != nil {
 		schema.AdditionalProperties = nil
 	}
 	for _, property := range schema.Properties {
 		if property.Items != nil {
-			loosen(property.Items)
+			allowExtraProperties(property.Items)
 		}
 	}
 }

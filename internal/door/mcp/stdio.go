@@ -26,7 +26,7 @@ func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.
 	defer c.close(c.session.Finish)
 	valid, sink := io.Pipe()
 	writer := &lockedWriter{out: out}
-	go func() { sink.CloseWithError(screen(in, sink, writer)) }()
+	go func() { sink.CloseWithError(filterMessages(in, sink, writer)) }()
 	err := c.server.Run(ctx, &sdk.IOTransport{Reader: valid, Writer: writer})
 	if ctx.Err() != nil || errors.Is(err, io.EOF) || err != nil && strings.HasSuffix(err.Error(), io.EOF.Error()) {
 		return nil
@@ -34,9 +34,9 @@ func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.
 	return err
 }
 
-// screen passes on the lines that are JSON-RPC messages and answers the others itself: the
+// filterMessages passes on the lines that are JSON-RPC messages and answers the others itself: the
 // library would end the connection at the first of them.
-func screen(in io.Reader, valid, replies io.Writer) error {
+func filterMessages(in io.Reader, valid, replies io.Writer) error {
 	reader := bufio.NewReaderSize(in, 64<<10)
 	for {
 		line, whole, err := readLine(reader)

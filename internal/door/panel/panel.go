@@ -23,33 +23,33 @@ const (
 	stepWidth    = 200
 )
 
-// Panel does one wish at a time.
+// Panel does one request at a time.
 type Panel struct {
-	host   *relay.Host
-	wishes chan Wish
+	host     *relay.Host
+	requests chan Wish
 
 	mu sync.Mutex
-	// wish is the one in hand, stop ends it, and added is what the person has said since.
-	wish  Wish
-	stop  context.CancelCauseFunc
-	added []string
+	// current is the request being done, stop ends it, and added is what the person has said since.
+	current Wish
+	stop    context.CancelCauseFunc
+	added   []string
 }
 
 // New returns a panel that is not serving yet.
 func New(host *relay.Host) *Panel {
-	return &Panel{host: host, wishes: make(chan Wish, 256), stop: func(error) {}}
+	return &Panel{host: host, requests: make(chan Wish, 256), stop: func(error) {}}
 }
 
 // Serve answers the extension until it closes the connection, or ctx ends.
-func (p *Panel) Serve(ctx context.Context, hands Hands) (err error) {
+func (p *Panel) Serve(ctx context.Context, handler Handler) (err error) {
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	working.Go(func() { p.converse(ctx, hands) })
-	working.Go(func() { p.showQuestions(ctx, hands) })
+	working.Go(func() { p.serveRequests(ctx, handler) })
+	working.Go(func() { p.showQuestions(ctx, handler) })
 	ended := make(chan error, 1)
-	go func() { ended <- p.host.Serve(func(m relay.Message) { p.hear(ctx, hands, m) }) }()
+	go func() { ended <- p.host.Serve(func(m relay.Message) { p.receive(ctx, handler, m) }) }()
 	select {
 	case err = <-ended:
 		stop(errors.Join(browser.ErrGone, errors.New("it, or the extension, was stopped during the task")))
@@ -58,14 +58,14 @@ func (p *Panel) Serve(ctx context.Context, hands Hands) (err error) {
 	return err
 }
 
-// Line opens a line that has the tab of the wish in hand if that is to be done there, and else none.
+// Line opens a line that has the tab of the current request if that is to be done there, and else none.
 func (p *Panel) Line() (cdp.Transport, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if !p.wish.Here {
+	if !p.current.Here {
 		return p.host.Open(0), nil
 	}
-	return p.host.Open(p.wish.Tab), nil
+	return p.host.Open(p.current.Tab), nil
 }
 
 // Corrections takes what the person has added to the task since it was last called.
@@ -76,16 +76,16 @@ func (p *Panel) Corrections() (added []string) {
 	return added
 }
 
-func (p *Panel) hear(ctx context.Context, hands Hands, m relay.Message) {
+func (p *Panel) receive(ctx context.Context, handler Handler, m relay.Message) {
 	var w Wish
 	_ = json.Unmarshal(m.Body, &w) // the versions agree
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	switch w.Kind {
 	case "answer":
-		go hands.Answer(ctx, w.ID, w.Choice, w.Text)
+		go handler.Answer(ctx, w.ID, w.Choice, w.Text)
 	case "workflows":
-		go func() { p.send("workflows", &w.Tab, hands.Workflows(ctx, w.URL)) }()
+		go func() { p.send("workflows", &w.Tab, handler.Workflows(ctx, w.URL)) }()
 	case "correct":
 		p.added = append(p.added, w.Text)
 	case "stop":
@@ -96,7 +96,7 @@ func (p *Panel) hear(ctx context.Context, hands Hands, m relay.Message) {
 		p.stop(cause)
 	default:
 		select {
-		case p.wishes <- w:
+		case p.requests <- w:
 		default: // only requests to clear closed tabs can pile up
 		}
 	}
@@ -124,15 +124,15 @@ func (p *Panel) say(kind, text string) {
 
 func (p *Panel) add(said entry) {
 	p.mu.Lock()
-	tab := p.wish.Tab
+	tab := p.current.Tab
 	p.mu.Unlock()
 	p.send("chat", &tab, said)
 }
 
-// Attach puts a file into the conversation of the wish in hand.
+// Attach puts a file into the conversation of the current request.
 func (p *Panel) Attach(name string, data []byte) { p.add(entry{Kind: "file", Text: name, Data: data}) }
 
-// Tell shows progress in the conversation of the wish in hand.
+// Tell shows progress in the conversation of the current request.
 func (p *Panel) Tell(event agent.Event) {
 	step := event.Step
 	if step != nil && step.Call.Name != "" && step.Thought != "" {
@@ -155,38 +155,38 @@ func (p *Panel) Tell(event agent.Event) {
 	}
 }
 
-func (p *Panel) converse(ctx context.Context, hands Hands) {
+func (p *Panel) serveRequests(ctx context.Context, handler Handler) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case w := <-p.wishes:
+		case w := <-p.requests:
 			if w.Kind == "clear" {
-				hands.Clear(w.Tab)
+				handler.Clear(w.Tab)
 			} else {
-				p.do(ctx, hands, w)
+				p.do(ctx, handler, w)
 			}
 		}
 	}
 }
 
-func (p *Panel) do(ctx context.Context, hands Hands, w Wish) {
+func (p *Panel) do(ctx context.Context, handler Handler, w Wish) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p.mu.Lock()
-	p.wish, p.stop, p.added = w, stop, nil
+	p.current, p.stop, p.added = w, stop, nil
 	p.mu.Unlock()
-	outcome := hands.Do(ctx, w)
+	outcome := handler.Do(ctx, w)
 	for _, file := range outcome.Files {
 		p.say("note", file)
 	}
 	p.say(string(outcome.Status), strings.TrimSpace(outcome.Text))
 }
 
-func (p *Panel) showQuestions(ctx context.Context, hands Hands) {
+func (p *Panel) showQuestions(ctx context.Context, handler Handler) {
 	var shown []Question
 	for browser.Pause(ctx, questionPoll) == nil {
-		open, err := hands.Questions(ctx)
+		open, err := handler.Questions(ctx)
 		if err == nil && !slices.EqualFunc(open, shown, func(a, b Question) bool { return a.ID == b.ID && a.Text == b.Text }) {
 			shown = open
 			p.send("questions", nil, append([]Question{}, open...))

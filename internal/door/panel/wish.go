@@ -6,7 +6,7 @@ import (
 	"errand/agent"
 )
 
-// Wish is what the person wants. extension/script/shapes.ts says which kind has which fields.
+// Wish is a request from the extension. extension/script/shapes.ts says which kind has which fields.
 type Wish struct {
 	Kind, Text, URL, Choice string
 	Tab                     int
@@ -27,7 +27,7 @@ type Settings struct {
 	Think                     bool
 }
 
-// Outcome is how a wish has ended.
+// Outcome is how a request has ended.
 type Outcome struct {
 	Status agent.Status
 	// Text is the answer, or what went wrong.
@@ -43,9 +43,9 @@ type Question struct {
 	Choices []string `json:"choices"`
 }
 
-// Hands carry out wishes. Do and Clear are called one at a time, and the others at any time.
-type Hands interface {
-	// Do takes a wish of the kind task, workflow or record.
+// Handler carries out requests. Do and Clear are called one at a time, and the others at any time.
+type Handler interface {
+	// Do takes a request of the kind task, workflow or record.
 	Do(ctx context.Context, w Wish) Outcome
 	// Clear forgets a tab's conversation.
 	Clear(tab int)

@@ -46,8 +46,8 @@ type Batch struct {
 	engine.Bounds
 }
 
-// place says where a row stands in its batch.
-type place struct {
+// rowPlace says where a row stands in its batch.
+type rowPlace struct {
 	Batch  int64  `json:"batch"`
 	Number int    `json:"number"`
 	Site   string `json:"site"`
@@ -71,13 +71,13 @@ type Progress struct {
 // AddBatch checks every row, queues the first, and returns the batch's number.
 func (q *Queue) AddBatch(ctx context.Context, e *engine.Engine, b Batch, params []map[string]any) (id int64, err error) {
 	if len(params) == 0 || len(params) > MaxRows {
-		return 0, bad("a batch has from 1 to %d rows, not %d", MaxRows, len(params))
+		return 0, badInput("a batch has from 1 to %d rows, not %d", MaxRows, len(params))
 	}
 	if b.Workflow == "" {
-		return 0, bad("a batch needs a workflow")
+		return 0, badInput("a batch needs a workflow")
 	}
 	if b.PerSite < 0 || b.PerSite > maxQueued || !(b.Rate == 0 || b.Rate >= 0.01) {
-		return 0, bad("a site takes from 1 to %d rows at once, and at least 0.01 a minute", maxQueued)
+		return 0, badInput("a site takes from 1 to %d rows at once, and at least 0.01 a minute", maxQueued)
 	}
 	job := Job{Workflow: b.Workflow, Bounds: b.Bounds}
 	plan, err := job.plan(ctx, e)
@@ -89,7 +89,7 @@ func (q *Queue) AddBatch(ctx context.Context, e *engine.Engine, b Batch, params 
 	for i, given := range params {
 		values, err := plan.Bind(given)
 		if err != nil {
-			return 0, bad("row %d: %w", i+1, err)
+			return 0, badInput("row %d: %w", i+1, err)
 		}
 		sites := plan.SitesFor(values)
 		for _, name := range slices.Sorted(maps.Keys(values)) { // of several, that of the row's own address counts
@@ -103,13 +103,13 @@ func (q *Queue) AddBatch(ctx context.Context, e *engine.Engine, b Batch, params 
 		if id, err = tx.AddBatch(ctx, workflow.Inline(b), rows); err != nil {
 			return err
 		}
-		return q.admit(ctx, tx, id)
+		return q.queueRows(ctx, tx, id)
 	})
 	return id, err
 }
 
-// admit queues as many waiting rows as the batch's limits allow. The end of each row calls it again.
-func (q *Queue) admit(ctx context.Context, tx *store.Store, id int64) error {
+// queueRows queues as many waiting rows as the batch's limits allow. The end of each row calls it again.
+func (q *Queue) queueRows(ctx context.Context, tx *store.Store, id int64) error {
 	var b Batch
 	kept, err := tx.Batch(ctx, id)
 	if err != nil || kept.Paused {
@@ -135,7 +135,7 @@ func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.R
 			return err
 		}
 	}
-	o := order{Job: Job{Workflow: b.Workflow, Bounds: b.Bounds}, Row: &place{Batch: row.Batch, Number: row.Number, Site: row.Site}}
+	o := storedJob{Job: Job{Workflow: b.Workflow, Bounds: b.Bounds}, Row: &rowPlace{Batch: row.Batch, Number: row.Number, Site: row.Site}}
 	if b.Rate > 0 {
 		o.Row.Gap = time.Duration(float64(time.Minute) / b.Rate)
 	}
@@ -149,7 +149,7 @@ func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.R
 	return tx.SetRow(ctx, row)
 }
 
-func (q *Queue) concludeRow(ctx context.Context, tx *store.Store, at place, result outcome) error {
+func (q *Queue) finishRow(ctx context.Context, tx *store.Store, at rowPlace, result outcome) error {
 	_, err := tx.Batch(ctx, at.Batch)
 	if errors.Is(err, store.ErrNotFound) { // it has been removed
 		return nil
@@ -159,16 +159,16 @@ func (q *Queue) concludeRow(ctx context.Context, tx *store.Store, at place, resu
 	}
 	row := store.Row{Batch: at.Batch, Number: at.Number, Status: string(result.Status), Run: result.Run, Error: result.Error}
 	if result.Status == agent.Done {
-		row.Outputs = workflow.Inline(yield{result.Outputs, result.rows, result.Files})
+		row.Outputs = workflow.Inline(rowOutput{result.Outputs, result.rows, result.Files})
 	}
 	if err := tx.SetRow(ctx, row); err != nil {
 		return err
 	}
-	return q.admit(ctx, tx, at.Batch)
+	return q.queueRows(ctx, tx, at.Batch)
 }
 
 // awaitSite returns when a row may begin.
-func (w *Worker) awaitSite(ctx context.Context, o order) error {
+func (w *Worker) awaitSite(ctx context.Context, o storedJob) error {
 	for o.Row != nil {
 		wait, err := w.Store.TakeTurn(ctx, o.Row.Site, o.Row.Gap)
 		if wait == 0 || err != nil {
@@ -184,14 +184,14 @@ func (w *Worker) awaitSite(ctx context.Context, o order) error {
 	return nil
 }
 
-// heedSite blocks a site that has said to slow down for all rows, and retries this row if it had no effect there.
-func (w *Worker) heedSite(ctx context.Context, session *engine.Session, id int64, job store.Job, o order, result *outcome) {
+// backOffIfThrottled blocks a site that has said to slow down for all rows, and retries this row if it had no effect there.
+func (w *Worker) backOffIfThrottled(ctx context.Context, session *engine.Session, id int64, job store.Job, o storedJob, result *outcome) {
 	pause, told := session.Throttled(result.Report)
 	if !told || ctx.Err() != nil {
 		return
 	}
 	tries := job.Tries - o.VerdictAfter + 1
-	w.complain(w.Store.BlockSite(ctx, o.Row.Site, min(cmp.Or(pause, firstBackoff<<(tries-1)), maxBackoff)))
+	w.logError(w.Store.BlockSite(ctx, o.Row.Site, min(cmp.Or(pause, firstBackoff<<(tries-1)), maxBackoff)))
 	job, err := w.Store.Job(ctx, id)
 	if result.again = err == nil && !engine.Committed(job) && tries < throttledTries; !result.again {
 		result.Status, result.Verified = agent.Failed, false
@@ -223,7 +223,7 @@ func (q *Queue) ResumeBatch(ctx context.Context, id int64) error {
 		if err = cmp.Or(err, tx.PauseBatch(ctx, id, false)); err != nil {
 			return err
 		}
-		return q.admit(ctx, tx, id)
+		return q.queueRows(ctx, tx, id)
 	})
 }
 

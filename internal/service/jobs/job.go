@@ -40,11 +40,11 @@ type Job struct {
 	engine.Bounds
 }
 
-// order is a Job as the queue stores it, with where it came from.
-type order struct {
+// storedJob is a Job as the queue stores it, with where it came from.
+type storedJob struct {
 	Job
 	Notify  *Notify        `json:"notify,omitempty"`
-	Row     *place         `json:"row,omitempty"`
+	Row     *rowPlace      `json:"row,omitempty"`
 	Verdict replay.Verdict `json:"verdict,omitempty"`
 	// VerdictAfter is the try that the verdict is on. It says nothing of a later one.
 	VerdictAfter int `json:"verdict_after,omitempty"`
@@ -55,7 +55,7 @@ type BadInput struct{ error }
 
 func (b BadInput) Unwrap() error { return b.error }
 
-func bad(format string, args ...any) error { return BadInput{fmt.Errorf(format, args...)} }
+func badInput(format string, args ...any) error { return BadInput{fmt.Errorf(format, args...)} }
 
 // Title says what it does.
 func (j Job) Title() string {
@@ -75,17 +75,17 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 	j.Task, j.URL = strings.TrimSpace(j.Task), tool.CompleteURL(j.URL)
 	switch browses := j.Workflow != "" || j.Watch != nil; {
 	case j.Task == "" && !browses && !j.SignIn, j.Task != "" && (browses || j.SignIn), browses && j.SignIn:
-		return bad("say what to do: either a task or a workflow")
+		return badInput("say what to do: either a task or a workflow")
 	case len(j.Task) > maxTask:
-		return bad("a task has at most %d bytes", maxTask)
+		return badInput("a task has at most %d bytes", maxTask)
 	case (j.URL != "" || j.SignIn) && site.Of(j.URL) == "":
-		return bad("%q is not a web address", j.URL)
+		return badInput("%q is not a web address", j.URL)
 	case j.Save != "" && workflow.CheckName(j.Save) != nil:
 		return BadInput{workflow.CheckName(j.Save)}
 	case len(j.Params) > 0 && j.Workflow == "":
-		return bad("parameters are for a workflow")
+		return badInput("parameters are for a workflow")
 	case j.URL != "" && browses:
-		return bad("a workflow opens its own pages: give an address as one of its parameters")
+		return badInput("a workflow opens its own pages: give an address as one of its parameters")
 	}
 	if j.Watch != nil {
 		j.Watch.URL = tool.CompleteURL(j.Watch.URL)
@@ -128,7 +128,7 @@ func (j Job) start() string {
 	return j.URL
 }
 
-func (o order) stored(door, schedule string) store.Order {
+func (o storedJob) stored(door, schedule string) store.Order {
 	title := o.Title()
 	if o.Row != nil {
 		title = fmt.Sprintf("%s, row %d of batch %d", title, o.Row.Number, o.Row.Batch)

@@ -13,14 +13,14 @@ import (
 	"errand/internal/workflow"
 )
 
-// yield is what a row that is done has given. Its JSON is a stored format.
-type yield struct {
+// rowOutput is what a row that is done has given. Its JSON is a stored format.
+type rowOutput struct {
 	Outputs any            `json:"outputs,omitempty"`
 	Table   *extract.Table `json:"table,omitempty"`
 	Files   []string       `json:"files,omitempty"`
 }
 
-// merger names a batch's columns. One of the page's that has the name of a parameter, or of errand's own, is told from it.
+// merger names a batch's columns. A page's column gets a suffix if a parameter or one of errand's own has its name.
 type merger struct {
 	*extract.Table
 	taken []string
@@ -46,7 +46,7 @@ func (q *Queue) Merged(ctx context.Context, id int64) (*extract.Table, error) {
 	m := merger{Table: &extract.Table{}}
 	for _, row := range rows {
 		var params map[string]any
-		var got yield
+		var got rowOutput
 		if err := json.Unmarshal([]byte(row.Params), &params); err != nil {
 			return nil, err
 		}
@@ -66,7 +66,7 @@ func (q *Queue) Merged(ctx context.Context, id int64) (*extract.Table, error) {
 	return m.Table, nil
 }
 
-func (m *merger) add(cells []extract.Cell, got yield) {
+func (m *merger) add(cells []extract.Cell, got rowOutput) {
 	outputs, _ := got.Outputs.(map[string]any)
 	for _, name := range slices.Sorted(maps.Keys(outputs)) {
 		cells = append(cells, m.cell(name, outputs[name]))

@@ -76,7 +76,7 @@ type noticeArgs struct {
 
 func (noticeArgs) Kind() string { return "notice" }
 
-func (q *Queue) tell(ctx context.Context, tx *store.Store, to Notify, job store.Job, n Notice) error {
+func (q *Queue) queueNotice(ctx context.Context, tx *store.Store, to Notify, job store.Job, n Notice) error {
 	n.ID, n.Schedule, n.Title, n.URL, n.Time = rand.Text(), job.Schedule, job.Task, job.URL, time.Now()
 	targets := slices.Clone(to.Webhooks)
 	if !to.NoDesktop {
@@ -94,11 +94,11 @@ func (q *Queue) tell(ctx context.Context, tx *store.Store, to Notify, job store.
 	return nil
 }
 
-// concludeScheduled keeps what the run has seen, and tells of it if that is news.
-func (q *Queue) concludeScheduled(ctx context.Context, tx *store.Store, job store.Job, o order, result outcome) error {
+// finishScheduled keeps what the run has seen, and tells of it if that is news.
+func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.Job, o storedJob, result outcome) error {
 	to, n := *o.Notify, Notice{Event: string(result.Status), Run: result.Run, Text: cmp.Or(result.Error, result.Answer, "Done.")}
 	if result.Status == agent.Done {
-		changed, err := remember(ctx, tx, job.Schedule, &n, result)
+		changed, err := storeSeen(ctx, tx, job.Schedule, &n, result)
 		if err != nil || to.On == "failures" || !changed && to.On != "always" {
 			return err
 		}
@@ -109,11 +109,11 @@ func (q *Queue) concludeScheduled(ctx context.Context, tx *store.Store, job stor
 	if to.On == "never" || result.Status == agent.Cancelled {
 		return nil
 	}
-	return q.tell(ctx, tx, to, job, n)
+	return q.queueNotice(ctx, tx, to, job, n)
 }
 
-// remember stores what a run has seen, and reports whether that is news. A table that has changed is told by its differences.
-func remember(ctx context.Context, tx *store.Store, schedule string, n *Notice, result outcome) (bool, error) {
+// storeSeen stores what a run has seen, and reports whether that is news. A table that has changed is told by its differences.
+func storeSeen(ctx context.Context, tx *store.Store, schedule string, n *Notice, result outcome) (bool, error) {
 	if f := result.finding; f != nil {
 		return f.News, tx.SetSeen(ctx, schedule, f.Seen)
 	}
@@ -135,7 +135,7 @@ func remember(ctx context.Context, tx *store.Store, schedule string, n *Notice, 
 	return f.News || seen == "" && result.Answer != "", tx.SetSeen(ctx, schedule, f.Seen)
 }
 
-func (w *Worker) tellOfQuestion(ctx context.Context, run int64, job store.Job, o order, q guard.Question) error {
+func (w *Worker) notifyOfQuestion(ctx context.Context, run int64, job store.Job, o storedJob, q guard.Question) error {
 	if o.Notify == nil || o.Notify.On == "never" {
 		return nil
 	}
@@ -143,7 +143,7 @@ func (w *Worker) tellOfQuestion(ctx context.Context, run int64, job store.Job, o
 	q.Picture = ""
 	text := fmt.Sprintf("%s\nAnswer in the console, or with `errand approvals allow %d`.", q, q.ID)
 	return w.Store.Atomically(ctx, func(tx *store.Store) error {
-		return w.tell(context.WithoutCancel(ctx), tx, to, job, Notice{Event: "question", Run: run, Text: text})
+		return w.queueNotice(context.WithoutCancel(ctx), tx, to, job, Notice{Event: "question", Run: run, Text: text})
 	})
 }
 
@@ -163,7 +163,7 @@ func (w *Worker) send(ctx context.Context, id int64) error {
 	if err := cmp.Or(ctx.Err(), w.Store.Tried(ctx, id, failure)); err != nil || failure == nil {
 		return err
 	}
-	w.complain(fmt.Errorf("the notice of run %d is not delivered: %w", n.Run, failure))
+	w.logError(fmt.Errorf("the notice of run %d is not delivered: %w", n.Run, failure))
 	if kept.Tries+1 >= noticeTries {
 		return nil
 	}

@@ -29,8 +29,8 @@ const (
 type Queue struct {
 	Store *store.Store
 	river *river.Client[*sql.Tx]
-	// stirred tells a worker in this process that there is new work.
-	stirred chan struct{}
+	// newWork tells a worker in this process that there is new work.
+	newWork chan struct{}
 }
 
 // Open readies River's tables in a store. What goes into the queue is masked as the store masks it.
@@ -65,7 +65,7 @@ type runArgs struct {
 
 func (runArgs) Kind() string { return "run" }
 
-func (q *Queue) deliver(ctx context.Context, tx *store.Store, id int64, o order) error {
+func (q *Queue) deliver(ctx context.Context, tx *store.Store, id int64, o storedJob) error {
 	queue := runsQueue
 	if o.Row != nil {
 		queue = rowsQueue
@@ -74,7 +74,7 @@ func (q *Queue) deliver(ctx context.Context, tx *store.Store, id int64, o order)
 	return err
 }
 
-func (q *Queue) enqueue(ctx context.Context, tx *store.Store, o order, door, schedule string) (int64, error) {
+func (q *Queue) enqueue(ctx context.Context, tx *store.Store, o storedJob, door, schedule string) (int64, error) {
 	id, err := tx.Enqueue(ctx, o.stored(door, schedule))
 	if err != nil {
 		return 0, err
@@ -85,30 +85,30 @@ func (q *Queue) enqueue(ctx context.Context, tx *store.Store, o order, door, sch
 // Submit checks a job and queues it, and returns the number of its run.
 func (q *Queue) Submit(ctx context.Context, e *engine.Engine, job Job, door string) (id int64, err error) {
 	if job.Watch != nil {
-		return 0, bad("a watch needs a schedule")
+		return 0, badInput("a watch needs a schedule")
 	}
 	if err := job.Check(ctx, e); err != nil {
 		return 0, err
 	}
 	err = e.Store().Atomically(ctx, func(tx *store.Store) (err error) {
-		id, err = q.enqueue(ctx, tx, order{Job: job}, door, "")
+		id, err = q.enqueue(ctx, tx, storedJob{Job: job}, door, "")
 		return err
 	})
 	select {
-	case q.stirred <- struct{}{}:
+	case q.newWork <- struct{}{}:
 	default:
 	}
 	return id, err
 }
 
 // load returns a run of the queue with its order.
-func load(ctx context.Context, journal *store.Store, id int64) (job store.Job, o order, err error) {
+func load(ctx context.Context, journal *store.Store, id int64) (job store.Job, o storedJob, err error) {
 	job, err = journal.Job(ctx, id)
 	if err != nil {
 		return job, o, err
 	}
 	if job.Job == "" {
-		return job, o, bad("run %d is not the service's: it belongs to the command that began it, where Ctrl-C stops it", id)
+		return job, o, badInput("run %d is not the service's: it belongs to the command that began it, where Ctrl-C stops it", id)
 	}
 	return job, o, json.Unmarshal([]byte(job.Job), &o)
 }
@@ -124,13 +124,13 @@ func (q *Queue) Cancel(ctx context.Context, id int64) error {
 		return err
 	}
 	if !open {
-		return bad("run %d has already ended", id)
+		return badInput("run %d has already ended", id)
 	}
 	return q.drop(ctx, id, job, o)
 }
 
 // drop ends a run as cancelled, if it is still queued.
-func (q *Queue) drop(ctx context.Context, id int64, job store.Job, o order) error {
+func (q *Queue) drop(ctx context.Context, id int64, job store.Job, o storedJob) error {
 	if job.Status != store.Queued {
 		return nil
 	}
@@ -138,7 +138,7 @@ func (q *Queue) drop(ctx context.Context, id int64, job store.Job, o order) erro
 	if run == nil {
 		return err
 	}
-	return q.conclude(ctx, run, job, o, outcome{Report: engine.Failure(context.Canceled)})
+	return q.finish(ctx, run, job, o, outcome{Report: engine.Failure(context.Canceled)})
 }
 
 // Retry queues a run that did not finish once more, to go on from where it got to.
@@ -147,7 +147,7 @@ func (q *Queue) Retry(ctx context.Context, id int64, verdict replay.Verdict) err
 		if reopened, err := q.reopen(ctx, tx, id, verdict); reopened || err != nil {
 			return err
 		}
-		return bad("run %d has not ended, or is done", id)
+		return badInput("run %d has not ended, or is done", id)
 	})
 }
 
@@ -162,7 +162,7 @@ func (q *Queue) reopen(ctx context.Context, tx *store.Store, id int64, verdict r
 			return false, err
 		}
 		if held.Busy && job.Status != store.Queued && job.Status != store.Running {
-			return false, bad("another run of %s has not ended", job.Schedule)
+			return false, badInput("another run of %s has not ended", job.Schedule)
 		}
 	}
 	if o.Row != nil {

@@ -26,7 +26,7 @@ func TestANewerQueueIsRefused(t *testing.T) {
 func TestAPanicIsLoggedAndItsJobComesAgain(t *testing.T) {
 	logged := ""
 	w := &Worker{active: map[int64]*activity{}, Log: func(text string) { logged = text }}
-	err := w.attend(t.Context(), 1, 1, func(context.Context, *activity) error { panic("out of range") })
+	err := w.track(t.Context(), 1, 1, func(context.Context, *activity) error { panic("out of range") })
 	if rig.Contains(t, logged, "out of range", "queue_test.go"); !errors.As(err, new(*river.JobSnoozeError)) {
 		t.Errorf("got %v", err)
 	}

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -73,7 +74,7 @@ func (c *Schedule) check(ctx context.Context, e *engine.Engine, now time.Time) (
 		return first, BadInput{err}
 	}
 	if c.Job.SignIn {
-		return first, bad("a sign-in needs the person, and cannot be scheduled")
+		return first, badInput("a sign-in needs the person, and cannot be scheduled")
 	}
 	return first, c.Job.Check(ctx, e)
 }
@@ -98,7 +99,7 @@ func (q *Queue) Add(ctx context.Context, e *engine.Engine, c Schedule) (Standing
 			return q.standing(ctx, kept)
 		}
 		if named {
-			return Standing{}, bad("there is a schedule %s already: remove it, or choose another name", c.Name)
+			return Standing{}, badInput("there is a schedule %s already: remove it, or choose another name", c.Name)
 		}
 	}
 }
@@ -148,8 +149,9 @@ func (q *Queue) standing(ctx context.Context, kept store.Schedule) (Standing, er
 		return Standing{}, err
 	}
 	s := Standing{Schedule: c, Title: c.Job.Title(), Paused: kept.Paused, Next: []time.Time{}}
-	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; at = t.next(at, at.Add(max(0, time.Since(at)))) {
+	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; {
 		s.Next = append(s.Next, at.In(t.zone))
+		at = t.next(at, slices.MaxFunc([]time.Time{at, time.Now()}, time.Time.Compare))
 	}
 	s.Runs, err = q.Store.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
 	return s, err
@@ -180,7 +182,7 @@ func (q *Queue) Pause(ctx context.Context, name string, paused bool) error {
 func (q *Queue) RunNow(ctx context.Context, name string) (id int64, err error) {
 	err = q.withSchedule(ctx, name, func(tx *store.Store, kept store.Schedule, c Schedule, _ timetable) (err error) {
 		if kept.Busy {
-			return bad("a run of %s has not ended, and they do not overlap", name)
+			return badInput("a run of %s has not ended, and they do not overlap", name)
 		}
 		id, err = q.fire(ctx, tx, c)
 		return err
@@ -203,7 +205,7 @@ func (q *Queue) withSchedule(ctx context.Context, name string, use func(*store.S
 }
 
 func (q *Queue) fire(ctx context.Context, tx *store.Store, c Schedule) (int64, error) {
-	return q.enqueue(ctx, tx, order{Job: c.Job, Notify: &c.Notify}, engine.ScheduleDoor, c.Name)
+	return q.enqueue(ctx, tx, storedJob{Job: c.Job, Notify: &c.Notify}, engine.ScheduleDoor, c.Name)
 }
 
 // FireDue queues a run for each schedule whose time has come, and moves it on in the same transaction. One

@@ -9,14 +9,14 @@ import (
 	"errand/internal/guard/site"
 )
 
-// theModel is locked like a site. No site has a space in its name.
-const theModel = "the model"
+// modelLock is locked like a site. No site has a space in its name.
+const modelLock = "the model"
 
 // needs lists what a run must have to itself. A model on a laptop serves one task at a time. Two runs
 // under one login would turn each other's pages, on a site that keeps its place on the server.
-func (o order) needs(ctx context.Context, e *engine.Engine) (needs []string) {
+func (o storedJob) needs(ctx context.Context, e *engine.Engine) (needs []string) {
 	if o.Task != "" {
-		needs = append(needs, theModel)
+		needs = append(needs, modelLock)
 	}
 	if o.Row != nil || o.Isolated {
 		return needs
@@ -31,24 +31,24 @@ func (o order) needs(ctx context.Context, e *engine.Engine) (needs []string) {
 	return needs
 }
 
-// holdings are the locks that are held or waited for.
-type holdings struct {
+// lockTable are the locks that are held or waited for.
+type lockTable struct {
 	mu    sync.Mutex
-	turns []*turn
+	locks []*runLock
 }
 
-// turn is a run's lock on the sites and the model that it needs. Of those that wait, the oldest run goes first.
-type turn struct {
-	held  *holdings
+// runLock is a run's lock on the sites and the model that it needs. Of those that wait, the oldest run goes first.
+type runLock struct {
+	held  *lockTable
 	run   int64
 	needs []string
 	has   bool
 	over  chan struct{}
 }
 
-// take waits until no other run holds any of them. release must follow, even if it fails.
-func (t *turn) take(ctx context.Context) error {
-	for busy := t.try(); busy != nil; busy = t.try() {
+// acquire waits until no other run holds any of them. release must follow, even if it fails.
+func (l *runLock) acquire(ctx context.Context) error {
+	for busy := l.try(); busy != nil; busy = l.try() {
 		select {
 		case <-busy:
 		case <-ctx.Done():
@@ -59,26 +59,26 @@ func (t *turn) take(ctx context.Context) error {
 }
 
 // try returns nil, or else a channel that closes when the lock that is in the way is released.
-func (t *turn) try() <-chan struct{} {
-	t.held.mu.Lock()
-	defer t.held.mu.Unlock()
-	if !slices.Contains(t.held.turns, t) {
-		t.held.turns, t.over = append(t.held.turns, t), make(chan struct{})
+func (l *runLock) try() <-chan struct{} {
+	l.held.mu.Lock()
+	defer l.held.mu.Unlock()
+	if !slices.Contains(l.held.locks, l) {
+		l.held.locks, l.over = append(l.held.locks, l), make(chan struct{})
 	}
-	for _, other := range t.held.turns {
-		if !t.has && (other.has || other.run < t.run) && slices.ContainsFunc(t.needs, func(need string) bool { return slices.Contains(other.needs, need) }) {
+	for _, other := range l.held.locks {
+		if !l.has && (other.has || other.run < l.run) && slices.ContainsFunc(l.needs, func(need string) bool { return slices.Contains(other.needs, need) }) {
 			return other.over
 		}
 	}
-	t.has = true
+	l.has = true
 	return nil
 }
 
-func (t *turn) give() {
-	t.held.mu.Lock()
-	defer t.held.mu.Unlock()
-	if i := slices.Index(t.held.turns, t); i >= 0 {
-		t.held.turns, t.has = slices.Delete(t.held.turns, i, i+1), false
-		close(t.over)
+func (l *runLock) release() {
+	l.held.mu.Lock()
+	defer l.held.mu.Unlock()
+	if i := slices.Index(l.held.locks, l); i >= 0 {
+		l.held.locks, l.has = slices.Delete(l.held.locks, i, i+1), false
+		close(l.over)
 	}
 }

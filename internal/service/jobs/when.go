@@ -48,7 +48,7 @@ func ParseSpan(text string) (span time.Duration, err error) {
 func Daily(clock string) (string, error) {
 	at, err := time.Parse("15:04", clock)
 	if err != nil {
-		return "", bad("%q is not a time of day, such as 08:30", clock)
+		return "", badInput("%q is not a time of day, such as 08:30", clock)
 	}
 	return fmt.Sprintf("%d %d * * *", at.Minute(), at.Hour()), nil
 }

@@ -22,8 +22,8 @@ import (
 )
 
 const (
-	// parked is how long a question waits for an answer.
-	parked = 10 * 365 * 24 * time.Hour
+	// forever is how long a question waits for an answer.
+	forever = 10 * 365 * 24 * time.Hour
 	// maxTries is how often a run is begun before errand assumes that the run itself causes the interruptions.
 	maxTries = 25
 )
@@ -58,13 +58,13 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 		return err
 	}
 	e, release, unready := w.Engines.Get(ctx)
-	journal, turn := w.Store, &turn{held: &w.held, run: a.run}
+	journal, lock := w.Store, &runLock{held: &w.held, run: a.run}
 	if unready == nil {
 		defer release()
-		journal, turn.needs = e.Store(), o.needs(ctx, e)
+		journal, lock.needs = e.Store(), o.needs(ctx, e)
 	}
-	defer turn.give()
-	if err := turn.take(ctx); err != nil {
+	defer lock.release()
+	if err := lock.acquire(ctx); err != nil {
 		return err
 	}
 	run, err := journal.Claim(ctx, a.run, job.Tries)
@@ -75,12 +75,12 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	if unready != nil {
 		result.Report = engine.Failure(unready)
 	} else {
-		result = w.try(ctx, a, e, run, job, o, turn)
+		result = w.try(ctx, a, e, run, job, o, lock)
 	}
-	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errUnwanted); result.again || cutOff && result.Status != agent.Done {
+	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errCancelled); result.again || cutOff && result.Status != agent.Done {
 		return cmp.Or(w.Store.Requeue(ctx, a.run), river.JobSnooze(0))
 	}
-	if err := w.conclude(ctx, run, job, o, result); err != nil {
+	if err := w.finish(ctx, run, job, o, result); err != nil {
 		return err
 	}
 	if o.Row == nil {
@@ -89,14 +89,14 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	return nil
 }
 
-func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *store.Run, job store.Job, o order, turn *turn) outcome {
+func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *store.Run, job store.Job, o storedJob, lock *runLock) outcome {
 	session := e.NewSession(engine.SessionOptions{
-		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Illustrated: o.Row == nil, Wait: parked,
+		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Illustrated: o.Row == nil, Wait: forever,
 		Ask: func(asking context.Context, q guard.Question) (guard.Reply, error) { // the answer comes by way of the store
-			turn.give()
-			w.complain(w.tellOfQuestion(asking, run.ID, job, o, q))
+			lock.release()
+			w.logError(w.notifyOfQuestion(asking, run.ID, job, o, q))
 			<-asking.Done()
-			return guard.Reply{}, turn.take(ctx)
+			return guard.Reply{}, lock.acquire(ctx)
 		},
 	})
 	show := func(session *engine.Session) {
@@ -110,15 +110,15 @@ func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *st
 	result := w.perform(ctx, e, session, job, o)
 	result.rows = session.Collected()
 	if o.Row != nil {
-		w.heedSite(ctx, session, run.ID, job, o, &result)
+		w.backOffIfThrottled(ctx, session, run.ID, job, o, &result)
 	} else if o.Watch == nil {
-		w.complain(session.KeepCollected(ctx, &result.Report))
+		w.logError(session.KeepCollected(ctx, &result.Report))
 	}
-	w.complain(e.Library.Exchange(context.WithoutCancel(ctx)))
+	w.logError(e.Library.Exchange(context.WithoutCancel(ctx)))
 	return result
 }
 
-func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.Session, job store.Job, o order) outcome {
+func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.Session, job store.Job, o storedJob) outcome {
 	fail := func(err error) outcome { return outcome{Report: engine.Failure(err)} }
 	verdict := replay.Unsaid
 	if job.Tries == o.VerdictAfter {
@@ -156,8 +156,8 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 	return outcome{Report: session.Run(ctx, engine.Task{Request: o.Task, URL: o.URL, Fresh: o.Fresh, Save: o.Save})}
 }
 
-// conclude ends a run, with all that follows from that, in one transaction.
-func (q *Queue) conclude(ctx context.Context, run *store.Run, job store.Job, o order, result outcome) error {
+// finish ends a run, with all that follows from that, in one transaction.
+func (q *Queue) finish(ctx context.Context, run *store.Run, job store.Job, o storedJob, result outcome) error {
 	ctx, result.Run = context.WithoutCancel(ctx), run.ID
 	return q.Store.Atomically(ctx, func(tx *store.Store) error {
 		err := tx.End(ctx, run, store.Ending{Status: string(result.Status), Answer: result.Answer, Error: result.Error, Report: workflow.Inline(result.Report)})
@@ -165,9 +165,9 @@ func (q *Queue) conclude(ctx context.Context, run *store.Run, job store.Job, o o
 		case err != nil:
 			return err
 		case o.Row != nil:
-			return q.concludeRow(ctx, tx, *o.Row, result)
+			return q.finishRow(ctx, tx, *o.Row, result)
 		case job.Schedule != "":
-			return q.concludeScheduled(ctx, tx, job, o, result)
+			return q.finishScheduled(ctx, tx, job, o, result)
 		}
 		return nil
 	})

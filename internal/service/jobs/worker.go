@@ -29,10 +29,10 @@ const (
 	fetchCooldown = 10 * time.Millisecond
 	// keepDelivered is how long River keeps a job that is over. The journal has what came of it.
 	keepDelivered = 10 * time.Minute
-	// wakeful is how long River runs on after its last job. It clears old ones away only while it runs.
-	wakeful = 8 * time.Second
-	// troublePause is the wait after a failure of the store, such as a full disk.
-	troublePause = 5 * time.Second
+	// riverLinger is how long River runs on after its last job. It clears old ones away only while it runs.
+	riverLinger = 8 * time.Second
+	// errorPause is the wait after a failure of the store, such as a full disk.
+	errorPause = 5 * time.Second
 )
 
 // Role says which work a worker takes.
@@ -60,14 +60,14 @@ type Worker struct {
 	// Log hears of each run's end, and of trouble that no run records.
 	Log func(string)
 
-	held   holdings
+	held   lockTable
 	mu     sync.Mutex
 	active map[int64]*activity // by River's number for the job
 	// idle holds the deliveries that River took to be at work here in the last round, and that were not.
-	idle    map[int64]bool
-	trouble string
-	// restAt is when River is stopped if nothing comes. It is zero while River is stopped.
-	restAt time.Time
+	idle      map[int64]bool
+	lastError string
+	// stopRiverAt is when River is stopped if nothing comes. It is zero while River is stopped.
+	stopRiverAt time.Time
 }
 
 // activity is a delivery at work. One for a notice has no run.
@@ -96,50 +96,50 @@ func (w *Worker) Run(ctx context.Context, started func()) error {
 		config.Queues[noticesQueue] = river.QueueConfig{MaxWorkers: 4}
 	}
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[runArgs]) error {
-		return w.attend(ctx, job.ID, job.Args.Run, func(ctx context.Context, a *activity) error { return w.work(ctx, a) })
+		return w.track(ctx, job.ID, job.Args.Run, func(ctx context.Context, a *activity) error { return w.work(ctx, a) })
 	}))
 	river.AddWorker(config.Workers, river.WorkFunc(func(ctx context.Context, job *river.Job[noticeArgs]) error {
-		return w.attend(ctx, job.ID, 0, func(ctx context.Context, _ *activity) error { return w.send(ctx, job.Args.Notice) })
+		return w.track(ctx, job.ID, 0, func(ctx context.Context, _ *activity) error { return w.send(ctx, job.Args.Notice) })
 	}))
 	client, err := river.NewClient(w.Store.Driver(), config)
 	if err != nil {
 		return err
 	}
-	w.complain(w.recover(ctx, self))
+	w.logError(w.redeliverLost(ctx, self))
 	started()
 	for round, ticks := 0, time.Tick(tick); ctx.Err() == nil; round++ {
 		if err := w.upkeep(ctx, self, round); ctx.Err() == nil {
-			w.complain(err)
+			w.logError(err)
 		}
-		w.rouse(ctx, client)
+		w.startOrStopRiver(ctx, client)
 		select {
 		case <-ctx.Done():
 		case <-ticks:
-		case <-w.stirred:
+		case <-w.newWork:
 		}
 	}
 	return client.StopAndCancel(context.WithoutCancel(ctx))
 }
 
-// rouse has River run only while it has work, and for a while after: it wakes forty times a second, which a laptop would feel.
-func (w *Worker) rouse(ctx context.Context, client *river.Client[*sql.Tx]) {
+// startOrStopRiver has River run only while it has work, and for a while after: it wakes forty times a second, which a laptop would feel.
+func (w *Worker) startOrStopRiver(ctx context.Context, client *river.Client[*sql.Tx]) {
 	busy, err := w.Store.HasJobs(ctx)
 	switch {
 	case busy:
 		if err = client.Start(context.WithoutCancel(ctx)); err == nil { // which does nothing if it runs
-			w.restAt = time.Now().Add(wakeful)
+			w.stopRiverAt = time.Now().Add(riverLinger)
 		}
-	case err == nil && !w.restAt.IsZero() && time.Now().After(w.restAt):
+	case err == nil && !w.stopRiverAt.IsZero() && time.Now().After(w.stopRiverAt):
 		// A run that it has taken this very moment goes back into the queue.
-		err, w.restAt = client.StopAndCancel(context.WithoutCancel(ctx)), time.Time{}
+		err, w.stopRiverAt = client.StopAndCancel(context.WithoutCancel(ctx)), time.Time{}
 	}
 	if ctx.Err() == nil {
-		w.complain(err)
+		w.logError(err)
 	}
 }
 
-// attend keeps track of a delivery. Whatever goes wrong, River is to try again, and never to give up.
-func (w *Worker) attend(ctx context.Context, delivery, run int64, work func(context.Context, *activity) error) error {
+// track keeps track of a delivery. Whatever goes wrong, River is to try again, and never to give up.
+func (w *Worker) track(ctx context.Context, delivery, run int64, work func(context.Context, *activity) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	a := &activity{run: run, cancel: cancel}
@@ -167,17 +167,17 @@ func (w *Worker) attend(ctx context.Context, delivery, run int64, work func(cont
 	case ctx.Err() != nil:
 		return river.JobSnooze(0)
 	}
-	w.complain(err)
-	return river.JobSnooze(troublePause)
+	w.logError(err)
+	return river.JobSnooze(errorPause)
 }
 
-// complain logs an error, unless it is the same as the last.
-func (w *Worker) complain(err error) {
+// logError logs an error, unless it is the same as the last.
+func (w *Worker) logError(err error) {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if err != nil && err.Error() != w.trouble {
-		w.trouble = err.Error()
-		w.Log(w.trouble)
+	if err != nil && err.Error() != w.lastError {
+		w.lastError = err.Error()
+		w.Log(w.lastError)
 	}
 }
 
@@ -193,15 +193,15 @@ func (w *Worker) Session(run int64) *engine.Session {
 	return nil
 }
 
-var errUnwanted = fmt.Errorf("cancelled: %w", context.Canceled)
+var errCancelled = fmt.Errorf("cancelled: %w", context.Canceled)
 
 func (w *Worker) upkeep(ctx context.Context, self string, round int) error {
-	errs := []error{w.recover(ctx, self)}
+	errs := []error{w.redeliverLost(ctx, self)}
 	unwanted, err := w.Store.Unwanted(ctx)
 	w.mu.Lock()
 	for _, a := range w.active {
 		if slices.Contains(unwanted, a.run) {
-			a.cancel(errUnwanted)
+			a.cancel(errCancelled)
 		}
 	}
 	w.mu.Unlock()
@@ -214,8 +214,8 @@ func (w *Worker) upkeep(ctx context.Context, self string, round int) error {
 	return errors.Join(append(errs, err)...)
 }
 
-// recover gives out again what dead processes held, and what River has lost track of in this one.
-func (w *Worker) recover(ctx context.Context, self string) error {
+// redeliverLost gives out again what dead processes held, and what River has lost track of in this one.
+func (w *Worker) redeliverLost(ctx context.Context, self string) error {
 	if err := w.Store.Sweep(ctx); err != nil {
 		return err
 	}

@@ -14,13 +14,13 @@ import (
 )
 
 // without returns the lines that others has no match for. Their order does not count, but their number does.
-func without(lines, others []string, quiet func(string) string) (unmatched, matched []string) {
+func without(lines, others []string, denoise func(string) string) (unmatched, matched []string) {
 	left := map[string]int{}
 	for _, line := range others {
-		left[quiet(line)]++
+		left[denoise(line)]++
 	}
 	for _, line := range lines {
-		if key := quiet(line); left[key] > 0 {
+		if key := denoise(line); left[key] > 0 {
 			left[key]--
 			matched = append(matched, line)
 		} else if key != "" {
@@ -37,32 +37,32 @@ func marked(mark string, lines []string) (told []string) {
 	return told
 }
 
-func compareLines(old, a, b Sight, quiet func(string) string) (c change, _ error) {
-	onlyFirst, _ := without(a.Lines, b.Lines, quiet)
-	_, steady := without(b.Lines, a.Lines, quiet)
-	c.added, _ = without(steady, old.Lines, quiet)
-	c.removed, _ = without(old.Lines, slices.Concat(b.Lines, onlyFirst), quiet)
+func compareLines(old, a, b Sight, denoise func(string) string) (c change, _ error) {
+	onlyFirst, _ := without(a.Lines, b.Lines, denoise)
+	_, steady := without(b.Lines, a.Lines, denoise)
+	c.added, _ = without(steady, old.Lines, denoise)
+	c.removed, _ = without(old.Lines, slices.Concat(b.Lines, onlyFirst), denoise)
 	// A line that was seen before and is in either look stays, or it would be news when it is next in both.
-	wavering, _ := without(old.Lines, slices.Concat(steady, c.removed), quiet)
-	c.told, c.kept.Lines = slices.Concat(marked("- ", c.removed), marked("+ ", c.added)), slices.Concat(steady, wavering)
+	unsteady, _ := without(old.Lines, slices.Concat(steady, c.removed), denoise)
+	c.told, c.kept.Lines = slices.Concat(marked("- ", c.removed), marked("+ ", c.added)), slices.Concat(steady, unsteady)
 	return c, nil
 }
 
-func quietTable(t *extract.Table, quiet func(string) string) *extract.Table {
-	calm := &extract.Table{Columns: t.Columns, Source: "the earlier table"}
+func denoiseTable(t *extract.Table, denoise func(string) string) *extract.Table {
+	clean := &extract.Table{Columns: t.Columns, Source: "the earlier table"}
 	for _, row := range t.Rows {
 		cells := make([]string, len(row))
 		for i, cell := range row {
-			cells[i] = quiet(cell)
+			cells[i] = denoise(cell)
 		}
-		calm.Rows = append(calm.Rows, cells)
+		clean.Rows = append(clean.Rows, cells)
 	}
-	return calm
+	return clean
 }
 
 // differences has a line for each row that came or went, and for each cell that changed.
-func (s Spec) differences(old, now *extract.Table, quiet func(string) string) (lines []string, err error) {
-	d, err := extract.Compare(quietTable(now, quiet), quietTable(old, quiet), s.Key)
+func (s Spec) differences(old, now *extract.Table, denoise func(string) string) (lines []string, err error) {
+	d, err := extract.Compare(denoiseTable(now, denoise), denoiseTable(old, denoise), s.Key)
 	if err != nil {
 		return nil, err
 	}
@@ -80,16 +80,16 @@ func (s Spec) differences(old, now *extract.Table, quiet func(string) string) (l
 	return lines, nil
 }
 
-func (s Spec) compareTables(old, a, b Sight, quiet func(string) string) (c change, err error) {
-	first, err := s.differences(old.Table, a.Table, quiet)
-	second, failed := s.differences(old.Table, b.Table, quiet)
+func (s Spec) compareTables(old, a, b Sight, denoise func(string) string) (c change, err error) {
+	first, err := s.differences(old.Table, a.Table, denoise)
+	second, failed := s.differences(old.Table, b.Table, denoise)
 	err = errors.Join(err, failed)
 	if err != nil && s.Key != nil {
 		return c, err
 	}
 	if err != nil { // no column tells its rows apart, so a row is known by all of it
 		rows := func(sight Sight) Sight { return Sight{Lines: strings.Split(sight.text(), "\n")} }
-		c, _ = compareLines(rows(old), rows(a), rows(b), quiet)
+		c, _ = compareLines(rows(old), rows(a), rows(b), denoise)
 	} else {
 		_, c.told = without(second, first, strings.TrimSpace)
 		for _, line := range c.told {
@@ -116,10 +116,10 @@ func comparePictures(old, a, b Sight, _ func(string) string) (c change, err erro
 			return c, err
 		}
 	}
-	restless, _ := picture.Compare(pictures[1], pictures[2])
+	noisy, _ := picture.Compare(pictures[1], pictures[2])
 	regions, outlined := picture.Compare(pictures[0], pictures[2])
 	for _, region := range regions {
-		if !slices.ContainsFunc(restless, func(noise image.Rectangle) bool { return isMostly(region, noise) }) {
+		if !slices.ContainsFunc(noisy, func(noise image.Rectangle) bool { return isWithinNoise(region, noise) }) {
 			c.told = append(c.told, fmt.Sprintf("~ %d×%d pixels at %d, %d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
 		}
 	}
@@ -136,6 +136,6 @@ func comparePictures(old, a, b Sight, _ func(string) string) (c change, err erro
 // minutes stand beside its seconds.
 const noiseReach = 80
 
-func isMostly(region, noise image.Rectangle) bool {
+func isWithinNoise(region, noise image.Rectangle) bool {
 	return region.Overlaps(noise) && region.In(noise.Inset(-noiseReach))
 }

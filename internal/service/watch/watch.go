@@ -81,7 +81,7 @@ func (s Spec) Validate() error {
 	if kind == Screenshot && (s.When != "" || s.Ignore != nil) {
 		return errors.New("a screenshot has no text for a rule or a pattern: watch a part of the page, or its text")
 	}
-	_, err := s.quieter()
+	_, err := s.noiseFilter()
 	sample := Sight{Lines: []string{"1"}}
 	_, wrong := s.holds(sample, change{kept: sample})
 	return cmp.Or(err, wrong)
@@ -90,7 +90,7 @@ func (s Spec) Validate() error {
 // Check compares the page with what was seen. It looks twice if the first look differs: what differs between
 // the two, such as an advert or a counter, is noise.
 func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
-	quiet, err := s.quieter()
+	denoise, err := s.noiseFilter()
 	var old Sight
 	if err == nil && seen != "" {
 		err = json.Unmarshal([]byte(seen), &old)
@@ -98,7 +98,7 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	compare := map[string]func(old, a, b Sight, quiet func(string) string) (change, error){Text: compareLines, Table: s.compareTables, Screenshot: comparePictures}[cmp.Or(s.Kind, Text)]
+	compare := map[string]func(old, a, b Sight, denoise func(string) string) (change, error){Text: compareLines, Table: s.compareTables, Screenshot: comparePictures}[cmp.Or(s.Kind, Text)]
 	a, err := look()
 	if err != nil {
 		return Finding{}, err
@@ -107,7 +107,7 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 		old, seen = Sight{Table: a.Table, Picture: a.Picture}, "" // of its lines, only those count that the second look has too
 	}
 	if seen != "" {
-		if c, err := compare(old, a, a, quiet); err != nil || c.told == nil {
+		if c, err := compare(old, a, a, denoise); err != nil || c.told == nil {
 			return Finding{Text: unchanged, Seen: seen}, err
 		}
 	}
@@ -115,7 +115,7 @@ func (s Spec) Check(seen string, look func() (Sight, error)) (Finding, error) {
 	if err != nil {
 		return Finding{}, err
 	}
-	c, err := compare(old, a, b, quiet)
+	c, err := compare(old, a, b, denoise)
 	if err != nil {
 		return Finding{}, err
 	}

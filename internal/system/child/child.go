@@ -20,11 +20,11 @@ const (
 
 // Process is a running program.
 type Process struct {
-	cmd     *exec.Cmd
-	scratch string
-	tether  tether
-	done    chan struct{}
-	output  tail
+	cmd          *exec.Cmd
+	scratch      string
+	processGroup processGroup
+	done         chan struct{}
+	output       tail
 }
 
 // Start runs cmd and collects its output. The folder scratch, if named, comes from Scratch and is removed
@@ -44,13 +44,13 @@ func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, outputDelay
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ERRAND_SECRET_") })
 	var err error
-	if p.tether, err = startTethered(cmd, scratch); err != nil {
+	if p.processGroup, err = startInGroup(cmd, scratch); err != nil {
 		_ = os.RemoveAll(scratch)
 		return nil, err
 	}
 	go func() {
 		_ = cmd.Wait() // Describe reports how it ended
-		p.tether.cut()
+		p.processGroup.kill()
 		_ = os.RemoveAll(scratch)
 		close(p.done)
 	}()

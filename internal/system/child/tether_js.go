@@ -6,12 +6,12 @@ import (
 	"os/exec"
 )
 
-type tether struct{}
+type processGroup struct{}
 
-func startTethered(*exec.Cmd, string) (tether, error) {
-	return tether{}, errors.New("an extension can start no program")
+func startInGroup(*exec.Cmd, string) (processGroup, error) {
+	return processGroup{}, errors.New("an extension can start no program")
 }
 
-func (tether) cut() {}
+func (processGroup) kill() {}
 
 func interrupt(*os.Process) {}

@@ -22,15 +22,15 @@ const watchScript = `exec 9<&0 </dev/null
 ) >/dev/null 2>&1 3<&- 4>&- &
 exec "$@" 9<&-`
 
-type tether struct {
+type processGroup struct {
 	held  *os.File
 	group int
 }
 
-func startTethered(cmd *exec.Cmd, scratch string) (tether, error) {
+func startInGroup(cmd *exec.Cmd, scratch string) (processGroup, error) {
 	watched, held, err := os.Pipe()
 	if err != nil {
-		return tether{}, err
+		return processGroup{}, err
 	}
 	defer watched.Close()
 	cmd.Args = append([]string{"sh", "-c", watchScript, scratch, cmd.Path}, cmd.Args[1:]...)
@@ -40,13 +40,13 @@ func startTethered(cmd *exec.Cmd, scratch string) (tether, error) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	if err := cmd.Start(); err != nil {
 		_ = held.Close()
-		return tether{}, err
+		return processGroup{}, err
 	}
-	return tether{held: held, group: cmd.Process.Pid}, nil
+	return processGroup{held: held, group: cmd.Process.Pid}, nil
 }
 
-// cut kills what is left of the group. The watcher is in it, so the id cannot have been reused.
-func (t tether) cut() {
+// kill kills what is left of the group. The watcher is in it, so the id cannot have been reused.
+func (t processGroup) kill() {
 	_ = syscall.Kill(-t.group, syscall.SIGKILL)
 	_ = t.held.Close()
 }

@@ -9,23 +9,23 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// tether is a job object: Windows kills its processes when errand's handle to it closes.
-type tether struct{ job windows.Handle }
+// processGroup is a job object: Windows kills its processes when errand's handle to it closes.
+type processGroup struct{ job windows.Handle }
 
-func startTethered(cmd *exec.Cmd, _ string) (tether, error) {
+func startInGroup(cmd *exec.Cmd, _ string) (processGroup, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return tether{}, err
+		return processGroup{}, err
 	}
-	t := tether{job}
+	t := processGroup{job}
 	if err := t.start(cmd); err != nil {
-		t.cut()
-		return tether{}, err
+		t.kill()
+		return processGroup{}, err
 	}
 	return t, nil
 }
 
-func (t tether) start(cmd *exec.Cmd) error {
+func (t processGroup) start(cmd *exec.Cmd) error {
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(t.job, windows.JobObjectExtendedLimitInformation,
@@ -51,7 +51,7 @@ func (t tether) start(cmd *exec.Cmd) error {
 	return err
 }
 
-func (t tether) cut() { _ = windows.CloseHandle(t.job) }
+func (t processGroup) kill() { _ = windows.CloseHandle(t.job) }
 
 func interrupt(process *os.Process) {
 	_ = windows.GenerateConsoleCtrlEvent(windows.CTRL_BREAK_EVENT, uint32(process.Pid))

@@ -1,4 +1,4 @@
-// Package alone carries out the extension's wishes with the agent, the core tools and the gate, and with
+// Package alone carries out the extension's requests with the agent, the core tools and the gate, and with
 // no disk. It is what the extension runs as WebAssembly.
 package alone
 
@@ -34,8 +34,8 @@ var forRows = regexp.MustCompile(`(?i)\b(rows?|lines?) (of|in|from) \S+\.(csv|ts
 
 const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it."
 
-// beyond names what a wish asks for that cannot be done here, or is empty.
-func beyond(w panel.Wish) string {
+// unsupported names what a request asks for that cannot be done here, or is empty.
+func unsupported(w panel.Wish) string {
 	switch {
 	case w.Kind != "task":
 		return "A workflow"
@@ -61,7 +61,7 @@ func (h *hands) Do(ctx context.Context, w panel.Wish) panel.Outcome {
 }
 
 func (h *hands) do(ctx context.Context, w panel.Wish) (string, error) {
-	if what := beyond(w); what != "" {
+	if what := unsupported(w); what != "" {
 		return "", errors.New(what + needsProgram)
 	}
 	if h.settings != w.Settings {

@@ -1,4 +1,4 @@
-// Package hosted carries out the extension's wishes with the whole of errand.
+// Package hosted carries out the extension's requests with the whole of errand.
 package hosted
 
 import (
@@ -21,11 +21,11 @@ import (
 	"errand/tool"
 )
 
-// hands has an engine for the settings of the last wish.
-type hands struct {
+// handler has an engine for the settings of the last request.
+type handler struct {
 	panel   *panel.Panel
 	options engine.Options
-	shelf   *library.Library
+	library *library.Library
 
 	engine   *engine.Engine
 	settings panel.Settings
@@ -40,7 +40,7 @@ func Serve(ctx context.Context, host *relay.Host, options engine.Options) (err e
 	}
 	defer options.Store.Close()
 	options.Browser.Relay, options.Notify = p.Line, nil // the extension tells of questions itself
-	h := &hands{panel: p, options: options, shelf: &library.Library{Home: options.Home, Store: options.Store}}
+	h := &handler{panel: p, options: options, library: &library.Library{Home: options.Home, Store: options.Store}}
 	defer h.closeEngine()
 	var listening sync.WaitGroup
 	defer listening.Wait()
@@ -50,7 +50,7 @@ func Serve(ctx context.Context, host *relay.Host, options engine.Options) (err e
 	return p.Serve(ctx, h)
 }
 
-func (h *hands) closeEngine() {
+func (h *handler) closeEngine() {
 	if h.engine != nil {
 		_ = h.engine.Close() // the next one exchanges what this could not
 	}
@@ -58,7 +58,7 @@ func (h *hands) closeEngine() {
 }
 
 // session is the tab's. Other settings make another engine, in which each conversation begins anew.
-func (h *hands) session(ctx context.Context, w panel.Wish) (_ *engine.Session, err error) {
+func (h *handler) session(ctx context.Context, w panel.Wish) (_ *engine.Session, err error) {
 	if h.engine == nil || h.settings != w.Settings {
 		h.closeEngine()
 		if h.engine, err = engine.Open(ctx, with(h.options, w.Settings)); err != nil {
@@ -90,7 +90,7 @@ func with(options engine.Options, s panel.Settings) engine.Options {
 }
 
 // Do has the tab only for as long as the work takes.
-func (h *hands) Do(ctx context.Context, w panel.Wish) panel.Outcome {
+func (h *handler) Do(ctx context.Context, w panel.Wish) panel.Outcome {
 	session, err := h.session(ctx, w)
 	if err != nil {
 		return outcomeOf(engine.Failure(err))
@@ -128,7 +128,7 @@ func replay(ctx context.Context, session *engine.Session, w panel.Wish) engine.R
 	return session.RunWorkflow(ctx, plan, []map[string]any{w.Params})
 }
 
-func (h *hands) record(ctx context.Context, session *engine.Session, w panel.Wish) engine.Report {
+func (h *handler) record(ctx context.Context, session *engine.Session, w panel.Wish) engine.Report {
 	name := strings.Join(strings.Fields(w.Text), "-")
 	if err := workflow.CheckName(cmp.Or(name, "recording")); err != nil {
 		return engine.Failure(err)
@@ -144,15 +144,15 @@ func (h *hands) record(ctx context.Context, session *engine.Session, w panel.Wis
 	return report
 }
 
-func (h *hands) Clear(tab int) { delete(h.sessions, tab) }
+func (h *handler) Clear(tab int) { delete(h.sessions, tab) }
 
-func (h *hands) Workflows(ctx context.Context, url string) any {
-	entries, _ := h.shelf.List(ctx) // `errand workflow list` tells what is wrong
+func (h *handler) Workflows(ctx context.Context, url string) any {
+	entries, _ := h.library.List(ctx) // `errand workflow list` tells what is wrong
 	entries = slices.DeleteFunc(entries, func(e library.Entry) bool { return e.Err != nil || !e.IsFor(url) })
-	return h.shelf.Listings(ctx, entries, engine.BrowserTool)
+	return h.library.Listings(ctx, entries, engine.BrowserTool)
 }
 
-func (h *hands) Questions(ctx context.Context) (open []panel.Question, err error) {
+func (h *handler) Questions(ctx context.Context) (open []panel.Question, err error) {
 	all, err := h.options.Store.Questions(ctx)
 	for _, q := range all {
 		if q.Waiting {
@@ -162,7 +162,7 @@ func (h *hands) Questions(ctx context.Context) (open []panel.Question, err error
 	return open, err
 }
 
-func (h *hands) Answer(ctx context.Context, id int64, choice, text string) {
+func (h *handler) Answer(ctx context.Context, id int64, choice, text string) {
 	if _, err := engine.Answer(ctx, h.options.Store, id, store.Answer{Choice: choice, Text: text}); err != nil && !errors.Is(err, context.Canceled) {
 		h.panel.Tell(agent.Event{Note: err.Error()})
 	}
