@@ -26,6 +26,14 @@ var (
 
 func handledByLoop[A any](context.Context, A) (tool.Result, error) { return tool.Result{}, nil }
 
+func decodeArgs(verb *tool.Tool, raw json.RawMessage, args any) error {
+	checked, err := verb.Check(raw)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(checked, args)
+}
+
 func isEnding(name string) bool { return name == doneVerb.Name || name == giveUpVerb.Name }
 
 // ending returns the answer of a call to done, or ErrGaveUp with the reason.
@@ -34,15 +42,11 @@ func ending(call tool.Call, verbs []*tool.Tool) (string, error) {
 	if call.Name == giveUpVerb.Name {
 		verb = giveUpVerb
 	}
-	checked, err := verb.Check(call.Args)
-	if err != nil {
-		return "", err
-	}
 	var args struct {
 		doneArgs
 		giveUpArgs
 	}
-	if err := json.Unmarshal(checked, &args); err != nil {
+	if err := decodeArgs(verb, call.Args, &args); err != nil {
 		return "", err
 	}
 	if verb == giveUpVerb {

@@ -51,11 +51,7 @@ func (n *notes) take(verb *tool.Tool, raw json.RawMessage, room int) (tool.Resul
 		tickArgs
 		rememberArgs
 	}
-	checked, err := verb.Check(raw)
-	if err == nil {
-		err = json.Unmarshal(checked, &args)
-	}
-	switch {
+	switch err := decodeArgs(verb, raw, &args); {
 	case err != nil:
 		return tool.Result{}, err
 	case verb == rememberVerb && slices.Contains(n.findings, args.Text):

@@ -84,7 +84,8 @@ func liveSchema(verb *tool.Tool, watch *repeats) *jsonschema.Schema {
 			for _, choice := range live {
 				values.Enum = append(values.Enum, choice)
 			}
-		} else if values.Enum == nil {
+		}
+		if values.Enum == nil {
 			if property.Type == "string" && slices.Contains(schema.Required, name) {
 				property.MinLength = new(1)
 			}

@@ -57,7 +57,9 @@ func recoverCalls(text string, verbs []*tool.Tool) (thought string, calls []mode
 			rest = text[at[0]+size:]
 			if name := opening.FindStringSubmatch(before); name != nil && known(name[1]) && object != nil && object["tool"] == nil && object["name"] == nil {
 				add(name[1], object)
-			} else if said, name, args := callIn(object, known); name != "" {
+				break
+			}
+			if said, name, args := callIn(object, known); name != "" {
 				thought = cmp.Or(thought, said)
 				add(name, args)
 			}

@@ -63,15 +63,15 @@ func (r *repeats) record(step *Step) error {
 		return nil //nolint:nilerr // a step's failure is for the model to hear, and does not end the task
 	}
 	this := label.ReplaceAllString(keyOf(step.Call)+step.Result.Text, "")
-	if r.outcomes[this]++; r.outcomes[this] == 1 { // only something new is a reason to try the rest again
+	r.outcomes[this]++
+	if r.outcomes[this] == 1 { // only something new is a reason to try the rest again
 		clear(r.futile)
-	} else if r.outcomes[this] >= maxLaps {
+	}
+	if r.outcomes[this] >= maxLaps || r.previous == this { // it has an effect, but the same one each time
 		r.futile[keyOf(step.Call)] = 0
 	}
 	lap := [2]string{r.previous, this}
-	if r.previous = this; lap[0] == lap[1] { // it has an effect, but the same one each time
-		r.futile[keyOf(step.Call)] = 0
-	}
+	r.previous = this
 	if r.laps[lap]++; r.laps[lap] >= maxLaps {
 		return fmt.Errorf("%w: it is going round in a circle", ErrStuck)
 	}

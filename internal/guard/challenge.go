@@ -49,7 +49,7 @@ func Captcha(page *view.Page) *view.Element {
 	return nil
 }
 
-// Wall is what a page wants before it lets the visitor on. Its zero value wants nothing.
+// Wall is what a sign-in or CAPTCHA page asks for. Its zero value wants nothing.
 type Wall struct {
 	Captcha, Account, Password *view.Element
 	// Code is the field for a second factor, or a box for each of its digits.

@@ -84,7 +84,7 @@ func (g *Gate) EndRun() {
 
 type vouchedKey struct{}
 
-// Vouched has the gate take the word of by, as it would that of --allow.
+// Vouched allows effects as --allow does. by names who allowed them.
 func Vouched(ctx context.Context, by string) context.Context {
 	return context.WithValue(ctx, vouchedKey{}, by)
 }
@@ -122,7 +122,8 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	grant := Grant{intent.Effect, site.Of(intent.URL)}
 	question := Question{Kind: Consent, Intent: intent, Choices: []Answer{Once}}
 	if intent.Caution == "" && (Grantable(intent.Effect) || intent.Effect.Harmless()) {
-		if question.Choices = append(question.Choices, ForRun); grant.Site != "" && rule.Then != Ask && g.Standing != nil {
+		question.Choices = append(question.Choices, ForRun)
+		if grant.Site != "" && rule.Then != Ask && g.Standing != nil {
 			question.Choices = append(question.Choices, Always)
 		}
 	}
@@ -163,7 +164,7 @@ func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 	return by, fmt.Errorf("%s %w this: %s. Do not try it another way", by, tool.ErrDeclined, intent.Summary)
 }
 
-// grants says who has allowed the intent ahead of time, if anyone has or need have.
+// grants says who has allowed the intent ahead of time, and whether it can go on with no question.
 func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by string, free bool) {
 	grant := Grant{intent.Effect, site.Of(intent.URL)}
 	vouched, _ := ctx.Value(vouchedKey{}).(string)

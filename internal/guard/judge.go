@@ -44,11 +44,11 @@ func asked(question string) tool.Effect {
 	return effectOf(t)
 }
 
-// maxCommand is the most words in a link that gives an order.
+// maxCommand is the most words in a link that is a command.
 const maxCommand = 4
 
-// commandOf is the effect of a label that reads as an order. A link's text is often a subject or a
-// title, in which "send" is only a word. An order has its verb first or, as in German, last.
+// commandOf is the effect of a label that reads as a command. A link's text is often a subject or a
+// title, in which "send" is only a word. A command has its verb first or, as in German, last.
 func commandOf(t text) tool.Effect {
 	effect := effectOf(t)
 	if effect.Harmless() || t.length() > maxCommand || len(t) == 1 && t[0] == "trash" {
@@ -85,7 +85,8 @@ var (
 // Effect is that of pressing the control.
 func (c Control) Effect() tool.Effect {
 	label := quoted.ReplaceAllString(c.Name, " ")
-	if c.Hints = quoted.ReplaceAllString(c.Hints, " "); c.Role == "link" {
+	c.Hints = quoted.ReplaceAllString(c.Hints, " ")
+	if c.Role == "link" {
 		label = aside.ReplaceAllString(label, "")
 	}
 	name := read(label)
@@ -96,14 +97,15 @@ func (c Control) Effect() tool.Effect {
 	if negation.begins(name) && (effect.Harmless() || !strings.ContainsAny(c.Name, ",，")) && (!c.Submits || c.Dialog != "" || name.length() == 1) {
 		return tool.Interact // "No", "Don't send", but not "No, delete it"
 	}
-	if effect.Harmless() && affirmative.begins(name) {
+	switch {
+	case !effect.Harmless():
+	case affirmative.begins(name) && c.Dialog != "":
 		effect = asked(c.Dialog)
+	case affirmative.begins(name):
 		for _, question := range questions.FindAllString(c.Near, -1) {
-			if c.Dialog == "" {
-				effect = Graver(effect, asked(question))
-			}
+			effect = Graver(effect, asked(question))
 		}
-	} else if effect.Harmless() && c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials {
+	case c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials:
 		return tool.Credentials
 	}
 	if c.Submits && (effect.Harmless() || effect == tool.Send) || effect == tool.Send && (c.Editing || c.has(Password) > 0) {
@@ -124,12 +126,19 @@ func (c Control) byLabel(name text) tool.Effect {
 	if places.in(name) && !deleting.begins(name) && (effect != tool.Delete || !isButton) && (effect != tool.Send || !c.Submits) && !saving.begins(name) {
 		return tool.Interact
 	}
-	if navigates := c.Link != "" && c.Link[0] != '#' && !strings.HasPrefix(c.Link, "javascript:"); navigates && (effect == tool.Credentials || effect == tool.Send && name.length() > 2) {
+	navigates := c.Link != "" && c.Link[0] != '#' && !strings.HasPrefix(c.Link, "javascript:")
+	if navigates && (effect == tool.Credentials || effect == tool.Send && name.length() > 2) {
 		return tool.Interact // it leads to the form for that
 	}
-	if hints := read(c.Hints); effect.Harmless() && (c.Role != "link" || c.Icon) && (effectOf(hints) != tool.Credentials || c.Link == "") && (effectOf(hints) != tool.Send || sending.begins(hints) || sharing.in(hints)) {
-		effect = effectOf(hints)
-	} else if effect.Harmless() && c.InMenu && trash.is(name) { // it is where a message is moved to
+	hints := read(c.Hints)
+	hinted := effectOf(hints)
+	hintsCount := (c.Role != "link" || c.Icon) && (hinted != tool.Credentials || c.Link == "") &&
+		(hinted != tool.Send || sending.begins(hints) || sharing.in(hints))
+	switch {
+	case !effect.Harmless():
+	case hintsCount:
+		effect = hinted
+	case c.InMenu && trash.is(name): // it is where a message is moved to
 		return tool.Delete
 	}
 	if effect.Harmless() && isButton && locking.is(name) {
@@ -144,12 +153,12 @@ func (c Control) byLabel(name text) tool.Effect {
 var (
 	deletingMark = regexp.MustCompile(`(?i)(^|[\s_-]|submit|btn)(delete|destroy|expunge|purge)($|[\s_-])`)
 	savingMark   = regexp.MustCompile(`(?i)(^|\s|btn[_-]?)(save|send)($|\s|[_-]?(btn|button))`)
-	// forgeryToken is what sites put in the address of a link that does something, so that no other site can.
+	// forgeryToken is the CSRF token that sites put in the address of a link that does something.
 	forgeryToken = regexp.MustCompile(`(?i)[?&]\w*(nonce|csrf\w*|sectok|sesskey|token)=\w`)
 	slightAction = regexp.MustCompile(`(?i)log.?(in|out|off)|sign.?(in|out)|download|export|print|view|show|search|sort|archive|(\b|_|un)(mark|star|flag)(\b|_)|(=|%5B|\[)(edit|get|list)(\b|%5D)|(page|next|continuation)_?token`)
 )
 
-// byCode judges by what the page's author calls the control, which is English in any language.
+// byCode judges by the control's id, class and address, which are English whatever the page's language.
 func (c Control) byCode(name text) tool.Effect {
 	switch {
 	case name.length() > maxCommand+2 || transient.in(name) || places.in(name) || affirmative.begins(name) && c.Dialog != "":
@@ -216,7 +225,7 @@ func (c Control) signsIn() bool {
 	return len(lines) == 1 && (oneTimeCodes.in(read(lines[0].Label)) || strings.HasSuffix(lines[0].Label, " username") || accountNames.in(read(lines[0].Label)) && signingIn.in(read(c.Near)))
 }
 
-// Alters is true for a control that asks nobody, and yet changes something that lasts: Archive, Star, a switch.
+// Alters is true for a control that needs no approval, yet makes a lasting change: Archive, Star, a switch.
 func Alters(s view.Setting) bool {
 	e := s.Control
 	name := read(e.Name())

@@ -41,7 +41,7 @@ func Key(c Chord, s view.Setting) (tool.Effect, *view.Element) {
 	case key == " " && !typing:
 		return ControlOf(s).Effect(), nil
 	case c.commanding() && letter && (!strings.Contains(editingKeys, key) || slices.Contains(c.Held, "Alt")):
-		_, gravest := Weighty(s.Page) // what it means is the page's secret
+		_, gravest := Weighty(s.Page) // the page does not say what the chord does
 		if key == "s" && gravest == tool.Delete || key == "s" && field.IsMultiline() {
 			return tool.Send, nil
 		}

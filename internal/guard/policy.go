@@ -32,7 +32,7 @@ const (
 // maxPolicy is in bytes.
 const maxPolicy = 1 << 20
 
-// Policy is the person's standing orders. The zero value has none.
+// Policy holds the rules of the policy file. The zero value has none.
 type Policy struct {
 	// Never holds the sites that errand does not touch.
 	Never site.List
@@ -74,9 +74,11 @@ func ReadPolicy(file string, isTool func(pattern string) bool) (Policy, error) {
 	}
 	var document, second yaml.Node
 	decoder := yaml.NewDecoder(bytes.NewReader(data))
-	if err := decoder.Decode(&document); errors.Is(err, io.EOF) {
+	err = decoder.Decode(&document)
+	if errors.Is(err, io.EOF) {
 		return Policy{}, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		line, problem, found := strings.Cut(strings.TrimPrefix(err.Error(), "yaml: line "), ": ")
 		if !found || line == "yaml" { // the parser leaves out the first line's number
 			line = "1"
@@ -119,7 +121,8 @@ func (r *policyReader) fields(node *yaml.Node, keys ...string) map[string]*yaml.
 		}
 		if !slices.Contains(keys, key) {
 			r.fail(pair[0], "there is no key %q here, only %s", key, strings.Join(keys, ", "))
-		} else if values[key] != nil {
+		}
+		if values[key] != nil {
 			r.fail(pair[0], "%s is given twice", key)
 		}
 		values[key] = cmp.Or(pair[1].Alias, pair[1])
@@ -170,12 +173,13 @@ func (r *policyReader) policy(node *yaml.Node) (p Policy) {
 		r.fail(format, "this errand reads policies of format 1: upgrade errand")
 	}
 	p.Never = r.sites(given("never")).Hosts()
-	if rules := given("rules"); rules != nil && rules.Kind != yaml.SequenceNode {
+	rules := cmp.Or(given("rules"), &yaml.Node{Kind: yaml.SequenceNode})
+	if rules.Kind != yaml.SequenceNode {
 		r.fail(rules, "rules is a list, with a - before each")
-	} else if rules != nil {
-		for _, rule := range rules.Content {
-			p.Rules = append(p.Rules, r.rule(rule))
-		}
+		return p
+	}
+	for _, rule := range rules.Content {
+		p.Rules = append(p.Rules, r.rule(rule))
 	}
 	return p
 }
@@ -188,7 +192,8 @@ func (r *policyReader) rule(node *yaml.Node) Rule {
 	}
 	if !slices.Contains([]Verdict{Allow, Ask, Deny, Stop}, rule.Then) {
 		r.fail(cmp.Or(values["then"], node), "a rule needs then: allow, ask, deny or stop")
-	} else if rule.Then != Allow {
+	}
+	if rule.Then != Allow {
 		rule.Sites = rule.Sites.Hosts()
 	}
 	r.words(values["effect"], func(word string) error {

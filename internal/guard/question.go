@@ -75,7 +75,7 @@ type Reply struct {
 	Waited time.Duration
 }
 
-// Absence words the want of an answer.
+// Absence says why there was no answer.
 func (r Reply) Absence() string {
 	if r.Waited > 0 {
 		return "no one answered in " + r.Waited.String()

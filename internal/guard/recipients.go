@@ -118,7 +118,8 @@ func (c *Correspondence) Watch(page *view.Page) {
 		return
 	}
 	fresh := !slices.ContainsFunc(fields, func(id view.NodeID) bool { return slices.Contains(c.fields, id) })
-	if c.fields = fields; fresh {
+	c.fields = fields
+	if fresh {
 		c.proposed = nil
 	}
 	for _, r := range Recipients(page, nil) {

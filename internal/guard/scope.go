@@ -128,7 +128,7 @@ func (s *Scope) Name(addresses ...string) {
 	}
 }
 
-// Visit lets the task be on an address's site, which stays a stranger's.
+// Visit lets the task be on an address's site, which still does not count as named.
 func (s *Scope) Visit(address string) {
 	s.change(func(t *task) { t.visited = addSite(t.visited, address) })
 }
@@ -139,7 +139,7 @@ func (s *Scope) Names(address string) bool {
 	return s.Trust.Sites.Has(address) || s.any(func(t *task) bool { return slices.Contains(t.named, found) })
 }
 
-// Holds reports whether going to an address is no leaving.
+// Holds reports whether an address is within the task's sites.
 func (s *Scope) Holds(address string) bool {
 	found := site.Of(address)
 	return found == "" || !s.Bounded() || s.Names(address) || s.any(func(t *task) bool { return t != &s.outside && slices.Contains(t.visited, found) })

@@ -24,7 +24,7 @@ const (
 	maxProbes = 400
 )
 
-// Taint remembers what pages have said, to know it again when it is about to go elsewhere. Its zero value is ready.
+// Taint remembers the text of pages, to recognise it when it is about to be sent to another site. Its zero value is ready.
 type Taint struct {
 	heard []utterance
 	size  int
@@ -32,7 +32,7 @@ type Taint struct {
 
 type utterance struct{ site, text string }
 
-// gist is a text without what copying it may change.
+// gist keeps a text's letters, digits and @ in lower case, since copying may change the rest.
 func gist(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '@' {

@@ -24,7 +24,8 @@ func (waitReader) Do(request *http.Request) (*http.Response, error) {
 		after := response.Header.Get("Retry-After") // seconds or a date: RFC 9110, section 10.2.3
 		if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
 			*wait = time.Duration(seconds) * time.Second
-		} else if date, err := http.ParseTime(after); err == nil {
+		}
+		if date, err := http.ParseTime(after); err == nil {
 			*wait = time.Until(date).Round(time.Second)
 		}
 	}

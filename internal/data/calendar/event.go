@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"github.com/emersion/go-ical"
 	"golang.org/x/text/encoding/unicode"
@@ -84,9 +85,10 @@ func Read(data []byte, local *time.Location) (event *Event, err error) {
 	if e.End, e.AllDay = e.Start, len(start.Value) == len("20301231"); e.AllDay {
 		e.End = e.Start.AddDate(0, 0, 1)
 	}
-	if end := first.Props.Get(ical.PropDateTimeEnd); end != nil {
+	switch end, length := first.Props.Get(ical.PropDateTimeEnd), first.Props.Get(ical.PropDuration); {
+	case end != nil:
 		e.End, err = instant(whole, end, local)
-	} else if length := first.Props.Get(ical.PropDuration); length != nil {
+	case length != nil:
 		var duration time.Duration
 		duration, err = length.Duration()
 		e.End = e.Start.Add(duration)
@@ -143,10 +145,12 @@ func (e *Event) component() *ical.Component {
 func foldLines(text string) (folded []byte) {
 	width := 0
 	for _, r := range text {
+		width += utf8.RuneLen(r)
 		if r == '\r' || r == '\n' {
 			width = 0
-		} else if width += len(string(r)); width > 75 {
-			folded, width = append(folded, "\r\n "...), 1+len(string(r))
+		}
+		if width > 75 {
+			folded, width = append(folded, "\r\n "...), 1+utf8.RuneLen(r)
 		}
 		folded = append(folded, string(r)...)
 	}

@@ -97,12 +97,13 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 		}
 	}
 	for row, key := range ownKeys {
-		if _, left := ownRows[key]; left && totalRow.MatchString(key) {
+		switch _, left := ownRows[key]; {
+		case left && totalRow.MatchString(key):
 			d.Notes = append(d.Notes, "Passed over as a total: "+own.where(row)+".")
-		} else if left {
+		case left:
 			d.Missing++
 			d.add("missing", b, by, row, "", b.describe(row, by), "")
-		} else if key == "" {
+		case key == "":
 			d.Notes = append(d.Notes, "Passed over for want of a key: "+own.where(row)+".")
 		}
 	}
@@ -144,7 +145,7 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		_, _, second := b.keys([]int{i})
 		if err = cmp.Or(err, first, second); first == nil && second == nil {
 			by = []int{i}
-		} else if !a.repeats(i) {
+		} else if first == nil {
 			break // it is the key, and the person's table has a fault: another column would hide that
 		}
 	}
@@ -152,11 +153,6 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		return nil, err
 	}
 	return by, nil
-}
-
-func (s side) repeats(shared int) bool {
-	_, _, err := s.keys([]int{shared})
-	return err != nil
 }
 
 // keys returns each row's key, which is empty if its cells are, and the row of each key.

@@ -75,11 +75,20 @@ func readDate(text string, dayFirst bool, now time.Time) string {
 
 // RecentDate is a date as a list of mail shows it, in the form 2030-12-31 17:45, or else empty.
 func RecentDate(text string, now time.Time) string {
-	dayFirst, monthFirst := readDate(text, true, now), readDate(text, false, now)
-	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
+	date, ambiguous := readEitherWay(text, now)
+	if ambiguous {
 		return text // a comparison then says that it cannot tell
 	}
-	return cmp.Or(dayFirst, monthFirst)
+	return date
+}
+
+// readEitherWay is readDate for an unknown order of day and month. The date is empty if that order matters.
+func readEitherWay(text string, now time.Time) (date string, ambiguous bool) {
+	dayFirst, monthFirst := readDate(text, true, now), readDate(text, false, now)
+	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
+		return "", true
+	}
+	return cmp.Or(dayFirst, monthFirst), false
 }
 
 // PlainDate writes a date as 2030-12-31. It is empty for a text that is none, or may be either of two.
@@ -89,11 +98,8 @@ func PlainDate(text string, now time.Time) string {
 			return now.AddDate(0, 0, i-1).Format(time.DateOnly)
 		}
 	}
-	dayFirst, monthFirst := readDate(text, true, time.Time{}), readDate(text, false, time.Time{})
-	if dayFirst != "" && monthFirst != "" && dayFirst != monthFirst {
-		return ""
-	}
-	return cmp.Or(dayFirst, monthFirst)
+	date, _ := readEitherWay(text, time.Time{})
+	return date
 }
 
 // IsDate is true for a text that is a date in one reading at least.

@@ -83,27 +83,18 @@ func isWorkbook(path string) bool {
 
 // Parse is Load for a file that has been read.
 func Parse(data []byte, path string, options LoadOptions) (*Table, error) {
-	var sheets []sheet
-	var err error
+	read := readDelimited
 	if isWorkbook(path) {
-		sheets, err = readWorkbook(data)
-	} else {
-		var text string
-		if text, err = decode(data, options.Encoding); err == nil {
-			sheets, err = readDelimited(text, options.Expect)
-		}
+		read = chooseSheet
 	}
+	s, err := read(data, options)
 	if err != nil {
 		return nil, err
 	}
-	if isWorkbook(path) {
-		if sheets, err = chooseSheet(sheets, options); err != nil {
-			return nil, err
-		}
-	} else {
-		options.DecimalUnknown = sheets[0].name == ";"
+	if !isWorkbook(path) {
+		options.DecimalUnknown = s.name == ";"
 	}
-	t, err := sheets[0].table(options.Expect, !isWorkbook(path))
+	t, err := s.table(options.Expect, !isWorkbook(path))
 	if err == nil {
 		t.Source, t.Spelling = filepath.Base(path), options.Spelling
 		t.settleDecimal()
@@ -128,24 +119,28 @@ func decode(data []byte, name string) (string, error) {
 
 var (
 	separatorLine = regexp.MustCompile(`^"?sep=(.)"?\n`)
-	// fence is what a chat puts around a table.
-	fence    = regexp.MustCompile("(?s)^(\\s*)```\\w*(\n.*\n)```\\s*$")
-	lineEnds = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
+	// codeFence is what a chat puts around a table.
+	codeFence = regexp.MustCompile("(?s)^(\\s*)```\\w*(\n.*\n)```\\s*$")
+	lineEnds  = strings.NewReplacer("\r\r\n", "\n", "\r\n", "\n", "\r", "\n")
 )
 
 // readDelimited returns one sheet, named for the separator that gives the best header.
-func readDelimited(text string, expect []string) ([]sheet, error) {
-	text, separators := fence.ReplaceAllString(lineEnds.Replace(text), "$1$2"), ",;\t|"
+func readDelimited(data []byte, options LoadOptions) (sheet, error) {
+	text, err := decode(data, options.Encoding)
+	if err != nil {
+		return sheet{}, err
+	}
+	text, separators := codeFence.ReplaceAllString(lineEnds.Replace(text), "$1$2"), ",;\t|"
 	if declared := separatorLine.FindStringSubmatch(text); declared != nil {
 		text, separators = "\n"+text[len(declared[0]):], declared[1]
 	}
 	best, bestScore := ',', -1
 	for _, separator := range separators {
 		if strings.Count(text, string(separator)) > maxCells {
-			return nil, errCells
+			return sheet{}, errCells
 		}
 		top, _ := split(text, separator, 2*headerSearch)
-		if _, score := top.header(expect); score > bestScore {
+		if _, score := top.header(options.Expect); score > bestScore {
 			best, bestScore = separator, score
 		}
 	}
@@ -154,7 +149,7 @@ func readDelimited(text string, expect []string) ([]sheet, error) {
 	if len(whole.rows) == most {
 		err = errRows
 	}
-	return []sheet{whole}, err
+	return whole, err
 }
 
 // split reads at most so many rows. Below those among which the header may stand, it passes over empty ones.
@@ -221,7 +216,12 @@ func (s sheet) header(expect []string) (at, score int) {
 	return at, score + usual
 }
 
-func chooseSheet(sheets []sheet, options LoadOptions) ([]sheet, error) {
+// chooseSheet returns the one sheet of a workbook that has the table.
+func chooseSheet(data []byte, options LoadOptions) (sheet, error) {
+	sheets, err := readWorkbook(data)
+	if err != nil {
+		return sheet{}, err
+	}
 	var names []string
 	var chosen []sheet
 	best := 0
@@ -238,9 +238,9 @@ func chooseSheet(sheets []sheet, options LoadOptions) ([]sheet, error) {
 		chosen = append(chosen, s)
 	}
 	if len(chosen) != 1 {
-		return nil, fmt.Errorf("%d of its sheets hold such a table: set sheet to one of %s", len(chosen), strings.Join(names, ", "))
+		return sheet{}, fmt.Errorf("%d of its sheets hold such a table: set sheet to one of %s", len(chosen), strings.Join(names, ", "))
 	}
-	return chosen, nil
+	return chosen[0], nil
 }
 
 // table takes what is under the header. In a text file, a row with more cells than that has a

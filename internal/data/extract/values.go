@@ -59,7 +59,9 @@ func (t *Table) reader(column int) *reader {
 		a, _ := readNumber(cell, false)
 		if b, _ := readNumber(cell, true); a != nil || b != nil {
 			numbers, point, comma = numbers+1, point || b == nil, comma || a == nil
-		} else if day, month := readDate(cell, true, time.Time{}), readDate(cell, false, time.Time{}); day+month != "" {
+			continue
+		}
+		if day, month := readDate(cell, true, time.Time{}), readDate(cell, false, time.Time{}); day+month != "" {
 			dates, dayFirst, monthFirst = dates+1, dayFirst || month == "", monthFirst || day == ""
 		}
 	}

@@ -23,14 +23,18 @@ const (
 // FromValues makes secrets of names and values, among which NAME_SITES gives the sites of NAME.
 func FromValues(values map[string]string, source string) (secrets []Secret, err error) {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
-		if owner, isSites := strings.CutSuffix(name, sitesSuffix); isSites && values[owner] == "" {
-			err = errors.Join(err, fmt.Errorf("%s has %s, but no secret %s for those sites", source, name, owner))
-		} else if s := (Secret{Name: name, Value: values[name], Sites: values[name+sitesSuffix], Source: source}); !isSites {
-			if s.Err = s.Check(); s.Value == "" {
-				s.Err = fmt.Errorf("it is empty in %s", source)
+		if owner, isSites := strings.CutSuffix(name, sitesSuffix); isSites {
+			if values[owner] == "" {
+				err = errors.Join(err, fmt.Errorf("%s has %s, but no secret %s for those sites", source, name, owner))
 			}
-			secrets = append(secrets, s)
+			continue
 		}
+		s := Secret{Name: name, Value: values[name], Sites: values[name+sitesSuffix], Source: source}
+		s.Err = s.Check()
+		if s.Value == "" {
+			s.Err = fmt.Errorf("it is empty in %s", source)
+		}
+		secrets = append(secrets, s)
 	}
 	return secrets, err
 }

@@ -103,9 +103,8 @@ func NewVault(secrets ...Secret) *Vault {
 	mask := &Mask{}
 	for _, s := range secrets {
 		v.secrets[s.Name] = s
-	}
-	for _, s := range secrets { // one that another has replaced is still no one's to see
-		if mask.add(s.Name, s.Value); s.IsTOTP() {
+		mask.add(s.Name, s.Value) // also one that a later one replaces
+		if s.IsTOTP() {
 			seed, _ := s.seed()
 			mask.add(s.Name, seed)
 		}
@@ -170,9 +169,11 @@ func (v *Vault) Reveal(text, first string, addresses ...string) (string, error) 
 func (v *Vault) reveal(name, first string, addresses []string) (string, error) {
 	s, err := v.Find(name)
 	for _, address := range addresses {
-		if err == nil && !s.IsFor(address, first) && s.Sites != "" {
+		switch {
+		case err != nil || s.IsFor(address, first):
+		case s.Sites != "":
 			err = fmt.Errorf("the secret %s belongs to %s, and is not typed for %.100q", name, s.Sites, address)
-		} else if err == nil && !s.IsFor(address, first) {
+		default:
 			err = fmt.Errorf("the secret %s belongs to %s, the first site of this run, and is not typed for %.100q: state its sites to use it elsewhere", name, site.Of(first), address)
 		}
 	}

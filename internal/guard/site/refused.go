@@ -38,7 +38,8 @@ func IsRefusedIP(host string) bool {
 	ip, err := netip.ParseAddr(strings.Trim(host, "[]"))
 	if err != nil {
 		ip = looseIPv4(host)
-	} else if ip = ip.WithZone("").Unmap(); nat64.Contains(ip) {
+	}
+	if ip = ip.WithZone("").Unmap(); nat64.Contains(ip) {
 		ip = netip.AddrFrom4([4]byte(ip.AsSlice()[12:]))
 	}
 	return ip.IsLinkLocalUnicast() || ip.IsLinkLocalMulticast() || slices.Contains(metadataAddresses, ip.String())
