@@ -151,11 +151,11 @@ func (c Control) byLabel(name text) tool.Effect {
 }
 
 var (
-	deletingMark = regexp.MustCompile(`(?i)(^|[\s_-]|submit|btn)(delete|destroy|expunge|purge)($|[\s_-])`)
+	deletingMark = wordTable.Regexp(`(?i)(^|[\s_-]|submit|btn)<deletingMark>($|[\s_-])`)
 	savingMark   = regexp.MustCompile(`(?i)(^|\s|btn[_-]?)(save|send)($|\s|[_-]?(btn|button))`)
 	// forgeryToken is the CSRF token that sites put in the address of a link that does something.
-	forgeryToken = regexp.MustCompile(`(?i)[?&]\w*(nonce|csrf\w*|sectok|sesskey|token)=\w`)
-	slightAction = regexp.MustCompile(`(?i)log.?(in|out|off)|sign.?(in|out)|download|export|print|view|show|search|sort|archive|(\b|_|un)(mark|star|flag)(\b|_)|(=|%5B|\[)(edit|get|list)(\b|%5D)|(page|next|continuation)_?token`)
+	forgeryToken = wordTable.Regexp(`(?i)[?&]\w*<tokenParameter>=\w`)
+	slightAction = wordTable.Regexp(`(?i)<slightAction>`)
 )
 
 // byCode judges by the control's id, class and address, which are English whatever the page's language.
@@ -259,7 +259,7 @@ func Options(labels []string) tool.Effect {
 	return tool.Interact
 }
 
-var deletingAddress = regexp.MustCompile(`(?i)((^|/)(delete|remove|destroy|purge|expunge)(\.php)?([/?&]|$)|[?&]_?(action|do|op|cmd|act|method)=(\w+[_-])?(delete|remove|destroy|purge|expunge|trash|empty|drop))`)
+var deletingAddress = wordTable.Regexp(`(?i)(^|/)<deletingPath>(\.php)?([/?&]|$)|[?&]_?<actionParameter>=(\w+[_-])?<deletingAction>`)
 
 // Request judges a request by its address and body. A method other than GET writes.
 func Request(method, address, body string) tool.Effect {
