@@ -39,6 +39,8 @@ type Result struct {
 	Files []string
 	// Images are pictures that the caller asked to see.
 	Images []Image
+	// Value is the result for code that called the tool, in a type of the tool's choice. No model sees it.
+	Value any
 }
 
 // Image is an encoded picture.

@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -29,21 +28,18 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			return nil, err
 		}
 	}
-	last, outer := j.skills.Trace(), j.pictures
-	j.nested, j.pictures = nil, nil
+	outer := j.pictures
+	j.pictures = nil
 	end, err := j.run.Begin(ctx, call)
 	return func(outcome tool.Outcome) error {
-		trace := cmp.Or(j.nested, j.skills.Trace())
 		var evidence store.Evidence
-		if trace != last { // or else the call did not reach the browser
+		if trace := skills.ReplyOf(outcome.Result).Trace; trace != nil { // or else the call did not reach the browser
 			evidence.Trace = workflow.Inline(trace)
-			if outcome.Err != nil && ctx.Err() == nil && j.nested == nil && (j.pictures == nil || !errors.Is(outcome.Err, tool.ErrDeclined) && !errors.Is(outcome.Err, tool.ErrNeedsHuman)) {
-				j.snap(ctx, true)
-			} else if j.options.Illustrated && outcome.Err == nil && !outcome.Unchanged && j.nested == nil {
-				j.snap(ctx, false)
+			if trace.Run == 0 { // a run of its own has its own pictures
+				j.illustrate(ctx, outcome)
 			}
 		}
-		evidence.Pictures, j.pictures, j.nested = j.pictures, outer, nil
+		evidence.Pictures, j.pictures = j.pictures, outer
 		return end(outcome, evidence)
 	}, err
 }
@@ -87,4 +83,15 @@ func (d doorman) Permit(ctx context.Context, intent tool.Intent) (string, error)
 	d.picture = d.snap(ctx, false)
 	defer func() { d.picture = "" }()
 	return replay.Gate{Next: d.gate}.Permit(ctx, intent)
+}
+
+// illustrate takes a picture of a call that has failed, unless the question that stopped it has one.
+func (s *Session) illustrate(ctx context.Context, outcome tool.Outcome) {
+	refused := errors.Is(outcome.Err, tool.ErrDeclined) || errors.Is(outcome.Err, tool.ErrNeedsHuman)
+	switch {
+	case outcome.Err == nil && s.options.Illustrated && !outcome.Unchanged:
+		s.snap(ctx, false)
+	case outcome.Err != nil && ctx.Err() == nil && (s.pictures == nil || !refused):
+		s.snap(ctx, true)
+	}
 }

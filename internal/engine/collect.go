@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"errand/internal/data/extract"
 	"errand/internal/skills"
@@ -21,7 +20,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 		if leave(); err == nil {
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
-				report.Answer, _, _ = strings.Cut(result.Text, "\n")
+				report.Answer = skills.ReplyOf(result).Text
 				say(report.Answer)
 			}
 		}

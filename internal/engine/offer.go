@@ -14,6 +14,7 @@ import (
 	"errand/agent"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/internal/skills"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -111,20 +112,21 @@ func (s *Session) toolOf(entry library.Entry) (*tool.Tool, error) {
 		s.inTool = true
 		report := s.RunWorkflow(ctx, plan, []map[string]any{params})
 		s.inTool = false
-		if s.skills.Forget(); s.nested != nil {
-			s.nested.Workflow, s.nested.Effects, s.nested.From, s.nested.To, s.nested.Changed = entry.Ref, plan.Effects, from, s.skills.URL(), true
-		}
+		s.skills.Forget()
+		trace := &skills.Trace{Run: report.Run, Workflow: entry.Ref, Effects: plan.Effects, From: from, To: s.skills.URL(), Changed: true}
+		reply := skills.Reply{Trace: trace}
 		switch report.Status {
 		case agent.Done:
 		case agent.NeedsHuman:
-			return tool.Result{}, fmt.Errorf("%s %w: %s", entry.Ref, tool.ErrNeedsHuman, report.Error)
+			return reply.Result(), fmt.Errorf("%s %w: %s", entry.Ref, tool.ErrNeedsHuman, report.Error)
 		default:
-			return tool.Result{}, errors.New(report.Error)
+			return reply.Result(), errors.New(report.Error)
 		}
-		text := fmt.Sprintf("%s is done, in %d steps; the page is now %s.\n%s", entry.Ref, report.Steps, s.skills.URL(), report.Answer)
+		reply.Text = fmt.Sprintf("%s is done, in %d steps; the page is now %s.", entry.Ref, report.Steps, s.skills.URL())
+		reply.Details, reply.Files = []string{report.Answer}, report.Files
 		for _, file := range report.Files {
-			text += "\nSaved " + file
+			reply.Details = append(reply.Details, "Saved "+file)
 		}
-		return tool.Result{Text: strings.TrimSpace(text), Files: report.Files}, nil
+		return reply.Result(), nil
 	})
 }

@@ -69,7 +69,8 @@ func (s *Session) joinServers(ctx context.Context) {
 		}
 		for _, offer := range server.Offers {
 			t, err := tool.FromSchema(offer.Spec, offer.Schema, func(ctx context.Context, args map[string]any) (tool.Result, error) {
-				return s.skills.Relay(ctx, server.Name, server.URL, offer.Effect, workflow.Inline(args), func() (string, error) { return server.Call(ctx, offer, args) })
+				reply, err := s.skills.Relay(ctx, server.Name, server.URL, offer.Effect, workflow.Inline(args), func() (string, error) { return server.Call(ctx, offer, args) })
+				return reply.Result(), err
 			})
 			if err != nil {
 				s.note("%v", err)

@@ -82,8 +82,6 @@ type Session struct {
 	output             string // the folder for its files
 	spent              spending
 	run                *store.Run // that calls are recorded in
-	// nested is the trace of a call that was done as a run of its own.
-	nested *skills.Trace
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
 	pictures []string
 	picture  string

@@ -16,6 +16,7 @@ import (
 	"errand/internal/plan/pilot"
 	"errand/internal/skills"
 	"errand/model"
+	"errand/tool"
 )
 
 // Report is the outcome of a task, in the form that --json prints.
@@ -111,7 +112,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 		}
 	}
 	s.run = run
-	defer func() { s.run, s.nested = outer, &skills.Trace{Run: run.ID} }()
+	defer func() { s.run = outer }()
 	report := Report{Run: run.ID, Files: []string{}}
 	err = work(&report)
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
@@ -227,4 +228,13 @@ func Explain(err error) string {
 		}
 	}
 	return err.Error()
+}
+
+// Result is the report as the result of the tool that was done as this run, which links the two in the journal.
+func (r Report) Result(text string) tool.Result {
+	reply := skills.Reply{Text: text, Files: r.Files}
+	if r.Run != 0 {
+		reply.Trace = &skills.Trace{Run: r.Run}
+	}
+	return reply.Result()
 }

@@ -48,7 +48,7 @@ func (w *walk) photographPage(ctx context.Context, files []string) ([]string, er
 			return files, err
 		}
 		files = append(files, path)
-		if w.progress("%s saved", count(len(files), "picture")); whole {
+		if w.progress(ctx, "%s saved", count(len(files), "picture")); whole {
 			return files, nil
 		}
 		moved, err := w.tab.Scroll(ctx, w.list.Whole(), 0, screenStep)

@@ -31,20 +31,20 @@ type readArgs struct {
 	output
 }
 
-func (s *Session) readArticle(ctx context.Context, args readArgs) (tool.Result, error) {
+func (s *Session) readArticle(ctx context.Context, args readArgs) (Reply, error) {
 	text, err := s.textToRead(ctx, args)
 	if text = s.hide(text); err == nil && args.Summarize {
 		text, err = s.Condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if args.Filename != "" {
 		return s.deliver(ctx, text, args.output)
 	}
 	pages, number := view.Pieces(text, s.options.Budget-replyAllowance), cmp.Or(args.Page, 1)
 	if number < 1 || number > len(pages) {
-		return tool.Result{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
+		return Reply{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
 	}
 	if number < len(pages) {
 		return s.read(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil

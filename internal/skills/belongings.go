@@ -31,20 +31,20 @@ func (s *Session) belongingTools() []*tool.Tool {
 
 // runErrand puts an errand to the gate, and has the extension do it. What it reports is from no site,
 // so that it goes to no stranger's unasked.
-func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (tool.Result, error) {
+func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if !tab.ByExtension() {
-		return tool.Result{}, browser.ErrNoExtension
+		return Reply{}, browser.ErrNoExtension
 	}
 	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	lines, err := tab.Ask(ctx, errand)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	for i, line := range lines {
 		lines[i] = view.Inline(s.hide(line), 400)
@@ -60,7 +60,7 @@ type bookmarkArgs struct {
 	URL    string `json:"url,omitempty" tool:"url,advanced"`
 }
 
-func (s *Session) bookmarks(ctx context.Context, args bookmarkArgs) (tool.Result, error) {
+func (s *Session) bookmarks(ctx context.Context, args bookmarkArgs) (Reply, error) {
 	if args.Action == "search" {
 		return s.runErrand(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.Errand{What: "findBookmarks", Text: args.Text})
 	}
@@ -68,9 +68,9 @@ func (s *Session) bookmarks(ctx context.Context, args bookmarkArgs) (tool.Result
 	address := cmp.Or(args.URL, here)
 	switch {
 	case err != nil:
-		return tool.Result{}, err
+		return Reply{}, err
 	case site.Of(address) == "" || !strings.HasPrefix(address, "http"):
-		return tool.Result{}, fmt.Errorf("%q is not a web page", view.Inline(address, 100))
+		return Reply{}, fmt.Errorf("%q is not a web page", view.Inline(address, 100))
 	case args.Action == "remove":
 		return s.runErrand(ctx, tool.Delete, "remove your bookmarks of "+address, browser.Errand{What: "removeBookmark", URL: address})
 	}
@@ -82,19 +82,19 @@ type searchArgs struct {
 	Days int    `json:"days,omitempty" jsonschema:"How far back; by default 30" tool:"advanced"`
 }
 
-func (s *Session) search(ctx context.Context, what, where string, args searchArgs) (tool.Result, error) {
+func (s *Session) search(ctx context.Context, what, where string, args searchArgs) (Reply, error) {
 	if args.Days < 0 {
-		return tool.Result{}, errors.New("days cannot be negative")
+		return Reply{}, errors.New("days cannot be negative")
 	}
 	days := cmp.Or(args.Days, historyDays)
 	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
 }
 
-func (s *Session) history(ctx context.Context, args searchArgs) (tool.Result, error) {
+func (s *Session) history(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findVisits", "history", args)
 }
 
-func (s *Session) downloadHistory(ctx context.Context, args searchArgs) (tool.Result, error) {
+func (s *Session) downloadHistory(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findDownloads", "downloads", args)
 }
 
@@ -102,7 +102,7 @@ type notifyArgs struct {
 	Text string `json:"text" tool:"alias=message"`
 }
 
-func (s *Session) notify(ctx context.Context, args notifyArgs) (tool.Result, error) {
+func (s *Session) notify(ctx context.Context, args notifyArgs) (Reply, error) {
 	return s.runErrand(ctx, tool.Interact, "show a notification", browser.Errand{What: "notify", Text: args.Text})
 }
 
@@ -111,9 +111,9 @@ type arrangeArgs struct {
 	Position *int  `json:"position,omitempty"`
 }
 
-func (s *Session) arrangeTab(ctx context.Context, args arrangeArgs) (tool.Result, error) {
+func (s *Session) arrangeTab(ctx context.Context, args arrangeArgs) (Reply, error) {
 	if args.Pinned == nil && args.Position == nil {
-		return tool.Result{}, errors.New("give pinned, position or both")
+		return Reply{}, errors.New("give pinned, position or both")
 	}
 	return s.runErrand(ctx, tool.Interact, "arrange the tab", browser.Errand{What: "arrange", Pinned: args.Pinned, Position: args.Position})
 }

@@ -83,17 +83,17 @@ func (s *Session) addresses(args captureArgs) (*extract.Table, int, error) {
 	return t, link, nil
 }
 
-func (s *Session) capture(ctx context.Context, args captureArgs) (tool.Result, error) {
+func (s *Session) capture(ctx context.Context, args captureArgs) (Reply, error) {
 	args.Filename = cmp.Or(args.Filename, "{{n}}-{{title}}.png")
 	source, link, err := s.addresses(args)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	outcomes, files := &extract.Table{Columns: []string{linkColumn, "file", "problem"}}, []string{}
 	var troubles []string
 	stopped := s.aside(ctx, func(tab *browser.Tab) error {
 		for n, row := range source.Rows {
-			s.progress("page %d of %d", n+1, len(source.Rows))
+			s.progress(ctx, "page %d of %d", n+1, len(source.Rows))
 			values, name := map[string]string{"n": fmt.Sprintf("%0*d", len(fmt.Sprint(len(source.Rows))), n+1)}, args.Filename
 			for i, column := range source.Columns {
 				values[strings.ToLower(column)] = row[i]
@@ -183,14 +183,14 @@ type observeArgs struct {
 	Until   string  `json:"until,omitempty" tool:"alias=text"`
 }
 
-func (s *Session) observe(ctx context.Context, args observeArgs) (tool.Result, error) {
+func (s *Session) observe(ctx context.Context, args observeArgs) (Reply, error) {
 	if args.Seconds < 0 || args.Seconds > maxObserving.Seconds() {
-		return tool.Result{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
+		return Reply{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
 	}
 	limit, started := cmp.Or(time.Duration(args.Seconds*float64(time.Second)), maxWait), time.Now()
 	last, err := s.look(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	first, ending, changed := cmp.Or(s.told, last), "", time.Time{}
 	var timeline []string
@@ -205,12 +205,12 @@ func (s *Session) observe(ctx context.Context, args observeArgs) (tool.Result, e
 		case time.Since(started) > limit:
 			ending = "The time is up"
 		default:
-			s.progress("watching for %.0f s", time.Since(started).Seconds())
+			s.progress(ctx, "watching for %.0f s", time.Since(started).Seconds())
 			if err = browser.Pause(ctx, 4*waitPoll); err == nil {
 				_, err = s.look(ctx)
 			}
 			if err != nil {
-				return tool.Result{}, err
+				return Reply{}, err
 			}
 			if change := s.page.Changes(last, view.MinBudget); change != "" {
 				changed, timeline = time.Now(), append(timeline, fmt.Sprintf("At %.1f s: %s", time.Since(started).Seconds(), view.Inline(change, 120)))

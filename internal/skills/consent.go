@@ -85,7 +85,9 @@ func (s *Session) approach(ctx context.Context, e *view.Element, commits bool) (
 
 func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
 	intent.URL = cmp.Or(intent.URL, s.URL())
-	s.weighty = s.weighty || !intent.Effect.Harmless() && intent.Effect != tool.Leave
+	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
+		CallOf(ctx).HadEffect = true
+	}
 	if s.batch != nil && !intent.Effect.Harmless() {
 		return s.batch(ctx, intent)
 	}

@@ -38,7 +38,7 @@ func (s *Session) permitAt(ctx context.Context, at browser.Point, action string,
 		return nil, fmt.Errorf("%g, %g is outside the viewport: scroll first", at.X, at.Y)
 	}
 	e = s.page.SettingOf(e).Control
-	s.sight((*view.Page).Describe, e)
+	s.sight(ctx, (*view.Page).Describe, e)
 	effect := judge(e)
 	if e, err = s.permit(ctx, effect, action, e); err != nil || effect.Harmless() {
 		return e, err
@@ -55,7 +55,7 @@ type clickAtArgs struct {
 	ClickCount int    `json:"clickCount,omitempty" jsonschema:"1 or 2"`
 }
 
-func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (tool.Result, error) {
+func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) {
 	at := browser.Point{X: args.X, Y: args.Y}
 	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
 		setting := s.page.SettingOf(e)
@@ -65,18 +65,18 @@ func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (tool.Result, e
 		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, fmt.Sprintf("Clicked at %g, %g, on %s.", at.X, at.Y, e))
 }
 
-func (s *Session) moveTo(ctx context.Context, args pointArgs) (tool.Result, error) {
+func (s *Session) moveTo(ctx context.Context, args pointArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = tab.MoveTo(ctx, browser.Point{X: args.X, Y: args.Y})
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, fmt.Sprintf("Pointing at %g, %g.", args.X, args.Y))
 }
@@ -89,7 +89,7 @@ type dragAtArgs struct {
 	Element string  `json:"element,omitempty"`
 }
 
-func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (tool.Result, error) {
+func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (Reply, error) {
 	start, end := browser.Point{X: args.StartX, Y: args.StartY}, browser.Point{X: args.EndX, Y: args.EndY}
 	_, err := s.permitAt(ctx, start, "drag", s.dragEffect)
 	if err == nil {
@@ -99,7 +99,7 @@ func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (tool.Result, err
 		err = s.tab.DragAt(ctx, start, end)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "Dragged.")
 }

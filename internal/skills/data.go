@@ -53,29 +53,33 @@ func (s *Session) Data(name string) (*extract.Table, error) {
 }
 
 // present saves a table if a file is named, and shows as much of it as is worth reading.
-func (s *Session) present(ctx context.Context, summary string, t *extract.Table, filename string) (result tool.Result, err error) {
+func (s *Session) present(ctx context.Context, summary string, t *extract.Table, filename string) (Reply, error) {
+	reply := Reply{Text: view.Clip(summary, s.options.Budget, "left out"), Table: t}
 	if filename != "" {
-		var data []byte
-		if data, err = t.Encode(filename); err == nil {
-			result, err = s.saveResult(ctx, filename, "", data)
-		}
+		data, err := t.Encode(filename)
 		if err != nil {
-			return result, err
+			return Reply{}, err
 		}
-		summary += "\n" + result.Text
+		saved, err := s.saveResult(ctx, filename, "", data)
+		if err != nil {
+			return Reply{}, err
+		}
+		reply.Text, reply.Files = reply.Text+"\n"+saved.Text, saved.Files
 	}
+	if len(t.Rows) == 0 {
+		return reply, nil
+	}
+	room := max(view.MinBudget, s.options.Budget-view.Tokens(reply.Text))
 	shown := &extract.Table{Columns: t.Columns, Rows: t.Rows[:min(len(t.Rows), s.options.Budget/4)]}
-	if filename != "" || len(shown.Rows) < len(t.Rows) || view.Tokens(summary+shown.Markdown()) > s.options.Budget {
+	if filename != "" || len(shown.Rows) < len(t.Rows) || view.Tokens(shown.Markdown()) > room {
 		shown.Rows = t.Rows[:min(len(t.Rows), sampleRows)]
 	}
-	if len(t.Rows) > 0 {
-		summary += "\n" + shown.Markdown()
-	}
+	sample := shown.Markdown()
 	if more := len(t.Rows) - len(shown.Rows); more > 0 {
-		summary += fmt.Sprintf("\n… %d more rows: browser_data filters, sums and saves them", more)
+		sample += fmt.Sprintf("\n… %d more rows: browser_data filters, sums and saves them", more)
 	}
-	result.Text = view.Clip(summary, s.options.Budget, "ask browser_data for fewer columns")
-	return result, nil
+	reply.Details = []string{view.Clip(sample, room, "ask browser_data for fewer columns")}
+	return reply, nil
 }
 
 type queryArgs struct {
@@ -98,19 +102,19 @@ type spelling struct {
 	Dates   string `json:"dates,omitempty" tool:"advanced,enum=dmy|mdy"`
 }
 
-func (s *Session) query(ctx context.Context, args queryArgs) (tool.Result, error) {
+func (s *Session) query(ctx context.Context, args queryArgs) (Reply, error) {
 	source, err := s.Data(args.Name)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if args.spelling != (spelling{}) {
 		if source.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	t, err := source.Apply(extract.Query{Where: args.Where, Unique: args.Unique, GroupBy: args.GroupBy, Sum: args.Sum, Sort: args.Sort, Columns: args.Columns}, time.Now())
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	summary := fmt.Sprintf("%s, of a data set of %d.", count(len(t.Rows), "row"), len(source.Rows))
 	if t.Rows = t.Rows[min(len(t.Rows), max(0, args.Skip)):]; args.Limit > 0 {
@@ -120,7 +124,7 @@ func (s *Session) query(ctx context.Context, args queryArgs) (tool.Result, error
 		summary += " Kept as " + s.keep(args.SaveAs, t) + "."
 	}
 	result, err := s.present(ctx, summary, t, args.Filename)
-	result.Unchanged = err == nil && s.read(result.Text).Unchanged
+	result.Unchanged = err == nil && s.read(result.String()).Unchanged
 	return result, err
 }
 
@@ -134,25 +138,25 @@ type compareArgs struct {
 	output
 }
 
-func (s *Session) compare(ctx context.Context, args compareArgs) (tool.Result, error) {
+func (s *Session) compare(ctx context.Context, args compareArgs) (Reply, error) {
 	found, err := s.Data(args.Name)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	options := extract.LoadOptions{Encoding: args.Encoding, Sheet: args.Sheet}
 	if options.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	path, err := s.permitReading(ctx, args.File)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if outfile.Same(path, args.Filename) || outfile.Same(path, filepath.Join(s.options.OutputDir, args.Filename)) {
-		return tool.Result{}, errors.New("the differences would replace the person's own table: choose another filename")
+		return Reply{}, errors.New("the differences would replace the person's own table: choose another filename")
 	}
 	difference, err := extract.CompareWithFile(found, path, args.Key, options)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.sets["difference"] = difference.Table
 	return s.present(ctx, difference.Summary()+"\nThe data set difference lists them.", difference.Table, args.Filename)

@@ -98,7 +98,7 @@ func (s *Session) followLinks(ctx context.Context, tab *browser.Tab, t *collecte
 				} else if err != nil && len(requests) > 0 && requests[len(requests)-1].Kind == "Document" {
 					final[address] = requests[len(requests)-1].URL // the last hop is known even if it is down
 				}
-				s.progress("%s followed", count(len(final), "link"))
+				s.progress(ctx, "%s followed", count(len(final), "link"))
 			}
 			row[column] = final[address]
 		}
@@ -145,7 +145,7 @@ func (s *Session) fillFields(ctx context.Context, tab *browser.Tab, rows *collec
 			cells = append(cells, extract.Cell{Column: "error", Text: err.Error()})
 		}
 		shaped.Add(cells)
-		s.progress("%d of %d rows filled in", r+1, len(rows.Rows))
+		s.progress(ctx, "%d of %d rows filled in", r+1, len(rows.Rows))
 	}
 	if missing := slices.Sorted(maps.Keys(unfound)); stopped == nil && len(missing) > 0 && len(rows.Rows) > 0 {
 		stopped = fmt.Errorf("nothing was found for %s: the rows have %s; give a column, a label on the page with detail, or set up a model",

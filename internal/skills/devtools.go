@@ -30,10 +30,10 @@ type consoleArgs struct {
 	output
 }
 
-func (s *Session) console(ctx context.Context, args consoleArgs) (tool.Result, error) {
+func (s *Session) console(ctx context.Context, args consoleArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if args.OnlyErrors {
 		args.Level = "error"
@@ -53,10 +53,10 @@ type evaluateArgs struct {
 	output
 }
 
-func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (tool.Result, error) {
+func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	weighty, _ := guard.Weighty(s.page)
 	for _, control := range weighty {
@@ -70,15 +70,15 @@ func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (tool.Result,
 		}
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	delivered, err := s.deliver(ctx, value, args.output)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	result, err := s.report(ctx, "Result: "+delivered.Text)
 	if result.Unchanged {
-		result.Text, result.Unchanged = "Result: "+delivered.Text, delivered.Unchanged
+		result.Details, result.Unchanged = nil, delivered.Unchanged
 	}
 	result.Files = append(result.Files, delivered.Files...)
 	return result, err
@@ -90,14 +90,14 @@ type domArgs struct {
 	output
 }
 
-func (s *Session) readDOM(ctx context.Context, args domArgs) (tool.Result, error) {
+func (s *Session) readDOM(ctx context.Context, args domArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	markup, err := s.tab.Read(ctx, e, args.Styles)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	var text strings.Builder
 	for _, style := range markup.Styles {
@@ -111,22 +111,22 @@ type editArgs struct {
 	browser.Edit
 }
 
-func (s *Session) editDOM(ctx context.Context, args editArgs) (tool.Result, error) {
+func (s *Session) editDOM(ctx context.Context, args editArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		s.post.Watch(s.page)
 		err = s.tab.Edit(ctx, e, args.Edit)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "Edited "+e.String()+".")
 }
 
-func (s *Session) downloads(ctx context.Context, _ struct{}) (tool.Result, error) {
+func (s *Session) downloads(ctx context.Context, _ struct{}) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.read(cmp.Or(strings.Join(opened.Downloads(), "\n"), "Nothing has been downloaded.")), nil
 }
@@ -136,14 +136,14 @@ type clipboardArgs struct {
 	output
 }
 
-func (s *Session) clipboard(ctx context.Context, args clipboardArgs) (tool.Result, error) {
+func (s *Session) clipboard(ctx context.Context, args clipboardArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	content, err := tab.Clipboard(ctx, args.Text)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.deliver(ctx, "The clipboard holds: "+content, args.output)
 }

@@ -55,24 +55,24 @@ type item struct {
 	text            string // that its steps read
 }
 
-func (s *Session) each(ctx context.Context, args eachArgs) (tool.Result, error) {
+func (s *Session) each(ctx context.Context, args eachArgs) (Reply, error) {
 	if err := checkSteps(args.Steps, args.DryRun); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	j, err := s.chooseRows(ctx, args)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	chosen := strings.TrimSpace(fmt.Sprintf("Chose %d of %s. %s", len(j.items), count(j.total, "row"), j.cut))
 	if args.DryRun || len(j.items) == 0 {
 		table := j.table()
 		s.keep("", table)
 		result, err := s.present(ctx, fmt.Sprintf("%s Nothing was done. A rule can use: %s.", chosen, strings.Join(j.columns, ", ")), table, "")
-		result.Unchanged = err == nil && s.read(result.Text).Unchanged
+		result.Unchanged = err == nil && s.read(result.String()).Unchanged
 		return result, err
 	}
 	stopped := j.run(ctx)
-	s.trace.Failures = len(slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != rowFailed }))
+	CallOf(ctx).trace.Failures = len(slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != rowFailed }))
 	table := j.table()
 	s.keep("", table)
 	result, err := s.present(ctx, chosen+"\n"+j.tally(), table, "")
@@ -122,7 +122,7 @@ func (s *Session) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
 	}
 	for n, i := range matching {
 		if args.Question != "" {
-			s.progress("asking the model about row %d of %d", n+1, len(matching))
+			s.progress(ctx, "asking the model about row %d of %d", n+1, len(matching))
 			yes, err := s.decide(ctx, args.Question, describeCells(all[i].cells))
 			if err != nil {
 				return nil, fmt.Errorf("%w. Nothing was done", err)

@@ -34,7 +34,7 @@ func (s *Session) emulationTools() []*tool.Tool {
 	}
 }
 
-func (s *Session) changeEmulation(ctx context.Context, change func(*browser.Emulation)) (tool.Result, error) {
+func (s *Session) changeEmulation(ctx context.Context, change func(*browser.Emulation)) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = s.context.Emulate(ctx, change)
@@ -43,7 +43,7 @@ func (s *Session) changeEmulation(ctx context.Context, change func(*browser.Emul
 		err = tab.Redraw(ctx)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "The setting is in force.")
 }
@@ -53,9 +53,9 @@ type resizeArgs struct {
 	Height float64 `json:"height"`
 }
 
-func (s *Session) resize(ctx context.Context, args resizeArgs) (tool.Result, error) {
+func (s *Session) resize(ctx context.Context, args resizeArgs) (Reply, error) {
 	if min(args.Width, args.Height) < 1 || max(args.Width, args.Height) > maxViewport {
-		return tool.Result{}, fmt.Errorf("width and height must be from 1 to %d", maxViewport)
+		return Reply{}, fmt.Errorf("width and height must be from 1 to %d", maxViewport)
 	}
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {
 		e.Viewport = browser.Size{Width: int(args.Width), Height: int(args.Height)}
@@ -79,7 +79,7 @@ func override(setting *string, value string) {
 	}
 }
 
-func (s *Session) emulateMedia(ctx context.Context, args mediaArgs) (tool.Result, error) {
+func (s *Session) emulateMedia(ctx context.Context, args mediaArgs) (Reply, error) {
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {
 		override(&e.Media.ColorScheme, args.ColorScheme)
 		override(&e.Media.ReducedMotion, args.ReducedMotion)
@@ -101,15 +101,15 @@ type emulateArgs struct {
 	Reset     bool     `json:"reset,omitempty"`
 }
 
-func (s *Session) emulate(ctx context.Context, args emulateArgs) (tool.Result, error) {
+func (s *Session) emulate(ctx context.Context, args emulateArgs) (Reply, error) {
 	if _, err := language.Parse(args.Locale); err != nil && args.Locale != "" && args.Locale != ownSetting {
-		return tool.Result{}, fmt.Errorf("%q is not a locale such as en-GB", args.Locale)
+		return Reply{}, fmt.Errorf("%q is not a locale such as en-GB", args.Locale)
 	}
 	if (args.Latitude == nil) != (args.Longitude == nil) {
-		return tool.Result{}, errors.New("give both latitude and longitude")
+		return Reply{}, errors.New("give both latitude and longitude")
 	}
 	if args.Scale < 0 || args.Scale > 4 {
-		return tool.Result{}, errors.New("scale must be at most 4")
+		return Reply{}, errors.New("scale must be at most 4")
 	}
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {
 		if args.Reset {

@@ -11,7 +11,6 @@ import (
 
 	"errand/internal/data/calendar"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 type entryArgs struct {
@@ -76,25 +75,25 @@ func entryValue(e *view.Element, event *calendar.Event, zone *time.Location) (va
 	return "", ""
 }
 
-func (s *Session) calendarEntry(ctx context.Context, args entryArgs) (tool.Result, error) {
+func (s *Session) calendarEntry(ctx context.Context, args entryArgs) (Reply, error) {
 	if s.event == nil {
-		return tool.Result{}, errors.New("there is no invitation yet: use browser_invitation first")
+		return Reply{}, errors.New("there is no invitation yet: use browser_invitation first")
 	}
 	page, err := s.look(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !isFillable(e) || e.Disabled() })
 	if i := slices.IndexFunc(fields, func(e *view.Element) bool { return zoneField.MatchString(e.Name()) }); i >= 0 && args.TimeZone == "" {
 		shown, _ := calendar.ZoneIn(fields[i].Value(), s.event.Start)
 		if shown == nil {
-			return tool.Result{}, fmt.Errorf("the form's time zone, %q, is not one that errand knows: give it as timeZone", fields[i].Value())
+			return Reply{}, fmt.Errorf("the form's time zone, %q, is not one that errand knows: give it as timeZone", fields[i].Value())
 		}
 		args.TimeZone = shown.String()
 	}
 	zone, err := s.zone(ctx, args.TimeZone)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	values, parts := map[string]any{}, []string{}
 	for _, e := range fields {
@@ -103,12 +102,12 @@ func (s *Session) calendarEntry(ctx context.Context, args entryArgs) (tool.Resul
 		}
 	}
 	if all := strings.Join(parts, ","); !slices.Contains(parts, "title") || !strings.Contains(all, "start date") || !s.event.AllDay && !strings.Contains(all, "time") {
-		return tool.Result{}, fmt.Errorf("no form with a title, a date and a time is open, only %s: open the calendar's form for a new event", namesOf(fields))
+		return Reply{}, fmt.Errorf("no form with a title, a date and a time is open, only %s: open the calendar's form for a new event", namesOf(fields))
 	}
 	result, err := s.submitForm(ctx, submitArgs{Values: values, Keep: !args.Submit})
 	result.Text = fmt.Sprintf("The times are in %s. %s", zone, result.Text)
 	if s.event.Repeats() {
-		result.Text += "\nThe invitation repeats, and only its first time is entered."
+		result.Text += " The invitation repeats, and only its first time is entered."
 	}
 	return result, err
 }

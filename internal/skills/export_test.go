@@ -9,17 +9,17 @@ import (
 
 // TimeGate returns a tool that does all that a click does for the gate's sake, and adds the time of that to spent.
 func (s *Session) TimeGate(spent *time.Duration) *tool.Tool {
-	return declare(s, tool.Spec{Name: "browser_gate"}, func(ctx context.Context, args target) (tool.Result, error) {
+	return declare(s, tool.Spec{Name: "browser_gate"}, func(ctx context.Context, args target) (Reply, error) {
 		e, err := s.locate(ctx, args.Target)
 		if err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		started := time.Now()
 		defer func() { *spent += time.Since(started) }()
 		if _, err = s.permitClick(ctx, e); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		s.told = s.page
-		return s.attend(ctx, tool.Result{})
+		return s.attend(ctx, Reply{})
 	})
 }

@@ -49,23 +49,23 @@ type collected struct {
 	commands map[string]bool
 }
 
-func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, error) {
+func (s *Session) extract(ctx context.Context, args extractArgs) (Reply, error) {
 	if args.Filename != "" {
 		if err := extract.CheckFormat(args.Filename); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	if args.Detail && len(args.Fields) == 0 {
-		return tool.Result{}, errors.New("detail needs the fields to look for")
+		return Reply{}, errors.New("detail needs the fields to look for")
 	}
 	w, err := s.startWalk(ctx, args.Target, args.MaxPages)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	rows, stopped := w.collect(ctx, args)
 	pages := w.pages
 	if rows == nil {
-		return tool.Result{}, stopped
+		return Reply{}, stopped
 	}
 	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.list == nil) {
 		stopped = cmp.Or(stopped, w.rewind(ctx))
@@ -92,8 +92,7 @@ func (s *Session) extract(ctx context.Context, args extractArgs) (tool.Result, e
 		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
 	}
 	if stopped != nil {
-		first, _, _ := strings.Cut(result.Text, "\n|")
-		return result, fmt.Errorf("%w. %s", stopped, first)
+		return result, fmt.Errorf("%w. %s", stopped, result.Text)
 	}
 	return result, nil
 }
@@ -123,7 +122,7 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 				rows.pages[len(rows.pages)-1] = w.harmlessLink(row)
 			}
 		}
-		w.progress("%s collected", count(len(rows.Rows), "row"))
+		w.progress(ctx, "%s collected", count(len(rows.Rows), "row"))
 		return nil
 	})
 	if rows.Columns == nil {
@@ -142,16 +141,6 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 	rows.Rows = rows.Rows[:len(matching)]
 	return rows, stopped
 }
-
-func (s *Session) progress(format string, args ...any) {
-	if s.options.Progress != nil && time.Since(s.reported) > progressInterval {
-		s.options.Progress(fmt.Sprintf(format, args...))
-		s.reported = time.Now()
-	}
-}
-
-// progressInterval is the least time between two reports of progress.
-const progressInterval = 2 * time.Second
 
 func count(number int, noun string) string {
 	if number == 1 {

@@ -68,14 +68,14 @@ type ocrArgs struct {
 	output
 }
 
-func (s *Session) ocr(ctx context.Context, args ocrArgs) (tool.Result, error) {
+func (s *Session) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
 	seen, _, err := s.see(ctx, args.sight)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	text, missing, err := picture.Text(ctx, seen, args.Languages)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if text = cmp.Or(text, "No words could be read there."); len(missing) > 0 {
 		text += fmt.Sprintf("\n(Read without %s, which `errand setup --ocr` adds.)", strings.Join(missing, ", "))
@@ -89,14 +89,14 @@ type lookArgs struct {
 }
 
 // askAboutPicture makes a request of its own, so that no picture stays in any conversation.
-func (s *Session) askAboutPicture(ctx context.Context, args lookArgs) (tool.Result, error) {
+func (s *Session) askAboutPicture(ctx context.Context, args lookArgs) (Reply, error) {
 	_, data, err := s.see(ctx, args.sight)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	answer, err := s.Consult(ctx, "Answer briefly from what this picture of a web page shows.", args.Question, nil, nil, data)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.deliver(ctx, answer, output{})
 }
@@ -109,22 +109,22 @@ type differenceArgs struct {
 	output
 }
 
-func (s *Session) compareScreenshots(ctx context.Context, args differenceArgs) (tool.Result, error) {
+func (s *Session) compareScreenshots(ctx context.Context, args differenceArgs) (Reply, error) {
 	before, _, err := s.see(ctx, sight{File: args.Before})
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	after, _, err := s.see(ctx, sight{Target: args.Target, File: args.After, FullPage: args.FullPage})
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	regions, marked := picture.Compare(before, after)
 	if len(regions) == 0 {
-		return tool.Result{Text: "The pictures are the same."}, nil
+		return Reply{Text: "The pictures are the same."}, nil
 	}
 	var encoded bytes.Buffer
 	if err := png.Encode(&encoded, marked); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	result, err := s.saveResult(ctx, args.Filename, "png", encoded.Bytes())
 	lines := []string{count(len(regions), "region") + " changed. " + result.Text}
@@ -173,10 +173,10 @@ func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problem
 	return problems, err
 }
 
-func (s *Session) checkPage(ctx context.Context, _ struct{}) (tool.Result, error) {
+func (s *Session) checkPage(ctx context.Context, _ struct{}) (Reply, error) {
 	page, err := s.look(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	problems, err := problemsOf(ctx, s.tab, page)
 	if len(problems) == 0 {

@@ -6,7 +6,6 @@ import (
 	"strconv"
 
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 type formField struct {
@@ -20,14 +19,14 @@ type fillArgs struct {
 	Fields []formField `json:"fields"`
 }
 
-func (s *Session) fillForm(ctx context.Context, args fillArgs) (tool.Result, error) {
+func (s *Session) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
 	for i, field := range args.Fields {
 		e, err := s.locate(ctx, field.Target)
 		if err == nil {
 			err = s.fill(ctx, e, field)
 		}
 		if err != nil {
-			return tool.Result{}, fmt.Errorf("filled %d of %d fields, then: %w", i, len(args.Fields), err)
+			return Reply{}, fmt.Errorf("filled %d of %d fields, then: %w", i, len(args.Fields), err)
 		}
 	}
 	return s.report(ctx, fmt.Sprintf("Filled %d fields.", len(args.Fields)))

@@ -42,7 +42,7 @@ type typeArgs struct {
 	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
 }
 
-func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, error) {
+func (s *Session) typeText(ctx context.Context, args typeArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	switch {
 	case err != nil:
@@ -56,13 +56,13 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 		}
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.use(e)
 	did := "Typed into " + e.String()
 	if s.typed(e, args.Text); args.Submit && s.plan.task != "" {
 		if _, err := s.look(ctx); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	if !args.Submit || len(s.due()) > 0 || s.plan.task != "" && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil) {
@@ -72,14 +72,14 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (tool.Result, err
 	typed := s.page
 	// Enter is judged on the page as typing left it, so that a question shows the text.
 	if _, err := s.press(ctx, "Enter"); err != nil {
-		return tool.Result{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
+		return Reply{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
 	did += " and pressed Enter"
 	result, err := s.report(ctx, did+".")
 	if s.plan.task == "" || s.page == nil || s.page.Differs(typed) || s.page.SettingOf(e).InForm {
 		s.plan.open = nil
 	} else { // outside a form, Enter may mean nothing
-		s.justTyped, result.Text = e.Ref(), did+s.notYet()+strings.TrimPrefix(result.Text, did+".")
+		s.justTyped, result.Text = e.Ref(), did+s.notYet()
 	}
 	return result, err
 }
@@ -106,19 +106,19 @@ func (s *Session) offerOptions() map[string][]string {
 	return choices
 }
 
-func (s *Session) selectOption(ctx context.Context, args selectArgs) (tool.Result, error) {
+func (s *Session) selectOption(ctx context.Context, args selectArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.choose(ctx, e, args.Values)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.use(e)
 	s.plan.enter(e)
 	result, err := s.report(ctx, "Chose in "+e.String()+s.notYet())
 	if result.Unchanged && e.IsSelect() {
-		result.Text = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), s.notYet())
+		result.Text, result.Details = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), s.notYet()), nil
 	}
 	return result, err
 }

@@ -38,10 +38,10 @@ type askArgs struct {
 	Question string `json:"question" tool:"alias=text|message|prompt"`
 }
 
-func (s *Session) askUser(ctx context.Context, args askArgs) (tool.Result, error) {
+func (s *Session) askUser(ctx context.Context, args askArgs) (Reply, error) {
 	answer, err := s.handOver(ctx, guard.Query, "The model asks: "+view.Inline(args.Question, 500), nil)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.options.Scope.Hear(answer)
 	s.options.Scope.Name(site.Named(answer)...)
@@ -50,7 +50,7 @@ func (s *Session) askUser(ctx context.Context, args askArgs) (tool.Result, error
 		did = "The person says to go on."
 	}
 	if s.tab == nil {
-		return tool.Result{Text: did}, nil
+		return Reply{Text: did}, nil
 	}
 	result, err := s.report(ctx, did)
 	result.Unchanged = false
@@ -204,7 +204,7 @@ func (s *Session) Remedy() string {
 }
 
 // attend follows an action, and deals with a wall that it has run into.
-func (s *Session) attend(ctx context.Context, result tool.Result) (tool.Result, error) {
+func (s *Session) attend(ctx context.Context, result Reply) (Reply, error) {
 	if s.page == nil || s.page != s.told {
 		return result, nil
 	}
@@ -216,12 +216,12 @@ func (s *Session) attend(ctx context.Context, result tool.Result) (tool.Result, 
 	case driver == Workflow, !blocked && !s.hasExpired(w), blocked && w.Code != nil && driver == Agent && mentionsCode.MatchString(s.options.Scope.Words()):
 		return result, nil
 	case blocked && driver != Agent:
-		result.Text += "\nThis takes the person, or a stored TOTP key: " + loginTool + " sees to it."
+		result.Details = append(result.Details, "This takes the person, or a stored TOTP key: "+loginTool+" sees to it.")
 		return result, nil
 	}
-	did := ""
-	if first, _, _ := strings.Cut(result.Text, "\n"); first != s.page.Heading() {
-		did = first + " "
+	did := result.Text
+	if did != "" {
+		did += " "
 	}
 	passed, err := s.getPast(ctx, did, credentials{})
 	passed.Files = append(result.Files, passed.Files...)

@@ -13,7 +13,6 @@ import (
 	"errand/internal/data/calendar"
 	"errand/internal/data/extract"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 const wallClock = "2006-01-02 15:04"
@@ -42,7 +41,7 @@ func (s *Session) zone(ctx context.Context, name string) (*time.Location, error)
 	return calendar.Zone(name)
 }
 
-func (s *Session) invitation(ctx context.Context, args invitationArgs) (tool.Result, error) {
+func (s *Session) invitation(ctx context.Context, args invitationArgs) (Reply, error) {
 	zone, err := s.zone(ctx, args.TimeZone)
 	if err == nil && args.File == "" && args.Start == "" {
 		args.File, err = s.downloadInvitation(ctx)
@@ -65,11 +64,12 @@ func (s *Session) invitation(ctx context.Context, args invitationArgs) (tool.Res
 		data, err = event.Encode(time.Now())
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.event = event
 	result, err := s.saveResult(ctx, args.Filename, "ics", data)
-	result.Text = fmt.Sprintf("%s (%s).\n%s", view.Inline(event.String(), 500), source, result.Text)
+	result.Text, result.Details = fmt.Sprintf("%s (%s).", view.Inline(event.String(), 500), source), []string{result.Text}
+	result.Event = event
 	return result, err
 }
 

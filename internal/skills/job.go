@@ -130,7 +130,7 @@ func (j *job) pass(ctx context.Context) (found bool, err error) {
 			continue
 		}
 		it := waiting[i]
-		j.progress("row %d of %d", len(j.items)-len(waiting)+1, len(j.items))
+		j.progress(ctx, "row %d of %d", len(j.items)-len(waiting)+1, len(j.items))
 		found, err = true, j.work(ctx, it)
 		switch clear(j.seen); {
 		case errors.As(err, new(needless)):

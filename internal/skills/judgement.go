@@ -102,7 +102,7 @@ func (s *Session) Condense(ctx context.Context, job, text string) (string, error
 	var notes []string
 	noting := "This is one part of a long text. Note in a few sentences what it says that matters for this job: " + job
 	for i, piece := range pieces {
-		s.progress("reading part %d of %d", i+1, len(pieces))
+		s.progress(ctx, "reading part %d of %d", i+1, len(pieces))
 		note, err := s.Consult(ctx, noting, piece+"\n\n"+noting, nil, nil)
 		if part, cut := errors.AsType[CutReply](err); cut {
 			note = string(part) // it serves as far as it goes, and to begin anew would take minutes

@@ -9,7 +9,6 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 // maxKeyed bounds, in bytes, the text typed key by key that is checked as one.
@@ -19,10 +18,10 @@ type pressArgs struct {
 	Key string `json:"key"`
 }
 
-func (s *Session) pressKey(ctx context.Context, args pressArgs) (tool.Result, error) {
+func (s *Session) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
 	scrolls, err := s.press(ctx, args.Key)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if scrolls {
 		return s.reportScreen(ctx, "Pressed "+args.Key+".")

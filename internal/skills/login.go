@@ -15,7 +15,6 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 const (
@@ -103,22 +102,22 @@ func (s *Session) noteSignIn(field *view.Element, text string) {
 	}
 }
 
-func (s *Session) login(ctx context.Context, args credentials) (tool.Result, error) {
+func (s *Session) login(ctx context.Context, args credentials) (Reply, error) {
 	if _, err := s.look(ctx); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
-	s.weighty = s.wasWeighty // the call that ran into the wall was the one before
+	CallOf(ctx).HadEffect = s.lastHadEffect // the call that ran into the wall was the one before
 	return s.getPast(ctx, "", args)
 }
 
 // getPast signs in, and then goes on to the page that was wanted.
-func (s *Session) getPast(ctx context.Context, did string, given credentials) (tool.Result, error) {
+func (s *Session) getPast(ctx context.Context, did string, given credentials) (Reply, error) {
 	sought, again := s.tab.Sought(), s.accounts[site.Of(s.URL())] != nil
 	// An action with an effect is never repeated.
-	returns := !s.weighty && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
+	returns := !CallOf(ctx).HadEffect && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
 	attempt := &signing{Session: s, credentials: s.complete(given), site: site.Of(s.URL())}
 	if err := attempt.run(context.WithValue(ctx, literalKey{}, nil)); err != nil {
-		return tool.Result{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
+		return Reply{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
 	}
 	switch {
 	case attempt.gavePassword && again:
@@ -128,11 +127,11 @@ func (s *Session) getPast(ctx context.Context, did string, given credentials) (t
 	default:
 		did += "The person has done the CAPTCHA."
 	}
-	if attempt.gavePassword && s.weighty {
+	if attempt.gavePassword && CallOf(ctx).HadEffect {
 		did += " See whether the last action took effect."
 	} else if attempt.gavePassword && returns && !attempt.followedLink && s.URL() != sought {
 		if err := s.tab.Navigate(ctx, sought); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	s.loseTrack()

@@ -20,29 +20,29 @@ type navigateArgs struct {
 	URL string `json:"url" tool:"url"`
 }
 
-func (s *Session) navigate(ctx context.Context, args navigateArgs) (tool.Result, error) {
+func (s *Session) navigate(ctx context.Context, args navigateArgs) (Reply, error) {
 	if err := s.permitAddress(ctx, args.URL); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = tab.Navigate(ctx, args.URL)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.screen = ""
 	return s.reportScreen(ctx, "")
 }
 
-func (s *Session) travel(steps int, did string) func(context.Context, struct{}) (tool.Result, error) {
-	return func(ctx context.Context, _ struct{}) (tool.Result, error) {
+func (s *Session) travel(steps int, did string) func(context.Context, struct{}) (Reply, error) {
+	return func(ctx context.Context, _ struct{}) (Reply, error) {
 		tab, err := s.current(ctx)
 		if err == nil {
 			err = tab.Travel(ctx, steps)
 		}
 		if err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		return s.report(ctx, did)
 	}

@@ -39,14 +39,14 @@ type requestsArgs struct {
 	output
 }
 
-func (s *Session) requests(ctx context.Context, args requestsArgs) (tool.Result, error) {
+func (s *Session) requests(ctx context.Context, args requestsArgs) (Reply, error) {
 	filter, err := regexp.Compile(args.Filter)
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("filter: %w", err)
+		return Reply{}, fmt.Errorf("filter: %w", err)
 	}
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	var lines []string
 	for _, request := range tab.Requests(args.All) {
@@ -72,20 +72,20 @@ type requestArgs struct {
 	output
 }
 
-func (s *Session) request(ctx context.Context, args requestArgs) (tool.Result, error) {
+func (s *Session) request(ctx context.Context, args requestArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	requests := tab.Requests(true)
 	i := slices.IndexFunc(requests, func(r browser.Request) bool { return r.Number == args.Index })
 	if i < 0 {
-		return tool.Result{}, fmt.Errorf("there is no request %d: see browser_network_requests", args.Index)
+		return Reply{}, fmt.Errorf("there is no request %d: see browser_network_requests", args.Index)
 	}
 	request := requests[i]
 	if args.Part != "response-body" { // headers and what was sent hold tokens and passwords
 		if err := tool.Permit(ctx, tool.Intent{Effect: tool.Network, Summary: "read the " + cmp.Or(args.Part, "headers") + " of request " + s.requestLine(request)}); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	switch args.Part {
@@ -99,7 +99,7 @@ func (s *Session) request(ctx context.Context, args requestArgs) (tool.Result, e
 	}
 	body, err := tab.Body(ctx, request, args.Part == "request-body")
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if !utf8.Valid(body) {
 		return s.saveResult(ctx, args.Filename, "bin", body)
@@ -125,7 +125,7 @@ type routeArgs struct {
 	RemoveHeaders []string `json:"removeHeaders,omitempty"`
 }
 
-func (s *Session) route(ctx context.Context, args routeArgs) (tool.Result, error) {
+func (s *Session) route(ctx context.Context, args routeArgs) (Reply, error) {
 	route := browser.Route{Pattern: args.Pattern, Block: args.Block, Status: args.Status, Headers: map[string]string{}, RemoveHeaders: args.RemoveHeaders}
 	if args.Body != nil {
 		route.Body, route.Status = *args.Body, cmp.Or(args.Status, http.StatusOK)
@@ -136,15 +136,15 @@ func (s *Session) route(ctx context.Context, args routeArgs) (tool.Result, error
 	for _, header := range args.Headers {
 		name, value, found := strings.Cut(header, ":")
 		if !found || !httpguts.ValidHeaderFieldName(name) || !httpguts.ValidHeaderFieldValue(value) {
-			return tool.Result{}, fmt.Errorf("%q is not a header, which is one line such as Name: value", header)
+			return Reply{}, fmt.Errorf("%q is not a header, which is one line such as Name: value", header)
 		}
 		route.Headers[http.CanonicalHeaderKey(name)] = strings.TrimSpace(value)
 	}
 	if route.Status != 0 && (route.Status < 200 || route.Status > 599) {
-		return tool.Result{}, errors.New("status must be from 200 to 599")
+		return Reply{}, errors.New("status must be from 200 to 599")
 	}
 	if !route.Block && len(route.Headers)+len(route.RemoveHeaders) == 0 {
-		return tool.Result{}, errors.New("say what the route does: block, status and body, headers or removeHeaders")
+		return Reply{}, errors.New("say what the route does: block, status and body, headers or removeHeaders")
 	}
 	return s.changeRoutes(ctx, args.Pattern, route)
 }
@@ -153,27 +153,27 @@ type unrouteArgs struct {
 	Pattern string `json:"pattern,omitempty"`
 }
 
-func (s *Session) unroute(ctx context.Context, args unrouteArgs) (tool.Result, error) {
+func (s *Session) unroute(ctx context.Context, args unrouteArgs) (Reply, error) {
 	return s.changeRoutes(ctx, args.Pattern)
 }
 
 // changeRoutes removes the route with the pattern, or all if that is empty, and adds others.
-func (s *Session) changeRoutes(ctx context.Context, pattern string, added ...browser.Route) (tool.Result, error) {
+func (s *Session) changeRoutes(ctx context.Context, pattern string, added ...browser.Route) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	kept := slices.DeleteFunc(opened.Routes(), func(r browser.Route) bool { return r.Pattern == pattern || pattern == "" && len(added) == 0 })
 	if err := opened.SetRoutes(ctx, append(kept, added...)); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.listRoutes(ctx, struct{}{})
 }
 
-func (s *Session) listRoutes(ctx context.Context, _ struct{}) (tool.Result, error) {
+func (s *Session) listRoutes(ctx context.Context, _ struct{}) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	var lines []string
 	for _, route := range opened.Routes() {

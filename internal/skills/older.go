@@ -43,7 +43,7 @@ func (s *Session) olderTools(current []*tool.Tool) []*tool.Tool {
 		tools = append(tools, &twin)
 	}
 	for _, action := range []string{"list", "new", "select", "close"} {
-		tools = append(tools, declare(s, tool.Spec{Name: "browser_tab_" + action, Family: Older}, func(ctx context.Context, args olderTabArgs) (tool.Result, error) {
+		tools = append(tools, declare(s, tool.Spec{Name: "browser_tab_" + action, Family: Older}, func(ctx context.Context, args olderTabArgs) (Reply, error) {
 			return s.manageTabs(ctx, tabsArgs{Action: action, Index: args.Index, URL: args.URL})
 		}))
 	}

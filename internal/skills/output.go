@@ -11,7 +11,6 @@ import (
 	"errand/internal/browser"
 	"errand/internal/data/outfile"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 // output is the argument of tools that can write their result to a file.
@@ -42,12 +41,12 @@ func (s *Session) save(ctx context.Context, name, extension string, data []byte)
 	return path, outfile.Write(path, data)
 }
 
-func (s *Session) saveResult(ctx context.Context, name, extension string, data []byte) (tool.Result, error) {
+func (s *Session) saveResult(ctx context.Context, name, extension string, data []byte) (Reply, error) {
 	path, err := s.save(ctx, name, extension, data)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
-	return tool.Result{Text: fmt.Sprintf("Saved %s (%d bytes).", path, len(data)), Files: []string{path}}, nil
+	return Reply{Text: fmt.Sprintf("Saved %s (%d bytes).", path, len(data)), Files: []string{path}}, nil
 }
 
 // budgetFor is zero, for no limit, when the result goes to a file.
@@ -59,7 +58,7 @@ func (s *Session) budgetFor(to output) int {
 }
 
 // deliver returns a text within the budget, or writes all of it to the file that was named.
-func (s *Session) deliver(ctx context.Context, text string, to output) (tool.Result, error) {
+func (s *Session) deliver(ctx context.Context, text string, to output) (Reply, error) {
 	if text = s.hide(text); to.Filename != "" {
 		return s.saveResult(ctx, to.Filename, "", []byte(text))
 	}

@@ -14,7 +14,7 @@ import (
 
 // Relay makes a call to another server, which has an address unless it runs on this machine. What
 // goes there is held to the same bounds as what is typed, and what comes back is as a page's text.
-func (s *Session) Relay(ctx context.Context, server, address string, effect tool.Effect, args string, call func() (string, error)) (tool.Result, error) {
+func (s *Session) Relay(ctx context.Context, server, address string, effect tool.Effect, args string, call func() (string, error)) (Reply, error) {
 	intent := tool.Intent{Effect: tool.Leave, URL: address, Summary: "give the MCP server " + server + " " + view.Inline(args, maxDetail)}
 	if address != "" {
 		intent.Caution = s.carries(address, args)
@@ -24,19 +24,19 @@ func (s *Session) Relay(ctx context.Context, server, address string, effect tool
 	}
 	if intent.Caution != "" {
 		if err := tool.Permit(ctx, intent); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 	text, err := call()
 	if err != nil {
-		return tool.Result{}, masked{err, s.hide(err.Error())}
+		return Reply{}, s.hideError(err)
 	}
 	text = view.Clip(s.hide(text), s.options.Budget, "ask for less")
 	s.taint.Hear("the MCP server "+server, text)
 	if effect.Harmless() {
 		return s.read(text), nil
 	}
-	return tool.Result{Text: text}, nil
+	return Reply{Text: text}, nil
 }
 
 // State is the cookies of the current tab's context, for another to start with. It is nil if there is none.

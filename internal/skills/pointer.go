@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/data/extract"
@@ -36,10 +35,10 @@ type clickArgs struct {
 	Modifiers   []string `json:"modifiers,omitempty" tool:"advanced,enum=Alt|Control|ControlOrMeta|Meta|Shift"`
 }
 
-func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error) {
+func (s *Session) click(ctx context.Context, args clickArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	before, setting := s.page, s.page.SettingOf(e)
 	if args.Button != "right" {
@@ -49,7 +48,7 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 		err = s.tab.Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if s.use(e); e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
 		s.justToggled = e.Ref()
@@ -62,21 +61,21 @@ func (s *Session) click(ctx context.Context, args clickArgs) (tool.Result, error
 	did := "Clicked " + e.String()
 	result, err := s.report(ctx, did+".")
 	if e.IsCheckable() && s.plan.task != "" {
-		result.Text = did + s.notYet() + strings.TrimPrefix(result.Text, did+".")
+		result.Text = did + s.notYet()
 	}
 	if setting.Submits && !s.page.SameDocument(before) {
-		result.Text = did + "; the form is submitted" + strings.TrimPrefix(result.Text, did)
+		result.Text = did + "; the form is submitted."
 	}
 	return result, err
 }
 
-func (s *Session) hover(ctx context.Context, args target) (tool.Result, error) {
+func (s *Session) hover(ctx context.Context, args target) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.tab.Hover(ctx, e)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	result, err := s.report(ctx, "Pointing at "+e.String()+".")
 	if e.Role == "menuitem" && e.Discloses() && !result.Unchanged && s.plan.task != "" {
@@ -91,16 +90,16 @@ type scrollArgs struct {
 	optionalTarget
 }
 
-func (s *Session) scroll(ctx context.Context, args scrollArgs) (tool.Result, error) {
+func (s *Session) scroll(ctx context.Context, args scrollArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	screens := cmp.Or(args.Screens, scrollScreens)
 	by := map[string][2]float64{"down": {0, screens}, "up": {0, -screens}, "right": {screens, 0}, "left": {-screens, 0}}[args.Direction]
 	moved, err := s.tab.Scroll(ctx, e, by[0], by[1])
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if !moved {
 		return s.report(ctx, "There is no more to scroll "+args.Direction+".")

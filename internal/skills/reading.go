@@ -49,19 +49,19 @@ type snapshotArgs struct {
 	output
 }
 
-func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (tool.Result, error) {
+func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	options := view.Options{Target: e, Depth: args.Depth, Budget: *cmp.Or(args.Budget, new(s.budgetFor(args.output)))}
 	if options.Budget < 0 || options.Budget > 0 && options.Budget < view.MinBudget {
-		return tool.Result{}, fmt.Errorf("budget must be at least %d, or 0 for no limit", view.MinBudget)
+		return Reply{}, fmt.Errorf("budget must be at least %d, or 0 for no limit", view.MinBudget)
 	}
 	if args.Boxes {
 		width, err := s.tab.ViewportWidth(ctx)
 		if err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		options.Annotate = func(e *view.Element) string {
 			box := s.page.Box(e, width)
@@ -79,10 +79,10 @@ func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (tool.Result,
 }
 
 // read is the result of a tool that only looks. Being told the same again is no progress.
-func (s *Session) read(text string) tool.Result {
+func (s *Session) read(text string) Reply {
 	unchanged := text == s.lastRead
 	s.lastRead = text
-	return tool.Result{Text: text, Unchanged: unchanged}
+	return Reply{Text: text, Unchanged: unchanged}
 }
 
 type findArgs struct {
@@ -108,18 +108,18 @@ func (args findArgs) pattern() (*regexp.Regexp, error) {
 	return regexp.Compile(args.Regex)
 }
 
-func (s *Session) find(ctx context.Context, args findArgs) (tool.Result, error) {
+func (s *Session) find(ctx context.Context, args findArgs) (Reply, error) {
 	pattern, err := args.pattern()
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	page, err := s.look(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	text, count := page.Find(pattern, args.MaxResults, s.budgetFor(args.output))
 	if count == 0 {
-		return tool.Result{Text: "No match on this page. Try fewer words, or the site's own search.", Unchanged: true}, nil
+		return Reply{Text: "No match on this page. Try fewer words, or the site's own search.", Unchanged: true}, nil
 	}
 	return s.deliver(ctx, fmt.Sprintf("Found %d matches:\n%s", count, text), args.output)
 }
@@ -130,15 +130,15 @@ type waitArgs struct {
 	Time     float64 `json:"time,omitempty" tool:"advanced,alias=seconds"`
 }
 
-func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, error) {
+func (s *Session) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
 	limit := time.Duration(args.Time * float64(time.Second))
 	watching := args.Text != "" || args.TextGone != ""
 	if args.Time < 0 || args.Time > maxWait.Seconds() || limit == 0 && !watching {
-		return tool.Result{}, fmt.Errorf("give text, textGone, or a time of at most %.0f seconds", maxWait.Seconds())
+		return Reply{}, fmt.Errorf("give text, textGone, or a time of at most %.0f seconds", maxWait.Seconds())
 	}
 	if !watching {
 		if err := browser.Pause(ctx, limit); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		return s.report(ctx, fmt.Sprintf("Waited %s.", limit))
 	}
@@ -147,7 +147,7 @@ func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, erro
 		started := time.Now()
 		page, err := s.look(ctx)
 		if err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		problem := ""
 		if text := page.Text(); args.Text != "" && !view.Phrase(args.Text).MatchString(text) {
@@ -159,11 +159,11 @@ func (s *Session) waitFor(ctx context.Context, args waitArgs) (tool.Result, erro
 			return s.report(ctx, "The wait is over.")
 		}
 		if time.Now().After(deadline) {
-			return tool.Result{}, fmt.Errorf("%s in %s: see what is there with browser_snapshot", problem, limit)
+			return Reply{}, fmt.Errorf("%s in %s: see what is there with browser_snapshot", problem, limit)
 		}
 		// Looking blocks the page, which must be left time to work.
 		if err := browser.Pause(ctx, max(waitPoll, time.Since(started))); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 	}
 }

@@ -32,8 +32,9 @@ type Deed struct {
 	// Err is set for a gesture that could not be described.
 	Err error
 
-	on   view.Address
-	when time.Time
+	on     view.Address
+	when   time.Time
+	before *view.Page
 }
 
 // glimpse is a page as it was at a time.
@@ -233,7 +234,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 // begin ends the last deed where this one starts.
 func (r *recording) begin(d *Deed, before *view.Page) error {
 	err := r.finish(d.when)
-	r.pending, d.Trace.before = d, cmp.Or(before, r.looks[0].Page)
+	r.pending, d.before = d, cmp.Or(before, r.looks[0].Page)
 	return err
 }
 
@@ -250,15 +251,15 @@ func (r *recording) finish(until time.Time) error {
 	t, last, asked := &d.Trace, looks[seen-1], d.Trace.Opened
 	var remarks []string
 	for _, look := range looks {
-		if look.when.After(d.when) && t.before != nil {
-			t.Compare(t.before, look.Page)
+		if look.when.After(d.when) && d.before != nil {
+			t.Compare(d.before, look.Page)
 			remarks = append(remarks, slices.DeleteFunc(t.Remarks, func(remark string) bool { return slices.Contains(remarks, remark) })...)
 		}
 	}
-	if t.before != nil && last.Page != nil {
-		t.From, t.To, t.Remarks, t.Redirected = t.before.URL, last.URL, remarks, t.Loaded && last.redirected
+	if d.before != nil && last.Page != nil {
+		t.From, t.To, t.Remarks, t.Redirected = d.before.URL, last.URL, remarks, t.Loaded && last.redirected
 		if !last.SameDocument(r.secretive) {
-			d.Output = last.Changes(t.before, r.options.Budget)
+			d.Output = last.Changes(d.before, r.options.Budget)
 		}
 	}
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)

@@ -9,17 +9,16 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 // report is the reply to an action: what was done, and what has changed since the last reply.
-func (s *Session) report(ctx context.Context, did string) (tool.Result, error) {
+func (s *Session) report(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told, budget) })
 }
 
 // reportScreen is the reply to an action that moves about in a page, which the lines that
 // changed would not show.
-func (s *Session) reportScreen(ctx context.Context, did string) (tool.Result, error) {
+func (s *Session) reportScreen(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string {
 		screen := page.View(view.Options{Budget: budget})
 		if screen == s.screen {
@@ -34,37 +33,40 @@ func (s *Session) reportScreen(ctx context.Context, did string) (tool.Result, er
 	})
 }
 
-func (s *Session) reply(ctx context.Context, did string, describe func(*view.Page, int) string) (tool.Result, error) {
+func (s *Session) reply(ctx context.Context, did string, describe func(*view.Page, int) string) (Reply, error) {
 	page, err := s.look(ctx)
 	if errors.Is(err, browser.ErrTabClosed) { // the action closed it, a moment later
 		page, err = s.look(ctx)
 	}
 	if isRefusal(err) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
-	news, files := s.context.News()
-	lines := append([]string{did}, news...)
-	var changes string
+	reply := Reply{Text: did}
+	reply.Details, reply.Files = s.context.News()
 	if err != nil { // the action itself succeeded, and must not be tried again
-		changes = "Now " + err.Error() + "."
-	} else {
-		if cut := s.tab.CutShort(); cut != nil && !page.SameDocument(s.told) {
-			lines = append(lines, cut.Error()+".")
-		}
-		changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
-		if !page.SameDocument(s.told) || !s.guided && len(changes) > newScreen {
-			changes = s.withGuide(page, changes)
-		}
-		if changes != "" {
-			changes += s.advice(page)
-		}
-		s.told = page
+		reply.Details = append(reply.Details, "Now "+err.Error()+".")
+		return reply, nil
 	}
-	unchanged := changes == "" && len(news) == 0
-	if unchanged {
-		changes = "Nothing changed."
+	reply.NewPage = !page.SameDocument(s.told)
+	reply.Changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
+	reply.Unchanged = reply.Changes == "" && len(reply.Details) == 0
+	s.told = page
+	if cut := s.tab.CutShort(); cut != nil && reply.NewPage {
+		reply.Details = append(reply.Details, cut.Error()+".")
 	}
-	return tool.Result{Text: strings.TrimSpace(strings.Join(append(lines, changes), "\n")), Unchanged: unchanged, Files: files}, nil
+	if reply.Unchanged {
+		reply.Details = append(reply.Details, "Nothing changed.")
+		return reply, nil
+	}
+	changes := reply.Changes
+	if reply.NewPage || !s.guided && len(changes) > newScreen {
+		changes = s.withGuide(page, changes)
+	}
+	if changes != "" {
+		changes += s.advice(page)
+	}
+	reply.Details = append(reply.Details, changes)
+	return reply, nil
 }
 
 // newScreen is the size in bytes from which a change may be another screen of an application.
@@ -87,8 +89,8 @@ func (s *Session) Observe(ctx context.Context, task string) (string, error) {
 	s.Forget()
 	s.plan.task, s.plan.told = task, ""
 	result, err := s.reportScreen(ctx, "")
-	s.taint.Hear(site.Of(s.URL()), result.Text)
-	return result.Text, s.explain(ctx, err)
+	s.taint.Hear(site.Of(s.URL()), result.String())
+	return result.String(), s.explain(ctx, err)
 }
 
 // Selected is a text that the person has selected on the page at an address, as a model may have it. It is the page's, and not theirs.

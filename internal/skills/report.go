@@ -37,9 +37,9 @@ type reportArgs struct {
 	output
 }
 
-func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result, error) {
+func (s *Session) mailReport(ctx context.Context, args reportArgs) (Reply, error) {
 	if _, err := s.Consult(ctx, "Reply with OK.", "Ready?", map[string]any{"ok": map[string]any{"type": "boolean"}}, new(any)); err != nil {
-		return tool.Result{}, err // before any message is opened, and so marked as read
+		return Reply{}, err // before any message is opened, and so marked as read
 	}
 	rule := cmp.Or(args.Where, fmt.Sprintf("date > daysAgo(%d)", cmp.Or(args.Days, 7)))
 	j, err := s.chooseRows(ctx, eachArgs{Where: rule, Steps: []step{{Do: "read"}}})
@@ -50,7 +50,7 @@ func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result,
 		err = j.run(ctx)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	s.keep("", j.table())
 	var messages []string
@@ -60,7 +60,7 @@ func (s *Session) mailReport(ctx context.Context, args reportArgs) (tool.Result,
 	job := "Write a weekly report from these e-mails, in Markdown: what was done, what was decided, and what is still open. Leave out adverts. " + args.Instruction
 	text, err := s.Condense(ctx, job, strings.Join(messages, "\n\n---\n\n"))
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%w. The messages are in the data set %s", err, s.lastSet)
+		return Reply{}, fmt.Errorf("%w. The messages are in the data set %s", err, s.lastSet)
 	}
 	result, err := s.saveResult(ctx, args.Filename, "md", []byte(text+"\n"))
 	if err == nil && args.To != "" {

@@ -73,39 +73,39 @@ type screenshotArgs struct {
 	output
 }
 
-func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (tool.Result, error) {
+func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (Reply, error) {
 	named := pictureFormats[strings.ToLower(filepath.Ext(args.Filename))]
 	format := cmp.Or(args.Type, named, "png")
 	switch {
 	case args.FullPage && args.Target != "":
-		return tool.Result{}, errors.New("give fullPage or a target, not both")
+		return Reply{}, errors.New("give fullPage or a target, not both")
 	case args.Refs && format == "webp":
-		return tool.Result{}, errors.New("refs can be drawn on png or jpeg only")
+		return Reply{}, errors.New("refs can be drawn on png or jpeg only")
 	case named != "" && named != format:
-		return tool.Result{}, fmt.Errorf("%s is no name for a %s picture", args.Filename, format)
+		return Reply{}, fmt.Errorf("%s is no name for a %s picture", args.Filename, format)
 	case named == "" && args.Filename != "":
 		args.Filename += "." + format
 	}
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: args.FullPage, Format: format, DevicePixels: args.Scale == "device"})
 	if err == nil && args.Refs {
 		shot.Data, err = s.drawRefs(ctx, shot, args.FullPage)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	size, _, err := image.DecodeConfig(bytes.NewReader(shot.Data))
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("the browser's picture is unreadable: %w", err)
+		return Reply{}, fmt.Errorf("the browser's picture is unreadable: %w", err)
 	}
 	path, err := s.save(ctx, args.Filename, format, shot.Data)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
-	result := tool.Result{Text: fmt.Sprintf("Saved %s (%d×%d, %d bytes).", path, size.Width, size.Height, len(shot.Data)), Files: []string{path}}
+	result := Reply{Text: fmt.Sprintf("Saved %s (%d×%d, %d bytes).", path, size.Width, size.Height, len(shot.Data)), Files: []string{path}}
 	if args.Filename == "" {
 		result.Unchanged = s.read(fmt.Sprint(crc32.ChecksumIEEE(shot.Data))).Unchanged
 	}
@@ -118,17 +118,17 @@ func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (tool.Res
 	return result, nil
 }
 
-func (s *Session) savePDF(ctx context.Context, args output) (tool.Result, error) {
+func (s *Session) savePDF(ctx context.Context, args output) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = s.admit(ctx, tab)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	document, err := tab.PDF(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.saveResult(ctx, args.Filename, "pdf", document)
 }

@@ -88,3 +88,19 @@ func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowl
 	}
 	return s.put(ctx, e, text, pace)
 }
+
+// hideError returns an error of the same kind with no secret in its message.
+func (s *Session) hideError(err error) error {
+	if err == nil || s.hide(err.Error()) == err.Error() {
+		return err
+	}
+	return maskedError{err, s.hide(err.Error())}
+}
+
+type maskedError struct {
+	cause error
+	text  string
+}
+
+func (m maskedError) Error() string        { return m.text }
+func (m maskedError) Is(target error) bool { return errors.Is(m.cause, target) }

@@ -76,16 +76,15 @@ type Session struct {
 	contexts []namedContext
 	context  *browser.Context // of the current tab
 
-	tab      *browser.Tab              // that the two pages are of
-	page     *view.Page                // the latest look
-	looked   time.Time                 // when that was
-	told     *view.Page                // what the last reply described
-	screen   string                    // the last default view that was given
-	sets     map[string]*extract.Table // the data sets
-	lastSet  string
-	event    *calendar.Event // of the last invitation
-	reported time.Time       // when progress was last
-	guided   bool            // the guide to mail has been given
+	tab     *browser.Tab              // that the two pages are of
+	page    *view.Page                // the latest look
+	looked  time.Time                 // when that was
+	told    *view.Page                // what the last reply described
+	screen  string                    // the last default view that was given
+	sets    map[string]*extract.Table // the data sets
+	lastSet string
+	event   *calendar.Event // of the last invitation
+	guided  bool            // the guide to mail has been given
 	// batch, if not nil, answers for the gate while a set of rows is being worked on.
 	batch       func(context.Context, tool.Intent) error
 	justTyped   string // the ref of the field that the last call typed into
@@ -93,18 +92,13 @@ type Session struct {
 	lastRead    string // the last result of a tool that only looks
 	plan        agenda
 	coddles     bool
-	// trace is that of the call in progress, and traced that of the last.
-	trace, traced *Trace
 
 	taint guard.Taint
 	post  guard.Correspondence
 	own   string // what a client has typed that stood on no page
 	keyed string // the latest text that was typed key by key
-	// payload is what the address that the call opens tells its site, and starting is true if the person gave that.
-	payload  []string
-	starting bool
-	// weighty is true once the call has had an effect, and wasWeighty is that of the call before.
-	weighty, wasWeighty bool
+	// lastHadEffect is that of the call before.
+	lastHadEffect bool
 
 	first     string          // the run's first page, to which secrets with no sites belong
 	inMessage map[string]bool // the secrets that have been typed into one
@@ -161,45 +155,6 @@ func (s *Session) Close(ctx context.Context) {
 	s.contexts, s.exposed = nil, false
 	s.context, s.tab, s.page, s.told = nil, nil, nil, nil
 }
-
-// declare makes a tool whose errors are fit for a model: they name what is in the way, and
-// the loss of the browser is fatal to the run.
-func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (tool.Result, error)) *tool.Tool {
-	if usable := spec.Usable; spec.Name != dialogTool {
-		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
-	}
-	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
-		s.justTyped, s.justToggled, s.reported = "", "", time.Now()
-		s.payload, s.starting, s.weighty, s.wasWeighty = nil, false, !spec.Effect.Harmless() && spec.Effect != "", s.weighty
-		s.beginTrace()
-		result, err := run(ctx, args)
-		if errors.Is(err, errHandedOver) {
-			result, err = s.report(ctx, "The person has done the CAPTCHA.")
-		}
-		if errors.Is(err, tool.ErrDeclined) {
-			s.plan.open = nil // the agent must not be urged to hand in what the person has refused
-		}
-		if s.starting = false; err == nil && spec.Effect != tool.Read && spec.Name != loginTool {
-			result, err = s.attend(ctx, result)
-		}
-		s.endTrace(spec.Effect != tool.Read, result.Files)
-		result.Text = s.hide(result.Text)
-		s.taint.Hear(site.Of(s.URL()), result.Text)
-		if err = s.explain(ctx, err); err != nil && s.hide(err.Error()) != err.Error() {
-			err = masked{err, s.hide(err.Error())}
-		}
-		return result, err
-	})
-}
-
-// masked is an error that is still of its kind, with no secret in its message.
-type masked struct {
-	cause error
-	text  string
-}
-
-func (m masked) Error() string        { return m.text }
-func (m masked) Is(target error) bool { return errors.Is(m.cause, target) }
 
 func (s *Session) explain(ctx context.Context, err error) error {
 	if errors.Is(err, browser.ErrGone) {

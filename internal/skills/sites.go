@@ -42,20 +42,20 @@ func (s *Session) permitAddress(ctx context.Context, address string) error {
 	}
 	if ctx.Value(startKey{}) != nil || s.options.Scope.Unplaced() {
 		s.options.Scope.Name(address)
-		s.starting = true
+		CallOf(ctx).starting = true
 		return nil
 	}
 	s.post.Wrote(" " + address + " ")
 	effect, link := tool.Interact, s.linkTo(address)
 	if link != nil {
 		effect = guard.Click(s.page.SettingOf(link))
-	} else if s.payload = guard.Payload(address, site.Of(address)); site.Of(address) == site.Of(s.URL()) {
+	} else if CallOf(ctx).payload = guard.Payload(address, site.Of(address)); site.Of(address) == site.Of(s.URL()) {
 		effect = guard.Request(http.MethodGet, address, "")
 	}
 	if err := s.consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {
 		return err
 	}
-	return s.leave(ctx, address, s.carries(address, s.payload...))
+	return s.leave(ctx, address, s.carries(address, CallOf(ctx).payload...))
 }
 
 // linkTo returns a link of the page to an address, or nil.
@@ -97,7 +97,7 @@ func (s *Session) admit(ctx context.Context, tab *browser.Tab) error {
 	if s.first == "" && site.Of(address) != "" && s.options.Scope.Holds(address) {
 		s.first = address
 	}
-	if s.trace == nil { // outside a call there is no gate
+	if ctx.Value(callKey{}) == nil { // outside a call there is no gate
 		return nil
 	}
 	return s.leave(ctx, address, "")
@@ -116,11 +116,11 @@ func (f fence) Opens(address string) error {
 }
 
 func (f fence) Ask(ctx context.Context, held browser.Held) error {
-	if held.Redirected && f.starting {
+	if held.Redirected && CallOf(ctx).starting {
 		f.options.Scope.Name(held.URL)
 		return nil
 	}
-	caution := f.carries(held.URL, f.payload...)
+	caution := f.carries(held.URL, CallOf(ctx).payload...)
 	if held.Scripted && f.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
 		caution = "a script can take anything on the page to " + site.Of(held.URL) + ", which the task does not name (--trust does)"
 	}

@@ -68,13 +68,13 @@ type setArgs struct {
 	Value string `json:"value"`
 }
 
-func (s *Session) set(ctx context.Context, args setArgs) (tool.Result, error) {
+func (s *Session) set(ctx context.Context, args setArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.fill(ctx, e, formField{Value: args.Value})
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "Set "+e.String()+".")
 }
@@ -87,10 +87,10 @@ type seekArgs struct {
 
 var errFound = errors.New("found")
 
-func (s *Session) seek(ctx context.Context, args seekArgs) (tool.Result, error) {
+func (s *Session) seek(ctx context.Context, args seekArgs) (Reply, error) {
 	w, err := s.startWalk(ctx, "", 0)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	wanted := view.Description{RowContains: args.Texts}
 	if args.Whole {
@@ -105,7 +105,7 @@ func (s *Session) seek(ctx context.Context, args seekArgs) (tool.Result, error) 
 	if errors.Is(err, errFound) {
 		return s.report(ctx, "Found the row.")
 	}
-	return tool.Result{}, errors.Join(cmp.Or(err, fmt.Errorf("no row of the list has %q", args.Texts)), w.rewind(ctx))
+	return Reply{}, errors.Join(cmp.Or(err, fmt.Errorf("no row of the list has %q", args.Texts)), w.rewind(ctx))
 }
 
 // Choose has a model pick one of some answers to a question about a text.

@@ -37,7 +37,7 @@ type cookiesArgs struct {
 	output
 }
 
-func (s *Session) cookies(ctx context.Context, args cookiesArgs) (tool.Result, error) {
+func (s *Session) cookies(ctx context.Context, args cookiesArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil && args.Action == "set" {
 		cookie := browser.Cookie{
@@ -57,17 +57,17 @@ func (s *Session) cookies(ctx context.Context, args cookiesArgs) (tool.Result, e
 		}
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	cookies, err := s.context.Cookies(ctx)
 	cookies = slices.DeleteFunc(cookies, func(c browser.Cookie) bool {
 		return args.Name != "" && c.Name != args.Name || args.Domain != "" && !strings.HasSuffix("."+c.Domain, "."+strings.TrimPrefix(args.Domain, "."))
 	})
 	if err == nil && args.Action == "delete" {
-		return tool.Result{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.context.DeleteCookies(ctx, cookies)
+		return Reply{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.context.DeleteCookies(ctx, cookies)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	var lines []string
 	for _, c := range cookies {
@@ -85,11 +85,11 @@ type storageArgs struct {
 	output
 }
 
-func (s *Session) storage(ctx context.Context, args storageArgs) (tool.Result, error) {
+func (s *Session) storage(ctx context.Context, args storageArgs) (Reply, error) {
 	change := browser.StorageChange{Session: args.Area == "session"}
 	switch {
 	case args.Action == "set" && args.Key == "":
-		return tool.Result{}, errors.New("give the key to set")
+		return Reply{}, errors.New("give the key to set")
 	case args.Action == "set":
 		change.Set = []browser.Item{{Name: args.Key, Value: args.Value}}
 	case args.Action == "delete":
@@ -97,11 +97,11 @@ func (s *Session) storage(ctx context.Context, args storageArgs) (tool.Result, e
 	}
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	state, err := s.tab.Storage(ctx, e, change)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	lines := []string{fmt.Sprintf("The %s storage of %s has %d items.", cmp.Or(args.Area, "local"), state.Origin, len(state.LocalStorage))}
 	for _, item := range state.LocalStorage {
@@ -112,25 +112,25 @@ func (s *Session) storage(ctx context.Context, args storageArgs) (tool.Result, e
 	return s.deliver(ctx, strings.Join(lines, "\n"), args.output)
 }
 
-func (s *Session) storageState(ctx context.Context, args output) (tool.Result, error) {
+func (s *Session) storageState(ctx context.Context, args output) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	state := browser.StorageState{Origins: []browser.OriginState{}}
 	if state.Cookies, err = s.context.Cookies(ctx); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if strings.HasPrefix(tab.URL(), "http") {
 		origin, err := tab.Storage(ctx, nil, browser.StorageChange{})
 		if err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		state.Origins = append(state.Origins, origin)
 	}
 	data, err := json.MarshalIndent(state, "", "  ")
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.saveResult(ctx, args.Filename, "json", data)
 }

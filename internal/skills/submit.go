@@ -11,7 +11,6 @@ import (
 
 	"errand/internal/data/extract"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 type submitArgs struct {
@@ -129,13 +128,13 @@ func (s *Session) fillAll(ctx context.Context, values map[string]any) (last *vie
 	return last, nil
 }
 
-func (s *Session) submitForm(ctx context.Context, args submitArgs) (tool.Result, error) {
+func (s *Session) submitForm(ctx context.Context, args submitArgs) (Reply, error) {
 	if len(args.Values) == 0 {
-		return tool.Result{}, errors.New("give values, such as {\"Name\": \"Ann\"}")
+		return Reply{}, errors.New("give values, such as {\"Name\": \"Ann\"}")
 	}
 	last, err := s.fillAll(ctx, args.Values)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	filled := "Filled " + count(len(args.Values), "field")
 	if args.Keep {
@@ -143,7 +142,7 @@ func (s *Session) submitForm(ctx context.Context, args submitArgs) (tool.Result,
 	}
 	before, err := s.look(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	setting := before.SettingOf(cmp.Or(before.At(last.Address()), before.Root()))
 	button := setting.Submit
@@ -156,7 +155,7 @@ func (s *Session) submitForm(ctx context.Context, args submitArgs) (tool.Result,
 		err = s.clickAndLook(ctx, button)
 	}
 	if err != nil {
-		return tool.Result{}, fmt.Errorf("%s, but the form is not submitted: %w%s", strings.ToLower(filled), err, strings.Join(append([]string{""}, s.objections(ctx, nil, setting)...), "\n"))
+		return Reply{}, fmt.Errorf("%s, but the form is not submitted: %w%s", strings.ToLower(filled), err, strings.Join(append([]string{""}, s.objections(ctx, nil, setting)...), "\n"))
 	}
 	objections := s.objections(ctx, before, setting)
 	result, err := s.report(ctx, filled+" and clicked "+button.String()+".")

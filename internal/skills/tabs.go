@@ -44,9 +44,9 @@ type tabsArgs struct {
 	IsolatedContext string `json:"isolatedContext,omitempty" tool:"advanced"`
 }
 
-func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (tool.Result, error) {
+func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) {
 	if _, err := s.open(ctx); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	switch args.Action {
 	case "list":
@@ -57,28 +57,28 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (tool.Result, e
 	tabs, tab := s.tabs()
 	switch {
 	case args.Index == nil && args.Action == "select", args.Index == nil && tab == nil:
-		return tool.Result{}, errors.New("give the index of a tab:\n" + s.listTabs(ctx))
+		return Reply{}, errors.New("give the index of a tab:\n" + s.listTabs(ctx))
 	case args.Index != nil && (*args.Index < 0 || *args.Index >= len(tabs)):
-		return tool.Result{}, fmt.Errorf("there is no tab %d:\n%s", *args.Index, s.listTabs(ctx))
+		return Reply{}, fmt.Errorf("there is no tab %d:\n%s", *args.Index, s.listTabs(ctx))
 	case args.Index != nil:
 		tab = tabs[*args.Index]
 	}
 	if args.Action == "select" {
 		if err := s.admit(ctx, tab); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		s.context = tab.Context()
 		s.context.Select(tab)
 		return s.report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
 	}
 	if err := tab.Context().CloseTab(ctx, tab); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	tab.Context().News() // the list says it better
-	return tool.Result{Text: "Closed the tab.\n" + s.listTabs(ctx)}, nil
+	return Reply{Text: "Closed the tab.\n" + s.listTabs(ctx)}, nil
 }
 
-func (s *Session) newTab(ctx context.Context, args tabsArgs) (tool.Result, error) {
+func (s *Session) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	if args.IsolatedContext == "default" {
 		args.IsolatedContext = ""
 	}
@@ -87,7 +87,7 @@ func (s *Session) newTab(ctx context.Context, args tabsArgs) (tool.Result, error
 		_, err = opened.NewTab(ctx)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	tabs, current := s.tabs()
 	did := fmt.Sprintf("Opened tab %d.", slices.Index(tabs, current))
@@ -95,7 +95,7 @@ func (s *Session) newTab(ctx context.Context, args tabsArgs) (tool.Result, error
 		return s.report(ctx, did)
 	}
 	result, err := s.navigate(ctx, navigateArgs{args.URL})
-	result.Text = did + "\n" + result.Text
+	result.Text = did
 	return result, err
 }
 
@@ -115,9 +115,9 @@ func (s *Session) listTabs(ctx context.Context) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s *Session) closeAll(ctx context.Context, _ struct{}) (tool.Result, error) {
+func (s *Session) closeAll(ctx context.Context, _ struct{}) (Reply, error) {
 	s.Close(ctx)
-	return tool.Result{Text: "No tab is open."}, nil
+	return Reply{Text: "No tab is open."}, nil
 }
 
 type dialogArgs struct {
@@ -125,10 +125,10 @@ type dialogArgs struct {
 	PromptText *string `json:"promptText,omitempty" tool:"alias=text"`
 }
 
-func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (tool.Result, error) {
+func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	did := "Dismissed the dialog."
 	if dialog := tab.Dialog(); dialog != nil && args.Accept {
@@ -136,19 +136,19 @@ func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (tool.Resul
 		effect := s.raise(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
 		if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
-			return tool.Result{}, err
+			return Reply{}, err
 		}
 		if args.PromptText != nil {
 			if err := s.tell(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
-				return tool.Result{}, err
+				return Reply{}, err
 			}
 		}
 		if tab.Dialog() != dialog {
-			return tool.Result{}, errors.New("that dialog has closed: look again with browser_snapshot")
+			return Reply{}, errors.New("that dialog has closed: look again with browser_snapshot")
 		}
 	}
 	if err := tab.Answer(ctx, args.Accept, args.PromptText); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	result, err := s.report(ctx, did)
 	result.Unchanged = false // the dialog has gone

@@ -24,7 +24,7 @@ type optionalTarget struct {
 // locate returns the element that an argument names, and notes it in the call's trace.
 func (s *Session) locate(ctx context.Context, target string) (*view.Element, error) {
 	e, err := s.resolve(ctx, target)
-	s.sight((*view.Page).Describe, e)
+	s.sight(ctx, (*view.Page).Describe, e)
 	return e, err
 }
 
@@ -67,7 +67,7 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 		return nil, err
 	}
 	e, err := s.resolve(ctx, target)
-	s.sight(describe, e)
+	s.sight(ctx, describe, e)
 	return e, err
 }
 

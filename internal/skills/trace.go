@@ -31,44 +31,6 @@ type Trace struct {
 	Run      int64         `json:"run,omitempty"`
 	Workflow string        `json:"workflow,omitempty"`
 	Effects  []tool.Effect `json:"effects,omitempty"`
-
-	// before is the page on which the first target was found.
-	before *view.Page
-}
-
-// Trace returns that of the latest call to one of the session's tools, or nil.
-func (s *Session) Trace() *Trace { return s.traced }
-
-func (s *Session) beginTrace() {
-	s.trace, s.traced = &Trace{before: s.page}, nil
-	if s.tab != nil {
-		s.trace.From = s.hide(s.tab.URL())
-	}
-}
-
-// sight notes an element that an argument has named.
-func (s *Session) sight(describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
-	if s.trace == nil || s.batch != nil || e == nil {
-		return
-	}
-	if len(s.trace.Targets) == 0 {
-		s.trace.before = s.page
-	}
-	s.trace.Targets = append(s.trace.Targets, describe(s.page, e))
-}
-
-func (s *Session) endTrace(acted bool, files []string) {
-	t := s.trace
-	if s.trace, s.traced = nil, t; t == nil || s.tab == nil {
-		return
-	}
-	t.To, t.Files = s.hide(s.tab.URL()), files
-	if acted && s.page != nil {
-		t.Compare(t.before, s.page)
-		t.Changed, t.Opened = t.Changed || s.dialog() != nil || len(files) > 0, t.Opened || s.dialog() != nil
-		t.Redirected = t.Loaded && s.tab.Revisitable(true)
-	}
-	t.before = nil
 }
 
 // Compare fills in how a page differs from the one before the call, which may be nil.

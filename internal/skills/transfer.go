@@ -28,13 +28,13 @@ type dragArgs struct {
 	EndElement   string `json:"endElement,omitempty"`
 }
 
-func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) {
+func (s *Session) drag(ctx context.Context, args dragArgs) (Reply, error) {
 	from, err := s.locate(ctx, args.StartTarget)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if from, err = s.permit(ctx, s.dragEffect(from), "drag", from); err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	to, err := s.locate(ctx, args.EndTarget)
 	if err == nil {
@@ -47,7 +47,7 @@ func (s *Session) drag(ctx context.Context, args dragArgs) (tool.Result, error) 
 		err = s.tab.Drag(ctx, from, to)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "Dragged "+from.String()+" onto "+to.String()+".")
 }
@@ -70,13 +70,13 @@ type dropArgs struct {
 	Data  map[string]string `json:"data,omitempty"`
 }
 
-func (s *Session) drop(ctx context.Context, args dropArgs) (tool.Result, error) {
+func (s *Session) drop(ctx context.Context, args dropArgs) (Reply, error) {
 	if len(args.Paths)+len(args.Data) == 0 {
-		return tool.Result{}, errors.New("give paths or data to drop")
+		return Reply{}, errors.New("give paths or data to drop")
 	}
 	e, err := s.locate(ctx, args.Target)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	paths, err := s.permitFiles(ctx, args.Paths, e.Origin())
 	if err == nil && len(args.Data) > 0 {
@@ -86,7 +86,7 @@ func (s *Session) drop(ctx context.Context, args dropArgs) (tool.Result, error) 
 		err = s.tab.Drop(ctx, e, paths, args.Data)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	return s.report(ctx, "Dropped onto "+e.String()+".")
 }
@@ -95,20 +95,20 @@ type uploadArgs struct {
 	Paths []string `json:"paths,omitempty"`
 }
 
-func (s *Session) upload(ctx context.Context, args uploadArgs) (tool.Result, error) {
+func (s *Session) upload(ctx context.Context, args uploadArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if !tab.Choosing() {
-		return tool.Result{}, browser.ErrNoChooser
+		return Reply{}, browser.ErrNoChooser
 	}
 	paths, err := s.permitFiles(ctx, args.Paths, tab.URL())
 	if err == nil {
 		err = tab.Upload(ctx, paths)
 	}
 	if err != nil {
-		return tool.Result{}, err
+		return Reply{}, err
 	}
 	if len(paths) == 0 {
 		return s.report(ctx, "Cancelled the file chooser.")

@@ -30,7 +30,7 @@ func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error
 	if err == nil && report.Status != agent.Done {
 		err = errors.New(string(text))
 	}
-	return tool.Result{Text: string(text), Files: report.Files}, err
+	return report.Result(string(text)), err
 }
 
 // progress tells the client of each step of a task or a long call, if it asked to be told.

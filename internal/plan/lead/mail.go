@@ -13,6 +13,7 @@ import (
 	"errand/internal/data/extract"
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
+	"errand/internal/skills"
 )
 
 const (
@@ -135,8 +136,7 @@ func (l *Leader) digest(letters []letter) string {
 	}
 	if len(letters) > 0 && attached.MatchString(letters[len(letters)-1].content) { // the last is still open
 		if result, err := l.call("browser_invitation", args{}); err == nil {
-			event, _, _ := strings.Cut(result.Text, " (from ")
-			parts = append(parts, "The attached invitation: "+event)
+			parts = append(parts, "The attached invitation: "+view.Inline(skills.ReplyOf(result).Event.String(), 500))
 		}
 	}
 	if wantsSum.MatchString(l.Request) && len(amounts.Rows) == len(letters) && len(letters) > 1 {

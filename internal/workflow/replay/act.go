@@ -121,9 +121,8 @@ func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err 
 }
 
 func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (any, error) {
-	if a.step.Tool == "browser_each" && r.Session.Trace().Failures > 0 {
-		first, _, _ := strings.Cut(result.Text, "\n|")
-		return nil, errors.New("some rows could not be done. " + first)
+	if a.step.Tool == "browser_each" && skills.ReplyOf(result).Trace.Failures > 0 {
+		return nil, errors.New("some rows could not be done. " + skills.ReplyOf(result).Text)
 	}
 	if a.step.Save == "" {
 		return nil, nil
@@ -132,7 +131,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	for _, file := range result.Files {
 		saved["file"] = file
 	}
-	if table, err := r.Session.Data(""); err == nil && (a.step.Tool == "browser_extract" || a.step.Tool == "browser_each") {
+	if table := skills.ReplyOf(result).Table; table != nil {
 		rows := []any{}
 		for _, cells := range table.Rows {
 			row := map[string]any{}

@@ -8,6 +8,7 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/page/view"
+	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -86,8 +87,8 @@ func (r *Runner) unblock(ctx context.Context, a *attempt) (tried bool, err error
 	}
 	a.unblocked = true
 	result, err := r.run(context.WithValue(ctx, attemptKey{}, nil), remedy, map[string]any{})
-	if did, _, _ := strings.Cut(result.Text, "\n"); err == nil {
-		r.note("%s", did)
+	if err == nil {
+		r.note("%s", skills.ReplyOf(result).Text)
 	}
 	return true, err
 }

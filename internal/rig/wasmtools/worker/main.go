@@ -72,7 +72,9 @@ func serve(host *relay.Host, user string) {
 	registry.Add(session.CoreTools()...)
 	for order := exchange(user, report); order.Call != nil; order = exchange(user, report) {
 		report = wasmtools.Report{Files: map[string][]byte{}}
-		if report.Result, err = registry.Run(ctx, *order.Call); err != nil {
+		report.Result, err = registry.Run(ctx, *order.Call)
+		report.Result.Value = nil // only the text travels
+		if err != nil {
 			report.Err, report.Declined = err.Error(), errors.Is(err, tool.ErrDeclined)
 		}
 	}

@@ -1,0 +1,104 @@
+package skills
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"errand/internal/guard/site"
+	"errand/internal/page/view"
+	"errand/tool"
+)
+
+// Call is the state of one call to a tool. It travels in the call's context.
+type Call struct {
+	// HadEffect is true once the call has been allowed to send, delete or the like.
+	HadEffect bool
+	trace     Trace
+	// before is the page on which the call's first target was found.
+	before *view.Page
+	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
+	payload  []string
+	starting bool
+	// reported is when the call began, or last told of its progress.
+	reported time.Time
+}
+
+type callKey struct{}
+
+// CallOf returns the call in progress. Outside any call, it returns one that is thrown away.
+func CallOf(ctx context.Context) *Call {
+	call, _ := ctx.Value(callKey{}).(*Call)
+	return cmp.Or(call, &Call{})
+}
+
+// declare makes a tool of a function. It masks secrets in the reply and in the error, adds the call's
+// trace, and makes the loss of the browser fatal to the run.
+func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Reply, error)) *tool.Tool {
+	if usable := spec.Usable; spec.Name != dialogTool {
+		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
+	}
+	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
+		s.justTyped, s.justToggled = "", ""
+		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
+		call.trace.From = s.hide(s.URL())
+		ctx = context.WithValue(ctx, callKey{}, call)
+		reply, err := run(ctx, args)
+		call.starting = false
+		if errors.Is(err, errHandedOver) {
+			reply, err = s.report(ctx, "The person has done the CAPTCHA.")
+		}
+		if errors.Is(err, tool.ErrDeclined) {
+			s.plan.open = nil // the agent must not be urged to hand in what the person has refused
+		}
+		if err == nil && spec.Effect != tool.Read && spec.Name != loginTool {
+			reply, err = s.attend(ctx, reply)
+		}
+		s.lastHadEffect = call.HadEffect
+		reply.Text, reply.Trace = s.hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
+		result := reply.Result()
+		result.Text = s.hide(result.Text)
+		s.taint.Hear(site.Of(s.URL()), result.Text)
+		return result, s.hideError(s.explain(ctx, err))
+	})
+}
+
+// sight notes an element that one of the call's arguments has named.
+func (s *Session) sight(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
+	if s.batch != nil || e == nil {
+		return
+	}
+	call := CallOf(ctx)
+	if len(call.trace.Targets) == 0 {
+		call.before = s.page
+	}
+	call.trace.Targets = append(call.trace.Targets, describe(s.page, e))
+}
+
+func (s *Session) finishTrace(call *Call, acted bool, files []string) *Trace {
+	t := call.trace
+	if s.tab == nil {
+		return &t
+	}
+	t.To, t.Files = s.hide(s.tab.URL()), files
+	if acted && s.page != nil {
+		t.Compare(call.before, s.page)
+		t.Changed = t.Changed || s.dialog() != nil || len(files) > 0
+		t.Opened = t.Opened || s.dialog() != nil
+		t.Redirected = t.Loaded && s.tab.Revisitable(true)
+	}
+	return &t
+}
+
+// progressInterval is the least time between two reports of progress.
+const progressInterval = 2 * time.Second
+
+// progress tells how far a long call has got, unless it has just done so.
+func (s *Session) progress(ctx context.Context, format string, args ...any) {
+	if call := CallOf(ctx); s.options.Progress != nil && time.Since(call.reported) > progressInterval {
+		s.options.Progress(fmt.Sprintf(format, args...))
+		call.reported = time.Now()
+	}
+}
