@@ -184,3 +184,53 @@ func (s *Session) advice(page *view.Page) string {
 
 // DropTask ends what Observe began.
 func (s *Session) DropTask() { s.plan = agenda{} }
+
+// offer returns a tool's Choices: the shown elements that fit it.
+func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
+	return func() map[string][]string {
+		choices := []string{}
+		_, among, _ := s.awaited()
+		if len(among) == 0 {
+			among = s.shown()
+		}
+		for _, e := range among {
+			if fits(e) && !e.Disabled() {
+				choices = append(choices, e.Choice())
+			}
+		}
+		return map[string][]string{"target": choices}
+	}
+}
+
+func (s *Session) shown() []*view.Element {
+	if s.page == nil {
+		return nil
+	}
+	return s.page.Shown()
+}
+
+func (s *Session) offerFields() map[string][]string {
+	// A small model would type into the same field again and again.
+	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped })()
+	if texts := s.dictated(); texts != nil {
+		choices["text"] = texts
+	}
+	return choices
+}
+
+// maxOffered is the most options that a schema lists. With more, the model writes its own.
+const maxOffered = 200
+
+func (s *Session) offerOptions() map[string][]string {
+	choices := s.offer((*view.Element).IsSelect)()
+	var options []string
+	for _, e := range s.shown() {
+		if e.IsSelect() {
+			options = append(options, e.Options()...)
+		}
+	}
+	if slices.Sort(options); len(options) <= maxOffered {
+		choices["values"] = slices.Compact(options)
+	}
+	return choices
+}

@@ -90,10 +90,11 @@ func (s *Session) Article(ctx context.Context, main bool) (string, error) {
 	return page.Title + "\n\n" + text, err
 }
 
-func pageMarkdown(page *view.Page, e *view.Element, links bool) (string, error) {
-	text, err := extract.Markdown(page.Markup(e, links), e == nil)
-	if e == nil && page.Title != "" && text != "" && !strings.HasPrefix(text, "#") {
-		text = "# " + page.Title + "\n\n" + text
+// LinesOf is the visible text of a target, or of the page if that is empty.
+func (s *Session) LinesOf(ctx context.Context, target string) ([]string, error) {
+	e, err := s.locateIfAny(ctx, target)
+	if err != nil {
+		return nil, err
 	}
-	return text, err
+	return strings.Split(s.hide(strings.Join(s.page.TextLines(e), "\n")), "\n"), nil
 }

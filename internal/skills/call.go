@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"time"
 
+	"errand/internal/browser"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/tool"
@@ -101,4 +102,56 @@ func (s *Session) progress(ctx context.Context, format string, args ...any) {
 		s.options.Progress(fmt.Sprintf(format, args...))
 		call.reported = time.Now()
 	}
+}
+
+const dialogTool = "browser_handle_dialog"
+
+// isRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
+func isRefusal(err error) bool {
+	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
+}
+
+// endsAll is true for an error that the next row would meet too.
+func endsAll(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || isRefusal(err))
+}
+
+// Driver is who makes a context's calls.
+type Driver int
+
+// The drivers. A client, the zero value, is told of a wall. For the agent errand gets past it
+// unasked, and a workflow calls for that when a step cannot go on.
+const (
+	Client Driver = iota
+	Agent
+	Workflow
+)
+
+type driverKey struct{}
+
+// DrivenBy says who makes the calls of a context.
+func DrivenBy(ctx context.Context, driver Driver) context.Context {
+	return context.WithValue(ctx, driverKey{}, driver)
+}
+
+// errHandedOver ends a call whose work the person has done. It is no failure.
+var errHandedOver = errors.New("the person has done the CAPTCHA")
+
+func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
+	intent.URL = cmp.Or(intent.URL, s.URL())
+	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
+		CallOf(ctx).HadEffect = true
+	}
+	if s.batch != nil && !intent.Effect.Harmless() {
+		return s.batch(ctx, intent)
+	}
+	return tool.Permit(ctx, intent)
+}
+
+// raise makes a change that would ask nobody one that --read-only refuses.
+func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
+	if s.options.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
+		return tool.Send
+	}
+	return effect
 }

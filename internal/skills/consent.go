@@ -8,7 +8,10 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/data/sense"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/tool"
 )
@@ -65,14 +68,6 @@ func (s *Session) permitClick(ctx context.Context, e *view.Element) (*view.Eleme
 	return s.permit(ctx, s.raise(guard.Click(setting), s.options.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
-// raise makes a change that would ask nobody one that --read-only refuses.
-func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
-	if s.options.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
-		return tool.Send
-	}
-	return effect
-}
-
 // approach comes before any use of an element. It returns the element as it is afterwards.
 func (s *Session) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
 	s.post.Watch(s.page)
@@ -81,17 +76,6 @@ func (s *Session) approach(ctx context.Context, e *view.Element, commits bool) (
 		s.signOut()
 	}
 	return s.yieldToCaptcha(ctx, e, commits)
-}
-
-func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
-	intent.URL = cmp.Or(intent.URL, s.URL())
-	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
-		CallOf(ctx).HadEffect = true
-	}
-	if s.batch != nil && !intent.Effect.Harmless() {
-		return s.batch(ctx, intent)
-	}
-	return tool.Permit(ctx, intent)
 }
 
 // describe lists what an effect will be done to, and says why it needs a person if it does.
@@ -138,4 +122,25 @@ func (s *Session) describe(effect tool.Effect, setting view.Setting) (details []
 		}
 	}
 	return details, s.leak(setting.Control, fields, recipients)
+}
+
+// leak says why a form needs a person's own yes, or is empty.
+func (s *Session) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
+	scope := s.options.Scope
+	var texts []string
+	for _, e := range fields {
+		texts = append(texts, e.Value())
+		for _, match := range secret.References.FindAllStringSubmatch(e.Value(), -1) {
+			if s.inMessage[match[1]] && !sense.Holds(scope.Words(), match[1]) {
+				return fmt.Sprintf("the secret %s stands in %s for others to read", match[1], e)
+			}
+		}
+	}
+	if caution := s.newcomers(s.post.Strangers(s.page, recipients, scope), texts); caution != "" {
+		return caution
+	}
+	if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
+		return s.carries(action, texts...)
+	}
+	return ""
 }

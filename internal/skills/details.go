@@ -24,24 +24,6 @@ func (w *walk) harmlessLink(row *view.Row) string {
 	return ""
 }
 
-// aside gives use a tab of its own, so that the current one keeps its place.
-func (s *Session) aside(ctx context.Context, use func(*browser.Tab) error) error {
-	home, err := s.current(ctx)
-	if err != nil {
-		return err
-	}
-	tab, err := s.context.NewTab(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		home.Context().Select(home)
-		_ = home.Context().CloseTab(context.WithoutCancel(ctx), tab) // it fails only if the browser has gone
-		home.Context().News()
-	}()
-	return use(tab)
-}
-
 func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 	if !strings.HasPrefix(address, "http") {
 		return errors.New("it has no link to a page")
@@ -53,11 +35,6 @@ func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 		return fmt.Errorf("%s answered %d %s", view.Inline(address, 200), status, http.StatusText(status))
 	}
 	return tab.CutShort()
-}
-
-// endsAll is true for an error that the next row would meet too.
-func endsAll(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || isRefusal(err))
 }
 
 // enrich adds to the rows what takes a visit to other pages, or a model.

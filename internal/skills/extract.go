@@ -141,10 +141,3 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 	rows.Rows = rows.Rows[:len(matching)]
 	return rows, stopped
 }
-
-func count(number int, noun string) string {
-	if number == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", number, noun)
-}

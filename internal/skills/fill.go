@@ -57,3 +57,19 @@ func (s *Session) fill(ctx context.Context, e *view.Element, field formField) er
 	}
 	return nil
 }
+
+type setArgs struct {
+	target
+	Value string `json:"value"`
+}
+
+func (s *Session) set(ctx context.Context, args setArgs) (Reply, error) {
+	e, err := s.locate(ctx, args.Target)
+	if err == nil {
+		err = s.fill(ctx, e, formField{Value: args.Value})
+	}
+	if err != nil {
+		return Reply{}, err
+	}
+	return s.report(ctx, "Set "+e.String()+".")
+}

@@ -22,16 +22,8 @@ func (s *Session) formTools() []*tool.Tool {
 		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
 		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
 		declare(s, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
+		declare(s, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
 	}
-}
-
-func (s *Session) offerFields() map[string][]string {
-	// A small model would type into the same field again and again.
-	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped })()
-	if texts := s.dictated(); texts != nil {
-		choices["text"] = texts
-	}
-	return choices
 }
 
 type typeArgs struct {
@@ -87,23 +79,6 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (Reply, error) {
 type selectArgs struct {
 	target
 	Values []string `json:"values" tool:"alias=value|option|options"`
-}
-
-// maxOffered is the most options that a schema lists. With more, the model writes its own.
-const maxOffered = 200
-
-func (s *Session) offerOptions() map[string][]string {
-	choices := s.offer((*view.Element).IsSelect)()
-	var options []string
-	for _, e := range s.shown() {
-		if e.IsSelect() {
-			options = append(options, e.Options()...)
-		}
-	}
-	if slices.Sort(options); len(options) <= maxOffered {
-		choices["values"] = slices.Compact(options)
-	}
-	return choices
 }
 
 func (s *Session) selectOption(ctx context.Context, args selectArgs) (Reply, error) {

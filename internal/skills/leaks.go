@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/data/sense"
-	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
@@ -48,45 +46,6 @@ func (s *Session) tell(ctx context.Context, address, where, text string) error {
 		s.own = s.own[max(0, len(s.own)-maxOwn):]
 	}
 	return nil
-}
-
-// permitTyping comes before a field is given a text. It returns the field as it is afterwards.
-func (s *Session) permitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
-	e, err := s.permit(ctx, s.raise(tool.Interact, s.options.ReadOnly && !s.onlyLooks(e)), "type into", e)
-	if err != nil {
-		return nil, err
-	}
-	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
-		s.post.Wrote(" " + text)
-	}
-	return e, s.tell(ctx, e.Origin(), "into "+s.page.Name(e)+" on "+s.page.Heading(), text)
-}
-
-// onlyLooks is true for a field for searching or for signing in.
-func (s *Session) onlyLooks(e *view.Element) bool {
-	form := guard.FormOf(s.page)
-	return guard.FieldOf(e).Kind == guard.Search || e == form.Account || e == form.Password || slices.Contains(form.Code, e)
-}
-
-// leak says why a form needs a person's own yes, or is empty.
-func (s *Session) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
-	scope := s.options.Scope
-	var texts []string
-	for _, e := range fields {
-		texts = append(texts, e.Value())
-		for _, match := range secret.References.FindAllStringSubmatch(e.Value(), -1) {
-			if s.inMessage[match[1]] && !sense.Holds(scope.Words(), match[1]) {
-				return fmt.Sprintf("the secret %s stands in %s for others to read", match[1], e)
-			}
-		}
-	}
-	if caution := s.newcomers(s.post.Strangers(s.page, recipients, scope), texts); caution != "" {
-		return caution
-	}
-	if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
-		return s.carries(action, texts...)
-	}
-	return ""
 }
 
 // newcomers is the caution for writing texts to recipients whom no one has named. A client may have

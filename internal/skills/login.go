@@ -15,6 +15,7 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/tool"
 )
 
 const (
@@ -22,6 +23,15 @@ const (
 	// maxLoginSteps bounds the pages of one signing in.
 	maxLoginSteps = 8
 )
+
+func (s *Session) loginTools() []*tool.Tool {
+	return []*tool.Tool{
+		declare(s, tool.Spec{
+			Name: loginTool, Family: "chores", Usable: func() bool { return s.page != nil && s.canSignIn(guard.FormOf(s.page)) },
+			Description: "Sign in with the stored secrets.\nAlso over two pages or with a one-time code, and again when the session expires. Without names it takes the site's own.",
+		}, s.login),
+	}
+}
 
 // credentials are texts to type, or the names of secrets.
 type credentials struct {
@@ -39,11 +49,7 @@ type account struct {
 	left bool
 }
 
-var (
-	passwordName = regexp.MustCompile(`(?i)(^|_)(PASS(WORD|WD)?|PWD?)($|_)`)
-	usernameName = regexp.MustCompile(`(?i)(^|_)(USER(NAME)?|LOGIN|E?MAIL|ACCOUNT)$|^USER(NAME)?_`)
-	loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
-)
+var loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
 
 // stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
 func (s *Session) stored(fits func(secret.Secret) bool, stated bool) string {
@@ -54,12 +60,6 @@ func (s *Session) stored(fits func(secret.Secret) bool, stated bool) string {
 		return found[0].Name
 	}
 	return ""
-}
-
-func isPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
-
-func isUsername(one secret.Secret) bool {
-	return usernameName.MatchString(one.Name) && !isPassword(one) && !one.IsTOTP()
 }
 
 // complete fills in what was not given from the last sign-in to the site, and then from its secrets.

@@ -15,74 +15,6 @@ import (
 // outcomePatience is how long a webmail may take to show that a command has worked.
 const outcomePatience = 4 * time.Second
 
-const mailGuide = `This is webmail. For many messages use browser_each, with where such as: unread and sender contains "Ann" (also subject, date, starred); ` +
-	`and steps that do read, mark_read, star, delete, archive, move or reply.`
-
-// moreMailGuide is for clients, which can load further tools.
-const moreMailGuide = ` browser_load_tools mail adds weekly reports and invitations.`
-
-func words(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(` + pattern + `)(\.\.\.|…)?$`)
-}
-
-var (
-	inboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
-	composeWords = words(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|(写|撰写|新建)新?(邮件)?|新邮件)`)
-	starWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
-	replyWords   = words(`reply( to sender)?|回复|答复`)
-	sendWords    = words(`send( now| reply| message)?( ?\(.*\))?|发送`)
-	confirmWords = words(`delete|ok|yes|confirm|删除|确定|确认`)
-	moreWords    = words(`more( (actions|options|commands))?|actions|更多(操作|选项)?`)
-	markWords    = words(`mark( as| messages)?|标记(为)?`)
-	moveWords    = words(`move( to( folder)?)?|移动(到|至)?|移至`)
-)
-
-func isMail(page *view.Page) bool {
-	controls := page.Controls(false)
-	has := func(pattern *regexp.Regexp) bool {
-		return slices.ContainsFunc(controls, func(e *view.Element) bool { return e.IsShort() && pattern.MatchString(e.Name()) })
-	}
-	return has(composeWords) && has(inboxWords)
-}
-
-// listsMail also takes a list for mail if some row is unread, and either the page speaks of an
-// inbox or the rows have a sender and a subject.
-func listsMail(page *view.Page, list *view.List) bool {
-	if isMail(page) {
-		return true
-	}
-	named := func(pattern *regexp.Regexp) bool {
-		return len(list.Rows) > 0 && slices.ContainsFunc(list.Rows[0].Fields, func(f view.Field) bool { return pattern.MatchString(f.Name) })
-	}
-	inbox := slices.ContainsFunc(strings.Fields(page.Title), inboxWords.MatchString) || slices.ContainsFunc(page.Controls(false), calls(inboxWords))
-	return (inbox || named(senderName) && named(subjectName)) && slices.ContainsFunc(list.Rows, func(row *view.Row) bool { return row.Has("unread") })
-}
-
-// ListsMail reports whether the page's main list is one of messages.
-func (s *Session) ListsMail() bool {
-	return s.hasList() && listsMail(s.page, s.page.ListOfAtLeast(fewRows))
-}
-
-// Senders are those of the messages that it shows.
-func (s *Session) Senders() (senders []string) {
-	for _, row := range s.page.ListOfAtLeast(fewRows).Rows {
-		sender, _, _, _ := mailParts(row)
-		senders = append(senders, sender.Text)
-	}
-	return senders
-}
-
-// withGuide adds a skill's guide to a reply, the first time that the page calls for it.
-func (s *Session) withGuide(page *view.Page, reply string) string {
-	if s.guided || !isMail(page) {
-		return reply
-	}
-	if s.guided = true; s.options.LoadsTools {
-		return reply + "\n" + mailGuide + moreMailGuide
-	}
-	return reply + "\n" + mailGuide
-}
-
 // command is something that every webmail can do to a message, under names of its own.
 type command struct {
 	// button names a control that does it, and icon and entry further ones in a row and in a menu.
@@ -106,12 +38,6 @@ var commands = map[string]command{
 	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`), icon: words(`trash( can)?|bin`)},
 	"archive": {button: words(`archive( (this )?(message|mail))?|归档|存档`)},
 	"move":    {},
-}
-
-func calls(patterns ...*regexp.Regexp) func(*view.Element) bool {
-	return func(e *view.Element) bool {
-		return !e.Disabled() && slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(e.Name()) })
-	}
 }
 
 func (t *turn) doMail(ctx context.Context, verb, text string) error {

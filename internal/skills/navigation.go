@@ -2,10 +2,7 @@ package skills
 
 import (
 	"context"
-	"fmt"
-	"net/http"
 
-	"errand/internal/page/view"
 	"errand/tool"
 )
 
@@ -46,12 +43,4 @@ func (s *Session) travel(steps int, did string) func(context.Context, struct{}) 
 		}
 		return s.report(ctx, did)
 	}
-}
-
-// Arrived returns an error if the site answered the last navigation with one, or broke its answer off.
-func (s *Session) Arrived() error {
-	if status := s.tab.Status(); status >= http.StatusBadRequest {
-		return fmt.Errorf("%s answered %d %s: check the address, or sign in with `errand login`", view.Inline(s.tab.URL(), 200), status, http.StatusText(status))
-	}
-	return s.tab.CutShort()
 }

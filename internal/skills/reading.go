@@ -78,13 +78,6 @@ func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (Reply, error
 	return s.read(text), nil
 }
 
-// read is the result of a tool that only looks. Being told the same again is no progress.
-func (s *Session) read(text string) Reply {
-	unchanged := text == s.lastRead
-	s.lastRead = text
-	return Reply{Text: text, Unchanged: unchanged}
-}
-
 type findArgs struct {
 	Text       string `json:"text,omitempty" tool:"alias=query,expected"`
 	Regex      string `json:"regex,omitempty" tool:"advanced"`

@@ -1,11 +1,9 @@
 package skills
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"errand/internal/data/extract"
 	"errand/internal/page/view"
@@ -61,60 +59,5 @@ func withStates(cells []extract.Cell, row *view.Row) []extract.Cell {
 		add(state, strconv.FormatBool(row.Has(state)))
 	}
 	add("flagged", strconv.FormatBool(row.Has("starred")))
-	return cells
-}
-
-var (
-	senderName  = regexp.MustCompile(`(?i)^(from|fromto|sender|correspondents?|author|发件人)$`)
-	subjectName = regexp.MustCompile(`(?i)^(subject|subj|title|主题|标题)$`)
-	dateName    = regexp.MustCompile(`(?i)^(date|time|received|when|日期|时间)$`)
-	// trivia are the initials in an avatar, the size of a thread and that of a message.
-	trivia = regexp.MustCompile(`^(\p{Lu}{1,2}|\p{Han}|\(?\d+\)?|[\d.]+ ?[kKM]?B|[\pP\pS]{1,2})$`)
-)
-
-// mailParts finds a message's sender, subject and date by their columns' names, or else by their
-// order, which every webmail shares. rest is what is left, such as a snippet.
-func mailParts(row *view.Row) (sender, subject, date view.Field, rest []view.Field) {
-	rest = slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool { return f.Text == "" })
-	take := func(part *view.Field, fits func(view.Field) bool) {
-		if i := slices.IndexFunc(rest, fits); i >= 0 && part.Text == "" {
-			*part = rest[i]
-			rest = slices.Delete(rest, i, i+1)
-		}
-	}
-	take(&sender, func(f view.Field) bool { return senderName.MatchString(f.Name) })
-	take(&subject, func(f view.Field) bool { return subjectName.MatchString(f.Name) })
-	take(&date, func(f view.Field) bool { return dateName.MatchString(f.Name) })
-	slices.Reverse(rest)
-	take(&date, func(f view.Field) bool { return extract.RecentDate(f.Text, time.Now()) != "" })
-	slices.Reverse(rest)
-	rest = slices.DeleteFunc(rest, func(f view.Field) bool { return view.IsStateWord(f.Text) })
-	for len(rest) > 2 && sender.Text == "" && trivia.MatchString(rest[0].Text) {
-		rest = rest[1:]
-	}
-	take(&sender, func(view.Field) bool { return true })
-	rest = slices.DeleteFunc(rest, func(f view.Field) bool { return trivia.MatchString(f.Text) && len(rest) > 1 })
-	take(&subject, func(view.Field) bool { return true })
-	return sender, subject, date, rest
-}
-
-func mailCells(row *view.Row) []extract.Cell {
-	sender, subject, date, rest := mailParts(row)
-	if recent := extract.RecentDate(date.Text, time.Now()); recent != "" {
-		date.Text = recent
-	}
-	cells := []extract.Cell{
-		{Column: "sender", Text: sender.Text}, {Column: "subject", Text: subject.Text}, {Column: "date", Text: date.Text},
-		{Column: "unread", Text: strconv.FormatBool(row.Has("unread"))}, {Column: "starred", Text: strconv.FormatBool(row.Has("starred"))},
-	}
-	var snippet []string
-	for _, f := range rest {
-		if !trivia.MatchString(f.Text) {
-			snippet = append(snippet, strings.TrimLeft(f.Text, "-–— "))
-		}
-	}
-	if snippet != nil {
-		cells = append(cells, extract.Cell{Column: "snippet", Text: strings.Join(snippet, " ")})
-	}
 	return cells
 }

@@ -99,3 +99,10 @@ func (s *Session) Selected(address, text string) string {
 	s.taint.Hear(site.Of(address), text)
 	return text
 }
+
+// read is the result of a tool that only looks. Being told the same again is no progress.
+func (s *Session) read(text string) Reply {
+	unchanged := text == s.lastRead
+	s.lastRead = text
+	return Reply{Text: text, Unchanged: unchanged}
+}

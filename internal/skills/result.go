@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -43,4 +44,11 @@ func (r Reply) Result() tool.Result {
 func ReplyOf(result tool.Result) Reply {
 	reply, _ := result.Value.(Reply)
 	return reply
+}
+
+func count(number int, noun string) string {
+	if number == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", number, noun)
 }

@@ -10,16 +10,12 @@ import (
 	"image"
 	"path/filepath"
 	"strings"
-	"time"
 
 	_ "golang.org/x/image/webp" // for its size
 
 	"errand/internal/browser"
 	"errand/tool"
 )
-
-// pictureTimeout bounds a screenshot that no one asked for, which must not hold up the report of a failure.
-const pictureTimeout = 5 * time.Second
 
 var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
@@ -31,35 +27,6 @@ func (s *Session) screenshotTools() []*tool.Tool {
 		}, s.screenshot),
 		declare(s, tool.Spec{Name: "browser_pdf_save", Family: "pdf", Effect: tool.Read, Description: "Save the page as a PDF."}, s.savePDF),
 	}
-}
-
-// Picture returns a picture of the current tab, or nil. It does not open a browser for that.
-func (s *Session) Picture(ctx context.Context, format string) []byte {
-	if s.tab == nil || !s.tab.Responds() || s.tab.Barred() != nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pictureTimeout)
-	defer cancel()
-	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{Format: format})
-	if err != nil {
-		return nil
-	}
-	return shot.Data
-}
-
-// Snap begins a JPEG of the current tab for the record. It waits only where a secret may have to be
-// veiled: if the browser has had one, or if the page has not just been looked at. The channel
-// gives the picture or is closed with none. It is nil if there can be none.
-func (s *Session) Snap(ctx context.Context, failed bool) <-chan []byte {
-	switch {
-	case s.tab == nil, !s.tab.Responds(), s.tab.Barred() != nil, s.tab.URL() == "about:blank":
-		return nil
-	case !s.exposed && (s.options.Secrets == nil || !failed && time.Since(s.looked) < justNow):
-		return s.tab.Snap()
-	}
-	picture := make(chan []byte, 1)
-	picture <- s.Picture(ctx, "jpeg")
-	return picture
 }
 
 type screenshotArgs struct {
@@ -131,4 +98,14 @@ func (s *Session) savePDF(ctx context.Context, args output) (Reply, error) {
 		return Reply{}, err
 	}
 	return s.saveResult(ctx, args.Filename, "pdf", document)
+}
+
+// PictureOf is a PNG of a target, or of the whole page if that is empty.
+func (s *Session) PictureOf(ctx context.Context, target string) ([]byte, error) {
+	e, err := s.locateIfAny(ctx, target)
+	if err != nil {
+		return nil, err
+	}
+	shot, err := s.tab.Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: e == nil})
+	return shot.Data, err
 }

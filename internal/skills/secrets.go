@@ -3,9 +3,9 @@ package skills
 import (
 	"context"
 	"errors"
+	"regexp"
 	"slices"
 
-	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
@@ -59,34 +59,12 @@ func (s *Session) reveal(e *view.Element, text string) (string, error) {
 // Rebind frees the secrets that state no sites for the next site that is opened.
 func (s *Session) Rebind() { s.first = "" }
 
-// errWholeSecret keeps a secret from being taken apart, after which no mask would know it.
-var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
-
 // holdsSecret is true for a field whose text must stay in one piece. A user name need not: messages quote it.
 func (s *Session) holdsSecret(e *view.Element) bool {
 	return e.IsEditable() && slices.ContainsFunc(secret.References.FindAllStringSubmatch(e.Value(), -1), func(match []string) bool {
 		known, _ := s.options.Secrets.Find(match[1])
 		return known.Name != "" && !isUsername(known)
 	})
-}
-
-// enter replaces the text of a field.
-func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
-	e, err := s.permitTyping(ctx, e, text)
-	revealed, pace := text, browser.Briskly
-	if err == nil && ctx.Value(literalKey{}) == nil {
-		revealed, err = s.reveal(e, text)
-	}
-	if err != nil {
-		return err
-	}
-	if revealed != text {
-		return s.tab.Type(ctx, e, revealed, browser.AtOnce)
-	}
-	if slowly {
-		pace = browser.Slowly
-	}
-	return s.put(ctx, e, text, pace)
 }
 
 // hideError returns an error of the same kind with no secret in its message.
@@ -104,3 +82,27 @@ type maskedError struct {
 
 func (m maskedError) Error() string        { return m.text }
 func (m maskedError) Is(target error) bool { return errors.Is(m.cause, target) }
+
+// LacksSecret says why there is no secret of that name to type, or is nil.
+func (s *Session) LacksSecret(name string) error {
+	_, err := s.options.Secrets.Find(name)
+	return err
+}
+
+type literalKey struct{}
+
+// Literally makes the calls of a context type their texts as they are, with no secret filled in.
+func Literally(ctx context.Context) context.Context {
+	return context.WithValue(ctx, literalKey{}, true)
+}
+
+var (
+	passwordName = regexp.MustCompile(`(?i)(^|_)(PASS(WORD|WD)?|PWD?)($|_)`)
+	usernameName = regexp.MustCompile(`(?i)(^|_)(USER(NAME)?|LOGIN|E?MAIL|ACCOUNT)$|^USER(NAME)?_`)
+)
+
+func isPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
+
+func isUsername(one secret.Secret) bool {
+	return usernameName.MatchString(one.Name) && !isPassword(one) && !one.IsTOTP()
+}

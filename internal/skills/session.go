@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"net/http"
 	"slices"
 	"time"
 
@@ -134,7 +136,7 @@ func NewSession(options Options) *Session {
 func (s *Session) Tools() []*tool.Tool {
 	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
 		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
-		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.choreTools(), s.mailTools(), s.eyeTools(), s.steeringTools(), s.handOverTools(), s.belongingTools())
+		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.captureTools(), s.submitTools(), s.observeTools(), s.mailTools(), s.eyeTools(), s.seekTools(), s.handOverTools(), s.loginTools(), s.belongingTools())
 	return append(tools, s.olderTools(tools)...)
 }
 
@@ -241,4 +243,73 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 		s.page, s.looked, page.Task = page, time.Now(), s.plan.task
 	}
 	return page, err
+}
+
+// Page returns the page as the last call left it or, with fresh, as it is now.
+func (s *Session) Page(ctx context.Context, fresh bool) (*view.Page, error) {
+	if tab, err := s.current(ctx); err != nil || !fresh && s.page != nil && s.page == s.told && tab.Dialog() == nil {
+		return s.page, s.explain(ctx, err)
+	}
+	page, err := s.look(ctx)
+	return page, s.explain(ctx, err)
+}
+
+// URL is the address of the current tab, or empty if none is open.
+func (s *Session) URL() string {
+	if s.tab == nil {
+		return ""
+	}
+	return s.tab.URL()
+}
+
+// Busy reports whether the page is still at work on the last action.
+func (s *Session) Busy() bool {
+	return s.tab != nil && (s.tab.Busy() || s.page != nil && s.page.IsLoading())
+}
+
+// Revisitable is that of the current tab.
+func (s *Session) Revisitable(redirected bool) bool {
+	return s.tab != nil && s.tab.Revisitable(redirected)
+}
+
+// Tabs counts the open tabs.
+func (s *Session) Tabs() int {
+	all, _ := s.tabs()
+	return len(all)
+}
+
+func (s *Session) tabs() (tabs []*browser.Tab, current *browser.Tab) {
+	for _, c := range s.contexts {
+		own, front := c.Tabs()
+		if tabs = append(tabs, own...); c.Context == s.context {
+			current = front
+		}
+	}
+	return tabs, current
+}
+
+// Arrived returns an error if the site answered the last navigation with one, or broke its answer off.
+func (s *Session) Arrived() error {
+	if status := s.tab.Status(); status >= http.StatusBadRequest {
+		return fmt.Errorf("%s answered %d %s: check the address, or sign in with `errand login`", view.Inline(s.tab.URL(), 200), status, http.StatusText(status))
+	}
+	return s.tab.CutShort()
+}
+
+// aside gives use a tab of its own, so that the current one keeps its place.
+func (s *Session) aside(ctx context.Context, use func(*browser.Tab) error) error {
+	home, err := s.current(ctx)
+	if err != nil {
+		return err
+	}
+	tab, err := s.context.NewTab(ctx)
+	if err != nil {
+		return err
+	}
+	defer func() {
+		home.Context().Select(home)
+		_ = home.Context().CloseTab(context.WithoutCancel(ctx), tab) // it fails only if the browser has gone
+		home.Context().News()
+	}()
+	return use(tab)
 }

@@ -7,13 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/tool"
 )
-
-const dialogTool = "browser_handle_dialog"
 
 func (s *Session) tabTools() []*tool.Tool {
 	return []*tool.Tool{
@@ -24,16 +21,6 @@ func (s *Session) tabTools() []*tool.Tool {
 		declare(s, tool.Spec{Name: dialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.dialog() != nil }}, s.handleDialog),
 		declare(s, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
 	}
-}
-
-func (s *Session) tabs() (tabs []*browser.Tab, current *browser.Tab) {
-	for _, c := range s.contexts {
-		own, front := c.Tabs()
-		if tabs = append(tabs, own...); c.Context == s.context {
-			current = front
-		}
-	}
-	return tabs, current
 }
 
 type tabsArgs struct {

@@ -70,27 +70,3 @@ func (s *Session) locatePart(ctx context.Context, target string, describe func(*
 	s.sight(ctx, describe, e)
 	return e, err
 }
-
-// offer returns a tool's Choices: the shown elements that fit it.
-func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
-	return func() map[string][]string {
-		choices := []string{}
-		_, among, _ := s.awaited()
-		if len(among) == 0 {
-			among = s.shown()
-		}
-		for _, e := range among {
-			if fits(e) && !e.Disabled() {
-				choices = append(choices, e.Choice())
-			}
-		}
-		return map[string][]string{"target": choices}
-	}
-}
-
-func (s *Session) shown() []*view.Element {
-	if s.page == nil {
-		return nil
-	}
-	return s.page.Shown()
-}

@@ -1,17 +1,19 @@
 package skills
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strconv"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
 	"errand/model"
-	"errand/tool"
 )
 
 const (
@@ -30,11 +32,6 @@ var ErrNoModel = errors.New("this needs a model")
 type CutReply string
 
 func (CutReply) Error() string { return "the model's reply was cut off" }
-
-// isRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
-func isRefusal(err error) bool {
-	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
-}
 
 // Consult gives a model one small job, with no tools. What stays the same from row to row comes
 // first, so that the server's cache holds. With a schema, the reply is decoded into result.
@@ -112,4 +109,16 @@ func (s *Session) Condense(ctx context.Context, job, text string) (string, error
 		notes = append(notes, view.Clip(note, pieceTokens/4, "left out")) // so that each round is shorter
 	}
 	return s.Condense(ctx, job, strings.Join(notes, "\n\n"))
+}
+
+// Choose has a model pick one of some answers to a question about a text.
+func (s *Session) Choose(ctx context.Context, question, text string, choices []string) (string, error) {
+	var reply struct{ Answer string }
+	listed, _ := json.Marshal(choices)
+	_, err := s.Consult(ctx, `Answer a question about a text, as {"answer": "…"}.`, view.Clip(text, pieceTokens, "left out")+"\n\nQuestion: "+question+"\nAnswer with one of "+string(listed),
+		map[string]any{"answer": map[string]any{"type": "string", "enum": choices}}, &reply)
+	if i := slices.IndexFunc(choices, func(choice string) bool { return sense.Fold(choice) == sense.Fold(reply.Answer) }); i >= 0 {
+		return choices[i], err
+	}
+	return "", cmp.Or(err, fmt.Errorf("the model answered %s, which is not one of the choices", strconv.Quote(view.Inline(reply.Answer, 40))))
 }

@@ -9,7 +9,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"time"
 
 	"errand/internal/browser"
 	"errand/internal/data/extract"
@@ -18,29 +17,16 @@ import (
 	"errand/tool"
 )
 
-const (
-	// maxCaptures bounds the addresses of one call.
-	maxCaptures = 1000
-	// maxObserving bounds browser_observe, and restTime is how long a page must keep still to count as done.
-	maxObserving = 10 * time.Minute
-	restTime     = time.Second
-)
+// maxCaptures bounds the addresses of one call.
+const maxCaptures = 1000
 
-func (s *Session) choreTools() []*tool.Tool {
+func (s *Session) captureTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{
 			Name: "browser_capture", Family: "chores", Effect: tool.Read,
 			Description: "Open many addresses and save each. Give urls, or from, a data set with a link column. filename takes {{n}}, {{title}}, {{host}} " +
 				"and the set's {{columns}}, and ends in .png, .jpg, .pdf or .md.",
 		}, s.capture),
-		declare(s, tool.Spec{
-			Name: "browser_submit_form", Family: "chores",
-			Description: "Fill a form by its fields' labels and submit it. It reports what the page objects to.",
-		}, s.submitForm),
-		declare(s, tool.Spec{
-			Name: "browser_observe", Family: "chores", Effect: tool.Read,
-			Description: "Watch the page for up to seconds, until a text appears or else until it has changed and come to rest, and list the changes.",
-		}, s.observe),
 	}
 }
 
@@ -176,51 +162,4 @@ func (s *Session) captureOne(ctx context.Context, tab *browser.Tab, address, nam
 		path, err = s.save(ctx, name, "", data)
 	}
 	return path, strings.Join(problems, "; "), err
-}
-
-type observeArgs struct {
-	Seconds float64 `json:"seconds,omitempty" jsonschema:"Default 30" tool:"alias=time|timeout"`
-	Until   string  `json:"until,omitempty" tool:"alias=text"`
-}
-
-func (s *Session) observe(ctx context.Context, args observeArgs) (Reply, error) {
-	if args.Seconds < 0 || args.Seconds > maxObserving.Seconds() {
-		return Reply{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
-	}
-	limit, started := cmp.Or(time.Duration(args.Seconds*float64(time.Second)), maxWait), time.Now()
-	last, err := s.look(ctx)
-	if err != nil {
-		return Reply{}, err
-	}
-	first, ending, changed := cmp.Or(s.told, last), "", time.Time{}
-	var timeline []string
-	for ending == "" {
-		switch {
-		case args.Until != "" && view.Phrase(args.Until).MatchString(last.Text()):
-			ending = fmt.Sprintf("%q is there", args.Until)
-		case args.Until == "" && !changed.IsZero() && time.Since(changed) > restTime && !last.IsLoading():
-			ending = "The page has come to rest"
-		case time.Since(started) > limit && args.Until != "":
-			ending = fmt.Sprintf("%q has NOT appeared", args.Until)
-		case time.Since(started) > limit:
-			ending = "The time is up"
-		default:
-			s.progress(ctx, "watching for %.0f s", time.Since(started).Seconds())
-			if err = browser.Pause(ctx, 4*waitPoll); err == nil {
-				_, err = s.look(ctx)
-			}
-			if err != nil {
-				return Reply{}, err
-			}
-			if change := s.page.Changes(last, view.MinBudget); change != "" {
-				changed, timeline = time.Now(), append(timeline, fmt.Sprintf("At %.1f s: %s", time.Since(started).Seconds(), view.Inline(change, 120)))
-			}
-			last = s.page
-		}
-	}
-	if extra := len(timeline) - 2*sampleRows; extra > 0 {
-		timeline = slices.Replace(timeline, sampleRows, sampleRows+extra, fmt.Sprintf("… %d more changes", extra))
-	}
-	s.told = first
-	return s.report(ctx, strings.Join(append(timeline, fmt.Sprintf("%s after %.1f s.", ending, time.Since(started).Seconds())), "\n"))
 }
