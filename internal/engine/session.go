@@ -3,7 +3,6 @@ package engine
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -121,26 +120,9 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		budget = skills.DefaultBudget
 	}
 	s.skills = skills.NewSession(skills.Options{
-		Open: func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
-			opened, err := e.openContext(ctx, refs, apart || options.Isolated, options.OwnContext || options.parent != nil, options.state, s.output)
-			s.shown.Store(opened)
-			return opened, err
-		},
-		Secrets:     e.secrets,
-		Scope:       s.scope,
-		LetsLeave:   s.gate.LetsLeave,
-		Origins:     e.options.Browser.Origins,
-		Folders:     e.folders(),
-		Roots:       options.Roots,
-		ReadOnly:    s.gate.ReadOnly,
-		Ask:         s.ask,
-		Attended:    func() bool { return s.attended() || e.options.Wait > 0 },
-		KeepPicture: func(ctx context.Context) string { return s.snap(ctx, false) },
-		Budget:      cmp.Or(e.options.ViewBudget, budget),
-		OutputDir:   s.output,
-		Chat:        s.consult,
-		LoadsTools:  options.ForClient,
-		Progress:    func(text string) { s.emit(agent.Event{Note: text}) },
+		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets,
+		Origins: e.options.Browser.Origins, Folders: e.folders(), OutputDir: s.output,
+		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,
 	})
 	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
 	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
@@ -169,26 +151,6 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	}
 	s.agent = agent.New(s.model, s.Registry, tuning)
 	return s
-}
-
-// consult is a tool's own request to a model.
-func (s *Session) consult(ctx context.Context, request model.Request) (model.Reply, error) {
-	backend := s.model
-	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
-		backend = s.backend(s.engine.vision)
-		info, err := backend.Load(ctx)
-		if err != nil {
-			return model.Reply{}, err
-		}
-		if info.Blind {
-			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
-		}
-	}
-	reply, err := pilot.Consult(ctx, backend, request, s.emit)
-	if err == nil {
-		s.spent.add(1, reply.PromptTokens, reply.CachedTokens)
-	}
-	return reply, err
 }
 
 func (s *Session) emit(event agent.Event) {

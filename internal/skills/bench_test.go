@@ -35,9 +35,9 @@ func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, argum
 		}
 		fmt.Fprint(w, html.String())
 	})
-	session := skills.NewSession(skills.Options{OutputDir: b.TempDir(), Open: func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
+	session := skills.NewSession(skills.Options{OutputDir: b.TempDir(), Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
-	}})
+	}}})
 	b.Cleanup(func() { session.Close(context.Background()) })
 	registry := &tool.Registry{Gate: &guard.Gate{Allowed: []tool.Effect{tool.Send}}}
 	registry.Add(append(session.Tools(), session.TimeGate(&inGate))...)

@@ -98,8 +98,8 @@ const progressInterval = 2 * time.Second
 
 // progress tells how far a long call has got, unless it has just done so.
 func (s *Session) progress(ctx context.Context, format string, args ...any) {
-	if call := CallOf(ctx); s.options.Progress != nil && time.Since(call.reported) > progressInterval {
-		s.options.Progress(fmt.Sprintf(format, args...))
+	if call := CallOf(ctx); time.Since(call.reported) > progressInterval {
+		s.options.Host.Progress(fmt.Sprintf(format, args...))
 		call.reported = time.Now()
 	}
 }
@@ -150,7 +150,7 @@ func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
 
 // raise makes a change that would ask nobody one that --read-only refuses.
 func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
-	if s.options.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
+	if s.options.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
 		return tool.Send
 	}
 	return effect

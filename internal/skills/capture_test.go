@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"errand/internal/rig"
-	"errand/internal/skills"
 	"errand/model"
 )
 
@@ -55,7 +54,7 @@ func TestReadingPictures(t *testing.T) {
 }
 
 func TestAVisionModelGetsOnePicture(t *testing.T) {
-	u := newUser(t, skills.Options{Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
+	u := newUser(t, setting{Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
 		if last := request.Messages[len(request.Messages)-1]; len(request.Messages) != 2 || len(last.Images) != 1 || !strings.HasPrefix(string(last.Images[0]), "\x89PNG") {
 			t.Errorf("got %d messages, and %d pictures in the last", len(request.Messages), len(last.Images))
 		}

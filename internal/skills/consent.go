@@ -65,7 +65,7 @@ func lasting(details []tool.Detail) []tool.Detail {
 // permitClick is permit for the pressing of a control.
 func (s *Session) permitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
 	setting := s.page.SettingOf(e)
-	return s.permit(ctx, s.raise(guard.Click(setting), s.options.ReadOnly && guard.Alters(setting)), "click", e)
+	return s.permit(ctx, s.raise(guard.Click(setting), s.options.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
 // approach comes before any use of an element. It returns the element as it is afterwards.

@@ -59,7 +59,7 @@ func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) 
 	at := browser.Point{X: args.X, Y: args.Y}
 	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
 		setting := s.page.SettingOf(e)
-		return s.raise(guard.ControlOf(setting).Effect(), s.options.ReadOnly && guard.Alters(setting))
+		return s.raise(guard.ControlOf(setting).Effect(), s.options.Gate.ReadOnly && guard.Alters(setting))
 	})
 	if err == nil {
 		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})

@@ -11,7 +11,6 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
-	"errand/internal/skills"
 )
 
 // Each of these shows the 25 orders that row(i) draws, in its own way.
@@ -56,7 +55,7 @@ func TestEveryKindOfLongList(t *testing.T) {
 
 // A server's list, in which settling a ticket on its own page moves the others up.
 func TestTripsIntoDetailPages(t *testing.T) {
-	u := newUser(t, skills.Options{Secrets: secret.NewVault(secret.Secret{Name: "KEY", Value: "hunter2"})}, "")
+	u := newUser(t, setting{Secrets: secret.NewVault(secret.Secret{Name: "KEY", Value: "hunter2"})}, "")
 	var mu sync.Mutex
 	open, settled := []string{"Printer", "{{secret.KEY}}", "Lamp", "Chair", "Door", "Window", "Fan"}, []string{}
 	u.site.HandleFunc("/tickets", func(w http.ResponseWriter, r *http.Request) {

@@ -9,7 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"errand/internal/skills"
 	"errand/model"
 )
 
@@ -123,7 +122,7 @@ func TestDataSets(t *testing.T) {
 
 func TestANoteThatRunsTooLongDoesNotSpoilASummary(t *testing.T) {
 	cutAlways := false
-	u := newUser(t, skills.Options{Chat: func(_ context.Context, request model.Request) (model.Reply, error) {
+	u := newUser(t, setting{Chat: func(_ context.Context, request model.Request) (model.Reply, error) {
 		if text := request.Messages[1].Content; !strings.Contains(text, "harbour") {
 			return model.Reply{Message: model.Message{Content: fmt.Sprint(strings.Count(text, "A note that"), " notes.")}, Cut: cutAlways}, nil
 		}

@@ -6,7 +6,6 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard/secret"
-	"errand/internal/skills"
 )
 
 func TestAPagePastTheSizeLimit(t *testing.T) {
@@ -30,7 +29,7 @@ func TestPagesWithInlineHandlersFollowEachOther(t *testing.T) {
 
 func TestSecretsAreTypedButNeverShown(t *testing.T) {
 	const page = `<input aria-label=Code oninput="echo.textContent = 'You typed ' + this.value; console.log(this.value)" onblur="report(this.value)"><p id=echo></p><button>Away</button>`
-	u := newUser(t, skills.Options{Secrets: secret.NewVault(secret.Secret{Name: "PIN", Value: "s3cret &值"})}, page)
+	u := newUser(t, setting{Secrets: secret.NewVault(secret.Secret{Name: "PIN", Value: "s3cret &值"})}, page)
 	u.do("navigate", args{"url": u.site.URL})
 	u.sees(u.fill("Code", "{{secret.PIN}}"), "You typed {{secret.PIN}}", "!s3cret")
 	u.click("Away")

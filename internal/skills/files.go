@@ -57,14 +57,11 @@ func (f *files) page(address string) (string, error) {
 
 // inReach runs a check of the folders and, if that fails, again with the client's.
 func (s *Session) inReach(ctx context.Context, check func() error) error {
-	if s.options.Roots == nil {
-		return check()
-	}
 	s.files.setRoots(nil)
 	if check() == nil {
 		return nil
 	}
-	s.files.setRoots(s.options.Roots(ctx))
+	s.files.setRoots(s.options.Host.ClientFolders(ctx))
 	return check()
 }
 

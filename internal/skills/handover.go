@@ -23,7 +23,7 @@ const AskTool = "ask_user"
 func (s *Session) handOverTools() []*tool.Tool {
 	return []*tool.Tool{
 		declare(s, tool.Spec{
-			Name: AskTool, Family: "chores", Usable: s.options.Attended,
+			Name: AskTool, Family: "chores", Usable: func() bool { return s.options.Host.Attended() },
 			Description: "Ask the person for what only they know.\nOr to do something in the browser. It waits for their answer.",
 		}, s.askUser),
 	}
@@ -62,7 +62,7 @@ func (s *Session) Yield(ctx context.Context, why string) error {
 
 // handOver leaves the browser to the person until they answer, or until done, if not nil, holds for the page.
 func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
-	question := guard.Question{Kind: kind, Intent: tool.Intent{Summary: need, URL: s.URL()}, Choices: []guard.Answer{guard.Once, guard.No}, Picture: s.options.KeepPicture(ctx)}
+	question := guard.Question{Kind: kind, Intent: tool.Intent{Summary: need, URL: s.URL()}, Choices: []guard.Answer{guard.Once, guard.No}}
 	if s.tab != nil {
 		s.context.Select(s.tab)
 		s.context.SetFence(nil) // where the person goes is their affair
@@ -74,7 +74,7 @@ func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, do
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		reply, err = s.options.Ask.Put(asking, question)
+		reply, err = s.options.Host.Ask(asking, question)
 	}()
 	for over := false; !over; {
 		select {

@@ -15,9 +15,11 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"
+	"errand/model"
 	"errand/tool"
 )
 
@@ -98,12 +100,36 @@ type user struct {
 // visit opens the first page. Further arguments are paths and their pages, in turn.
 func visit(t *testing.T, page string, more ...string) *user {
 	t.Helper()
-	u := newUser(t, skills.Options{}, page, more...)
+	u := newUser(t, setting{}, page, more...)
 	u.first = u.do("navigate", args{"url": u.site.URL})
 	return u
 }
 
-func newUser(t *testing.T, options skills.Options, page string, more ...string) *user {
+// host has a browser, and perhaps a model.
+type host struct {
+	skills.BareHost
+	open func(context.Context, *view.Counter) (*browser.Context, error)
+	chat rig.Turn
+}
+
+func (h host) OpenContext(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
+	return h.open(ctx, refs)
+}
+
+func (h host) Chat(ctx context.Context, request model.Request) (model.Reply, error) {
+	if h.chat == nil {
+		return h.BareHost.Chat(ctx, request)
+	}
+	return h.chat(ctx, request)
+}
+
+// setting is what differs from user to user.
+type setting struct {
+	Secrets *secret.Vault
+	Chat    rig.Turn
+}
+
+func newUser(t *testing.T, given setting, page string, more ...string) *user {
 	if what := beyondRelay[t.Name()]; what != "" && (*overRelay || *inWasm) {
 		t.Skip("the extension cannot ", what)
 	}
@@ -112,8 +138,7 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 		pages[pair[0]] = pair[1]
 	}
 	u := &user{T: t, site: rig.NewSite(t, pages), output: t.TempDir(), answer: func() guard.Answer { return guard.Once }}
-	options.OutputDir, options.Folders.Open = u.output, []string{filepath.Dir(u.output)}
-	options.Open = func(ctx context.Context, refs *view.Counter, _ bool) (*browser.Context, error) {
+	open := func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 		if !*overRelay {
 			return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true, DownloadDir: u.output})
 		}
@@ -121,12 +146,16 @@ func newUser(t *testing.T, options skills.Options, page string, more ...string) 
 		t.Cleanup(func() { closeTabs(opened) })
 		return opened, err
 	}
-	u.session = skills.NewSession(options)
-	t.Cleanup(func() { u.session.Close(context.Background()) })
-	u.registry = &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
+	gate := &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 		u.asked = append(u.asked, q.Intent)
 		return guard.Reply{Answer: u.answer()}, nil
-	}, ReadOnly: options.ReadOnly}}
+	}}
+	u.session = skills.NewSession(skills.Options{
+		Host: host{open: open, chat: given.Chat}, Gate: gate, Secrets: given.Secrets,
+		OutputDir: u.output, Folders: guard.Folders{Open: []string{filepath.Dir(u.output)}},
+	})
+	t.Cleanup(func() { u.session.Close(context.Background()) })
+	u.registry = &tool.Registry{Gate: gate}
 	u.registry.Add(u.session.Tools()...)
 	u.run = func(call tool.Call) (tool.Result, error) { return u.registry.Run(t.Context(), call) }
 	if *inWasm {

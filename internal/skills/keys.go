@@ -70,7 +70,7 @@ func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string,
 		return nil
 	case s.holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
 		return errWholeSecret
-	case !s.options.ReadOnly:
+	case !s.options.Gate.ReadOnly:
 	case presses:
 		effect = s.raise(effect, guard.Alters(setting))
 	case edits:

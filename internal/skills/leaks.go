@@ -22,7 +22,7 @@ func (s *Session) said() string { return s.options.Scope.Words() + s.own }
 // isStranger is true for an address on a site that the person has not named. A client has no task
 // in which to name one, so leave, if that is allowed, does it.
 func (s *Session) isStranger(address string) bool {
-	return !s.options.Scope.Names(address) && (s.options.Scope.Bounded() || !s.options.LetsLeave(address))
+	return !s.options.Scope.Names(address) && (s.options.Scope.Bounded() || !s.options.Gate.LetsLeave(address))
 }
 
 // carries says, as a caution, if any of some texts would take one site's words to a stranger's at an address.

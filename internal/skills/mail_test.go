@@ -13,7 +13,6 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/rig"
-	"errand/internal/skills"
 	"errand/model"
 )
 
@@ -22,7 +21,7 @@ var inbox string
 
 // visitWithModel is visit with a model that answers by a function of its prompt.
 func visitWithModel(t *testing.T, answer func(prompt string) string, page string, more ...string) *user {
-	u := newUser(t, skills.Options{Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
+	u := newUser(t, setting{Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
 		return rig.Say(answer(request.Messages[0].Content+"\n"+request.Messages[1].Content))(ctx, request)
 	}}, page, more...)
 	u.first = u.do("navigate", args{"url": u.site.URL})

@@ -36,9 +36,6 @@ func (CutReply) Error() string { return "the model's reply was cut off" }
 // Consult gives a model one small job, with no tools. What stays the same from row to row comes
 // first, so that the server's cache holds. With a schema, the reply is decoded into result.
 func (s *Session) Consult(ctx context.Context, job, text string, schema map[string]any, result any, pictures ...[]byte) (string, error) {
-	if s.options.Chat == nil {
-		return "", ErrNoModel
-	}
 	request := model.Request{MaxTokens: writingTokens, Messages: []model.Message{
 		{Role: model.System, Content: job + dataWarning},
 		{Role: model.User, Content: text, Images: pictures},
@@ -46,14 +43,14 @@ func (s *Session) Consult(ctx context.Context, job, text string, schema map[stri
 	if schema != nil {
 		request.Schema, _ = json.Marshal(map[string]any{"type": "object", "properties": schema, "required": slices.Sorted(maps.Keys(schema)), "additionalProperties": false})
 	}
-	reply, err := s.options.Chat(ctx, request)
+	reply, err := s.options.Host.Chat(ctx, request)
 	if errors.Is(err, model.ErrUnsupported) && schema != nil {
 		request.Messages[0].Content += " Reply with JSON alone, to this schema: " + string(request.Schema)
 		request.Schema = nil
-		reply, err = s.options.Chat(ctx, request)
+		reply, err = s.options.Host.Chat(ctx, request)
 	}
 	switch content := reply.Content; {
-	case errors.Is(err, model.ErrContextFull), err != nil && ctx.Err() != nil:
+	case errors.Is(err, ErrNoModel), errors.Is(err, model.ErrContextFull), err != nil && ctx.Err() != nil:
 		return "", err
 	case err != nil:
 		return "", fmt.Errorf("%w: %w", ErrNoModel, err)

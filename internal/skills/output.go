@@ -22,9 +22,9 @@ type output struct {
 // that leads out of it is a matter for the gate. Without a name, a new one is made with the extension.
 func (s *Session) save(ctx context.Context, name, extension string, data []byte) (path string, err error) {
 	dated := "page-" + time.Now().Format("20060102-150405") + "." + extension
-	if s.options.Keep != nil {
+	if host, diskless := s.options.Host.(Attacher); diskless {
 		path = filepath.Base(cmp.Or(name, dated))
-		s.options.Keep(path, data)
+		host.Attach(path, data)
 		return path, nil
 	}
 	if name == "" {

@@ -18,7 +18,6 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/model"
 	"errand/tool"
 )
 
@@ -34,39 +33,24 @@ const justNow = 20 * time.Millisecond
 
 // Options set up a session.
 type Options struct {
-	// Open makes a browser context when a tool first needs it: the session's main one, or
-	// with apart a further one that shares nothing.
-	Open func(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error)
+	// Host may be nil for a session whose tools are only listed.
+	Host Host
+	// Gate is that of the registry which has the session's tools. Nil allows nothing ahead of time.
+	Gate *guard.Gate
 	// Secrets are typed for {{secret.NAME}}, and masked wherever they show.
 	Secrets *secret.Vault
 	// Scope says what the person has named. Nil means nothing, and no task.
 	Scope *guard.Scope
-	// LetsLeave, if set, reports whether the gate would let a task go to an address unasked. It must not wait.
-	LetsLeave func(address string) bool
 	// Origins are the browser's own.
 	Origins site.Origins
-	// Folders hold the files that tools may use. Roots, if set, asks the client for its own.
+	// Folders hold the files that tools may use, beside those of the host's client.
 	Folders guard.Folders
-	Roots   func(context.Context) []string
-	// ReadOnly puts to the gate, as sending, every change that can be told.
-	ReadOnly bool
-	// Ask is nil when there is no one to hand over to. Attended, if set, reports whether anyone would answer.
-	Ask      guard.Asker
-	Attended func() bool
-	// KeepPicture, if set, saves a picture of the page for a question, and returns its path.
-	KeepPicture func(context.Context) string
 	// Budget bounds each reply, in tokens. Zero means DefaultBudget.
 	Budget int
-	// OutputDir receives the files that tools write.
+	// OutputDir receives the files that tools write, unless the host is an Attacher.
 	OutputDir string
-	// Keep, if set, receives them in its place, where there is no disk.
-	Keep func(name string, data []byte)
-	// Chat puts one request to a model, which is the one for pictures if it holds any. It is nil if there is none.
-	Chat func(context.Context, model.Request) (model.Reply, error)
 	// LoadsTools is true when the caller can ask for further families of tools.
 	LoadsTools bool
-	// Progress, if set, hears how far a long call has got.
-	Progress func(string)
 }
 
 // Session is one user's browser context with what they have been told of it. It takes one
@@ -120,12 +104,7 @@ func NewSession(options Options) *Session {
 		options.Budget = DefaultBudget
 	}
 	options.Scope = cmp.Or(options.Scope, &guard.Scope{})
-	if options.LetsLeave == nil {
-		options.LetsLeave = func(string) bool { return false }
-	}
-	if options.KeepPicture == nil {
-		options.KeepPicture = func(context.Context) string { return "" }
-	}
+	options.Gate = cmp.Or(options.Gate, &guard.Gate{})
 	return &Session{
 		options: options, files: &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
 		sets: map[string]*extract.Table{}, inMessage: map[string]bool{}, accounts: map[string]*account{},
@@ -195,7 +174,7 @@ func (s *Session) open(ctx context.Context) (*browser.Context, error) {
 func (s *Session) enterContext(ctx context.Context, name string) (*browser.Context, error) {
 	i := slices.IndexFunc(s.contexts, func(c namedContext) bool { return c.name == name })
 	if i < 0 {
-		opened, err := s.options.Open(ctx, &s.refs, name != "")
+		opened, err := s.options.Host.OpenContext(ctx, &s.refs, name != "")
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}

@@ -108,7 +108,7 @@ type fence struct{ *Session }
 
 func (f fence) Holds(address string) bool { return f.options.Scope.Holds(address) }
 
-func (f fence) Lets(address string) bool { return f.options.LetsLeave(address) }
+func (f fence) Lets(address string) bool { return f.options.Gate.LetsLeave(address) }
 
 func (f fence) Opens(address string) error {
 	_, err := f.files.page(address)

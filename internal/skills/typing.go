@@ -35,7 +35,7 @@ func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowl
 
 // permitTyping comes before a field is given a text. It returns the field as it is afterwards.
 func (s *Session) permitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
-	e, err := s.permit(ctx, s.raise(tool.Interact, s.options.ReadOnly && !s.onlyLooks(e)), "type into", e)
+	e, err := s.permit(ctx, s.raise(tool.Interact, s.options.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
 	if err != nil {
 		return nil, err
 	}

@@ -14,8 +14,11 @@ import (
 	"errand/tool"
 )
 
-// talk is one tab's conversation.
+// talk is one tab's conversation, and the host of its tools.
 type talk struct {
+	skills.BareHost
+	door     *hands
+	backend  model.Backend
 	pilot    *pilot.Pilot
 	gate     *guard.Gate
 	registry *tool.Registry
@@ -26,30 +29,12 @@ type talk struct {
 
 func (h *hands) newTalk(backend model.Backend) *talk {
 	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
-	t := &talk{pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
-	emit := func(event agent.Event) {
-		p.Count(event)
-		h.panel.Tell(event)
-	}
-	p.Skills = skills.NewSession(skills.Options{
-		Open: func(ctx context.Context, refs *view.Counter, apart bool) (_ *browser.Context, err error) {
-			if t.browser == nil {
-				if t.browser, err = browser.Open(ctx, browser.Options{Relay: h.panel.Line}); err != nil {
-					return nil, err
-				}
-			}
-			return t.browser.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: apart})
-		},
-		Scope: p.Scope, LetsLeave: t.gate.LetsLeave, Ask: h.ask, Budget: skills.AgentBudget, Keep: h.panel.Attach,
-		Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
-			return pilot.Consult(ctx, backend, request, emit)
-		},
-		Progress: func(text string) { emit(agent.Event{Note: text}) },
-	})
+	t := &talk{door: h, backend: backend, pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
+	p.Skills = skills.NewSession(skills.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: skills.AgentBudget})
 	t.registry = &tool.Registry{Gate: t.gate}
 	t.registry.Add(p.Skills.CoreTools()...)
 	options := agent.Options{
-		MaxSteps: h.settings.MaxSteps, Think: h.settings.Think, Temperature: pilot.Temperature, Offer: p.Offers, OnEvent: emit,
+		MaxSteps: h.settings.MaxSteps, Think: h.settings.Think, Temperature: pilot.Temperature, Offer: p.Offers, OnEvent: t.emit,
 		Corrections: func(context.Context) []string {
 			added := h.panel.Corrections()
 			for _, text := range added {
@@ -86,4 +71,30 @@ func (t *talk) close(ctx context.Context) {
 		t.browser.Close()
 		t.browser = nil
 	}
+}
+
+func (t *talk) OpenContext(ctx context.Context, refs *view.Counter, apart bool) (_ *browser.Context, err error) {
+	if t.browser == nil {
+		if t.browser, err = browser.Open(ctx, browser.Options{Relay: t.door.panel.Line}); err != nil {
+			return nil, err
+		}
+	}
+	return t.browser.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: apart})
+}
+
+func (t *talk) Ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
+	return t.door.ask(ctx, q)
+}
+
+func (t *talk) Chat(ctx context.Context, request model.Request) (model.Reply, error) {
+	return pilot.Consult(ctx, t.backend, request, t.emit)
+}
+
+func (t *talk) Progress(text string) { t.emit(agent.Event{Note: text}) }
+
+func (t *talk) Attach(name string, data []byte) { t.door.panel.Attach(name, data) }
+
+func (t *talk) emit(event agent.Event) {
+	t.pilot.Count(event)
+	t.door.panel.Tell(event)
 }

@@ -58,14 +58,8 @@ func serve(host *relay.Host, user string) {
 	if err != nil {
 		log.Fatal(err)
 	}
-	var opened *browser.Context
-	session := skills.NewSession(skills.Options{
-		Open: func(ctx context.Context, refs *view.Counter, _ bool) (_ *browser.Context, err error) {
-			opened, err = own.NewContext(ctx, browser.ContextOptions{Refs: refs, Viewport: browser.Size{Width: 1280, Height: 720}})
-			return opened, err
-		},
-		Keep: func(name string, data []byte) { report.Files[name] = data },
-	})
+	tools := &toolHost{browser: own, report: &report}
+	session := skills.NewSession(skills.Options{Host: tools})
 	registry := &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 		return guard.Reply{Answer: exchange(user, wasmtools.Report{Question: &q.Intent}).Answer}, nil
 	}}}
@@ -78,7 +72,7 @@ func serve(host *relay.Host, user string) {
 			report.Err, report.Declined = err.Error(), errors.Is(err, tool.ErrDeclined)
 		}
 	}
-	if opened != nil {
+	if opened := tools.opened; opened != nil {
 		tabs, _ := opened.Tabs()
 		for _, tab := range tabs {
 			_ = opened.CloseTab(ctx, tab)
@@ -88,3 +82,18 @@ func serve(host *relay.Host, user string) {
 	own.Close()
 	exchange(user, wasmtools.Report{})
 }
+
+// toolHost puts the files that tools write in the report.
+type toolHost struct {
+	skills.BareHost
+	browser *browser.Browser
+	opened  *browser.Context
+	report  *wasmtools.Report
+}
+
+func (h *toolHost) OpenContext(ctx context.Context, refs *view.Counter, _ bool) (_ *browser.Context, err error) {
+	h.opened, err = h.browser.NewContext(ctx, browser.ContextOptions{Refs: refs, Viewport: browser.Size{Width: 1280, Height: 720}})
+	return h.opened, err
+}
+
+func (h *toolHost) Attach(name string, data []byte) { h.report.Files[name] = data }

@@ -1,0 +1,59 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"errand/agent"
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/page/view"
+	"errand/internal/plan/pilot"
+	"errand/model"
+)
+
+// host is the session as its browser tools know it.
+type host struct{ *Session }
+
+func (s host) OpenContext(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
+	asCopy := s.options.OwnContext || s.options.parent != nil
+	opened, err := s.engine.openContext(ctx, refs, apart || s.options.Isolated, asCopy, s.options.state, s.output)
+	s.shown.Store(opened)
+	return opened, err
+}
+
+func (s host) Ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
+	q.Picture = s.snap(ctx, false)
+	return s.ask(ctx, q)
+}
+
+func (s host) Attended() bool { return s.attended() || s.engine.options.Wait > 0 }
+
+func (s host) Progress(text string) { s.emit(agent.Event{Note: text}) }
+
+func (s host) ClientFolders(ctx context.Context) []string {
+	if s.options.Roots == nil {
+		return nil
+	}
+	return s.options.Roots(ctx)
+}
+
+func (s host) Chat(ctx context.Context, request model.Request) (model.Reply, error) {
+	backend := s.model
+	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
+		backend = s.backend(s.engine.vision)
+		info, err := backend.Load(ctx)
+		if err != nil {
+			return model.Reply{}, err
+		}
+		if info.Blind {
+			return model.Reply{}, errors.New("this one takes no pictures: name one that does with --vision-model, or use browser_ocr")
+		}
+	}
+	reply, err := pilot.Consult(ctx, backend, request, s.emit)
+	if err == nil {
+		s.spent.add(1, reply.PromptTokens, reply.CachedTokens)
+	}
+	return reply, err
+}
