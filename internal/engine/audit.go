@@ -24,7 +24,7 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 		}
 	}
 	if j.wanted.Swap(false) {
-		if err := j.skills.Yield(ctx, "You have the page. Say when errand is to go on."); err != nil {
+		if err := j.skills.Ask.Yield(ctx, "You have the page. Say when errand is to go on."); err != nil {
 			return nil, err
 		}
 	}

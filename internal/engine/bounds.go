@@ -31,7 +31,7 @@ func readPolicy(options Options) (guard.Policy, error) {
 	var tools []*tool.Tool
 	return guard.ReadPolicy(file, func(pattern string) bool {
 		if tools == nil {
-			tools = skills.NewSession(skills.Options{}).Tools()
+			tools = skills.New(skills.Options{}).Tools()
 		}
 		return strings.HasPrefix(pattern, WorkflowPrefix) || strings.HasPrefix(pattern, toolserver.Prefix) || pattern == subtaskTool || pattern == "errand_run" || strings.Contains(pattern, "*") && !strings.HasPrefix(pattern, "browser_") ||
 			slices.ContainsFunc(tools, func(t *tool.Tool) bool {

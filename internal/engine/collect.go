@@ -29,7 +29,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	if err == nil && report.Error != "" {
 		err = errors.New(report.Error)
 	}
-	rows, _ := s.skills.Data("")
+	rows, _ := s.skills.Rows.Data("")
 	return rows, err
 }
 
@@ -39,7 +39,7 @@ func (s *Session) arrive(ctx context.Context, url, remedy string) error {
 	if err == nil {
 		err = s.skills.Arrived()
 	}
-	if err == nil && s.skills.SentToSignIn(url) {
+	if err == nil && s.skills.SignIn.SentToSignIn(url) {
 		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy)}
 	}
 	return err

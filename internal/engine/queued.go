@@ -81,7 +81,7 @@ func (s *Session) Throttled(report Report) (time.Duration, bool) {
 
 // Collected is the session's latest data set, or nil.
 func (s *Session) Collected() *extract.Table {
-	rows, _ := s.skills.Data("")
+	rows, _ := s.skills.Rows.Data("")
 	return rows
 }
 

@@ -26,7 +26,7 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 			}
 			return err
 		}
-		return s.skills.Record(ctx, open, func(d skills.Deed) error {
+		return skills.Record(ctx, s.skills.Session, open, func(d skills.Deed) error {
 			report.Steps++
 			s.note("%s", d)
 			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))})

@@ -32,6 +32,6 @@ func (s *Session) SignIn(ctx context.Context, url string) Report {
 		if err := s.openPage(ctx, url); err != nil {
 			return err
 		}
-		return s.skills.Yield(ctx, "Sign in, and then say that you are done.")
+		return s.skills.Ask.Yield(ctx, "Sign in, and then say that you are done.")
 	})
 }

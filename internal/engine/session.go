@@ -66,7 +66,7 @@ type Session struct {
 
 	engine   *Engine
 	options  SessionOptions
-	skills   *skills.Session
+	skills   *skills.Kit
 	gate     *guard.Gate
 	scope    *guard.Scope
 	agent    *agent.Agent
@@ -119,7 +119,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	if options.ForClient {
 		budget = skills.DefaultBudget
 	}
-	s.skills = skills.NewSession(skills.Options{
+	s.skills = skills.New(skills.Options{
 		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets,
 		Origins: e.options.Browser.Origins, Folders: e.folders(), OutputDir: s.output,
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,

@@ -53,7 +53,7 @@ func (s *Session) runSubtasks(ctx context.Context, args subtaskArgs) (result too
 		options.state = state
 		helper, start := s.engine.NewSession(options), s.URL()
 		helpers[i] = helper
-		helper.skills.Inherit(s.skills)
+		helper.skills.Inherit(s.skills.Session)
 		helper.Offer(s.added...)
 		running.Go(func() {
 			defer helper.Close(context.WithoutCancel(ctx))
@@ -69,7 +69,7 @@ func (s *Session) runSubtasks(ctx context.Context, args subtaskArgs) (result too
 	running.Wait()
 	var lines []string
 	for i, report := range reports {
-		s.skills.Inherit(helpers[i].skills)
+		s.skills.Inherit(helpers[i].skills.Session)
 		s.spent.add(report.ModelCalls, report.PromptTokens, report.CachedTokens)
 		lines = append(lines, fmt.Sprintf("%d. %s (run %d): %s", i+1, report.Status, report.Run, view.Inline(report.Answer+" "+report.Error, maxSummary)))
 		if result.Files = append(result.Files, report.Files...); endsTask(failures[i]) {

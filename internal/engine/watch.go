@@ -49,9 +49,9 @@ func (s *Session) sight(ctx context.Context, spec watch.Spec) (sight watch.Sight
 			sight.Table = s.Collected()
 		}
 	case spec.Kind == watch.Screenshot:
-		sight.Picture, err = s.skills.PictureOf(ctx, spec.Target)
+		sight.Picture, err = s.skills.Pictures.PictureOf(ctx, spec.Target)
 	default:
-		sight.Lines, err = s.skills.LinesOf(ctx, spec.Target)
+		sight.Lines, err = s.skills.Reader.LinesOf(ctx, spec.Target)
 	}
 	return sight, err
 }

@@ -32,7 +32,7 @@ func (r resumable) Unwrap() error { return r.error }
 
 var browserTools = sync.OnceValue(func() *tool.Registry {
 	registry := &tool.Registry{}
-	registry.Add(skills.NewSession(skills.Options{}).Tools()...)
+	registry.Add(skills.New(skills.Options{}).Tools()...)
 	return registry
 })
 

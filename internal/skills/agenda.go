@@ -24,7 +24,7 @@ type agenda struct {
 	pointed []string
 	// told is the last advice.
 	told string
-	// used are the names of the controls that have been used as the task spells it out. See Coddle.
+	// used are the names of the controls that have been used as the task spells it out. See KeepToSpelledSteps.
 	used []string
 }
 
@@ -68,7 +68,7 @@ func isSubmit(e *view.Element) bool {
 }
 
 // due lists what the task names and the page's form does not have yet.
-func (s *Session) due() (due []string) {
+func (s *hintsSkill) due() (due []string) {
 	if !s.plan.isPlain() {
 		return nil
 	}
@@ -90,15 +90,16 @@ func (s *Session) due() (due []string) {
 	return due
 }
 
-// typed notes that a field has been typed into. To give it what it had counts only if no other is empty.
-func (s *Session) typed(e *view.Element, text string) {
+// Typed notes that a field has been typed into. To give it what it had counts only if no other is empty.
+func (s *hintsSkill) Typed(e *view.Element, text string) {
+	s.use(e)
 	if text != e.Value() || !slices.ContainsFunc(s.shown(), func(other *view.Element) bool { return other.IsEditable() && other.Value() == "" }) {
 		s.plan.enter(e)
 	}
 }
 
 // verbatim is the exact text of the field that the agent is copying from, of which a view shows the words alone.
-func (s *Session) verbatim(text string) string {
+func (s *hintsSkill) verbatim(text string) string {
 	for _, e := range s.shown() {
 		if s.plan.task != "" && text != "" && e.Value() == text && e.Lines() != nil && !s.holdsSecret(e) {
 			return strings.Join(e.Lines(), "\n")
@@ -114,13 +115,13 @@ func (a *agenda) spares(e *view.Element) bool {
 }
 
 // premature is true for a control that the agent should leave alone at this moment.
-func (s *Session) premature(e *view.Element) bool {
+func (s *hintsSkill) premature(e *view.Element) bool {
 	steps := func(dial *view.Element) bool { return dial.IsDial() && slices.Contains(dial.Steppers(), e) } // typing the number does it all
 	return s.tooEarly(e) || s.plan.spares(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
 }
 
 // tooEarly is true for a button that would hand in a form before the task's values are in it.
-func (s *Session) tooEarly(e *view.Element) bool {
+func (s *hintsSkill) tooEarly(e *view.Element) bool {
 	if !s.plan.isPlain() || !isSubmit(e) {
 		return false
 	}
@@ -129,7 +130,7 @@ func (s *Session) tooEarly(e *view.Element) bool {
 }
 
 // unpressed is the button that would hand in what has been entered, or nil.
-func (s *Session) unpressed() *view.Element {
+func (s *hintsSkill) unpressed() *view.Element {
 	if s.plan.open == nil || s.page == nil {
 		return nil
 	}
@@ -147,7 +148,7 @@ func (s *Session) unpressed() *view.Element {
 }
 
 // Doubt says what speaks against a task being done, or is empty.
-func (s *Session) Doubt() string {
+func (s *hintsSkill) Doubt() string {
 	if button := s.unpressed(); button != nil {
 		return fmt.Sprintf("the form is only filled in: %s has not been clicked", s.page.Name(button))
 	}
@@ -155,12 +156,12 @@ func (s *Session) Doubt() string {
 }
 
 // Unfinished is true while a form that the task says to hand in has not been.
-func (s *Session) Unfinished() bool {
+func (s *hintsSkill) Unfinished() bool {
 	return s.plan.isPlain() && (submits(s.plan.task) || mailing.MatchString(s.plan.task) && !drafting.MatchString(s.plan.task)) && s.unpressed() != nil
 }
 
 // notYet ends the account of a step that has left a form open.
-func (s *Session) notYet() string {
+func (s *hintsSkill) notYet() string {
 	if s.unpressed() != nil {
 		return "; the form is not submitted yet."
 	}
@@ -168,7 +169,7 @@ func (s *Session) notYet() string {
 }
 
 // advice is what bears on the agent's task on a page, unless it has just been told.
-func (s *Session) advice(page *view.Page) string {
+func (s *hintsSkill) advice(page *view.Page) string {
 	if s.plan.task == "" {
 		return ""
 	}
@@ -179,58 +180,14 @@ func (s *Session) advice(page *view.Page) string {
 	if s.plan.told == "" || s.plan.told == last {
 		return ""
 	}
-	return "\n" + s.plan.told
+	return s.plan.told
 }
 
-// DropTask ends what Observe began.
-func (s *Session) DropTask() { s.plan = agenda{} }
+// SetTask has hints given for the agent's task from now on.
+func (s *hintsSkill) SetTask(task string) { s.Task, s.plan.task, s.plan.told = task, task, "" }
 
-// offer returns a tool's Choices: the shown elements that fit it.
-func (s *Session) offer(fits func(*view.Element) bool) func() map[string][]string {
-	return func() map[string][]string {
-		choices := []string{}
-		_, among, _ := s.awaited()
-		if len(among) == 0 {
-			among = s.shown()
-		}
-		for _, e := range among {
-			if fits(e) && !e.Disabled() {
-				choices = append(choices, e.Choice())
-			}
-		}
-		return map[string][]string{"target": choices}
-	}
-}
+// DropTask ends that.
+func (s *hintsSkill) DropTask() { s.Task, s.plan = "", agenda{} }
 
-func (s *Session) shown() []*view.Element {
-	if s.page == nil {
-		return nil
-	}
-	return s.page.Shown()
-}
-
-func (s *Session) offerFields() map[string][]string {
-	// A small model would type into the same field again and again.
-	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.justTyped })()
-	if texts := s.dictated(); texts != nil {
-		choices["text"] = texts
-	}
-	return choices
-}
-
-// maxOffered is the most options that a schema lists. With more, the model writes its own.
-const maxOffered = 200
-
-func (s *Session) offerOptions() map[string][]string {
-	choices := s.offer((*view.Element).IsSelect)()
-	var options []string
-	for _, e := range s.shown() {
-		if e.IsSelect() {
-			options = append(options, e.Options()...)
-		}
-	}
-	if slices.Sort(options); len(options) <= maxOffered {
-		choices["values"] = slices.Compact(options)
-	}
-	return choices
-}
+// Forget is for a reader who has seen none of the replies so far.
+func (s *hintsSkill) Forget() { s.last = touched{} }

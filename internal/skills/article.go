@@ -13,9 +13,9 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) articleTools() []*tool.Tool {
-	return []*tool.Tool{declare(s, tool.Spec{
-		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.page != nil && len(s.page.Folds()) > 0 && !s.hasList() },
+func (s *readSkill) articleTools() []*tool.Tool {
+	return []*tool.Tool{declare(s.Session, tool.Spec{
+		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.page != nil && len(s.page.Folds()) > 0 && !s.HasLongList() },
 		Description: "Read the page's article.\nOr the target, the selection, or a downloaded PDF or XLSX file, as Markdown in pages. summarize has the local model do that.",
 	}, s.readArticle)}
 }
@@ -31,7 +31,7 @@ type readArgs struct {
 	output
 }
 
-func (s *Session) readArticle(ctx context.Context, args readArgs) (Reply, error) {
+func (s *readSkill) readArticle(ctx context.Context, args readArgs) (Reply, error) {
 	text, err := s.textToRead(ctx, args)
 	if text = s.hide(text); err == nil && args.Summarize {
 		text, err = s.Condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
@@ -42,7 +42,7 @@ func (s *Session) readArticle(ctx context.Context, args readArgs) (Reply, error)
 	if args.Filename != "" {
 		return s.deliver(ctx, text, args.output)
 	}
-	pages, number := view.Pieces(text, s.options.Budget-replyAllowance), cmp.Or(args.Page, 1)
+	pages, number := view.Pieces(text, s.Budget-replyAllowance), cmp.Or(args.Page, 1)
 	if number < 1 || number > len(pages) {
 		return Reply{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
 	}
@@ -52,7 +52,7 @@ func (s *Session) readArticle(ctx context.Context, args readArgs) (Reply, error)
 	return s.read(pages[number-1]), nil
 }
 
-func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, err error) {
+func (s *readSkill) textToRead(ctx context.Context, args readArgs) (text string, err error) {
 	if args.File != "" {
 		path, err := s.permitReading(ctx, args.File)
 		if err != nil {
@@ -66,7 +66,7 @@ func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, e
 	case args.Selection:
 		text, err = s.tab.Selection(ctx, e)
 	case e == nil && isMail(s.page): // its list would be taken for the article
-		text = s.page.NewText(nil, s.page.ListOfAtLeast(fewRows))
+		text = s.page.NewText(nil, s.LongList())
 	default:
 		text, err = pageMarkdown(s.page, e, args.Links)
 	}
@@ -77,8 +77,8 @@ func (s *Session) textToRead(ctx context.Context, args readArgs) (text string, e
 }
 
 // Article is the page as Markdown, or with main only its main text.
-func (s *Session) Article(ctx context.Context, main bool) (string, error) {
-	page, err := s.Page(ctx, false)
+func (s *readSkill) Article(ctx context.Context, main bool) (string, error) {
+	page, err := s.See(ctx, false)
 	if err != nil {
 		return "", err
 	}
@@ -86,12 +86,12 @@ func (s *Session) Article(ctx context.Context, main bool) (string, error) {
 	if text = s.hide(text); err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("the page has no text")
 	}
-	s.taint.Hear(site.Of(page.URL), text)
+	s.Leaks.Hear(site.Of(page.URL), text)
 	return page.Title + "\n\n" + text, err
 }
 
 // LinesOf is the visible text of a target, or of the page if that is empty.
-func (s *Session) LinesOf(ctx context.Context, target string) ([]string, error) {
+func (s *readSkill) LinesOf(ctx context.Context, target string) ([]string, error) {
 	e, err := s.locateIfAny(ctx, target)
 	if err != nil {
 		return nil, err

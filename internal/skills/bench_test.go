@@ -35,7 +35,7 @@ func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, argum
 		}
 		fmt.Fprint(w, html.String())
 	})
-	session := skills.NewSession(skills.Options{OutputDir: b.TempDir(), Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
+	session := skills.New(skills.Options{OutputDir: b.TempDir(), Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
 	}}})
 	b.Cleanup(func() { session.Close(context.Background()) })

@@ -75,7 +75,7 @@ func entryValue(e *view.Element, event *calendar.Event, zone *time.Location) (va
 	return "", ""
 }
 
-func (s *Session) calendarEntry(ctx context.Context, args entryArgs) (Reply, error) {
+func (s *mailSkill) calendarEntry(ctx context.Context, args entryArgs) (Reply, error) {
 	if s.event == nil {
 		return Reply{}, errors.New("there is no invitation yet: use browser_invitation first")
 	}
@@ -104,7 +104,7 @@ func (s *Session) calendarEntry(ctx context.Context, args entryArgs) (Reply, err
 	if all := strings.Join(parts, ","); !slices.Contains(parts, "title") || !strings.Contains(all, "start date") || !s.event.AllDay && !strings.Contains(all, "time") {
 		return Reply{}, fmt.Errorf("no form with a title, a date and a time is open, only %s: open the calendar's form for a new event", namesOf(fields))
 	}
-	result, err := s.submitForm(ctx, submitArgs{Values: values, Keep: !args.Submit})
+	result, err := s.act.submitForm(ctx, submitArgs{Values: values, Keep: !args.Submit})
 	result.Text = fmt.Sprintf("The times are in %s. %s", zone, result.Text)
 	if s.event.Repeats() {
 		result.Text += " The invitation repeats, and only its first time is entered."

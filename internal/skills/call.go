@@ -13,11 +13,21 @@ import (
 	"errand/tool"
 )
 
+// A question shows at most so many characters of a text, and lists at most so many rows.
+const (
+	maxDetail = 1500
+	maxListed = 100
+)
+
 // Call is the state of one call to a tool. It travels in the call's context.
 type Call struct {
 	// HadEffect is true once the call has been allowed to send, delete or the like.
 	HadEffect bool
-	trace     Trace
+	// SignIn is what the call typed into a form for signing in, and SignedOutOf the site whose Sign out it used.
+	SignIn      *SignIn
+	SignedOutOf string
+
+	trace Trace
 	// before is the page on which the call's first target was found.
 	before *view.Page
 	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
@@ -26,6 +36,23 @@ type Call struct {
 	// reported is when the call began, or last told of its progress.
 	reported time.Time
 }
+
+// SignIn is a user name and a password as they were given, so with secrets by name.
+type SignIn struct{ Site, Username, Password string }
+
+// Observer is a skill that has a say after every call, whichever tool made it.
+type Observer interface {
+	// AfterCall returns the call's outcome, which it may have added to or replaced.
+	AfterCall(ctx context.Context, spec tool.Spec, reply Reply, err error) (Reply, error)
+}
+
+// AddObservers adds observers, which are called in their order.
+func (s *Session) AddObservers(observers ...Observer) {
+	s.observers = append(s.observers, observers...)
+}
+
+// Unlisted is the family of tools that work, but are offered to no one: older names, and the steps for a row.
+const Unlisted = "unlisted"
 
 type callKey struct{}
 
@@ -42,7 +69,6 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
-		s.justTyped, s.justToggled = "", ""
 		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
 		call.trace.From = s.hide(s.URL())
 		ctx = context.WithValue(ctx, callKey{}, call)
@@ -51,17 +77,13 @@ func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 		if errors.Is(err, errHandedOver) {
 			reply, err = s.report(ctx, "The person has done the CAPTCHA.")
 		}
-		if errors.Is(err, tool.ErrDeclined) {
-			s.plan.open = nil // the agent must not be urged to hand in what the person has refused
+		for _, observer := range s.observers {
+			reply, err = observer.AfterCall(ctx, spec, reply, err)
 		}
-		if err == nil && spec.Effect != tool.Read && spec.Name != loginTool {
-			reply, err = s.attend(ctx, reply)
-		}
-		s.lastHadEffect = call.HadEffect
 		reply.Text, reply.Trace = s.hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
 		result := reply.Result()
 		result.Text = s.hide(result.Text)
-		s.taint.Hear(site.Of(s.URL()), result.Text)
+		s.Leaks.Hear(site.Of(s.URL()), result.Text)
 		return result, s.hideError(s.explain(ctx, err))
 	})
 }
@@ -99,7 +121,7 @@ const progressInterval = 2 * time.Second
 // progress tells how far a long call has got, unless it has just done so.
 func (s *Session) progress(ctx context.Context, format string, args ...any) {
 	if call := CallOf(ctx); time.Since(call.reported) > progressInterval {
-		s.options.Host.Progress(fmt.Sprintf(format, args...))
+		s.Host.Progress(fmt.Sprintf(format, args...))
 		call.reported = time.Now()
 	}
 }
@@ -150,8 +172,14 @@ func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
 
 // raise makes a change that would ask nobody one that --read-only refuses.
 func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
-	if s.options.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
+	if s.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
 		return tool.Send
 	}
 	return effect
+}
+
+// DriverOf returns who makes the calls of a context.
+func DriverOf(ctx context.Context) Driver {
+	driver, _ := ctx.Value(driverKey{}).(Driver)
+	return driver
 }

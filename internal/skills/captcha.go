@@ -9,7 +9,7 @@ import (
 	"errand/internal/page/view"
 )
 
-func (s *Session) awaitCaptcha(ctx context.Context) error {
+func (s *askSkill) awaitCaptcha(ctx context.Context) error {
 	need := fmt.Sprintf("%s shows a CAPTCHA, which errand does not solve: do it in the browser.", site.Of(s.URL()))
 	_, err := s.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.Captcha(page) == nil })
 	if err == nil {
@@ -20,7 +20,7 @@ func (s *Session) awaitCaptcha(ctx context.Context) error {
 }
 
 // yieldToCaptcha leaves to the person an element that is part of a CAPTCHA, and waits for one that stands before a form is sent.
-func (s *Session) yieldToCaptcha(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
+func (s *askSkill) yieldToCaptcha(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
 	own := guard.IsCaptcha(e)
 	if !own && (!commits && !s.page.SettingOf(e).Submits || s.page.SameDocument(s.passed)) {
 		return e, nil
@@ -41,3 +41,6 @@ func (s *Session) yieldToCaptcha(ctx context.Context, e *view.Element, commits b
 	}
 	return nil, errHandedOver
 }
+
+// HasPassed reports whether the person has done the CAPTCHA of a page.
+func (s *askSkill) HasPassed(page *view.Page) bool { return page.SameDocument(s.passed) }

@@ -20,9 +20,15 @@ import (
 // maxCaptures bounds the addresses of one call.
 const maxCaptures = 1000
 
-func (s *Session) captureTools() []*tool.Tool {
+// captureSkill saves many pages in one call.
+type captureSkill struct {
+	*Session
+	rows *rowsSkill
+}
+
+func (s *captureSkill) captureTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_capture", Family: "chores", Effect: tool.Read,
 			Description: "Open many addresses and save each. Give urls, or from, a data set with a link column. filename takes {{n}}, {{title}}, {{host}} " +
 				"and the set's {{columns}}, and ends in .png, .jpg, .pdf or .md.",
@@ -41,14 +47,14 @@ type captureArgs struct {
 var captureFormats = []string{".png", ".jpg", ".jpeg", ".webp", ".pdf", ".md"}
 
 // addresses returns a table with a link column, and its place.
-func (s *Session) addresses(args captureArgs) (*extract.Table, int, error) {
+func (s *captureSkill) addresses(args captureArgs) (*extract.Table, int, error) {
 	t := &extract.Table{Columns: []string{linkColumn}}
 	for _, address := range args.URLs {
 		t.Rows = append(t.Rows, []string{tool.CompleteURL(address)})
 	}
 	if len(args.URLs) == 0 {
 		var err error
-		if t, err = s.Data(args.From); err != nil {
+		if t, err = s.rows.Data(args.From); err != nil {
 			return nil, 0, fmt.Errorf("give urls or from: %w", err)
 		}
 	}
@@ -69,7 +75,7 @@ func (s *Session) addresses(args captureArgs) (*extract.Table, int, error) {
 	return t, link, nil
 }
 
-func (s *Session) capture(ctx context.Context, args captureArgs) (Reply, error) {
+func (s *captureSkill) capture(ctx context.Context, args captureArgs) (Reply, error) {
 	args.Filename = cmp.Or(args.Filename, "{{n}}-{{title}}.png")
 	source, link, err := s.addresses(args)
 	if err != nil {
@@ -107,9 +113,9 @@ func (s *Session) capture(ctx context.Context, args captureArgs) (Reply, error) 
 		}
 		return nil
 	})
-	s.sets["captures"] = outcomes
+	s.rows.Store("captures", outcomes)
 	summary := fmt.Sprintf("Saved %d of %s; %d had a problem. The data set captures lists them.", len(files), count(len(source.Rows), "page"), len(troubles))
-	result, err := s.present(ctx, summary, outcomes, "")
+	result, err := s.rows.present(ctx, summary, outcomes, "")
 	if result.Files = files; stopped != nil {
 		err = fmt.Errorf("%w. %s", stopped, summary)
 	}
@@ -119,7 +125,7 @@ func (s *Session) capture(ctx context.Context, args captureArgs) (Reply, error) 
 var notInFileName = regexp.MustCompile(`[^\p{L}\p{N}_-]+`)
 
 // captureOne never gives two pages one file, and never lets a page's title choose a folder.
-func (s *Session) captureOne(ctx context.Context, tab *browser.Tab, address, name string, values map[string]string, fullPage bool, taken []string) (path, problem string, err error) {
+func (s *captureSkill) captureOne(ctx context.Context, tab *browser.Tab, address, name string, values map[string]string, fullPage bool, taken []string) (path, problem string, err error) {
 	if !strings.HasPrefix(address, "http") {
 		return "", "", errors.New("it is not a web address")
 	}
@@ -137,7 +143,7 @@ func (s *Session) captureOne(ctx context.Context, tab *browser.Tab, address, nam
 	})
 	extension := filepath.Ext(name)
 	for n, stem := 2, strings.TrimSuffix(name, extension); slices.ContainsFunc(taken, func(path string) bool {
-		return strings.EqualFold(path, name) || strings.EqualFold(path, filepath.Join(s.options.OutputDir, name))
+		return strings.EqualFold(path, name) || strings.EqualFold(path, filepath.Join(s.OutputDir, name))
 	}); n++ {
 		name = fmt.Sprint(stem, "-", n, extension)
 	}

@@ -16,15 +16,12 @@ import (
 	"errand/tool"
 )
 
-// A question shows at most so many fields, and so many characters of each.
-const (
-	maxDetails = 12
-	maxDetail  = 1500
-)
+// maxDetails is how many fields a question shows.
+const maxDetails = 12
 
 // permit puts an action on an element to the gate. The page may change while a person
 // thinks, so it returns the element as it is after the answer, if it still means the same.
-func (s *Session) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
+func (s *actSkill) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
 	e, err := s.approach(ctx, e, !effect.Harmless())
 	if err != nil || effect.Harmless() {
 		return e, err
@@ -63,23 +60,23 @@ func lasting(details []tool.Detail) []tool.Detail {
 }
 
 // permitClick is permit for the pressing of a control.
-func (s *Session) permitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
+func (s *actSkill) permitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
 	setting := s.page.SettingOf(e)
-	return s.permit(ctx, s.raise(guard.Click(setting), s.options.Gate.ReadOnly && guard.Alters(setting)), "click", e)
+	return s.permit(ctx, s.raise(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
 // approach comes before any use of an element. It returns the element as it is afterwards.
-func (s *Session) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
-	s.post.Watch(s.page)
-	s.post.Pressing(s.page, e)
+func (s *actSkill) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
+	s.Leaks.Mail.Watch(s.page)
+	s.Leaks.Mail.Pressing(s.page, e)
 	if guard.SignsOut(e) {
-		s.signOut()
+		CallOf(ctx).SignedOutOf = site.Of(s.URL())
 	}
-	return s.yieldToCaptcha(ctx, e, commits)
+	return s.ask.yieldToCaptcha(ctx, e, commits)
 }
 
 // describe lists what an effect will be done to, and says why it needs a person if it does.
-func (s *Session) describe(effect tool.Effect, setting view.Setting) (details []tool.Detail, caution string) {
+func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details []tool.Detail, caution string) {
 	add := func(label, text string) {
 		if text != "" && len(details) < maxDetails {
 			details = append(details, tool.Detail{Label: view.Inline(cmp.Or(label, "Text"), 60), Text: text})
@@ -125,22 +122,22 @@ func (s *Session) describe(effect tool.Effect, setting view.Setting) (details []
 }
 
 // leak says why a form needs a person's own yes, or is empty.
-func (s *Session) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
-	scope := s.options.Scope
+func (s *actSkill) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
+	scope := s.Scope
 	var texts []string
 	for _, e := range fields {
 		texts = append(texts, e.Value())
 		for _, match := range secret.References.FindAllStringSubmatch(e.Value(), -1) {
-			if s.inMessage[match[1]] && !sense.Holds(scope.Words(), match[1]) {
+			if s.IsInMessage(match[1]) && !sense.Holds(scope.Words(), match[1]) {
 				return fmt.Sprintf("the secret %s stands in %s for others to read", match[1], e)
 			}
 		}
 	}
-	if caution := s.newcomers(s.post.Strangers(s.page, recipients, scope), texts); caution != "" {
+	if caution := s.Leaks.newcomers(s.Leaks.Mail.Strangers(s.page, recipients, scope), texts); caution != "" {
 		return caution
 	}
 	if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
-		return s.carries(action, texts...)
+		return s.Leaks.carries(action, texts...)
 	}
 	return ""
 }

@@ -10,11 +10,11 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) coordinateTools() []*tool.Tool {
+func (s *actSkill) coordinateTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
-		declare(s, tool.Spec{Name: "browser_mouse_move_xy", Family: "vision", Description: "Move the pointer to a point."}, s.moveTo),
-		declare(s, tool.Spec{Name: "browser_mouse_drag_xy", Family: "vision", Description: "Drag from one point to another."}, s.dragAt),
+		declare(s.Session, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
+		declare(s.Session, tool.Spec{Name: "browser_mouse_move_xy", Family: "vision", Description: "Move the pointer to a point."}, s.moveTo),
+		declare(s.Session, tool.Spec{Name: "browser_mouse_drag_xy", Family: "vision", Description: "Drag from one point to another."}, s.dragAt),
 	}
 }
 
@@ -25,7 +25,7 @@ type pointArgs struct {
 }
 
 // permitAt judges an action at a point by the element that is there, which it returns.
-func (s *Session) permitAt(ctx context.Context, at browser.Point, action string, judge func(*view.Element) tool.Effect) (*view.Element, error) {
+func (s *actSkill) permitAt(ctx context.Context, at browser.Point, action string, judge func(*view.Element) tool.Effect) (*view.Element, error) {
 	if _, err := s.look(ctx); err != nil {
 		return nil, err
 	}
@@ -55,11 +55,11 @@ type clickAtArgs struct {
 	ClickCount int    `json:"clickCount,omitempty" jsonschema:"1 or 2"`
 }
 
-func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) {
+func (s *actSkill) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) {
 	at := browser.Point{X: args.X, Y: args.Y}
 	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
 		setting := s.page.SettingOf(e)
-		return s.raise(guard.ControlOf(setting).Effect(), s.options.Gate.ReadOnly && guard.Alters(setting))
+		return s.raise(guard.ControlOf(setting).Effect(), s.Gate.ReadOnly && guard.Alters(setting))
 	})
 	if err == nil {
 		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
@@ -70,7 +70,7 @@ func (s *Session) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) 
 	return s.report(ctx, fmt.Sprintf("Clicked at %g, %g, on %s.", at.X, at.Y, e))
 }
 
-func (s *Session) moveTo(ctx context.Context, args pointArgs) (Reply, error) {
+func (s *actSkill) moveTo(ctx context.Context, args pointArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = tab.MoveTo(ctx, browser.Point{X: args.X, Y: args.Y})
@@ -89,7 +89,7 @@ type dragAtArgs struct {
 	Element string  `json:"element,omitempty"`
 }
 
-func (s *Session) dragAt(ctx context.Context, args dragAtArgs) (Reply, error) {
+func (s *actSkill) dragAt(ctx context.Context, args dragAtArgs) (Reply, error) {
 	start, end := browser.Point{X: args.StartX, Y: args.StartY}, browser.Point{X: args.EndX, Y: args.EndY}
 	_, err := s.permitAt(ctx, start, "drag", s.dragEffect)
 	if err == nil {

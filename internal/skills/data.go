@@ -20,29 +20,42 @@ import (
 // sampleRows is how many rows of a table a reply shows, unless all of them fit its budget.
 const sampleRows = 5
 
-func (s *Session) dataTools() []*tool.Tool {
+// rowsSkill walks through lists, and keeps the data sets that come of them.
+type rowsSkill struct {
+	*Session
+	act     *actSkill
+	read_   *readSkill
+	tabs_   *tabsSkill
+	sets    map[string]*extract.Table
+	lastSet string
+}
+
+func (s *rowsSkill) dataTools() []*tool.Tool {
 	hasData := func() bool { return len(s.sets) > 0 }
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_data", Family: "data", Effect: tool.Read, Usable: hasData,
 			Description: "Filter, count, sum or save collected rows.\nIt works on the data set name, or the latest. sort takes -column to descend; unique takes * for all columns.",
 		}, s.query),
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_compare", Family: "data", Effect: tool.Read, Usable: hasData,
 			Description: "Compare collected rows with the person's file.\nA CSV, TSV or XLSX; it lists added, missing and changed rows by key.",
 		}, s.compare),
 	}
 }
 
+// Store keeps a data set under a name, and leaves another as the latest.
+func (s *rowsSkill) Store(name string, t *extract.Table) { s.sets[name] = t }
+
 // keep stores a data set, by default under the name "rows", and returns its name.
-func (s *Session) keep(name string, t *extract.Table) string {
+func (s *rowsSkill) keep(name string, t *extract.Table) string {
 	s.lastSet = cmp.Or(name, "rows")
 	s.sets[s.lastSet] = t
 	return s.lastSet
 }
 
 // Data returns a data set, or the latest for an empty name.
-func (s *Session) Data(name string) (*extract.Table, error) {
+func (s *rowsSkill) Data(name string) (*extract.Table, error) {
 	if t := s.sets[cmp.Or(name, s.lastSet)]; t != nil {
 		return t, nil
 	}
@@ -53,8 +66,8 @@ func (s *Session) Data(name string) (*extract.Table, error) {
 }
 
 // present saves a table if a file is named, and shows as much of it as is worth reading.
-func (s *Session) present(ctx context.Context, summary string, t *extract.Table, filename string) (Reply, error) {
-	reply := Reply{Text: view.Clip(summary, s.options.Budget, "left out"), Table: t}
+func (s *rowsSkill) present(ctx context.Context, summary string, t *extract.Table, filename string) (Reply, error) {
+	reply := Reply{Text: view.Clip(summary, s.Budget, "left out"), Table: t}
 	if filename != "" {
 		data, err := t.Encode(filename)
 		if err != nil {
@@ -69,8 +82,8 @@ func (s *Session) present(ctx context.Context, summary string, t *extract.Table,
 	if len(t.Rows) == 0 {
 		return reply, nil
 	}
-	room := max(view.MinBudget, s.options.Budget-view.Tokens(reply.Text))
-	shown := &extract.Table{Columns: t.Columns, Rows: t.Rows[:min(len(t.Rows), s.options.Budget/4)]}
+	room := max(view.MinBudget, s.Budget-view.Tokens(reply.Text))
+	shown := &extract.Table{Columns: t.Columns, Rows: t.Rows[:min(len(t.Rows), s.Budget/4)]}
 	if filename != "" || len(shown.Rows) < len(t.Rows) || view.Tokens(shown.Markdown()) > room {
 		shown.Rows = t.Rows[:min(len(t.Rows), sampleRows)]
 	}
@@ -102,7 +115,7 @@ type spelling struct {
 	Dates   string `json:"dates,omitempty" tool:"advanced,enum=dmy|mdy"`
 }
 
-func (s *Session) query(ctx context.Context, args queryArgs) (Reply, error) {
+func (s *rowsSkill) query(ctx context.Context, args queryArgs) (Reply, error) {
 	source, err := s.Data(args.Name)
 	if err != nil {
 		return Reply{}, err
@@ -138,7 +151,7 @@ type compareArgs struct {
 	output
 }
 
-func (s *Session) compare(ctx context.Context, args compareArgs) (Reply, error) {
+func (s *rowsSkill) compare(ctx context.Context, args compareArgs) (Reply, error) {
 	found, err := s.Data(args.Name)
 	if err != nil {
 		return Reply{}, err
@@ -151,13 +164,13 @@ func (s *Session) compare(ctx context.Context, args compareArgs) (Reply, error) 
 	if err != nil {
 		return Reply{}, err
 	}
-	if outfile.Same(path, args.Filename) || outfile.Same(path, filepath.Join(s.options.OutputDir, args.Filename)) {
+	if outfile.Same(path, args.Filename) || outfile.Same(path, filepath.Join(s.OutputDir, args.Filename)) {
 		return Reply{}, errors.New("the differences would replace the person's own table: choose another filename")
 	}
 	difference, err := extract.CompareWithFile(found, path, args.Key, options)
 	if err != nil {
 		return Reply{}, err
 	}
-	s.sets["difference"] = difference.Table
+	s.Store("difference", difference.Table)
 	return s.present(ctx, difference.Summary()+"\nThe data set difference lists them.", difference.Table, args.Filename)
 }

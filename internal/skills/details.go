@@ -38,7 +38,7 @@ func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 }
 
 // enrich adds to the rows what takes a visit to other pages, or a model.
-func (s *Session) enrich(ctx context.Context, rows *collected, args extractArgs) error {
+func (s *rowsSkill) enrich(ctx context.Context, rows *collected, args extractArgs) error {
 	work := func(tab *browser.Tab) error {
 		if args.Links == "final" {
 			if err := s.followLinks(ctx, tab, rows); err != nil {
@@ -57,7 +57,7 @@ func (s *Session) enrich(ctx context.Context, rows *collected, args extractArgs)
 }
 
 // followLinks replaces each link by where it ends up. One that cannot be opened stays as it is.
-func (s *Session) followLinks(ctx context.Context, tab *browser.Tab, t *collected) error {
+func (s *rowsSkill) followLinks(ctx context.Context, tab *browser.Tab, t *collected) error {
 	final := map[string]string{}
 	for column, name := range t.Columns {
 		for r := 0; r < len(t.Rows) && strings.HasSuffix(" "+name, " "+linkColumn); r++ {
@@ -85,7 +85,7 @@ func (s *Session) followLinks(ctx context.Context, tab *browser.Tab, t *collecte
 
 // fillFields replaces the columns by the fields that were asked for. Each is taken from the row's
 // column of that name, or from beside its label on the row's page, and only then by a model.
-func (s *Session) fillFields(ctx context.Context, tab *browser.Tab, rows *collected, args extractArgs) (stopped error) {
+func (s *rowsSkill) fillFields(ctx context.Context, tab *browser.Tab, rows *collected, args extractArgs) (stopped error) {
 	names := slices.Sorted(maps.Keys(args.Fields))
 	places := map[string]int{}
 	for _, name := range names {
@@ -132,7 +132,7 @@ func (s *Session) fillFields(ctx context.Context, tab *browser.Tab, rows *collec
 	return stopped
 }
 
-func (s *Session) findFields(ctx context.Context, tab *browser.Tab, address string, detail bool, text string, wanted, values map[string]string) error {
+func (s *rowsSkill) findFields(ctx context.Context, tab *browser.Tab, address string, detail bool, text string, wanted, values map[string]string) error {
 	if detail {
 		if err := openWeb(ctx, tab, address); err != nil {
 			return err

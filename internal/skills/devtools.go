@@ -12,14 +12,20 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) devtoolsTools() []*tool.Tool {
+// devtoolsSkill has the tools of a page's developer.
+type devtoolsSkill struct {
+	*Session
+	act *actSkill
+}
+
+func (s *devtoolsSkill) devtoolsTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_console_messages", Effect: tool.Read, Description: "Show console messages and page errors, from level up."}, s.console),
-		declare(s, tool.Spec{Name: "browser_evaluate", Effect: tool.Script, Description: "Run () => …, or (element) => … in the target's frame."}, s.evaluate),
-		declare(s, tool.Spec{Name: "browser_dom", Family: "devtools", Effect: tool.Read, Description: "Show the HTML of the target or the page, and the computed styles named."}, s.readDOM),
-		declare(s, tool.Spec{Name: "browser_dom_edit", Family: "devtools", Effect: tool.Script, Description: "Change an element's text, inner HTML, attributes or styles, or remove it."}, s.editDOM),
-		declare(s, tool.Spec{Name: "browser_downloads", Family: "devtools", Effect: tool.Read, Description: "List the downloads with their paths."}, s.downloads),
-		declare(s, tool.Spec{Name: "browser_clipboard", Family: "devtools", Effect: tool.File, Description: "Read the clipboard, or write text to it."}, s.clipboard),
+		declare(s.Session, tool.Spec{Name: "browser_console_messages", Effect: tool.Read, Description: "Show console messages and page errors, from level up."}, s.console),
+		declare(s.Session, tool.Spec{Name: "browser_evaluate", Effect: tool.Script, Description: "Run () => …, or (element) => … in the target's frame."}, s.evaluate),
+		declare(s.Session, tool.Spec{Name: "browser_dom", Family: "devtools", Effect: tool.Read, Description: "Show the HTML of the target or the page, and the computed styles named."}, s.readDOM),
+		declare(s.Session, tool.Spec{Name: "browser_dom_edit", Family: "devtools", Effect: tool.Script, Description: "Change an element's text, inner HTML, attributes or styles, or remove it."}, s.editDOM),
+		declare(s.Session, tool.Spec{Name: "browser_downloads", Family: "devtools", Effect: tool.Read, Description: "List the downloads with their paths."}, s.downloads),
+		declare(s.Session, tool.Spec{Name: "browser_clipboard", Family: "devtools", Effect: tool.File, Description: "Read the clipboard, or write text to it."}, s.clipboard),
 	}
 }
 
@@ -30,7 +36,7 @@ type consoleArgs struct {
 	output
 }
 
-func (s *Session) console(ctx context.Context, args consoleArgs) (Reply, error) {
+func (s *devtoolsSkill) console(ctx context.Context, args consoleArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -53,7 +59,7 @@ type evaluateArgs struct {
 	output
 }
 
-func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (Reply, error) {
+func (s *devtoolsSkill) evaluate(ctx context.Context, args evaluateArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
@@ -62,11 +68,11 @@ func (s *Session) evaluate(ctx context.Context, args evaluateArgs) (Reply, error
 	for _, control := range weighty {
 		s.page.Name(control)
 	}
-	s.post.Watch(s.page)
+	s.Leaks.Mail.Watch(s.page)
 	value, pressed, err := s.tab.Evaluate(ctx, args.Function, e, weighty...)
 	for i := 0; i < len(pressed) && err == nil; i++ { // each is judged on the page as the script left it
 		if e, err = s.resolve(ctx, pressed[i].Choice()); err == nil {
-			err = s.clickAndLook(ctx, e)
+			err = s.act.clickAndLook(ctx, e)
 		}
 	}
 	if err != nil {
@@ -90,7 +96,7 @@ type domArgs struct {
 	output
 }
 
-func (s *Session) readDOM(ctx context.Context, args domArgs) (Reply, error) {
+func (s *devtoolsSkill) readDOM(ctx context.Context, args domArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
@@ -111,10 +117,10 @@ type editArgs struct {
 	browser.Edit
 }
 
-func (s *Session) editDOM(ctx context.Context, args editArgs) (Reply, error) {
+func (s *devtoolsSkill) editDOM(ctx context.Context, args editArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
-		s.post.Watch(s.page)
+		s.Leaks.Mail.Watch(s.page)
 		err = s.tab.Edit(ctx, e, args.Edit)
 	}
 	if err != nil {
@@ -123,7 +129,7 @@ func (s *Session) editDOM(ctx context.Context, args editArgs) (Reply, error) {
 	return s.report(ctx, "Edited "+e.String()+".")
 }
 
-func (s *Session) downloads(ctx context.Context, _ struct{}) (Reply, error) {
+func (s *devtoolsSkill) downloads(ctx context.Context, _ struct{}) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -136,7 +142,7 @@ type clipboardArgs struct {
 	output
 }
 
-func (s *Session) clipboard(ctx context.Context, args clipboardArgs) (Reply, error) {
+func (s *devtoolsSkill) clipboard(ctx context.Context, args clipboardArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err

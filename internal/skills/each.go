@@ -15,16 +15,15 @@ import (
 )
 
 const (
-	// maxSet is the most rows that one call works on, and maxListed how many of them a question lists.
-	maxSet    = 5000
-	maxListed = 100
+	// maxSet is the most rows that one call works on.
+	maxSet = 5000
 	// maxFailures is how many rows in a row may fail before the rest are left alone.
 	maxFailures = 3
 )
 
-func (s *Session) eachTools() []*tool.Tool {
-	return []*tool.Tool{declare(s, tool.Spec{
-		Name: "browser_each", Usable: s.hasList,
+func (s *rowsSkill) eachTools() []*tool.Tool {
+	return []*tool.Tool{declare(s.Session, tool.Spec{
+		Name: "browser_each", Usable: s.HasLongList,
 		Description: "Do steps on every chosen row of a list.\nOn all its pages. Choose by where or a yes/no question; dry_run shows rows and columns.",
 	}, s.each)}
 }
@@ -55,7 +54,7 @@ type item struct {
 	text            string // that its steps read
 }
 
-func (s *Session) each(ctx context.Context, args eachArgs) (Reply, error) {
+func (s *rowsSkill) each(ctx context.Context, args eachArgs) (Reply, error) {
 	if err := checkSteps(args.Steps, args.DryRun); err != nil {
 		return Reply{}, err
 	}
@@ -83,7 +82,7 @@ func (s *Session) each(ctx context.Context, args eachArgs) (Reply, error) {
 }
 
 // chooseRows fixes the set before anything is done, since steps change what rules look at.
-func (s *Session) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
+func (s *rowsSkill) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
 	w, err := s.startWalk(ctx, args.Target, args.MaxPages)
 	if err != nil {
 		return nil, err

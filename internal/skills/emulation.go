@@ -23,18 +23,18 @@ var devices = map[string]device.Info{
 	"iPhone SE": device.IPhoneSE.Device(), "iPhone 15": device.IPhone15.Device(), "Pixel 5": device.Pixel5.Device(), "iPad Mini": device.IPadMini.Device(),
 }
 
-func (s *Session) emulationTools() []*tool.Tool {
+func (s *devtoolsSkill) emulationTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_resize", Description: "Set the viewport's size."}, s.resize),
-		declare(s, tool.Spec{Name: "browser_emulate_media", Description: "Emulate CSS media features."}, s.emulateMedia),
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{Name: "browser_resize", Description: "Set the viewport's size."}, s.resize),
+		declare(s.Session, tool.Spec{Name: "browser_emulate_media", Description: "Emulate CSS media features."}, s.emulateMedia),
+		declare(s.Session, tool.Spec{
 			Name: "browser_emulate", Family: "emulation",
 			Description: "Emulate a device, a pixel ratio, a locale, a time zone, a place or being offline. reset first ends all emulation.",
 		}, s.emulate),
 	}
 }
 
-func (s *Session) changeEmulation(ctx context.Context, change func(*browser.Emulation)) (Reply, error) {
+func (s *devtoolsSkill) changeEmulation(ctx context.Context, change func(*browser.Emulation)) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = s.context.Emulate(ctx, change)
@@ -53,7 +53,7 @@ type resizeArgs struct {
 	Height float64 `json:"height"`
 }
 
-func (s *Session) resize(ctx context.Context, args resizeArgs) (Reply, error) {
+func (s *devtoolsSkill) resize(ctx context.Context, args resizeArgs) (Reply, error) {
 	if min(args.Width, args.Height) < 1 || max(args.Width, args.Height) > maxViewport {
 		return Reply{}, fmt.Errorf("width and height must be from 1 to %d", maxViewport)
 	}
@@ -79,7 +79,7 @@ func override(setting *string, value string) {
 	}
 }
 
-func (s *Session) emulateMedia(ctx context.Context, args mediaArgs) (Reply, error) {
+func (s *devtoolsSkill) emulateMedia(ctx context.Context, args mediaArgs) (Reply, error) {
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {
 		override(&e.Media.ColorScheme, args.ColorScheme)
 		override(&e.Media.ReducedMotion, args.ReducedMotion)
@@ -101,7 +101,7 @@ type emulateArgs struct {
 	Reset     bool     `json:"reset,omitempty"`
 }
 
-func (s *Session) emulate(ctx context.Context, args emulateArgs) (Reply, error) {
+func (s *devtoolsSkill) emulate(ctx context.Context, args emulateArgs) (Reply, error) {
 	if _, err := language.Parse(args.Locale); err != nil && args.Locale != "" && args.Locale != ownSetting {
 		return Reply{}, fmt.Errorf("%q is not a locale such as en-GB", args.Locale)
 	}

@@ -8,18 +8,18 @@ import (
 )
 
 // TimeGate returns a tool that does all that a click does for the gate's sake, and adds the time of that to spent.
-func (s *Session) TimeGate(spent *time.Duration) *tool.Tool {
-	return declare(s, tool.Spec{Name: "browser_gate"}, func(ctx context.Context, args target) (Reply, error) {
+func (s *Kit) TimeGate(spent *time.Duration) *tool.Tool {
+	return declare(s.Session, tool.Spec{Name: "browser_gate"}, func(ctx context.Context, args target) (Reply, error) {
 		e, err := s.locate(ctx, args.Target)
 		if err != nil {
 			return Reply{}, err
 		}
 		started := time.Now()
 		defer func() { *spent += time.Since(started) }()
-		if _, err = s.permitClick(ctx, e); err != nil {
+		if _, err = s.Act.permitClick(ctx, e); err != nil {
 			return Reply{}, err
 		}
-		s.told = s.page
-		return s.attend(ctx, Reply{})
+		s.SetTold(s.page)
+		return s.SignIn.AfterCall(ctx, tool.Spec{}, Reply{}, nil)
 	})
 }

@@ -15,19 +15,12 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) extractTools() []*tool.Tool {
-	return []*tool.Tool{declare(s, tool.Spec{
-		Name: "browser_extract", Effect: tool.Read, Usable: s.hasList,
+func (s *rowsSkill) extractTools() []*tool.Tool {
+	return []*tool.Tool{declare(s.Session, tool.Spec{
+		Name: "browser_extract", Effect: tool.Read, Usable: s.HasLongList,
 		Description: "Collect all pages of a table or list.\nThe main one, or the target's, into a data set and a file (.csv .tsv .json .jsonl .xlsx .md).",
 	}, s.extract)}
 }
-
-func (s *Session) hasList() bool {
-	return s.page != nil && s.page.ListOfAtLeast(fewRows) != nil
-}
-
-// fewRows is the size of list below which a small model does better by clicking.
-const fewRows = 6
 
 type extractArgs struct {
 	Target      string            `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
@@ -49,7 +42,7 @@ type collected struct {
 	commands map[string]bool
 }
 
-func (s *Session) extract(ctx context.Context, args extractArgs) (Reply, error) {
+func (s *rowsSkill) extract(ctx context.Context, args extractArgs) (Reply, error) {
 	if args.Filename != "" {
 		if err := extract.CheckFormat(args.Filename); err != nil {
 			return Reply{}, err

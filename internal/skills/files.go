@@ -61,7 +61,7 @@ func (s *Session) inReach(ctx context.Context, check func() error) error {
 	if check() == nil {
 		return nil
 	}
-	s.files.setRoots(s.options.Host.ClientFolders(ctx))
+	s.files.setRoots(s.Host.ClientFolders(ctx))
 	return check()
 }
 
@@ -75,7 +75,7 @@ func (s *Session) permitOpening(ctx context.Context, address string) error {
 	var path string
 	if ctx.Value(startKey{}) != nil {
 		path, _ = s.files.page(address)
-		s.options.Scope.Hear(`"` + path + `"`)
+		s.Scope.Hear(`"` + path + `"`)
 	}
 	err := s.inReach(ctx, func() (err error) {
 		path, err = s.files.page(address)
@@ -91,7 +91,7 @@ func (s *Session) permitOpening(ctx context.Context, address string) error {
 func (s *Session) permitPath(ctx context.Context, action, name string) (string, error) {
 	path := name
 	if !filepath.IsAbs(name) {
-		path = filepath.Join(s.options.OutputDir, name)
+		path = filepath.Join(s.OutputDir, name)
 	}
 	resolved := guard.Resolve(path)
 	if s.files.isOutput(resolved) {
@@ -105,7 +105,7 @@ func (s *Session) permitPath(ctx context.Context, action, name string) (string, 
 
 // permitReading is permitPath for a file to read, which may be in the working folder too.
 func (s *Session) permitReading(ctx context.Context, name string) (string, error) {
-	if _, err := os.Stat(filepath.Join(s.options.OutputDir, name)); err != nil {
+	if _, err := os.Stat(filepath.Join(s.OutputDir, name)); err != nil {
 		if _, err := os.Stat(name); err == nil {
 			name, _ = filepath.Abs(name)
 		}
@@ -118,7 +118,7 @@ func (s *Session) permitFiles(ctx context.Context, paths []string, to string) (r
 	intent := tool.Intent{Effect: s.raise(tool.File, true), URL: to}
 	for _, path := range paths {
 		path = guard.Resolve(path)
-		if s.files.isOutput(path) && s.options.Scope.Bounded() && s.isStranger(to) {
+		if s.files.isOutput(path) && s.Scope.Bounded() && s.Leaks.isStranger(to) {
 			intent.Caution = "a file that errand saved from a page would go to a site that the task does not name (--trust does)"
 		} else if !s.files.isOutput(path) {
 			err = s.inReach(ctx, func() error { return s.files.check(path) })

@@ -19,7 +19,7 @@ type fillArgs struct {
 	Fields []formField `json:"fields"`
 }
 
-func (s *Session) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
+func (s *actSkill) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
 	for i, field := range args.Fields {
 		e, err := s.locate(ctx, field.Target)
 		if err == nil {
@@ -33,7 +33,7 @@ func (s *Session) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
 }
 
 // fill goes by what the element is, which the page knows better than the call does.
-func (s *Session) fill(ctx context.Context, e *view.Element, field formField) error {
+func (s *actSkill) fill(ctx context.Context, e *view.Element, field formField) error {
 	switch {
 	case e.IsEditable(), e.IsDial():
 		return s.enter(ctx, e, field.Value, false)
@@ -63,7 +63,7 @@ type setArgs struct {
 	Value string `json:"value"`
 }
 
-func (s *Session) set(ctx context.Context, args setArgs) (Reply, error) {
+func (s *actSkill) set(ctx context.Context, args setArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.fill(ctx, e, formField{Value: args.Value})

@@ -13,16 +13,16 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) formTools() []*tool.Tool {
+func (s *actSkill) formTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_type", Description: "Set a field's text, date or number. submit presses Enter.",
-			Choices: s.offerFields,
+			Choices: s.hints.offerFields,
 		}, s.typeText),
-		declare(s, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.offerOptions}, s.selectOption),
-		declare(s, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
-		declare(s, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
-		declare(s, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
+		declare(s.Session, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.hints.offerOptions}, s.selectOption),
+		declare(s.Session, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
+		declare(s.Session, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
+		declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
 	}
 }
 
@@ -34,13 +34,14 @@ type typeArgs struct {
 	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
 }
 
-func (s *Session) typeText(ctx context.Context, args typeArgs) (Reply, error) {
+func (s *actSkill) typeText(ctx context.Context, args typeArgs) (Reply, error) {
+	hints := s.hints.For(ctx)
 	e, err := s.locate(ctx, args.Target)
 	switch {
 	case err != nil:
 	case args.Replace == "":
-		err = s.enter(ctx, e, s.verbatim(args.Text), args.Slowly)
-	case e.IsPassword() || ctx.Value(literalKey{}) == nil && secret.References.MatchString(args.Text) || s.holdsSecret(e):
+		err = s.enter(ctx, e, hints.verbatim(args.Text), args.Slowly)
+	case e.IsPassword() || !IsLiteral(ctx) && secret.References.MatchString(args.Text) || s.holdsSecret(e):
 		err = errWholeSecret
 	default:
 		if e, err = s.permitTyping(ctx, e, args.Text); err == nil {
@@ -50,28 +51,32 @@ func (s *Session) typeText(ctx context.Context, args typeArgs) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	s.use(e)
-	did := "Typed into " + e.String()
-	if s.typed(e, args.Text); args.Submit && s.plan.task != "" {
+	hints.Typed(e, args.Text)
+	if args.Submit && hints.Guiding() {
 		if _, err := s.look(ctx); err != nil {
 			return Reply{}, err
 		}
 	}
-	if !args.Submit || len(s.due()) > 0 || s.plan.task != "" && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil) {
-		s.justTyped = e.Ref()
-		return s.report(ctx, did+s.notYet())
+	if !args.Submit || hints.HoldsBackEnter(e) {
+		hints.LeftOpen(e)
+		return s.report(ctx, "Typed into "+e.String()+hints.notYet())
 	}
+	return s.pressEnterAfterTyping(ctx, e, hints)
+}
+
+func (s *actSkill) pressEnterAfterTyping(ctx context.Context, e *view.Element, hints *hintsSkill) (Reply, error) {
 	typed := s.page
 	// Enter is judged on the page as typing left it, so that a question shows the text.
 	if _, err := s.press(ctx, "Enter"); err != nil {
 		return Reply{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
-	did += " and pressed Enter"
+	did := "Typed into " + e.String() + " and pressed Enter"
 	result, err := s.report(ctx, did+".")
-	if s.plan.task == "" || s.page == nil || s.page.Differs(typed) || s.page.SettingOf(e).InForm {
-		s.plan.open = nil
+	if !hints.Guiding() || s.page == nil || s.page.Differs(typed) || s.page.SettingOf(e).InForm {
+		hints.Submitted()
 	} else { // outside a form, Enter may mean nothing
-		s.justTyped, result.Text = e.Ref(), did+s.notYet()
+		hints.LeftOpen(e)
+		result.Text = did + hints.notYet()
 	}
 	return result, err
 }
@@ -81,7 +86,7 @@ type selectArgs struct {
 	Values []string `json:"values" tool:"alias=value|option|options"`
 }
 
-func (s *Session) selectOption(ctx context.Context, args selectArgs) (Reply, error) {
+func (s *actSkill) selectOption(ctx context.Context, args selectArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.choose(ctx, e, args.Values)
@@ -89,16 +94,16 @@ func (s *Session) selectOption(ctx context.Context, args selectArgs) (Reply, err
 	if err != nil {
 		return Reply{}, err
 	}
-	s.use(e)
-	s.plan.enter(e)
-	result, err := s.report(ctx, "Chose in "+e.String()+s.notYet())
+	hints := s.hints.For(ctx)
+	hints.Chose(e)
+	result, err := s.report(ctx, "Chose in "+e.String()+hints.notYet())
 	if result.Unchanged && e.IsSelect() {
-		result.Text, result.Details = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), s.notYet()), nil
+		result.Text, result.Details = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), hints.notYet()), nil
 	}
 	return result, err
 }
 
-func (s *Session) choose(ctx context.Context, list *view.Element, values []string) error {
+func (s *actSkill) choose(ctx context.Context, list *view.Element, values []string) error {
 	if !list.IsSelect() {
 		return s.chooseByClicking(ctx, list, values)
 	}
@@ -111,7 +116,7 @@ func (s *Session) choose(ctx context.Context, list *view.Element, values []strin
 
 // chooseByClicking works a list that the page draws itself: it opens it if it must, and
 // clicks each option.
-func (s *Session) chooseByClicking(ctx context.Context, list *view.Element, values []string) error {
+func (s *actSkill) chooseByClicking(ctx context.Context, list *view.Element, values []string) error {
 	options := func(value string) []*view.Element {
 		return slices.DeleteFunc(s.page.Named(value), func(e *view.Element) bool {
 			return e.Role != "option" && e.Role != "clickable" && !strings.HasPrefix(e.Role, "menuitem")
@@ -134,7 +139,7 @@ func (s *Session) chooseByClicking(ctx context.Context, list *view.Element, valu
 	return nil
 }
 
-func (s *Session) clickAndLook(ctx context.Context, e *view.Element) error {
+func (s *actSkill) clickAndLook(ctx context.Context, e *view.Element) error {
 	e, err := s.permitClick(ctx, e)
 	if err == nil {
 		err = s.tab.Click(ctx, e, browser.ClickOptions{})

@@ -1,6 +1,10 @@
 package skills
 
-import "errand/internal/page/view"
+import (
+	"context"
+
+	"errand/tool"
+)
 
 const mailGuide = `This is webmail. For many messages use browser_each, with where such as: unread and sender contains "Ann" (also subject, date, starred); ` +
 	`and steps that do read, mark_read, star, delete, archive, move or reply.`
@@ -9,26 +13,36 @@ const mailGuide = `This is webmail. For many messages use browser_each, with whe
 const moreMailGuide = ` browser_load_tools mail adds weekly reports and invitations.`
 
 // ListsMail reports whether the page's main list is one of messages.
-func (s *Session) ListsMail() bool {
-	return s.hasList() && listsMail(s.page, s.page.ListOfAtLeast(fewRows))
+func (s *mailSkill) ListsMail() bool {
+	return s.HasLongList() && listsMail(s.page, s.LongList())
 }
 
 // Senders are those of the messages that it shows.
-func (s *Session) Senders() (senders []string) {
-	for _, row := range s.page.ListOfAtLeast(fewRows).Rows {
+func (s *mailSkill) Senders() (senders []string) {
+	for _, row := range s.LongList().Rows {
 		sender, _, _, _ := mailParts(row)
 		senders = append(senders, sender.Text)
 	}
 	return senders
 }
 
-// withGuide adds a skill's guide to a reply, the first time that the page calls for it.
-func (s *Session) withGuide(page *view.Page, reply string) string {
-	if s.guided || !isMail(page) {
-		return reply
+// AfterCall adds the guide to a reply that is the first to show a webmail.
+func (s *mailSkill) AfterCall(_ context.Context, _ tool.Spec, reply Reply, err error) (Reply, error) {
+	showsMuch := reply.NewPage || len(reply.Changes) > newScreen
+	if s.guided || !showsMuch || s.page == nil || !isMail(s.page) {
+		return reply, err
 	}
-	if s.guided = true; s.options.LoadsTools {
-		return reply + "\n" + mailGuide + moreMailGuide
+	s.guided = true
+	guide := mailGuide
+	if s.LoadsTools {
+		guide += moreMailGuide
 	}
-	return reply + "\n" + mailGuide
+	reply.Details = append(reply.Details, guide)
+	return reply, err
 }
+
+// Forget has the guide given again.
+func (s *mailSkill) Forget() { s.guided = false }
+
+// newScreen is the size in bytes from which a change may be another screen of an application.
+const newScreen = 500

@@ -20,10 +20,17 @@ const watchPause = 700 * time.Millisecond
 // AskTool is the tool with which a model asks the person.
 const AskTool = "ask_user"
 
-func (s *Session) handOverTools() []*tool.Tool {
+// askSkill leaves the browser, or a question, to the person.
+type askSkill struct {
+	*Session
+	// passed is the page whose CAPTCHA the person has done.
+	passed *view.Page
+}
+
+func (s *askSkill) handOverTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
-			Name: AskTool, Family: "chores", Usable: func() bool { return s.options.Host.Attended() },
+		declare(s.Session, tool.Spec{
+			Name: AskTool, Family: "chores", Usable: func() bool { return s.Host.Attended() },
 			Description: "Ask the person for what only they know.\nOr to do something in the browser. It waits for their answer.",
 		}, s.askUser),
 	}
@@ -33,13 +40,13 @@ type askArgs struct {
 	Question string `json:"question" tool:"alias=text|message|prompt"`
 }
 
-func (s *Session) askUser(ctx context.Context, args askArgs) (Reply, error) {
+func (s *askSkill) askUser(ctx context.Context, args askArgs) (Reply, error) {
 	answer, err := s.handOver(ctx, guard.Query, "The model asks: "+view.Inline(args.Question, 500), nil)
 	if err != nil {
 		return Reply{}, err
 	}
-	s.options.Scope.Hear(answer)
-	s.options.Scope.Name(site.Named(answer)...)
+	s.Scope.Hear(answer)
+	s.Scope.Name(site.Named(answer)...)
 	did := "The person says: " + answer
 	if answer == "" {
 		did = "The person says to go on."
@@ -53,20 +60,17 @@ func (s *Session) askUser(ctx context.Context, args askArgs) (Reply, error) {
 }
 
 // Yield leaves the browser to the person until they say to go on.
-func (s *Session) Yield(ctx context.Context, why string) error {
+func (s *askSkill) Yield(ctx context.Context, why string) error {
 	_, err := s.handOver(ctx, guard.HandOver, why, nil)
-	s.page = nil
 	s.loseTrack()
 	return err
 }
 
 // handOver leaves the browser to the person until they answer, or until done, if not nil, holds for the page.
-func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
+func (s *askSkill) handOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
 	question := guard.Question{Kind: kind, Intent: tool.Intent{Summary: need, URL: s.URL()}, Choices: []guard.Answer{guard.Once, guard.No}}
 	if s.tab != nil {
-		s.context.Select(s.tab)
-		s.context.SetFence(nil) // where the person goes is their affair
-		defer s.context.SetFence(fence{s})
+		defer s.Release()()
 	}
 	asking, withdraw := context.WithCancel(ctx)
 	defer withdraw()
@@ -74,7 +78,7 @@ func (s *Session) handOver(ctx context.Context, kind guard.Kind, need string, do
 	answered := make(chan struct{})
 	go func() {
 		defer close(answered)
-		reply, err = s.options.Host.Ask(asking, question)
+		reply, err = s.Host.Ask(asking, question)
 	}()
 	for over := false; !over; {
 		select {

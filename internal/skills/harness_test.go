@@ -88,7 +88,7 @@ type args = map[string]any
 type user struct {
 	*testing.T
 	site     *rig.Site
-	session  *skills.Session
+	session  *skills.Kit
 	registry *tool.Registry
 	output   string
 	first    string // the reply to opening the page
@@ -150,7 +150,7 @@ func newUser(t *testing.T, given setting, page string, more ...string) *user {
 		u.asked = append(u.asked, q.Intent)
 		return guard.Reply{Answer: u.answer()}, nil
 	}}
-	u.session = skills.NewSession(skills.Options{
+	u.session = skills.New(skills.Options{
 		Host: host{open: open, chat: given.Chat}, Gate: gate, Secrets: given.Secrets,
 		OutputDir: u.output, Folders: guard.Folders{Open: []string{filepath.Dir(u.output)}},
 	})

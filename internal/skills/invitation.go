@@ -28,7 +28,7 @@ type invitationArgs struct {
 }
 
 // zone is the named time zone, or else the browser's.
-func (s *Session) zone(ctx context.Context, name string) (*time.Location, error) {
+func (s *mailSkill) zone(ctx context.Context, name string) (*time.Location, error) {
 	if name == "" {
 		tab, err := s.current(ctx)
 		if err == nil {
@@ -41,7 +41,7 @@ func (s *Session) zone(ctx context.Context, name string) (*time.Location, error)
 	return calendar.Zone(name)
 }
 
-func (s *Session) invitation(ctx context.Context, args invitationArgs) (Reply, error) {
+func (s *mailSkill) invitation(ctx context.Context, args invitationArgs) (Reply, error) {
 	zone, err := s.zone(ctx, args.TimeZone)
 	if err == nil && args.File == "" && args.Start == "" {
 		args.File, err = s.downloadInvitation(ctx)
@@ -76,18 +76,18 @@ func (s *Session) invitation(ctx context.Context, args invitationArgs) (Reply, e
 var attachedInvitation = regexp.MustCompile(`(?i)\.ics\b`)
 
 // downloadInvitation returns the path of the open message's attached invitation, or nothing if it has none.
-func (s *Session) downloadInvitation(ctx context.Context) (string, error) {
+func (s *mailSkill) downloadInvitation(ctx context.Context) (string, error) {
 	page, err := s.look(ctx)
 	if err != nil {
 		return "", err
 	}
-	list := page.ListOfAtLeast(fewRows)
+	list := s.LongList()
 	for _, e := range page.Controls(true) {
 		if !attachedInvitation.MatchString(e.Name()+" "+e.Attr("download")+" "+e.Attr("title")) || list != nil && list.Holds(e) {
 			continue
 		}
 		if !attachedInvitation.MatchString(e.Attr("download")+e.Attr("href")) && e.Role != "link" { // a file's name is no command, but a button's may be
-			if e, err = s.permitClick(ctx, e); err != nil {
+			if e, err = s.act.permitClick(ctx, e); err != nil {
 				return "", err
 			}
 		}
@@ -102,7 +102,7 @@ func (s *Session) downloadInvitation(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-func (s *Session) readInvitation(ctx context.Context, name string, zone *time.Location) (*calendar.Event, error) {
+func (s *mailSkill) readInvitation(ctx context.Context, name string, zone *time.Location) (*calendar.Event, error) {
 	path, err := s.permitReading(ctx, name)
 	if err != nil {
 		return nil, err
@@ -147,12 +147,12 @@ func eventOf(args invitationArgs, zone *time.Location) (event *calendar.Event, e
 }
 
 // eventInProse lets the model read the words, and keeps the time zone to code.
-func (s *Session) eventInProse(ctx context.Context, args invitationArgs, zone *time.Location) (*calendar.Event, error) {
+func (s *mailSkill) eventInProse(ctx context.Context, args invitationArgs, zone *time.Location) (*calendar.Event, error) {
 	page, err := s.look(ctx)
 	if err != nil {
 		return nil, err
 	}
-	text := view.Clip(page.NewText(nil, page.ListOfAtLeast(fewRows)), pieceTokens, "left out")
+	text := view.Clip(page.NewText(nil, s.LongList()), pieceTokens, "left out")
 	var found struct{ Title, Date, From, Until, Where string }
 	matching := func(pattern string) map[string]any { return map[string]any{"type": "string", "pattern": pattern} }
 	job := "Find the meeting in this e-mail, as it was finally agreed. Reply as JSON: date (YYYY-MM-DD, empty if there is no meeting), " +

@@ -18,7 +18,7 @@ type pressArgs struct {
 	Key string `json:"key"`
 }
 
-func (s *Session) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
+func (s *actSkill) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
 	scrolls, err := s.press(ctx, args.Key)
 	if err != nil {
 		return Reply{}, err
@@ -30,7 +30,7 @@ func (s *Session) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
 }
 
 // press presses a key on the focused element, and reports whether it is one that scrolls.
-func (s *Session) press(ctx context.Context, key string) (scrolls bool, err error) {
+func (s *actSkill) press(ctx context.Context, key string) (scrolls bool, err error) {
 	chord, err := browser.ParseChord(key)
 	if err != nil {
 		return false, err
@@ -59,18 +59,18 @@ func (s *Session) press(ctx context.Context, key string) (scrolls bool, err erro
 	return scrolls, s.tab.Press(ctx, chord, focus.Frame)
 }
 
-func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
+func (s *actSkill) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
 	setting := s.page.SettingOf(e)
 	effect, control := guard.Key(chord, setting)
 	letter := utf8.RuneCountInString(chord.Key) == 1
 	edits, presses := letter || chord.Key == "Backspace" || chord.Key == "Delete", !e.IsEditable() && (chord.Key == "Enter" || chord.Key == " ")
 	switch {
 	case chord.Key == "Tab" || chord.Key == "Escape": // these only move on
-		s.post.Watch(s.page)
+		s.Leaks.Mail.Watch(s.page)
 		return nil
 	case s.holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
 		return errWholeSecret
-	case !s.options.Gate.ReadOnly:
+	case !s.Gate.ReadOnly:
 	case presses:
 		effect = s.raise(effect, guard.Alters(setting))
 	case edits:
@@ -86,9 +86,9 @@ func (s *Session) permitKey(ctx context.Context, chord guard.Chord, name string,
 	if err != nil || !letter {
 		return err
 	}
-	s.post.Wrote(chord.Key)
+	s.Leaks.Mail.Wrote(chord.Key)
 	s.keyed = s.keyed[max(0, len(s.keyed)-maxKeyed):] + chord.Key
-	if s.carries(e.Origin(), s.keyed) == "" {
+	if s.Leaks.carries(e.Origin(), s.keyed) == "" {
 		return nil
 	}
 	if err = s.tell(ctx, e.Origin(), "key by key on "+s.page.Heading(), s.keyed); err == nil {

@@ -24,9 +24,20 @@ const (
 	maxLoginSteps = 8
 )
 
-func (s *Session) loginTools() []*tool.Tool {
+// signinSkill signs in, and does so again when a session expires.
+type signinSkill struct {
+	*Session
+	act *actSkill
+	ask *askSkill
+	// accounts are by site.
+	accounts map[string]*account
+	// lastHadEffect is that of the call before.
+	lastHadEffect bool
+}
+
+func (s *signinSkill) loginTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: loginTool, Family: "chores", Usable: func() bool { return s.page != nil && s.canSignIn(guard.FormOf(s.page)) },
 			Description: "Sign in with the stored secrets.\nAlso over two pages or with a one-time code, and again when the session expires. Without names it takes the site's own.",
 		}, s.login),
@@ -52,9 +63,9 @@ type account struct {
 var loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
 
 // stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
-func (s *Session) stored(fits func(secret.Secret) bool, stated bool) string {
-	found := slices.DeleteFunc(s.options.Secrets.All(), func(one secret.Secret) bool {
-		return !fits(one) || !one.IsFor(s.URL(), s.first) || stated != (one.Sites != "")
+func (s *signinSkill) stored(fits func(secret.Secret) bool, stated bool) string {
+	found := slices.DeleteFunc(s.Secrets.All(), func(one secret.Secret) bool {
+		return !fits(one) || !one.IsFor(s.URL(), s.Home()) || stated != (one.Sites != "")
 	})
 	if len(found) == 1 {
 		return found[0].Name
@@ -63,7 +74,7 @@ func (s *Session) stored(fits func(secret.Secret) bool, stated bool) string {
 }
 
 // complete fills in what was not given from the last sign-in to the site, and then from its secrets.
-func (s *Session) complete(c credentials) credentials {
+func (s *signinSkill) complete(c credentials) credentials {
 	last := cmp.Or(s.accounts[site.Of(s.URL())], &account{})
 	pick := func(given, earlier string, fits func(secret.Secret) bool) string {
 		return cmp.Or(given, earlier, s.stored(fits, true), s.stored(fits, false))
@@ -72,7 +83,7 @@ func (s *Session) complete(c credentials) credentials {
 }
 
 // canSignIn is false for a form that takes a password in order to pay or to delete.
-func (s *Session) canSignIn(w guard.Wall) bool {
+func (s *signinSkill) canSignIn(w guard.Wall) bool {
 	field := cmp.Or(w.Password, w.Account)
 	if field == nil {
 		return false
@@ -83,26 +94,14 @@ func (s *Session) canSignIn(w guard.Wall) bool {
 }
 
 // hasExpired is true for a form that errand fills in unasked: the site was signed in to before, or has a password of its own in a task.
-func (s *Session) hasExpired(w guard.Wall) bool {
+func (s *signinSkill) hasExpired(w guard.Wall) bool {
 	if last := s.accounts[site.Of(s.URL())]; last != nil {
 		return last.inside && !last.left && s.canSignIn(w)
 	}
-	return s.options.Scope.Bounded() && s.stored(isPassword, true) != "" && s.canSignIn(w)
+	return s.Scope.Bounded() && s.stored(isPassword, true) != "" && s.canSignIn(w)
 }
 
-func (s *Session) signOut() { s.accounts[site.Of(s.URL())] = &account{left: true} }
-
-// noteSignIn keeps what a task types into a form for signing in, to do it again.
-func (s *Session) noteSignIn(field *view.Element, text string) {
-	if form := guard.FormOf(s.page); form.Password == field && s.options.Scope.Bounded() {
-		known := &account{credentials: credentials{Password: text}}
-		if s.accounts[site.Of(s.URL())] = known; form.Account != nil {
-			known.Username = form.Account.Value()
-		}
-	}
-}
-
-func (s *Session) login(ctx context.Context, args credentials) (Reply, error) {
+func (s *signinSkill) login(ctx context.Context, args credentials) (Reply, error) {
 	if _, err := s.look(ctx); err != nil {
 		return Reply{}, err
 	}
@@ -111,12 +110,12 @@ func (s *Session) login(ctx context.Context, args credentials) (Reply, error) {
 }
 
 // getPast signs in, and then goes on to the page that was wanted.
-func (s *Session) getPast(ctx context.Context, did string, given credentials) (Reply, error) {
+func (s *signinSkill) getPast(ctx context.Context, did string, given credentials) (Reply, error) {
 	sought, again := s.tab.Sought(), s.accounts[site.Of(s.URL())] != nil
 	// An action with an effect is never repeated.
 	returns := !CallOf(ctx).HadEffect && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
-	attempt := &signing{Session: s, credentials: s.complete(given), site: site.Of(s.URL())}
-	if err := attempt.run(context.WithValue(ctx, literalKey{}, nil)); err != nil {
+	attempt := &signing{signinSkill: s, credentials: s.complete(given), site: site.Of(s.URL())}
+	if err := attempt.run(WithSecrets(ctx)); err != nil {
 		return Reply{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
 	}
 	switch {
@@ -140,7 +139,7 @@ func (s *Session) getPast(ctx context.Context, did string, given credentials) (R
 
 // signing is one try at signing in.
 type signing struct {
-	*Session
+	*signinSkill
 	credentials
 	site                                           string
 	followedLink, gaveName, gavePassword, gaveCode bool
@@ -166,15 +165,15 @@ func (g *signing) run(ctx context.Context) error {
 			return g.rejection("the one-time code, for which this machine's clock must be right")
 		case w.Code != nil:
 			err = g.secondFactor(ctx, w)
-		case w.Captcha != nil && !page.SameDocument(g.passed):
-			g.handedOver, err = true, g.awaitCaptcha(ctx)
+		case w.Captcha != nil && !g.ask.HasPassed(page):
+			g.handedOver, err = true, g.ask.awaitCaptcha(ctx)
 		case g.gavePassword:
 			g.accounts[g.site].inside = true
 			return nil
 		case g.gaveCode, g.handedOver:
 			return nil
 		case link >= 0 && !g.followedLink && !g.gaveName:
-			g.followedLink, err = true, g.clickAndLook(ctx, page.Controls(true)[link])
+			g.followedLink, err = true, g.act.clickAndLook(ctx, page.Controls(true)[link])
 		default:
 			return errors.New("the page has no form for a password: open that first, unless it is signed in already")
 		}
@@ -197,16 +196,16 @@ func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
 		return errors.New("no one secret is its user name: give username")
 	}
 	name := strings.TrimSuffix(strings.TrimPrefix(g.Password, "{{secret."), "}}")
-	if _, err := g.options.Secrets.Reveal(secret.Reference(name), g.first, cmp.Or(w.Password, w.Account).Origin()); err != nil || !secret.References.MatchString(secret.Reference(name)) {
+	if _, err := g.Secrets.Reveal(secret.Reference(name), g.Home(), cmp.Or(w.Password, w.Account).Origin()); err != nil || !secret.References.MatchString(secret.Reference(name)) {
 		return cmp.Or(err, errors.New("password is the name of a secret, and not the password itself"))
 	}
 	if w.Account != nil && g.Username != "" {
-		if err := g.enter(ctx, w.Account, g.Username, false); err != nil {
+		if err := g.act.enter(ctx, w.Account, g.Username, false); err != nil {
 			return err
 		}
 	}
 	if g.gaveName = true; w.Password != nil {
-		if err := g.enter(ctx, w.Password, g.Password, false); err != nil {
+		if err := g.act.enter(ctx, w.Password, g.Password, false); err != nil {
 			return err
 		}
 		g.gavePassword, g.accounts[g.site] = true, &account{credentials: g.credentials}
@@ -229,9 +228,9 @@ func (g *signing) submit(ctx context.Context, field *view.Element) error {
 		return nil
 	}
 	if setting := page.SettingOf(field); setting.InForm && setting.Submit != nil && setting.Submit.IsShown() {
-		return g.clickAndLook(ctx, setting.Submit)
+		return g.act.clickAndLook(ctx, setting.Submit)
 	}
-	if _, err = g.press(ctx, "Enter"); err != nil {
+	if _, err = g.act.press(ctx, "Enter"); err != nil {
 		return err
 	}
 	if after, err := g.look(ctx); err != nil || after.Differs(page) {
@@ -245,7 +244,7 @@ func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error
 	controls := g.page.Controls(true)
 	after := controls[1+slices.IndexFunc(controls, func(e *view.Element) bool { return e.ID() == field.ID() }):]
 	if i := slices.IndexFunc(after, guard.GoesOn); i >= 0 {
-		return g.clickAndLook(ctx, after[i])
+		return g.act.clickAndLook(ctx, after[i])
 	}
 	return nil
 }
@@ -253,10 +252,10 @@ func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error
 func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
 	var code string
 	if g.gaveCode = true; g.TOTP != "" {
-		code, err = g.reveal(w.Code[0], g.TOTP)
+		code, err = g.reveal(ctx, w.Code[0], g.TOTP)
 	} else {
 		need := g.site + " asks for a second factor: enter it in the browser, or give the code as your answer."
-		code, err = g.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
+		code, err = g.ask.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
 	}
 	if err != nil || code == "" {
 		return err

@@ -154,7 +154,7 @@ func (t *turn) order(ctx context.Context, c command, folder string) error {
 	}
 	for _, list := range t.outside(func(e *view.Element) bool { return e.IsSelect() && folder != "" && moveWords.MatchString(e.Name()) }) {
 		if slices.ContainsFunc(list.Options(), c.entry.MatchString) {
-			return t.then(ctx, t.choose(ctx, list, []string{folder}))
+			return t.then(ctx, t.act.choose(ctx, list, []string{folder}))
 		}
 	}
 	menu := markWords
@@ -193,7 +193,7 @@ func (t *turn) openMenu(ctx context.Context, opener *view.Element) ([]*view.Elem
 // confirm says yes if the page asks again about a deletion that the person has agreed to.
 func (t *turn) confirm(ctx context.Context, err error) error {
 	if errors.As(err, new(*browser.Dialog)) {
-		_, err = t.handleDialog(ctx, dialogArgs{Accept: true})
+		_, err = t.tabs_.handleDialog(ctx, dialogArgs{Accept: true})
 		return t.then(ctx, err)
 	}
 	if asking := t.outside(func(e *view.Element) bool { return calls(confirmWords)(e) && t.page.SettingOf(e).Dialog != "" }); err == nil && len(asking) == 1 {

@@ -17,7 +17,7 @@ import (
 )
 
 // drawRefs outlines and labels the controls on a picture. The page itself is not touched.
-func (s *Session) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
+func (s *picturesSkill) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
 	page, err := s.look(ctx) // taking the picture may have scrolled
 	if err != nil {
 		return nil, err

@@ -43,11 +43,11 @@ func (s *Session) Consult(ctx context.Context, job, text string, schema map[stri
 	if schema != nil {
 		request.Schema, _ = json.Marshal(map[string]any{"type": "object", "properties": schema, "required": slices.Sorted(maps.Keys(schema)), "additionalProperties": false})
 	}
-	reply, err := s.options.Host.Chat(ctx, request)
+	reply, err := s.Host.Chat(ctx, request)
 	if errors.Is(err, model.ErrUnsupported) && schema != nil {
 		request.Messages[0].Content += " Reply with JSON alone, to this schema: " + string(request.Schema)
 		request.Schema = nil
-		reply, err = s.options.Host.Chat(ctx, request)
+		reply, err = s.Host.Chat(ctx, request)
 	}
 	switch content := reply.Content; {
 	case errors.Is(err, ErrNoModel), errors.Is(err, model.ErrContextFull), err != nil && ctx.Err() != nil:

@@ -6,10 +6,10 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) navigationTools() []*tool.Tool {
+func (s *tabsSkill) navigationTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
-		declare(s, tool.Spec{Name: "browser_navigate_back", Description: "Go back.", Usable: func() bool { return s.tab != nil && s.tab.HasMoved() }}, s.travel(-1, "Went back.")),
+		declare(s.Session, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
+		declare(s.Session, tool.Spec{Name: "browser_navigate_back", Description: "Go back.", Usable: func() bool { return s.tab != nil && s.tab.HasMoved() }}, s.travel(-1, "Went back.")),
 	}
 }
 
@@ -17,7 +17,7 @@ type navigateArgs struct {
 	URL string `json:"url" tool:"url"`
 }
 
-func (s *Session) navigate(ctx context.Context, args navigateArgs) (Reply, error) {
+func (s *tabsSkill) navigate(ctx context.Context, args navigateArgs) (Reply, error) {
 	if err := s.permitAddress(ctx, args.URL); err != nil {
 		return Reply{}, err
 	}
@@ -28,11 +28,11 @@ func (s *Session) navigate(ctx context.Context, args navigateArgs) (Reply, error
 	if err != nil {
 		return Reply{}, err
 	}
-	s.screen = ""
+	s.ForgetScreen()
 	return s.reportScreen(ctx, "")
 }
 
-func (s *Session) travel(steps int, did string) func(context.Context, struct{}) (Reply, error) {
+func (s *tabsSkill) travel(steps int, did string) func(context.Context, struct{}) (Reply, error) {
 	return func(ctx context.Context, _ struct{}) (Reply, error) {
 		tab, err := s.current(ctx)
 		if err == nil {

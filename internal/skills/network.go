@@ -19,16 +19,16 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) networkTools() []*tool.Tool {
+func (s *devtoolsSkill) networkTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_network_requests", Effect: tool.Read, Description: "List the page's requests. static adds images, scripts and the like; filter is a regexp."}, s.requests),
-		declare(s, tool.Spec{Name: "browser_network_request", Effect: tool.Read, Description: "Show a listed request's headers or bodies."}, s.request),
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{Name: "browser_network_requests", Effect: tool.Read, Description: "List the page's requests. static adds images, scripts and the like; filter is a regexp."}, s.requests),
+		declare(s.Session, tool.Spec{Name: "browser_network_request", Effect: tool.Read, Description: "Show a listed request's headers or bodies."}, s.request),
+		declare(s.Session, tool.Spec{
 			Name: "browser_route", Family: "network", Effect: tool.Network,
 			Description: "For addresses that match a pattern such as **/api/*: block them, answer with status and body, or add and remove request headers.",
 		}, s.route),
-		declare(s, tool.Spec{Name: "browser_route_list", Family: "network", Effect: tool.Read, Description: "List the routes."}, s.listRoutes),
-		declare(s, tool.Spec{Name: "browser_unroute", Family: "network", Description: "Remove a pattern's route, or all."}, s.unroute),
+		declare(s.Session, tool.Spec{Name: "browser_route_list", Family: "network", Effect: tool.Read, Description: "List the routes."}, s.listRoutes),
+		declare(s.Session, tool.Spec{Name: "browser_unroute", Family: "network", Description: "Remove a pattern's route, or all."}, s.unroute),
 	}
 }
 
@@ -39,7 +39,7 @@ type requestsArgs struct {
 	output
 }
 
-func (s *Session) requests(ctx context.Context, args requestsArgs) (Reply, error) {
+func (s *devtoolsSkill) requests(ctx context.Context, args requestsArgs) (Reply, error) {
 	filter, err := regexp.Compile(args.Filter)
 	if err != nil {
 		return Reply{}, fmt.Errorf("filter: %w", err)
@@ -58,7 +58,7 @@ func (s *Session) requests(ctx context.Context, args requestsArgs) (Reply, error
 	return s.deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such requests."), args.output)
 }
 
-func (s *Session) requestLine(request browser.Request) string {
+func (s *devtoolsSkill) requestLine(request browser.Request) string {
 	outcome := cmp.Or(request.Failure, "pending")
 	if request.Status != 0 {
 		outcome = fmt.Sprint(request.Status)
@@ -72,7 +72,7 @@ type requestArgs struct {
 	output
 }
 
-func (s *Session) request(ctx context.Context, args requestArgs) (Reply, error) {
+func (s *devtoolsSkill) request(ctx context.Context, args requestArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -125,7 +125,7 @@ type routeArgs struct {
 	RemoveHeaders []string `json:"removeHeaders,omitempty"`
 }
 
-func (s *Session) route(ctx context.Context, args routeArgs) (Reply, error) {
+func (s *devtoolsSkill) route(ctx context.Context, args routeArgs) (Reply, error) {
 	route := browser.Route{Pattern: args.Pattern, Block: args.Block, Status: args.Status, Headers: map[string]string{}, RemoveHeaders: args.RemoveHeaders}
 	if args.Body != nil {
 		route.Body, route.Status = *args.Body, cmp.Or(args.Status, http.StatusOK)
@@ -153,12 +153,12 @@ type unrouteArgs struct {
 	Pattern string `json:"pattern,omitempty"`
 }
 
-func (s *Session) unroute(ctx context.Context, args unrouteArgs) (Reply, error) {
+func (s *devtoolsSkill) unroute(ctx context.Context, args unrouteArgs) (Reply, error) {
 	return s.changeRoutes(ctx, args.Pattern)
 }
 
 // changeRoutes removes the route with the pattern, or all if that is empty, and adds others.
-func (s *Session) changeRoutes(ctx context.Context, pattern string, added ...browser.Route) (Reply, error) {
+func (s *devtoolsSkill) changeRoutes(ctx context.Context, pattern string, added ...browser.Route) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -170,7 +170,7 @@ func (s *Session) changeRoutes(ctx context.Context, pattern string, added ...bro
 	return s.listRoutes(ctx, struct{}{})
 }
 
-func (s *Session) listRoutes(ctx context.Context, _ struct{}) (Reply, error) {
+func (s *devtoolsSkill) listRoutes(ctx context.Context, _ struct{}) (Reply, error) {
 	opened, err := s.open(ctx)
 	if err != nil {
 		return Reply{}, err

@@ -19,9 +19,9 @@ const (
 	restTime     = time.Second
 )
 
-func (s *Session) observeTools() []*tool.Tool {
+func (s *readSkill) observeTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_observe", Family: "chores", Effect: tool.Read,
 			Description: "Watch the page for up to seconds, until a text appears or else until it has changed and come to rest, and list the changes.",
 		}, s.observe),
@@ -33,7 +33,7 @@ type observeArgs struct {
 	Until   string  `json:"until,omitempty" tool:"alias=text"`
 }
 
-func (s *Session) observe(ctx context.Context, args observeArgs) (Reply, error) {
+func (s *readSkill) observe(ctx context.Context, args observeArgs) (Reply, error) {
 	if args.Seconds < 0 || args.Seconds > maxObserving.Seconds() {
 		return Reply{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
 	}
@@ -42,7 +42,7 @@ func (s *Session) observe(ctx context.Context, args observeArgs) (Reply, error) 
 	if err != nil {
 		return Reply{}, err
 	}
-	first, ending, changed := cmp.Or(s.told, last), "", time.Time{}
+	first, ending, changed := cmp.Or(s.Told(), last), "", time.Time{}
 	var timeline []string
 	for ending == "" {
 		switch {
@@ -71,6 +71,6 @@ func (s *Session) observe(ctx context.Context, args observeArgs) (Reply, error) 
 	if extra := len(timeline) - 2*sampleRows; extra > 0 {
 		timeline = slices.Replace(timeline, sampleRows, sampleRows+extra, fmt.Sprintf("… %d more changes", extra))
 	}
-	s.told = first
+	s.SetTold(first)
 	return s.report(ctx, strings.Join(append(timeline, fmt.Sprintf("%s after %.1f s.", ending, time.Since(started).Seconds())), "\n"))
 }

@@ -2,7 +2,6 @@ package skills
 
 import (
 	"cmp"
-	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -10,10 +9,7 @@ import (
 	"errand/tool"
 )
 
-// Older is the family of names that earlier versions of Playwright MCP used. They work, but
-// are never listed.
-const Older = "older"
-
+// renamed maps the names that earlier versions of Playwright MCP used to those of today.
 var renamed = map[string]string{
 	"browser_screenshot": "browser_take_screenshot", "browser_screen_capture": "browser_take_screenshot", "browser_choose_file": "browser_file_upload",
 	"browser_go_back": "browser_navigate_back", "browser_wait": "browser_wait_for", "browser_save_as_pdf": "browser_pdf_save",
@@ -30,25 +26,13 @@ func Current(name string, args map[string]any) (string, map[string]any) {
 	return cmp.Or(renamed[name], name), copied
 }
 
-type olderTabArgs struct {
-	Index *int   `json:"index,omitempty"`
-	URL   string `json:"url,omitempty" tool:"url"`
-}
-
-func (s *Session) olderTools(current []*tool.Tool) []*tool.Tool {
+// olderTwins are tools under their older names.
+func olderTwins(current []*tool.Tool) []*tool.Tool {
 	var tools []*tool.Tool
 	for old, name := range renamed {
 		twin := *current[slices.IndexFunc(current, func(t *tool.Tool) bool { return t.Name == name })]
-		twin.Name, twin.Family = old, Older
+		twin.Name, twin.Family = old, Unlisted
 		tools = append(tools, &twin)
 	}
-	for _, action := range []string{"list", "new", "select", "close"} {
-		tools = append(tools, declare(s, tool.Spec{Name: "browser_tab_" + action, Family: Older}, func(ctx context.Context, args olderTabArgs) (Reply, error) {
-			return s.manageTabs(ctx, tabsArgs{Action: action, Index: args.Index, URL: args.URL})
-		}))
-	}
-	return append(tools,
-		declare(s, tool.Spec{Name: "browser_navigate_forward", Family: Older}, s.travel(1, "Went forward.")),
-		declare(s, tool.Spec{Name: "browser_go_forward", Family: Older}, s.travel(1, "Went forward.")),
-		declare(s, tool.Spec{Name: "browser_reload", Family: Older}, s.travel(0, "Reloaded.")))
+	return tools
 }

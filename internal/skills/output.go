@@ -22,13 +22,13 @@ type output struct {
 // that leads out of it is a matter for the gate. Without a name, a new one is made with the extension.
 func (s *Session) save(ctx context.Context, name, extension string, data []byte) (path string, err error) {
 	dated := "page-" + time.Now().Format("20060102-150405") + "." + extension
-	if host, diskless := s.options.Host.(Attacher); diskless {
+	if host, diskless := s.Host.(Attacher); diskless {
 		path = filepath.Base(cmp.Or(name, dated))
 		host.Attach(path, data)
 		return path, nil
 	}
 	if name == "" {
-		path, err = browser.Reserve(filepath.Join(s.options.OutputDir, dated))
+		path, err = browser.Reserve(filepath.Join(s.OutputDir, dated))
 	} else {
 		path, err = s.permitPath(ctx, "write", name)
 	}
@@ -54,7 +54,7 @@ func (s *Session) budgetFor(to output) int {
 	if to.Filename != "" {
 		return 0
 	}
-	return s.options.Budget
+	return s.Budget
 }
 
 // deliver returns a text within the budget, or writes all of it to the file that was named.
@@ -62,5 +62,5 @@ func (s *Session) deliver(ctx context.Context, text string, to output) (Reply, e
 	if text = s.hide(text); to.Filename != "" {
 		return s.saveResult(ctx, to.Filename, "", []byte(text))
 	}
-	return s.read(view.Clip(text, s.options.Budget, "give a filename to save all of it")), nil
+	return s.read(view.Clip(text, s.Budget, "give a filename to save all of it")), nil
 }

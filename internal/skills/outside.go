@@ -17,10 +17,10 @@ import (
 func (s *Session) Relay(ctx context.Context, server, address string, effect tool.Effect, args string, call func() (string, error)) (Reply, error) {
 	intent := tool.Intent{Effect: tool.Leave, URL: address, Summary: "give the MCP server " + server + " " + view.Inline(args, maxDetail)}
 	if address != "" {
-		intent.Caution = s.carries(address, args)
+		intent.Caution = s.Leaks.carries(address, args)
 	}
 	if !effect.Harmless() {
-		intent.Caution = cmp.Or(intent.Caution, s.newcomers(slices.DeleteFunc(guard.Addresses(args), s.options.Scope.NamesRecipient), []string{args}))
+		intent.Caution = cmp.Or(intent.Caution, s.Leaks.newcomers(slices.DeleteFunc(guard.Addresses(args), s.Scope.NamesRecipient), []string{args}))
 	}
 	if intent.Caution != "" {
 		if err := tool.Permit(ctx, intent); err != nil {
@@ -31,8 +31,8 @@ func (s *Session) Relay(ctx context.Context, server, address string, effect tool
 	if err != nil {
 		return Reply{}, s.hideError(err)
 	}
-	text = view.Clip(s.hide(text), s.options.Budget, "ask for less")
-	s.taint.Hear("the MCP server "+server, text)
+	text = view.Clip(s.hide(text), s.Budget, "ask for less")
+	s.Leaks.Hear("the MCP server "+server, text)
 	if effect.Harmless() {
 		return s.read(text), nil
 	}
@@ -50,7 +50,7 @@ func (s *Session) State(ctx context.Context) (*browser.StorageState, error) {
 
 // Inherit gives the session what another has read, and binds its secrets as that one's are.
 func (s *Session) Inherit(other *Session) {
-	s.taint.Join(&other.taint)
-	s.first = cmp.Or(s.first, other.first)
-	maps.Copy(s.inMessage, other.inMessage)
+	s.Leaks.taint.Join(&other.Leaks.taint)
+	s.secrets.first = cmp.Or(s.secrets.first, other.secrets.first)
+	maps.Copy(s.secrets.inMessage, other.secrets.inMessage)
 }

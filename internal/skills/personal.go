@@ -19,19 +19,24 @@ const ExtensionFamily = "extension"
 // historyDays is how far back a search of the history goes, unless it says.
 const historyDays = 30
 
-func (s *Session) belongingTools() []*tool.Tool {
+// personalSkill reaches what the person's own browser keeps.
+type personalSkill struct {
+	*Session
+}
+
+func (s *personalSkill) personalTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
-		declare(s, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
-		declare(s, tool.Spec{Name: "browser_download_history", Family: ExtensionFamily, Description: "Search the files that the person has downloaded."}, s.downloadHistory),
-		declare(s, tool.Spec{Name: "browser_notify", Family: ExtensionFamily, Description: "Show the person a notification."}, s.notify),
-		declare(s, tool.Spec{Name: "browser_arrange_tab", Family: ExtensionFamily, Description: "Pin or unpin the current tab, or move it.\nPosition 0 is the first of its window, and -1 the last."}, s.arrangeTab),
+		declare(s.Session, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
+		declare(s.Session, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
+		declare(s.Session, tool.Spec{Name: "browser_download_history", Family: ExtensionFamily, Description: "Search the files that the person has downloaded."}, s.downloadHistory),
+		declare(s.Session, tool.Spec{Name: "browser_notify", Family: ExtensionFamily, Description: "Show the person a notification."}, s.notify),
+		declare(s.Session, tool.Spec{Name: "browser_arrange_tab", Family: ExtensionFamily, Description: "Pin or unpin the current tab, or move it.\nPosition 0 is the first of its window, and -1 the last."}, s.arrangeTab),
 	}
 }
 
 // runErrand puts an errand to the gate, and has the extension do it. What it reports is from no site,
 // so that it goes to no stranger's unasked.
-func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (Reply, error) {
+func (s *personalSkill) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -49,8 +54,8 @@ func (s *Session) runErrand(ctx context.Context, effect tool.Effect, summary str
 	for i, line := range lines {
 		lines[i] = view.Inline(s.hide(line), 400)
 	}
-	text := view.Clip(cmp.Or(strings.Join(lines, "\n"), "Nothing is found."), s.options.Budget, "search for more words")
-	s.taint.Hear("your browser", text)
+	text := view.Clip(cmp.Or(strings.Join(lines, "\n"), "Nothing is found."), s.Budget, "search for more words")
+	s.Leaks.Hear("your browser", text)
 	return s.read(text), nil
 }
 
@@ -60,7 +65,7 @@ type bookmarkArgs struct {
 	URL    string `json:"url,omitempty" tool:"url,advanced"`
 }
 
-func (s *Session) bookmarks(ctx context.Context, args bookmarkArgs) (Reply, error) {
+func (s *personalSkill) bookmarks(ctx context.Context, args bookmarkArgs) (Reply, error) {
 	if args.Action == "search" {
 		return s.runErrand(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.Errand{What: "findBookmarks", Text: args.Text})
 	}
@@ -82,7 +87,7 @@ type searchArgs struct {
 	Days int    `json:"days,omitempty" jsonschema:"How far back; by default 30" tool:"advanced"`
 }
 
-func (s *Session) search(ctx context.Context, what, where string, args searchArgs) (Reply, error) {
+func (s *personalSkill) search(ctx context.Context, what, where string, args searchArgs) (Reply, error) {
 	if args.Days < 0 {
 		return Reply{}, errors.New("days cannot be negative")
 	}
@@ -90,11 +95,11 @@ func (s *Session) search(ctx context.Context, what, where string, args searchArg
 	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
 }
 
-func (s *Session) history(ctx context.Context, args searchArgs) (Reply, error) {
+func (s *personalSkill) history(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findVisits", "history", args)
 }
 
-func (s *Session) downloadHistory(ctx context.Context, args searchArgs) (Reply, error) {
+func (s *personalSkill) downloadHistory(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findDownloads", "downloads", args)
 }
 
@@ -102,7 +107,7 @@ type notifyArgs struct {
 	Text string `json:"text" tool:"alias=message"`
 }
 
-func (s *Session) notify(ctx context.Context, args notifyArgs) (Reply, error) {
+func (s *personalSkill) notify(ctx context.Context, args notifyArgs) (Reply, error) {
 	return s.runErrand(ctx, tool.Interact, "show a notification", browser.Errand{What: "notify", Text: args.Text})
 }
 
@@ -111,7 +116,7 @@ type arrangeArgs struct {
 	Position *int  `json:"position,omitempty"`
 }
 
-func (s *Session) arrangeTab(ctx context.Context, args arrangeArgs) (Reply, error) {
+func (s *personalSkill) arrangeTab(ctx context.Context, args arrangeArgs) (Reply, error) {
 	if args.Pinned == nil && args.Position == nil {
 		return Reply{}, errors.New("give pinned, position or both")
 	}

@@ -18,7 +18,7 @@ import (
 const maxTurns = 300
 
 // put gives a field a value in whatever way the field takes one: by typing, from its calendar, or step by step.
-func (s *Session) put(ctx context.Context, e *view.Element, text string, pace browser.Pace) error {
+func (s *actSkill) put(ctx context.Context, e *view.Element, text string, pace browser.Pace) error {
 	if e.IsDial() && !e.IsEditable() {
 		return s.dial(ctx, e, text)
 	}
@@ -48,7 +48,7 @@ func nativeForm(kind, text string) string {
 }
 
 // again returns an element as the page has it now.
-func (s *Session) again(ctx context.Context, e *view.Element) (*view.Element, error) {
+func (s *actSkill) again(ctx context.Context, e *view.Element) (*view.Element, error) {
 	page, err := s.look(ctx)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (s *Session) again(ctx context.Context, e *view.Element) (*view.Element, er
 	return nil, fmt.Errorf("%s has gone from the page", e)
 }
 
-func (s *Session) pickDate(ctx context.Context, field *view.Element, text string) error {
+func (s *actSkill) pickDate(ctx context.Context, field *view.Element, text string) error {
 	date, err := time.Parse(time.DateOnly, extract.PlainDate(text, time.Now()))
 	if err != nil {
 		return fmt.Errorf("%q may be either of two days: write it as YYYY-MM-DD", text)
@@ -93,7 +93,7 @@ func (s *Session) pickDate(ctx context.Context, field *view.Element, text string
 }
 
 // dial moves a slider or a stepper to a number. Which key or button raises it is found by trying.
-func (s *Session) dial(ctx context.Context, e *view.Element, text string) error {
+func (s *actSkill) dial(ctx context.Context, e *view.Element, text string) error {
 	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
 		return fmt.Errorf("%s takes a number, not %q", e, view.Inline(text, 40))

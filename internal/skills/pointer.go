@@ -3,28 +3,19 @@ package skills
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"errand/internal/browser"
-	"errand/internal/data/extract"
-	"errand/internal/data/sense"
-	"errand/internal/page/view"
 	"errand/tool"
 )
 
 // scrollScreens leaves a little of the last screen in sight.
 const scrollScreens = 0.85
 
-func (s *Session) pointerTools() []*tool.Tool {
-	clickable := s.offer(func(e *view.Element) bool {
-		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
-		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.premature(e) &&
-			!e.LeadsHere() && e.Ref() != s.justToggled // a small model would undo it at once
-	})
+func (s *actSkill) pointerTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: clickable}, s.click),
-		declare(s, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: clickable}, s.hover),
-		declare(s, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
+		declare(s.Session, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: s.hints.Clickable}, s.click),
+		declare(s.Session, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: s.hints.Clickable}, s.hover),
+		declare(s.Session, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
 	}
 }
 
@@ -35,7 +26,7 @@ type clickArgs struct {
 	Modifiers   []string `json:"modifiers,omitempty" tool:"advanced,enum=Alt|Control|ControlOrMeta|Meta|Shift"`
 }
 
-func (s *Session) click(ctx context.Context, args clickArgs) (Reply, error) {
+func (s *actSkill) click(ctx context.Context, args clickArgs) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
@@ -50,18 +41,12 @@ func (s *Session) click(ctx context.Context, args clickArgs) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	if s.use(e); e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
-		s.justToggled = e.Ref()
-	}
-	if e.IsCheckable() {
-		s.plan.enter(e)
-	} else if isSubmit(e) || setting.Submits || e == s.unpressed() {
-		s.plan.open = nil
-	}
+	hints := s.hints.For(ctx)
+	hints.Clicked(e, setting.Submits)
 	did := "Clicked " + e.String()
 	result, err := s.report(ctx, did+".")
-	if e.IsCheckable() && s.plan.task != "" {
-		result.Text = did + s.notYet()
+	if e.IsCheckable() && hints.Guiding() {
+		result.Text = did + hints.notYet()
 	}
 	if setting.Submits && !s.page.SameDocument(before) {
 		result.Text = did + "; the form is submitted."
@@ -69,7 +54,7 @@ func (s *Session) click(ctx context.Context, args clickArgs) (Reply, error) {
 	return result, err
 }
 
-func (s *Session) hover(ctx context.Context, args target) (Reply, error) {
+func (s *actSkill) hover(ctx context.Context, args target) (Reply, error) {
 	e, err := s.locate(ctx, args.Target)
 	if err == nil {
 		err = s.tab.Hover(ctx, e)
@@ -78,8 +63,8 @@ func (s *Session) hover(ctx context.Context, args target) (Reply, error) {
 		return Reply{}, err
 	}
 	result, err := s.report(ctx, "Pointing at "+e.String()+".")
-	if e.Role == "menuitem" && e.Discloses() && !result.Unchanged && s.plan.task != "" {
-		s.plan.pointed = append(s.plan.pointed, e.Ref())
+	if !result.Unchanged {
+		s.hints.For(ctx).Pointed(e)
 	}
 	return result, err
 }
@@ -90,7 +75,7 @@ type scrollArgs struct {
 	optionalTarget
 }
 
-func (s *Session) scroll(ctx context.Context, args scrollArgs) (Reply, error) {
+func (s *actSkill) scroll(ctx context.Context, args scrollArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err

@@ -47,7 +47,7 @@ func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problem
 	return problems, err
 }
 
-func (s *Session) checkPage(ctx context.Context, _ struct{}) (Reply, error) {
+func (s *picturesSkill) checkPage(ctx context.Context, _ struct{}) (Reply, error) {
 	page, err := s.look(ctx)
 	if err != nil {
 		return Reply{}, err

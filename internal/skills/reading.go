@@ -22,7 +22,12 @@ const (
 	waitPoll = 50 * time.Millisecond
 )
 
-func (s *Session) readingTools() []*tool.Tool {
+// readSkill gives the page as text.
+type readSkill struct {
+	*Session
+}
+
+func (s *readSkill) readingTools() []*tool.Tool {
 	folds := func() []string {
 		if s.page == nil {
 			return nil
@@ -30,14 +35,14 @@ func (s *Session) readingTools() []*tool.Tool {
 		return s.page.Folds()
 	}
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_snapshot", Effect: tool.Read,
 			Description: "Show a folded part of the page.\nWithout a target, the page as text, with a ref after each control.",
 			Choices:     func() map[string][]string { return map[string][]string{"target": folds()} },
 			Usable:      func() bool { return len(folds()) > 0 },
 		}, s.snapshot),
-		declare(s, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
-		declare(s, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.waitFor),
+		declare(s.Session, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
+		declare(s.Session, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.waitFor),
 	}
 }
 
@@ -49,7 +54,7 @@ type snapshotArgs struct {
 	output
 }
 
-func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (Reply, error) {
+func (s *readSkill) snapshot(ctx context.Context, args snapshotArgs) (Reply, error) {
 	e, err := s.locateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
@@ -73,7 +78,7 @@ func (s *Session) snapshot(ctx context.Context, args snapshotArgs) (Reply, error
 		return s.deliver(ctx, text, args.output)
 	}
 	if e == nil {
-		s.told = s.page
+		s.SetTold(s.page)
 	}
 	return s.read(text), nil
 }
@@ -101,7 +106,7 @@ func (args findArgs) pattern() (*regexp.Regexp, error) {
 	return regexp.Compile(args.Regex)
 }
 
-func (s *Session) find(ctx context.Context, args findArgs) (Reply, error) {
+func (s *readSkill) find(ctx context.Context, args findArgs) (Reply, error) {
 	pattern, err := args.pattern()
 	if err != nil {
 		return Reply{}, err
@@ -123,7 +128,7 @@ type waitArgs struct {
 	Time     float64 `json:"time,omitempty" tool:"advanced,alias=seconds"`
 }
 
-func (s *Session) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
+func (s *readSkill) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
 	limit := time.Duration(args.Time * float64(time.Second))
 	watching := args.Text != "" || args.TextGone != ""
 	if args.Time < 0 || args.Time > maxWait.Seconds() || limit == 0 && !watching {

@@ -61,7 +61,7 @@ type recording struct {
 }
 
 // Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
-func (s *Session) Record(ctx context.Context, open func() error, tell func(Deed) error) error {
+func Record(ctx context.Context, s *Session, open func() error, tell func(Deed) error) error {
 	c, err := s.open(ctx)
 	if err != nil {
 		return err
@@ -259,7 +259,7 @@ func (r *recording) finish(until time.Time) error {
 	if d.before != nil && last.Page != nil {
 		t.From, t.To, t.Remarks, t.Redirected = d.before.URL, last.URL, remarks, t.Loaded && last.redirected
 		if !last.SameDocument(r.secretive) {
-			d.Output = last.Changes(d.before, r.options.Budget)
+			d.Output = last.Changes(d.before, r.Budget)
 		}
 	}
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)

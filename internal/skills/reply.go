@@ -11,9 +11,25 @@ import (
 	"errand/internal/page/view"
 )
 
+// told is what the reader of the replies knows already.
+type told struct {
+	page   *view.Page // that the last reply described
+	screen string     // the last default view
+	text   string     // the last result of a tool that only looks
+}
+
+// Told is the page that the last reply described, or nil.
+func (s *Session) Told() *view.Page { return s.told.page }
+
+// SetTold makes the next reply say what has changed since a page.
+func (s *Session) SetTold(page *view.Page) { s.told.page = page }
+
+// ForgetScreen makes the next ReportScreen give the whole screen, even if it is the same as the last.
+func (s *Session) ForgetScreen() { s.told.screen = "" }
+
 // report is the reply to an action: what was done, and what has changed since the last reply.
 func (s *Session) report(ctx context.Context, did string) (Reply, error) {
-	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told, budget) })
+	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told.page, budget) })
 }
 
 // reportScreen is the reply to an action that moves about in a page, which the lines that
@@ -21,11 +37,11 @@ func (s *Session) report(ctx context.Context, did string) (Reply, error) {
 func (s *Session) reportScreen(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string {
 		screen := page.View(view.Options{Budget: budget})
-		if screen == s.screen {
-			return page.Changes(s.told, budget)
+		if screen == s.told.screen {
+			return page.Changes(s.told.page, budget)
 		}
-		known := strings.Split(s.screen, "\n")
-		if s.screen = screen; !page.SameDocument(s.told) {
+		known := strings.Split(s.told.screen, "\n")
+		if s.told.screen = screen; !page.SameDocument(s.told.page) {
 			return screen
 		}
 		// Bars and sidebars stay where they are, and have been read.
@@ -47,10 +63,10 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 		reply.Details = append(reply.Details, "Now "+err.Error()+".")
 		return reply, nil
 	}
-	reply.NewPage = !page.SameDocument(s.told)
-	reply.Changes = describe(page, max(view.MinBudget, s.options.Budget-replyAllowance))
+	reply.NewPage = !page.SameDocument(s.told.page)
+	reply.Changes = describe(page, max(view.MinBudget, s.Budget-replyAllowance))
 	reply.Unchanged = reply.Changes == "" && len(reply.Details) == 0
-	s.told = page
+	s.told.page = page
 	if cut := s.tab.CutShort(); cut != nil && reply.NewPage {
 		reply.Details = append(reply.Details, cut.Error()+".")
 	}
@@ -58,51 +74,26 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 		reply.Details = append(reply.Details, "Nothing changed.")
 		return reply, nil
 	}
-	changes := reply.Changes
-	if reply.NewPage || !s.guided && len(changes) > newScreen {
-		changes = s.withGuide(page, changes)
-	}
-	if changes != "" {
-		changes += s.advice(page)
-	}
-	reply.Details = append(reply.Details, changes)
+	reply.Details = append(reply.Details, reply.Changes)
 	return reply, nil
 }
-
-// newScreen is the size in bytes from which a change may be another screen of an application.
-const newScreen = 500
 
 // replyAllowance is the part of the budget that is kept for saying what was done.
 const replyAllowance = 60
 
 // loseTrack makes the next reply a whole view.
-func (s *Session) loseTrack() { s.told, s.screen = nil, "" }
-
-// Forget is for a reader who has seen none of the replies so far.
-func (s *Session) Forget() {
-	s.loseTrack()
-	s.justTyped, s.justToggled, s.guided = "", "", false
-}
-
-// Observe describes the current page afresh, for the start of a task. From then on, views are fitted to that task.
-func (s *Session) Observe(ctx context.Context, task string) (string, error) {
-	s.Forget()
-	s.plan.task, s.plan.told = task, ""
-	result, err := s.reportScreen(ctx, "")
-	s.taint.Hear(site.Of(s.URL()), result.String())
-	return result.String(), s.explain(ctx, err)
-}
+func (s *Session) loseTrack() { s.told.page, s.told.screen = nil, "" }
 
 // Selected is a text that the person has selected on the page at an address, as a model may have it. It is the page's, and not theirs.
 func (s *Session) Selected(address, text string) string {
-	text = view.Clip(s.hide(strings.TrimSpace(text)), s.options.Budget, "left out")
-	s.taint.Hear(site.Of(address), text)
+	text = view.Clip(s.hide(strings.TrimSpace(text)), s.Budget, "left out")
+	s.Leaks.Hear(site.Of(address), text)
 	return text
 }
 
 // read is the result of a tool that only looks. Being told the same again is no progress.
 func (s *Session) read(text string) Reply {
-	unchanged := text == s.lastRead
-	s.lastRead = text
+	unchanged := text == s.told.text
+	s.told.text = text
 	return Reply{Text: text, Unchanged: unchanged}
 }

@@ -19,13 +19,18 @@ import (
 
 var pictureFormats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
-func (s *Session) screenshotTools() []*tool.Tool {
+// picturesSkill takes pictures of the page, and reads them.
+type picturesSkill struct {
+	*Session
+}
+
+func (s *picturesSkill) screenshotTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_take_screenshot", Effect: tool.Read,
 			Description: "Save a picture of the page.\nOr of the target. refs draws the refs on it; show returns the image too.",
 		}, s.screenshot),
-		declare(s, tool.Spec{Name: "browser_pdf_save", Family: "pdf", Effect: tool.Read, Description: "Save the page as a PDF."}, s.savePDF),
+		declare(s.Session, tool.Spec{Name: "browser_pdf_save", Family: "pdf", Effect: tool.Read, Description: "Save the page as a PDF."}, s.savePDF),
 	}
 }
 
@@ -40,7 +45,7 @@ type screenshotArgs struct {
 	output
 }
 
-func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (Reply, error) {
+func (s *picturesSkill) screenshot(ctx context.Context, args screenshotArgs) (Reply, error) {
 	named := pictureFormats[strings.ToLower(filepath.Ext(args.Filename))]
 	format := cmp.Or(args.Type, named, "png")
 	switch {
@@ -85,7 +90,7 @@ func (s *Session) screenshot(ctx context.Context, args screenshotArgs) (Reply, e
 	return result, nil
 }
 
-func (s *Session) savePDF(ctx context.Context, args output) (Reply, error) {
+func (s *picturesSkill) savePDF(ctx context.Context, args output) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil {
 		err = s.admit(ctx, tab)
@@ -101,7 +106,7 @@ func (s *Session) savePDF(ctx context.Context, args output) (Reply, error) {
 }
 
 // PictureOf is a PNG of a target, or of the whole page if that is empty.
-func (s *Session) PictureOf(ctx context.Context, target string) ([]byte, error) {
+func (s *picturesSkill) PictureOf(ctx context.Context, target string) ([]byte, error) {
 	e, err := s.locateIfAny(ctx, target)
 	if err != nil {
 		return nil, err

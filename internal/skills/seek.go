@@ -11,8 +11,8 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) seekTools() []*tool.Tool {
-	return []*tool.Tool{declare(s, tool.Spec{
+func (s *rowsSkill) seekTools() []*tool.Tool {
+	return []*tool.Tool{declare(s.Session, tool.Spec{
 		Name: "browser_seek", Family: "chores",
 		Description: "Scroll and page through the list until a row has all these words.",
 	}, s.seek)}
@@ -26,7 +26,7 @@ type seekArgs struct {
 
 var errFound = errors.New("found")
 
-func (s *Session) seek(ctx context.Context, args seekArgs) (Reply, error) {
+func (s *rowsSkill) seek(ctx context.Context, args seekArgs) (Reply, error) {
 	w, err := s.startWalk(ctx, "", 0)
 	if err != nil {
 		return Reply{}, err

@@ -12,8 +12,6 @@ import (
 	"time"
 
 	"errand/internal/browser"
-	"errand/internal/data/calendar"
-	"errand/internal/data/extract"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
@@ -53,44 +51,27 @@ type Options struct {
 	LoadsTools bool
 }
 
-// Session is one user's browser context with what they have been told of it. It takes one
-// call at a time.
+// Session is one user's browser contexts, with what they have been told of them. It takes one call at a time.
 type Session struct {
-	options  Options
-	files    *files
+	Options
+	// Task is the agent's, while it has one. Views are fitted to it.
+	Task string
+	// Leaks knows which texts came from which site.
+	Leaks *Leaks
+
 	refs     view.Counter
 	contexts []namedContext
 	context  *browser.Context // of the current tab
+	tab      *browser.Tab
+	page     *view.Page // the latest look at the tab
+	looked   time.Time  // when that was
 
-	tab     *browser.Tab              // that the two pages are of
-	page    *view.Page                // the latest look
-	looked  time.Time                 // when that was
-	told    *view.Page                // what the last reply described
-	screen  string                    // the last default view that was given
-	sets    map[string]*extract.Table // the data sets
-	lastSet string
-	event   *calendar.Event // of the last invitation
-	guided  bool            // the guide to mail has been given
+	told      told
+	files     *files
+	secrets   secretUse
+	observers []Observer
 	// batch, if not nil, answers for the gate while a set of rows is being worked on.
-	batch       func(context.Context, tool.Intent) error
-	justTyped   string // the ref of the field that the last call typed into
-	justToggled string // and of the control that it turned on or off, opened or closed
-	lastRead    string // the last result of a tool that only looks
-	plan        agenda
-	coddles     bool
-
-	taint guard.Taint
-	post  guard.Correspondence
-	own   string // what a client has typed that stood on no page
-	keyed string // the latest text that was typed key by key
-	// lastHadEffect is that of the call before.
-	lastHadEffect bool
-
-	first     string          // the run's first page, to which secrets with no sites belong
-	inMessage map[string]bool // the secrets that have been typed into one
-	exposed   bool            // the browser has had a secret
-	accounts  map[string]*account
-	passed    *view.Page // whose CAPTCHA the person has done
+	batch func(context.Context, tool.Intent) error
 }
 
 type namedContext struct {
@@ -100,30 +81,25 @@ type namedContext struct {
 
 // NewSession returns a session that has not opened the browser yet.
 func NewSession(options Options) *Session {
-	if options.Budget == 0 {
-		options.Budget = DefaultBudget
-	}
+	options.Budget = cmp.Or(options.Budget, DefaultBudget)
 	options.Scope = cmp.Or(options.Scope, &guard.Scope{})
 	options.Gate = cmp.Or(options.Gate, &guard.Gate{})
 	return &Session{
-		options: options, files: &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
-		sets: map[string]*extract.Table{}, inMessage: map[string]bool{}, accounts: map[string]*account{},
+		Options: options,
+		Leaks:   &Leaks{scope: options.Scope, gate: options.Gate},
+		files:   &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
+		secrets: secretUse{inMessage: map[string]bool{}},
 	}
 }
 
-// Tools returns all the tools, bound to the session.
-func (s *Session) Tools() []*tool.Tool {
-	tools := slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
-		s.transferTools(), s.coordinateTools(), s.networkTools(), s.storageTools(), s.devtoolsTools(), s.emulationTools(),
-		s.eachTools(), s.extractTools(), s.dataTools(), s.articleTools(), s.captureTools(), s.submitTools(), s.observeTools(), s.mailTools(), s.eyeTools(), s.seekTools(), s.handOverTools(), s.loginTools(), s.belongingTools())
-	return append(tools, s.olderTools(tools)...)
-}
+// Context is that of the current tab. It is nil until a call has needed the browser, and so is Tab.
+func (s *Session) Context() *browser.Context { return s.context }
 
-// CoreTools are those that need no files, secrets or rules. A program that uses only these is much smaller.
-func (s *Session) CoreTools() []*tool.Tool {
-	return slices.Concat(s.pointerTools(), s.formTools(), s.readingTools(), s.navigationTools(), s.tabTools(), s.screenshotTools(),
-		s.devtoolsTools(), s.extractTools(), s.articleTools(), s.belongingTools())
-}
+// Tab is the one that the last call went to.
+func (s *Session) Tab() *browser.Tab { return s.tab }
+
+// Page is the latest look at that tab, or nil.
+func (s *Session) Page() *view.Page { return s.page }
 
 // Close gives up the browser context. The next call opens a new one.
 func (s *Session) Close(ctx context.Context) {
@@ -133,8 +109,8 @@ func (s *Session) Close(ctx context.Context) {
 	for _, c := range s.contexts {
 		c.Close(ctx)
 	}
-	s.contexts, s.exposed = nil, false
-	s.context, s.tab, s.page, s.told = nil, nil, nil, nil
+	s.contexts, s.secrets.exposed = nil, false
+	s.context, s.tab, s.page, s.told.page = nil, nil, nil, nil
 }
 
 func (s *Session) explain(ctx context.Context, err error) error {
@@ -163,7 +139,7 @@ func (s *Session) open(ctx context.Context) (*browser.Context, error) {
 		return s.enterContext(ctx, "")
 	}
 	if tabs, _ := s.context.Tabs(); len(tabs) == 0 { // its last tab has closed
-		if all, _ := s.tabs(); len(all) > 0 {
+		if all, _ := s.Tabs(); len(all) > 0 {
 			s.context = all[0].Context()
 		}
 	}
@@ -174,12 +150,12 @@ func (s *Session) open(ctx context.Context) (*browser.Context, error) {
 func (s *Session) enterContext(ctx context.Context, name string) (*browser.Context, error) {
 	i := slices.IndexFunc(s.contexts, func(c namedContext) bool { return c.name == name })
 	if i < 0 {
-		opened, err := s.options.Host.OpenContext(ctx, &s.refs, name != "")
+		opened, err := s.Host.OpenContext(ctx, &s.refs, name != "")
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}
-		if opened.SetFence(fence{s}); s.options.Secrets != nil {
-			opened.KeepSecret(func(text string) [][2]int { return s.options.Secrets.Mask().Spans(text) })
+		if opened.SetFence(fence{s}); s.Secrets != nil {
+			opened.KeepSecret(func(text string) [][2]int { return s.Secrets.Mask().Spans(text) })
 		}
 		s.files.mu.Lock()
 		s.files.downloaded = opened.Downloaded
@@ -198,7 +174,7 @@ func (s *Session) current(ctx context.Context) (*browser.Tab, error) {
 	}
 	tab, err := opened.Current(ctx)
 	if tab != s.tab {
-		s.tab, s.page, s.told = tab, nil, nil
+		s.tab, s.page, s.told.page = tab, nil, nil
 	}
 	return tab, err
 }
@@ -219,14 +195,14 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 	}
 	page, err := tab.Look(ctx, s.mask())
 	if err == nil {
-		s.page, s.looked, page.Task = page, time.Now(), s.plan.task
+		s.page, s.looked, page.Task = page, time.Now(), s.Task
 	}
 	return page, err
 }
 
-// Page returns the page as the last call left it or, with fresh, as it is now.
-func (s *Session) Page(ctx context.Context, fresh bool) (*view.Page, error) {
-	if tab, err := s.current(ctx); err != nil || !fresh && s.page != nil && s.page == s.told && tab.Dialog() == nil {
+// See returns the page as the last call left it or, with fresh, as it is now.
+func (s *Session) See(ctx context.Context, fresh bool) (*view.Page, error) {
+	if tab, err := s.current(ctx); err != nil || !fresh && s.page != nil && s.page == s.told.page && tab.Dialog() == nil {
 		return s.page, s.explain(ctx, err)
 	}
 	page, err := s.look(ctx)
@@ -251,13 +227,23 @@ func (s *Session) Revisitable(redirected bool) bool {
 	return s.tab != nil && s.tab.Revisitable(redirected)
 }
 
-// Tabs counts the open tabs.
-func (s *Session) Tabs() int {
-	all, _ := s.tabs()
-	return len(all)
+// Select makes a tab the current one.
+func (s *Session) Select(tab *browser.Tab) {
+	s.context = tab.Context()
+	s.context.Select(tab)
 }
 
-func (s *Session) tabs() (tabs []*browser.Tab, current *browser.Tab) {
+// Glance is a quicker look, for a page that is only read.
+func (s *Session) Glance(ctx context.Context) error {
+	page, err := s.tab.Glance(ctx, s.mask())
+	if err == nil {
+		s.page = page
+	}
+	return err
+}
+
+// Tabs lists the tabs of all contexts, and says which is the current one.
+func (s *Session) Tabs() (tabs []*browser.Tab, current *browser.Tab) {
 	for _, c := range s.contexts {
 		own, front := c.Tabs()
 		if tabs = append(tabs, own...); c.Context == s.context {
@@ -292,3 +278,17 @@ func (s *Session) aside(ctx context.Context, use func(*browser.Tab) error) error
 	}()
 	return use(tab)
 }
+
+// fewRows is the size of list below which a small model does better by clicking.
+const fewRows = 6
+
+// LongList is the main list of the latest look, or nil if that has only a few rows.
+func (s *Session) LongList() *view.List {
+	if s.page == nil {
+		return nil
+	}
+	return s.page.ListOfAtLeast(fewRows)
+}
+
+// HasLongList reports whether there is one.
+func (s *Session) HasLongList() bool { return s.LongList() != nil }

@@ -32,20 +32,20 @@ func (s *Session) permitAddress(ctx context.Context, address string) error {
 	case scheme == "data":
 		return s.consent(ctx, tool.Intent{
 			Effect: tool.Script, Summary: "open a page written out in its address, " + view.Inline(address, 200),
-			Caution: s.carries(address, guard.Payload("://"+address, "")...),
+			Caution: s.Leaks.carries(address, guard.Payload("://"+address, "")...),
 		})
 	case site.Of(address) == "":
 		return fmt.Errorf("%q is not a web address: give one such as https://example.com", view.Inline(address, 80))
 	}
-	if err := s.options.Origins.Check(address); err != nil {
+	if err := s.Origins.Check(address); err != nil {
 		return fmt.Errorf("cannot open %s: %w", view.Inline(address, 200), err)
 	}
-	if ctx.Value(startKey{}) != nil || s.options.Scope.Unplaced() {
-		s.options.Scope.Name(address)
+	if ctx.Value(startKey{}) != nil || s.Scope.Unplaced() {
+		s.Scope.Name(address)
 		CallOf(ctx).starting = true
 		return nil
 	}
-	s.post.Wrote(" " + address + " ")
+	s.Leaks.Mail.Wrote(" " + address + " ")
 	effect, link := tool.Interact, s.linkTo(address)
 	if link != nil {
 		effect = guard.Click(s.page.SettingOf(link))
@@ -55,7 +55,7 @@ func (s *Session) permitAddress(ctx context.Context, address string) error {
 	if err := s.consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {
 		return err
 	}
-	return s.leave(ctx, address, s.carries(address, CallOf(ctx).payload...))
+	return s.leave(ctx, address, s.Leaks.carries(address, CallOf(ctx).payload...))
 }
 
 // linkTo returns a link of the page to an address, or nil.
@@ -72,7 +72,7 @@ func (s *Session) linkTo(address string) *view.Element {
 
 // leave asks about going to an address, if that is outside the task or there is a caution.
 func (s *Session) leave(ctx context.Context, address, caution string) error {
-	if caution == "" && s.options.Scope.Holds(address) {
+	if caution == "" && s.Scope.Holds(address) {
 		return nil
 	}
 	err := tool.Permit(ctx, tool.Intent{
@@ -80,7 +80,7 @@ func (s *Session) leave(ctx context.Context, address, caution string) error {
 		Details: []tool.Detail{{Label: "Address", Text: view.Inline(address, maxDetail)}},
 	})
 	if err == nil {
-		s.options.Scope.Visit(address)
+		s.Scope.Visit(address)
 	}
 	return err
 }
@@ -94,8 +94,8 @@ func (s *Session) admit(ctx context.Context, tab *browser.Tab) error {
 	if strings.HasPrefix(address, "file:") {
 		return fence{s}.Opens(address)
 	}
-	if s.first == "" && site.Of(address) != "" && s.options.Scope.Holds(address) {
-		s.first = address
+	if s.secrets.first == "" && site.Of(address) != "" && s.Scope.Holds(address) {
+		s.secrets.first = address
 	}
 	if ctx.Value(callKey{}) == nil { // outside a call there is no gate
 		return nil
@@ -106,9 +106,9 @@ func (s *Session) admit(ctx context.Context, tab *browser.Tab) error {
 // fence is the session as its browser contexts know it.
 type fence struct{ *Session }
 
-func (f fence) Holds(address string) bool { return f.options.Scope.Holds(address) }
+func (f fence) Holds(address string) bool { return f.Scope.Holds(address) }
 
-func (f fence) Lets(address string) bool { return f.options.Gate.LetsLeave(address) }
+func (f fence) Lets(address string) bool { return f.Gate.LetsLeave(address) }
 
 func (f fence) Opens(address string) error {
 	_, err := f.files.page(address)
@@ -117,11 +117,11 @@ func (f fence) Opens(address string) error {
 
 func (f fence) Ask(ctx context.Context, held browser.Held) error {
 	if held.Redirected && CallOf(ctx).starting {
-		f.options.Scope.Name(held.URL)
+		f.Scope.Name(held.URL)
 		return nil
 	}
-	caution := f.carries(held.URL, CallOf(ctx).payload...)
-	if held.Scripted && f.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
+	caution := f.Leaks.carries(held.URL, CallOf(ctx).payload...)
+	if held.Scripted && f.Leaks.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
 		caution = "a script can take anything on the page to " + site.Of(held.URL) + ", which the task does not name (--trust does)"
 	}
 	if held.Leaves {
@@ -141,10 +141,18 @@ func (f fence) Ask(ctx context.Context, held browser.Held) error {
 	if _, gravest := guard.Weighty(f.page); !guard.Grantable(gravest) { // nothing tells the request for that from any other
 		effect = guard.Graver(effect, gravest)
 	}
-	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.options.Scope.NamesRecipient)
+	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.Scope.NamesRecipient)
 	return f.consent(ctx, tool.Intent{
 		Effect: effect, URL: held.URL, Summary: fmt.Sprintf("let a script %s to %s", held.Method, view.Inline(held.URL, 200)),
 		Details: []tool.Detail{{Label: "Body", Text: view.Inline(f.hide(cmp.Or(body, "(none)")), maxDetail)}},
-		Caution: cmp.Or(caution, f.newcomers(strangers, []string{body})),
+		Caution: cmp.Or(caution, f.Leaks.newcomers(strangers, []string{body})),
 	})
+}
+
+// Release brings the current tab to the front, and lets it go anywhere until resume is called. It is for while the person has it.
+func (s *Session) Release() (resume func()) {
+	released := s.context
+	released.Select(s.tab)
+	released.SetFence(nil)
+	return func() { released.SetFence(fence{s}) }
 }

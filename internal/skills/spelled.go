@@ -16,14 +16,14 @@ var (
 	repeating = regexp.MustCompile(`(?i)\b(twice|times|again|until|all|each|every)\b|次|直到|所有|全部|每`)
 )
 
-// Coddle is for the smallest models, which wander from what a task names and do not know when to stop. Where a task
+// KeepToSpelledSteps is for the smallest models, which wander from what a task names and do not know when to stop. Where a task
 // spells out its steps, they are offered only the controls of the next one, and Fulfilled tells when it is over.
-func (s *Session) Coddle() { s.coddles = true }
+func (s *hintsSkill) KeepToSpelledSteps() { s.spellsOut = true }
 
 // spelledSteps are the clauses of a task that says what to click and fill in, and asks nothing.
-func (s *Session) spelledSteps() []string {
+func (s *hintsSkill) spelledSteps() []string {
 	task, bare := s.plan.task, sense.Unquoted(s.plan.task)
-	if !s.coddles || !s.plan.isPlain() || repeating.MatchString(bare) || sense.Asks(task, true) ||
+	if !s.spellsOut || !s.plan.isPlain() || repeating.MatchString(bare) || sense.Asks(task, true) ||
 		!entering.MatchString(bare) && !pointing.MatchString(bare) && !pressing.MatchString(bare) {
 		return nil
 	}
@@ -34,7 +34,7 @@ func (s *Session) spelledSteps() []string {
 }
 
 // awaited returns the next step and the controls that it names. Over is true once all steps have been taken.
-func (s *Session) awaited() (next string, named []*view.Element, over bool) {
+func (s *hintsSkill) awaited() (next string, named []*view.Element, over bool) {
 	steps, used := s.spelledSteps(), s.plan.used
 	for _, step := range steps {
 		var taken []string
@@ -63,7 +63,7 @@ func alludes(step, name string) bool {
 }
 
 // dictated are the texts that the next step quotes, if it has one for each control whose whole name it has.
-func (s *Session) dictated() []string {
+func (s *hintsSkill) dictated() []string {
 	step, named, _ := s.awaited()
 	texts := slices.DeleteFunc(sense.Quoted(s.plan.task), func(text string) bool {
 		return !strings.Contains(step, inOneClause(text)) || slices.ContainsFunc(named, func(e *view.Element) bool { return strings.EqualFold(e.Name(), text) })
@@ -77,19 +77,19 @@ func (s *Session) dictated() []string {
 func inOneClause(text string) string { return clauseEnd.ReplaceAllString(text, " ") }
 
 // use notes a control that has been clicked or given a value.
-func (s *Session) use(e *view.Element) {
-	if !s.coddles || s.plan.task == "" {
+func (s *hintsSkill) use(e *view.Element) {
+	if !s.spellsOut || s.plan.task == "" {
 		return
 	}
 	if _, named, _ := s.awaited(); slices.ContainsFunc(named, func(other *view.Element) bool { return other.ID() == e.ID() }) {
 		s.plan.used = append(s.plan.used, e.Name())
 	} else if e != s.page.Next() && !repeating.MatchString(s.plan.task) {
-		s.justToggled = e.Ref()
+		s.now.toggled = e.Ref()
 	}
 }
 
 // Fulfilled names the controls that were used, once they are all that the task asks for. It is empty if code cannot tell.
-func (s *Session) Fulfilled() string {
+func (s *hintsSkill) Fulfilled() string {
 	if _, _, over := s.awaited(); !over || s.Unfinished() {
 		return ""
 	}

@@ -10,7 +10,7 @@ import (
 func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 	const all = "Renew Join 借书 Title Name Home address"
 	u := visit(t, `<button>Renew</button><input aria-label=Title><input aria-label=Name><input aria-label="Home address"><button>Join</button><button>借书</button>`)
-	u.session.Coddle()
+	u.session.Hints.KeepToSpelledSteps()
 	offered := func() (names []string) {
 		for _, verb := range []string{"browser_click", "browser_type"} {
 			choices := u.registry.Lookup(verb).Choices()
@@ -35,7 +35,7 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 		}
 		for _, step := range steps {
 			wanted, used, acts := strings.Cut(step, ":")
-			got := u.session.Fulfilled()
+			got := u.session.Hints.Fulfilled()
 			if acts {
 				got += regexp.MustCompile(` \[e\d+\]`).ReplaceAllString(strings.Join(offered(), " "), "")
 			}
@@ -48,6 +48,6 @@ func TestTheSmallestModelsAreKeptToTheStepsOfATask(t *testing.T) {
 				u.do("click", args{"target": used})
 			}
 		}
-		u.session.DropTask()
+		u.session.Hints.DropTask()
 	}
 }

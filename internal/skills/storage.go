@@ -13,14 +13,14 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) storageTools() []*tool.Tool {
+func (s *devtoolsSkill) storageTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "storage", Effect: tool.Network, Description: description}
 	}
 	return []*tool.Tool{
-		declare(s, spec("browser_cookies", "List, set or delete cookies. name and domain narrow list and delete; set is for the page's address unless domain is given."), s.cookies),
-		declare(s, spec("browser_storage", "List, set or delete local or session storage, of the page or of the target's frame. delete without a key clears it."), s.storage),
-		declare(s, spec("browser_storage_state", "Save the cookies and this page's local storage, for --storage-state."), s.storageState),
+		declare(s.Session, spec("browser_cookies", "List, set or delete cookies. name and domain narrow list and delete; set is for the page's address unless domain is given."), s.cookies),
+		declare(s.Session, spec("browser_storage", "List, set or delete local or session storage, of the page or of the target's frame. delete without a key clears it."), s.storage),
+		declare(s.Session, spec("browser_storage_state", "Save the cookies and this page's local storage, for --storage-state."), s.storageState),
 	}
 }
 
@@ -37,7 +37,7 @@ type cookiesArgs struct {
 	output
 }
 
-func (s *Session) cookies(ctx context.Context, args cookiesArgs) (Reply, error) {
+func (s *devtoolsSkill) cookies(ctx context.Context, args cookiesArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err == nil && args.Action == "set" {
 		cookie := browser.Cookie{
@@ -85,7 +85,7 @@ type storageArgs struct {
 	output
 }
 
-func (s *Session) storage(ctx context.Context, args storageArgs) (Reply, error) {
+func (s *devtoolsSkill) storage(ctx context.Context, args storageArgs) (Reply, error) {
 	change := browser.StorageChange{Session: args.Area == "session"}
 	switch {
 	case args.Action == "set" && args.Key == "":
@@ -112,7 +112,7 @@ func (s *Session) storage(ctx context.Context, args storageArgs) (Reply, error) 
 	return s.deliver(ctx, strings.Join(lines, "\n"), args.output)
 }
 
-func (s *Session) storageState(ctx context.Context, args output) (Reply, error) {
+func (s *devtoolsSkill) storageState(ctx context.Context, args output) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err

@@ -14,9 +14,9 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) submitTools() []*tool.Tool {
+func (s *actSkill) submitTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{
+		declare(s.Session, tool.Spec{
 			Name: "browser_submit_form", Family: "chores",
 			Description: "Fill a form by its fields' labels and submit it. It reports what the page objects to.",
 		}, s.submitForm),
@@ -31,7 +31,7 @@ type submitArgs struct {
 
 var truths = map[string]string{"yes": "true", "on": "true", "是": "true", "no": "false", "off": "false", "否": "false"}
 
-func (s *Session) fillByLabel(ctx context.Context, fields []*view.Element, value any) error {
+func (s *actSkill) fillByLabel(ctx context.Context, fields []*view.Element, value any) error {
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
@@ -73,7 +73,7 @@ func (s *Session) fillByLabel(ctx context.Context, fields []*view.Element, value
 
 // fillAll goes in the page's order, and looks again after each field, which may bring up others.
 // It returns the last that it filled.
-func (s *Session) fillAll(ctx context.Context, values map[string]any) (last *view.Element, err error) {
+func (s *actSkill) fillAll(ctx context.Context, values map[string]any) (last *view.Element, err error) {
 	for left := maps.Clone(values); len(left) > 0; {
 		page, err := s.look(ctx)
 		if err != nil {
@@ -101,7 +101,7 @@ func (s *Session) fillAll(ctx context.Context, values map[string]any) (last *vie
 	return last, nil
 }
 
-func (s *Session) submitForm(ctx context.Context, args submitArgs) (Reply, error) {
+func (s *actSkill) submitForm(ctx context.Context, args submitArgs) (Reply, error) {
 	if len(args.Values) == 0 {
 		return Reply{}, errors.New("give values, such as {\"Name\": \"Ann\"}")
 	}
@@ -140,7 +140,7 @@ func (s *Session) submitForm(ctx context.Context, args submitArgs) (Reply, error
 
 // objections lists what the browser and the page say against a form. Messages that were there
 // before it was submitted count only if nothing else has changed.
-func (s *Session) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
+func (s *actSkill) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
 	for _, old := range form.Fields {
 		// A form that was accepted and then cleared has required fields that are empty, too.
 		now := s.page.At(old.Address())

@@ -12,14 +12,19 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) tabTools() []*tool.Tool {
+// tabsSkill opens pages, and works tabs and native dialogs.
+type tabsSkill struct {
+	*Session
+}
+
+func (s *tabsSkill) tabTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_tabs", Description: "List, open, close or select tabs.", Usable: func() bool {
-			tabs, _ := s.tabs()
+		declare(s.Session, tool.Spec{Name: "browser_tabs", Description: "List, open, close or select tabs.", Usable: func() bool {
+			tabs, _ := s.Tabs()
 			return len(tabs) > 1
 		}}, s.manageTabs),
-		declare(s, tool.Spec{Name: dialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.dialog() != nil }}, s.handleDialog),
-		declare(s, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
+		declare(s.Session, tool.Spec{Name: dialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.dialog() != nil }}, s.handleDialog),
+		declare(s.Session, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
 	}
 }
 
@@ -31,7 +36,7 @@ type tabsArgs struct {
 	IsolatedContext string `json:"isolatedContext,omitempty" tool:"advanced"`
 }
 
-func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) {
+func (s *tabsSkill) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) {
 	if _, err := s.open(ctx); err != nil {
 		return Reply{}, err
 	}
@@ -41,7 +46,7 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) 
 	case "new":
 		return s.newTab(ctx, args)
 	}
-	tabs, tab := s.tabs()
+	tabs, tab := s.Tabs()
 	switch {
 	case args.Index == nil && args.Action == "select", args.Index == nil && tab == nil:
 		return Reply{}, errors.New("give the index of a tab:\n" + s.listTabs(ctx))
@@ -54,8 +59,7 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) 
 		if err := s.admit(ctx, tab); err != nil {
 			return Reply{}, err
 		}
-		s.context = tab.Context()
-		s.context.Select(tab)
+		s.Select(tab)
 		return s.report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
 	}
 	if err := tab.Context().CloseTab(ctx, tab); err != nil {
@@ -65,7 +69,7 @@ func (s *Session) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) 
 	return Reply{Text: "Closed the tab.\n" + s.listTabs(ctx)}, nil
 }
 
-func (s *Session) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
+func (s *tabsSkill) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	if args.IsolatedContext == "default" {
 		args.IsolatedContext = ""
 	}
@@ -76,7 +80,7 @@ func (s *Session) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	tabs, current := s.tabs()
+	tabs, current := s.Tabs()
 	did := fmt.Sprintf("Opened tab %d.", slices.Index(tabs, current))
 	if args.URL == "" {
 		return s.report(ctx, did)
@@ -86,8 +90,8 @@ func (s *Session) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	return result, err
 }
 
-func (s *Session) listTabs(ctx context.Context) string {
-	tabs, current := s.tabs()
+func (s *tabsSkill) listTabs(ctx context.Context) string {
+	tabs, current := s.Tabs()
 	if len(tabs) == 0 {
 		return "No tab is open."
 	}
@@ -102,7 +106,7 @@ func (s *Session) listTabs(ctx context.Context) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s *Session) closeAll(ctx context.Context, _ struct{}) (Reply, error) {
+func (s *tabsSkill) closeAll(ctx context.Context, _ struct{}) (Reply, error) {
 	s.Close(ctx)
 	return Reply{Text: "No tab is open."}, nil
 }
@@ -112,7 +116,7 @@ type dialogArgs struct {
 	PromptText *string `json:"promptText,omitempty" tool:"alias=text"`
 }
 
-func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (Reply, error) {
+func (s *tabsSkill) handleDialog(ctx context.Context, args dialogArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err
@@ -140,4 +144,22 @@ func (s *Session) handleDialog(ctx context.Context, args dialogArgs) (Reply, err
 	result, err := s.report(ctx, did)
 	result.Unchanged = false // the dialog has gone
 	return result, err
+}
+
+type olderTabArgs struct {
+	Index *int   `json:"index,omitempty"`
+	URL   string `json:"url,omitempty" tool:"url"`
+}
+
+// OlderTools are those that Playwright MCP once had for tabs and history.
+func (s *tabsSkill) OlderTools() (tools []*tool.Tool) {
+	for _, action := range []string{"list", "new", "select", "close"} {
+		tools = append(tools, declare(s.Session, tool.Spec{Name: "browser_tab_" + action, Family: Unlisted}, func(ctx context.Context, args olderTabArgs) (Reply, error) {
+			return s.manageTabs(ctx, tabsArgs{Action: action, Index: args.Index, URL: args.URL})
+		}))
+	}
+	return append(tools,
+		declare(s.Session, tool.Spec{Name: "browser_navigate_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
+		declare(s.Session, tool.Spec{Name: "browser_go_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
+		declare(s.Session, tool.Spec{Name: "browser_reload", Family: Unlisted}, s.travel(0, "Reloaded.")))
 }

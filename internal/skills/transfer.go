@@ -13,11 +13,11 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) transferTools() []*tool.Tool {
+func (s *actSkill) transferTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
-		declare(s, tool.Spec{Name: "browser_drop", Description: "Drop files, or data by MIME type, onto an element."}, s.drop),
-		declare(s, tool.Spec{Name: "browser_file_upload", Description: "Answer the open file chooser. No paths cancels it."}, s.upload),
+		declare(s.Session, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
+		declare(s.Session, tool.Spec{Name: "browser_drop", Description: "Drop files, or data by MIME type, onto an element."}, s.drop),
+		declare(s.Session, tool.Spec{Name: "browser_file_upload", Description: "Answer the open file chooser. No paths cancels it."}, s.upload),
 	}
 }
 
@@ -28,7 +28,7 @@ type dragArgs struct {
 	EndElement   string `json:"endElement,omitempty"`
 }
 
-func (s *Session) drag(ctx context.Context, args dragArgs) (Reply, error) {
+func (s *actSkill) drag(ctx context.Context, args dragArgs) (Reply, error) {
 	from, err := s.locate(ctx, args.StartTarget)
 	if err != nil {
 		return Reply{}, err
@@ -53,14 +53,14 @@ func (s *Session) drag(ctx context.Context, args dragArgs) (Reply, error) {
 }
 
 // dragEffect is that of taking hold of an element. A part of a secret could be dragged out of its field.
-func (s *Session) dragEffect(e *view.Element) tool.Effect {
+func (s *actSkill) dragEffect(e *view.Element) tool.Effect {
 	if s.holdsSecret(e) {
 		return tool.Credentials
 	}
 	return tool.Interact
 }
 
-func (s *Session) dropEffect(onto *view.Element) tool.Effect {
+func (s *actSkill) dropEffect(onto *view.Element) tool.Effect {
 	return s.raise(guard.Drop(s.page.SettingOf(onto)), true)
 }
 
@@ -70,7 +70,7 @@ type dropArgs struct {
 	Data  map[string]string `json:"data,omitempty"`
 }
 
-func (s *Session) drop(ctx context.Context, args dropArgs) (Reply, error) {
+func (s *actSkill) drop(ctx context.Context, args dropArgs) (Reply, error) {
 	if len(args.Paths)+len(args.Data) == 0 {
 		return Reply{}, errors.New("give paths or data to drop")
 	}
@@ -95,7 +95,7 @@ type uploadArgs struct {
 	Paths []string `json:"paths,omitempty"`
 }
 
-func (s *Session) upload(ctx context.Context, args uploadArgs) (Reply, error) {
+func (s *actSkill) upload(ctx context.Context, args uploadArgs) (Reply, error) {
 	tab, err := s.current(ctx)
 	if err != nil {
 		return Reply{}, err

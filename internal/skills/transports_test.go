@@ -25,7 +25,7 @@ func BenchmarkTransports(b *testing.B) {
 	site := rig.NewSite(b, map[string]string{"/": `<title>List</title><label>Note <input></label><button onclick="count.textContent++">More</button><p id=count>0<table>` + strings.Repeat(row, 60)})
 	var registries [2]tool.Registry
 	for i := range registries {
-		session := skills.NewSession(skills.Options{Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
+		session := skills.New(skills.Options{Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 			if i == 0 {
 				return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
 			}

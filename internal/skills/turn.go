@@ -36,7 +36,7 @@ func (j *job) work(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	t.taint.Hear(site.Of(j.start), describeCells(it.cells))
+	t.Leaks.Hear(site.Of(j.start), describeCells(it.cells))
 	var skipped error
 	effective := 0
 	for i, s := range j.steps {
@@ -86,19 +86,19 @@ func (t *turn) do(ctx context.Context, verb, target, text, template string) (err
 		if text != template && !secret.References.MatchString(template) {
 			ctx = Literally(ctx)
 		}
-		return t.then(ctx, t.enter(ctx, e, text, false))
+		return t.then(ctx, t.act.enter(ctx, e, text, false))
 	case "choose":
-		return t.then(ctx, t.choose(ctx, e, []string{text}))
+		return t.then(ctx, t.act.choose(ctx, e, []string{text}))
 	case "press":
-		_, err = t.Session.press(ctx, text)
+		_, err = t.act.press(ctx, text)
 		return t.then(ctx, err)
 	case "hover":
 		return t.hover(ctx, e)
 	case "wait":
-		_, err = t.waitFor(ctx, waitArgs{Text: text})
+		_, err = t.read_.waitFor(ctx, waitArgs{Text: text})
 		return t.then(ctx, err)
 	case "accept":
-		_, err = t.handleDialog(ctx, dialogArgs{Accept: true})
+		_, err = t.tabs_.handleDialog(ctx, dialogArgs{Accept: true})
 		return t.then(ctx, err)
 	case "back":
 		return t.comeBack(ctx)

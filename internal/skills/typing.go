@@ -15,11 +15,11 @@ import (
 var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
 
 // enter replaces the text of a field.
-func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
+func (s *actSkill) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
 	e, err := s.permitTyping(ctx, e, text)
 	revealed, pace := text, browser.Briskly
-	if err == nil && ctx.Value(literalKey{}) == nil {
-		revealed, err = s.reveal(e, text)
+	if err == nil && !IsLiteral(ctx) {
+		revealed, err = s.reveal(ctx, e, text)
 	}
 	if err != nil {
 		return err
@@ -34,19 +34,19 @@ func (s *Session) enter(ctx context.Context, e *view.Element, text string, slowl
 }
 
 // permitTyping comes before a field is given a text. It returns the field as it is afterwards.
-func (s *Session) permitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
-	e, err := s.permit(ctx, s.raise(tool.Interact, s.options.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
+func (s *actSkill) permitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
+	e, err := s.permit(ctx, s.raise(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
 	if err != nil {
 		return nil, err
 	}
 	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
-		s.post.Wrote(" " + text)
+		s.Leaks.Mail.Wrote(" " + text)
 	}
 	return e, s.tell(ctx, e.Origin(), "into "+s.page.Name(e)+" on "+s.page.Heading(), text)
 }
 
 // onlyLooks is true for a field for searching or for signing in.
-func (s *Session) onlyLooks(e *view.Element) bool {
+func (s *actSkill) onlyLooks(e *view.Element) bool {
 	form := guard.FormOf(s.page)
 	return guard.FieldOf(e).Kind == guard.Search || e == form.Account || e == form.Password || slices.Contains(form.Code, e)
 }

@@ -16,17 +16,17 @@ import (
 	"errand/tool"
 )
 
-func (s *Session) eyeTools() []*tool.Tool {
+func (s *picturesSkill) eyeTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "vision", Effect: tool.Read, Description: description}
 	}
 	ocr := spec("browser_ocr", "Read the words in pictures.\nIn the target, a file or the screen, in English and Chinese, with no model.")
 	ocr.Usable = func() bool { return s.page != nil && s.page.HasPictures() }
 	return []*tool.Tool{
-		declare(s, ocr, s.ocr),
-		declare(s, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
-		declare(s, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
-		declare(s, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
+		declare(s.Session, ocr, s.ocr),
+		declare(s.Session, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
+		declare(s.Session, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
+		declare(s.Session, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
 	}
 }
 
@@ -37,7 +37,7 @@ type sight struct {
 	FullPage bool   `json:"fullPage,omitempty" tool:"advanced"`
 }
 
-func (s *Session) see(ctx context.Context, what sight) (decoded image.Image, data []byte, err error) {
+func (s *picturesSkill) see(ctx context.Context, what sight) (decoded image.Image, data []byte, err error) {
 	if what.File != "" {
 		var path string
 		if path, err = s.permitReading(ctx, what.File); err == nil {
@@ -66,7 +66,7 @@ type ocrArgs struct {
 	output
 }
 
-func (s *Session) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
+func (s *picturesSkill) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
 	seen, _, err := s.see(ctx, args.sight)
 	if err != nil {
 		return Reply{}, err
@@ -87,7 +87,7 @@ type lookArgs struct {
 }
 
 // askAboutPicture makes a request of its own, so that no picture stays in any conversation.
-func (s *Session) askAboutPicture(ctx context.Context, args lookArgs) (Reply, error) {
+func (s *picturesSkill) askAboutPicture(ctx context.Context, args lookArgs) (Reply, error) {
 	_, data, err := s.see(ctx, args.sight)
 	if err != nil {
 		return Reply{}, err
@@ -107,7 +107,7 @@ type differenceArgs struct {
 	output
 }
 
-func (s *Session) compareScreenshots(ctx context.Context, args differenceArgs) (Reply, error) {
+func (s *picturesSkill) compareScreenshots(ctx context.Context, args differenceArgs) (Reply, error) {
 	before, _, err := s.see(ctx, sight{File: args.Before})
 	if err != nil {
 		return Reply{}, err

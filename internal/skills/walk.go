@@ -29,7 +29,7 @@ var errNoList = errors.New("no table or list was found there: name one, or a row
 
 // walk goes through a list across next-page links, "load more", infinite scrolling and virtual rows.
 type walk struct {
-	*Session
+	*rowsSkill
 	shape *view.Shape
 	list  *view.List // on the latest look; nil if that page has none
 
@@ -50,7 +50,7 @@ type walk struct {
 }
 
 // startWalk finds the list at the target, or the page's main one, and goes to its top.
-func (s *Session) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
+func (s *rowsSkill) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
 	e, err := s.locatePart(ctx, target, (*view.Page).DescribeList)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,7 @@ func (s *Session) startWalk(ctx context.Context, target string, maxPages int) (*
 	if list == nil {
 		return nil, errNoList
 	}
-	w := &walk{Session: s, shape: list.Shape, list: list, home: s.tab, start: s.tab.URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
+	w := &walk{rowsSkill: s, shape: list.Shape, list: list, home: s.tab, start: s.tab.URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
 	w.startsFirst = list.Pager(view.PreviousPage) == nil
 	if err := s.tab.Park(ctx); err != nil {
 		return nil, err
@@ -173,7 +173,7 @@ func (w *walk) scrollOn(ctx context.Context, before uint64) (more bool, err erro
 }
 
 func (w *walk) press(ctx context.Context, control *view.Element) error {
-	if err := w.clickAndLook(ctx, control); err != nil {
+	if err := w.act.clickAndLook(ctx, control); err != nil {
 		return err
 	}
 	w.list = w.page.ListLike(w.shape)
@@ -187,9 +187,9 @@ func (w *walk) follow(ctx context.Context, address string) error {
 	if !w.readsOnly {
 		return w.refresh(ctx)
 	}
-	page, err := w.tab.Glance(ctx, w.mask())
+	err := w.Glance(ctx)
 	if err == nil {
-		w.page, w.list = page, page.ListLike(w.shape)
+		w.list = w.page.ListLike(w.shape)
 	}
 	return err
 }

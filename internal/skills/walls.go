@@ -9,16 +9,17 @@ import (
 	"errand/internal/guard"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/tool"
 )
 
 // AwaitSignIn has the person sign in, if a task has been sent from its address to a form that neither it nor
 // a secret can fill. A model would make up what to type there. The advice names any other ways.
-func (s *Session) AwaitSignIn(ctx context.Context, address, request, advice string) error {
+func (s *signinSkill) AwaitSignIn(ctx context.Context, address, request, advice string) error {
 	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.page) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
 		return nil
 	}
 	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
-	_, err := s.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
+	_, err := s.ask.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
 		w := guard.WallOf(page)
 		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil
 	})
@@ -31,15 +32,15 @@ func (s *Session) AwaitSignIn(ctx context.Context, address, request, advice stri
 var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
 
 // isBlocked is true for a wall that only a stored secret or a person gets past.
-func (s *Session) isBlocked(w guard.Wall) bool {
+func (s *signinSkill) isBlocked(w guard.Wall) bool {
 	if w.Account != nil || w.Password != nil {
 		return false
 	}
-	return w.Captcha != nil && !s.page.SameDocument(s.passed) || w.Code != nil
+	return w.Captcha != nil && !s.ask.HasPassed(s.page) || w.Code != nil
 }
 
 // Remedy names the tool that would get past the page as last seen, or is empty.
-func (s *Session) Remedy() string {
+func (s *signinSkill) Remedy() string {
 	if s.page != nil {
 		if w := guard.WallOf(s.page); s.isBlocked(w) || s.hasExpired(w) {
 			return loginTool
@@ -48,17 +49,36 @@ func (s *Session) Remedy() string {
 	return ""
 }
 
+// AfterCall notes what a call has done to a login, and attends to a page that bars the way.
+func (s *signinSkill) AfterCall(ctx context.Context, spec tool.Spec, reply Reply, err error) (Reply, error) {
+	call := CallOf(ctx)
+	s.lastHadEffect = call.HadEffect
+	if spec.Name == loginTool {
+		return reply, err
+	}
+	if typed := call.SignIn; typed != nil {
+		s.accounts[typed.Site] = &account{credentials: credentials{Username: typed.Username, Password: typed.Password}}
+	}
+	if call.SignedOutOf != "" {
+		s.accounts[call.SignedOutOf] = &account{left: true}
+	}
+	if err != nil || spec.Effect == tool.Read {
+		return reply, err
+	}
+	return s.attend(ctx, reply)
+}
+
 // attend follows an action, and deals with a wall that it has run into.
-func (s *Session) attend(ctx context.Context, result Reply) (Reply, error) {
-	if s.page == nil || s.page != s.told {
+func (s *signinSkill) attend(ctx context.Context, result Reply) (Reply, error) {
+	if s.page == nil || s.page != s.Told() {
 		return result, nil
 	}
-	w, driver := guard.WallOf(s.page), ctx.Value(driverKey{})
+	w, driver := guard.WallOf(s.page), DriverOf(ctx)
 	if account := s.accounts[site.Of(s.URL())]; account != nil && w.Password == nil && w.Account == nil && w.Code == nil {
 		account.inside = true
 	}
 	switch blocked := s.isBlocked(w); {
-	case driver == Workflow, !blocked && !s.hasExpired(w), blocked && w.Code != nil && driver == Agent && mentionsCode.MatchString(s.options.Scope.Words()):
+	case driver == Workflow, !blocked && !s.hasExpired(w), blocked && w.Code != nil && driver == Agent && mentionsCode.MatchString(s.Scope.Words()):
 		return result, nil
 	case blocked && driver != Agent:
 		result.Details = append(result.Details, "This takes the person, or a stored TOTP key: "+loginTool+" sees to it.")
@@ -77,7 +97,7 @@ func (s *Session) attend(ctx context.Context, result Reply) (Reply, error) {
 }
 
 // SentToSignIn reports whether the way to an address has ended on a form for signing in: elsewhere, or in the place of its content.
-func (s *Session) SentToSignIn(address string) bool {
+func (s *signinSkill) SentToSignIn(address string) bool {
 	if s.page == nil || guard.WallOf(s.page).Password == nil {
 		return false
 	}

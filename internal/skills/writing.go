@@ -17,8 +17,8 @@ func isMessageBox(e *view.Element) bool {
 var addressWords = words(`(to|cc|bcc|recipients?|reply-to|followup-to|subject|收件人|抄送|密送|主题)( recipients)?[:：]?`)
 
 // messageBox is the last box for a text of several lines, or nil.
-func (s *Session) messageBox() *view.Element {
-	for _, e := range slices.Backward(s.page.Controls(true)) {
+func (t *turn) messageBox() *view.Element {
+	for _, e := range slices.Backward(t.page.Controls(true)) {
 		if isMessageBox(e) {
 			return e
 		}
@@ -95,8 +95,8 @@ func (t *turn) compose(ctx context.Context, to, subject, body string) error {
 		return err
 	}
 	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
-	if err = t.enter(Literally(ctx), recipient, to, false); err == nil {
-		err = t.enter(Literally(ctx), heading, subject, false)
+	if err = t.act.enter(Literally(ctx), recipient, to, false); err == nil {
+		err = t.act.enter(Literally(ctx), heading, subject, false)
 	}
 	if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (t *turn) compose(ctx context.Context, to, subject, body string) error {
 }
 
 func (t *turn) prepend(ctx context.Context, box *view.Element, text string) error {
-	box, err := t.permitTyping(ctx, box, text)
+	box, err := t.act.permitTyping(ctx, box, text)
 	if err == nil {
 		err = t.tab.Prepend(ctx, box, text)
 	}

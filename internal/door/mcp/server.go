@@ -115,7 +115,7 @@ func (c *client) hideUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 					return !c.session.ListsWorkflow(listed.Name, c.address)
 				}
 				family := c.session.Registry.Lookup(listed.Name).Family
-				return family == skills.Older || family != "" && !slices.Contains(c.families, family)
+				return family == skills.Unlisted || family != "" && !slices.Contains(c.families, family)
 			})
 		}
 		return result, err

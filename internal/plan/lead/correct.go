@@ -70,7 +70,7 @@ func (l *Leader) correct(ctx context.Context) {
 	if !corrects.MatchString(sense.Unquoted(l.Request)) {
 		return
 	}
-	page, err := l.Browser.Page(ctx, false)
+	page, err := l.Browser.See(ctx, false)
 	if err != nil {
 		return
 	}
@@ -78,7 +78,7 @@ func (l *Leader) correct(ctx context.Context) {
 		l.triedEdit = true
 		if _, err := l.call("browser_click", args{"target": page.Name(opener)}); err != nil {
 			return
-		} else if page, err = l.Browser.Page(ctx, false); err != nil {
+		} else if page, err = l.Browser.See(ctx, false); err != nil {
 			return
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // Leader leads one task.
 type Leader struct {
-	Browser *skills.Session
+	Browser *skills.Kit
 	Request string
 	// Selection is what the person has selected. No chore is led that would pass it over.
 	Selection string
@@ -34,13 +34,13 @@ func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 	if l.act = act; !l.triedReading {
 		l.triedReading = true
 		l.read(ctx)
-	} else if did := l.Browser.Fulfilled(); did != "" {
+	} else if did := l.Browser.Hints.Fulfilled(); did != "" {
 		l.finish(did)
 	}
 	if l.over || l.Selection != "" {
 		return ""
 	}
-	if !l.Brief && !l.triedMail && l.Browser.ListsMail() {
+	if !l.Brief && !l.triedMail && l.Browser.Mail.ListsMail() {
 		l.triedMail = true
 		return l.mail(ctx)
 	}

@@ -35,7 +35,7 @@ type letter struct{ sender, subject, content string }
 // mail carries out a request's rules, or else reads the messages that it speaks of.
 func (l *Leader) mail(ctx context.Context) (finding string) {
 	verbs := verbsOf(l.Request)
-	names := slices.ContainsFunc(l.Browser.Senders(), func(sender string) bool { return sense.CommonPhrase(l.Request, sender) != "" })
+	names := slices.ContainsFunc(l.Browser.Mail.Senders(), func(sender string) bool { return sense.CommonPhrase(l.Request, sender) != "" })
 	if len(verbs) == 0 && (!names && !sense.Asks(l.Request, false) || slices.ContainsFunc(sense.Commands(l.Request), func(command string) bool { return slices.Contains(handling, command) })) {
 		return ""
 	} else if _, err := l.call("browser_extract", args{"maxPages": surveyPages}); err != nil {
@@ -64,7 +64,7 @@ func (l *Leader) mail(ctx context.Context) (finding string) {
 
 // letters are the rows of the latest data set.
 func (l *Leader) letters() (letters []letter) {
-	table, err := l.Browser.Data("")
+	table, err := l.Browser.Rows.Data("")
 	if err != nil {
 		return nil
 	}

@@ -41,7 +41,7 @@ func (l *Leader) read(ctx context.Context) {
 		if !choosing.MatchString(l.Request) {
 			l.tabulate()
 		}
-	case summing.MatchString(request) && wholePage.MatchString(request) && !l.Browser.ListsMail():
+	case summing.MatchString(request) && wholePage.MatchString(request) && !l.Browser.Mail.ListsMail():
 		l.summarise(ctx)
 	case l.Brief:
 		l.answer(ctx)
@@ -50,7 +50,7 @@ func (l *Leader) read(ctx context.Context) {
 
 // summarise gives even a summary that was cut off, since the loop would only read the whole page again.
 func (l *Leader) summarise(ctx context.Context) {
-	text, err := l.Browser.Article(ctx, true)
+	text, err := l.Browser.Reader.Article(ctx, true)
 	if err != nil {
 		return
 	}
@@ -67,14 +67,14 @@ func (l *Leader) tabulate() {
 	if _, err := l.call("browser_extract", args{"maxPages": 1}); err != nil {
 		return
 	}
-	if rows, err := l.Browser.Data(""); err == nil && len(rows.Rows) <= mostTabled {
+	if rows, err := l.Browser.Rows.Data(""); err == nil && len(rows.Rows) <= mostTabled {
 		l.finish(rows.Markdown())
 	}
 }
 
 // answer puts a question to the passages that have most of its words, and takes an answer whose numbers and names stand in them.
 func (l *Leader) answer(ctx context.Context) {
-	text, err := l.Browser.Article(ctx, false)
+	text, err := l.Browser.Reader.Article(ctx, false)
 	text = sense.Closest(text, l.Request, passageSize)
 	words := sense.Keywords(l.Request)
 	if missing := slices.DeleteFunc(slices.Clone(words), func(word string) bool { return sense.Holds(text, word) }); err != nil || 2*len(missing) > len(words) {

@@ -11,7 +11,7 @@ const (
 // leaf turns pages until one shows what the request says to find.
 func (l *Leader) leaf(ctx context.Context) {
 	for ; l.turns < maxTurns; l.turns++ {
-		page, err := l.Browser.Page(ctx, false)
+		page, err := l.Browser.See(ctx, false)
 		if err != nil || page.Next() == nil {
 			return
 		} else if page.Lacks(l.Request) == "" {
@@ -27,7 +27,7 @@ func (l *Leader) leaf(ctx context.Context) {
 // clicks, since a click on a menu's heading may choose that.
 func (l *Leader) reveal(ctx context.Context) {
 	for pointed := ""; l.reveals < maxReveals; {
-		page, err := l.Browser.Page(ctx, false)
+		page, err := l.Browser.See(ctx, false)
 		if err != nil {
 			return
 		}

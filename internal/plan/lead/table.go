@@ -20,7 +20,7 @@ var excluding = regexp.MustCompile(`(?i)\b(not|no|except|other than|outside|with
 
 // lookUp answers a question from the rows of a long table that have the values that it names.
 func (l *Leader) lookUp(ctx context.Context) (finding string) {
-	page, err := l.Browser.Page(ctx, false)
+	page, err := l.Browser.See(ctx, false)
 	if err != nil || !sense.OnlyAsks(l.Request) || excluding.MatchString(l.Request) {
 		return ""
 	}
@@ -32,7 +32,7 @@ func (l *Leader) lookUp(ctx context.Context) (finding string) {
 	if err != nil {
 		return ""
 	}
-	rows, err := l.Browser.Data("")
+	rows, err := l.Browser.Rows.Data("")
 	if err != nil || len(rows.Rows) == 0 || view.Tokens(rows.Markdown()) > readingTokens {
 		return view.Quote(result.Text)
 	}

@@ -20,7 +20,7 @@ import (
 
 // Pilot follows one conversation.
 type Pilot struct {
-	Skills *skills.Session
+	Skills *skills.Kit
 	Scope  *guard.Scope
 	// Hide masks secrets.
 	Hide func(string) string
@@ -49,7 +49,7 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 	o.Instructions, o.Examples, o.Staples = instructions, examples, staples
 	if kind, _ := SplitModel(model); kind == "browser" {
 		o.Examples = nil // they are most of the prompt, and the smallest models repeat them in place of an answer
-		p.Skills.Coddle()
+		p.Skills.Hints.KeepToSpelledSteps()
 	}
 	o.Quote = func(name, text string, failed bool) string {
 		if failed {
@@ -57,7 +57,7 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 		}
 		return Quote(name, text)
 	}
-	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Doubt, p.suggests, p.lead
+	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Hints.Doubt, p.suggests, p.lead
 }
 
 // Clear forgets the conversation.
@@ -126,14 +126,14 @@ func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url
 	if guest {
 		advice = ""
 	}
-	return p.Skills.AwaitSignIn(ctx, tool.CompleteURL(url), request, advice)
+	return p.Skills.SignIn.AwaitSignIn(ctx, tool.CompleteURL(url), request, advice)
 }
 
 // Run gives a tuned agent a request, on the page that is open. Count must hear its events.
 func (p *Pilot) Run(ctx context.Context, a *agent.Agent, request string) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""
 	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection, Brief: p.Brief}
-	defer p.Skills.DropTask()
+	defer p.Skills.Hints.DropTask()
 	return a.Run(skills.DrivenBy(ctx, skills.Agent), request)
 }
 

@@ -58,7 +58,7 @@ var idle = map[string]*regexp.Regexp{
 func (p *Pilot) suggests(t *tool.Tool) bool {
 	if t.Name == "done" || t.Name == "give_up" {
 		begun := p.steps > 0 || sense.Asks(p.Request, false) || len(sense.Commands(p.Request)) == 0
-		return p.setbacks > 0 || begun && !p.Skills.Unfinished()
+		return p.setbacks > 0 || begun && !p.Skills.Hints.Unfinished()
 	}
 	words := idle[t.Name]
 	if words == nil || words.MatchString(p.Request+"\n"+p.said) {
@@ -70,7 +70,8 @@ func (p *Pilot) suggests(t *tool.Tool) bool {
 	case "browser_navigate":
 		return site.Of(p.Skills.URL()) == ""
 	case "browser_tabs":
-		return p.Skills.Tabs() > 1
+		tabs, _ := p.Skills.Tabs()
+		return len(tabs) > 1
 	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find", "browser_navigate_back":
 		return p.setbacks >= manySetbacks
 	}

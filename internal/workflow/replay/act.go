@@ -85,7 +85,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		if obstacles == maxObstacles || !isCovered && !errors.Is(err, view.ErrStale) {
 			return nil, err
 		}
-		if _, err := r.Session.Page(ctx, true); err != nil {
+		if _, err := r.Session.See(ctx, true); err != nil {
 			return nil, err
 		}
 		if isCovered && !r.dismiss(ctx, a, &covered.By) {
@@ -101,7 +101,7 @@ func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err 
 	args = maps.Clone(a.filled.Args)
 	if a.step.Target == nil {
 		if r.Session.URL() != "" {
-			a.before, _ = r.Session.Page(ctx, false) // an open dialog hides it, and the call may be the answer
+			a.before, _ = r.Session.See(ctx, false) // an open dialog hides it, and the call may be the answer
 		}
 		return args, nil
 	}
@@ -143,7 +143,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 		saved["rows"] = rows
 	}
 	if strings.Contains(string(a.frame.Source), a.step.Save+".page") {
-		page, err := r.Session.Page(ctx, false)
+		page, err := r.Session.See(ctx, false)
 		if err != nil {
 			return nil, err
 		}

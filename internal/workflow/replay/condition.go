@@ -38,7 +38,7 @@ func (r *Runner) verify(ctx context.Context, a *attempt) error {
 	if a.step.Tool == "" || r.Session.URL() == "" || err != nil && !errors.Is(err, ErrUnmet) {
 		return err
 	}
-	page, unseen := r.Session.Page(ctx, false)
+	page, unseen := r.Session.See(ctx, false)
 	if unseen != nil || a.before == nil && a.step.Tool != "browser_navigate" {
 		return err
 	}
@@ -76,7 +76,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 		if c == (workflow.Condition{Expr: c.Expr}) {
 			return nil
 		}
-		page, err := r.Session.Page(ctx, fresh)
+		page, err := r.Session.See(ctx, fresh)
 		if errors.As(err, new(*browser.Dialog)) && c == (workflow.Condition{Changed: true}) {
 			return nil
 		}

@@ -33,7 +33,7 @@ func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
 	}
 	deadline := time.Now().Add(r.Patience)
 	for looks := 0; ; looks++ {
-		if a.before, err = r.Session.Page(ctx, looks > 0); err != nil {
+		if a.before, err = r.Session.See(ctx, looks > 0); err != nil {
 			return err
 		}
 		a.element, a.fit, err = a.before.Match(wanted, literal)
@@ -119,7 +119,7 @@ func (r *Runner) seek(ctx context.Context, wanted view.Description, literal bool
 
 // dismiss puts away the banner that lies at an address, or any if that is nil.
 func (r *Runner) dismiss(ctx context.Context, a *attempt, cover *view.Address) bool {
-	page, err := r.Session.Page(ctx, true)
+	page, err := r.Session.See(ctx, true)
 	if err != nil || r.Repair < ByMatch {
 		return false
 	}

@@ -81,7 +81,7 @@ func (r *Runner) name(f *frame) {
 
 // unblock gets past a sign-in or a CAPTCHA that stands where a step's page should be, once for each step.
 func (r *Runner) unblock(ctx context.Context, a *attempt) (tried bool, err error) {
-	remedy := r.Session.Remedy()
+	remedy := r.Session.SignIn.Remedy()
 	if remedy == "" || a.unblocked || a.step.Optional {
 		return false, nil
 	}

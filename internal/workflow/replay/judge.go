@@ -23,7 +23,7 @@ func (r *Runner) judge(ctx context.Context, a *attempt) (any, error) {
 	step, text := a.filled, a.filled.From
 	labelled := func(string) string { return "" }
 	if a.step.From == "" {
-		page, err := r.Session.Page(ctx, true)
+		page, err := r.Session.See(ctx, true)
 		if err != nil {
 			return nil, err
 		}

@@ -52,7 +52,7 @@ type Runner struct {
 	Plan
 	// Registry must have a Gate of this package.
 	Registry *tool.Registry
-	Session  *skills.Session
+	Session  *skills.Kit
 	Scope    *guard.Scope
 	// Foreign is true when someone else wrote the plan, and Delegated when a model gave its parameters.
 	Foreign, Delegated bool
@@ -192,7 +192,7 @@ func (r *Runner) showPage(ctx context.Context, f *frame) {
 		return
 	}
 	f.scope["page"] = map[string]any{"url": r.Session.URL(), "title": "", "text": ""}
-	if page, err := r.Session.Page(ctx, false); err == nil {
+	if page, err := r.Session.See(ctx, false); err == nil {
 		f.scope["page"] = map[string]any{"url": page.URL, "title": page.Title, "text": strings.Join(page.Lines(), "\n")}
 	}
 }

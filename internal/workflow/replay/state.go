@@ -137,7 +137,7 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 	if a.step.Tool == "" {
 		return nil
 	}
-	page, err := r.Session.Page(ctx, false)
+	page, err := r.Session.See(ctx, false)
 	if err != nil && !a.begun {
 		return nil // a dialog is open, and the step that answers it moves the state on
 	}
@@ -170,7 +170,7 @@ func (r *Runner) comeBack(ctx context.Context, f *frame) error {
 	if _, err := r.run(ctx, "browser_navigate", back); err != nil {
 		return err
 	}
-	page, err := r.Session.Page(ctx, false)
+	page, err := r.Session.See(ctx, false)
 	if err != nil || !slices.ContainsFunc(page.Controls(true), (*view.Element).IsPassword) {
 		return err
 	}

@@ -30,7 +30,7 @@ type talk struct {
 func (h *hands) newTalk(backend model.Backend) *talk {
 	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
 	t := &talk{door: h, backend: backend, pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
-	p.Skills = skills.NewSession(skills.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: skills.AgentBudget})
+	p.Skills = skills.New(skills.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: skills.AgentBudget})
 	t.registry = &tool.Registry{Gate: t.gate}
 	t.registry.Add(p.Skills.CoreTools()...)
 	options := agent.Options{

@@ -59,7 +59,7 @@ func serve(host *relay.Host, user string) {
 		log.Fatal(err)
 	}
 	tools := &toolHost{browser: own, report: &report}
-	session := skills.NewSession(skills.Options{Host: tools})
+	session := skills.New(skills.Options{Host: tools})
 	registry := &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 		return guard.Reply{Answer: exchange(user, wasmtools.Report{Question: &q.Intent}).Answer}, nil
 	}}}
