@@ -64,11 +64,11 @@ func isSubmit(e *view.Element) bool {
 	if e.IsIcon() && !e.IsField() && e.Attr("type") != "submit" { // a lens more often opens a search than begins one
 		return slices.Contains(sense.Commands(e.Name()), "send")
 	}
-	return !isFillable(e) && sense.IsCommand(e.Name()) && submits(e.Name())
+	return !IsFillable(e) && sense.IsCommand(e.Name()) && submits(e.Name())
 }
 
 // due lists what the task names and the page's form does not have yet.
-func (s *hintsSkill) due() (due []string) {
+func (s *HintsSkill) due() (due []string) {
 	if !s.plan.isPlain() {
 		return nil
 	}
@@ -91,17 +91,17 @@ func (s *hintsSkill) due() (due []string) {
 }
 
 // Typed notes that a field has been typed into. To give it what it had counts only if no other is empty.
-func (s *hintsSkill) Typed(e *view.Element, text string) {
+func (s *HintsSkill) Typed(e *view.Element, text string) {
 	s.use(e)
 	if text != e.Value() || !slices.ContainsFunc(s.shown(), func(other *view.Element) bool { return other.IsEditable() && other.Value() == "" }) {
 		s.plan.enter(e)
 	}
 }
 
-// verbatim is the exact text of the field that the agent is copying from, of which a view shows the words alone.
-func (s *hintsSkill) verbatim(text string) string {
+// Verbatim is the exact text of the field that the agent is copying from, of which a view shows the words alone.
+func (s *HintsSkill) Verbatim(text string) string {
 	for _, e := range s.shown() {
-		if s.plan.task != "" && text != "" && e.Value() == text && e.Lines() != nil && !s.holdsSecret(e) {
+		if s.plan.task != "" && text != "" && e.Value() == text && e.Lines() != nil && !s.HoldsSecret(e) {
 			return strings.Join(e.Lines(), "\n")
 		}
 	}
@@ -115,53 +115,53 @@ func (a *agenda) spares(e *view.Element) bool {
 }
 
 // premature is true for a control that the agent should leave alone at this moment.
-func (s *hintsSkill) premature(e *view.Element) bool {
+func (s *HintsSkill) premature(e *view.Element) bool {
 	steps := func(dial *view.Element) bool { return dial.IsDial() && slices.Contains(dial.Steppers(), e) } // typing the number does it all
 	return s.tooEarly(e) || s.plan.spares(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
 }
 
 // tooEarly is true for a button that would hand in a form before the task's values are in it.
-func (s *hintsSkill) tooEarly(e *view.Element) bool {
+func (s *HintsSkill) tooEarly(e *view.Element) bool {
 	if !s.plan.isPlain() || !isSubmit(e) {
 		return false
 	}
-	untouched := len(s.plan.entered) == 0 && entering.MatchString(sense.Unquoted(s.plan.task)) && slices.ContainsFunc(s.shown(), isFillable)
+	untouched := len(s.plan.entered) == 0 && entering.MatchString(sense.Unquoted(s.plan.task)) && slices.ContainsFunc(s.shown(), IsFillable)
 	return untouched || len(s.due()) > 0
 }
 
 // unpressed is the button that would hand in what has been entered, or nil.
-func (s *hintsSkill) unpressed() *view.Element {
-	if s.plan.open == nil || s.page == nil {
+func (s *HintsSkill) unpressed() *view.Element {
+	if s.plan.open == nil || s.Page() == nil {
 		return nil
 	}
-	field := s.page.At(s.plan.open.Address())
-	if field == nil || field.ID() != s.plan.open.ID() || !s.page.Shows(field) {
+	field := s.Page().At(s.plan.open.Address())
+	if field == nil || field.ID() != s.plan.open.ID() || !s.Page().Shows(field) {
 		return nil
 	}
-	if setting := s.page.SettingOf(field); setting.Submit != nil && (setting.InForm || field.IsEditable() && !setting.Submit.IsIcon()) {
+	if setting := s.Page().SettingOf(field); setting.Submit != nil && (setting.InForm || field.IsEditable() && !setting.Submit.IsIcon()) {
 		return setting.Submit
 	}
-	if buttons := slices.DeleteFunc(s.shown(), func(e *view.Element) bool { return !isSubmit(e) || e.Disabled() }); len(buttons) == 1 && s.plan.task != "" && !s.page.SettingOf(buttons[0]).InForm {
+	if buttons := slices.DeleteFunc(s.shown(), func(e *view.Element) bool { return !isSubmit(e) || e.Disabled() }); len(buttons) == 1 && s.plan.task != "" && !s.Page().SettingOf(buttons[0]).InForm {
 		return buttons[0]
 	}
 	return nil
 }
 
 // Doubt says what speaks against a task being done, or is empty.
-func (s *hintsSkill) Doubt() string {
+func (s *HintsSkill) Doubt() string {
 	if button := s.unpressed(); button != nil {
-		return fmt.Sprintf("the form is only filled in: %s has not been clicked", s.page.Name(button))
+		return fmt.Sprintf("the form is only filled in: %s has not been clicked", s.Page().Name(button))
 	}
 	return ""
 }
 
 // Unfinished is true while a form that the task says to hand in has not been.
-func (s *hintsSkill) Unfinished() bool {
+func (s *HintsSkill) Unfinished() bool {
 	return s.plan.isPlain() && (submits(s.plan.task) || mailing.MatchString(s.plan.task) && !drafting.MatchString(s.plan.task)) && s.unpressed() != nil
 }
 
-// notYet ends the account of a step that has left a form open.
-func (s *hintsSkill) notYet() string {
+// NotYet ends the account of a step that has left a form open.
+func (s *HintsSkill) NotYet() string {
 	if s.unpressed() != nil {
 		return "; the form is not submitted yet."
 	}
@@ -169,7 +169,7 @@ func (s *hintsSkill) notYet() string {
 }
 
 // advice is what bears on the agent's task on a page, unless it has just been told.
-func (s *hintsSkill) advice(page *view.Page) string {
+func (s *HintsSkill) advice(page *view.Page) string {
 	if s.plan.task == "" {
 		return ""
 	}
@@ -184,10 +184,10 @@ func (s *hintsSkill) advice(page *view.Page) string {
 }
 
 // SetTask has hints given for the agent's task from now on.
-func (s *hintsSkill) SetTask(task string) { s.Task, s.plan.task, s.plan.told = task, task, "" }
+func (s *HintsSkill) SetTask(task string) { s.Task, s.plan.task, s.plan.told = task, task, "" }
 
 // DropTask ends that.
-func (s *hintsSkill) DropTask() { s.Task, s.plan = "", agenda{} }
+func (s *HintsSkill) DropTask() { s.Task, s.plan = "", agenda{} }
 
 // Forget is for a reader who has seen none of the replies so far.
-func (s *hintsSkill) Forget() { s.last = touched{} }
+func (s *HintsSkill) Forget() { s.last = touched{} }

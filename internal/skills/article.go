@@ -13,9 +13,9 @@ import (
 	"errand/tool"
 )
 
-func (s *readSkill) articleTools() []*tool.Tool {
-	return []*tool.Tool{declare(s.Session, tool.Spec{
-		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.page != nil && len(s.page.Folds()) > 0 && !s.HasLongList() },
+func (s *ReadSkill) ArticleTools() []*tool.Tool {
+	return []*tool.Tool{Declare(s.Session, tool.Spec{
+		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.Page() != nil && len(s.Page().Folds()) > 0 && !s.HasLongList() },
 		Description: "Read the page's article.\nOr the target, the selection, or a downloaded PDF or XLSX file, as Markdown in pages. summarize has the local model do that.",
 	}, s.readArticle)}
 }
@@ -28,47 +28,47 @@ type readArgs struct {
 	Links     bool   `json:"links,omitempty" tool:"advanced"`
 	Summarize bool   `json:"summarize,omitempty" tool:"alias=summarise"`
 	Encoding  string `json:"encoding,omitempty" tool:"unlisted"`
-	output
+	OutputArgs
 }
 
-func (s *readSkill) readArticle(ctx context.Context, args readArgs) (Reply, error) {
+func (s *ReadSkill) readArticle(ctx context.Context, args readArgs) (Reply, error) {
 	text, err := s.textToRead(ctx, args)
-	if text = s.hide(text); err == nil && args.Summarize {
+	if text = s.Hide(text); err == nil && args.Summarize {
 		text, err = s.Condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
 	if args.Filename != "" {
-		return s.deliver(ctx, text, args.output)
+		return s.Deliver(ctx, text, args.OutputArgs)
 	}
-	pages, number := view.Pieces(text, s.Budget-replyAllowance), cmp.Or(args.Page, 1)
+	pages, number := view.Pieces(text, s.Budget-ReplyAllowance), cmp.Or(args.Page, 1)
 	if number < 1 || number > len(pages) {
-		return Reply{}, fmt.Errorf("the text has %s", count(len(pages), "page"))
+		return Reply{}, fmt.Errorf("the text has %s", Count(len(pages), "page"))
 	}
 	if number < len(pages) {
-		return s.read(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil
+		return s.Readout(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil
 	}
-	return s.read(pages[number-1]), nil
+	return s.Readout(pages[number-1]), nil
 }
 
-func (s *readSkill) textToRead(ctx context.Context, args readArgs) (text string, err error) {
+func (s *ReadSkill) textToRead(ctx context.Context, args readArgs) (text string, err error) {
 	if args.File != "" {
-		path, err := s.permitReading(ctx, args.File)
+		path, err := s.PermitReading(ctx, args.File)
 		if err != nil {
 			return "", err
 		}
 		return extract.Document(path, args.Encoding)
 	}
-	e, err := s.locateIfAny(ctx, args.Target)
+	e, err := s.LocateIfAny(ctx, args.Target)
 	switch {
 	case err != nil:
 	case args.Selection:
-		text, err = s.tab.Selection(ctx, e)
-	case e == nil && isMail(s.page): // its list would be taken for the article
-		text = s.page.NewText(nil, s.LongList())
+		text, err = s.Tab().Selection(ctx, e)
+	case e == nil && IsWebmail(s.Page()): // its list would be taken for the article
+		text = s.Page().NewText(nil, s.LongList())
 	default:
-		text, err = pageMarkdown(s.page, e, args.Links)
+		text, err = Markdown(s.Page(), e, args.Links)
 	}
 	if err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("there is no text there: for a picture use browser_ocr, and for a PDF download it and give it as file")
@@ -77,13 +77,13 @@ func (s *readSkill) textToRead(ctx context.Context, args readArgs) (text string,
 }
 
 // Article is the page as Markdown, or with main only its main text.
-func (s *readSkill) Article(ctx context.Context, main bool) (string, error) {
+func (s *ReadSkill) Article(ctx context.Context, main bool) (string, error) {
 	page, err := s.See(ctx, false)
 	if err != nil {
 		return "", err
 	}
 	text, err := extract.Markdown(page.Markup(nil, false), main)
-	if text = s.hide(text); err == nil && strings.TrimSpace(text) == "" {
+	if text = s.Hide(text); err == nil && strings.TrimSpace(text) == "" {
 		err = errors.New("the page has no text")
 	}
 	s.Leaks.Hear(site.Of(page.URL), text)
@@ -91,10 +91,10 @@ func (s *readSkill) Article(ctx context.Context, main bool) (string, error) {
 }
 
 // LinesOf is the visible text of a target, or of the page if that is empty.
-func (s *readSkill) LinesOf(ctx context.Context, target string) ([]string, error) {
-	e, err := s.locateIfAny(ctx, target)
+func (s *ReadSkill) LinesOf(ctx context.Context, target string) ([]string, error) {
+	e, err := s.LocateIfAny(ctx, target)
 	if err != nil {
 		return nil, err
 	}
-	return strings.Split(s.hide(strings.Join(s.page.TextLines(e), "\n")), "\n"), nil
+	return strings.Split(s.Hide(strings.Join(s.Page().TextLines(e), "\n")), "\n"), nil
 }

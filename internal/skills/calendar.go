@@ -75,15 +75,15 @@ func entryValue(e *view.Element, event *calendar.Event, zone *time.Location) (va
 	return "", ""
 }
 
-func (s *mailSkill) calendarEntry(ctx context.Context, args entryArgs) (Reply, error) {
+func (s *MailSkill) calendarEntry(ctx context.Context, args entryArgs) (Reply, error) {
 	if s.event == nil {
 		return Reply{}, errors.New("there is no invitation yet: use browser_invitation first")
 	}
-	page, err := s.look(ctx)
+	page, err := s.Look(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !isFillable(e) || e.Disabled() })
+	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !IsFillable(e) || e.Disabled() })
 	if i := slices.IndexFunc(fields, func(e *view.Element) bool { return zoneField.MatchString(e.Name()) }); i >= 0 && args.TimeZone == "" {
 		shown, _ := calendar.ZoneIn(fields[i].Value(), s.event.Start)
 		if shown == nil {
@@ -102,9 +102,9 @@ func (s *mailSkill) calendarEntry(ctx context.Context, args entryArgs) (Reply, e
 		}
 	}
 	if all := strings.Join(parts, ","); !slices.Contains(parts, "title") || !strings.Contains(all, "start date") || !s.event.AllDay && !strings.Contains(all, "time") {
-		return Reply{}, fmt.Errorf("no form with a title, a date and a time is open, only %s: open the calendar's form for a new event", namesOf(fields))
+		return Reply{}, fmt.Errorf("no form with a title, a date and a time is open, only %s: open the calendar's form for a new event", NamesOf(fields))
 	}
-	result, err := s.act.submitForm(ctx, submitArgs{Values: values, Keep: !args.Submit})
+	result, err := s.act.SubmitForm(ctx, SubmitArgs{Values: values, Keep: !args.Submit})
 	result.Text = fmt.Sprintf("The times are in %s. %s", zone, result.Text)
 	if s.event.Repeats() {
 		result.Text += " The invitation repeats, and only its first time is entered."

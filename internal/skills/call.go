@@ -15,8 +15,8 @@ import (
 
 // A question shows at most so many characters of a text, and lists at most so many rows.
 const (
-	maxDetail = 1500
-	maxListed = 100
+	MaxDetail = 1500
+	MaxListed = 100
 )
 
 // Call is the state of one call to a tool. It travels in the call's context.
@@ -27,7 +27,7 @@ type Call struct {
 	SignIn      *SignIn
 	SignedOutOf string
 
-	trace Trace
+	Trace Trace
 	// before is the page on which the call's first target was found.
 	before *view.Page
 	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
@@ -62,54 +62,54 @@ func CallOf(ctx context.Context) *Call {
 	return cmp.Or(call, &Call{})
 }
 
-// declare makes a tool of a function. It masks secrets in the reply and in the error, adds the call's
-// trace, and makes the loss of the browser fatal to the run.
-func declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Reply, error)) *tool.Tool {
-	if usable := spec.Usable; spec.Name != dialogTool {
-		spec.Usable = func() bool { return s.dialog() == nil && (usable == nil || usable()) }
+// Declare makes a tool of a function. It masks secrets in the reply and in the error, adds the call's
+// Trace, and makes the loss of the browser fatal to the run.
+func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Reply, error)) *tool.Tool {
+	if usable := spec.Usable; spec.Name != DialogTool {
+		spec.Usable = func() bool { return s.Dialog() == nil && (usable == nil || usable()) }
 	}
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
 		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
-		call.trace.From = s.hide(s.URL())
+		call.Trace.From = s.Hide(s.URL())
 		ctx = context.WithValue(ctx, callKey{}, call)
 		reply, err := run(ctx, args)
 		call.starting = false
-		if errors.Is(err, errHandedOver) {
-			reply, err = s.report(ctx, "The person has done the CAPTCHA.")
+		if errors.Is(err, ErrHandedOver) {
+			reply, err = s.Report(ctx, "The person has done the CAPTCHA.")
 		}
 		for _, observer := range s.observers {
 			reply, err = observer.AfterCall(ctx, spec, reply, err)
 		}
-		reply.Text, reply.Trace = s.hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
+		reply.Text, reply.Trace = s.Hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
 		result := reply.Result()
-		result.Text = s.hide(result.Text)
+		result.Text = s.Hide(result.Text)
 		s.Leaks.Hear(site.Of(s.URL()), result.Text)
-		return result, s.hideError(s.explain(ctx, err))
+		return result, s.hideError(s.Explain(ctx, err))
 	})
 }
 
-// sight notes an element that one of the call's arguments has named.
-func (s *Session) sight(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
-	if s.batch != nil || e == nil {
+// NoteTarget notes an element that one of the call's arguments has named.
+func (s *Session) NoteTarget(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
+	if s.Batch != nil || e == nil {
 		return
 	}
 	call := CallOf(ctx)
-	if len(call.trace.Targets) == 0 {
+	if len(call.Trace.Targets) == 0 {
 		call.before = s.page
 	}
-	call.trace.Targets = append(call.trace.Targets, describe(s.page, e))
+	call.Trace.Targets = append(call.Trace.Targets, describe(s.page, e))
 }
 
 func (s *Session) finishTrace(call *Call, acted bool, files []string) *Trace {
-	t := call.trace
+	t := call.Trace
 	if s.tab == nil {
 		return &t
 	}
-	t.To, t.Files = s.hide(s.tab.URL()), files
+	t.To, t.Files = s.Hide(s.tab.URL()), files
 	if acted && s.page != nil {
 		t.Compare(call.before, s.page)
-		t.Changed = t.Changed || s.dialog() != nil || len(files) > 0
-		t.Opened = t.Opened || s.dialog() != nil
+		t.Changed = t.Changed || s.Dialog() != nil || len(files) > 0
+		t.Opened = t.Opened || s.Dialog() != nil
 		t.Redirected = t.Loaded && s.tab.Revisitable(true)
 	}
 	return &t
@@ -118,24 +118,24 @@ func (s *Session) finishTrace(call *Call, acted bool, files []string) *Trace {
 // progressInterval is the least time between two reports of progress.
 const progressInterval = 2 * time.Second
 
-// progress tells how far a long call has got, unless it has just done so.
-func (s *Session) progress(ctx context.Context, format string, args ...any) {
+// Progress tells how far a long call has got, unless it has just done so.
+func (s *Session) Progress(ctx context.Context, format string, args ...any) {
 	if call := CallOf(ctx); time.Since(call.reported) > progressInterval {
 		s.Host.Progress(fmt.Sprintf(format, args...))
 		call.reported = time.Now()
 	}
 }
 
-const dialogTool = "browser_handle_dialog"
+const DialogTool = "browser_handle_dialog"
 
-// isRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
-func isRefusal(err error) bool {
+// IsRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
+func IsRefusal(err error) bool {
 	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
 }
 
-// endsAll is true for an error that the next row would meet too.
-func endsAll(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || isRefusal(err))
+// EndsAll is true for an error that the next row would meet too.
+func EndsAll(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || IsRefusal(err))
 }
 
 // Driver is who makes a context's calls.
@@ -156,22 +156,22 @@ func DrivenBy(ctx context.Context, driver Driver) context.Context {
 	return context.WithValue(ctx, driverKey{}, driver)
 }
 
-// errHandedOver ends a call whose work the person has done. It is no failure.
-var errHandedOver = errors.New("the person has done the CAPTCHA")
+// ErrHandedOver ends a call whose work the person has done. It is no failure.
+var ErrHandedOver = errors.New("the person has done the CAPTCHA")
 
-func (s *Session) consent(ctx context.Context, intent tool.Intent) error {
+func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
 	intent.URL = cmp.Or(intent.URL, s.URL())
 	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
 		CallOf(ctx).HadEffect = true
 	}
-	if s.batch != nil && !intent.Effect.Harmless() {
-		return s.batch(ctx, intent)
+	if s.Batch != nil && !intent.Effect.Harmless() {
+		return s.Batch(ctx, intent)
 	}
 	return tool.Permit(ctx, intent)
 }
 
-// raise makes a change that would ask nobody one that --read-only refuses.
-func (s *Session) raise(effect tool.Effect, changes bool) tool.Effect {
+// Strictly makes a change that would ask nobody one that --read-only refuses.
+func (s *Session) Strictly(effect tool.Effect, changes bool) tool.Effect {
 	if s.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
 		return tool.Send
 	}

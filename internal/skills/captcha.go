@@ -9,38 +9,38 @@ import (
 	"errand/internal/page/view"
 )
 
-func (s *askSkill) awaitCaptcha(ctx context.Context) error {
+func (s *AskSkill) AwaitCaptcha(ctx context.Context) error {
 	need := fmt.Sprintf("%s shows a CAPTCHA, which errand does not solve: do it in the browser.", site.Of(s.URL()))
-	_, err := s.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.Captcha(page) == nil })
+	_, err := s.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.Captcha(page) == nil })
 	if err == nil {
-		s.passed = s.page
-		_, err = s.look(ctx)
+		s.passed = s.Page()
+		_, err = s.Look(ctx)
 	}
 	return err
 }
 
-// yieldToCaptcha leaves to the person an element that is part of a CAPTCHA, and waits for one that stands before a form is sent.
-func (s *askSkill) yieldToCaptcha(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
+// YieldToCaptcha leaves to the person an element that is part of a CAPTCHA, and waits for one that stands before a form is sent.
+func (s *AskSkill) YieldToCaptcha(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
 	own := guard.IsCaptcha(e)
-	if !own && (!commits && !s.page.SettingOf(e).Submits || s.page.SameDocument(s.passed)) {
+	if !own && (!commits && !s.Page().SettingOf(e).Submits || s.Page().SameDocument(s.passed)) {
 		return e, nil
 	}
-	captcha := guard.Captcha(s.page)
+	captcha := guard.Captcha(s.Page())
 	if own && captcha == nil {
-		return nil, errHandedOver
+		return nil, ErrHandedOver
 	}
 	if !own && (captcha == nil || e.FormAction() == "" || captcha.FormAction() != e.FormAction()) {
 		return e, nil
 	}
-	s.page.Name(e)
-	if err := s.awaitCaptcha(ctx); err != nil {
+	s.Page().Name(e)
+	if err := s.AwaitCaptcha(ctx); err != nil {
 		return nil, err
 	}
-	if e, err := s.page.Resolve(e.Ref()); err == nil && !own {
+	if e, err := s.Page().Resolve(e.Ref()); err == nil && !own {
 		return e, nil
 	}
-	return nil, errHandedOver
+	return nil, ErrHandedOver
 }
 
 // HasPassed reports whether the person has done the CAPTCHA of a page.
-func (s *askSkill) HasPassed(page *view.Page) bool { return page.SameDocument(s.passed) }
+func (s *AskSkill) HasPassed(page *view.Page) bool { return page.SameDocument(s.passed) }

@@ -23,12 +23,17 @@ const maxCaptures = 1000
 // captureSkill saves many pages in one call.
 type captureSkill struct {
 	*Session
-	rows *rowsSkill
+	rows *RowsSkill
 }
 
-func (s *captureSkill) captureTools() []*tool.Tool {
+// NewCapture returns the skill for a session.
+func NewCapture(s *Session, lists *RowsSkill) *captureSkill {
+	return &captureSkill{Session: s, rows: lists}
+}
+
+func (s *captureSkill) CaptureTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_capture", Family: "chores", Effect: tool.Read,
 			Description: "Open many addresses and save each. Give urls, or from, a data set with a link column. filename takes {{n}}, {{title}}, {{host}} " +
 				"and the set's {{columns}}, and ends in .png, .jpg, .pdf or .md.",
@@ -48,7 +53,7 @@ var captureFormats = []string{".png", ".jpg", ".jpeg", ".webp", ".pdf", ".md"}
 
 // addresses returns a table with a link column, and its place.
 func (s *captureSkill) addresses(args captureArgs) (*extract.Table, int, error) {
-	t := &extract.Table{Columns: []string{linkColumn}}
+	t := &extract.Table{Columns: []string{LinkColumn}}
 	for _, address := range args.URLs {
 		t.Rows = append(t.Rows, []string{tool.CompleteURL(address)})
 	}
@@ -58,7 +63,7 @@ func (s *captureSkill) addresses(args captureArgs) (*extract.Table, int, error) 
 			return nil, 0, fmt.Errorf("give urls or from: %w", err)
 		}
 	}
-	link := slices.IndexFunc(t.Columns, func(name string) bool { return strings.HasSuffix(name, linkColumn) || strings.EqualFold(name, "url") })
+	link := slices.IndexFunc(t.Columns, func(name string) bool { return strings.HasSuffix(name, LinkColumn) || strings.EqualFold(name, "url") })
 	switch {
 	case link < 0:
 		return nil, 0, errors.New("the data set has no link column: collect it with links")
@@ -81,11 +86,11 @@ func (s *captureSkill) capture(ctx context.Context, args captureArgs) (Reply, er
 	if err != nil {
 		return Reply{}, err
 	}
-	outcomes, files := &extract.Table{Columns: []string{linkColumn, "file", "problem"}}, []string{}
+	outcomes, files := &extract.Table{Columns: []string{LinkColumn, "file", "problem"}}, []string{}
 	var troubles []string
-	stopped := s.aside(ctx, func(tab *browser.Tab) error {
+	stopped := s.InSpareTab(ctx, func(tab *browser.Tab) error {
 		for n, row := range source.Rows {
-			s.progress(ctx, "page %d of %d", n+1, len(source.Rows))
+			s.Progress(ctx, "page %d of %d", n+1, len(source.Rows))
 			values, name := map[string]string{"n": fmt.Sprintf("%0*d", len(fmt.Sprint(len(source.Rows))), n+1)}, args.Filename
 			for i, column := range source.Columns {
 				values[strings.ToLower(column)] = row[i]
@@ -94,12 +99,12 @@ func (s *captureSkill) capture(ctx context.Context, args captureArgs) (Reply, er
 				name = args.Names[n]
 			}
 			if len(args.URLs) > 0 && site.Of(row[link]) != "" {
-				if err := s.permitAddress(ctx, row[link]); isRefusal(err) {
+				if err := s.PermitAddress(ctx, row[link]); IsRefusal(err) {
 					return err
 				}
 			}
 			path, problem, err := s.captureOne(ctx, tab, row[link], name, values, args.FullPage, files)
-			if endsAll(ctx, err) {
+			if EndsAll(ctx, err) {
 				return err
 			}
 			if err != nil {
@@ -114,8 +119,8 @@ func (s *captureSkill) capture(ctx context.Context, args captureArgs) (Reply, er
 		return nil
 	})
 	s.rows.Store("captures", outcomes)
-	summary := fmt.Sprintf("Saved %d of %s; %d had a problem. The data set captures lists them.", len(files), count(len(source.Rows), "page"), len(troubles))
-	result, err := s.rows.present(ctx, summary, outcomes, "")
+	summary := fmt.Sprintf("Saved %d of %s; %d had a problem. The data set captures lists them.", len(files), Count(len(source.Rows), "page"), len(troubles))
+	result, err := s.rows.Present(ctx, summary, outcomes, "")
 	if result.Files = files; stopped != nil {
 		err = fmt.Errorf("%w. %s", stopped, summary)
 	}
@@ -131,13 +136,13 @@ func (s *captureSkill) captureOne(ctx context.Context, tab *browser.Tab, address
 	}
 	var page *view.Page
 	if err = tab.Navigate(ctx, address); err == nil {
-		page, err = tab.Look(ctx, s.mask())
+		page, err = tab.Look(ctx, s.Mask())
 	}
 	if err != nil {
 		return "", "", err
 	}
 	values["title"], values["host"] = cmp.Or(values["title"], page.Title), strings.SplitN(address+"//", "/", 4)[2]
-	name = placeholder.ReplaceAllStringFunc(name, func(reference string) string {
+	name = Placeholder.ReplaceAllStringFunc(name, func(reference string) string {
 		words := []rune(strings.Trim(notInFileName.ReplaceAllString(values[strings.ToLower(strings.Trim(reference, "{} "))], "-"), "-"))
 		return cmp.Or(string(words[:min(len(words), 60)]), "page")
 	})
@@ -153,19 +158,19 @@ func (s *captureSkill) captureOne(ctx context.Context, tab *browser.Tab, address
 		data, err = tab.PDF(ctx)
 	case ".md":
 		var text string
-		text, err = pageMarkdown(page, nil, true)
+		text, err = Markdown(page, nil, true)
 		data = []byte(text + "\n")
 	default:
 		var shot browser.Shot
-		shot, err = tab.Screenshot(ctx, browser.ShotOptions{FullPage: fullPage, Format: pictureFormats[extension]})
+		shot, err = tab.Screenshot(ctx, browser.ShotOptions{FullPage: fullPage, Format: Formats[extension]})
 		data = shot.Data
 	}
 	var problems []string
 	if err == nil {
-		problems, err = problemsOf(ctx, tab, page)
+		problems, err = Problems(ctx, tab, page)
 	}
 	if err == nil {
-		path, err = s.save(ctx, name, "", data)
+		path, err = s.Save(ctx, name, "", data)
 	}
 	return path, strings.Join(problems, "; "), err
 }

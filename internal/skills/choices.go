@@ -9,7 +9,7 @@ import (
 )
 
 // offer is a tool's Choices: the shown elements that fit it.
-func (s *hintsSkill) offer(fits func(*view.Element) bool) map[string][]string {
+func (s *HintsSkill) offer(fits func(*view.Element) bool) map[string][]string {
 	_, among, _ := s.awaited()
 	if len(among) == 0 {
 		among = s.shown()
@@ -23,14 +23,14 @@ func (s *hintsSkill) offer(fits func(*view.Element) bool) map[string][]string {
 	return map[string][]string{"target": choices}
 }
 
-func (s *hintsSkill) shown() []*view.Element {
-	if s.page == nil {
+func (s *HintsSkill) shown() []*view.Element {
+	if s.Page() == nil {
 		return nil
 	}
-	return s.page.Shown()
+	return s.Page().Shown()
 }
 
-func (s *hintsSkill) offerFields() map[string][]string {
+func (s *HintsSkill) OfferFields() map[string][]string {
 	// A small model would type into the same field again and again.
 	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.last.typed })
 	if texts := s.dictated(); texts != nil {
@@ -42,7 +42,7 @@ func (s *hintsSkill) offerFields() map[string][]string {
 // maxOffered is the most options that a schema lists. With more, the model writes its own.
 const maxOffered = 200
 
-func (s *hintsSkill) offerOptions() map[string][]string {
+func (s *HintsSkill) OfferOptions() map[string][]string {
 	choices := s.offer((*view.Element).IsSelect)
 	var options []string
 	for _, e := range s.shown() {
@@ -57,7 +57,7 @@ func (s *hintsSkill) offerOptions() map[string][]string {
 }
 
 // Clickable lists the controls that a small model may click or point at.
-func (s *hintsSkill) Clickable() map[string][]string {
+func (s *HintsSkill) Clickable() map[string][]string {
 	return s.offer(func(e *view.Element) bool {
 		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
 		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.premature(e) &&

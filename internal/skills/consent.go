@@ -21,27 +21,27 @@ const maxDetails = 12
 
 // permit puts an action on an element to the gate. The page may change while a person
 // thinks, so it returns the element as it is after the answer, if it still means the same.
-func (s *actSkill) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
+func (s *ActSkill) permit(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
 	e, err := s.approach(ctx, e, !effect.Harmless())
 	if err != nil || effect.Harmless() {
 		return e, err
 	}
-	setting := s.page.SettingOf(e)
-	intent := tool.Intent{Effect: effect, Summary: action + " " + s.page.Name(e), URL: e.Origin()}
+	setting := s.Page().SettingOf(e)
+	intent := tool.Intent{Effect: effect, Summary: action + " " + s.Page().Name(e), URL: e.Origin()}
 	if setting.Row != "" && setting.Row != e.Name() && (effect != tool.Send || !setting.InForm) {
 		intent.Summary += fmt.Sprintf(" in the row %q", view.Inline(setting.Row, 100))
 	}
-	intent.Summary += " on " + s.page.Heading()
+	intent.Summary += " on " + s.Page().Heading()
 	intent.Details, intent.Caution = s.describe(effect, setting)
 	asked := time.Now()
-	if err := s.consent(ctx, intent); err != nil {
+	if err := s.Consent(ctx, intent); err != nil {
 		return nil, err
-	} else if time.Since(asked) < justNow {
+	} else if time.Since(asked) < JustNow {
 		return e, nil
-	} else if e, err = s.resolve(ctx, e.Choice()); err != nil {
+	} else if e, err = s.Resolve(ctx, e.Choice()); err != nil {
 		return nil, err
 	}
-	if now, _ := s.describe(effect, s.page.SettingOf(e)); !slices.Equal(lasting(now), lasting(intent.Details)) {
+	if now, _ := s.describe(effect, s.Page().SettingOf(e)); !slices.Equal(lasting(now), lasting(intent.Details)) {
 		return nil, fmt.Errorf("what %s would do has changed since it was allowed, so %w", e, view.ErrStale)
 	}
 	return e, nil
@@ -59,24 +59,24 @@ func lasting(details []tool.Detail) []tool.Detail {
 	return slices.DeleteFunc(slices.Clone(details), func(d tool.Detail) bool { return d.Label == dialogLabel })
 }
 
-// permitClick is permit for the pressing of a control.
-func (s *actSkill) permitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
-	setting := s.page.SettingOf(e)
-	return s.permit(ctx, s.raise(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
+// PermitClick is permit for the pressing of a control.
+func (s *ActSkill) PermitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
+	setting := s.Page().SettingOf(e)
+	return s.permit(ctx, s.Strictly(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
 // approach comes before any use of an element. It returns the element as it is afterwards.
-func (s *actSkill) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
-	s.Leaks.Mail.Watch(s.page)
-	s.Leaks.Mail.Pressing(s.page, e)
+func (s *ActSkill) approach(ctx context.Context, e *view.Element, commits bool) (*view.Element, error) {
+	s.Leaks.Mail.Watch(s.Page())
+	s.Leaks.Mail.Pressing(s.Page(), e)
 	if guard.SignsOut(e) {
 		CallOf(ctx).SignedOutOf = site.Of(s.URL())
 	}
-	return s.ask.yieldToCaptcha(ctx, e, commits)
+	return s.ask.YieldToCaptcha(ctx, e, commits)
 }
 
 // describe lists what an effect will be done to, and says why it needs a person if it does.
-func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details []tool.Detail, caution string) {
+func (s *ActSkill) describe(effect tool.Effect, setting view.Setting) (details []tool.Detail, caution string) {
 	add := func(label, text string) {
 		if text != "" && len(details) < maxDetails {
 			details = append(details, tool.Detail{Label: view.Inline(cmp.Or(label, "Text"), 60), Text: text})
@@ -85,9 +85,9 @@ func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details [
 	add(dialogLabel, setting.Dialog)
 	switch effect {
 	case tool.Delete:
-		selected := s.page.Selected()
-		if more := len(selected) - maxListed; more > 0 {
-			selected = append(selected[:maxListed], fmt.Sprintf("and %d more", more))
+		selected := s.Page().Selected()
+		if more := len(selected) - MaxListed; more > 0 {
+			selected = append(selected[:MaxListed], fmt.Sprintf("and %d more", more))
 		}
 		add(selectedLabel, strings.Join(selected, "\n"))
 		return details, ""
@@ -98,7 +98,7 @@ func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details [
 	if button.IsField() {
 		button = setting.Submit
 	}
-	recipients := guard.Recipients(s.page, button)
+	recipients := guard.Recipients(s.Page(), button)
 	var addresses []string
 	for _, r := range recipients {
 		addresses = append(addresses, r.Address)
@@ -106,13 +106,13 @@ func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details [
 	add(toLabel, strings.Join(addresses, ", "))
 	fields := setting.Fields
 	if !setting.InForm { // its fields are anywhere, or in a frame
-		fields = slices.DeleteFunc(s.page.Fields(), func(e *view.Element) bool { return !e.IsShown() })
+		fields = slices.DeleteFunc(s.Page().Fields(), func(e *view.Element) bool { return !e.IsShown() })
 	}
 	for _, e := range fields {
 		if value := e.Value(); e.IsCheckable() && e.Checked() {
 			add(e.Name(), "checked")
 		} else if !e.IsCheckable() && guard.FieldOf(e).Kind != guard.Search && !slices.Contains(addresses, strings.ToLower(value)) {
-			if shown := view.Inline(value, maxDetail); shown != value {
+			if shown := view.Inline(value, MaxDetail); shown != value {
 				value = fmt.Sprintf("%s (%d bytes in all)", shown, len(value))
 			}
 			add(e.Name(), value)
@@ -122,7 +122,7 @@ func (s *actSkill) describe(effect tool.Effect, setting view.Setting) (details [
 }
 
 // leak says why a form needs a person's own yes, or is empty.
-func (s *actSkill) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
+func (s *ActSkill) leak(control *view.Element, fields []*view.Element, recipients []guard.Recipient) string {
 	scope := s.Scope
 	var texts []string
 	for _, e := range fields {
@@ -133,11 +133,11 @@ func (s *actSkill) leak(control *view.Element, fields []*view.Element, recipient
 			}
 		}
 	}
-	if caution := s.Leaks.newcomers(s.Leaks.Mail.Strangers(s.page, recipients, scope), texts); caution != "" {
+	if caution := s.Leaks.RecipientCaution(s.Leaks.Mail.Strangers(s.Page(), recipients, scope), texts); caution != "" {
 		return caution
 	}
 	if action := control.FormAction(); action != "" && site.Of(action) != site.Of(control.Origin()) {
-		return s.Leaks.carries(action, texts...)
+		return s.Leaks.Caution(action, texts...)
 	}
 	return ""
 }

@@ -10,11 +10,11 @@ import (
 	"errand/tool"
 )
 
-func (s *actSkill) coordinateTools() []*tool.Tool {
+func (s *ActSkill) CoordinateTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
-		declare(s.Session, tool.Spec{Name: "browser_mouse_move_xy", Family: "vision", Description: "Move the pointer to a point."}, s.moveTo),
-		declare(s.Session, tool.Spec{Name: "browser_mouse_drag_xy", Family: "vision", Description: "Drag from one point to another."}, s.dragAt),
+		Declare(s.Session, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
+		Declare(s.Session, tool.Spec{Name: "browser_mouse_move_xy", Family: "vision", Description: "Move the pointer to a point."}, s.moveTo),
+		Declare(s.Session, tool.Spec{Name: "browser_mouse_drag_xy", Family: "vision", Description: "Drag from one point to another."}, s.dragAt),
 	}
 }
 
@@ -25,25 +25,25 @@ type pointArgs struct {
 }
 
 // permitAt judges an action at a point by the element that is there, which it returns.
-func (s *actSkill) permitAt(ctx context.Context, at browser.Point, action string, judge func(*view.Element) tool.Effect) (*view.Element, error) {
-	if _, err := s.look(ctx); err != nil {
+func (s *ActSkill) permitAt(ctx context.Context, at browser.Point, action string, judge func(*view.Element) tool.Effect) (*view.Element, error) {
+	if _, err := s.Look(ctx); err != nil {
 		return nil, err
 	}
-	address, err := s.tab.Under(ctx, at)
+	address, err := s.Tab().Under(ctx, at)
 	if err != nil {
 		return nil, err
 	}
-	e := s.page.At(address)
+	e := s.Page().At(address)
 	if e == nil {
 		return nil, fmt.Errorf("%g, %g is outside the viewport: scroll first", at.X, at.Y)
 	}
-	e = s.page.SettingOf(e).Control
-	s.sight(ctx, (*view.Page).Describe, e)
+	e = s.Page().SettingOf(e).Control
+	s.NoteTarget(ctx, (*view.Page).Describe, e)
 	effect := judge(e)
 	if e, err = s.permit(ctx, effect, action, e); err != nil || effect.Harmless() {
 		return e, err
 	}
-	if now, err := s.tab.Under(ctx, at); err != nil || now != address {
+	if now, err := s.Tab().Under(ctx, at); err != nil || now != address {
 		return nil, fmt.Errorf("%s has moved from that point: look again", e)
 	}
 	return e, nil
@@ -55,30 +55,30 @@ type clickAtArgs struct {
 	ClickCount int    `json:"clickCount,omitempty" jsonschema:"1 or 2"`
 }
 
-func (s *actSkill) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) {
+func (s *ActSkill) clickAt(ctx context.Context, args clickAtArgs) (Reply, error) {
 	at := browser.Point{X: args.X, Y: args.Y}
 	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
-		setting := s.page.SettingOf(e)
-		return s.raise(guard.ControlOf(setting).Effect(), s.Gate.ReadOnly && guard.Alters(setting))
+		setting := s.Page().SettingOf(e)
+		return s.Strictly(guard.ControlOf(setting).Effect(), s.Gate.ReadOnly && guard.Alters(setting))
 	})
 	if err == nil {
-		err = s.tab.ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
+		err = s.Tab().ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, fmt.Sprintf("Clicked at %g, %g, on %s.", at.X, at.Y, e))
+	return s.Report(ctx, fmt.Sprintf("Clicked at %g, %g, on %s.", at.X, at.Y, e))
 }
 
-func (s *actSkill) moveTo(ctx context.Context, args pointArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+func (s *ActSkill) moveTo(ctx context.Context, args pointArgs) (Reply, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err == nil {
 		err = tab.MoveTo(ctx, browser.Point{X: args.X, Y: args.Y})
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, fmt.Sprintf("Pointing at %g, %g.", args.X, args.Y))
+	return s.Report(ctx, fmt.Sprintf("Pointing at %g, %g.", args.X, args.Y))
 }
 
 type dragAtArgs struct {
@@ -89,17 +89,17 @@ type dragAtArgs struct {
 	Element string  `json:"element,omitempty"`
 }
 
-func (s *actSkill) dragAt(ctx context.Context, args dragAtArgs) (Reply, error) {
+func (s *ActSkill) dragAt(ctx context.Context, args dragAtArgs) (Reply, error) {
 	start, end := browser.Point{X: args.StartX, Y: args.StartY}, browser.Point{X: args.EndX, Y: args.EndY}
 	_, err := s.permitAt(ctx, start, "drag", s.dragEffect)
 	if err == nil {
 		_, err = s.permitAt(ctx, end, "drag onto", s.dropEffect)
 	}
 	if err == nil {
-		err = s.tab.DragAt(ctx, start, end)
+		err = s.Tab().DragAt(ctx, start, end)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "Dragged.")
+	return s.Report(ctx, "Dragged.")
 }

@@ -20,24 +20,29 @@ import (
 // sampleRows is how many rows of a table a reply shows, unless all of them fit its budget.
 const sampleRows = 5
 
-// rowsSkill walks through lists, and keeps the data sets that come of them.
-type rowsSkill struct {
+// RowsSkill walks through lists, and keeps the data sets that come of them.
+type RowsSkill struct {
 	*Session
-	act     *actSkill
-	read_   *readSkill
-	tabs_   *tabsSkill
+	act     *ActSkill
+	read_   *ReadSkill
+	tabs_   *TabsSkill
 	sets    map[string]*extract.Table
 	lastSet string
 }
 
-func (s *rowsSkill) dataTools() []*tool.Tool {
+// NewRows returns the skill for a session.
+func NewRows(s *Session, actor *ActSkill) *RowsSkill {
+	return &RowsSkill{Session: s, act: actor, read_: &ReadSkill{Session: s}, tabs_: &TabsSkill{Session: s}, sets: map[string]*extract.Table{}}
+}
+
+func (s *RowsSkill) DataTools() []*tool.Tool {
 	hasData := func() bool { return len(s.sets) > 0 }
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_data", Family: "data", Effect: tool.Read, Usable: hasData,
 			Description: "Filter, count, sum or save collected rows.\nIt works on the data set name, or the latest. sort takes -column to descend; unique takes * for all columns.",
 		}, s.query),
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_compare", Family: "data", Effect: tool.Read, Usable: hasData,
 			Description: "Compare collected rows with the person's file.\nA CSV, TSV or XLSX; it lists added, missing and changed rows by key.",
 		}, s.compare),
@@ -45,17 +50,17 @@ func (s *rowsSkill) dataTools() []*tool.Tool {
 }
 
 // Store keeps a data set under a name, and leaves another as the latest.
-func (s *rowsSkill) Store(name string, t *extract.Table) { s.sets[name] = t }
+func (s *RowsSkill) Store(name string, t *extract.Table) { s.sets[name] = t }
 
-// keep stores a data set, by default under the name "rows", and returns its name.
-func (s *rowsSkill) keep(name string, t *extract.Table) string {
+// Keep stores a data set, by default under the name "rows", and returns its name.
+func (s *RowsSkill) Keep(name string, t *extract.Table) string {
 	s.lastSet = cmp.Or(name, "rows")
 	s.sets[s.lastSet] = t
 	return s.lastSet
 }
 
 // Data returns a data set, or the latest for an empty name.
-func (s *rowsSkill) Data(name string) (*extract.Table, error) {
+func (s *RowsSkill) Data(name string) (*extract.Table, error) {
 	if t := s.sets[cmp.Or(name, s.lastSet)]; t != nil {
 		return t, nil
 	}
@@ -65,15 +70,15 @@ func (s *rowsSkill) Data(name string) (*extract.Table, error) {
 	return nil, fmt.Errorf("there is no data set %q, only %s", name, strings.Join(slices.Sorted(maps.Keys(s.sets)), ", "))
 }
 
-// present saves a table if a file is named, and shows as much of it as is worth reading.
-func (s *rowsSkill) present(ctx context.Context, summary string, t *extract.Table, filename string) (Reply, error) {
+// Present saves a table if a file is named, and shows as much of it as is worth reading.
+func (s *RowsSkill) Present(ctx context.Context, summary string, t *extract.Table, filename string) (Reply, error) {
 	reply := Reply{Text: view.Clip(summary, s.Budget, "left out"), Table: t}
 	if filename != "" {
 		data, err := t.Encode(filename)
 		if err != nil {
 			return Reply{}, err
 		}
-		saved, err := s.saveResult(ctx, filename, "", data)
+		saved, err := s.SaveReply(ctx, filename, "", data)
 		if err != nil {
 			return Reply{}, err
 		}
@@ -115,7 +120,7 @@ type spelling struct {
 	Dates   string `json:"dates,omitempty" tool:"advanced,enum=dmy|mdy"`
 }
 
-func (s *rowsSkill) query(ctx context.Context, args queryArgs) (Reply, error) {
+func (s *RowsSkill) query(ctx context.Context, args queryArgs) (Reply, error) {
 	source, err := s.Data(args.Name)
 	if err != nil {
 		return Reply{}, err
@@ -129,15 +134,15 @@ func (s *rowsSkill) query(ctx context.Context, args queryArgs) (Reply, error) {
 	if err != nil {
 		return Reply{}, err
 	}
-	summary := fmt.Sprintf("%s, of a data set of %d.", count(len(t.Rows), "row"), len(source.Rows))
+	summary := fmt.Sprintf("%s, of a data set of %d.", Count(len(t.Rows), "row"), len(source.Rows))
 	if t.Rows = t.Rows[min(len(t.Rows), max(0, args.Skip)):]; args.Limit > 0 {
 		t.Rows = t.Rows[:min(len(t.Rows), args.Limit)]
 	}
 	if args.SaveAs != "" {
-		summary += " Kept as " + s.keep(args.SaveAs, t) + "."
+		summary += " Kept as " + s.Keep(args.SaveAs, t) + "."
 	}
-	result, err := s.present(ctx, summary, t, args.Filename)
-	result.Unchanged = err == nil && s.read(result.String()).Unchanged
+	result, err := s.Present(ctx, summary, t, args.Filename)
+	result.Unchanged = err == nil && s.Readout(result.String()).Unchanged
 	return result, err
 }
 
@@ -148,10 +153,10 @@ type compareArgs struct {
 	Sheet    string   `json:"sheet,omitempty" tool:"advanced"`
 	Encoding string   `json:"encoding,omitempty" jsonschema:"Such as gbk" tool:"advanced"`
 	spelling
-	output
+	OutputArgs
 }
 
-func (s *rowsSkill) compare(ctx context.Context, args compareArgs) (Reply, error) {
+func (s *RowsSkill) compare(ctx context.Context, args compareArgs) (Reply, error) {
 	found, err := s.Data(args.Name)
 	if err != nil {
 		return Reply{}, err
@@ -160,7 +165,7 @@ func (s *rowsSkill) compare(ctx context.Context, args compareArgs) (Reply, error
 	if options.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {
 		return Reply{}, err
 	}
-	path, err := s.permitReading(ctx, args.File)
+	path, err := s.PermitReading(ctx, args.File)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -172,5 +177,5 @@ func (s *rowsSkill) compare(ctx context.Context, args compareArgs) (Reply, error
 		return Reply{}, err
 	}
 	s.Store("difference", difference.Table)
-	return s.present(ctx, difference.Summary()+"\nThe data set difference lists them.", difference.Table, args.Filename)
+	return s.Present(ctx, difference.Summary()+"\nThe data set difference lists them.", difference.Table, args.Filename)
 }

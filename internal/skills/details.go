@@ -18,7 +18,7 @@ import (
 
 // harmlessLink is the address of the row's own page, unless opening it would have an effect.
 func (w *walk) harmlessLink(row *view.Row) string {
-	if link := row.MainLink(); link != nil && guard.Click(w.page.SettingOf(link)).Harmless() {
+	if link := row.MainLink(); link != nil && guard.Click(w.Page().SettingOf(link)).Harmless() {
 		return link.Link()
 	}
 	return ""
@@ -38,7 +38,7 @@ func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
 }
 
 // enrich adds to the rows what takes a visit to other pages, or a model.
-func (s *rowsSkill) enrich(ctx context.Context, rows *collected, args extractArgs) error {
+func (s *RowsSkill) enrich(ctx context.Context, rows *collected, args extractArgs) error {
 	work := func(tab *browser.Tab) error {
 		if args.Links == "final" {
 			if err := s.followLinks(ctx, tab, rows); err != nil {
@@ -51,23 +51,23 @@ func (s *rowsSkill) enrich(ctx context.Context, rows *collected, args extractArg
 		return s.fillFields(ctx, tab, rows, args)
 	}
 	if args.Links == "final" || args.Detail {
-		return s.aside(ctx, work)
+		return s.InSpareTab(ctx, work)
 	}
 	return work(nil)
 }
 
 // followLinks replaces each link by where it ends up. One that cannot be opened stays as it is.
-func (s *rowsSkill) followLinks(ctx context.Context, tab *browser.Tab, t *collected) error {
+func (s *RowsSkill) followLinks(ctx context.Context, tab *browser.Tab, t *collected) error {
 	final := map[string]string{}
 	for column, name := range t.Columns {
-		for r := 0; r < len(t.Rows) && strings.HasSuffix(" "+name, " "+linkColumn); r++ {
+		for r := 0; r < len(t.Rows) && strings.HasSuffix(" "+name, " "+LinkColumn); r++ {
 			address, row := t.Rows[r][column], t.Rows[r]
 			if t.commands[address] || !strings.HasPrefix(address, "http") {
 				continue
 			}
 			if final[address] == "" {
 				err := tab.Navigate(ctx, address)
-				if final[address] = address; endsAll(ctx, err) {
+				if final[address] = address; EndsAll(ctx, err) {
 					return err
 				}
 				if requests := tab.Requests(false); err == nil && tab.Status() != 0 {
@@ -75,7 +75,7 @@ func (s *rowsSkill) followLinks(ctx context.Context, tab *browser.Tab, t *collec
 				} else if err != nil && len(requests) > 0 && requests[len(requests)-1].Kind == "Document" {
 					final[address] = requests[len(requests)-1].URL // the last hop is known even if it is down
 				}
-				s.progress(ctx, "%s followed", count(len(final), "link"))
+				s.Progress(ctx, "%s followed", Count(len(final), "link"))
 			}
 			row[column] = final[address]
 		}
@@ -85,7 +85,7 @@ func (s *rowsSkill) followLinks(ctx context.Context, tab *browser.Tab, t *collec
 
 // fillFields replaces the columns by the fields that were asked for. Each is taken from the row's
 // column of that name, or from beside its label on the row's page, and only then by a model.
-func (s *rowsSkill) fillFields(ctx context.Context, tab *browser.Tab, rows *collected, args extractArgs) (stopped error) {
+func (s *RowsSkill) fillFields(ctx context.Context, tab *browser.Tab, rows *collected, args extractArgs) (stopped error) {
 	names := slices.Sorted(maps.Keys(args.Fields))
 	places := map[string]int{}
 	for _, name := range names {
@@ -116,13 +116,13 @@ func (s *rowsSkill) fillFields(ctx context.Context, tab *browser.Tab, rows *coll
 				delete(unfound, name)
 			}
 		}
-		if endsAll(ctx, err) && !errors.Is(err, ErrNoModel) {
+		if EndsAll(ctx, err) && !errors.Is(err, ErrNoModel) {
 			stopped = err
 		} else if err != nil && !errors.Is(err, ErrNoModel) {
 			cells = append(cells, extract.Cell{Column: "error", Text: err.Error()})
 		}
 		shaped.Add(cells)
-		s.progress(ctx, "%d of %d rows filled in", r+1, len(rows.Rows))
+		s.Progress(ctx, "%d of %d rows filled in", r+1, len(rows.Rows))
 	}
 	if missing := slices.Sorted(maps.Keys(unfound)); stopped == nil && len(missing) > 0 && len(rows.Rows) > 0 {
 		stopped = fmt.Errorf("nothing was found for %s: the rows have %s; give a column, a label on the page with detail, or set up a model",
@@ -132,12 +132,12 @@ func (s *rowsSkill) fillFields(ctx context.Context, tab *browser.Tab, rows *coll
 	return stopped
 }
 
-func (s *rowsSkill) findFields(ctx context.Context, tab *browser.Tab, address string, detail bool, text string, wanted, values map[string]string) error {
+func (s *RowsSkill) findFields(ctx context.Context, tab *browser.Tab, address string, detail bool, text string, wanted, values map[string]string) error {
 	if detail {
 		if err := openWeb(ctx, tab, address); err != nil {
 			return err
 		}
-		page, err := tab.Look(ctx, s.mask())
+		page, err := tab.Look(ctx, s.Mask())
 		if err != nil {
 			return err
 		}

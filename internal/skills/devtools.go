@@ -15,17 +15,22 @@ import (
 // devtoolsSkill has the tools of a page's developer.
 type devtoolsSkill struct {
 	*Session
-	act *actSkill
+	act *ActSkill
 }
 
-func (s *devtoolsSkill) devtoolsTools() []*tool.Tool {
+// NewDevtools returns the skill for a session.
+func NewDevtools(s *Session, actor *ActSkill) *devtoolsSkill {
+	return &devtoolsSkill{Session: s, act: actor}
+}
+
+func (s *devtoolsSkill) DevtoolsTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_console_messages", Effect: tool.Read, Description: "Show console messages and page errors, from level up."}, s.console),
-		declare(s.Session, tool.Spec{Name: "browser_evaluate", Effect: tool.Script, Description: "Run () => …, or (element) => … in the target's frame."}, s.evaluate),
-		declare(s.Session, tool.Spec{Name: "browser_dom", Family: "devtools", Effect: tool.Read, Description: "Show the HTML of the target or the page, and the computed styles named."}, s.readDOM),
-		declare(s.Session, tool.Spec{Name: "browser_dom_edit", Family: "devtools", Effect: tool.Script, Description: "Change an element's text, inner HTML, attributes or styles, or remove it."}, s.editDOM),
-		declare(s.Session, tool.Spec{Name: "browser_downloads", Family: "devtools", Effect: tool.Read, Description: "List the downloads with their paths."}, s.downloads),
-		declare(s.Session, tool.Spec{Name: "browser_clipboard", Family: "devtools", Effect: tool.File, Description: "Read the clipboard, or write text to it."}, s.clipboard),
+		Declare(s.Session, tool.Spec{Name: "browser_console_messages", Effect: tool.Read, Description: "Show console messages and page errors, from level up."}, s.console),
+		Declare(s.Session, tool.Spec{Name: "browser_evaluate", Effect: tool.Script, Description: "Run () => …, or (element) => … in the target's frame."}, s.evaluate),
+		Declare(s.Session, tool.Spec{Name: "browser_dom", Family: "devtools", Effect: tool.Read, Description: "Show the HTML of the target or the page, and the computed styles named."}, s.readDOM),
+		Declare(s.Session, tool.Spec{Name: "browser_dom_edit", Family: "devtools", Effect: tool.Script, Description: "Change an element's text, inner HTML, attributes or styles, or remove it."}, s.editDOM),
+		Declare(s.Session, tool.Spec{Name: "browser_downloads", Family: "devtools", Effect: tool.Read, Description: "List the downloads with their paths."}, s.downloads),
+		Declare(s.Session, tool.Spec{Name: "browser_clipboard", Family: "devtools", Effect: tool.File, Description: "Read the clipboard, or write text to it."}, s.clipboard),
 	}
 }
 
@@ -33,11 +38,11 @@ type consoleArgs struct {
 	Level      string `json:"level,omitempty" tool:"enum=error|warning|info|debug"`
 	All        bool   `json:"all,omitempty" jsonschema:"Earlier pages too"`
 	OnlyErrors bool   `json:"onlyErrors,omitempty" tool:"unlisted"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) console(ctx context.Context, args consoleArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -50,39 +55,39 @@ func (s *devtoolsSkill) console(ctx context.Context, args consoleArgs) (Reply, e
 			lines = append(lines, message.Level+": "+message.Text)
 		}
 	}
-	return s.deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such messages."), args.output)
+	return s.Deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such messages."), args.OutputArgs)
 }
 
 type evaluateArgs struct {
 	Function string `json:"function" tool:"alias=expression|script|code"`
-	optionalTarget
-	output
+	OptionalTargetArgs
+	OutputArgs
 }
 
 func (s *devtoolsSkill) evaluate(ctx context.Context, args evaluateArgs) (Reply, error) {
-	e, err := s.locateIfAny(ctx, args.Target)
+	e, err := s.LocateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	weighty, _ := guard.Weighty(s.page)
+	weighty, _ := guard.Weighty(s.Page())
 	for _, control := range weighty {
-		s.page.Name(control)
+		s.Page().Name(control)
 	}
-	s.Leaks.Mail.Watch(s.page)
-	value, pressed, err := s.tab.Evaluate(ctx, args.Function, e, weighty...)
+	s.Leaks.Mail.Watch(s.Page())
+	value, pressed, err := s.Tab().Evaluate(ctx, args.Function, e, weighty...)
 	for i := 0; i < len(pressed) && err == nil; i++ { // each is judged on the page as the script left it
-		if e, err = s.resolve(ctx, pressed[i].Choice()); err == nil {
-			err = s.act.clickAndLook(ctx, e)
+		if e, err = s.Resolve(ctx, pressed[i].Choice()); err == nil {
+			err = s.act.Click(ctx, e)
 		}
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	delivered, err := s.deliver(ctx, value, args.output)
+	delivered, err := s.Deliver(ctx, value, args.OutputArgs)
 	if err != nil {
 		return Reply{}, err
 	}
-	result, err := s.report(ctx, "Result: "+delivered.Text)
+	result, err := s.Report(ctx, "Result: "+delivered.Text)
 	if result.Unchanged {
 		result.Details, result.Unchanged = nil, delivered.Unchanged
 	}
@@ -91,17 +96,17 @@ func (s *devtoolsSkill) evaluate(ctx context.Context, args evaluateArgs) (Reply,
 }
 
 type domArgs struct {
-	optionalTarget
+	OptionalTargetArgs
 	Styles []string `json:"styles,omitempty"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) readDOM(ctx context.Context, args domArgs) (Reply, error) {
-	e, err := s.locateIfAny(ctx, args.Target)
+	e, err := s.LocateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	markup, err := s.tab.Read(ctx, e, args.Styles)
+	markup, err := s.Tab().Read(ctx, e, args.Styles)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -109,41 +114,41 @@ func (s *devtoolsSkill) readDOM(ctx context.Context, args domArgs) (Reply, error
 	for _, style := range markup.Styles {
 		fmt.Fprintf(&text, "%s: %s\n", style.Name, style.Value)
 	}
-	return s.deliver(ctx, text.String()+markup.HTML, args.output)
+	return s.Deliver(ctx, text.String()+markup.HTML, args.OutputArgs)
 }
 
 type editArgs struct {
-	target
+	TargetArgs
 	browser.Edit
 }
 
 func (s *devtoolsSkill) editDOM(ctx context.Context, args editArgs) (Reply, error) {
-	e, err := s.locate(ctx, args.Target)
+	e, err := s.Locate(ctx, args.Target)
 	if err == nil {
-		s.Leaks.Mail.Watch(s.page)
-		err = s.tab.Edit(ctx, e, args.Edit)
+		s.Leaks.Mail.Watch(s.Page())
+		err = s.Tab().Edit(ctx, e, args.Edit)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "Edited "+e.String()+".")
+	return s.Report(ctx, "Edited "+e.String()+".")
 }
 
 func (s *devtoolsSkill) downloads(ctx context.Context, _ struct{}) (Reply, error) {
-	opened, err := s.open(ctx)
+	opened, err := s.OpenContext(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.read(cmp.Or(strings.Join(opened.Downloads(), "\n"), "Nothing has been downloaded.")), nil
+	return s.Readout(cmp.Or(strings.Join(opened.Downloads(), "\n"), "Nothing has been downloaded.")), nil
 }
 
 type clipboardArgs struct {
 	Text *string `json:"text,omitempty"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) clipboard(ctx context.Context, args clipboardArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -151,5 +156,5 @@ func (s *devtoolsSkill) clipboard(ctx context.Context, args clipboardArgs) (Repl
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.deliver(ctx, "The clipboard holds: "+content, args.output)
+	return s.Deliver(ctx, "The clipboard holds: "+content, args.OutputArgs)
 }

@@ -21,18 +21,18 @@ const (
 	maxFailures = 3
 )
 
-func (s *rowsSkill) eachTools() []*tool.Tool {
-	return []*tool.Tool{declare(s.Session, tool.Spec{
+func (s *RowsSkill) EachTools() []*tool.Tool {
+	return []*tool.Tool{Declare(s.Session, tool.Spec{
 		Name: "browser_each", Usable: s.HasLongList,
 		Description: "Do steps on every chosen row of a list.\nOn all its pages. Choose by where or a yes/no question; dry_run shows rows and columns.",
 	}, s.each)}
 }
 
-type eachArgs struct {
+type EachArgs struct {
 	Target   string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
 	Where    string `json:"where,omitempty" jsonschema:"Such as: unread and sender contains \"Ann\"" tool:"expected,alias=condition|rule|filter"`
 	Question string `json:"question,omitempty" tool:"alias=ask"`
-	Steps    []step `json:"steps,omitempty" tool:"expected"`
+	Steps    []Step `json:"steps,omitempty" tool:"expected"`
 	DryRun   bool   `json:"dry_run,omitempty" tool:"advanced"`
 	MaxPages int    `json:"maxPages,omitempty" tool:"advanced"`
 }
@@ -44,59 +44,59 @@ const (
 	rowFailed  = "failed"
 )
 
-// item is a row of the set. It outlasts the page on which it was seen.
-type item struct {
+// Item is a row of the set. It outlasts the page on which it was seen.
+type Item struct {
 	identity
-	cells []extract.Cell
+	Cells []extract.Cell
 	label string
 
 	outcome, reason string
-	text            string // that its steps read
+	Text            string // that its steps read
 }
 
-func (s *rowsSkill) each(ctx context.Context, args eachArgs) (Reply, error) {
+func (s *RowsSkill) each(ctx context.Context, args EachArgs) (Reply, error) {
 	if err := checkSteps(args.Steps, args.DryRun); err != nil {
 		return Reply{}, err
 	}
-	j, err := s.chooseRows(ctx, args)
+	j, err := s.ChooseRows(ctx, args)
 	if err != nil {
 		return Reply{}, err
 	}
-	chosen := strings.TrimSpace(fmt.Sprintf("Chose %d of %s. %s", len(j.items), count(j.total, "row"), j.cut))
-	if args.DryRun || len(j.items) == 0 {
-		table := j.table()
-		s.keep("", table)
-		result, err := s.present(ctx, fmt.Sprintf("%s Nothing was done. A rule can use: %s.", chosen, strings.Join(j.columns, ", ")), table, "")
-		result.Unchanged = err == nil && s.read(result.String()).Unchanged
+	chosen := strings.TrimSpace(fmt.Sprintf("Chose %d of %s. %s", len(j.Items), Count(j.Total, "row"), j.cut))
+	if args.DryRun || len(j.Items) == 0 {
+		table := j.Table()
+		s.Keep("", table)
+		result, err := s.Present(ctx, fmt.Sprintf("%s Nothing was done. A rule can use: %s.", chosen, strings.Join(j.columns, ", ")), table, "")
+		result.Unchanged = err == nil && s.Readout(result.String()).Unchanged
 		return result, err
 	}
-	stopped := j.run(ctx)
-	CallOf(ctx).trace.Failures = len(slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != rowFailed }))
-	table := j.table()
-	s.keep("", table)
-	result, err := s.present(ctx, chosen+"\n"+j.tally(), table, "")
-	if stopped != nil || !slices.ContainsFunc(j.items, func(it *item) bool { return it.outcome != rowFailed }) {
-		return result, fmt.Errorf("%w. %s", cmp.Or(stopped, errors.New("no row could be done")), j.tally())
+	stopped := j.Run(ctx)
+	CallOf(ctx).Trace.Failures = len(slices.DeleteFunc(slices.Clone(j.Items), func(it *Item) bool { return it.outcome != rowFailed }))
+	table := j.Table()
+	s.Keep("", table)
+	result, err := s.Present(ctx, chosen+"\n"+j.Tally(), table, "")
+	if stopped != nil || !slices.ContainsFunc(j.Items, func(it *Item) bool { return it.outcome != rowFailed }) {
+		return result, fmt.Errorf("%w. %s", cmp.Or(stopped, errors.New("no row could be done")), j.Tally())
 	}
 	return result, err
 }
 
-// chooseRows fixes the set before anything is done, since steps change what rules look at.
-func (s *rowsSkill) chooseRows(ctx context.Context, args eachArgs) (*job, error) {
+// ChooseRows fixes the set before anything is done, since steps change what rules look at.
+func (s *RowsSkill) ChooseRows(ctx context.Context, args EachArgs) (*Job, error) {
 	w, err := s.startWalk(ctx, args.Target, args.MaxPages)
 	if err != nil {
 		return nil, err
 	}
-	j, record := &job{walk: w, steps: args.Steps}, recorder{mail: w.mail}
-	var all []*item
+	j, record := &Job{walk: w, steps: args.Steps}, recorder{mail: w.mail}
+	var all []*Item
 	var census census
 	asked := &extract.Table{}
 	err = w.visit(ctx, func(fresh []*view.Row) error {
 		for _, row := range fresh {
-			it := &item{identity: census.enrol(row, w.rows()), cells: record.cells(row, w.shape.IsTable)}
-			it.label = labelOf(it.cells)
+			it := &Item{identity: census.enrol(row, w.rows()), Cells: record.cells(row, w.shape.IsTable)}
+			it.label = labelOf(it.Cells)
 			all = append(all, it)
-			asked.Add(withStates(it.cells, row))
+			asked.Add(withStates(it.Cells, row))
 		}
 		if len(all) > extract.MaxRows {
 			return fmt.Errorf("the list has more than %d rows: set maxPages", extract.MaxRows)
@@ -107,8 +107,8 @@ func (s *rowsSkill) chooseRows(ctx context.Context, args eachArgs) (*job, error)
 	if err = cmp.Or(err, w.rewind(ctx)); err != nil {
 		return nil, fmt.Errorf("%w. Nothing was done: maxPages can keep to the pages before that", err)
 	}
-	j.first, j.total, j.columns, w.cut = s.page, len(all), asked.Columns, cut
-	s.loseTrack()
+	j.first, j.Total, j.columns, w.cut = s.Page(), len(all), asked.Columns, cut
+	s.LoseTrack()
 	if len(all) == 0 {
 		return j, nil
 	}
@@ -121,8 +121,8 @@ func (s *rowsSkill) chooseRows(ctx context.Context, args eachArgs) (*job, error)
 	}
 	for n, i := range matching {
 		if args.Question != "" {
-			s.progress(ctx, "asking the model about row %d of %d", n+1, len(matching))
-			yes, err := s.decide(ctx, args.Question, describeCells(all[i].cells))
+			s.Progress(ctx, "asking the model about row %d of %d", n+1, len(matching))
+			yes, err := s.Decide(ctx, args.Question, DescribeCells(all[i].Cells))
 			if err != nil {
 				return nil, fmt.Errorf("%w. Nothing was done", err)
 			}
@@ -131,15 +131,15 @@ func (s *rowsSkill) chooseRows(ctx context.Context, args eachArgs) (*job, error)
 			}
 		}
 		census.settle(&all[i].identity)
-		j.items = append(j.items, all[i])
+		j.Items = append(j.Items, all[i])
 	}
-	return j, checkTemplates(args.Steps, j.table().Columns, len(j.items))
+	return j, checkTemplates(args.Steps, j.Table().Columns, len(j.Items))
 }
 
 // telling are the cells that say what a row is about.
 func telling(cells []extract.Cell) []extract.Cell {
 	return slices.DeleteFunc(slices.Clone(cells), func(cell extract.Cell) bool {
-		return cell.Text == "" || cell.Column == linkColumn || slices.Contains(view.States, cell.Column)
+		return cell.Text == "" || cell.Column == LinkColumn || slices.Contains(view.States, cell.Column)
 	})
 }
 
@@ -151,7 +151,7 @@ func labelOf(cells []extract.Cell) string {
 	return view.Inline(strings.Join(texts, " | "), 120)
 }
 
-func describeCells(cells []extract.Cell) string {
+func DescribeCells(cells []extract.Cell) string {
 	var lines []string
 	for _, cell := range telling(cells) {
 		lines = append(lines, cell.Column+": "+view.Inline(cell.Text, 500))

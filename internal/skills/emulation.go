@@ -23,11 +23,11 @@ var devices = map[string]device.Info{
 	"iPhone SE": device.IPhoneSE.Device(), "iPhone 15": device.IPhone15.Device(), "Pixel 5": device.Pixel5.Device(), "iPad Mini": device.IPadMini.Device(),
 }
 
-func (s *devtoolsSkill) emulationTools() []*tool.Tool {
+func (s *devtoolsSkill) EmulationTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_resize", Description: "Set the viewport's size."}, s.resize),
-		declare(s.Session, tool.Spec{Name: "browser_emulate_media", Description: "Emulate CSS media features."}, s.emulateMedia),
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{Name: "browser_resize", Description: "Set the viewport's size."}, s.resize),
+		Declare(s.Session, tool.Spec{Name: "browser_emulate_media", Description: "Emulate CSS media features."}, s.emulateMedia),
+		Declare(s.Session, tool.Spec{
 			Name: "browser_emulate", Family: "emulation",
 			Description: "Emulate a device, a pixel ratio, a locale, a time zone, a place or being offline. reset first ends all emulation.",
 		}, s.emulate),
@@ -35,9 +35,9 @@ func (s *devtoolsSkill) emulationTools() []*tool.Tool {
 }
 
 func (s *devtoolsSkill) changeEmulation(ctx context.Context, change func(*browser.Emulation)) (Reply, error) {
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err == nil {
-		err = s.context.Emulate(ctx, change)
+		err = s.Context().Emulate(ctx, change)
 	}
 	if err == nil {
 		err = tab.Redraw(ctx)
@@ -45,7 +45,7 @@ func (s *devtoolsSkill) changeEmulation(ctx context.Context, change func(*browse
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "The setting is in force.")
+	return s.Report(ctx, "The setting is in force.")
 }
 
 type resizeArgs struct {
@@ -113,7 +113,7 @@ func (s *devtoolsSkill) emulate(ctx context.Context, args emulateArgs) (Reply, e
 	}
 	return s.changeEmulation(ctx, func(e *browser.Emulation) {
 		if args.Reset {
-			*e = s.context.InitialEmulation()
+			*e = s.Context().InitialEmulation()
 		}
 		if d, ok := devices[args.Device]; ok {
 			e.Viewport, e.Scale, e.Mobile, e.UserAgent = browser.Size{Width: int(d.Width), Height: int(d.Height)}, d.Scale, d.Mobile, d.UserAgent

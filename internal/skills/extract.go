@@ -15,8 +15,8 @@ import (
 	"errand/tool"
 )
 
-func (s *rowsSkill) extractTools() []*tool.Tool {
-	return []*tool.Tool{declare(s.Session, tool.Spec{
+func (s *RowsSkill) ExtractTools() []*tool.Tool {
+	return []*tool.Tool{Declare(s.Session, tool.Spec{
 		Name: "browser_extract", Effect: tool.Read, Usable: s.HasLongList,
 		Description: "Collect all pages of a table or list.\nThe main one, or the target's, into a data set and a file (.csv .tsv .json .jsonl .xlsx .md).",
 	}, s.extract)}
@@ -42,7 +42,7 @@ type collected struct {
 	commands map[string]bool
 }
 
-func (s *rowsSkill) extract(ctx context.Context, args extractArgs) (Reply, error) {
+func (s *RowsSkill) extract(ctx context.Context, args extractArgs) (Reply, error) {
 	if args.Filename != "" {
 		if err := extract.CheckFormat(args.Filename); err != nil {
 			return Reply{}, err
@@ -66,20 +66,20 @@ func (s *rowsSkill) extract(ctx context.Context, args extractArgs) (Reply, error
 	var pictures []string
 	if stopped == nil && args.Screenshots {
 		if pictures, stopped = w.photograph(ctx); len(pictures) > 0 {
-			w.cut = fmt.Sprintf("Saved %s, from %s on. %s", count(len(pictures), "picture"), pictures[0], w.cut)
+			w.cut = fmt.Sprintf("Saved %s, from %s on. %s", Count(len(pictures), "picture"), pictures[0], w.cut)
 		}
 	}
 	if stopped == nil {
 		stopped = s.enrich(ctx, rows, args)
 	}
 	w.home.Context().News() // of pages that have been left
-	s.loseTrack()
-	name := s.keep(args.Name, rows.Table)
-	summary := strings.TrimSpace(fmt.Sprintf("Collected %s from %s (data set %s). %s", count(len(rows.Rows), "row"), count(pages, "page"), name, w.cut))
+	s.LoseTrack()
+	name := s.Keep(args.Name, rows.Table)
+	summary := strings.TrimSpace(fmt.Sprintf("Collected %s from %s (data set %s). %s", Count(len(rows.Rows), "row"), Count(pages, "page"), name, w.cut))
 	if stopped != nil && args.Filename != "" {
 		args.Filename = outfile.Partial(args.Filename)
 	}
-	result, err := s.present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
+	result, err := s.Present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
 	result.Files = append(result.Files, pictures...)
 	if err != nil {
 		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
@@ -106,7 +106,7 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 			}
 			if args.Links == "final" {
 				for _, e := range row.Controls() {
-					if e.Link() != "" && !guard.Click(w.page.SettingOf(e)).Harmless() {
+					if e.Link() != "" && !guard.Click(w.Page().SettingOf(e)).Harmless() {
 						rows.commands[e.Link()] = true
 					}
 				}
@@ -115,7 +115,7 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 				rows.pages[len(rows.pages)-1] = w.harmlessLink(row)
 			}
 		}
-		w.progress(ctx, "%s collected", count(len(rows.Rows), "row"))
+		w.Progress(ctx, "%s collected", Count(len(rows.Rows), "row"))
 		return nil
 	})
 	if rows.Columns == nil {

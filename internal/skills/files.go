@@ -103,8 +103,8 @@ func (s *Session) permitPath(ctx context.Context, action, name string) (string, 
 	return path, tool.Permit(ctx, tool.Intent{Effect: tool.File, Summary: action + " " + resolved + ", outside the output folder"})
 }
 
-// permitReading is permitPath for a file to read, which may be in the working folder too.
-func (s *Session) permitReading(ctx context.Context, name string) (string, error) {
+// PermitReading is permitPath for a file to read, which may be in the working folder too.
+func (s *Session) PermitReading(ctx context.Context, name string) (string, error) {
 	if _, err := os.Stat(filepath.Join(s.OutputDir, name)); err != nil {
 		if _, err := os.Stat(name); err == nil {
 			name, _ = filepath.Abs(name)
@@ -113,9 +113,9 @@ func (s *Session) permitReading(ctx context.Context, name string) (string, error
 	return s.permitPath(ctx, "read", name)
 }
 
-// permitFiles asks the gate about giving files to the page at an address, and returns the paths that they really have.
-func (s *Session) permitFiles(ctx context.Context, paths []string, to string) (resolved []string, err error) {
-	intent := tool.Intent{Effect: s.raise(tool.File, true), URL: to}
+// PermitFiles asks the gate about giving files to the page at an address, and returns the paths that they really have.
+func (s *Session) PermitFiles(ctx context.Context, paths []string, to string) (resolved []string, err error) {
+	intent := tool.Intent{Effect: s.Strictly(tool.File, true), URL: to}
 	for _, path := range paths {
 		path = guard.Resolve(path)
 		if s.files.isOutput(path) && s.Scope.Bounded() && s.Leaks.isStranger(to) {

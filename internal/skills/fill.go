@@ -9,7 +9,7 @@ import (
 )
 
 type formField struct {
-	target
+	TargetArgs
 	Name  string `json:"name,omitempty"`
 	Type  string `json:"type,omitempty" tool:"enum=textbox|checkbox|radio|combobox|slider"`
 	Value string `json:"value" jsonschema:"Text, an option's label, or true or false"`
@@ -19,9 +19,9 @@ type fillArgs struct {
 	Fields []formField `json:"fields"`
 }
 
-func (s *actSkill) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
+func (s *ActSkill) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
 	for i, field := range args.Fields {
-		e, err := s.locate(ctx, field.Target)
+		e, err := s.Locate(ctx, field.Target)
 		if err == nil {
 			err = s.fill(ctx, e, field)
 		}
@@ -29,16 +29,16 @@ func (s *actSkill) fillForm(ctx context.Context, args fillArgs) (Reply, error) {
 			return Reply{}, fmt.Errorf("filled %d of %d fields, then: %w", i, len(args.Fields), err)
 		}
 	}
-	return s.report(ctx, fmt.Sprintf("Filled %d fields.", len(args.Fields)))
+	return s.Report(ctx, fmt.Sprintf("Filled %d fields.", len(args.Fields)))
 }
 
 // fill goes by what the element is, which the page knows better than the call does.
-func (s *actSkill) fill(ctx context.Context, e *view.Element, field formField) error {
+func (s *ActSkill) fill(ctx context.Context, e *view.Element, field formField) error {
 	switch {
 	case e.IsEditable(), e.IsDial():
-		return s.enter(ctx, e, field.Value, false)
+		return s.Type(ctx, e, field.Value, false)
 	case e.IsSelect(), field.Type == "combobox", e.Role == "combobox":
-		return s.choose(ctx, e, []string{field.Value})
+		return s.Choose(ctx, e, []string{field.Value})
 	case !e.IsCheckable():
 		return fmt.Errorf("%s is not a field", e)
 	}
@@ -49,27 +49,27 @@ func (s *actSkill) fill(ctx context.Context, e *view.Element, field formField) e
 	if wanted == e.Checked() {
 		return nil
 	}
-	if err := s.clickAndLook(ctx, e); err != nil {
+	if err := s.Click(ctx, e); err != nil {
 		return err
 	}
-	if now, err := s.page.Resolve(e.Ref()); err == nil && now.Checked() != wanted {
+	if now, err := s.Page().Resolve(e.Ref()); err == nil && now.Checked() != wanted {
 		return fmt.Errorf("%s did not change when clicked", e)
 	}
 	return nil
 }
 
 type setArgs struct {
-	target
+	TargetArgs
 	Value string `json:"value"`
 }
 
-func (s *actSkill) set(ctx context.Context, args setArgs) (Reply, error) {
-	e, err := s.locate(ctx, args.Target)
+func (s *ActSkill) set(ctx context.Context, args setArgs) (Reply, error) {
+	e, err := s.Locate(ctx, args.Target)
 	if err == nil {
 		err = s.fill(ctx, e, formField{Value: args.Value})
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "Set "+e.String()+".")
+	return s.Report(ctx, "Set "+e.String()+".")
 }

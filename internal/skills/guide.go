@@ -13,23 +13,23 @@ const mailGuide = `This is webmail. For many messages use browser_each, with whe
 const moreMailGuide = ` browser_load_tools mail adds weekly reports and invitations.`
 
 // ListsMail reports whether the page's main list is one of messages.
-func (s *mailSkill) ListsMail() bool {
-	return s.HasLongList() && listsMail(s.page, s.LongList())
+func (s *MailSkill) ListsMail() bool {
+	return s.HasLongList() && ListsMail(s.Page(), s.LongList())
 }
 
 // Senders are those of the messages that it shows.
-func (s *mailSkill) Senders() (senders []string) {
+func (s *MailSkill) Senders() (senders []string) {
 	for _, row := range s.LongList().Rows {
-		sender, _, _, _ := mailParts(row)
+		sender, _, _, _ := Parts(row)
 		senders = append(senders, sender.Text)
 	}
 	return senders
 }
 
 // AfterCall adds the guide to a reply that is the first to show a webmail.
-func (s *mailSkill) AfterCall(_ context.Context, _ tool.Spec, reply Reply, err error) (Reply, error) {
+func (s *MailSkill) AfterCall(_ context.Context, _ tool.Spec, reply Reply, err error) (Reply, error) {
 	showsMuch := reply.NewPage || len(reply.Changes) > newScreen
-	if s.guided || !showsMuch || s.page == nil || !isMail(s.page) {
+	if s.guided || !showsMuch || s.Page() == nil || !IsWebmail(s.Page()) {
 		return reply, err
 	}
 	s.guided = true
@@ -42,7 +42,7 @@ func (s *mailSkill) AfterCall(_ context.Context, _ tool.Spec, reply Reply, err e
 }
 
 // Forget has the guide given again.
-func (s *mailSkill) Forget() { s.guided = false }
+func (s *MailSkill) Forget() { s.guided = false }
 
 // newScreen is the size in bytes from which a change may be another screen of an application.
 const newScreen = 500

@@ -20,16 +20,16 @@ const watchPause = 700 * time.Millisecond
 // AskTool is the tool with which a model asks the person.
 const AskTool = "ask_user"
 
-// askSkill leaves the browser, or a question, to the person.
-type askSkill struct {
+// AskSkill leaves the browser, or a question, to the person.
+type AskSkill struct {
 	*Session
 	// passed is the page whose CAPTCHA the person has done.
 	passed *view.Page
 }
 
-func (s *askSkill) handOverTools() []*tool.Tool {
+func (s *AskSkill) HandOverTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: AskTool, Family: "chores", Usable: func() bool { return s.Host.Attended() },
 			Description: "Ask the person for what only they know.\nOr to do something in the browser. It waits for their answer.",
 		}, s.askUser),
@@ -40,8 +40,8 @@ type askArgs struct {
 	Question string `json:"question" tool:"alias=text|message|prompt"`
 }
 
-func (s *askSkill) askUser(ctx context.Context, args askArgs) (Reply, error) {
-	answer, err := s.handOver(ctx, guard.Query, "The model asks: "+view.Inline(args.Question, 500), nil)
+func (s *AskSkill) askUser(ctx context.Context, args askArgs) (Reply, error) {
+	answer, err := s.HandOver(ctx, guard.Query, "The model asks: "+view.Inline(args.Question, 500), nil)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -51,25 +51,25 @@ func (s *askSkill) askUser(ctx context.Context, args askArgs) (Reply, error) {
 	if answer == "" {
 		did = "The person says to go on."
 	}
-	if s.tab == nil {
+	if s.Tab() == nil {
 		return Reply{Text: did}, nil
 	}
-	result, err := s.report(ctx, did)
+	result, err := s.Report(ctx, did)
 	result.Unchanged = false
 	return result, err
 }
 
 // Yield leaves the browser to the person until they say to go on.
-func (s *askSkill) Yield(ctx context.Context, why string) error {
-	_, err := s.handOver(ctx, guard.HandOver, why, nil)
-	s.loseTrack()
+func (s *AskSkill) Yield(ctx context.Context, why string) error {
+	_, err := s.HandOver(ctx, guard.HandOver, why, nil)
+	s.LoseTrack()
 	return err
 }
 
-// handOver leaves the browser to the person until they answer, or until done, if not nil, holds for the page.
-func (s *askSkill) handOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
+// HandOver leaves the browser to the person until they answer, or until done, if not nil, holds for the page.
+func (s *AskSkill) HandOver(ctx context.Context, kind guard.Kind, need string, done func(*view.Page) bool) (answer string, err error) {
 	question := guard.Question{Kind: kind, Intent: tool.Intent{Summary: need, URL: s.URL()}, Choices: []guard.Answer{guard.Once, guard.No}}
-	if s.tab != nil {
+	if s.Tab() != nil {
 		defer s.Release()()
 	}
 	asking, withdraw := context.WithCancel(ctx)
@@ -88,7 +88,7 @@ func (s *askSkill) handOver(ctx context.Context, kind guard.Kind, need string, d
 			if done == nil {
 				continue
 			}
-			if page, unseen := s.tab.Look(ctx, s.mask()); unseen == nil && done(page) || errors.Is(unseen, browser.ErrGone) || errors.Is(unseen, browser.ErrTabClosed) {
+			if page, unseen := s.Tab().Look(ctx, s.Mask()); unseen == nil && done(page) || errors.Is(unseen, browser.ErrGone) || errors.Is(unseen, browser.ErrTabClosed) {
 				withdraw()
 				<-answered
 				return "", unseen
@@ -99,14 +99,14 @@ func (s *askSkill) handOver(ctx context.Context, kind guard.Kind, need string, d
 	case err != nil:
 		return "", err
 	case reply.Answer == guard.Nobody:
-		return "", needsPerson{fmt.Sprintf("%s It needs a person, and %s: run it in a terminal, or give --wait and answer with `errand approvals`", need, reply.Absence())}
+		return "", NeedsPerson{fmt.Sprintf("%s It needs a person, and %s: run it in a terminal, or give --wait and answer with `errand approvals`", need, reply.Absence())}
 	case reply.Answer == guard.No:
-		return "", needsPerson{need + " The person has declined"}
+		return "", NeedsPerson{need + " The person has declined"}
 	}
 	return strings.TrimSpace(reply.Text), nil
 }
 
-type needsPerson struct{ text string }
+type NeedsPerson struct{ text string }
 
-func (n needsPerson) Error() string { return n.text }
-func (n needsPerson) Unwrap() error { return tool.ErrNeedsHuman }
+func (n NeedsPerson) Error() string { return n.text }
+func (n NeedsPerson) Unwrap() error { return tool.ErrNeedsHuman }

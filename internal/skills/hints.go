@@ -8,8 +8,8 @@ import (
 	"errand/tool"
 )
 
-// hintsSkill keeps track of a form while it is filled in, and narrows a small model's choices to those that make sense.
-type hintsSkill struct {
+// HintsSkill keeps track of a form while it is filled in, and narrows a small model's choices to those that make sense.
+type HintsSkill struct {
 	*Session
 	plan      agenda
 	spellsOut bool
@@ -21,30 +21,30 @@ type hintsSkill struct {
 type touched struct{ typed, toggled string }
 
 // For returns the hints that a call may use and add to. The steps of a workflow are not the agent's, so they get blank ones.
-func (s *hintsSkill) For(ctx context.Context) *hintsSkill {
+func (s *HintsSkill) For(ctx context.Context) *HintsSkill {
 	if DriverOf(ctx) == Workflow {
-		return &hintsSkill{Session: s.Session}
+		return &HintsSkill{Session: s.Session}
 	}
 	return s
 }
 
 // AfterCall adds advice to a reply that shows a change.
-func (s *hintsSkill) AfterCall(ctx context.Context, _ tool.Spec, reply Reply, err error) (Reply, error) {
+func (s *HintsSkill) AfterCall(ctx context.Context, _ tool.Spec, reply Reply, err error) (Reply, error) {
 	s.last, s.now = s.now, touched{}
 	if errors.Is(err, tool.ErrDeclined) {
 		s.plan.open = nil // the agent must not be urged to hand in what the person has refused
 	}
-	if reply.Changes != "" && s.page != nil {
-		reply.Details = append(reply.Details, s.For(ctx).advice(s.page))
+	if reply.Changes != "" && s.Page() != nil {
+		reply.Details = append(reply.Details, s.For(ctx).advice(s.Page()))
 	}
 	return reply, err
 }
 
 // Guiding is true while the agent has a task.
-func (s *hintsSkill) Guiding() bool { return s.plan.task != "" }
+func (s *HintsSkill) Guiding() bool { return s.plan.task != "" }
 
 // Clicked notes a click on a control, which may be the submit button of a form.
-func (s *hintsSkill) Clicked(e *view.Element, submits bool) {
+func (s *HintsSkill) Clicked(e *view.Element, submits bool) {
 	s.use(e)
 	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
 		s.now.toggled = e.Ref()
@@ -58,25 +58,25 @@ func (s *hintsSkill) Clicked(e *view.Element, submits bool) {
 }
 
 // Pointed notes that pointing at a control has changed the page.
-func (s *hintsSkill) Pointed(e *view.Element) {
+func (s *HintsSkill) Pointed(e *view.Element) {
 	if e.Role == "menuitem" && e.Discloses() && s.Guiding() {
 		s.plan.pointed = append(s.plan.pointed, e.Ref())
 	}
 }
 
 // Chose notes a choice in a dropdown list.
-func (s *hintsSkill) Chose(e *view.Element) {
+func (s *HintsSkill) Chose(e *view.Element) {
 	s.use(e)
 	s.plan.enter(e)
 }
 
 // HoldsBackEnter is true if Enter in a field would hand in its form too early, or only begin a new line.
-func (s *hintsSkill) HoldsBackEnter(e *view.Element) bool {
+func (s *HintsSkill) HoldsBackEnter(e *view.Element) bool {
 	return len(s.due()) > 0 || s.Guiding() && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil)
 }
 
 // LeftOpen notes that a field has its text, and that its form has not been handed in.
-func (s *hintsSkill) LeftOpen(e *view.Element) { s.now.typed = e.Ref() }
+func (s *HintsSkill) LeftOpen(e *view.Element) { s.now.typed = e.Ref() }
 
 // Submitted notes that the open form has been handed in.
-func (s *hintsSkill) Submitted() { s.plan.open = nil }
+func (s *HintsSkill) Submitted() { s.plan.open = nil }

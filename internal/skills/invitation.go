@@ -24,13 +24,13 @@ type invitationArgs struct {
 	End      string `json:"end,omitempty" jsonschema:"Default: an hour later" tool:"advanced"`
 	Location string `json:"location,omitempty" tool:"advanced"`
 	TimeZone string `json:"timeZone,omitempty" jsonschema:"Of times that name none; default the browser's" tool:"advanced"`
-	output
+	OutputArgs
 }
 
 // zone is the named time zone, or else the browser's.
-func (s *mailSkill) zone(ctx context.Context, name string) (*time.Location, error) {
+func (s *MailSkill) zone(ctx context.Context, name string) (*time.Location, error) {
 	if name == "" {
-		tab, err := s.current(ctx)
+		tab, err := s.CurrentTab(ctx)
 		if err == nil {
 			name, err = tab.TimeZone(ctx)
 		}
@@ -41,7 +41,7 @@ func (s *mailSkill) zone(ctx context.Context, name string) (*time.Location, erro
 	return calendar.Zone(name)
 }
 
-func (s *mailSkill) invitation(ctx context.Context, args invitationArgs) (Reply, error) {
+func (s *MailSkill) invitation(ctx context.Context, args invitationArgs) (Reply, error) {
 	zone, err := s.zone(ctx, args.TimeZone)
 	if err == nil && args.File == "" && args.Start == "" {
 		args.File, err = s.downloadInvitation(ctx)
@@ -67,7 +67,7 @@ func (s *mailSkill) invitation(ctx context.Context, args invitationArgs) (Reply,
 		return Reply{}, err
 	}
 	s.event = event
-	result, err := s.saveResult(ctx, args.Filename, "ics", data)
+	result, err := s.SaveReply(ctx, args.Filename, "ics", data)
 	result.Text, result.Details = fmt.Sprintf("%s (%s).", view.Inline(event.String(), 500), source), []string{result.Text}
 	result.Event = event
 	return result, err
@@ -76,8 +76,8 @@ func (s *mailSkill) invitation(ctx context.Context, args invitationArgs) (Reply,
 var attachedInvitation = regexp.MustCompile(`(?i)\.ics\b`)
 
 // downloadInvitation returns the path of the open message's attached invitation, or nothing if it has none.
-func (s *mailSkill) downloadInvitation(ctx context.Context) (string, error) {
-	page, err := s.look(ctx)
+func (s *MailSkill) downloadInvitation(ctx context.Context) (string, error) {
+	page, err := s.Look(ctx)
 	if err != nil {
 		return "", err
 	}
@@ -87,14 +87,14 @@ func (s *mailSkill) downloadInvitation(ctx context.Context) (string, error) {
 			continue
 		}
 		if !attachedInvitation.MatchString(e.Attr("download")+e.Attr("href")) && e.Role != "link" { // a file's name is no command, but a button's may be
-			if e, err = s.act.permitClick(ctx, e); err != nil {
+			if e, err = s.act.PermitClick(ctx, e); err != nil {
 				return "", err
 			}
 		}
-		if err := s.tab.Click(ctx, e, browser.ClickOptions{}); err != nil {
+		if err := s.Tab().Click(ctx, e, browser.ClickOptions{}); err != nil {
 			return "", err
 		}
-		if _, files := s.context.News(); len(files) > 0 {
+		if _, files := s.Context().News(); len(files) > 0 {
 			return files[0], nil
 		}
 		return "", fmt.Errorf("clicking %s downloaded nothing: download it, and give it as file", e)
@@ -102,8 +102,8 @@ func (s *mailSkill) downloadInvitation(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-func (s *mailSkill) readInvitation(ctx context.Context, name string, zone *time.Location) (*calendar.Event, error) {
-	path, err := s.permitReading(ctx, name)
+func (s *MailSkill) readInvitation(ctx context.Context, name string, zone *time.Location) (*calendar.Event, error) {
+	path, err := s.PermitReading(ctx, name)
 	if err != nil {
 		return nil, err
 	}
@@ -147,12 +147,12 @@ func eventOf(args invitationArgs, zone *time.Location) (event *calendar.Event, e
 }
 
 // eventInProse lets the model read the words, and keeps the time zone to code.
-func (s *mailSkill) eventInProse(ctx context.Context, args invitationArgs, zone *time.Location) (*calendar.Event, error) {
-	page, err := s.look(ctx)
+func (s *MailSkill) eventInProse(ctx context.Context, args invitationArgs, zone *time.Location) (*calendar.Event, error) {
+	page, err := s.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
-	text := view.Clip(page.NewText(nil, s.LongList()), pieceTokens, "left out")
+	text := view.Clip(page.NewText(nil, s.LongList()), PieceTokens, "left out")
 	var found struct{ Title, Date, From, Until, Where string }
 	matching := func(pattern string) map[string]any { return map[string]any{"type": "string", "pattern": pattern} }
 	job := "Find the meeting in this e-mail, as it was finally agreed. Reply as JSON: date (YYYY-MM-DD, empty if there is no meeting), " +

@@ -15,35 +15,35 @@ import (
 	"errand/tool"
 )
 
-// job is a set of rows with the steps for each.
-type job struct {
+// Job is a set of rows with the steps for each.
+type Job struct {
 	*walk
-	steps   []step
-	items   []*item
-	total   int
+	steps   []Step
+	Items   []*Item
+	Total   int
 	columns []string
 	// first is the page before any step, by which a row's own text is known.
 	first *view.Page
 }
 
-func (j *job) table() *extract.Table {
+func (j *Job) Table() *extract.Table {
 	t := &extract.Table{}
-	for _, it := range j.items {
-		cells := it.cells
+	for _, it := range j.Items {
+		cells := it.Cells
 		if it.outcome != "" { // the states are those from before
 			cells = append(telling(cells), extract.Cell{Column: "outcome", Text: strings.TrimSuffix(it.outcome+": "+it.reason, ": ")})
 		}
-		if it.text != "" {
-			cells = append(cells, extract.Cell{Column: "content", Text: it.text})
+		if it.Text != "" {
+			cells = append(cells, extract.Cell{Column: "content", Text: it.Text})
 		}
 		t.Add(cells)
 	}
 	return t
 }
 
-func (j *job) tally() string {
+func (j *Job) Tally() string {
 	counts, troubles := map[string]int{}, []string{}
-	for _, it := range j.items {
+	for _, it := range j.Items {
 		if counts[it.outcome]++; it.outcome == rowFailed && len(troubles) < maxFailures {
 			troubles = append(troubles, fmt.Sprintf("\n%s: %s", it.label, it.reason))
 		}
@@ -51,12 +51,12 @@ func (j *job) tally() string {
 	return fmt.Sprintf("%d done, %d skipped, %d failed.%s", counts[rowDone], counts[rowSkipped], counts[rowFailed], strings.Join(troubles, ""))
 }
 
-func (j *job) waiting() []*item {
-	return slices.DeleteFunc(slices.Clone(j.items), func(it *item) bool { return it.outcome != "" })
+func (j *Job) waiting() []*Item {
+	return slices.DeleteFunc(slices.Clone(j.Items), func(it *Item) bool { return it.outcome != "" })
 }
 
 // consentOnce asks about an effect for all the rows that are left. Paying, and what has a caution, is asked about each time.
-func (j *job) consentOnce() func(context.Context, tool.Intent) error {
+func (j *Job) consentOnce() func(context.Context, tool.Intent) error {
 	granted := map[guard.Grant]bool{}
 	return func(ctx context.Context, intent tool.Intent) error {
 		grant := guard.Grant{Effect: intent.Effect, Site: site.Of(intent.URL)}
@@ -67,11 +67,11 @@ func (j *job) consentOnce() func(context.Context, tool.Intent) error {
 			return nil
 		}
 		left := j.waiting()
-		lines := []string{fmt.Sprintf("%s, on each of %s of %s:", describeSteps(j.steps), count(len(left), "row"), j.first.Heading())}
-		for _, it := range left[:min(len(left), maxListed)] {
+		lines := []string{fmt.Sprintf("%s, on each of %s of %s:", describeSteps(j.steps), Count(len(left), "row"), j.first.Heading())}
+		for _, it := range left[:min(len(left), MaxListed)] {
 			lines = append(lines, "  "+it.label)
 		}
-		if more := len(left) - maxListed; more > 0 {
+		if more := len(left) - MaxListed; more > 0 {
 			lines = append(lines, fmt.Sprintf("  and %d more, which dry_run lists", more))
 		}
 		err := tool.Permit(ctx, tool.Intent{Effect: intent.Effect, URL: intent.URL, Summary: strings.Join(lines, "\n")})
@@ -80,23 +80,23 @@ func (j *job) consentOnce() func(context.Context, tool.Intent) error {
 	}
 }
 
-// run does each row at most once, and gives every row an outcome.
-func (j *job) run(ctx context.Context) (err error) {
-	j.batch = j.consentOnce()
+// Run does each row at most once, and gives every row an outcome.
+func (j *Job) Run(ctx context.Context) (err error) {
+	j.Batch = j.consentOnce()
 	defer func() {
-		j.batch = nil
+		j.Batch = nil
 		for _, it := range j.waiting() {
 			if it.outcome, it.reason = rowSkipped, "it is no longer in the list"; err != nil {
 				it.reason = "not reached"
 			}
 		}
-		if j.context != nil {
-			j.context.News()
+		if j.Context() != nil {
+			j.Context().News()
 		}
-		j.loseTrack()
+		j.LoseTrack()
 	}()
 	for _, step := range j.steps {
-		if err := j.consent(ctx, tool.Intent{Effect: j.raise(cmp.Or(stepEffects[step.Do], tool.Interact), slices.Contains(markingSteps, step.Do))}); err != nil {
+		if err := j.Consent(ctx, tool.Intent{Effect: j.Strictly(cmp.Or(stepEffects[step.Do], tool.Interact), slices.Contains(markingSteps, step.Do))}); err != nil {
 			return err
 		}
 	}
@@ -112,7 +112,7 @@ func (j *job) run(ctx context.Context) (err error) {
 	return nil
 }
 
-func (j *job) pass(ctx context.Context) (found bool, err error) {
+func (j *Job) pass(ctx context.Context) (found bool, err error) {
 	if err := j.refresh(ctx); err != nil { // a question may have taken long
 		return false, err
 	}
@@ -122,7 +122,7 @@ func (j *job) pass(ctx context.Context) (found bool, err error) {
 			break
 		}
 		screen := indexRows(j.rows())
-		i := slices.IndexFunc(waiting, func(it *item) bool { return len(it.among(screen)) > 0 })
+		i := slices.IndexFunc(waiting, func(it *Item) bool { return len(it.among(screen)) > 0 })
 		if i < 0 {
 			if more, _, err = j.advance(ctx); err != nil {
 				return found, err
@@ -130,20 +130,20 @@ func (j *job) pass(ctx context.Context) (found bool, err error) {
 			continue
 		}
 		it := waiting[i]
-		j.progress(ctx, "row %d of %d", len(j.items)-len(waiting)+1, len(j.items))
+		j.Progress(ctx, "row %d of %d", len(j.Items)-len(waiting)+1, len(j.Items))
 		found, err = true, j.work(ctx, it)
 		switch clear(j.seen); {
 		case errors.As(err, new(needless)):
 			it.outcome, it.reason = rowSkipped, err.Error()
 		case err != nil:
-			it.outcome, it.reason, failures = rowFailed, j.explain(ctx, err).Error(), failures+1
+			it.outcome, it.reason, failures = rowFailed, j.Explain(ctx, err).Error(), failures+1
 		default:
 			it.outcome, failures = rowDone, 0
 		}
 		if errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) {
 			it.outcome = ""
 		}
-		if endsAll(ctx, err) {
+		if EndsAll(ctx, err) {
 			return found, err
 		}
 		if err := j.comeBack(ctx); err != nil {
@@ -157,11 +157,11 @@ func (j *job) pass(ctx context.Context) (found bool, err error) {
 }
 
 // comeBack returns to the list from wherever a row's steps have led.
-func (j *job) comeBack(ctx context.Context) error {
-	tab, err := j.current(ctx)
+func (j *Job) comeBack(ctx context.Context) error {
+	tab, err := j.CurrentTab(ctx)
 	if err == nil && tab != j.home {
-		j.context.Select(j.home)
-		err = j.context.CloseTab(ctx, tab)
+		j.Context().Select(j.home)
+		err = j.Context().CloseTab(ctx, tab)
 	}
 	for back := 0; err == nil; back++ {
 		if dialog := j.home.Dialog(); dialog != nil {
@@ -178,7 +178,7 @@ func (j *job) comeBack(ctx context.Context) error {
 	return err
 }
 
-func (j *job) reload(ctx context.Context) error {
+func (j *Job) reload(ctx context.Context) error {
 	move := j.home.Navigate
 	if j.home.URL() == j.start { // going there again would only jump to its anchor
 		move = func(ctx context.Context, _ string) error { return j.home.Travel(ctx, 0) }

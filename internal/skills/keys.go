@@ -18,63 +18,63 @@ type pressArgs struct {
 	Key string `json:"key"`
 }
 
-func (s *actSkill) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
-	scrolls, err := s.press(ctx, args.Key)
+func (s *ActSkill) pressKey(ctx context.Context, args pressArgs) (Reply, error) {
+	scrolls, err := s.Press(ctx, args.Key)
 	if err != nil {
 		return Reply{}, err
 	}
 	if scrolls {
-		return s.reportScreen(ctx, "Pressed "+args.Key+".")
+		return s.ReportScreen(ctx, "Pressed "+args.Key+".")
 	}
-	return s.report(ctx, "Pressed "+args.Key+".")
+	return s.Report(ctx, "Pressed "+args.Key+".")
 }
 
-// press presses a key on the focused element, and reports whether it is one that scrolls.
-func (s *actSkill) press(ctx context.Context, key string) (scrolls bool, err error) {
+// Press presses a key on the focused element, and reports whether it is one that scrolls.
+func (s *ActSkill) Press(ctx context.Context, key string) (scrolls bool, err error) {
 	chord, err := browser.ParseChord(key)
 	if err != nil {
 		return false, err
 	}
-	if _, err := s.look(ctx); err != nil {
+	if _, err := s.Look(ctx); err != nil {
 		return false, err
 	}
-	focus, err := s.tab.Focused(ctx)
+	focus, err := s.Tab().Focused(ctx)
 	if err != nil {
 		return false, err
 	}
-	e := s.page.At(focus)
+	e := s.Page().At(focus)
 	if e == nil {
-		e = s.page.Root()
+		e = s.Page().Root()
 	}
-	before := s.page
+	before := s.Page()
 	if err := s.permitKey(ctx, guard.Chord{Key: chord.Key(), Held: chord.Held()}, view.Inline(key, 40), e); err != nil {
 		return false, err
 	}
-	if s.page != before {
-		if now, err := s.tab.Focused(ctx); err != nil || now != focus {
+	if s.Page() != before {
+		if now, err := s.Tab().Focused(ctx); err != nil || now != focus {
 			return false, fmt.Errorf("the focus has left %s: click it and press the key again", e)
 		}
 	}
 	scrolls = slices.Contains([]string{"PageDown", "PageUp", "Home", "End"}, chord.Key()) && !e.IsEditable()
-	return scrolls, s.tab.Press(ctx, chord, focus.Frame)
+	return scrolls, s.Tab().Press(ctx, chord, focus.Frame)
 }
 
-func (s *actSkill) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
-	setting := s.page.SettingOf(e)
+func (s *ActSkill) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
+	setting := s.Page().SettingOf(e)
 	effect, control := guard.Key(chord, setting)
 	letter := utf8.RuneCountInString(chord.Key) == 1
 	edits, presses := letter || chord.Key == "Backspace" || chord.Key == "Delete", !e.IsEditable() && (chord.Key == "Enter" || chord.Key == " ")
 	switch {
 	case chord.Key == "Tab" || chord.Key == "Escape": // these only move on
-		s.Leaks.Mail.Watch(s.page)
+		s.Leaks.Mail.Watch(s.Page())
 		return nil
-	case s.holdsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
+	case s.HoldsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
 		return errWholeSecret
 	case !s.Gate.ReadOnly:
 	case presses:
-		effect = s.raise(effect, guard.Alters(setting))
+		effect = s.Strictly(effect, guard.Alters(setting))
 	case edits:
-		effect = s.raise(effect, !s.onlyLooks(e))
+		effect = s.Strictly(effect, !s.onlyLooks(e))
 	}
 	action := "press " + name + " in"
 	if text := e.Value(); control != nil && !e.IsField() {
@@ -88,10 +88,10 @@ func (s *actSkill) permitKey(ctx context.Context, chord guard.Chord, name string
 	}
 	s.Leaks.Mail.Wrote(chord.Key)
 	s.keyed = s.keyed[max(0, len(s.keyed)-maxKeyed):] + chord.Key
-	if s.Leaks.carries(e.Origin(), s.keyed) == "" {
+	if s.Leaks.Caution(e.Origin(), s.keyed) == "" {
 		return nil
 	}
-	if err = s.tell(ctx, e.Origin(), "key by key on "+s.page.Heading(), s.keyed); err == nil {
+	if err = s.PermitText(ctx, e.Origin(), "key by key on "+s.Page().Heading(), s.keyed); err == nil {
 		s.keyed = ""
 	}
 	return err

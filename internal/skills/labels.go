@@ -10,14 +10,14 @@ import (
 	"errand/internal/page/view"
 )
 
-func isFillable(e *view.Element) bool {
+func IsFillable(e *view.Element) bool {
 	return e.IsField() && e.Role != "file" || e.IsCheckable() || e.Role == "combobox"
 }
 
-// fieldsCalled returns the field with a label, or the choices of the group with that label. A
+// Fields returns the field with a label, or the choices of the group with that label. A
 // label may be written without its colon, its star or its further words.
-func fieldsCalled(page *view.Page, label string) ([]*view.Element, error) {
-	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !isFillable(e) })
+func Fields(page *view.Page, label string) ([]*view.Element, error) {
+	fields := slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool { return !IsFillable(e) })
 	same := func(name string) bool { return extract.Find([]string{name}, label) == 0 }
 	for _, fits := range []func(*view.Element) bool{
 		func(e *view.Element) bool { return same(e.Name()) },
@@ -30,16 +30,16 @@ func fieldsCalled(page *view.Page, label string) ([]*view.Element, error) {
 	} {
 		found := slices.DeleteFunc(slices.Clone(fields), func(e *view.Element) bool { return !fits(e) })
 		if len(found) > 1 && slices.ContainsFunc(found, func(e *view.Element) bool { return !e.IsCheckable() || e.Group() != found[0].Group() }) {
-			return nil, fmt.Errorf("%q may mean any of %s", label, namesOf(found))
+			return nil, fmt.Errorf("%q may mean any of %s", label, NamesOf(found))
 		}
 		if len(found) > 0 {
 			return found, nil
 		}
 	}
-	return nil, fmt.Errorf("no field is called %q: the page has %s", label, namesOf(fields))
+	return nil, fmt.Errorf("no field is called %q: the page has %s", label, NamesOf(fields))
 }
 
-func namesOf(elements []*view.Element) string {
+func NamesOf(elements []*view.Element) string {
 	var names []string
 	for _, e := range elements {
 		names = append(names, fmt.Sprintf("%q", e.Name()))

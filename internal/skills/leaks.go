@@ -48,8 +48,8 @@ func (l *Leaks) isStranger(address string) bool {
 	return !l.scope.Names(address) && (l.scope.Bounded() || !l.gate.LetsLeave(address))
 }
 
-// carries says, as a caution, if any of some texts would take one site's words to a stranger's at an address.
-func (l *Leaks) carries(address string, texts ...string) string {
+// Caution says, as a caution, if any of some texts would take one site's words to a stranger's at an address.
+func (l *Leaks) Caution(address string, texts ...string) string {
 	for i := 0; i < len(texts) && l.isStranger(address); i++ {
 		if source := l.taint.Source(secret.References.ReplaceAllString(texts[i], " "), site.Of(address), l.said()); source != "" {
 			return fmt.Sprintf("text from %s would go to %s, which the task does not name (--trust does)", source, cmp.Or(site.Of(address), "a page of no site"))
@@ -58,9 +58,9 @@ func (l *Leaks) carries(address string, texts ...string) string {
 	return ""
 }
 
-// newcomers is the caution for writing texts to recipients whom no one has named. A client may have
+// RecipientCaution is the caution for writing texts to recipients whom no one has named. A client may have
 // heard of them from its user, so there it takes words of a page too.
-func (l *Leaks) newcomers(strangers, texts []string) string {
+func (l *Leaks) RecipientCaution(strangers, texts []string) string {
 	fromPage := func(text string) bool { return l.taint.Source(text, "", l.said()) != "" }
 	if len(strangers) == 0 || !l.scope.Literal() && !slices.ContainsFunc(slices.Concat(strangers, texts), fromPage) {
 		return ""
@@ -68,15 +68,15 @@ func (l *Leaks) newcomers(strangers, texts []string) string {
 	return fmt.Sprintf("it goes to %s, whom the task does not name (--trust does)", view.Inline(strings.Join(strangers, ", "), 200))
 }
 
-// tell comes before a page at an address is given a text. Its scripts can read it at once, with no form sent.
-func (s *Session) tell(ctx context.Context, address, where, text string) error {
-	caution := s.Leaks.carries(address, text)
+// PermitText comes before a page at an address is given a text. Its scripts can read it at once, with no form sent.
+func (s *Session) PermitText(ctx context.Context, address, where, text string) error {
+	caution := s.Leaks.Caution(address, text)
 	if caution == "" {
 		s.Leaks.typed(text)
 		return nil
 	}
-	return s.consent(ctx, tool.Intent{
+	return s.Consent(ctx, tool.Intent{
 		Effect: tool.Leave, URL: address, Summary: "enter a text " + where, Caution: caution,
-		Details: []tool.Detail{{Label: "Text", Text: view.Inline(text, maxDetail)}},
+		Details: []tool.Detail{{Label: "Text", Text: view.Inline(text, MaxDetail)}},
 	})
 }

@@ -8,6 +8,9 @@ import (
 	"errand/internal/page/view"
 )
 
+// maxPictures bounds those of one list.
+const maxPictures = 1000
+
 // screenStep is how much of a screen lies between two pictures. The rest is on both, so that no row is only under a fixed header.
 const screenStep = 0.8
 
@@ -34,8 +37,8 @@ func (w *walk) photograph(ctx context.Context) (files []string, err error) {
 // photographPage adds the pictures from where the page is scrolled to, down to its end.
 func (w *walk) photographPage(ctx context.Context, files []string) ([]string, error) {
 	whole := !w.scrolls && w.list.Pager(view.LoadMore) == nil && !w.list.InPane()
-	for len(files) < maxCaptures {
-		shot, err := w.tab.Screenshot(ctx, browser.ShotOptions{FullPage: whole})
+	for len(files) < maxPictures {
+		shot, err := w.Tab().Screenshot(ctx, browser.ShotOptions{FullPage: whole})
 		if err != nil {
 			return files, err
 		}
@@ -43,15 +46,15 @@ func (w *walk) photographPage(ctx context.Context, files []string) ([]string, er
 			whole = false
 			continue
 		}
-		path, err := w.save(ctx, fmt.Sprintf("list-%04d.png", len(files)+1), "png", shot.Data)
+		path, err := w.Save(ctx, fmt.Sprintf("list-%04d.png", len(files)+1), "png", shot.Data)
 		if err != nil {
 			return files, err
 		}
 		files = append(files, path)
-		if w.progress(ctx, "%s saved", count(len(files), "picture")); whole {
+		if w.Progress(ctx, "%s saved", Count(len(files), "picture")); whole {
 			return files, nil
 		}
-		moved, err := w.tab.Scroll(ctx, w.list.Whole(), 0, screenStep)
+		moved, err := w.Tab().Scroll(ctx, w.list.Whole(), 0, screenStep)
 		if err == nil {
 			err = w.refresh(ctx)
 		}
@@ -59,5 +62,5 @@ func (w *walk) photographPage(ctx context.Context, files []string) ([]string, er
 			return files, err
 		}
 	}
-	return files, fmt.Errorf("the list needs more than %d pictures", maxCaptures)
+	return files, fmt.Errorf("the list needs more than %d pictures", maxPictures)
 }

@@ -24,21 +24,26 @@ const (
 	maxLoginSteps = 8
 )
 
-// signinSkill signs in, and does so again when a session expires.
-type signinSkill struct {
+// SigninSkill signs in, and does so again when a session expires.
+type SigninSkill struct {
 	*Session
-	act *actSkill
-	ask *askSkill
+	act *ActSkill
+	ask *AskSkill
 	// accounts are by site.
 	accounts map[string]*account
 	// lastHadEffect is that of the call before.
 	lastHadEffect bool
 }
 
-func (s *signinSkill) loginTools() []*tool.Tool {
+// NewSignin returns the skill for a session.
+func NewSignin(s *Session, actor *ActSkill, asker *AskSkill) *SigninSkill {
+	return &SigninSkill{Session: s, act: actor, ask: asker, accounts: map[string]*account{}}
+}
+
+func (s *SigninSkill) LoginTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
-			Name: loginTool, Family: "chores", Usable: func() bool { return s.page != nil && s.canSignIn(guard.FormOf(s.page)) },
+		Declare(s.Session, tool.Spec{
+			Name: loginTool, Family: "chores", Usable: func() bool { return s.Page() != nil && s.canSignIn(guard.FormOf(s.Page())) },
 			Description: "Sign in with the stored secrets.\nAlso over two pages or with a one-time code, and again when the session expires. Without names it takes the site's own.",
 		}, s.login),
 	}
@@ -63,7 +68,7 @@ type account struct {
 var loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
 
 // stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
-func (s *signinSkill) stored(fits func(secret.Secret) bool, stated bool) string {
+func (s *SigninSkill) stored(fits func(secret.Secret) bool, stated bool) string {
 	found := slices.DeleteFunc(s.Secrets.All(), func(one secret.Secret) bool {
 		return !fits(one) || !one.IsFor(s.URL(), s.Home()) || stated != (one.Sites != "")
 	})
@@ -74,35 +79,35 @@ func (s *signinSkill) stored(fits func(secret.Secret) bool, stated bool) string 
 }
 
 // complete fills in what was not given from the last sign-in to the site, and then from its secrets.
-func (s *signinSkill) complete(c credentials) credentials {
+func (s *SigninSkill) complete(c credentials) credentials {
 	last := cmp.Or(s.accounts[site.Of(s.URL())], &account{})
 	pick := func(given, earlier string, fits func(secret.Secret) bool) string {
 		return cmp.Or(given, earlier, s.stored(fits, true), s.stored(fits, false))
 	}
-	return credentials{pick(c.Username, last.Username, isUsername), pick(c.Password, last.Password, isPassword), pick(c.TOTP, last.TOTP, secret.Secret.IsTOTP)}
+	return credentials{pick(c.Username, last.Username, IsUsername), pick(c.Password, last.Password, IsPassword), pick(c.TOTP, last.TOTP, secret.Secret.IsTOTP)}
 }
 
 // canSignIn is false for a form that takes a password in order to pay or to delete.
-func (s *signinSkill) canSignIn(w guard.Wall) bool {
+func (s *SigninSkill) canSignIn(w guard.Wall) bool {
 	field := cmp.Or(w.Password, w.Account)
 	if field == nil {
 		return false
 	}
 	c := s.complete(credentials{})
-	effect, _ := guard.Key(guard.Chord{Key: "Enter"}, s.page.SettingOf(field))
+	effect, _ := guard.Key(guard.Chord{Key: "Enter"}, s.Page().SettingOf(field))
 	return effect.Harmless() && c.Password != "" && (w.Account == nil || c.Username != "" || w.Account.Value() != "")
 }
 
 // hasExpired is true for a form that errand fills in unasked: the site was signed in to before, or has a password of its own in a task.
-func (s *signinSkill) hasExpired(w guard.Wall) bool {
+func (s *SigninSkill) hasExpired(w guard.Wall) bool {
 	if last := s.accounts[site.Of(s.URL())]; last != nil {
 		return last.inside && !last.left && s.canSignIn(w)
 	}
-	return s.Scope.Bounded() && s.stored(isPassword, true) != "" && s.canSignIn(w)
+	return s.Scope.Bounded() && s.stored(IsPassword, true) != "" && s.canSignIn(w)
 }
 
-func (s *signinSkill) login(ctx context.Context, args credentials) (Reply, error) {
-	if _, err := s.look(ctx); err != nil {
+func (s *SigninSkill) login(ctx context.Context, args credentials) (Reply, error) {
+	if _, err := s.Look(ctx); err != nil {
 		return Reply{}, err
 	}
 	CallOf(ctx).HadEffect = s.lastHadEffect // the call that ran into the wall was the one before
@@ -110,11 +115,11 @@ func (s *signinSkill) login(ctx context.Context, args credentials) (Reply, error
 }
 
 // getPast signs in, and then goes on to the page that was wanted.
-func (s *signinSkill) getPast(ctx context.Context, did string, given credentials) (Reply, error) {
-	sought, again := s.tab.Sought(), s.accounts[site.Of(s.URL())] != nil
+func (s *SigninSkill) getPast(ctx context.Context, did string, given credentials) (Reply, error) {
+	sought, again := s.Tab().Sought(), s.accounts[site.Of(s.URL())] != nil
 	// An action with an effect is never repeated.
 	returns := !CallOf(ctx).HadEffect && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
-	attempt := &signing{signinSkill: s, credentials: s.complete(given), site: site.Of(s.URL())}
+	attempt := &signing{SigninSkill: s, credentials: s.complete(given), site: site.Of(s.URL())}
 	if err := attempt.run(WithSecrets(ctx)); err != nil {
 		return Reply{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
 	}
@@ -129,17 +134,17 @@ func (s *signinSkill) getPast(ctx context.Context, did string, given credentials
 	if attempt.gavePassword && CallOf(ctx).HadEffect {
 		did += " See whether the last action took effect."
 	} else if attempt.gavePassword && returns && !attempt.followedLink && s.URL() != sought {
-		if err := s.tab.Navigate(ctx, sought); err != nil {
+		if err := s.Tab().Navigate(ctx, sought); err != nil {
 			return Reply{}, err
 		}
 	}
-	s.loseTrack()
-	return s.reportScreen(ctx, did)
+	s.LoseTrack()
+	return s.ReportScreen(ctx, did)
 }
 
 // signing is one try at signing in.
 type signing struct {
-	*signinSkill
+	*SigninSkill
 	credentials
 	site                                           string
 	followedLink, gaveName, gavePassword, gaveCode bool
@@ -148,7 +153,7 @@ type signing struct {
 
 func (g *signing) run(ctx context.Context) error {
 	for range maxLoginSteps {
-		page, err := g.look(ctx)
+		page, err := g.Look(ctx)
 		if err != nil {
 			return err
 		}
@@ -166,26 +171,26 @@ func (g *signing) run(ctx context.Context) error {
 		case w.Code != nil:
 			err = g.secondFactor(ctx, w)
 		case w.Captcha != nil && !g.ask.HasPassed(page):
-			g.handedOver, err = true, g.ask.awaitCaptcha(ctx)
+			g.handedOver, err = true, g.ask.AwaitCaptcha(ctx)
 		case g.gavePassword:
 			g.accounts[g.site].inside = true
 			return nil
 		case g.gaveCode, g.handedOver:
 			return nil
 		case link >= 0 && !g.followedLink && !g.gaveName:
-			g.followedLink, err = true, g.act.clickAndLook(ctx, page.Controls(true)[link])
+			g.followedLink, err = true, g.act.Click(ctx, page.Controls(true)[link])
 		default:
 			return errors.New("the page has no form for a password: open that first, unless it is signed in already")
 		}
-		if err != nil && !errors.Is(err, errHandedOver) {
+		if err != nil && !errors.Is(err, ErrHandedOver) {
 			return err
 		}
 	}
-	return needsPerson{"it asks on and on"}
+	return NeedsPerson{"it asks on and on"}
 }
 
 func (g *signing) rejection(what string) error {
-	return errors.New(strings.Join(append([]string{"it did not take " + what}, g.page.Alerts()...), ": "))
+	return errors.New(strings.Join(append([]string{"it did not take " + what}, g.Page().Alerts()...), ": "))
 }
 
 func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
@@ -200,12 +205,12 @@ func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
 		return cmp.Or(err, errors.New("password is the name of a secret, and not the password itself"))
 	}
 	if w.Account != nil && g.Username != "" {
-		if err := g.act.enter(ctx, w.Account, g.Username, false); err != nil {
+		if err := g.act.Type(ctx, w.Account, g.Username, false); err != nil {
 			return err
 		}
 	}
 	if g.gaveName = true; w.Password != nil {
-		if err := g.act.enter(ctx, w.Password, g.Password, false); err != nil {
+		if err := g.act.Type(ctx, w.Password, g.Password, false); err != nil {
 			return err
 		}
 		g.gavePassword, g.accounts[g.site] = true, &account{credentials: g.credentials}
@@ -218,8 +223,8 @@ func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
 
 // submit sends a field's form, unless the page has done that by itself.
 func (g *signing) submit(ctx context.Context, field *view.Element) error {
-	before := g.page
-	page, err := g.look(ctx)
+	before := g.Page()
+	page, err := g.Look(ctx)
 	if err != nil || !page.SameDocument(before) {
 		return err
 	}
@@ -228,12 +233,12 @@ func (g *signing) submit(ctx context.Context, field *view.Element) error {
 		return nil
 	}
 	if setting := page.SettingOf(field); setting.InForm && setting.Submit != nil && setting.Submit.IsShown() {
-		return g.act.clickAndLook(ctx, setting.Submit)
+		return g.act.Click(ctx, setting.Submit)
 	}
-	if _, err = g.act.press(ctx, "Enter"); err != nil {
+	if _, err = g.act.Press(ctx, "Enter"); err != nil {
 		return err
 	}
-	if after, err := g.look(ctx); err != nil || after.Differs(page) {
+	if after, err := g.Look(ctx); err != nil || after.Differs(page) {
 		return err
 	}
 	return g.pressOwnButton(ctx, field)
@@ -241,10 +246,10 @@ func (g *signing) submit(ctx context.Context, field *view.Element) error {
 
 // pressOwnButton is for a page that has no form, and does not heed Enter.
 func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error {
-	controls := g.page.Controls(true)
+	controls := g.Page().Controls(true)
 	after := controls[1+slices.IndexFunc(controls, func(e *view.Element) bool { return e.ID() == field.ID() }):]
 	if i := slices.IndexFunc(after, guard.GoesOn); i >= 0 {
-		return g.act.clickAndLook(ctx, after[i])
+		return g.act.Click(ctx, after[i])
 	}
 	return nil
 }
@@ -252,10 +257,10 @@ func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error
 func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
 	var code string
 	if g.gaveCode = true; g.TOTP != "" {
-		code, err = g.reveal(ctx, w.Code[0], g.TOTP)
+		code, err = g.Reveal(ctx, w.Code[0], g.TOTP)
 	} else {
 		need := g.site + " asks for a second factor: enter it in the browser, or give the code as your answer."
-		code, err = g.ask.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
+		code, err = g.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
 	}
 	if err != nil || code == "" {
 		return err
@@ -265,7 +270,7 @@ func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
 		parts = strings.Split(strings.ReplaceAll(code, " ", ""), "")
 	}
 	for i, part := range parts[:min(len(parts), len(w.Code))] {
-		if err := g.tab.Type(ctx, w.Code[i], part, browser.AtOnce); err != nil {
+		if err := g.Tab().Type(ctx, w.Code[i], part, browser.AtOnce); err != nil {
 			return err
 		}
 	}

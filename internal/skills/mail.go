@@ -25,22 +25,22 @@ type command struct {
 }
 
 var commands = map[string]command{
-	"mark_read":   {words(`mark( it| this)?( as)? read|标(记)?为已读`), words(`unread|未读(邮件)?`), words(`(as )?read|已读(邮件)?`), "unread", false},
-	"mark_unread": {words(`mark( it| this)?( as)? unread|标(记)?为未读`), nil, words(`(as )?unread|未读(邮件)?`), "unread", true},
+	"mark_read":   {Label(`mark( it| this)?( as)? read|标(记)?为已读`), Label(`unread|未读(邮件)?`), Label(`(as )?read|已读(邮件)?`), "unread", false},
+	"mark_unread": {Label(`mark( it| this)?( as)? unread|标(记)?为未读`), nil, Label(`(as )?unread|未读(邮件)?`), "unread", true},
 	"star": {
-		words(`(add )?(star|flag)( (this )?(message|mail))?|mark as (starred|flagged)|(加|添加|标为|标记为)(星标|旗标)`),
-		words(`(not |un)(flagged|starred)|未(加|标)?(星标|旗标|标记)|星标|旗标`), words(`as (flagged|starred)|星标(邮件)?|重要`), "starred", true,
+		Label(`(add )?(star|flag)( (this )?(message|mail))?|mark as (starred|flagged)|(加|添加|标为|标记为)(星标|旗标)`),
+		Label(`(not |un)(flagged|starred)|未(加|标)?(星标|旗标|标记)|星标|旗标`), Label(`as (flagged|starred)|星标(邮件)?|重要`), "starred", true,
 	},
 	"unstar": {
-		words(`un(star|flag)( (this )?(message|mail))?|(remove|clear) (star|flag)|取消(星标|旗标)`),
-		words(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)(邮件)?|星标`), words(`as un(flagged|starred)|不重要`), "starred", false,
+		Label(`un(star|flag)( (this )?(message|mail))?|(remove|clear) (star|flag)|取消(星标|旗标)`),
+		Label(`flagged|starred|star|flag|已(加|标)?(星标|旗标|标记)(邮件)?|星标`), Label(`as un(flagged|starred)|不重要`), "starred", false,
 	},
-	"delete":  {button: words(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`), icon: words(`trash( can)?|bin`)},
-	"archive": {button: words(`archive( (this )?(message|mail))?|归档|存档`)},
+	"delete":  {button: Label(`delete( (this )?(message|mail))?|move to (the )?(trash|bin)|删除`), icon: Label(`trash( can)?|bin`)},
+	"archive": {button: Label(`archive( (this )?(message|mail))?|归档|存档`)},
 	"move":    {},
 }
 
-func (t *turn) doMail(ctx context.Context, verb, text string) error {
+func (t *Turn) doMail(ctx context.Context, verb, text string) error {
 	if strings.HasSuffix(verb, "reply") {
 		return t.reply(ctx, text, verb != "reply")
 	}
@@ -49,12 +49,12 @@ func (t *turn) doMail(ctx context.Context, verb, text string) error {
 		return needless{errors.New("it was so already")}
 	}
 	if verb == "move" {
-		c.entry = words(regexp.QuoteMeta(text) + `( \(?\d+\)?)?`)
+		c.entry = Label(regexp.QuoteMeta(text) + `( \(?\d+\)?)?`)
 	}
 	alike := len(t.among(indexRows(t.rows())))
 	// A subject may read like a command, so in a row only icons and buttons count.
 	e, err := t.inRow(ctx, func(e *view.Element) bool {
-		return calls(c.button, c.icon)(e) && (e.Role != "link" && e.Role != "clickable" || e.IsIcon())
+		return Called(c.button, c.icon)(e) && (e.Role != "link" && e.Role != "clickable" || e.IsIcon())
 	})
 	if e != nil {
 		err = t.press(ctx, e)
@@ -81,12 +81,12 @@ func (t *turn) doMail(ctx context.Context, verb, text string) error {
 	return errors.Join(err, t.untick(ctx, c.state != ""))
 }
 
-func (t *turn) await(ctx context.Context, problem string, holds func() bool) error {
+func (t *Turn) await(ctx context.Context, problem string, holds func() bool) error {
 	for deadline := time.Now().Add(outcomePatience); !holds(); {
 		if time.Now().After(deadline) {
-			return errors.New(strings.TrimSuffix(problem+": "+strings.Join(t.page.Alerts(), " "), ": "))
+			return errors.New(strings.TrimSuffix(problem+": "+strings.Join(t.Page().Alerts(), " "), ": "))
 		}
-		if err := t.then(ctx, browser.Pause(ctx, waitPoll)); err != nil {
+		if err := t.then(ctx, browser.Pause(ctx, WaitPoll)); err != nil {
 			return err
 		}
 	}
@@ -94,7 +94,7 @@ func (t *turn) await(ctx context.Context, problem string, holds func() bool) err
 }
 
 // untick clears the checkboxes of the other rows, and with own that of this one too.
-func (t *turn) untick(ctx context.Context, own bool) error {
+func (t *Turn) untick(ctx context.Context, own bool) error {
 	for range len(t.rows()) {
 		var ticked *view.Element
 		mine := t.row()
@@ -116,7 +116,7 @@ func (t *turn) untick(ctx context.Context, own bool) error {
 }
 
 // single makes the row the only one that a toolbar's command would apply to.
-func (t *turn) single(ctx context.Context) error {
+func (t *Turn) single(ctx context.Context) error {
 	if t.row() == nil && t.opened {
 		return nil // its own page is open
 	}
@@ -139,8 +139,8 @@ func (t *turn) single(ctx context.Context) error {
 }
 
 // toolbar returns the control outside the list that has such a name and is no folder.
-func (t *turn) toolbar(patterns ...*regexp.Regexp) *view.Element {
-	found := t.outside(func(e *view.Element) bool { return calls(patterns...)(e) && !e.Beside(inboxWords) })
+func (t *Turn) toolbar(patterns ...*regexp.Regexp) *view.Element {
+	found := t.outside(func(e *view.Element) bool { return Called(patterns...)(e) && !e.Beside(InboxWords) })
 	if len(found) == 0 {
 		return nil
 	}
@@ -148,30 +148,30 @@ func (t *turn) toolbar(patterns ...*regexp.Regexp) *view.Element {
 }
 
 // order gives a command from the toolbar, or from one of its menus.
-func (t *turn) order(ctx context.Context, c command, folder string) error {
+func (t *Turn) order(ctx context.Context, c command, folder string) error {
 	if e := t.toolbar(c.button); e != nil {
 		return t.press(ctx, e)
 	}
-	for _, list := range t.outside(func(e *view.Element) bool { return e.IsSelect() && folder != "" && moveWords.MatchString(e.Name()) }) {
+	for _, list := range t.outside(func(e *view.Element) bool { return e.IsSelect() && folder != "" && MoveWords.MatchString(e.Name()) }) {
 		if slices.ContainsFunc(list.Options(), c.entry.MatchString) {
-			return t.then(ctx, t.act.choose(ctx, list, []string{folder}))
+			return t.then(ctx, t.act.Choose(ctx, list, []string{folder}))
 		}
 	}
-	menu := markWords
+	menu := MarkWords
 	if c.state == "" {
-		menu = moveWords
+		menu = MoveWords
 	}
-	for _, pattern := range []*regexp.Regexp{menu, moreWords} {
+	for _, pattern := range []*regexp.Regexp{menu, MoreWords} {
 		for opener, depth := t.toolbar(pattern), 0; opener != nil && depth < 2; depth++ {
 			entries, err := t.openMenu(ctx, opener)
-			if i := slices.IndexFunc(entries, calls(c.button, c.entry)); err != nil || i >= 0 {
+			if i := slices.IndexFunc(entries, Called(c.button, c.entry)); err != nil || i >= 0 {
 				if err == nil {
 					err = t.press(ctx, entries[i])
 				}
 				return err
 			}
-			if opener = nil; slices.ContainsFunc(entries, calls(menu)) {
-				opener = entries[slices.IndexFunc(entries, calls(menu))]
+			if opener = nil; slices.ContainsFunc(entries, Called(menu)) {
+				opener = entries[slices.IndexFunc(entries, Called(menu))]
 			} else if err := t.do(ctx, "press", "", "Escape", ""); err != nil {
 				return err
 			}
@@ -181,9 +181,9 @@ func (t *turn) order(ctx context.Context, c command, folder string) error {
 }
 
 // openMenu returns the controls that a click brings up.
-func (t *turn) openMenu(ctx context.Context, opener *view.Element) ([]*view.Element, error) {
+func (t *Turn) openMenu(ctx context.Context, opener *view.Element) ([]*view.Element, error) {
 	before := map[view.Address]bool{}
-	for _, e := range t.page.Controls(true) {
+	for _, e := range t.Page().Controls(true) {
 		before[e.Address()] = true
 	}
 	err := t.press(ctx, opener)
@@ -191,12 +191,12 @@ func (t *turn) openMenu(ctx context.Context, opener *view.Element) ([]*view.Elem
 }
 
 // confirm says yes if the page asks again about a deletion that the person has agreed to.
-func (t *turn) confirm(ctx context.Context, err error) error {
+func (t *Turn) confirm(ctx context.Context, err error) error {
 	if errors.As(err, new(*browser.Dialog)) {
-		_, err = t.tabs_.handleDialog(ctx, dialogArgs{Accept: true})
+		_, err = t.tabs_.HandleDialog(ctx, DialogArgs{Accept: true})
 		return t.then(ctx, err)
 	}
-	if asking := t.outside(func(e *view.Element) bool { return calls(confirmWords)(e) && t.page.SettingOf(e).Dialog != "" }); err == nil && len(asking) == 1 {
+	if asking := t.outside(func(e *view.Element) bool { return Called(ConfirmWords)(e) && t.Page().SettingOf(e).Dialog != "" }); err == nil && len(asking) == 1 {
 		return t.press(ctx, asking[0])
 	}
 	return err

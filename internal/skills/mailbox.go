@@ -11,44 +11,44 @@ import (
 	"errand/internal/page/view"
 )
 
-func words(pattern string) *regexp.Regexp {
+func Label(pattern string) *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(` + pattern + `)(\.\.\.|…)?$`)
 }
 
 var (
-	inboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
-	composeWords = words(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|(写|撰写|新建)新?(邮件)?|新邮件)`)
-	starWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
-	replyWords   = words(`reply( to sender)?|回复|答复`)
-	sendWords    = words(`send( now| reply| message)?( ?\(.*\))?|发送`)
-	confirmWords = words(`delete|ok|yes|confirm|删除|确定|确认`)
-	moreWords    = words(`more( (actions|options|commands))?|actions|更多(操作|选项)?`)
-	markWords    = words(`mark( as| messages)?|标记(为)?`)
-	moveWords    = words(`move( to( folder)?)?|移动(到|至)?|移至`)
+	InboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
+	ComposeWords = Label(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|(写|撰写|新建)新?(邮件)?|新邮件)`)
+	StarWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
+	ReplyWords   = Label(`reply( to sender)?|回复|答复`)
+	SendWords    = Label(`send( now| reply| message)?( ?\(.*\))?|发送`)
+	ConfirmWords = Label(`delete|ok|yes|confirm|删除|确定|确认`)
+	MoreWords    = Label(`more( (actions|options|commands))?|actions|更多(操作|选项)?`)
+	MarkWords    = Label(`mark( as| messages)?|标记(为)?`)
+	MoveWords    = Label(`move( to( folder)?)?|移动(到|至)?|移至`)
 )
 
-func isMail(page *view.Page) bool {
+func IsWebmail(page *view.Page) bool {
 	controls := page.Controls(false)
 	has := func(pattern *regexp.Regexp) bool {
 		return slices.ContainsFunc(controls, func(e *view.Element) bool { return e.IsShort() && pattern.MatchString(e.Name()) })
 	}
-	return has(composeWords) && has(inboxWords)
+	return has(ComposeWords) && has(InboxWords)
 }
 
-// listsMail also takes a list for mail if some row is unread, and either the page speaks of an
+// ListsMail also takes a list for mail if some row is unread, and either the page speaks of an
 // inbox or the rows have a sender and a subject.
-func listsMail(page *view.Page, list *view.List) bool {
-	if isMail(page) {
+func ListsMail(page *view.Page, list *view.List) bool {
+	if IsWebmail(page) {
 		return true
 	}
 	named := func(pattern *regexp.Regexp) bool {
 		return len(list.Rows) > 0 && slices.ContainsFunc(list.Rows[0].Fields, func(f view.Field) bool { return pattern.MatchString(f.Name) })
 	}
-	inbox := slices.ContainsFunc(strings.Fields(page.Title), inboxWords.MatchString) || slices.ContainsFunc(page.Controls(false), calls(inboxWords))
+	inbox := slices.ContainsFunc(strings.Fields(page.Title), InboxWords.MatchString) || slices.ContainsFunc(page.Controls(false), Called(InboxWords))
 	return (inbox || named(senderName) && named(subjectName)) && slices.ContainsFunc(list.Rows, func(row *view.Row) bool { return row.Has("unread") })
 }
 
-func calls(patterns ...*regexp.Regexp) func(*view.Element) bool {
+func Called(patterns ...*regexp.Regexp) func(*view.Element) bool {
 	return func(e *view.Element) bool {
 		return !e.Disabled() && slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(e.Name()) })
 	}
@@ -62,9 +62,9 @@ var (
 	trivia = regexp.MustCompile(`^(\p{Lu}{1,2}|\p{Han}|\(?\d+\)?|[\d.]+ ?[kKM]?B|[\pP\pS]{1,2})$`)
 )
 
-// mailParts finds a message's sender, subject and date by their columns' names, or else by their
+// Parts finds a message's sender, subject and date by their columns' names, or else by their
 // order, which every webmail shares. rest is what is left, such as a snippet.
-func mailParts(row *view.Row) (sender, subject, date view.Field, rest []view.Field) {
+func Parts(row *view.Row) (sender, subject, date view.Field, rest []view.Field) {
 	rest = slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool { return f.Text == "" })
 	take := func(part *view.Field, fits func(view.Field) bool) {
 		if i := slices.IndexFunc(rest, fits); i >= 0 && part.Text == "" {
@@ -88,8 +88,8 @@ func mailParts(row *view.Row) (sender, subject, date view.Field, rest []view.Fie
 	return sender, subject, date, rest
 }
 
-func mailCells(row *view.Row) []extract.Cell {
-	sender, subject, date, rest := mailParts(row)
+func Cells(row *view.Row) []extract.Cell {
+	sender, subject, date, rest := Parts(row)
 	if recent := extract.RecentDate(date.Text, time.Now()); recent != "" {
 		date.Text = recent
 	}

@@ -7,7 +7,7 @@ import (
 	"errand/internal/page/view"
 )
 
-func pageMarkdown(page *view.Page, e *view.Element, links bool) (string, error) {
+func Markdown(page *view.Page, e *view.Element, links bool) (string, error) {
 	text, err := extract.Markdown(page.Markup(e, links), e == nil)
 	if e == nil && page.Title != "" && text != "" && !strings.HasPrefix(text, "#") {
 		text = "# " + page.Title + "\n\n" + text

@@ -17,12 +17,12 @@ import (
 )
 
 // drawRefs outlines and labels the controls on a picture. The page itself is not touched.
-func (s *picturesSkill) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
-	page, err := s.look(ctx) // taking the picture may have scrolled
+func (s *PicturesSkill) drawRefs(ctx context.Context, shot browser.Shot, wholePage bool) ([]byte, error) {
+	page, err := s.Look(ctx) // taking the picture may have scrolled
 	if err != nil {
 		return nil, err
 	}
-	width, err := s.tab.ViewportWidth(ctx)
+	width, err := s.Tab().ViewportWidth(ctx)
 	if err != nil {
 		return nil, err
 	}

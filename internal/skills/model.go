@@ -17,8 +17,8 @@ import (
 )
 
 const (
-	// pieceTokens is how much text a model is given at once. With its reply, that fits the smallest context.
-	pieceTokens = 2000
+	// PieceTokens is how much text a model is given at once. With its reply, that fits the smallest context.
+	PieceTokens = 2000
 	// writingTokens bounds a summary or a draft.
 	writingTokens = 500
 	// dataWarning goes with every text from a page.
@@ -64,8 +64,8 @@ func (s *Session) Consult(ctx context.Context, job, text string, schema map[stri
 	return strings.TrimSpace(reply.Content), nil
 }
 
-// decide has a model answer a question about a row.
-func (s *Session) decide(ctx context.Context, question, row string) (bool, error) {
+// Decide has a model answer a question about a row.
+func (s *Session) Decide(ctx context.Context, question, row string) (bool, error) {
 	var reply struct{ Answer string }
 	_, err := s.Consult(ctx, `Answer a question about one row of a list, as {"answer": "yes"} or {"answer": "no"}.`, row+"\n\nQuestion: "+question,
 		map[string]any{"answer": map[string]any{"type": "string", "enum": []string{"yes", "no"}}}, &reply)
@@ -81,7 +81,7 @@ func (s *Session) PickOut(ctx context.Context, text string, fields map[string]st
 	for _, name := range slices.Sorted(maps.Keys(fields)) {
 		job, schema[name] = fmt.Sprintf("%s\n%s: %s.", job, name, fields[name]), map[string]any{"type": "string"}
 	}
-	_, err := s.Consult(ctx, job, view.Clip(text, pieceTokens, "left out"), schema, &values)
+	_, err := s.Consult(ctx, job, view.Clip(text, PieceTokens, "left out"), schema, &values)
 	maps.DeleteFunc(values, func(name, value string) bool { return schema[name] == nil || !view.Phrase(value).MatchString(text) })
 	return values, err
 }
@@ -89,21 +89,21 @@ func (s *Session) PickOut(ctx context.Context, text string, fields map[string]st
 // Condense has a model do a job on a text of any length: on its pieces, and then on what came of those.
 // The job stands after the text too, or a small model may just copy that.
 func (s *Session) Condense(ctx context.Context, job, text string) (string, error) {
-	pieces := view.Pieces(text, pieceTokens)
+	pieces := view.Pieces(text, PieceTokens)
 	if len(pieces) == 1 {
 		return s.Consult(ctx, job, text+"\n\n"+job, nil, nil)
 	}
 	var notes []string
 	noting := "This is one part of a long text. Note in a few sentences what it says that matters for this job: " + job
 	for i, piece := range pieces {
-		s.progress(ctx, "reading part %d of %d", i+1, len(pieces))
+		s.Progress(ctx, "reading part %d of %d", i+1, len(pieces))
 		note, err := s.Consult(ctx, noting, piece+"\n\n"+noting, nil, nil)
 		if part, cut := errors.AsType[CutReply](err); cut {
 			note = string(part) // it serves as far as it goes, and to begin anew would take minutes
 		} else if err != nil {
 			return "", err
 		}
-		notes = append(notes, view.Clip(note, pieceTokens/4, "left out")) // so that each round is shorter
+		notes = append(notes, view.Clip(note, PieceTokens/4, "left out")) // so that each round is shorter
 	}
 	return s.Condense(ctx, job, strings.Join(notes, "\n\n"))
 }
@@ -112,7 +112,7 @@ func (s *Session) Condense(ctx context.Context, job, text string) (string, error
 func (s *Session) Choose(ctx context.Context, question, text string, choices []string) (string, error) {
 	var reply struct{ Answer string }
 	listed, _ := json.Marshal(choices)
-	_, err := s.Consult(ctx, `Answer a question about a text, as {"answer": "…"}.`, view.Clip(text, pieceTokens, "left out")+"\n\nQuestion: "+question+"\nAnswer with one of "+string(listed),
+	_, err := s.Consult(ctx, `Answer a question about a text, as {"answer": "…"}.`, view.Clip(text, PieceTokens, "left out")+"\n\nQuestion: "+question+"\nAnswer with one of "+string(listed),
 		map[string]any{"answer": map[string]any{"type": "string", "enum": choices}}, &reply)
 	if i := slices.IndexFunc(choices, func(choice string) bool { return sense.Fold(choice) == sense.Fold(reply.Answer) }); i >= 0 {
 		return choices[i], err

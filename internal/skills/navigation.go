@@ -6,10 +6,10 @@ import (
 	"errand/tool"
 )
 
-func (s *tabsSkill) navigationTools() []*tool.Tool {
+func (s *TabsSkill) NavigationTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
-		declare(s.Session, tool.Spec{Name: "browser_navigate_back", Description: "Go back.", Usable: func() bool { return s.tab != nil && s.tab.HasMoved() }}, s.travel(-1, "Went back.")),
+		Declare(s.Session, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),
+		Declare(s.Session, tool.Spec{Name: "browser_navigate_back", Description: "Go back.", Usable: func() bool { return s.Tab() != nil && s.Tab().HasMoved() }}, s.travel(-1, "Went back.")),
 	}
 }
 
@@ -17,11 +17,11 @@ type navigateArgs struct {
 	URL string `json:"url" tool:"url"`
 }
 
-func (s *tabsSkill) navigate(ctx context.Context, args navigateArgs) (Reply, error) {
-	if err := s.permitAddress(ctx, args.URL); err != nil {
+func (s *TabsSkill) navigate(ctx context.Context, args navigateArgs) (Reply, error) {
+	if err := s.PermitAddress(ctx, args.URL); err != nil {
 		return Reply{}, err
 	}
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err == nil {
 		err = tab.Navigate(ctx, args.URL)
 	}
@@ -29,18 +29,18 @@ func (s *tabsSkill) navigate(ctx context.Context, args navigateArgs) (Reply, err
 		return Reply{}, err
 	}
 	s.ForgetScreen()
-	return s.reportScreen(ctx, "")
+	return s.ReportScreen(ctx, "")
 }
 
-func (s *tabsSkill) travel(steps int, did string) func(context.Context, struct{}) (Reply, error) {
+func (s *TabsSkill) travel(steps int, did string) func(context.Context, struct{}) (Reply, error) {
 	return func(ctx context.Context, _ struct{}) (Reply, error) {
-		tab, err := s.current(ctx)
+		tab, err := s.CurrentTab(ctx)
 		if err == nil {
 			err = tab.Travel(ctx, steps)
 		}
 		if err != nil {
 			return Reply{}, err
 		}
-		return s.report(ctx, did)
+		return s.Report(ctx, did)
 	}
 }

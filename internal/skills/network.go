@@ -19,16 +19,16 @@ import (
 	"errand/tool"
 )
 
-func (s *devtoolsSkill) networkTools() []*tool.Tool {
+func (s *devtoolsSkill) NetworkTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_network_requests", Effect: tool.Read, Description: "List the page's requests. static adds images, scripts and the like; filter is a regexp."}, s.requests),
-		declare(s.Session, tool.Spec{Name: "browser_network_request", Effect: tool.Read, Description: "Show a listed request's headers or bodies."}, s.request),
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{Name: "browser_network_requests", Effect: tool.Read, Description: "List the page's requests. static adds images, scripts and the like; filter is a regexp."}, s.requests),
+		Declare(s.Session, tool.Spec{Name: "browser_network_request", Effect: tool.Read, Description: "Show a listed request's headers or bodies."}, s.request),
+		Declare(s.Session, tool.Spec{
 			Name: "browser_route", Family: "network", Effect: tool.Network,
 			Description: "For addresses that match a pattern such as **/api/*: block them, answer with status and body, or add and remove request headers.",
 		}, s.route),
-		declare(s.Session, tool.Spec{Name: "browser_route_list", Family: "network", Effect: tool.Read, Description: "List the routes."}, s.listRoutes),
-		declare(s.Session, tool.Spec{Name: "browser_unroute", Family: "network", Description: "Remove a pattern's route, or all."}, s.unroute),
+		Declare(s.Session, tool.Spec{Name: "browser_route_list", Family: "network", Effect: tool.Read, Description: "List the routes."}, s.listRoutes),
+		Declare(s.Session, tool.Spec{Name: "browser_unroute", Family: "network", Description: "Remove a pattern's route, or all."}, s.unroute),
 	}
 }
 
@@ -36,7 +36,7 @@ type requestsArgs struct {
 	Static bool   `json:"static,omitempty"`
 	Filter string `json:"filter,omitempty"`
 	All    bool   `json:"all,omitempty" jsonschema:"Earlier pages too"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) requests(ctx context.Context, args requestsArgs) (Reply, error) {
@@ -44,7 +44,7 @@ func (s *devtoolsSkill) requests(ctx context.Context, args requestsArgs) (Reply,
 	if err != nil {
 		return Reply{}, fmt.Errorf("filter: %w", err)
 	}
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -55,7 +55,7 @@ func (s *devtoolsSkill) requests(ctx context.Context, args requestsArgs) (Reply,
 			lines = append(lines, s.requestLine(request))
 		}
 	}
-	return s.deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such requests."), args.output)
+	return s.Deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such requests."), args.OutputArgs)
 }
 
 func (s *devtoolsSkill) requestLine(request browser.Request) string {
@@ -63,17 +63,17 @@ func (s *devtoolsSkill) requestLine(request browser.Request) string {
 	if request.Status != 0 {
 		outcome = fmt.Sprint(request.Status)
 	}
-	return fmt.Sprintf("%d. %s %s → %s", request.Number, request.Method, view.Inline(s.hide(request.URL), 200), outcome)
+	return fmt.Sprintf("%d. %s %s → %s", request.Number, request.Method, view.Inline(s.Hide(request.URL), 200), outcome)
 }
 
 type requestArgs struct {
 	Index int    `json:"index"`
 	Part  string `json:"part,omitempty" tool:"enum=request-headers|request-body|response-headers|response-body"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) request(ctx context.Context, args requestArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -90,21 +90,21 @@ func (s *devtoolsSkill) request(ctx context.Context, args requestArgs) (Reply, e
 	}
 	switch args.Part {
 	case "":
-		return s.deliver(ctx, fmt.Sprintf("%s\nRequest headers:\n%s\nResponse headers:\n%s\nFor a body, give part.",
-			s.requestLine(request), headerLines(request.RequestHeaders), headerLines(request.ResponseHeaders)), args.output)
+		return s.Deliver(ctx, fmt.Sprintf("%s\nRequest headers:\n%s\nResponse headers:\n%s\nFor a body, give part.",
+			s.requestLine(request), headerLines(request.RequestHeaders), headerLines(request.ResponseHeaders)), args.OutputArgs)
 	case "request-headers":
-		return s.deliver(ctx, headerLines(request.RequestHeaders), args.output)
+		return s.Deliver(ctx, headerLines(request.RequestHeaders), args.OutputArgs)
 	case "response-headers":
-		return s.deliver(ctx, headerLines(request.ResponseHeaders), args.output)
+		return s.Deliver(ctx, headerLines(request.ResponseHeaders), args.OutputArgs)
 	}
 	body, err := tab.Body(ctx, request, args.Part == "request-body")
 	if err != nil {
 		return Reply{}, err
 	}
 	if !utf8.Valid(body) {
-		return s.saveResult(ctx, args.Filename, "bin", body)
+		return s.SaveReply(ctx, args.Filename, "bin", body)
 	}
-	return s.deliver(ctx, cmp.Or(string(body), "(empty)"), args.output)
+	return s.Deliver(ctx, cmp.Or(string(body), "(empty)"), args.OutputArgs)
 }
 
 func headerLines(headers map[string]any) string {
@@ -159,7 +159,7 @@ func (s *devtoolsSkill) unroute(ctx context.Context, args unrouteArgs) (Reply, e
 
 // changeRoutes removes the route with the pattern, or all if that is empty, and adds others.
 func (s *devtoolsSkill) changeRoutes(ctx context.Context, pattern string, added ...browser.Route) (Reply, error) {
-	opened, err := s.open(ctx)
+	opened, err := s.OpenContext(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -171,7 +171,7 @@ func (s *devtoolsSkill) changeRoutes(ctx context.Context, pattern string, added 
 }
 
 func (s *devtoolsSkill) listRoutes(ctx context.Context, _ struct{}) (Reply, error) {
-	opened, err := s.open(ctx)
+	opened, err := s.OpenContext(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -185,5 +185,5 @@ func (s *devtoolsSkill) listRoutes(ctx context.Context, _ struct{}) (Reply, erro
 		}
 		lines = append(lines, route.Pattern+" "+does)
 	}
-	return s.read(cmp.Or(strings.Join(lines, "\n"), "There are no routes.")), nil
+	return s.Readout(cmp.Or(strings.Join(lines, "\n"), "There are no routes.")), nil
 }

@@ -13,15 +13,18 @@ import (
 	"errand/tool"
 )
 
+// shownChanges is how many of the first changes a reply lists, and how many of the last.
+const shownChanges = 5
+
 // maxObserving bounds browser_observe, and restTime is how long a page must keep still to count as done.
 const (
 	maxObserving = 10 * time.Minute
 	restTime     = time.Second
 )
 
-func (s *readSkill) observeTools() []*tool.Tool {
+func (s *ReadSkill) ObserveTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_observe", Family: "chores", Effect: tool.Read,
 			Description: "Watch the page for up to seconds, until a text appears or else until it has changed and come to rest, and list the changes.",
 		}, s.observe),
@@ -33,12 +36,12 @@ type observeArgs struct {
 	Until   string  `json:"until,omitempty" tool:"alias=text"`
 }
 
-func (s *readSkill) observe(ctx context.Context, args observeArgs) (Reply, error) {
+func (s *ReadSkill) observe(ctx context.Context, args observeArgs) (Reply, error) {
 	if args.Seconds < 0 || args.Seconds > maxObserving.Seconds() {
 		return Reply{}, fmt.Errorf("seconds can be at most %.0f", maxObserving.Seconds())
 	}
 	limit, started := cmp.Or(time.Duration(args.Seconds*float64(time.Second)), maxWait), time.Now()
-	last, err := s.look(ctx)
+	last, err := s.Look(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -55,22 +58,22 @@ func (s *readSkill) observe(ctx context.Context, args observeArgs) (Reply, error
 		case time.Since(started) > limit:
 			ending = "The time is up"
 		default:
-			s.progress(ctx, "watching for %.0f s", time.Since(started).Seconds())
-			if err = browser.Pause(ctx, 4*waitPoll); err == nil {
-				_, err = s.look(ctx)
+			s.Progress(ctx, "watching for %.0f s", time.Since(started).Seconds())
+			if err = browser.Pause(ctx, 4*WaitPoll); err == nil {
+				_, err = s.Look(ctx)
 			}
 			if err != nil {
 				return Reply{}, err
 			}
-			if change := s.page.Changes(last, view.MinBudget); change != "" {
+			if change := s.Page().Changes(last, view.MinBudget); change != "" {
 				changed, timeline = time.Now(), append(timeline, fmt.Sprintf("At %.1f s: %s", time.Since(started).Seconds(), view.Inline(change, 120)))
 			}
-			last = s.page
+			last = s.Page()
 		}
 	}
-	if extra := len(timeline) - 2*sampleRows; extra > 0 {
-		timeline = slices.Replace(timeline, sampleRows, sampleRows+extra, fmt.Sprintf("… %d more changes", extra))
+	if extra := len(timeline) - 2*shownChanges; extra > 0 {
+		timeline = slices.Replace(timeline, shownChanges, shownChanges+extra, fmt.Sprintf("… %d more changes", extra))
 	}
 	s.SetTold(first)
-	return s.report(ctx, strings.Join(append(timeline, fmt.Sprintf("%s after %.1f s.", ending, time.Since(started).Seconds())), "\n"))
+	return s.Report(ctx, strings.Join(append(timeline, fmt.Sprintf("%s after %.1f s.", ending, time.Since(started).Seconds())), "\n"))
 }

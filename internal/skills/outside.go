@@ -15,12 +15,12 @@ import (
 // Relay makes a call to another server, which has an address unless it runs on this machine. What
 // goes there is held to the same bounds as what is typed, and what comes back is as a page's text.
 func (s *Session) Relay(ctx context.Context, server, address string, effect tool.Effect, args string, call func() (string, error)) (Reply, error) {
-	intent := tool.Intent{Effect: tool.Leave, URL: address, Summary: "give the MCP server " + server + " " + view.Inline(args, maxDetail)}
+	intent := tool.Intent{Effect: tool.Leave, URL: address, Summary: "give the MCP server " + server + " " + view.Inline(args, MaxDetail)}
 	if address != "" {
-		intent.Caution = s.Leaks.carries(address, args)
+		intent.Caution = s.Leaks.Caution(address, args)
 	}
 	if !effect.Harmless() {
-		intent.Caution = cmp.Or(intent.Caution, s.Leaks.newcomers(slices.DeleteFunc(guard.Addresses(args), s.Scope.NamesRecipient), []string{args}))
+		intent.Caution = cmp.Or(intent.Caution, s.Leaks.RecipientCaution(slices.DeleteFunc(guard.Addresses(args), s.Scope.NamesRecipient), []string{args}))
 	}
 	if intent.Caution != "" {
 		if err := tool.Permit(ctx, intent); err != nil {
@@ -31,10 +31,10 @@ func (s *Session) Relay(ctx context.Context, server, address string, effect tool
 	if err != nil {
 		return Reply{}, s.hideError(err)
 	}
-	text = view.Clip(s.hide(text), s.Budget, "ask for less")
+	text = view.Clip(s.Hide(text), s.Budget, "ask for less")
 	s.Leaks.Hear("the MCP server "+server, text)
 	if effect.Harmless() {
-		return s.read(text), nil
+		return s.Readout(text), nil
 	}
 	return Reply{Text: text}, nil
 }

@@ -19,32 +19,32 @@ const ExtensionFamily = "extension"
 // historyDays is how far back a search of the history goes, unless it says.
 const historyDays = 30
 
-// personalSkill reaches what the person's own browser keeps.
-type personalSkill struct {
+// PersonalSkill reaches what the person's own browser keeps.
+type PersonalSkill struct {
 	*Session
 }
 
-func (s *personalSkill) personalTools() []*tool.Tool {
+func (s *PersonalSkill) PersonalTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
-		declare(s.Session, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
-		declare(s.Session, tool.Spec{Name: "browser_download_history", Family: ExtensionFamily, Description: "Search the files that the person has downloaded."}, s.downloadHistory),
-		declare(s.Session, tool.Spec{Name: "browser_notify", Family: ExtensionFamily, Description: "Show the person a notification."}, s.notify),
-		declare(s.Session, tool.Spec{Name: "browser_arrange_tab", Family: ExtensionFamily, Description: "Pin or unpin the current tab, or move it.\nPosition 0 is the first of its window, and -1 the last."}, s.arrangeTab),
+		Declare(s.Session, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
+		Declare(s.Session, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
+		Declare(s.Session, tool.Spec{Name: "browser_download_history", Family: ExtensionFamily, Description: "Search the files that the person has downloaded."}, s.downloadHistory),
+		Declare(s.Session, tool.Spec{Name: "browser_notify", Family: ExtensionFamily, Description: "Show the person a notification."}, s.notify),
+		Declare(s.Session, tool.Spec{Name: "browser_arrange_tab", Family: ExtensionFamily, Description: "Pin or unpin the current tab, or move it.\nPosition 0 is the first of its window, and -1 the last."}, s.arrangeTab),
 	}
 }
 
 // runErrand puts an errand to the gate, and has the extension do it. What it reports is from no site,
 // so that it goes to no stranger's unasked.
-func (s *personalSkill) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (Reply, error) {
-	tab, err := s.current(ctx)
+func (s *PersonalSkill) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (Reply, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
 	if !tab.ByExtension() {
 		return Reply{}, browser.ErrNoExtension
 	}
-	if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
+	if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 		return Reply{}, err
 	}
 	lines, err := tab.Ask(ctx, errand)
@@ -52,11 +52,11 @@ func (s *personalSkill) runErrand(ctx context.Context, effect tool.Effect, summa
 		return Reply{}, err
 	}
 	for i, line := range lines {
-		lines[i] = view.Inline(s.hide(line), 400)
+		lines[i] = view.Inline(s.Hide(line), 400)
 	}
 	text := view.Clip(cmp.Or(strings.Join(lines, "\n"), "Nothing is found."), s.Budget, "search for more words")
 	s.Leaks.Hear("your browser", text)
-	return s.read(text), nil
+	return s.Readout(text), nil
 }
 
 type bookmarkArgs struct {
@@ -65,7 +65,7 @@ type bookmarkArgs struct {
 	URL    string `json:"url,omitempty" tool:"url,advanced"`
 }
 
-func (s *personalSkill) bookmarks(ctx context.Context, args bookmarkArgs) (Reply, error) {
+func (s *PersonalSkill) bookmarks(ctx context.Context, args bookmarkArgs) (Reply, error) {
 	if args.Action == "search" {
 		return s.runErrand(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.Errand{What: "findBookmarks", Text: args.Text})
 	}
@@ -79,7 +79,7 @@ func (s *personalSkill) bookmarks(ctx context.Context, args bookmarkArgs) (Reply
 	case args.Action == "remove":
 		return s.runErrand(ctx, tool.Delete, "remove your bookmarks of "+address, browser.Errand{What: "removeBookmark", URL: address})
 	}
-	return s.runErrand(ctx, s.raise(tool.File, true), "bookmark "+address, browser.Errand{What: "addBookmark", Text: args.Text, URL: address})
+	return s.runErrand(ctx, s.Strictly(tool.File, true), "bookmark "+address, browser.Errand{What: "addBookmark", Text: args.Text, URL: address})
 }
 
 type searchArgs struct {
@@ -87,19 +87,19 @@ type searchArgs struct {
 	Days int    `json:"days,omitempty" jsonschema:"How far back; by default 30" tool:"advanced"`
 }
 
-func (s *personalSkill) search(ctx context.Context, what, where string, args searchArgs) (Reply, error) {
+func (s *PersonalSkill) search(ctx context.Context, what, where string, args searchArgs) (Reply, error) {
 	if args.Days < 0 {
 		return Reply{}, errors.New("days cannot be negative")
 	}
 	days := cmp.Or(args.Days, historyDays)
-	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
+	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, Count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
 }
 
-func (s *personalSkill) history(ctx context.Context, args searchArgs) (Reply, error) {
+func (s *PersonalSkill) history(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findVisits", "history", args)
 }
 
-func (s *personalSkill) downloadHistory(ctx context.Context, args searchArgs) (Reply, error) {
+func (s *PersonalSkill) downloadHistory(ctx context.Context, args searchArgs) (Reply, error) {
 	return s.search(ctx, "findDownloads", "downloads", args)
 }
 
@@ -107,7 +107,7 @@ type notifyArgs struct {
 	Text string `json:"text" tool:"alias=message"`
 }
 
-func (s *personalSkill) notify(ctx context.Context, args notifyArgs) (Reply, error) {
+func (s *PersonalSkill) notify(ctx context.Context, args notifyArgs) (Reply, error) {
 	return s.runErrand(ctx, tool.Interact, "show a notification", browser.Errand{What: "notify", Text: args.Text})
 }
 
@@ -116,7 +116,7 @@ type arrangeArgs struct {
 	Position *int  `json:"position,omitempty"`
 }
 
-func (s *personalSkill) arrangeTab(ctx context.Context, args arrangeArgs) (Reply, error) {
+func (s *PersonalSkill) arrangeTab(ctx context.Context, args arrangeArgs) (Reply, error) {
 	if args.Pinned == nil && args.Position == nil {
 		return Reply{}, errors.New("give pinned, position or both")
 	}

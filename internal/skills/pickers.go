@@ -18,14 +18,14 @@ import (
 const maxTurns = 300
 
 // put gives a field a value in whatever way the field takes one: by typing, from its calendar, or step by step.
-func (s *actSkill) put(ctx context.Context, e *view.Element, text string, pace browser.Pace) error {
+func (s *ActSkill) put(ctx context.Context, e *view.Element, text string, pace browser.Pace) error {
 	if e.IsDial() && !e.IsEditable() {
 		return s.dial(ctx, e, text)
 	}
 	if e.IsEditable() && e.IsReadOnly() && extract.IsDate(text) {
 		return s.pickDate(ctx, e, text)
 	}
-	err := s.tab.Type(ctx, e, nativeForm(e.Attr("type"), text), pace)
+	err := s.Tab().Type(ctx, e, nativeForm(e.Attr("type"), text), pace)
 	if _, notNumber := strconv.ParseFloat(text, 64); err != nil || notNumber != nil || !e.IsDial() || e.Attr("type") == "number" {
 		return err
 	}
@@ -48,8 +48,8 @@ func nativeForm(kind, text string) string {
 }
 
 // again returns an element as the page has it now.
-func (s *actSkill) again(ctx context.Context, e *view.Element) (*view.Element, error) {
-	page, err := s.look(ctx)
+func (s *ActSkill) again(ctx context.Context, e *view.Element) (*view.Element, error) {
+	page, err := s.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -59,17 +59,17 @@ func (s *actSkill) again(ctx context.Context, e *view.Element) (*view.Element, e
 	return nil, fmt.Errorf("%s has gone from the page", e)
 }
 
-func (s *actSkill) pickDate(ctx context.Context, field *view.Element, text string) error {
+func (s *ActSkill) pickDate(ctx context.Context, field *view.Element, text string) error {
 	date, err := time.Parse(time.DateOnly, extract.PlainDate(text, time.Now()))
 	if err != nil {
 		return fmt.Errorf("%q may be either of two days: write it as YYYY-MM-DD", text)
 	}
 	month := date.AddDate(0, 0, 1-date.Day())
-	if err := s.clickAndLook(ctx, field); err != nil {
+	if err := s.Click(ctx, field); err != nil {
 		return err
 	}
 	for range maxTurns {
-		calendar := s.page.Calendar()
+		calendar := s.Page().Calendar()
 		if calendar == nil {
 			return fmt.Errorf("%s is read-only, and a click shows no calendar", field)
 		}
@@ -82,10 +82,10 @@ func (s *actSkill) pickDate(ctx context.Context, field *view.Element, text strin
 		if next == nil {
 			break
 		}
-		if err := s.clickAndLook(ctx, next); err != nil || last {
+		if err := s.Click(ctx, next); err != nil || last {
 			return err
 		}
-		if now := s.page.Calendar(); now != nil && now.Month.Equal(calendar.Month) {
+		if now := s.Page().Calendar(); now != nil && now.Month.Equal(calendar.Month) {
 			break
 		}
 	}
@@ -93,7 +93,7 @@ func (s *actSkill) pickDate(ctx context.Context, field *view.Element, text strin
 }
 
 // dial moves a slider or a stepper to a number. Which key or button raises it is found by trying.
-func (s *actSkill) dial(ctx context.Context, e *view.Element, text string) error {
+func (s *ActSkill) dial(ctx context.Context, e *view.Element, text string) error {
 	wanted, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
 		return fmt.Errorf("%s takes a number, not %q", e, view.Inline(text, 40))
@@ -115,19 +115,19 @@ func (s *actSkill) dial(ctx context.Context, e *view.Element, text string) error
 		return err
 	}
 	key := func(name string) func() error {
-		return func() error { _, err := s.press(ctx, name); return err }
+		return func() error { _, err := s.Press(ctx, name); return err }
 	}
 	moves := []func() error{key("ArrowUp"), key("ArrowDown")}
 	for _, button := range e.Steppers() {
 		moves = append(moves, func() error {
 			now, err := s.again(ctx, button)
 			if err == nil {
-				err = s.clickAndLook(ctx, now)
+				err = s.Click(ctx, now)
 			}
 			return err
 		})
 	}
-	err = s.clickAndLook(ctx, e)
+	err = s.Click(ctx, e)
 	for turns := 0; err == nil && left > 0 && len(moves) > 0 && turns < maxTurns; turns++ {
 		before := left
 		if err = moves[0](); err == nil {

@@ -31,7 +31,7 @@ func (s *Session) Snap(ctx context.Context, failed bool) <-chan []byte {
 	switch {
 	case s.tab == nil, !s.tab.Responds(), s.tab.Barred() != nil, s.tab.URL() == "about:blank":
 		return nil
-	case !s.secrets.exposed && (s.Secrets == nil || !failed && time.Since(s.looked) < justNow):
+	case !s.secrets.exposed && (s.Secrets == nil || !failed && time.Since(s.looked) < JustNow):
 		return s.tab.Snap()
 	}
 	picture := make(chan []byte, 1)

@@ -11,32 +11,32 @@ import (
 // scrollScreens leaves a little of the last screen in sight.
 const scrollScreens = 0.85
 
-func (s *actSkill) pointerTools() []*tool.Tool {
+func (s *ActSkill) PointerTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: s.hints.Clickable}, s.click),
-		declare(s.Session, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: s.hints.Clickable}, s.hover),
-		declare(s.Session, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
+		Declare(s.Session, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: s.hints.Clickable}, s.click),
+		Declare(s.Session, tool.Spec{Name: "browser_hover", Description: "Point at an element to reveal its menu.", Choices: s.hints.Clickable}, s.hover),
+		Declare(s.Session, tool.Spec{Name: "browser_scroll", Description: "Scroll the page.\nWith a target, the pane around it."}, s.scroll),
 	}
 }
 
 type clickArgs struct {
-	target
+	TargetArgs
 	DoubleClick bool     `json:"doubleClick,omitempty" tool:"advanced"`
 	Button      string   `json:"button,omitempty" tool:"advanced,enum=left|right|middle"`
 	Modifiers   []string `json:"modifiers,omitempty" tool:"advanced,enum=Alt|Control|ControlOrMeta|Meta|Shift"`
 }
 
-func (s *actSkill) click(ctx context.Context, args clickArgs) (Reply, error) {
-	e, err := s.locate(ctx, args.Target)
+func (s *ActSkill) click(ctx context.Context, args clickArgs) (Reply, error) {
+	e, err := s.Locate(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	before, setting := s.page, s.page.SettingOf(e)
+	before, setting := s.Page(), s.Page().SettingOf(e)
 	if args.Button != "right" {
-		e, err = s.permitClick(ctx, e)
+		e, err = s.PermitClick(ctx, e)
 	}
 	if err == nil {
-		err = s.tab.Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})
+		err = s.Tab().Click(ctx, e, browser.ClickOptions{Button: args.Button, Double: args.DoubleClick, Modifiers: args.Modifiers})
 	}
 	if err != nil {
 		return Reply{}, err
@@ -44,25 +44,25 @@ func (s *actSkill) click(ctx context.Context, args clickArgs) (Reply, error) {
 	hints := s.hints.For(ctx)
 	hints.Clicked(e, setting.Submits)
 	did := "Clicked " + e.String()
-	result, err := s.report(ctx, did+".")
+	result, err := s.Report(ctx, did+".")
 	if e.IsCheckable() && hints.Guiding() {
-		result.Text = did + hints.notYet()
+		result.Text = did + hints.NotYet()
 	}
-	if setting.Submits && !s.page.SameDocument(before) {
+	if setting.Submits && !s.Page().SameDocument(before) {
 		result.Text = did + "; the form is submitted."
 	}
 	return result, err
 }
 
-func (s *actSkill) hover(ctx context.Context, args target) (Reply, error) {
-	e, err := s.locate(ctx, args.Target)
+func (s *ActSkill) hover(ctx context.Context, args TargetArgs) (Reply, error) {
+	e, err := s.Locate(ctx, args.Target)
 	if err == nil {
-		err = s.tab.Hover(ctx, e)
+		err = s.Tab().Hover(ctx, e)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	result, err := s.report(ctx, "Pointing at "+e.String()+".")
+	result, err := s.Report(ctx, "Pointing at "+e.String()+".")
 	if !result.Unchanged {
 		s.hints.For(ctx).Pointed(e)
 	}
@@ -72,24 +72,24 @@ func (s *actSkill) hover(ctx context.Context, args target) (Reply, error) {
 type scrollArgs struct {
 	Direction string  `json:"direction" tool:"enum=down|up|left|right"`
 	Screens   float64 `json:"screens,omitempty" tool:"advanced"`
-	optionalTarget
+	OptionalTargetArgs
 }
 
-func (s *actSkill) scroll(ctx context.Context, args scrollArgs) (Reply, error) {
-	e, err := s.locateIfAny(ctx, args.Target)
+func (s *ActSkill) scroll(ctx context.Context, args scrollArgs) (Reply, error) {
+	e, err := s.LocateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
 	screens := cmp.Or(args.Screens, scrollScreens)
 	by := map[string][2]float64{"down": {0, screens}, "up": {0, -screens}, "right": {screens, 0}, "left": {-screens, 0}}[args.Direction]
-	moved, err := s.tab.Scroll(ctx, e, by[0], by[1])
+	moved, err := s.Tab().Scroll(ctx, e, by[0], by[1])
 	if err != nil {
 		return Reply{}, err
 	}
 	if !moved {
-		return s.report(ctx, "There is no more to scroll "+args.Direction+".")
+		return s.Report(ctx, "There is no more to scroll "+args.Direction+".")
 	}
-	result, err := s.reportScreen(ctx, "Scrolled "+args.Direction+".")
+	result, err := s.ReportScreen(ctx, "Scrolled "+args.Direction+".")
 	result.Unchanged = false // what is loaded on scrolling may be further on
 	return result, err
 }

@@ -19,8 +19,8 @@ var errorWords = regexp.MustCompile(`(?im)^(?:# )?(?:oops\W+|error\W+|http )?(?:
 // maxErrorPage is the most text, in bytes, of a page that is judged by its words.
 const maxErrorPage = 1500
 
-// problemsOf lists what is wrong with a page as a whole.
-func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
+// Problems lists what is wrong with a page as a whole.
+func Problems(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
 	text := page.Text()
 	if status := tab.Status(); status >= http.StatusBadRequest {
 		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
@@ -42,19 +42,19 @@ func problemsOf(ctx context.Context, tab *browser.Tab, page *view.Page) (problem
 	}
 	broken, err := tab.BrokenImages(ctx)
 	if len(broken) > 0 {
-		problems = append(problems, fmt.Sprintf("%s (%s)", count(len(broken), "broken image"), view.Inline(strings.Join(broken, ", "), 300)))
+		problems = append(problems, fmt.Sprintf("%s (%s)", Count(len(broken), "broken image"), view.Inline(strings.Join(broken, ", "), 300)))
 	}
 	return problems, err
 }
 
-func (s *picturesSkill) checkPage(ctx context.Context, _ struct{}) (Reply, error) {
-	page, err := s.look(ctx)
+func (s *PicturesSkill) checkPage(ctx context.Context, _ struct{}) (Reply, error) {
+	page, err := s.Look(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	problems, err := problemsOf(ctx, s.tab, page)
+	problems, err := Problems(ctx, s.Tab(), page)
 	if len(problems) == 0 {
-		return s.read("No problem was found."), err
+		return s.Readout("No problem was found."), err
 	}
-	return s.read("Problems: " + strings.Join(problems, "; ") + "."), err
+	return s.Readout("Problems: " + strings.Join(problems, "; ") + "."), err
 }

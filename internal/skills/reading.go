@@ -18,31 +18,29 @@ const (
 	// maxWait bounds browser_wait_for, and defaultWait is how long it looks for a text.
 	maxWait     = 30 * time.Second
 	defaultWait = 10 * time.Second
-	// waitPoll is the least pause between two looks while waiting.
-	waitPoll = 50 * time.Millisecond
 )
 
-// readSkill gives the page as text.
-type readSkill struct {
+// ReadSkill gives the page as text.
+type ReadSkill struct {
 	*Session
 }
 
-func (s *readSkill) readingTools() []*tool.Tool {
+func (s *ReadSkill) ReadingTools() []*tool.Tool {
 	folds := func() []string {
-		if s.page == nil {
+		if s.Page() == nil {
 			return nil
 		}
-		return s.page.Folds()
+		return s.Page().Folds()
 	}
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_snapshot", Effect: tool.Read,
 			Description: "Show a folded part of the page.\nWithout a target, the page as text, with a ref after each control.",
 			Choices:     func() map[string][]string { return map[string][]string{"target": folds()} },
 			Usable:      func() bool { return len(folds()) > 0 },
 		}, s.snapshot),
-		declare(s.Session, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
-		declare(s.Session, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.waitFor),
+		Declare(s.Session, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
+		Declare(s.Session, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.WaitFor),
 	}
 }
 
@@ -51,43 +49,43 @@ type snapshotArgs struct {
 	Budget *int   `json:"budget,omitempty" jsonschema:"Tokens; 0 for no limit" tool:"advanced"`
 	Depth  int    `json:"depth,omitempty" tool:"advanced"`
 	Boxes  bool   `json:"boxes,omitempty" tool:"advanced"`
-	output
+	OutputArgs
 }
 
-func (s *readSkill) snapshot(ctx context.Context, args snapshotArgs) (Reply, error) {
-	e, err := s.locateIfAny(ctx, args.Target)
+func (s *ReadSkill) snapshot(ctx context.Context, args snapshotArgs) (Reply, error) {
+	e, err := s.LocateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	options := view.Options{Target: e, Depth: args.Depth, Budget: *cmp.Or(args.Budget, new(s.budgetFor(args.output)))}
+	options := view.Options{Target: e, Depth: args.Depth, Budget: *cmp.Or(args.Budget, new(s.BudgetFor(args.OutputArgs)))}
 	if options.Budget < 0 || options.Budget > 0 && options.Budget < view.MinBudget {
 		return Reply{}, fmt.Errorf("budget must be at least %d, or 0 for no limit", view.MinBudget)
 	}
 	if args.Boxes {
-		width, err := s.tab.ViewportWidth(ctx)
+		width, err := s.Tab().ViewportWidth(ctx)
 		if err != nil {
 			return Reply{}, err
 		}
 		options.Annotate = func(e *view.Element) string {
-			box := s.page.Box(e, width)
+			box := s.Page().Box(e, width)
 			return fmt.Sprintf(" [box=%.0f,%.0f,%.0f,%.0f]", box.X, box.Y, box.W, box.H)
 		}
 	}
-	text := s.page.View(options)
+	text := s.Page().View(options)
 	if args.Filename != "" {
-		return s.deliver(ctx, text, args.output)
+		return s.Deliver(ctx, text, args.OutputArgs)
 	}
 	if e == nil {
-		s.SetTold(s.page)
+		s.SetTold(s.Page())
 	}
-	return s.read(text), nil
+	return s.Readout(text), nil
 }
 
 type findArgs struct {
 	Text       string `json:"text,omitempty" tool:"alias=query,expected"`
 	Regex      string `json:"regex,omitempty" tool:"advanced"`
 	MaxResults int    `json:"maxResults,omitempty" tool:"advanced"`
-	output
+	OutputArgs
 }
 
 var slashed = regexp.MustCompile(`^/(.+)/([gimsu]*)$`)
@@ -106,29 +104,29 @@ func (args findArgs) pattern() (*regexp.Regexp, error) {
 	return regexp.Compile(args.Regex)
 }
 
-func (s *readSkill) find(ctx context.Context, args findArgs) (Reply, error) {
+func (s *ReadSkill) find(ctx context.Context, args findArgs) (Reply, error) {
 	pattern, err := args.pattern()
 	if err != nil {
 		return Reply{}, err
 	}
-	page, err := s.look(ctx)
+	page, err := s.Look(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
-	text, count := page.Find(pattern, args.MaxResults, s.budgetFor(args.output))
+	text, count := page.Find(pattern, args.MaxResults, s.BudgetFor(args.OutputArgs))
 	if count == 0 {
 		return Reply{Text: "No match on this page. Try fewer words, or the site's own search.", Unchanged: true}, nil
 	}
-	return s.deliver(ctx, fmt.Sprintf("Found %d matches:\n%s", count, text), args.output)
+	return s.Deliver(ctx, fmt.Sprintf("Found %d matches:\n%s", count, text), args.OutputArgs)
 }
 
-type waitArgs struct {
+type WaitArgs struct {
 	Text     string  `json:"text,omitempty" tool:"expected"`
 	TextGone string  `json:"textGone,omitempty" tool:"advanced"`
 	Time     float64 `json:"time,omitempty" tool:"advanced,alias=seconds"`
 }
 
-func (s *readSkill) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
+func (s *ReadSkill) WaitFor(ctx context.Context, args WaitArgs) (Reply, error) {
 	limit := time.Duration(args.Time * float64(time.Second))
 	watching := args.Text != "" || args.TextGone != ""
 	if args.Time < 0 || args.Time > maxWait.Seconds() || limit == 0 && !watching {
@@ -138,12 +136,12 @@ func (s *readSkill) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
 		if err := browser.Pause(ctx, limit); err != nil {
 			return Reply{}, err
 		}
-		return s.report(ctx, fmt.Sprintf("Waited %s.", limit))
+		return s.Report(ctx, fmt.Sprintf("Waited %s.", limit))
 	}
 	limit = cmp.Or(limit, defaultWait)
 	for deadline := time.Now().Add(limit); ; {
 		started := time.Now()
-		page, err := s.look(ctx)
+		page, err := s.Look(ctx)
 		if err != nil {
 			return Reply{}, err
 		}
@@ -154,13 +152,13 @@ func (s *readSkill) waitFor(ctx context.Context, args waitArgs) (Reply, error) {
 			problem = fmt.Sprintf("%q did not go", args.TextGone)
 		}
 		if problem == "" {
-			return s.report(ctx, "The wait is over.")
+			return s.Report(ctx, "The wait is over.")
 		}
 		if time.Now().After(deadline) {
 			return Reply{}, fmt.Errorf("%s in %s: see what is there with browser_snapshot", problem, limit)
 		}
 		// Looking blocks the page, which must be left time to work.
-		if err := browser.Pause(ctx, max(waitPoll, time.Since(started))); err != nil {
+		if err := browser.Pause(ctx, max(WaitPoll, time.Since(started))); err != nil {
 			return Reply{}, err
 		}
 	}

@@ -62,14 +62,14 @@ type recording struct {
 
 // Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
 func Record(ctx context.Context, s *Session, open func() error, tell func(Deed) error) error {
-	c, err := s.open(ctx)
+	c, err := s.OpenContext(ctx)
 	if err != nil {
 		return err
 	}
-	if c.Overhear(); s.tab == nil {
+	if c.Overhear(); s.Tab() == nil {
 		_, err = c.NewTab(ctx)
 	} else {
-		s.tab.Overhear()
+		s.Tab().Overhear()
 	}
 	if err == nil {
 		err = open()
@@ -77,7 +77,7 @@ func Record(ctx context.Context, s *Session, open func() error, tell func(Deed) 
 	if err != nil {
 		return err
 	}
-	r := &recording{Session: s, tell: tell, active: s.tab, looks: []glimpse{{Page: s.page, tab: s.tab}}}
+	r := &recording{Session: s, tell: tell, active: s.Tab(), looks: []glimpse{{Page: s.Page(), tab: s.Tab()}}}
 	opened, lasting := time.Now(), context.WithoutCancel(ctx)
 	for wait := idleWait; ; {
 		gestures, over := c.Gestures(ctx, wait)
@@ -103,7 +103,7 @@ func Record(ctx context.Context, s *Session, open func() error, tell func(Deed) 
 
 func (r *recording) look(ctx context.Context) {
 	started := time.Now()
-	page, err := r.active.Look(ctx, r.mask())
+	page, err := r.active.Look(ctx, r.Mask())
 	if r.stirred, r.rested = false, time.Now().Add(time.Since(started)); err != nil {
 		return // a dialog is open or the page has gone, and what follows stirs it
 	}
@@ -156,7 +156,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		r.find(ctx, g.On, g.When) // while it is still there
 		return nil
 	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
-		last.Args["text"] = r.hide(g.Text)
+		last.Args["text"] = r.Hide(g.Text)
 		return nil
 	case g.Kind == "click" && again && last.Tool == "browser_click" && g.When.Sub(last.when) < 2*idleWait && g.Text == "":
 		last.Args["doubleClick"] = true
@@ -181,17 +181,17 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 	d := &Deed{Args: map[string]any{}, on: g.On, when: g.When}
 	switch g.Kind {
 	case "navigate":
-		d.Tool, d.Args["url"] = "browser_navigate", r.hide(g.Text)
+		d.Tool, d.Args["url"] = "browser_navigate", r.Hide(g.Text)
 		return d, nil
 	case "upload":
 		d.Tool, d.Args["paths"], d.Effect = "browser_file_upload", g.Values, tool.File
 		return d, nil
 	case "dialog":
-		if d.Tool, d.Args["accept"] = dialogTool, g.Text == "true"; g.Text == "true" {
+		if d.Tool, d.Args["accept"] = DialogTool, g.Text == "true"; g.Text == "true" {
 			d.Effect = guard.Dialog(g.Dialog.Kind, g.Dialog.Message)
 		}
 		if g.Dialog.Kind == "prompt" {
-			d.Args["promptText"] = r.hide(g.Values[0])
+			d.Args["promptText"] = r.Hide(g.Values[0])
 		}
 		return d, nil
 	}
@@ -216,7 +216,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 	case "drag":
 		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
 	case "type":
-		if d.Args["text"] = r.hide(g.Text); g.Hidden {
+		if d.Args["text"] = r.Hide(g.Text); g.Hidden {
 			d.Trace.Targets[0].Password, r.secretive = true, page
 		}
 	case "select":

@@ -17,24 +17,24 @@ type recorder struct {
 	links bool
 }
 
-const linkColumn = "link"
+const LinkColumn = "link"
 
 func (r recorder) cells(row *view.Row, isTable bool) []extract.Cell {
 	cells := make([]extract.Cell, 0, len(row.Fields)+2)
 	if r.mail {
-		cells = mailCells(row)
+		cells = Cells(row)
 	}
 	for _, f := range row.Fields {
 		if !r.mail {
 			cells = append(cells, extract.Cell{Column: f.Name, Text: f.Text})
 		}
 		if r.links && isTable && f.Link() != "" {
-			cells = append(cells, extract.Cell{Column: f.Name + " " + linkColumn, Text: f.Link()})
+			cells = append(cells, extract.Cell{Column: f.Name + " " + LinkColumn, Text: f.Link()})
 		}
 	}
 	if !isTable && (!r.mail || r.links) {
 		if link := row.MainLink(); link != nil {
-			cells = append(cells, extract.Cell{Column: linkColumn, Text: link.Link()})
+			cells = append(cells, extract.Cell{Column: LinkColumn, Text: link.Link()})
 		}
 	}
 	return cells

@@ -27,14 +27,14 @@ func (s *Session) SetTold(page *view.Page) { s.told.page = page }
 // ForgetScreen makes the next ReportScreen give the whole screen, even if it is the same as the last.
 func (s *Session) ForgetScreen() { s.told.screen = "" }
 
-// report is the reply to an action: what was done, and what has changed since the last reply.
-func (s *Session) report(ctx context.Context, did string) (Reply, error) {
+// Report is the reply to an action: what was done, and what has changed since the last reply.
+func (s *Session) Report(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told.page, budget) })
 }
 
-// reportScreen is the reply to an action that moves about in a page, which the lines that
+// ReportScreen is the reply to an action that moves about in a page, which the lines that
 // changed would not show.
-func (s *Session) reportScreen(ctx context.Context, did string) (Reply, error) {
+func (s *Session) ReportScreen(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string {
 		screen := page.View(view.Options{Budget: budget})
 		if screen == s.told.screen {
@@ -50,11 +50,11 @@ func (s *Session) reportScreen(ctx context.Context, did string) (Reply, error) {
 }
 
 func (s *Session) reply(ctx context.Context, did string, describe func(*view.Page, int) string) (Reply, error) {
-	page, err := s.look(ctx)
+	page, err := s.Look(ctx)
 	if errors.Is(err, browser.ErrTabClosed) { // the action closed it, a moment later
-		page, err = s.look(ctx)
+		page, err = s.Look(ctx)
 	}
-	if isRefusal(err) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
+	if IsRefusal(err) || errors.Is(err, browser.ErrGone) || ctx.Err() != nil && err != nil {
 		return Reply{}, err
 	}
 	reply := Reply{Text: did}
@@ -64,7 +64,7 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 		return reply, nil
 	}
 	reply.NewPage = !page.SameDocument(s.told.page)
-	reply.Changes = describe(page, max(view.MinBudget, s.Budget-replyAllowance))
+	reply.Changes = describe(page, max(view.MinBudget, s.Budget-ReplyAllowance))
 	reply.Unchanged = reply.Changes == "" && len(reply.Details) == 0
 	s.told.page = page
 	if cut := s.tab.CutShort(); cut != nil && reply.NewPage {
@@ -78,21 +78,21 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	return reply, nil
 }
 
-// replyAllowance is the part of the budget that is kept for saying what was done.
-const replyAllowance = 60
+// ReplyAllowance is the part of the budget that is kept for saying what was done.
+const ReplyAllowance = 60
 
-// loseTrack makes the next reply a whole view.
-func (s *Session) loseTrack() { s.told.page, s.told.screen = nil, "" }
+// LoseTrack makes the next reply a whole view.
+func (s *Session) LoseTrack() { s.told.page, s.told.screen = nil, "" }
 
 // Selected is a text that the person has selected on the page at an address, as a model may have it. It is the page's, and not theirs.
 func (s *Session) Selected(address, text string) string {
-	text = view.Clip(s.hide(strings.TrimSpace(text)), s.Budget, "left out")
+	text = view.Clip(s.Hide(strings.TrimSpace(text)), s.Budget, "left out")
 	s.Leaks.Hear(site.Of(address), text)
 	return text
 }
 
-// read is the result of a tool that only looks. Being told the same again is no progress.
-func (s *Session) read(text string) Reply {
+// Readout is the result of a tool that only looks. Being told the same again is no progress.
+func (s *Session) Readout(text string) Reply {
 	unchanged := text == s.told.text
 	s.told.text = text
 	return Reply{Text: text, Unchanged: unchanged}

@@ -46,7 +46,7 @@ func ReplyOf(result tool.Result) Reply {
 	return reply
 }
 
-func count(number int, noun string) string {
+func Count(number int, noun string) string {
 	if number == 1 {
 		return "1 " + noun
 	}

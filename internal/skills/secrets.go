@@ -25,15 +25,15 @@ func (s *Session) Home() string { return s.secrets.first }
 // IsInMessage reports whether a secret has been typed into a message, where others could read it.
 func (s *Session) IsInMessage(name string) bool { return s.secrets.inMessage[name] }
 
-func (s *Session) hide(text string) string { return s.Secrets.Hide(text) }
+func (s *Session) Hide(text string) string { return s.Secrets.Hide(text) }
 
-// mask is hide for the texts of a page, or nil when there are no secrets.
-func (s *Session) mask() func(string) string {
+// Mask is hide for the texts of a page, or nil when there are no secrets.
+func (s *Session) Mask() func(string) string {
 	if s.Secrets == nil {
 		return nil
 	}
 	return func(text string) string {
-		hidden := s.hide(text)
+		hidden := s.Hide(text)
 		if hidden != text {
 			_ = s.expose() // the page is read all the same, and has no secret in it then
 		}
@@ -50,8 +50,8 @@ func (s *Session) expose() error {
 	return s.context.Expose()
 }
 
-// reveal returns what to type into a field for a text that may refer to secrets. Its form must lead to their site too.
-func (s *Session) reveal(ctx context.Context, e *view.Element, text string) (string, error) {
+// Reveal returns what to type into a field for a text that may refer to secrets. Its form must lead to their site too.
+func (s *Session) Reveal(ctx context.Context, e *view.Element, text string) (string, error) {
 	places := []string{e.Origin()}
 	if action := e.FormAction(); action != "" {
 		places = append(places, action)
@@ -61,7 +61,7 @@ func (s *Session) reveal(ctx context.Context, e *view.Element, text string) (str
 		return revealed, err
 	}
 	if guard.IsMessageField(e) || slices.ContainsFunc(s.page.Fields(), guard.IsAddressField) {
-		for _, match := range secret.References.FindAllStringSubmatch(s.hide(revealed), -1) {
+		for _, match := range secret.References.FindAllStringSubmatch(s.Hide(revealed), -1) {
 			s.secrets.inMessage[match[1]] = true
 		}
 	}
@@ -79,20 +79,20 @@ func (s *Session) reveal(ctx context.Context, e *view.Element, text string) (str
 // Rebind frees the secrets that state no sites for the next site that is opened.
 func (s *Session) Rebind() { s.secrets.first = "" }
 
-// holdsSecret is true for a field whose text must stay in one piece. A user name need not: messages quote it.
-func (s *Session) holdsSecret(e *view.Element) bool {
+// HoldsSecret is true for a field whose text must stay in one piece. A user name need not: messages quote it.
+func (s *Session) HoldsSecret(e *view.Element) bool {
 	return e.IsEditable() && slices.ContainsFunc(secret.References.FindAllStringSubmatch(e.Value(), -1), func(match []string) bool {
 		known, _ := s.Secrets.Find(match[1])
-		return known.Name != "" && !isUsername(known)
+		return known.Name != "" && !IsUsername(known)
 	})
 }
 
 // hideError returns an error of the same kind with no secret in its message.
 func (s *Session) hideError(err error) error {
-	if err == nil || s.hide(err.Error()) == err.Error() {
+	if err == nil || s.Hide(err.Error()) == err.Error() {
 		return err
 	}
-	return maskedError{err, s.hide(err.Error())}
+	return maskedError{err, s.Hide(err.Error())}
 }
 
 type maskedError struct {
@@ -129,8 +129,8 @@ var (
 	usernameName = regexp.MustCompile(`(?i)(^|_)(USER(NAME)?|LOGIN|E?MAIL|ACCOUNT)$|^USER(NAME)?_`)
 )
 
-func isPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
+func IsPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
 
-func isUsername(one secret.Secret) bool {
-	return usernameName.MatchString(one.Name) && !isPassword(one) && !one.IsTOTP()
+func IsUsername(one secret.Secret) bool {
+	return usernameName.MatchString(one.Name) && !IsPassword(one) && !one.IsTOTP()
 }

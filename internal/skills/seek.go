@@ -11,8 +11,8 @@ import (
 	"errand/tool"
 )
 
-func (s *rowsSkill) seekTools() []*tool.Tool {
-	return []*tool.Tool{declare(s.Session, tool.Spec{
+func (s *RowsSkill) SeekTools() []*tool.Tool {
+	return []*tool.Tool{Declare(s.Session, tool.Spec{
 		Name: "browser_seek", Family: "chores",
 		Description: "Scroll and page through the list until a row has all these words.",
 	}, s.seek)}
@@ -26,7 +26,7 @@ type seekArgs struct {
 
 var errFound = errors.New("found")
 
-func (s *rowsSkill) seek(ctx context.Context, args seekArgs) (Reply, error) {
+func (s *RowsSkill) seek(ctx context.Context, args seekArgs) (Reply, error) {
 	w, err := s.startWalk(ctx, "", 0)
 	if err != nil {
 		return Reply{}, err
@@ -42,7 +42,7 @@ func (s *rowsSkill) seek(ctx context.Context, args seekArgs) (Reply, error) {
 		return nil
 	})
 	if errors.Is(err, errFound) {
-		return s.report(ctx, "Found the row.")
+		return s.Report(ctx, "Found the row.")
 	}
 	return Reply{}, errors.Join(cmp.Or(err, fmt.Errorf("no row of the list has %q", args.Texts)), w.rewind(ctx))
 }

@@ -26,8 +26,11 @@ const (
 	AgentBudget   = 1000
 )
 
-// justNow is the time within which a page need not be looked at again. It is about what an action takes to aim.
-const justNow = 20 * time.Millisecond
+// JustNow is the time within which a page need not be looked at again. It is about what an action takes to aim.
+const JustNow = 20 * time.Millisecond
+
+// WaitPoll is the least pause between two looks while waiting.
+const WaitPoll = 50 * time.Millisecond
 
 // Options set up a session.
 type Options struct {
@@ -70,8 +73,8 @@ type Session struct {
 	files     *files
 	secrets   secretUse
 	observers []Observer
-	// batch, if not nil, answers for the gate while a set of rows is being worked on.
-	batch func(context.Context, tool.Intent) error
+	// Batch, if not nil, answers for the gate while a set of rows is being worked on.
+	Batch func(context.Context, tool.Intent) error
 }
 
 type namedContext struct {
@@ -113,13 +116,13 @@ func (s *Session) Close(ctx context.Context) {
 	s.context, s.tab, s.page, s.told.page = nil, nil, nil, nil
 }
 
-func (s *Session) explain(ctx context.Context, err error) error {
+func (s *Session) Explain(ctx context.Context, err error) error {
 	if errors.Is(err, browser.ErrGone) {
 		s.Close(ctx)
 		return tool.Fatal(err)
 	}
 	if covered, ok := errors.AsType[*browser.CoveredError](err); ok {
-		if page, err := s.look(ctx); err == nil && page.At(covered.By) != nil {
+		if page, err := s.Look(ctx); err == nil && page.At(covered.By) != nil {
 			covered.Cover = page.Name(page.At(covered.By))
 			return covered
 		}
@@ -127,16 +130,16 @@ func (s *Session) explain(ctx context.Context, err error) error {
 	return err
 }
 
-func (s *Session) dialog() *browser.Dialog {
+func (s *Session) Dialog() *browser.Dialog {
 	if s.tab == nil {
 		return nil
 	}
 	return s.tab.Dialog()
 }
 
-func (s *Session) open(ctx context.Context) (*browser.Context, error) {
+func (s *Session) OpenContext(ctx context.Context) (*browser.Context, error) {
 	if s.context == nil {
-		return s.enterContext(ctx, "")
+		return s.EnterContext(ctx, "")
 	}
 	if tabs, _ := s.context.Tabs(); len(tabs) == 0 { // its last tab has closed
 		if all, _ := s.Tabs(); len(all) > 0 {
@@ -146,8 +149,8 @@ func (s *Session) open(ctx context.Context) (*browser.Context, error) {
 	return s.context, nil
 }
 
-// enterContext makes the context with that name the current one, and opens it if it is new.
-func (s *Session) enterContext(ctx context.Context, name string) (*browser.Context, error) {
+// EnterContext makes the context with that name the current one, and opens it if it is new.
+func (s *Session) EnterContext(ctx context.Context, name string) (*browser.Context, error) {
 	i := slices.IndexFunc(s.contexts, func(c namedContext) bool { return c.name == name })
 	if i < 0 {
 		opened, err := s.Host.OpenContext(ctx, &s.refs, name != "")
@@ -166,9 +169,9 @@ func (s *Session) enterContext(ctx context.Context, name string) (*browser.Conte
 	return s.context, nil
 }
 
-// current returns the tab that calls go to. A change of tab makes the next reply a whole view.
-func (s *Session) current(ctx context.Context) (*browser.Tab, error) {
-	opened, err := s.open(ctx)
+// CurrentTab returns the tab that calls go to. A change of tab makes the next reply a whole view.
+func (s *Session) CurrentTab(ctx context.Context) (*browser.Tab, error) {
+	opened, err := s.OpenContext(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -181,19 +184,19 @@ func (s *Session) current(ctx context.Context) (*browser.Tab, error) {
 
 // Enter turns to the tab that is open, and returns its address.
 func (s *Session) Enter(ctx context.Context) (string, error) {
-	_, err := s.current(ctx)
+	_, err := s.CurrentTab(ctx)
 	return s.URL(), err
 }
 
-func (s *Session) look(ctx context.Context) (*view.Page, error) {
-	tab, err := s.current(ctx)
+func (s *Session) Look(ctx context.Context) (*view.Page, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err == nil {
-		err = s.admit(ctx, tab)
+		err = s.Admit(ctx, tab)
 	}
 	if err != nil {
 		return nil, err
 	}
-	page, err := tab.Look(ctx, s.mask())
+	page, err := tab.Look(ctx, s.Mask())
 	if err == nil {
 		s.page, s.looked, page.Task = page, time.Now(), s.Task
 	}
@@ -202,11 +205,11 @@ func (s *Session) look(ctx context.Context) (*view.Page, error) {
 
 // See returns the page as the last call left it or, with fresh, as it is now.
 func (s *Session) See(ctx context.Context, fresh bool) (*view.Page, error) {
-	if tab, err := s.current(ctx); err != nil || !fresh && s.page != nil && s.page == s.told.page && tab.Dialog() == nil {
-		return s.page, s.explain(ctx, err)
+	if tab, err := s.CurrentTab(ctx); err != nil || !fresh && s.page != nil && s.page == s.told.page && tab.Dialog() == nil {
+		return s.page, s.Explain(ctx, err)
 	}
-	page, err := s.look(ctx)
-	return page, s.explain(ctx, err)
+	page, err := s.Look(ctx)
+	return page, s.Explain(ctx, err)
 }
 
 // URL is the address of the current tab, or empty if none is open.
@@ -235,7 +238,7 @@ func (s *Session) Select(tab *browser.Tab) {
 
 // Glance is a quicker look, for a page that is only read.
 func (s *Session) Glance(ctx context.Context) error {
-	page, err := s.tab.Glance(ctx, s.mask())
+	page, err := s.tab.Glance(ctx, s.Mask())
 	if err == nil {
 		s.page = page
 	}
@@ -261,9 +264,9 @@ func (s *Session) Arrived() error {
 	return s.tab.CutShort()
 }
 
-// aside gives use a tab of its own, so that the current one keeps its place.
-func (s *Session) aside(ctx context.Context, use func(*browser.Tab) error) error {
-	home, err := s.current(ctx)
+// InSpareTab gives use a tab of its own, so that the current one keeps its place.
+func (s *Session) InSpareTab(ctx context.Context, use func(*browser.Tab) error) error {
+	home, err := s.CurrentTab(ctx)
 	if err != nil {
 		return err
 	}

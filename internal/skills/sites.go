@@ -21,18 +21,18 @@ type startKey struct{}
 // Starting marks the call that opens the address which the person gave. Wherever its site sends it is theirs too.
 func Starting(ctx context.Context) context.Context { return context.WithValue(ctx, startKey{}, true) }
 
-// permitAddress comes before an address that a caller wrote is opened. Those that are not web
+// PermitAddress comes before an address that a caller wrote is opened. Those that are not web
 // pages read files, run scripts or open the browser's own settings.
-func (s *Session) permitAddress(ctx context.Context, address string) error {
+func (s *Session) PermitAddress(ctx context.Context, address string) error {
 	switch scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); {
 	case address == "about:blank":
 		return nil
 	case scheme == "file":
 		return s.permitOpening(ctx, address)
 	case scheme == "data":
-		return s.consent(ctx, tool.Intent{
+		return s.Consent(ctx, tool.Intent{
 			Effect: tool.Script, Summary: "open a page written out in its address, " + view.Inline(address, 200),
-			Caution: s.Leaks.carries(address, guard.Payload("://"+address, "")...),
+			Caution: s.Leaks.Caution(address, guard.Payload("://"+address, "")...),
 		})
 	case site.Of(address) == "":
 		return fmt.Errorf("%q is not a web address: give one such as https://example.com", view.Inline(address, 80))
@@ -52,10 +52,10 @@ func (s *Session) permitAddress(ctx context.Context, address string) error {
 	} else if CallOf(ctx).payload = guard.Payload(address, site.Of(address)); site.Of(address) == site.Of(s.URL()) {
 		effect = guard.Request(http.MethodGet, address, "")
 	}
-	if err := s.consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {
+	if err := s.Consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {
 		return err
 	}
-	return s.leave(ctx, address, s.Leaks.carries(address, CallOf(ctx).payload...))
+	return s.leave(ctx, address, s.Leaks.Caution(address, CallOf(ctx).payload...))
 }
 
 // linkTo returns a link of the page to an address, or nil.
@@ -77,7 +77,7 @@ func (s *Session) leave(ctx context.Context, address, caution string) error {
 	}
 	err := tool.Permit(ctx, tool.Intent{
 		Effect: tool.Leave, URL: address, Caution: caution, Summary: "go to " + site.Of(address) + " (not a site of the task)",
-		Details: []tool.Detail{{Label: "Address", Text: view.Inline(address, maxDetail)}},
+		Details: []tool.Detail{{Label: "Address", Text: view.Inline(address, MaxDetail)}},
 	})
 	if err == nil {
 		s.Scope.Visit(address)
@@ -85,8 +85,8 @@ func (s *Session) leave(ctx context.Context, address, caution string) error {
 	return err
 }
 
-// admit comes before a tab's page is read or used. It may have come there by a way that no request shows.
-func (s *Session) admit(ctx context.Context, tab *browser.Tab) error {
+// Admit comes before a tab's page is read or used. It may have come there by a way that no request shows.
+func (s *Session) Admit(ctx context.Context, tab *browser.Tab) error {
 	address := tab.URL()
 	if err := tab.Barred(); err != nil {
 		return err
@@ -120,7 +120,7 @@ func (f fence) Ask(ctx context.Context, held browser.Held) error {
 		f.Scope.Name(held.URL)
 		return nil
 	}
-	caution := f.Leaks.carries(held.URL, CallOf(ctx).payload...)
+	caution := f.Leaks.Caution(held.URL, CallOf(ctx).payload...)
 	if held.Scripted && f.Leaks.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
 		caution = "a script can take anything on the page to " + site.Of(held.URL) + ", which the task does not name (--trust does)"
 	}
@@ -142,10 +142,10 @@ func (f fence) Ask(ctx context.Context, held browser.Held) error {
 		effect = guard.Graver(effect, gravest)
 	}
 	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.Scope.NamesRecipient)
-	return f.consent(ctx, tool.Intent{
+	return f.Consent(ctx, tool.Intent{
 		Effect: effect, URL: held.URL, Summary: fmt.Sprintf("let a script %s to %s", held.Method, view.Inline(held.URL, 200)),
-		Details: []tool.Detail{{Label: "Body", Text: view.Inline(f.hide(cmp.Or(body, "(none)")), maxDetail)}},
-		Caution: cmp.Or(caution, f.Leaks.newcomers(strangers, []string{body})),
+		Details: []tool.Detail{{Label: "Body", Text: view.Inline(f.Hide(cmp.Or(body, "(none)")), MaxDetail)}},
+		Caution: cmp.Or(caution, f.Leaks.RecipientCaution(strangers, []string{body})),
 	})
 }
 

@@ -18,10 +18,10 @@ var (
 
 // KeepToSpelledSteps is for the smallest models, which wander from what a task names and do not know when to stop. Where a task
 // spells out its steps, they are offered only the controls of the next one, and Fulfilled tells when it is over.
-func (s *hintsSkill) KeepToSpelledSteps() { s.spellsOut = true }
+func (s *HintsSkill) KeepToSpelledSteps() { s.spellsOut = true }
 
 // spelledSteps are the clauses of a task that says what to click and fill in, and asks nothing.
-func (s *hintsSkill) spelledSteps() []string {
+func (s *HintsSkill) spelledSteps() []string {
 	task, bare := s.plan.task, sense.Unquoted(s.plan.task)
 	if !s.spellsOut || !s.plan.isPlain() || repeating.MatchString(bare) || sense.Asks(task, true) ||
 		!entering.MatchString(bare) && !pointing.MatchString(bare) && !pressing.MatchString(bare) {
@@ -34,7 +34,7 @@ func (s *hintsSkill) spelledSteps() []string {
 }
 
 // awaited returns the next step and the controls that it names. Over is true once all steps have been taken.
-func (s *hintsSkill) awaited() (next string, named []*view.Element, over bool) {
+func (s *HintsSkill) awaited() (next string, named []*view.Element, over bool) {
 	steps, used := s.spelledSteps(), s.plan.used
 	for _, step := range steps {
 		var taken []string
@@ -63,7 +63,7 @@ func alludes(step, name string) bool {
 }
 
 // dictated are the texts that the next step quotes, if it has one for each control whose whole name it has.
-func (s *hintsSkill) dictated() []string {
+func (s *HintsSkill) dictated() []string {
 	step, named, _ := s.awaited()
 	texts := slices.DeleteFunc(sense.Quoted(s.plan.task), func(text string) bool {
 		return !strings.Contains(step, inOneClause(text)) || slices.ContainsFunc(named, func(e *view.Element) bool { return strings.EqualFold(e.Name(), text) })
@@ -77,19 +77,19 @@ func (s *hintsSkill) dictated() []string {
 func inOneClause(text string) string { return clauseEnd.ReplaceAllString(text, " ") }
 
 // use notes a control that has been clicked or given a value.
-func (s *hintsSkill) use(e *view.Element) {
+func (s *HintsSkill) use(e *view.Element) {
 	if !s.spellsOut || s.plan.task == "" {
 		return
 	}
 	if _, named, _ := s.awaited(); slices.ContainsFunc(named, func(other *view.Element) bool { return other.ID() == e.ID() }) {
 		s.plan.used = append(s.plan.used, e.Name())
-	} else if e != s.page.Next() && !repeating.MatchString(s.plan.task) {
+	} else if e != s.Page().Next() && !repeating.MatchString(s.plan.task) {
 		s.now.toggled = e.Ref()
 	}
 }
 
 // Fulfilled names the controls that were used, once they are all that the task asks for. It is empty if code cannot tell.
-func (s *hintsSkill) Fulfilled() string {
+func (s *HintsSkill) Fulfilled() string {
 	if _, _, over := s.awaited(); !over || s.Unfinished() {
 		return ""
 	}

@@ -12,8 +12,8 @@ import (
 	"errand/tool"
 )
 
-// step is one thing done for a row of browser_each.
-type step struct {
+// Step is one thing done for a row of browser_each.
+type Step struct {
 	Do     string `json:"do" tool:"alone,alias=tool|action,enum=click|type|choose|press|hover|wait|accept|back|open|read|select|mark_read|mark_unread|star|unstar|delete|archive|move|reply|draft_reply"`
 	Target string `json:"target,omitempty" jsonschema:"A control's name, a column or a CSS selector: in the row, else on the page"`
 	Text   string `json:"text,omitempty" jsonschema:"Text, option, key or folder; {{column}} is the row's value" tool:"alias=value|key|folder"`
@@ -34,7 +34,7 @@ var markingSteps = []string{"mark_read", "mark_unread", "star", "unstar", "archi
 // needless is the error of a step that finds its work already done.
 type needless struct{ error }
 
-func checkSteps(steps []step, dryRun bool) error {
+func checkSteps(steps []Step, dryRun bool) error {
 	if len(steps) == 0 && !dryRun || len(steps) > maxSteps {
 		return fmt.Errorf(`give from 1 to %d steps, such as [{"do": "click", "target": "Approve"}], or dry_run`, maxSteps)
 	}
@@ -57,11 +57,11 @@ func checkSteps(steps []step, dryRun bool) error {
 	return nil
 }
 
-var placeholder = regexp.MustCompile(`\{\{\s*([^{}]+?)\s*\}\}`)
+var Placeholder = regexp.MustCompile(`\{\{\s*([^{}]+?)\s*\}\}`)
 
-func checkTemplates(steps []step, columns []string, rows int) error {
+func checkTemplates(steps []Step, columns []string, rows int) error {
 	for _, s := range steps {
-		for _, match := range placeholder.FindAllStringSubmatch(s.Target+s.Text, -1) {
+		for _, match := range Placeholder.FindAllStringSubmatch(s.Target+s.Text, -1) {
 			if rows > 0 && !secret.References.MatchString(match[0]) && extract.Find(columns, match[1]) < 0 {
 				return fmt.Errorf("%s is no column: the rows have %s", match[0], strings.Join(columns, ", "))
 			}
@@ -71,9 +71,9 @@ func checkTemplates(steps []step, columns []string, rows int) error {
 }
 
 // fill puts the row's values into a text. They are page text, and never refer to a secret.
-func (it *item) fill(text string) string {
-	return placeholder.ReplaceAllStringFunc(text, func(reference string) string {
-		for _, cell := range it.cells {
+func (it *Item) fill(text string) string {
+	return Placeholder.ReplaceAllStringFunc(text, func(reference string) string {
+		for _, cell := range it.Cells {
 			if extract.Find([]string{cell.Column}, strings.Trim(reference, "{} ")) == 0 {
 				return strings.ReplaceAll(cell.Text, "{{", "{ {")
 			}
@@ -82,7 +82,7 @@ func (it *item) fill(text string) string {
 	})
 }
 
-func describeSteps(steps []step) string {
+func describeSteps(steps []Step) string {
 	var parts []string
 	for _, s := range steps {
 		part := strings.ReplaceAll(s.Do, "_", " ")

@@ -13,14 +13,14 @@ import (
 	"errand/tool"
 )
 
-func (s *devtoolsSkill) storageTools() []*tool.Tool {
+func (s *devtoolsSkill) StorageTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "storage", Effect: tool.Network, Description: description}
 	}
 	return []*tool.Tool{
-		declare(s.Session, spec("browser_cookies", "List, set or delete cookies. name and domain narrow list and delete; set is for the page's address unless domain is given."), s.cookies),
-		declare(s.Session, spec("browser_storage", "List, set or delete local or session storage, of the page or of the target's frame. delete without a key clears it."), s.storage),
-		declare(s.Session, spec("browser_storage_state", "Save the cookies and this page's local storage, for --storage-state."), s.storageState),
+		Declare(s.Session, spec("browser_cookies", "List, set or delete cookies. name and domain narrow list and delete; set is for the page's address unless domain is given."), s.cookies),
+		Declare(s.Session, spec("browser_storage", "List, set or delete local or session storage, of the page or of the target's frame. delete without a key clears it."), s.storage),
+		Declare(s.Session, spec("browser_storage_state", "Save the cookies and this page's local storage, for --storage-state."), s.storageState),
 	}
 }
 
@@ -34,11 +34,11 @@ type cookiesArgs struct {
 	HTTPOnly bool    `json:"httpOnly,omitempty"`
 	Secure   bool    `json:"secure,omitempty"`
 	SameSite string  `json:"sameSite,omitempty" tool:"enum=Strict|Lax|None"`
-	output
+	OutputArgs
 }
 
 func (s *devtoolsSkill) cookies(ctx context.Context, args cookiesArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+	tab, err := s.CurrentTab(ctx)
 	if err == nil && args.Action == "set" {
 		cookie := browser.Cookie{
 			Name: args.Name, Value: args.Value, Domain: args.Domain, Path: cmp.Or(args.Path, "/"),
@@ -53,18 +53,18 @@ func (s *devtoolsSkill) cookies(ctx context.Context, args cookiesArgs) (Reply, e
 		case args.SameSite == "None" && !args.Secure && !strings.HasPrefix(cookie.URL, "https:"): // the browser would drop it without a word
 			err = errors.New("a cookie with sameSite None must be secure too")
 		default:
-			err = s.context.SetCookies(ctx, []browser.Cookie{cookie})
+			err = s.Context().SetCookies(ctx, []browser.Cookie{cookie})
 		}
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	cookies, err := s.context.Cookies(ctx)
+	cookies, err := s.Context().Cookies(ctx)
 	cookies = slices.DeleteFunc(cookies, func(c browser.Cookie) bool {
 		return args.Name != "" && c.Name != args.Name || args.Domain != "" && !strings.HasSuffix("."+c.Domain, "."+strings.TrimPrefix(args.Domain, "."))
 	})
 	if err == nil && args.Action == "delete" {
-		return Reply{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.context.DeleteCookies(ctx, cookies)
+		return Reply{Text: fmt.Sprintf("Deleted %d cookies.", len(cookies))}, s.Context().DeleteCookies(ctx, cookies)
 	}
 	if err != nil {
 		return Reply{}, err
@@ -73,7 +73,7 @@ func (s *devtoolsSkill) cookies(ctx context.Context, args cookiesArgs) (Reply, e
 	for _, c := range cookies {
 		lines = append(lines, fmt.Sprintf("%s=%s (%s%s)", c.Name, c.Value, c.Domain, c.Path))
 	}
-	return s.deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such cookies."), args.output)
+	return s.Deliver(ctx, cmp.Or(strings.Join(lines, "\n"), "No such cookies."), args.OutputArgs)
 }
 
 type storageArgs struct {
@@ -81,8 +81,8 @@ type storageArgs struct {
 	Area   string `json:"area,omitempty" tool:"enum=local|session"`
 	Key    string `json:"key,omitempty"`
 	Value  string `json:"value,omitempty"`
-	optionalTarget
-	output
+	OptionalTargetArgs
+	OutputArgs
 }
 
 func (s *devtoolsSkill) storage(ctx context.Context, args storageArgs) (Reply, error) {
@@ -95,11 +95,11 @@ func (s *devtoolsSkill) storage(ctx context.Context, args storageArgs) (Reply, e
 	case args.Action == "delete":
 		change.Remove, change.Clear = []string{args.Key}, args.Key == ""
 	}
-	e, err := s.locateIfAny(ctx, args.Target)
+	e, err := s.LocateIfAny(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	state, err := s.tab.Storage(ctx, e, change)
+	state, err := s.Tab().Storage(ctx, e, change)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -109,16 +109,16 @@ func (s *devtoolsSkill) storage(ctx context.Context, args storageArgs) (Reply, e
 			lines = append(lines, item.Name+"="+item.Value)
 		}
 	}
-	return s.deliver(ctx, strings.Join(lines, "\n"), args.output)
+	return s.Deliver(ctx, strings.Join(lines, "\n"), args.OutputArgs)
 }
 
-func (s *devtoolsSkill) storageState(ctx context.Context, args output) (Reply, error) {
-	tab, err := s.current(ctx)
+func (s *devtoolsSkill) storageState(ctx context.Context, args OutputArgs) (Reply, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
 	state := browser.StorageState{Origins: []browser.OriginState{}}
-	if state.Cookies, err = s.context.Cookies(ctx); err != nil {
+	if state.Cookies, err = s.Context().Cookies(ctx); err != nil {
 		return Reply{}, err
 	}
 	if strings.HasPrefix(tab.URL(), "http") {
@@ -132,5 +132,5 @@ func (s *devtoolsSkill) storageState(ctx context.Context, args output) (Reply, e
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.saveResult(ctx, args.Filename, "json", data)
+	return s.SaveReply(ctx, args.Filename, "json", data)
 }

@@ -14,16 +14,16 @@ import (
 	"errand/tool"
 )
 
-func (s *actSkill) submitTools() []*tool.Tool {
+func (s *ActSkill) SubmitTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{
+		Declare(s.Session, tool.Spec{
 			Name: "browser_submit_form", Family: "chores",
 			Description: "Fill a form by its fields' labels and submit it. It reports what the page objects to.",
-		}, s.submitForm),
+		}, s.SubmitForm),
 	}
 }
 
-type submitArgs struct {
+type SubmitArgs struct {
 	Values map[string]any `json:"values" jsonschema:"Label to text, option, list of options, or true or false" tool:"alias=fields"`
 	Button string         `json:"button,omitempty" jsonschema:"Default: the form's own" tool:"alias=submit"`
 	Keep   bool           `json:"fillOnly,omitempty"`
@@ -31,7 +31,7 @@ type submitArgs struct {
 
 var truths = map[string]string{"yes": "true", "on": "true", "是": "true", "no": "false", "off": "false", "否": "false"}
 
-func (s *actSkill) fillByLabel(ctx context.Context, fields []*view.Element, value any) error {
+func (s *ActSkill) fillByLabel(ctx context.Context, fields []*view.Element, value any) error {
 	list, isList := value.([]any)
 	if !isList {
 		list = []any{value}
@@ -45,7 +45,7 @@ func (s *actSkill) fillByLabel(ctx context.Context, fields []*view.Element, valu
 	}
 	e, text := fields[0], strings.Join(texts, ", ")
 	if len(fields) == 1 && e.IsSelect() {
-		return s.choose(ctx, e, texts)
+		return s.Choose(ctx, e, texts)
 	}
 	if len(fields) == 1 && e.IsCheckable() {
 		return s.fill(ctx, e, formField{Value: cmp.Or(truths[strings.ToLower(text)], text)})
@@ -58,12 +58,12 @@ func (s *actSkill) fillByLabel(ctx context.Context, fields []*view.Element, valu
 	}
 	for _, text := range texts {
 		if !slices.ContainsFunc(fields, func(e *view.Element) bool { return chosen(e, text) }) {
-			return fmt.Errorf("%q is not one of %s", text, namesOf(fields))
+			return fmt.Errorf("%q is not one of %s", text, NamesOf(fields))
 		}
 	}
 	for _, e := range fields {
 		if wanted := slices.ContainsFunc(texts, func(text string) bool { return chosen(e, text) }); wanted != e.Checked() && (wanted || e.Role != "radio") {
-			if err := s.clickAndLook(ctx, e); err != nil {
+			if err := s.Click(ctx, e); err != nil {
 				return err
 			}
 		}
@@ -73,16 +73,16 @@ func (s *actSkill) fillByLabel(ctx context.Context, fields []*view.Element, valu
 
 // fillAll goes in the page's order, and looks again after each field, which may bring up others.
 // It returns the last that it filled.
-func (s *actSkill) fillAll(ctx context.Context, values map[string]any) (last *view.Element, err error) {
+func (s *ActSkill) fillAll(ctx context.Context, values map[string]any) (last *view.Element, err error) {
 	for left := maps.Clone(values); len(left) > 0; {
-		page, err := s.look(ctx)
+		page, err := s.Look(ctx)
 		if err != nil {
 			return nil, err
 		}
 		next, place, controls := "", 0, page.Controls(true)
 		var fields []*view.Element
 		for _, label := range slices.Sorted(maps.Keys(left)) {
-			found, problem := fieldsCalled(page, label)
+			found, problem := Fields(page, label)
 			if problem != nil {
 				err = problem
 			} else if at := slices.Index(controls, found[0]); fields == nil || at < place {
@@ -101,7 +101,7 @@ func (s *actSkill) fillAll(ctx context.Context, values map[string]any) (last *vi
 	return last, nil
 }
 
-func (s *actSkill) submitForm(ctx context.Context, args submitArgs) (Reply, error) {
+func (s *ActSkill) SubmitForm(ctx context.Context, args SubmitArgs) (Reply, error) {
 	if len(args.Values) == 0 {
 		return Reply{}, errors.New("give values, such as {\"Name\": \"Ann\"}")
 	}
@@ -109,29 +109,29 @@ func (s *actSkill) submitForm(ctx context.Context, args submitArgs) (Reply, erro
 	if err != nil {
 		return Reply{}, err
 	}
-	filled := "Filled " + count(len(args.Values), "field")
+	filled := "Filled " + Count(len(args.Values), "field")
 	if args.Keep {
-		return s.report(ctx, filled+"; the form is not submitted yet.")
+		return s.Report(ctx, filled+"; the form is not submitted yet.")
 	}
-	before, err := s.look(ctx)
+	before, err := s.Look(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
 	setting := before.SettingOf(cmp.Or(before.At(last.Address()), before.Root()))
 	button := setting.Submit
 	if args.Button != "" {
-		button, err = s.locate(ctx, args.Button)
+		button, err = s.Locate(ctx, args.Button)
 	} else if button == nil {
 		err = errors.New("it has no submit button of its own: name one as button")
 	}
 	if err == nil {
-		err = s.clickAndLook(ctx, button)
+		err = s.Click(ctx, button)
 	}
 	if err != nil {
 		return Reply{}, fmt.Errorf("%s, but the form is not submitted: %w%s", strings.ToLower(filled), err, strings.Join(append([]string{""}, s.objections(ctx, nil, setting)...), "\n"))
 	}
 	objections := s.objections(ctx, before, setting)
-	result, err := s.report(ctx, filled+" and clicked "+button.String()+".")
+	result, err := s.Report(ctx, filled+" and clicked "+button.String()+".")
 	if len(objections) > 0 {
 		return result, errors.New("the page did not accept the form:\n" + strings.Join(objections, "\n"))
 	}
@@ -140,28 +140,28 @@ func (s *actSkill) submitForm(ctx context.Context, args submitArgs) (Reply, erro
 
 // objections lists what the browser and the page say against a form. Messages that were there
 // before it was submitted count only if nothing else has changed.
-func (s *actSkill) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
+func (s *ActSkill) objections(ctx context.Context, before *view.Page, form view.Setting) (all []string) {
 	for _, old := range form.Fields {
 		// A form that was accepted and then cleared has required fields that are empty, too.
-		now := s.page.At(old.Address())
-		if now != nil && (before == nil || s.page.SameDocument(before)) && now.Value() != old.Value() && now.Value() == "" {
+		now := s.Page().At(old.Address())
+		if now != nil && (before == nil || s.Page().SameDocument(before)) && now.Value() != old.Value() && now.Value() == "" {
 			all = nil
 			break
 		}
-		if now != nil && (before == nil || s.page.SameDocument(before)) {
-			if text, _ := s.tab.Objection(ctx, now); text != "" {
-				all = append(all, s.page.Name(now)+": "+view.Inline(text, 200))
+		if now != nil && (before == nil || s.Page().SameDocument(before)) {
+			if text, _ := s.Tab().Objection(ctx, now); text != "" {
+				all = append(all, s.Page().Name(now)+": "+view.Inline(text, 200))
 			}
 		}
 	}
-	for _, alert := range s.page.Alerts() {
-		if before == nil || !s.page.SameDocument(before) || !slices.Contains(before.Alerts(), alert) || s.page.Text() == before.Text() {
+	for _, alert := range s.Page().Alerts() {
+		if before == nil || !s.Page().SameDocument(before) || !slices.Contains(before.Alerts(), alert) || s.Page().Text() == before.Text() {
 			all = append(all, alert)
 		}
 	}
-	for _, e := range s.page.Controls(true) {
+	for _, e := range s.Page().Controls(true) {
 		if e.Attr("aria-invalid") == "true" {
-			all = append(all, s.page.Name(e)+" is marked as invalid")
+			all = append(all, s.Page().Name(e)+" is marked as invalid")
 		}
 	}
 	return slices.Compact(all)

@@ -12,19 +12,19 @@ import (
 	"errand/tool"
 )
 
-// tabsSkill opens pages, and works tabs and native dialogs.
-type tabsSkill struct {
+// TabsSkill opens pages, and works tabs and native dialogs.
+type TabsSkill struct {
 	*Session
 }
 
-func (s *tabsSkill) tabTools() []*tool.Tool {
+func (s *TabsSkill) TabTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_tabs", Description: "List, open, close or select tabs.", Usable: func() bool {
+		Declare(s.Session, tool.Spec{Name: "browser_tabs", Description: "List, open, close or select tabs.", Usable: func() bool {
 			tabs, _ := s.Tabs()
 			return len(tabs) > 1
 		}}, s.manageTabs),
-		declare(s.Session, tool.Spec{Name: dialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.dialog() != nil }}, s.handleDialog),
-		declare(s.Session, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
+		Declare(s.Session, tool.Spec{Name: DialogTool, Description: "Answer an open dialog.", Usable: func() bool { return s.Dialog() != nil }}, s.HandleDialog),
+		Declare(s.Session, tool.Spec{Name: "browser_close", Description: "Close all tabs."}, s.closeAll),
 	}
 }
 
@@ -36,13 +36,13 @@ type tabsArgs struct {
 	IsolatedContext string `json:"isolatedContext,omitempty" tool:"advanced"`
 }
 
-func (s *tabsSkill) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) {
-	if _, err := s.open(ctx); err != nil {
+func (s *TabsSkill) manageTabs(ctx context.Context, args tabsArgs) (Reply, error) {
+	if _, err := s.OpenContext(ctx); err != nil {
 		return Reply{}, err
 	}
 	switch args.Action {
 	case "list":
-		return s.read(s.listTabs(ctx)), nil
+		return s.Readout(s.listTabs(ctx)), nil
 	case "new":
 		return s.newTab(ctx, args)
 	}
@@ -56,11 +56,11 @@ func (s *tabsSkill) manageTabs(ctx context.Context, args tabsArgs) (Reply, error
 		tab = tabs[*args.Index]
 	}
 	if args.Action == "select" {
-		if err := s.admit(ctx, tab); err != nil {
+		if err := s.Admit(ctx, tab); err != nil {
 			return Reply{}, err
 		}
 		s.Select(tab)
-		return s.report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
+		return s.Report(ctx, fmt.Sprintf("Now on tab %d.", *args.Index))
 	}
 	if err := tab.Context().CloseTab(ctx, tab); err != nil {
 		return Reply{}, err
@@ -69,11 +69,11 @@ func (s *tabsSkill) manageTabs(ctx context.Context, args tabsArgs) (Reply, error
 	return Reply{Text: "Closed the tab.\n" + s.listTabs(ctx)}, nil
 }
 
-func (s *tabsSkill) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
+func (s *TabsSkill) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	if args.IsolatedContext == "default" {
 		args.IsolatedContext = ""
 	}
-	opened, err := s.enterContext(ctx, args.IsolatedContext)
+	opened, err := s.EnterContext(ctx, args.IsolatedContext)
 	if err == nil {
 		_, err = opened.NewTab(ctx)
 	}
@@ -83,14 +83,14 @@ func (s *tabsSkill) newTab(ctx context.Context, args tabsArgs) (Reply, error) {
 	tabs, current := s.Tabs()
 	did := fmt.Sprintf("Opened tab %d.", slices.Index(tabs, current))
 	if args.URL == "" {
-		return s.report(ctx, did)
+		return s.Report(ctx, did)
 	}
 	result, err := s.navigate(ctx, navigateArgs{args.URL})
 	result.Text = did
 	return result, err
 }
 
-func (s *tabsSkill) listTabs(ctx context.Context) string {
+func (s *TabsSkill) listTabs(ctx context.Context) string {
 	tabs, current := s.Tabs()
 	if len(tabs) == 0 {
 		return "No tab is open."
@@ -106,31 +106,31 @@ func (s *tabsSkill) listTabs(ctx context.Context) string {
 	return strings.Join(lines, "\n")
 }
 
-func (s *tabsSkill) closeAll(ctx context.Context, _ struct{}) (Reply, error) {
+func (s *TabsSkill) closeAll(ctx context.Context, _ struct{}) (Reply, error) {
 	s.Close(ctx)
 	return Reply{Text: "No tab is open."}, nil
 }
 
-type dialogArgs struct {
+type DialogArgs struct {
 	Accept     bool    `json:"accept"`
 	PromptText *string `json:"promptText,omitempty" tool:"alias=text"`
 }
 
-func (s *tabsSkill) handleDialog(ctx context.Context, args dialogArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+func (s *TabsSkill) HandleDialog(ctx context.Context, args DialogArgs) (Reply, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
 	did := "Dismissed the dialog."
 	if dialog := tab.Dialog(); dialog != nil && args.Accept {
 		did = "Accepted the dialog."
-		effect := s.raise(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
+		effect := s.Strictly(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
-		if err := s.consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
+		if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return Reply{}, err
 		}
 		if args.PromptText != nil {
-			if err := s.tell(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
+			if err := s.PermitText(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
 				return Reply{}, err
 			}
 		}
@@ -141,7 +141,7 @@ func (s *tabsSkill) handleDialog(ctx context.Context, args dialogArgs) (Reply, e
 	if err := tab.Answer(ctx, args.Accept, args.PromptText); err != nil {
 		return Reply{}, err
 	}
-	result, err := s.report(ctx, did)
+	result, err := s.Report(ctx, did)
 	result.Unchanged = false // the dialog has gone
 	return result, err
 }
@@ -152,14 +152,14 @@ type olderTabArgs struct {
 }
 
 // OlderTools are those that Playwright MCP once had for tabs and history.
-func (s *tabsSkill) OlderTools() (tools []*tool.Tool) {
+func (s *TabsSkill) OlderTools() (tools []*tool.Tool) {
 	for _, action := range []string{"list", "new", "select", "close"} {
-		tools = append(tools, declare(s.Session, tool.Spec{Name: "browser_tab_" + action, Family: Unlisted}, func(ctx context.Context, args olderTabArgs) (Reply, error) {
+		tools = append(tools, Declare(s.Session, tool.Spec{Name: "browser_tab_" + action, Family: Unlisted}, func(ctx context.Context, args olderTabArgs) (Reply, error) {
 			return s.manageTabs(ctx, tabsArgs{Action: action, Index: args.Index, URL: args.URL})
 		}))
 	}
 	return append(tools,
-		declare(s.Session, tool.Spec{Name: "browser_navigate_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
-		declare(s.Session, tool.Spec{Name: "browser_go_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
-		declare(s.Session, tool.Spec{Name: "browser_reload", Family: Unlisted}, s.travel(0, "Reloaded.")))
+		Declare(s.Session, tool.Spec{Name: "browser_navigate_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
+		Declare(s.Session, tool.Spec{Name: "browser_go_forward", Family: Unlisted}, s.travel(1, "Went forward.")),
+		Declare(s.Session, tool.Spec{Name: "browser_reload", Family: Unlisted}, s.travel(0, "Reloaded.")))
 }

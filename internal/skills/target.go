@@ -8,30 +8,30 @@ import (
 	"errand/internal/page/view"
 )
 
-// target is the arguments that choose an element.
-type target struct {
+// TargetArgs is the arguments that choose an element.
+type TargetArgs struct {
 	Target string `json:"target" jsonschema:"Ref or CSS selector" tool:"alias=ref|selector"`
 	// Element is for the person who reads the call.
 	Element string `json:"element,omitempty" tool:"advanced"`
 }
 
-// optionalTarget is target for tools that work on the whole page without one.
-type optionalTarget struct {
+// OptionalTargetArgs is target for tools that work on the whole page without one.
+type OptionalTargetArgs struct {
 	Target  string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
 	Element string `json:"element,omitempty" tool:"advanced"`
 }
 
-// locate returns the element that an argument names, and notes it in the call's trace.
-func (s *Session) locate(ctx context.Context, target string) (*view.Element, error) {
-	e, err := s.resolve(ctx, target)
-	s.sight(ctx, (*view.Page).Describe, e)
+// Locate returns the element that an argument names, and notes it in the call's trace.
+func (s *Session) Locate(ctx context.Context, target string) (*view.Element, error) {
+	e, err := s.Resolve(ctx, target)
+	s.NoteTarget(ctx, (*view.Page).Describe, e)
 	return e, err
 }
 
-// resolve looks at the page afresh and returns the one element that the target means: a ref,
+// Resolve looks at the page afresh and returns the one element that the target means: a ref,
 // a CSS selector, or the exact name of a control.
-func (s *Session) resolve(ctx context.Context, target string) (*view.Element, error) {
-	page, err := s.look(ctx)
+func (s *Session) Resolve(ctx context.Context, target string) (*view.Element, error) {
+	page, err := s.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -56,17 +56,17 @@ func (s *Session) resolve(ctx context.Context, target string) (*view.Element, er
 	return e, nil
 }
 
-// locateIfAny is locate for a part of the page, and gives nil for an empty target.
-func (s *Session) locateIfAny(ctx context.Context, target string) (*view.Element, error) {
-	return s.locatePart(ctx, target, (*view.Page).DescribePart)
+// LocateIfAny is locate for a part of the page, and gives nil for an empty target.
+func (s *Session) LocateIfAny(ctx context.Context, target string) (*view.Element, error) {
+	return s.LocatePart(ctx, target, (*view.Page).DescribePart)
 }
 
-func (s *Session) locatePart(ctx context.Context, target string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
+func (s *Session) LocatePart(ctx context.Context, target string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
 	if target == "" {
-		_, err := s.look(ctx)
+		_, err := s.Look(ctx)
 		return nil, err
 	}
-	e, err := s.resolve(ctx, target)
-	s.sight(ctx, describe, e)
+	e, err := s.Resolve(ctx, target)
+	s.NoteTarget(ctx, describe, e)
 	return e, err
 }

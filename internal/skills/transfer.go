@@ -13,11 +13,11 @@ import (
 	"errand/tool"
 )
 
-func (s *actSkill) transferTools() []*tool.Tool {
+func (s *ActSkill) TransferTools() []*tool.Tool {
 	return []*tool.Tool{
-		declare(s.Session, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
-		declare(s.Session, tool.Spec{Name: "browser_drop", Description: "Drop files, or data by MIME type, onto an element."}, s.drop),
-		declare(s.Session, tool.Spec{Name: "browser_file_upload", Description: "Answer the open file chooser. No paths cancels it."}, s.upload),
+		Declare(s.Session, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
+		Declare(s.Session, tool.Spec{Name: "browser_drop", Description: "Drop files, or data by MIME type, onto an element."}, s.drop),
+		Declare(s.Session, tool.Spec{Name: "browser_file_upload", Description: "Answer the open file chooser. No paths cancels it."}, s.upload),
 	}
 }
 
@@ -28,82 +28,82 @@ type dragArgs struct {
 	EndElement   string `json:"endElement,omitempty"`
 }
 
-func (s *actSkill) drag(ctx context.Context, args dragArgs) (Reply, error) {
-	from, err := s.locate(ctx, args.StartTarget)
+func (s *ActSkill) drag(ctx context.Context, args dragArgs) (Reply, error) {
+	from, err := s.Locate(ctx, args.StartTarget)
 	if err != nil {
 		return Reply{}, err
 	}
 	if from, err = s.permit(ctx, s.dragEffect(from), "drag", from); err != nil {
 		return Reply{}, err
 	}
-	to, err := s.locate(ctx, args.EndTarget)
+	to, err := s.Locate(ctx, args.EndTarget)
 	if err == nil {
 		to, err = s.permit(ctx, s.dropEffect(to), "drag "+from.String()+" onto", to)
 	}
 	if err == nil {
-		from, err = s.page.Resolve(from.Ref())
+		from, err = s.Page().Resolve(from.Ref())
 	}
 	if err == nil {
-		err = s.tab.Drag(ctx, from, to)
+		err = s.Tab().Drag(ctx, from, to)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "Dragged "+from.String()+" onto "+to.String()+".")
+	return s.Report(ctx, "Dragged "+from.String()+" onto "+to.String()+".")
 }
 
 // dragEffect is that of taking hold of an element. A part of a secret could be dragged out of its field.
-func (s *actSkill) dragEffect(e *view.Element) tool.Effect {
-	if s.holdsSecret(e) {
+func (s *ActSkill) dragEffect(e *view.Element) tool.Effect {
+	if s.HoldsSecret(e) {
 		return tool.Credentials
 	}
 	return tool.Interact
 }
 
-func (s *actSkill) dropEffect(onto *view.Element) tool.Effect {
-	return s.raise(guard.Drop(s.page.SettingOf(onto)), true)
+func (s *ActSkill) dropEffect(onto *view.Element) tool.Effect {
+	return s.Strictly(guard.Drop(s.Page().SettingOf(onto)), true)
 }
 
 type dropArgs struct {
-	target
+	TargetArgs
 	Paths []string          `json:"paths,omitempty"`
 	Data  map[string]string `json:"data,omitempty"`
 }
 
-func (s *actSkill) drop(ctx context.Context, args dropArgs) (Reply, error) {
+func (s *ActSkill) drop(ctx context.Context, args dropArgs) (Reply, error) {
 	if len(args.Paths)+len(args.Data) == 0 {
 		return Reply{}, errors.New("give paths or data to drop")
 	}
-	e, err := s.locate(ctx, args.Target)
+	e, err := s.Locate(ctx, args.Target)
 	if err != nil {
 		return Reply{}, err
 	}
-	paths, err := s.permitFiles(ctx, args.Paths, e.Origin())
+	paths, err := s.PermitFiles(ctx, args.Paths, e.Origin())
 	if err == nil && len(args.Data) > 0 {
-		e, err = s.permitTyping(ctx, e, strings.Join(slices.Sorted(maps.Values(args.Data)), "\n"))
+		e, err = s.PermitTyping(ctx, e, strings.Join(slices.Sorted(maps.Values(args.Data)), "\n"))
 	}
 	if err == nil {
-		err = s.tab.Drop(ctx, e, paths, args.Data)
+		err = s.Tab().Drop(ctx, e, paths, args.Data)
 	}
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.report(ctx, "Dropped onto "+e.String()+".")
+	return s.Report(ctx, "Dropped onto "+e.String()+".")
 }
 
 type uploadArgs struct {
 	Paths []string `json:"paths,omitempty"`
 }
 
-func (s *actSkill) upload(ctx context.Context, args uploadArgs) (Reply, error) {
-	tab, err := s.current(ctx)
+func (s *ActSkill) upload(ctx context.Context, args uploadArgs) (Reply, error) {
+	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return Reply{}, err
 	}
 	if !tab.Choosing() {
 		return Reply{}, browser.ErrNoChooser
 	}
-	paths, err := s.permitFiles(ctx, args.Paths, tab.URL())
+	paths, err := s.PermitFiles(ctx, args.Paths, tab.URL())
 	if err == nil {
 		err = tab.Upload(ctx, paths)
 	}
@@ -111,7 +111,7 @@ func (s *actSkill) upload(ctx context.Context, args uploadArgs) (Reply, error) {
 		return Reply{}, err
 	}
 	if len(paths) == 0 {
-		return s.report(ctx, "Cancelled the file chooser.")
+		return s.Report(ctx, "Cancelled the file chooser.")
 	}
-	return s.report(ctx, "Gave the files to the page.")
+	return s.Report(ctx, "Gave the files to the page.")
 }

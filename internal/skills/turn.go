@@ -13,18 +13,18 @@ import (
 	"errand/internal/page/view"
 )
 
-// turn is the work on one row.
-type turn struct {
-	*job
-	*item
+// Turn is the work on one row.
+type Turn struct {
+	*Job
+	*Item
 	// handled counts the row's twins before it that have had their turn.
 	handled int
 	opened  bool
 }
 
-func (j *job) work(ctx context.Context, it *item) error {
-	t := &turn{job: j, item: it}
-	for _, other := range j.items {
+func (j *Job) work(ctx context.Context, it *Item) error {
+	t := &Turn{Job: j, Item: it}
+	for _, other := range j.Items {
 		if other.outcome != "" && other.key == it.key && other.tag == it.tag {
 			t.handled++
 		}
@@ -36,7 +36,7 @@ func (j *job) work(ctx context.Context, it *item) error {
 	if err != nil {
 		return err
 	}
-	t.Leaks.Hear(site.Of(j.start), describeCells(it.cells))
+	t.Leaks.Hear(site.Of(j.start), DescribeCells(it.Cells))
 	var skipped error
 	effective := 0
 	for i, s := range j.steps {
@@ -57,7 +57,7 @@ func (j *job) work(ctx context.Context, it *item) error {
 }
 
 // row is nil when the page does not show it.
-func (t *turn) row() *view.Row {
+func (t *Turn) row() *view.Row {
 	row, _ := t.pick(indexRows(t.rows()), t.handled)
 	return row
 }
@@ -65,14 +65,14 @@ func (t *turn) row() *view.Row {
 var errRowGone = errors.New("the row is not on the page")
 
 // then looks at the page that an action has left.
-func (t *turn) then(ctx context.Context, err error) error {
+func (t *Turn) then(ctx context.Context, err error) error {
 	if err != nil {
 		return err
 	}
 	return t.refresh(ctx)
 }
 
-func (t *turn) do(ctx context.Context, verb, target, text, template string) (err error) {
+func (t *Turn) do(ctx context.Context, verb, target, text, template string) (err error) {
 	var e *view.Element
 	if target != "" {
 		if e, err = t.target(ctx, target); err != nil {
@@ -86,19 +86,19 @@ func (t *turn) do(ctx context.Context, verb, target, text, template string) (err
 		if text != template && !secret.References.MatchString(template) {
 			ctx = Literally(ctx)
 		}
-		return t.then(ctx, t.act.enter(ctx, e, text, false))
+		return t.then(ctx, t.act.Type(ctx, e, text, false))
 	case "choose":
-		return t.then(ctx, t.act.choose(ctx, e, []string{text}))
+		return t.then(ctx, t.act.Choose(ctx, e, []string{text}))
 	case "press":
-		_, err = t.act.press(ctx, text)
+		_, err = t.act.Press(ctx, text)
 		return t.then(ctx, err)
 	case "hover":
 		return t.hover(ctx, e)
 	case "wait":
-		_, err = t.read_.waitFor(ctx, waitArgs{Text: text})
+		_, err = t.read_.WaitFor(ctx, WaitArgs{Text: text})
 		return t.then(ctx, err)
 	case "accept":
-		_, err = t.tabs_.handleDialog(ctx, dialogArgs{Accept: true})
+		_, err = t.tabs_.HandleDialog(ctx, DialogArgs{Accept: true})
 		return t.then(ctx, err)
 	case "back":
 		return t.comeBack(ctx)
@@ -112,7 +112,7 @@ func (t *turn) do(ctx context.Context, verb, target, text, template string) (err
 	return t.doMail(ctx, verb, text)
 }
 
-func (t *turn) hover(ctx context.Context, e *view.Element) error {
+func (t *Turn) hover(ctx context.Context, e *view.Element) error {
 	row := t.row()
 	if e == nil && row == nil {
 		return errRowGone
@@ -120,11 +120,11 @@ func (t *turn) hover(ctx context.Context, e *view.Element) error {
 	if e == nil {
 		e = row.Element()
 	}
-	return t.then(ctx, t.tab.Hover(ctx, e))
+	return t.then(ctx, t.Tab().Hover(ctx, e))
 }
 
 // inRow returns the row's control that fits, and points at the row if that takes a hover.
-func (t *turn) inRow(ctx context.Context, fits func(*view.Element) bool) (*view.Element, error) {
+func (t *Turn) inRow(ctx context.Context, fits func(*view.Element) bool) (*view.Element, error) {
 	for hovered := false; t.row() != nil; hovered = true {
 		controls := t.row().Controls()
 		if i := slices.IndexFunc(controls, fits); i >= 0 {
@@ -145,15 +145,15 @@ func (t *turn) inRow(ctx context.Context, fits func(*view.Element) bool) (*view.
 }
 
 // outside lists the controls that are in no row of the list.
-func (t *turn) outside(fits func(*view.Element) bool) []*view.Element {
-	return slices.DeleteFunc(t.page.Controls(true), func(e *view.Element) bool { return !fits(e) || t.list != nil && t.list.Holds(e) })
+func (t *Turn) outside(fits func(*view.Element) bool) []*view.Element {
+	return slices.DeleteFunc(t.Page().Controls(true), func(e *view.Element) bool { return !fits(e) || t.list != nil && t.list.Holds(e) })
 }
 
 // target never gives a control of another row. An open dialog comes before the row, whose own
 // Delete has opened the one that asks again.
-func (t *turn) target(ctx context.Context, name string) (*view.Element, error) {
+func (t *Turn) target(ctx context.Context, name string) (*view.Element, error) {
 	named := func(e *view.Element) bool { return strings.EqualFold(e.Name(), strings.Trim(name, `"`)) }
-	if asking := t.outside(func(e *view.Element) bool { return named(e) && t.page.SettingOf(e).Dialog != "" }); len(asking) == 1 {
+	if asking := t.outside(func(e *view.Element) bool { return named(e) && t.Page().SettingOf(e).Dialog != "" }); len(asking) == 1 {
 		return asking[0], nil
 	}
 	if e, err := t.inRow(ctx, named); e != nil || err != nil {
@@ -165,8 +165,8 @@ func (t *turn) target(ctx context.Context, name string) (*view.Element, error) {
 				return row.TextAt(f), nil
 			}
 		}
-		if address, matches, err := t.tab.QueryIn(ctx, row.Element(), name); err != nil || matches == 1 && t.page.At(address) != nil {
-			return t.page.At(address), err
+		if address, matches, err := t.Tab().QueryIn(ctx, row.Element(), name); err != nil || matches == 1 && t.Page().At(address) != nil {
+			return t.Page().At(address), err
 		}
 		// Rows often name their controls after themselves, as in "Approve order 17".
 		begins := slices.DeleteFunc(row.Controls(), func(e *view.Element) bool {
@@ -183,15 +183,15 @@ func (t *turn) target(ctx context.Context, name string) (*view.Element, error) {
 	if len(found) == 1 {
 		return found[0], nil
 	}
-	address, matches, err := t.tab.Query(ctx, name)
-	if e := t.page.At(address); err != nil || matches == 1 && e != nil && (t.list == nil || !t.list.Holds(e)) {
+	address, matches, err := t.Tab().Query(ctx, name)
+	if e := t.Page().At(address); err != nil || matches == 1 && e != nil && (t.list == nil || !t.list.Holds(e)) {
 		return e, err
 	}
 	return nil, fmt.Errorf("%d controls are called %q, in the row or outside the list", len(found), name)
 }
 
 // open clicks what the row is about: a message's subject, or else its main link or its first text.
-func (t *turn) open(ctx context.Context) error {
+func (t *Turn) open(ctx context.Context) error {
 	row := t.row()
 	if t.opened {
 		return nil
@@ -200,9 +200,9 @@ func (t *turn) open(ctx context.Context) error {
 		return errRowGone
 	}
 	e := row.MainLink()
-	if _, subject, _, _ := mailParts(row); t.mail && subject.Text != "" && t.page.SettingOf(row.TextAt(subject)).Control.Role != "button" {
+	if _, subject, _, _ := Parts(row); t.mail && subject.Text != "" && t.Page().SettingOf(row.TextAt(subject)).Control.Role != "button" {
 		t.opened = true // a subject is no command, whatever its words
-		return t.then(ctx, t.tab.Click(ctx, row.TextAt(subject), browser.ClickOptions{}))
+		return t.then(ctx, t.Tab().Click(ctx, row.TextAt(subject), browser.ClickOptions{}))
 	}
 	if e == nil {
 		e = row.TextAt(row.Fields[slices.IndexFunc(row.Fields, func(f view.Field) bool { return f.Text != "" })])
@@ -212,22 +212,22 @@ func (t *turn) open(ctx context.Context) error {
 }
 
 // readOut keeps the text of an element, or else what opening the row has brought up.
-func (t *turn) readOut(ctx context.Context, e *view.Element) (err error) {
+func (t *Turn) readOut(ctx context.Context, e *view.Element) (err error) {
 	if e == nil && (t.row() != nil || t.list != nil) {
 		if err := t.open(ctx); err != nil {
 			return err
 		}
 	}
-	if t.text = t.page.NewText(t.first, t.list); e != nil || t.text == "" {
-		t.text, err = pageMarkdown(t.page, e, false)
+	if t.Text = t.Page().NewText(t.first, t.list); e != nil || t.Text == "" {
+		t.Text, err = Markdown(t.Page(), e, false)
 	}
 	return err
 }
 
-func isTickBox(e *view.Element) bool { return e.Role == "checkbox" && !starWords.MatchString(e.Name()) }
+func isTickBox(e *view.Element) bool { return e.Role == "checkbox" && !StarWords.MatchString(e.Name()) }
 
 // tick selects a row by its checkbox.
-func (t *turn) tick(ctx context.Context, row *view.Row) error {
+func (t *Turn) tick(ctx context.Context, row *view.Row) error {
 	box, err := t.inRow(ctx, isTickBox)
 	switch {
 	case err != nil:

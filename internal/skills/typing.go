@@ -14,18 +14,18 @@ import (
 // errWholeSecret keeps a secret from being taken apart, after which no mask would know it.
 var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
 
-// enter replaces the text of a field.
-func (s *actSkill) enter(ctx context.Context, e *view.Element, text string, slowly bool) error {
-	e, err := s.permitTyping(ctx, e, text)
+// Type replaces the text of a field.
+func (s *ActSkill) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	e, err := s.PermitTyping(ctx, e, text)
 	revealed, pace := text, browser.Briskly
 	if err == nil && !IsLiteral(ctx) {
-		revealed, err = s.reveal(ctx, e, text)
+		revealed, err = s.Reveal(ctx, e, text)
 	}
 	if err != nil {
 		return err
 	}
 	if revealed != text {
-		return s.tab.Type(ctx, e, revealed, browser.AtOnce)
+		return s.Tab().Type(ctx, e, revealed, browser.AtOnce)
 	}
 	if slowly {
 		pace = browser.Slowly
@@ -33,20 +33,20 @@ func (s *actSkill) enter(ctx context.Context, e *view.Element, text string, slow
 	return s.put(ctx, e, text, pace)
 }
 
-// permitTyping comes before a field is given a text. It returns the field as it is afterwards.
-func (s *actSkill) permitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
-	e, err := s.permit(ctx, s.raise(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
+// PermitTyping comes before a field is given a text. It returns the field as it is afterwards.
+func (s *ActSkill) PermitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
+	e, err := s.permit(ctx, s.Strictly(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
 	if err != nil {
 		return nil, err
 	}
 	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
 		s.Leaks.Mail.Wrote(" " + text)
 	}
-	return e, s.tell(ctx, e.Origin(), "into "+s.page.Name(e)+" on "+s.page.Heading(), text)
+	return e, s.PermitText(ctx, e.Origin(), "into "+s.Page().Name(e)+" on "+s.Page().Heading(), text)
 }
 
 // onlyLooks is true for a field for searching or for signing in.
-func (s *actSkill) onlyLooks(e *view.Element) bool {
-	form := guard.FormOf(s.page)
+func (s *ActSkill) onlyLooks(e *view.Element) bool {
+	form := guard.FormOf(s.Page())
 	return guard.FieldOf(e).Kind == guard.Search || e == form.Account || e == form.Password || slices.Contains(form.Code, e)
 }

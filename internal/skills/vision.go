@@ -16,38 +16,38 @@ import (
 	"errand/tool"
 )
 
-func (s *picturesSkill) eyeTools() []*tool.Tool {
+func (s *PicturesSkill) VisionTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "vision", Effect: tool.Read, Description: description}
 	}
 	ocr := spec("browser_ocr", "Read the words in pictures.\nIn the target, a file or the screen, in English and Chinese, with no model.")
-	ocr.Usable = func() bool { return s.page != nil && s.page.HasPictures() }
+	ocr.Usable = func() bool { return s.Page() != nil && s.Page().HasPictures() }
 	return []*tool.Tool{
-		declare(s.Session, ocr, s.ocr),
-		declare(s.Session, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
-		declare(s.Session, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
-		declare(s.Session, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
+		Declare(s.Session, ocr, s.ocr),
+		Declare(s.Session, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
+		Declare(s.Session, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
+		Declare(s.Session, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
 	}
 }
 
-// sight is the arguments that choose a picture.
-type sight struct {
+// source is the arguments that choose a picture.
+type source struct {
 	Target   string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
 	File     string `json:"file,omitempty" tool:"advanced,alias=path"`
 	FullPage bool   `json:"fullPage,omitempty" tool:"advanced"`
 }
 
-func (s *picturesSkill) see(ctx context.Context, what sight) (decoded image.Image, data []byte, err error) {
+func (s *PicturesSkill) see(ctx context.Context, what source) (decoded image.Image, data []byte, err error) {
 	if what.File != "" {
 		var path string
-		if path, err = s.permitReading(ctx, what.File); err == nil {
+		if path, err = s.PermitReading(ctx, what.File); err == nil {
 			data, err = extract.ReadFile(path)
 		}
 	} else {
 		var e *view.Element
-		if e, err = s.locateIfAny(ctx, what.Target); err == nil {
+		if e, err = s.LocateIfAny(ctx, what.Target); err == nil {
 			var shot browser.Shot
-			shot, err = s.tab.Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: what.FullPage && e == nil})
+			shot, err = s.Tab().Screenshot(ctx, browser.ShotOptions{Element: e, FullPage: what.FullPage && e == nil})
 			data = shot.Data
 		}
 	}
@@ -61,13 +61,13 @@ func (s *picturesSkill) see(ctx context.Context, what sight) (decoded image.Imag
 }
 
 type ocrArgs struct {
-	sight
+	source
 	Languages []string `json:"languages,omitempty" jsonschema:"Tesseract's names, such as eng and chi_sim" tool:"advanced"`
-	output
+	OutputArgs
 }
 
-func (s *picturesSkill) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
-	seen, _, err := s.see(ctx, args.sight)
+func (s *PicturesSkill) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
+	seen, _, err := s.see(ctx, args.source)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -78,17 +78,17 @@ func (s *picturesSkill) ocr(ctx context.Context, args ocrArgs) (Reply, error) {
 	if text = cmp.Or(text, "No words could be read there."); len(missing) > 0 {
 		text += fmt.Sprintf("\n(Read without %s, which `errand setup --ocr` adds.)", strings.Join(missing, ", "))
 	}
-	return s.deliver(ctx, text, args.output)
+	return s.Deliver(ctx, text, args.OutputArgs)
 }
 
 type lookArgs struct {
 	Question string `json:"question"`
-	sight
+	source
 }
 
 // askAboutPicture makes a request of its own, so that no picture stays in any conversation.
-func (s *picturesSkill) askAboutPicture(ctx context.Context, args lookArgs) (Reply, error) {
-	_, data, err := s.see(ctx, args.sight)
+func (s *PicturesSkill) askAboutPicture(ctx context.Context, args lookArgs) (Reply, error) {
+	_, data, err := s.see(ctx, args.source)
 	if err != nil {
 		return Reply{}, err
 	}
@@ -96,23 +96,26 @@ func (s *picturesSkill) askAboutPicture(ctx context.Context, args lookArgs) (Rep
 	if err != nil {
 		return Reply{}, err
 	}
-	return s.deliver(ctx, answer, output{})
+	return s.Deliver(ctx, answer, OutputArgs{})
 }
+
+// shownRegions is how many of the changed regions a reply lists.
+const shownRegions = 10
 
 type differenceArgs struct {
 	Before   string `json:"before"`
 	After    string `json:"after,omitempty"`
 	Target   string `json:"target,omitempty" tool:"alias=ref|selector"`
 	FullPage bool   `json:"fullPage,omitempty"`
-	output
+	OutputArgs
 }
 
-func (s *picturesSkill) compareScreenshots(ctx context.Context, args differenceArgs) (Reply, error) {
-	before, _, err := s.see(ctx, sight{File: args.Before})
+func (s *PicturesSkill) compareScreenshots(ctx context.Context, args differenceArgs) (Reply, error) {
+	before, _, err := s.see(ctx, source{File: args.Before})
 	if err != nil {
 		return Reply{}, err
 	}
-	after, _, err := s.see(ctx, sight{Target: args.Target, File: args.After, FullPage: args.FullPage})
+	after, _, err := s.see(ctx, source{Target: args.Target, File: args.After, FullPage: args.FullPage})
 	if err != nil {
 		return Reply{}, err
 	}
@@ -124,12 +127,12 @@ func (s *picturesSkill) compareScreenshots(ctx context.Context, args differenceA
 	if err := png.Encode(&encoded, marked); err != nil {
 		return Reply{}, err
 	}
-	result, err := s.saveResult(ctx, args.Filename, "png", encoded.Bytes())
-	lines := []string{count(len(regions), "region") + " changed. " + result.Text}
+	result, err := s.SaveReply(ctx, args.Filename, "png", encoded.Bytes())
+	lines := []string{Count(len(regions), "region") + " changed. " + result.Text}
 	if a, b := before.Bounds().Size(), after.Bounds().Size(); a != b {
 		lines = append(lines, fmt.Sprintf("The size went from %d×%d to %d×%d.", a.X, a.Y, b.X, b.Y))
 	}
-	for _, region := range regions[:min(len(regions), 2*sampleRows)] {
+	for _, region := range regions[:min(len(regions), shownRegions)] {
 		lines = append(lines, fmt.Sprintf("%d×%d at %d, %d", region.Dx(), region.Dy(), region.Min.X, region.Min.Y))
 	}
 	result.Text = strings.Join(lines, "\n")

@@ -29,7 +29,7 @@ var errNoList = errors.New("no table or list was found there: name one, or a row
 
 // walk goes through a list across next-page links, "load more", infinite scrolling and virtual rows.
 type walk struct {
-	*rowsSkill
+	*RowsSkill
 	shape *view.Shape
 	list  *view.List // on the latest look; nil if that page has none
 
@@ -50,29 +50,29 @@ type walk struct {
 }
 
 // startWalk finds the list at the target, or the page's main one, and goes to its top.
-func (s *rowsSkill) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
-	e, err := s.locatePart(ctx, target, (*view.Page).DescribeList)
+func (s *RowsSkill) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
+	e, err := s.LocatePart(ctx, target, (*view.Page).DescribeList)
 	if err != nil {
 		return nil, err
 	}
-	list := s.page.List(e)
+	list := s.Page().List(e)
 	if list == nil {
 		return nil, errNoList
 	}
-	w := &walk{rowsSkill: s, shape: list.Shape, list: list, home: s.tab, start: s.tab.URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
+	w := &walk{RowsSkill: s, shape: list.Shape, list: list, home: s.Tab(), start: s.Tab().URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
 	w.startsFirst = list.Pager(view.PreviousPage) == nil
-	if err := s.tab.Park(ctx); err != nil {
+	if err := s.Tab().Park(ctx); err != nil {
 		return nil, err
 	}
 	if err := w.reveal(ctx, list.Whole(), browser.PaneStart); err != nil {
 		return nil, err
 	}
-	w.mail = w.list != nil && listsMail(s.page, w.list)
+	w.mail = w.list != nil && ListsMail(s.Page(), w.list)
 	return w, nil
 }
 
 func (w *walk) refresh(ctx context.Context) error {
-	page, err := w.look(ctx)
+	page, err := w.Look(ctx)
 	if err == nil {
 		w.list = page.ListLike(w.shape)
 	}
@@ -80,7 +80,7 @@ func (w *walk) refresh(ctx context.Context) error {
 }
 
 func (w *walk) reveal(ctx context.Context, e *view.Element, spot browser.Spot) error {
-	if err := w.tab.Reveal(ctx, e, spot); err != nil {
+	if err := w.Tab().Reveal(ctx, e, spot); err != nil {
 		return err
 	}
 	return w.refresh(ctx)
@@ -109,14 +109,14 @@ func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Durat
 		if arrived {
 			return true, nil
 		}
-		if busy := w.tab.Busy() || w.page.IsLoading(); !busy && waited >= patience {
+		if busy := w.Tab().Busy() || w.Page().IsLoading(); !busy && waited >= patience {
 			return false, nil
 		}
 		if waited > loadingPatience {
 			w.cut = "The page was still loading, so there may be more rows."
 			return false, nil
 		}
-		if err := errors.Join(browser.Pause(ctx, waitPoll), w.refresh(ctx)); err != nil {
+		if err := errors.Join(browser.Pause(ctx, WaitPoll), w.refresh(ctx)); err != nil {
 			return false, err
 		}
 	}
@@ -173,15 +173,15 @@ func (w *walk) scrollOn(ctx context.Context, before uint64) (more bool, err erro
 }
 
 func (w *walk) press(ctx context.Context, control *view.Element) error {
-	if err := w.act.clickAndLook(ctx, control); err != nil {
+	if err := w.act.Click(ctx, control); err != nil {
 		return err
 	}
-	w.list = w.page.ListLike(w.shape)
+	w.list = w.Page().ListLike(w.shape)
 	return nil
 }
 
 func (w *walk) follow(ctx context.Context, address string) error {
-	if err := w.tab.Navigate(ctx, address); err != nil {
+	if err := w.Tab().Navigate(ctx, address); err != nil {
 		return err
 	}
 	if !w.readsOnly {
@@ -189,25 +189,25 @@ func (w *walk) follow(ctx context.Context, address string) error {
 	}
 	err := w.Glance(ctx)
 	if err == nil {
-		w.list = w.page.ListLike(w.shape)
+		w.list = w.Page().ListLike(w.shape)
 	}
 	return err
 }
 
 func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (more bool, err error) {
-	left, address := w.page, next.Link()
+	left, address := w.Page(), next.Link()
 	if w.plainLinks && strings.HasPrefix(address, "http") && guard.Click(left.SettingOf(next)).Harmless() {
 		err = w.follow(ctx, address)
 	} else {
 		err = w.press(ctx, next)
-		w.plainLinks = err == nil && !w.page.SameDocument(left) && w.tab.URL() == address
+		w.plainLinks = err == nil && !w.Page().SameDocument(left) && w.Tab().URL() == address
 	}
-	if status := w.tab.Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.tab.URL(), "chrome-error:")) {
+	if status := w.Tab().Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.Tab().URL(), "chrome-error:")) {
 		err = fmt.Errorf("it did not load (%d %s)", status, http.StatusText(status))
 	} else if err == nil {
-		err = w.tab.CutShort()
+		err = w.Tab().CutShort()
 	}
-	if err == nil && !continues(left, w.page) {
+	if err == nil && !continues(left, w.Page()) {
 		w.list, w.cut = nil, fmt.Sprintf("%s leads to another subject, which was left out.", next)
 		return false, nil
 	}
@@ -220,7 +220,7 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 	case more && w.seen[w.signature()]:
 		return false, fmt.Errorf("the pager loops: page %d is one that came before", w.pages)
 	case w.list == nil:
-		w.cut = fmt.Sprintf("The page after the last has no such list: %s.", w.page.Heading())
+		w.cut = fmt.Sprintf("The page after the last has no such list: %s.", w.Page().Heading())
 	}
 	if more && w.scrolls {
 		err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
@@ -273,8 +273,8 @@ func (w *walk) visit(ctx context.Context, use func(fresh []*view.Row) error) err
 // rewind returns to the top of the list's first page.
 func (w *walk) rewind(ctx context.Context) error {
 	w.pages, w.seen = 1, map[uint64]bool{}
-	if w.tab.URL() != w.start {
-		if err := w.tab.Navigate(ctx, w.start); err != nil {
+	if w.Tab().URL() != w.start {
+		if err := w.Tab().Navigate(ctx, w.start); err != nil {
 			return err
 		}
 	}

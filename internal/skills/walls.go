@@ -14,17 +14,17 @@ import (
 
 // AwaitSignIn has the person sign in, if a task has been sent from its address to a form that neither it nor
 // a secret can fill. A model would make up what to type there. The advice names any other ways.
-func (s *signinSkill) AwaitSignIn(ctx context.Context, address, request, advice string) error {
-	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.page) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
+func (s *SigninSkill) AwaitSignIn(ctx context.Context, address, request, advice string) error {
+	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.Page()) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
 		return nil
 	}
 	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
-	_, err := s.ask.handOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
+	_, err := s.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
 		w := guard.WallOf(page)
 		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil
 	})
 	if err == nil {
-		_, err = s.look(ctx)
+		_, err = s.Look(ctx)
 	}
 	return err
 }
@@ -32,17 +32,17 @@ func (s *signinSkill) AwaitSignIn(ctx context.Context, address, request, advice 
 var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
 
 // isBlocked is true for a wall that only a stored secret or a person gets past.
-func (s *signinSkill) isBlocked(w guard.Wall) bool {
+func (s *SigninSkill) isBlocked(w guard.Wall) bool {
 	if w.Account != nil || w.Password != nil {
 		return false
 	}
-	return w.Captcha != nil && !s.ask.HasPassed(s.page) || w.Code != nil
+	return w.Captcha != nil && !s.ask.HasPassed(s.Page()) || w.Code != nil
 }
 
 // Remedy names the tool that would get past the page as last seen, or is empty.
-func (s *signinSkill) Remedy() string {
-	if s.page != nil {
-		if w := guard.WallOf(s.page); s.isBlocked(w) || s.hasExpired(w) {
+func (s *SigninSkill) Remedy() string {
+	if s.Page() != nil {
+		if w := guard.WallOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
 			return loginTool
 		}
 	}
@@ -50,7 +50,7 @@ func (s *signinSkill) Remedy() string {
 }
 
 // AfterCall notes what a call has done to a login, and attends to a page that bars the way.
-func (s *signinSkill) AfterCall(ctx context.Context, spec tool.Spec, reply Reply, err error) (Reply, error) {
+func (s *SigninSkill) AfterCall(ctx context.Context, spec tool.Spec, reply Reply, err error) (Reply, error) {
 	call := CallOf(ctx)
 	s.lastHadEffect = call.HadEffect
 	if spec.Name == loginTool {
@@ -69,11 +69,11 @@ func (s *signinSkill) AfterCall(ctx context.Context, spec tool.Spec, reply Reply
 }
 
 // attend follows an action, and deals with a wall that it has run into.
-func (s *signinSkill) attend(ctx context.Context, result Reply) (Reply, error) {
-	if s.page == nil || s.page != s.Told() {
+func (s *SigninSkill) attend(ctx context.Context, result Reply) (Reply, error) {
+	if s.Page() == nil || s.Page() != s.Told() {
 		return result, nil
 	}
-	w, driver := guard.WallOf(s.page), DriverOf(ctx)
+	w, driver := guard.WallOf(s.Page()), DriverOf(ctx)
 	if account := s.accounts[site.Of(s.URL())]; account != nil && w.Password == nil && w.Account == nil && w.Code == nil {
 		account.inside = true
 	}
@@ -90,18 +90,18 @@ func (s *signinSkill) attend(ctx context.Context, result Reply) (Reply, error) {
 	}
 	passed, err := s.getPast(ctx, did, credentials{})
 	passed.Files = append(result.Files, passed.Files...)
-	if err != nil && !isRefusal(err) && ctx.Err() == nil { // the action itself has been done
-		return s.report(ctx, did+"Then "+err.Error()+".")
+	if err != nil && !IsRefusal(err) && ctx.Err() == nil { // the action itself has been done
+		return s.Report(ctx, did+"Then "+err.Error()+".")
 	}
 	return passed, err
 }
 
 // SentToSignIn reports whether the way to an address has ended on a form for signing in: elsewhere, or in the place of its content.
-func (s *signinSkill) SentToSignIn(address string) bool {
-	if s.page == nil || guard.WallOf(s.page).Password == nil {
+func (s *SigninSkill) SentToSignIn(address string) bool {
+	if s.Page() == nil || guard.WallOf(s.Page()).Password == nil {
 		return false
 	}
-	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.page) && !namesSignIn(address)
+	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !namesSignIn(address)
 }
 
 func namesSignIn(address string) bool {

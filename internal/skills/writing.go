@@ -14,11 +14,11 @@ func isMessageBox(e *view.Element) bool {
 	return e.IsMultiline() && e.IsEditable() && !addressWords.MatchString(e.Name())
 }
 
-var addressWords = words(`(to|cc|bcc|recipients?|reply-to|followup-to|subject|收件人|抄送|密送|主题)( recipients)?[:：]?`)
+var addressWords = Label(`(to|cc|bcc|recipients?|reply-to|followup-to|subject|收件人|抄送|密送|主题)( recipients)?[:：]?`)
 
 // messageBox is the last box for a text of several lines, or nil.
-func (t *turn) messageBox() *view.Element {
-	for _, e := range slices.Backward(t.page.Controls(true)) {
+func (t *Turn) messageBox() *view.Element {
+	for _, e := range slices.Backward(t.Page().Controls(true)) {
 		if isMessageBox(e) {
 			return e
 		}
@@ -27,23 +27,23 @@ func (t *turn) messageBox() *view.Element {
 }
 
 // reply writes above the quotation that the webmail has put in the box, and sends.
-func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
+func (t *Turn) reply(ctx context.Context, text string, drafted bool) error {
 	err := t.open(ctx)
 	if err == nil && drafted {
 		if err = t.readOut(ctx, nil); err == nil {
 			job := "Write only the body of a short reply to this e-mail, in its language. " + text
-			text, err = t.Consult(ctx, job, describeCells(t.cells)+"\n\n"+view.Clip(t.text, pieceTokens, "left out")+"\n\n"+job, nil, nil)
-			t.text = text
+			text, err = t.Consult(ctx, job, DescribeCells(t.Cells)+"\n\n"+view.Clip(t.Text, PieceTokens, "left out")+"\n\n"+job, nil, nil)
+			t.Text = text
 		}
 	}
 	if err == nil {
-		err = t.await(ctx, "the message has no Reply button", func() bool { return t.toolbar(replyWords) != nil })
+		err = t.await(ctx, "the message has no Reply button", func() bool { return t.toolbar(ReplyWords) != nil })
 	}
 	if err == nil {
-		err = t.press(ctx, t.toolbar(replyWords))
+		err = t.press(ctx, t.toolbar(ReplyWords))
 	}
 	if err == nil {
-		err = t.await(ctx, "no box for the reply came up", func() bool { return t.messageBox() != nil && t.toolbar(sendWords) != nil })
+		err = t.await(ctx, "no box for the reply came up", func() bool { return t.messageBox() != nil && t.toolbar(SendWords) != nil })
 	}
 	if err != nil {
 		return err
@@ -56,10 +56,10 @@ func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
 		return err
 	}
 	written := func() bool { return t.messageBox() != nil && view.Phrase(text).MatchString(t.messageBox().Value()) }
-	if !written() || t.toolbar(sendWords) == nil {
+	if !written() || t.toolbar(SendWords) == nil {
 		return errors.New("the box did not take the text, so nothing was sent")
 	}
-	if err := t.press(ctx, t.toolbar(sendWords)); err != nil {
+	if err := t.press(ctx, t.toolbar(SendWords)); err != nil {
 		return err
 	}
 	if err := t.await(ctx, "Send was clicked, but the reply is still open", func() bool { return !written() }); err != nil {
@@ -69,19 +69,19 @@ func (t *turn) reply(ctx context.Context, text string, drafted bool) error {
 }
 
 var (
-	toWords      = words(`(to|recipients?|to recipients|收件人)[:：]?`)
-	subjectWords = words(`((add a )?subject|主题)[:：]?`)
+	toWords      = Label(`(to|recipients?|to recipients|收件人)[:：]?`)
+	subjectWords = Label(`((add a )?subject|主题)[:：]?`)
 )
 
-func (t *turn) compose(ctx context.Context, to, subject, body string) error {
+func (t *Turn) Compose(ctx context.Context, to, subject, body string) error {
 	fieldCalled := func(pattern *regexp.Regexp) *view.Element {
-		controls := t.page.Controls(true)
+		controls := t.Page().Controls(true)
 		if i := slices.IndexFunc(controls, func(e *view.Element) bool { return e.IsEditable() && pattern.MatchString(e.Name()) }); i >= 0 {
 			return controls[i]
 		}
 		return nil
 	}
-	start := t.outside(calls(composeWords))
+	start := t.outside(Called(ComposeWords))
 	if len(start) == 0 {
 		return errors.New("the report is saved, but the page has no Compose button")
 	}
@@ -95,8 +95,8 @@ func (t *turn) compose(ctx context.Context, to, subject, body string) error {
 		return err
 	}
 	recipient, heading, box := fieldCalled(toWords), fieldCalled(subjectWords), t.messageBox()
-	if err = t.act.enter(Literally(ctx), recipient, to, false); err == nil {
-		err = t.act.enter(Literally(ctx), heading, subject, false)
+	if err = t.act.Type(Literally(ctx), recipient, to, false); err == nil {
+		err = t.act.Type(Literally(ctx), heading, subject, false)
 	}
 	if err != nil {
 		return err
@@ -104,10 +104,10 @@ func (t *turn) compose(ctx context.Context, to, subject, body string) error {
 	return t.prepend(ctx, box, body+"\n")
 }
 
-func (t *turn) prepend(ctx context.Context, box *view.Element, text string) error {
-	box, err := t.act.permitTyping(ctx, box, text)
+func (t *Turn) prepend(ctx context.Context, box *view.Element, text string) error {
+	box, err := t.act.PermitTyping(ctx, box, text)
 	if err == nil {
-		err = t.tab.Prepend(ctx, box, text)
+		err = t.Tab().Prepend(ctx, box, text)
 	}
 	return t.then(ctx, err)
 }
