@@ -5,7 +5,9 @@ import (
 	"errors"
 	"slices"
 
+	"errand/internal/page/trace"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/replay"
@@ -33,7 +35,7 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 	end, err := j.run.Begin(ctx, call)
 	return func(outcome tool.Outcome) error {
 		var evidence store.Evidence
-		if trace := skills.ReplyOf(outcome.Result).Trace; trace != nil { // or else the call did not reach the browser
+		if trace := session.ReplyOf(outcome.Result).Trace; trace != nil { // or else the call did not reach the browser
 			evidence.Trace = workflow.Inline(trace)
 			if trace.Run == 0 { // a run of its own has its own pictures
 				j.illustrate(ctx, outcome)

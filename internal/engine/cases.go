@@ -10,9 +10,10 @@ import (
 	"strings"
 
 	"errand/agent"
+	"errand/internal/data/words"
 	"errand/internal/guard/site"
 	"errand/internal/plan/prose"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/replay"
@@ -39,7 +40,7 @@ func (s *Session) Test(ctx context.Context, c prose.Case, url string, fresh bool
 	return s.record(ctx, "workflow test "+c.Name, url, func(report *Report) error {
 		t, seen := &trial{s, report, map[string]*workflow.Workflow{}}, map[string]int{}
 		s.fresh = true
-		if err := s.openPage(skills.DrivenBy(ctx, skills.Workflow), url); err != nil {
+		if err := s.openPage(session.DrivenBy(ctx, session.Workflow), url); err != nil {
 			return err
 		}
 		for _, line := range c.Lines {

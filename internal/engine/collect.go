@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"errand/internal/data/extract"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/tool"
 )
 
@@ -16,11 +16,11 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	var err error
 	report := s.record(ctx, "collect "+url, url, func(report *Report) error {
 		leave := s.pilot.Bound(url, url)
-		err = s.arrive(skills.DrivenBy(ctx, skills.Agent), tool.CompleteURL(url), "it a password with `errand secret set`")
+		err = s.arrive(session.DrivenBy(ctx, session.Agent), tool.CompleteURL(url), "it a password with `errand secret set`")
 		if leave(); err == nil {
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
-				report.Answer = skills.ReplyOf(result).Text
+				report.Answer = session.ReplyOf(result).Text
 				say(report.Answer)
 			}
 		}
@@ -40,7 +40,7 @@ func (s *Session) arrive(ctx context.Context, url, remedy string) error {
 		err = s.skills.Arrived()
 	}
 	if err == nil && s.skills.SignIn.SentToSignIn(url) {
-		err = personsCall{fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy)}
+		err = session.NeedsPerson(fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy))
 	}
 	return err
 }

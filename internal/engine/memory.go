@@ -12,7 +12,8 @@ import (
 	"errand/internal/engine/toolserver"
 	"errand/internal/guard/site"
 	"errand/internal/plan/recall"
-	"errand/internal/skills"
+	"errand/internal/skills/ask"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
@@ -82,7 +83,7 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 func (s *Session) repeat(ctx context.Context, task Task, k *known, report *Report) error {
 	s.note("this is known as %s %s; --fresh has the model do it anew", k.Ref(), strings.TrimPrefix(workflow.Inline(k.params), "{}"))
 	state := startOf(k.Plan, k.params)
-	if err := s.openPage(skills.DrivenBy(ctx, skills.Workflow), task.URL); err != nil {
+	if err := s.openPage(session.DrivenBy(ctx, session.Workflow), task.URL); err != nil {
 		return err
 	}
 	if k.start != "" {
@@ -143,7 +144,7 @@ func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report
 	}
 	learned, err := learn.Learn(lesson)
 	if s.pilot.Corrected || slices.ContainsFunc(lesson.Calls, func(c learn.Call) bool {
-		return c.Tool == subtaskTool || c.Tool == skills.AskTool || strings.HasPrefix(c.Tool, toolserver.Prefix)
+		return c.Tool == subtaskTool || c.Tool == ask.AskTool || strings.HasPrefix(c.Tool, toolserver.Prefix)
 	}) {
 		err = errors.New("it took a correction, an answer, subtasks or another server's tools, which a replay would leave out")
 	}

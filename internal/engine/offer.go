@@ -13,8 +13,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard/site"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -113,8 +114,8 @@ func (s *Session) toolOf(entry library.Entry) (*tool.Tool, error) {
 		report := s.RunWorkflow(ctx, plan, []map[string]any{params})
 		s.inTool = false
 		s.skills.Forget()
-		trace := &skills.Trace{Run: report.Run, Workflow: entry.Ref, Effects: plan.Effects, From: from, To: s.skills.URL(), Changed: true}
-		reply := skills.Reply{Trace: trace}
+		did := &trace.Trace{Run: report.Run, Workflow: entry.Ref, Effects: plan.Effects, From: from, To: s.skills.URL(), Changed: true}
+		reply := session.Reply{Trace: did}
 		switch report.Status {
 		case agent.Done:
 		case agent.NeedsHuman:

@@ -11,20 +11,15 @@ import (
 	"errand/agent"
 	"errand/internal/data/extract"
 	"errand/internal/data/outfile"
+	"errand/internal/skills/rows"
+	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"
-	"errand/tool"
 )
 
 // ErrInterrupted is for a run of the queue that was cut off where nothing says what it had done.
-var ErrInterrupted = personsCall{"it was cut off after it had begun, and what it had done is not known: look on the site before it is run again"}
-
-// personsCall is an error that ends a run as needs_human.
-type personsCall struct{ text string }
-
-func (p personsCall) Error() string { return p.text }
-func (p personsCall) Unwrap() error { return tool.ErrNeedsHuman }
+var ErrInterrupted = session.NeedsPerson("it was cut off after it had begun, and what it had done is not known: look on the site before it is run again")
 
 // Committed reports whether a run's checkpoint has a step that must not be done twice, or may have.
 func Committed(job store.Job) bool {
@@ -50,7 +45,7 @@ func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[s
 			if state.Doubt == nil {
 				verdict = replay.Unsaid
 			} else if verdict == replay.Unsaid {
-				return personsCall{fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, s.resumption(report.Run))}
+				return session.NeedsPerson(fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, s.resumption(report.Run)))
 			}
 			if err := state.Resume(plan.Plan, verdict); err != nil {
 				return err

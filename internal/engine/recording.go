@@ -9,7 +9,8 @@ import (
 	"regexp"
 
 	"errand/internal/guard/site"
-	"errand/internal/skills"
+	"errand/internal/skills/record"
+	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -20,13 +21,13 @@ import (
 func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 	return s.record(ctx, "workflow recording at "+url, url, func(report *Report) error {
 		open := func() error {
-			_, err := s.Registry.Run(skills.Starting(ctx), tool.Call{Name: "browser_navigate", Args: json.RawMessage(workflow.Inline(map[string]string{"url": url}))})
+			_, err := s.Registry.Run(session.Starting(ctx), tool.Call{Name: "browser_navigate", Args: json.RawMessage(workflow.Inline(map[string]string{"url": url}))})
 			if err == nil {
 				ready()
 			}
 			return err
 		}
-		return skills.Record(ctx, s.skills.Session, open, func(d skills.Deed) error {
+		return record.Record(ctx, s.skills.Session, open, func(d record.Deed) error {
 			report.Steps++
 			s.note("%s", d)
 			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))})

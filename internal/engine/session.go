@@ -15,6 +15,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/plan/pilot"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/model"
 	"errand/tool"
@@ -103,7 +104,7 @@ func (s *spending) add(calls, tokens, cached int) {
 	*s = spending{s.calls + calls, s.tokens + tokens, s.cached + cached}
 }
 
-// NewSession returns a session. Nothing starts until it is used.
+// New returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}}
 	if s.output = e.options.OutputDir; options.Run != nil {
@@ -115,11 +116,11 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		s.output, s.gate.Allowed, s.gate.ReadOnly = parent.output, parent.gate.Allowed, parent.gate.ReadOnly
 		s.scope, s.gate.Parent, s.fresh, tuning.MaxSteps = parent.scope.Copy(), parent.gate, parent.fresh, min(subtaskSteps, cmp.Or(tuning.MaxSteps, subtaskSteps))
 	}
-	budget := skills.AgentBudget
+	budget := session.AgentBudget
 	if options.ForClient {
-		budget = skills.DefaultBudget
+		budget = session.DefaultBudget
 	}
-	s.skills = skills.New(skills.Options{
+	s.skills = skills.New(session.Options{
 		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets,
 		Origins: e.options.Browser.Origins, Folders: e.folders(), OutputDir: s.output,
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,

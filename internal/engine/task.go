@@ -13,8 +13,9 @@ import (
 	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/data/sense"
+	"errand/internal/page/trace"
 	"errand/internal/plan/pilot"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
 )
@@ -232,9 +233,9 @@ func Explain(err error) string {
 
 // Result is the report as the result of the tool that was done as this run, which links the two in the journal.
 func (r Report) Result(text string) tool.Result {
-	reply := skills.Reply{Text: text, Files: r.Files}
+	reply := session.Reply{Text: text, Files: r.Files}
 	if r.Run != 0 {
-		reply.Trace = &skills.Trace{Run: r.Run}
+		reply.Trace = &trace.Trace{Run: r.Run}
 	}
 	return reply.Result()
 }

@@ -6,14 +6,14 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/engine/toolserver"
-	"errand/internal/skills"
+	"errand/internal/skills/ask"
 	"errand/tool"
 )
 
 // offers reports whether the agent may use a tool now.
 func (s *Session) offers(t *tool.Tool) bool {
 	switch {
-	case slices.Contains(s.added, t), strings.HasPrefix(t.Name, toolserver.Prefix), t.Name == skills.AskTool:
+	case slices.Contains(s.added, t), strings.HasPrefix(t.Name, toolserver.Prefix), t.Name == ask.AskTool:
 		return true
 	case s.engine.options.NoBrowser:
 		return false

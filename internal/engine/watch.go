@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"errand/internal/service/watch"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -20,7 +20,7 @@ func (s *Session) Watch(ctx context.Context, spec watch.Spec, first *library.Pla
 			}
 		}
 		defer s.pilot.Bound(spec.URL, spec.URL)()
-		if finding, err = spec.Check(seen, func() (watch.Sight, error) { return s.sight(skills.DrivenBy(ctx, skills.Agent), spec) }); err != nil {
+		if finding, err = spec.Check(seen, func() (watch.Sight, error) { return s.sight(session.DrivenBy(ctx, session.Agent), spec) }); err != nil {
 			return err
 		}
 		report.Answer, report.Outputs, report.Verified = finding.Text, nil, true

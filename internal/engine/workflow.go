@@ -14,6 +14,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine/toolserver"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/internal/workflow/replay"
@@ -32,7 +33,7 @@ func (r resumable) Unwrap() error { return r.error }
 
 var browserTools = sync.OnceValue(func() *tool.Registry {
 	registry := &tool.Registry{}
-	registry.Add(skills.New(skills.Options{}).Tools()...)
+	registry.Add(skills.New(session.Options{}).Tools()...)
 	return registry
 })
 

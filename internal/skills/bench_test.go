@@ -12,9 +12,11 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/tool"
 )
 
@@ -35,12 +37,12 @@ func bench(b *testing.B, pages, rows int) (site *rig.Site, call func(verb, argum
 		}
 		fmt.Fprint(w, html.String())
 	})
-	session := skills.New(skills.Options{OutputDir: b.TempDir(), Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
+	kit := skills.New(session.Options{OutputDir: b.TempDir(), Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 		return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
 	}}})
-	b.Cleanup(func() { session.Close(context.Background()) })
+	b.Cleanup(func() { kit.Close(context.Background()) })
 	registry := &tool.Registry{Gate: &guard.Gate{Allowed: []tool.Effect{tool.Send}}}
-	registry.Add(append(session.Tools(), session.TimeGate(&inGate))...)
+	registry.Add(append(kit.Tools(), kit.TimeGate(&inGate))...)
 	return site, func(verb, arguments string) string {
 		result, err := registry.Run(b.Context(), tool.Call{Name: "browser_" + verb, Args: []byte(arguments)})
 		if err != nil {

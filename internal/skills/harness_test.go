@@ -19,6 +19,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
 )
@@ -107,7 +108,7 @@ func visit(t *testing.T, page string, more ...string) *user {
 
 // host has a browser, and perhaps a model.
 type host struct {
-	skills.BareHost
+	session.BareHost
 	open func(context.Context, *view.Counter) (*browser.Context, error)
 	chat rig.Turn
 }
@@ -150,7 +151,7 @@ func newUser(t *testing.T, given setting, page string, more ...string) *user {
 		u.asked = append(u.asked, q.Intent)
 		return guard.Reply{Answer: u.answer()}, nil
 	}}
-	u.session = skills.New(skills.Options{
+	u.session = skills.New(session.Options{
 		Host: host{open: open, chat: given.Chat}, Gate: gate, Secrets: given.Secrets,
 		OutputDir: u.output, Folders: guard.Folders{Open: []string{filepath.Dir(u.output)}},
 	})

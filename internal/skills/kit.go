@@ -1,3 +1,5 @@
+// Package skills puts the browser's tools together. Each family of tools has a package below this one, with its
+// own state, and all share a session.Session. To add a tool, see CONTRIBUTING.md.
 package skills
 
 import (
@@ -5,49 +7,65 @@ import (
 	"slices"
 
 	"errand/internal/guard/site"
+	"errand/internal/skills/act"
+	"errand/internal/skills/ask"
+	"errand/internal/skills/devtools"
+	"errand/internal/skills/hints"
+	"errand/internal/skills/mail"
+	"errand/internal/skills/personal"
+	"errand/internal/skills/pictures"
+	"errand/internal/skills/read"
+	"errand/internal/skills/rows"
+	"errand/internal/skills/session"
+	"errand/internal/skills/signin"
+	"errand/internal/skills/tabs"
 	"errand/tool"
 )
 
 // Kit is a session with all its skills.
 type Kit struct {
-	*Session
-	Hints    *HintsSkill
-	Ask      *AskSkill
-	Act      *ActSkill
-	Reader   *ReadSkill
-	Pictures *PicturesSkill
-	SignIn   *SigninSkill
-	Rows     *RowsSkill
-	Mail     *MailSkill
+	*session.Session
+	Hints    *hints.Skill
+	Ask      *ask.Skill
+	Act      *act.Skill
+	Reader   *read.Skill
+	Pictures *pictures.Skill
+	SignIn   *signin.Skill
+	Rows     *rows.Skill
+	Tabs     *tabs.Skill
+	Devtools *devtools.Skill
+	Personal *personal.Skill
+	Mail     *mail.Skill
 }
 
 // New returns a kit that has not opened the browser yet.
-func New(options Options) *Kit {
-	s := NewSession(options)
-	k := &Kit{Session: s}
-	k.Hints, k.Ask, k.Reader, k.Pictures = &HintsSkill{Session: s}, &AskSkill{Session: s}, &ReadSkill{Session: s}, &PicturesSkill{Session: s}
-	k.Act = NewAct(s, k.Ask, k.Hints)
-	k.SignIn = NewSignin(s, k.Act, k.Ask)
-	k.Rows = NewRows(s, k.Act)
-	k.Mail = NewMail(s, k.Act, k.Rows)
+func New(options session.Options) *Kit {
+	s := session.New(options)
+	k := &Kit{
+		Session:  s,
+		Hints:    &hints.Skill{Session: s},
+		Ask:      &ask.Skill{Session: s},
+		Tabs:     &tabs.Skill{Session: s},
+		Reader:   &read.Skill{Session: s},
+		Pictures: &pictures.Skill{Session: s},
+		Personal: &personal.Skill{Session: s},
+	}
+	k.Act = act.New(s, k.Ask, k.Hints)
+	k.Devtools = devtools.New(s, k.Act)
+	k.SignIn = signin.New(s, k.Act, k.Ask)
+	k.Rows = rows.New(s, k.Act)
+	k.Mail = mail.New(s, k.Act, k.Rows)
 	s.AddObservers(k.SignIn, k.Mail, k.Hints)
 	return k
 }
 
-// CoreTools are those that need no files, secrets or rules. A program that uses only these is much smaller.
+// CoreTools are those that need no files, secrets or rules. The extension's WebAssembly has only these.
 func (k *Kit) CoreTools() []*tool.Tool {
-	tabs, devtools, personal := &TabsSkill{Session: k.Session}, NewDevtools(k.Session, k.Act), &PersonalSkill{Session: k.Session}
-	return slices.Concat(k.Act.PointerTools(), k.Act.FormTools(), k.Reader.ReadingTools(), tabs.NavigationTools(), tabs.TabTools(),
-		k.Pictures.ScreenshotTools(), devtools.DevtoolsTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(), personal.PersonalTools())
-}
-
-// Tools returns all the tools.
-func (k *Kit) Tools() []*tool.Tool {
-	tabs, devtools, capture := &TabsSkill{Session: k.Session}, NewDevtools(k.Session, k.Act), NewCapture(k.Session, k.Rows)
-	tools := slices.Concat(k.CoreTools(), k.Act.TransferTools(), k.Act.CoordinateTools(), k.Act.SubmitTools(),
-		devtools.NetworkTools(), devtools.StorageTools(), devtools.EmulationTools(), k.Rows.EachTools(), k.Rows.DataTools(), k.Rows.SeekTools(),
-		capture.CaptureTools(), k.Reader.ObserveTools(), k.Mail.MailTools(), k.Pictures.VisionTools(), k.Ask.HandOverTools(), k.SignIn.LoginTools())
-	return slices.Concat(tools, olderTwins(tools), tabs.OlderTools())
+	return slices.Concat(
+		k.Act.PointerTools(), k.Act.FormTools(), k.Reader.ReadingTools(), k.Tabs.NavigationTools(), k.Tabs.TabTools(),
+		k.Pictures.ScreenshotTools(), k.Devtools.DevtoolsTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(),
+		k.Personal.PersonalTools(),
+	)
 }
 
 // Forget is for a reader who has seen none of the replies so far.

@@ -3,10 +3,7 @@ package skills
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strings"
-
-	"errand/tool"
 )
 
 // renamed maps the names that earlier versions of Playwright MCP used to those of today.
@@ -24,15 +21,4 @@ func Current(name string, args map[string]any) (string, map[string]any) {
 		name, copied["action"] = "browser_tabs", action
 	}
 	return cmp.Or(renamed[name], name), copied
-}
-
-// olderTwins are tools under their older names.
-func olderTwins(current []*tool.Tool) []*tool.Tool {
-	var tools []*tool.Tool
-	for old, name := range renamed {
-		twin := *current[slices.IndexFunc(current, func(t *tool.Tool) bool { return t.Name == name })]
-		twin.Name, twin.Family = old, Unlisted
-		tools = append(tools, &twin)
-	}
-	return tools
 }

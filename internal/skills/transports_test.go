@@ -10,9 +10,11 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/tool"
 )
 
@@ -25,15 +27,15 @@ func BenchmarkTransports(b *testing.B) {
 	site := rig.NewSite(b, map[string]string{"/": `<title>List</title><label>Note <input></label><button onclick="count.textContent++">More</button><p id=count>0<table>` + strings.Repeat(row, 60)})
 	var registries [2]tool.Registry
 	for i := range registries {
-		session := skills.New(skills.Options{Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
+		kit := skills.New(session.Options{Host: host{open: func(ctx context.Context, refs *view.Counter) (*browser.Context, error) {
 			if i == 0 {
 				return shared.NewContext(ctx, browser.ContextOptions{Refs: refs, Isolated: true})
 			}
 			return relayed(ctx, b, browser.ContextOptions{Refs: refs})
 		}}})
-		defer session.Close(b.Context())
+		defer kit.Close(b.Context())
 		registries[i].Gate = &guard.Gate{}
-		registries[i].Add(session.Tools()...)
+		registries[i].Add(kit.Tools()...)
 	}
 	calls := [][2]string{{"navigate", `{"url": "` + site.URL + `/?%d"}`}, {"snapshot", `{"budget": 1%03d}`}, {"click", `{"target": "More", "element": "%d"}`}, {"type", `{"target": "Note", "text": "Number %d"}`}}
 	times := map[string]*[2][]time.Duration{}

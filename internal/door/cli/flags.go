@@ -10,7 +10,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/plan/pilot"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/model"
 )
 
@@ -67,7 +67,7 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.StringArrayVar(&f.folders, "folders", nil, "`folders` whose files may be opened and uploaded, beside the working folder")
 	set.DurationVar(&o.Wait, "wait", 0, "how long a question waits for an answer, also from errand approvals (default 10m where errand can ask)")
 	f.keep.add(set)
-	set.IntVar(&o.ViewBudget, "view-budget", 0, fmt.Sprintf("most `tokens` in a view of a page (default %d, and %d over MCP)", skills.AgentBudget, skills.DefaultBudget))
+	set.IntVar(&o.ViewBudget, "view-budget", 0, fmt.Sprintf("most `tokens` in a view of a page (default %d, and %d over MCP)", session.AgentBudget, session.DefaultBudget))
 	set.IntVar(&f.slowMo, "slow-mo", 0, "pause before each action, in `ms`")
 	set.IntVar(&f.actionTimeout, "timeout-action", int(browser.DefaultActionTimeout.Milliseconds()), "wait for an element to be usable, in `ms`")
 	set.IntVar(&f.navigationTimeout, "timeout-navigation", int(browser.DefaultNavigationTimeout.Milliseconds()), "wait for a site to answer, in `ms`")

@@ -11,7 +11,7 @@ import (
 
 	"errand/internal/door/mcp"
 	"errand/internal/engine"
-	"errand/internal/skills"
+	"errand/internal/skills/personal"
 )
 
 func (a *app) mcpCommand() *cobra.Command {
@@ -25,7 +25,7 @@ func (a *app) mcpCommand() *cobra.Command {
 			return usageError{err}
 		}
 		if f.extension {
-			options.Families = append(options.Families, skills.ExtensionFamily)
+			options.Families = append(options.Families, personal.ExtensionFamily)
 		}
 		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
 			if port < 0 {

@@ -13,7 +13,7 @@ import (
 	"errand/internal/data/extract"
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 )
 
 const (
@@ -136,7 +136,7 @@ func (l *Leader) digest(letters []letter) string {
 	}
 	if len(letters) > 0 && attached.MatchString(letters[len(letters)-1].content) { // the last is still open
 		if result, err := l.call("browser_invitation", args{}); err == nil {
-			parts = append(parts, "The attached invitation: "+view.Inline(skills.ReplyOf(result).Event.String(), 500))
+			parts = append(parts, "The attached invitation: "+view.Inline(session.ReplyOf(result).Event.String(), 500))
 		}
 	}
 	if wantsSum.MatchString(l.Request) && len(amounts.Rows) == len(letters) && len(letters) > 1 {

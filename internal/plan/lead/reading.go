@@ -8,7 +8,8 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/rows"
+	"errand/internal/skills/session"
 )
 
 const (
@@ -56,7 +57,7 @@ func (l *Leader) summarise(ctx context.Context) {
 	}
 	summary, err := l.Browser.Condense(ctx, "Summarise the text as this request asks, and in its language: "+l.Request+
 		"\nKeep names, dates and amounts. Unless it asks for more, write one paragraph of at most five sentences.", text)
-	if part, cut := errors.AsType[skills.CutReply](err); cut {
+	if part, cut := errors.AsType[session.CutReply](err); cut {
 		l.finish(string(part) + " … (cut off)")
 	} else if err == nil {
 		l.finish(summary)

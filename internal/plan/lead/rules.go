@@ -11,7 +11,8 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/skills"
+	"errand/internal/data/words"
+	"errand/internal/skills/session"
 )
 
 // mailVerbs are the steps of browser_each that a request may ask for, each with the words that ask for it.
@@ -79,7 +80,7 @@ func (l *Leader) obey(ctx context.Context, verbs []string, letters []letter) (fi
 		if err != nil {
 			return strings.Join(told, "\n")
 		}
-		tally := skills.ReplyOf(result).Text
+		tally := session.ReplyOf(result).Text
 		told = append(told, fmt.Sprintf("%s: %s", strings.ReplaceAll(r.Do, "_", " "), strings.ReplaceAll(tally, "\n", " ")))
 	}
 	l.finish(strings.Join(told, "\n"))

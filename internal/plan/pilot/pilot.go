@@ -14,6 +14,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/plan/lead"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
 )
@@ -113,13 +114,13 @@ func OpenPage(ctx context.Context, registry *tool.Registry, url string, guest bo
 		name, call["action"] = "browser_tabs", "new"
 	}
 	args, _ := json.Marshal(call) // it is plain data
-	_, err := registry.Run(skills.Starting(ctx), tool.Call{Name: name, Args: args})
+	_, err := registry.Run(session.Starting(ctx), tool.Call{Name: name, Args: args})
 	return err
 }
 
 // Begin is OpenPage for a request to the agent: it waits for the person where the page first wants them to sign in.
 func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url string, guest bool) error {
-	if err := OpenPage(skills.DrivenBy(ctx, skills.Agent), registry, url, guest); err != nil || url == "" {
+	if err := OpenPage(session.DrivenBy(ctx, session.Agent), registry, url, guest); err != nil || url == "" {
 		return err
 	}
 	advice := ", or beforehand with `errand login`, or give it a password with `errand secret set`"
@@ -134,7 +135,7 @@ func (p *Pilot) Run(ctx context.Context, a *agent.Agent, request string) agent.R
 	p.Request, p.Corrected, p.Observed = request, false, ""
 	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection, Brief: p.Brief}
 	defer p.Skills.Hints.DropTask()
-	return a.Run(skills.DrivenBy(ctx, skills.Agent), request)
+	return a.Run(session.DrivenBy(ctx, session.Agent), request)
 }
 
 // Count notes a step.

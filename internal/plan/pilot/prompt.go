@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/ask"
 )
 
 const instructions = `You do tasks in a web browser. The page is shown as text; each control has a ref such as [e12]. ` +
@@ -81,7 +81,7 @@ Task: When is the seed swap?`,
 // Quote is a tool's reply as a model gets it: marked as data, unless it is the person's or errand's own.
 func Quote(tool, text string) string {
 	switch tool {
-	case skills.AskTool:
+	case ask.AskTool:
 		said, page, _ := strings.Cut(text, "\n")
 		return strings.TrimSpace(view.Defuse(said) + "\n" + view.Quote(page))
 	case "errand_run", "workflow_save", "browser_load_tools":

@@ -5,8 +5,9 @@ import (
 	"slices"
 
 	"errand/internal/data/sense"
+	"errand/internal/data/words"
 	"errand/internal/guard/site"
-	"errand/internal/skills"
+	"errand/internal/skills/ask"
 	"errand/tool"
 )
 
@@ -18,7 +19,7 @@ func (p *Pilot) Offers(t *tool.Tool) bool {
 	case slices.Contains(occasionalTools, t.Name) && !slices.Contains(p.offered, t.Name) && t.Usable():
 		p.offered = append(p.offered, t.Name) // and it stays: with native calls, each change to the list makes the server read the whole prompt again
 	}
-	return slices.Contains(p.offered, t.Name) || slices.Contains(agentTools, t.Name) || t.Name == skills.AskTool
+	return slices.Contains(p.offered, t.Name) || slices.Contains(agentTools, t.Name) || t.Name == ask.AskTool
 }
 
 // belongings are the tools for the person's own browser, each with the words of a task that may need it.
@@ -70,7 +71,7 @@ func (p *Pilot) suggests(t *tool.Tool) bool {
 	case "browser_navigate":
 		return site.Of(p.Skills.URL()) == ""
 	case "browser_tabs":
-		tabs, _ := p.Skills.Tabs()
+		tabs, _ := p.Skills.AllTabs()
 		return len(tabs) > 1
 	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find", "browser_navigate_back":
 		return p.setbacks >= manySetbacks

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"errand/internal/data/sense"
-	"errand/internal/skills"
+	"errand/internal/page/trace"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -23,7 +23,7 @@ type Call struct {
 	Effect tool.Effect
 	// Failed calls are left out. One that Began may have done something all the same.
 	Failed, Began bool
-	Trace         skills.Trace
+	Trace         trace.Trace
 }
 
 // Lesson is a chore as it was done.

@@ -10,6 +10,7 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/guard/site"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/skills"
 	"errand/internal/workflow"
@@ -82,7 +83,7 @@ func (l *learner) readCalls() error {
 	case first.is("tabs") && first.text("url") != "" && first.text("isolatedContext") == "":
 		first.Tool, first.Args = "browser_navigate", map[string]any{"url": first.Args["url"]}
 	case !first.is("navigate") && site.Of(first.Trace.From) != "":
-		start := Call{Tool: "browser_navigate", Args: map[string]any{"url": first.Trace.From}, Effect: tool.Interact, Trace: skills.Trace{To: first.Trace.From, Loaded: true, Changed: true}}
+		start := Call{Tool: "browser_navigate", Args: map[string]any{"url": first.Trace.From}, Effect: tool.Interact, Trace: trace.Trace{To: first.Trace.From, Loaded: true, Changed: true}}
 		l.moves = slices.Insert(l.moves, 0, &move{Call: start})
 	}
 	return nil
@@ -143,7 +144,7 @@ func fieldsOf(form *move) (moves []*move) {
 		m := &move{Call: form.Call, target: &form.Trace.Targets[i]}
 		m.Tool, m.Args = "browser_set", map[string]any{"value": field["value"]}
 		if i < len(fields)-1 {
-			m.Output, m.Effect, m.Trace = "", tool.Interact, skills.Trace{From: form.Trace.From, To: form.Trace.From, Changed: true}
+			m.Output, m.Effect, m.Trace = "", tool.Interact, trace.Trace{From: form.Trace.From, To: form.Trace.From, Changed: true}
 		}
 		moves = append(moves, m)
 	}

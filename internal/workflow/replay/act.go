@@ -10,7 +10,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -51,7 +51,7 @@ func (r *Runner) run(ctx context.Context, name string, args map[string]any) (too
 func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 	ctx = context.WithValue(ctx, attemptKey{}, a)
 	if a.step.Secrets() == nil {
-		ctx = skills.Literally(ctx)
+		ctx = session.Literally(ctx)
 	}
 	for obstacles := 0; ; obstacles++ {
 		args, err := r.aim(ctx, a)
@@ -121,8 +121,8 @@ func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err 
 }
 
 func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (any, error) {
-	if a.step.Tool == "browser_each" && skills.ReplyOf(result).Trace.Failures > 0 {
-		return nil, errors.New("some rows could not be done. " + skills.ReplyOf(result).Text)
+	if a.step.Tool == "browser_each" && session.ReplyOf(result).Trace.Failures > 0 {
+		return nil, errors.New("some rows could not be done. " + session.ReplyOf(result).Text)
 	}
 	if a.step.Save == "" {
 		return nil, nil
@@ -131,7 +131,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	for _, file := range result.Files {
 		saved["file"] = file
 	}
-	if table := skills.ReplyOf(result).Table; table != nil {
+	if table := session.ReplyOf(result).Table; table != nil {
 		rows := []any{}
 		for _, cells := range table.Rows {
 			row := map[string]any{}

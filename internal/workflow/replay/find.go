@@ -11,7 +11,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 )
 
@@ -147,7 +147,7 @@ func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing
 	choices := append(slices.Sorted(maps.Keys(suspects)), noneOfThem)
 	choice, err := r.Session.Choose(ctx, "Which control is the same one under a new label?",
 		fmt.Sprintf("The page %q had the %s. It may have been renamed or removed.", a.before.Title, a.filled.Target), choices)
-	if errors.Is(err, skills.ErrNoModel) {
+	if errors.Is(err, session.ErrNoModel) {
 		return fmt.Errorf("%w, and there is no model to ask", missing)
 	}
 	if err != nil || choice == noneOfThem {

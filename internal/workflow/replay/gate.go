@@ -8,7 +8,7 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -88,7 +88,7 @@ func (r *Runner) unblock(ctx context.Context, a *attempt) (tried bool, err error
 	a.unblocked = true
 	result, err := r.run(context.WithValue(ctx, attemptKey{}, nil), remedy, map[string]any{})
 	if err == nil {
-		r.note("%s", skills.ReplyOf(result).Text)
+		r.note("%s", session.ReplyOf(result).Text)
 	}
 	return true, err
 }

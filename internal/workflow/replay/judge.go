@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/skills"
+	"errand/internal/skills/session"
 )
 
 // The most of a text, in bytes, that a model is given for one question, and that is quoted for want of a model.
@@ -43,7 +43,7 @@ func (r *Runner) judge(ctx context.Context, a *attempt) (any, error) {
 		return r.Session.Condense(ctx, step.Write, text)
 	}
 	written, err := r.Session.Condense(ctx, step.Write, sense.Closest(text, step.Write, readSize))
-	if errors.Is(err, skills.ErrNoModel) {
+	if errors.Is(err, session.ErrNoModel) {
 		return "There is no model to put it in words. The page says:\n" + sense.Closest(text, step.Write, quoteSize), nil
 	}
 	return written, err

@@ -13,6 +13,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -105,7 +106,7 @@ func newFrame(w *workflow.Workflow, params map[string]any) *frame {
 
 // Run does the steps for each row that is left.
 func (r *Runner) Run(ctx context.Context) (Outcome, error) {
-	ctx = skills.DrivenBy(ctx, skills.Workflow)
+	ctx = session.DrivenBy(ctx, session.Workflow)
 	r.outcome.Repairs = map[*workflow.Step]view.Description{}
 	err := r.checkSecrets(r.Workflow, r.Steps)
 	for ; err == nil && r.State.Row < len(r.State.Rows); r.State.nextRow() {

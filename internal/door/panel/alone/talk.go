@@ -10,13 +10,14 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/plan/pilot"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
 )
 
 // talk is one tab's conversation, and the host of its tools.
 type talk struct {
-	skills.BareHost
+	session.BareHost
 	door     *hands
 	backend  model.Backend
 	pilot    *pilot.Pilot
@@ -30,7 +31,7 @@ type talk struct {
 func (h *hands) newTalk(backend model.Backend) *talk {
 	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
 	t := &talk{door: h, backend: backend, pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
-	p.Skills = skills.New(skills.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: skills.AgentBudget})
+	p.Skills = skills.New(session.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: session.AgentBudget})
 	t.registry = &tool.Registry{Gate: t.gate}
 	t.registry.Add(p.Skills.CoreTools()...)
 	options := agent.Options{

@@ -19,6 +19,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/rig/wasmtools"
 	"errand/internal/skills"
+	"errand/internal/skills/session"
 	"errand/tool"
 )
 
@@ -59,11 +60,11 @@ func serve(host *relay.Host, user string) {
 		log.Fatal(err)
 	}
 	tools := &toolHost{browser: own, report: &report}
-	session := skills.New(skills.Options{Host: tools})
+	kit := skills.New(session.Options{Host: tools})
 	registry := &tool.Registry{Gate: &guard.Gate{Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 		return guard.Reply{Answer: exchange(user, wasmtools.Report{Question: &q.Intent}).Answer}, nil
 	}}}
-	registry.Add(session.CoreTools()...)
+	registry.Add(kit.CoreTools()...)
 	for order := exchange(user, report); order.Call != nil; order = exchange(user, report) {
 		report = wasmtools.Report{Files: map[string][]byte{}}
 		report.Result, err = registry.Run(ctx, *order.Call)
@@ -78,14 +79,14 @@ func serve(host *relay.Host, user string) {
 			_ = opened.CloseTab(ctx, tab)
 		}
 	}
-	session.Close(ctx)
+	kit.Close(ctx)
 	own.Close()
 	exchange(user, wasmtools.Report{})
 }
 
 // toolHost puts the files that tools write in the report.
 type toolHost struct {
-	skills.BareHost
+	session.BareHost
 	browser *browser.Browser
 	opened  *browser.Context
 	report  *wasmtools.Report

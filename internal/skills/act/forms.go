@@ -1,0 +1,153 @@
+package act
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/guard/secret"
+	"errand/internal/page/view"
+	"errand/internal/skills/hints"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+func (s *Skill) FormTools() []*tool.Tool {
+	return []*tool.Tool{
+		session.Declare(s.Session, tool.Spec{
+			Name: "browser_type", Description: "Set a field's text, date or number. submit presses Enter.",
+			Choices: s.hints.OfferFields,
+		}, s.typeText),
+		session.Declare(s.Session, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.hints.OfferOptions}, s.selectOption),
+		session.Declare(s.Session, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
+		session.Declare(s.Session, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
+		session.Declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
+	}
+}
+
+type typeArgs struct {
+	session.TargetArgs
+	Text    string `json:"text" tool:"alias=value"`
+	Submit  bool   `json:"submit,omitempty" tool:"expected"`
+	Replace string `json:"replace,omitempty" jsonschema:"Only this part" tool:"advanced"`
+	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
+}
+
+func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, error) {
+	hints := s.hints.For(ctx)
+	e, err := s.Locate(ctx, args.Target)
+	switch {
+	case err != nil:
+	case args.Replace == "":
+		err = s.Type(ctx, e, hints.Verbatim(args.Text), args.Slowly)
+	case e.IsPassword() || !session.IsLiteral(ctx) && secret.References.MatchString(args.Text) || s.HoldsSecret(e):
+		err = errWholeSecret
+	default:
+		if e, err = s.PermitTyping(ctx, e, args.Text); err == nil {
+			err = s.Tab().Replace(ctx, e, args.Replace, args.Text)
+		}
+	}
+	if err != nil {
+		return session.Reply{}, err
+	}
+	hints.Typed(e, args.Text)
+	if args.Submit && hints.Guiding() {
+		if _, err := s.Look(ctx); err != nil {
+			return session.Reply{}, err
+		}
+	}
+	if !args.Submit || hints.HoldsBackEnter(e) {
+		hints.LeftOpen(e)
+		return s.Report(ctx, "Typed into "+e.String()+hints.NotYet())
+	}
+	return s.pressEnterAfterTyping(ctx, e, hints)
+}
+
+func (s *Skill) pressEnterAfterTyping(ctx context.Context, e *view.Element, hints *hints.Skill) (session.Reply, error) {
+	typed := s.Page()
+	// Enter is judged on the page as typing left it, so that a question shows the text.
+	if _, err := s.Press(ctx, "Enter"); err != nil {
+		return session.Reply{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
+	}
+	did := "Typed into " + e.String() + " and pressed Enter"
+	result, err := s.Report(ctx, did+".")
+	if !hints.Guiding() || s.Page() == nil || s.Page().Differs(typed) || s.Page().SettingOf(e).InForm {
+		hints.Submitted()
+	} else { // outside a form, Enter may mean nothing
+		hints.LeftOpen(e)
+		result.Text = did + hints.NotYet()
+	}
+	return result, err
+}
+
+type selectArgs struct {
+	session.TargetArgs
+	Values []string `json:"values" tool:"alias=value|option|options"`
+}
+
+func (s *Skill) selectOption(ctx context.Context, args selectArgs) (session.Reply, error) {
+	e, err := s.Locate(ctx, args.Target)
+	if err == nil {
+		err = s.Choose(ctx, e, args.Values)
+	}
+	if err != nil {
+		return session.Reply{}, err
+	}
+	hints := s.hints.For(ctx)
+	hints.Chose(e)
+	result, err := s.Report(ctx, "Chose in "+e.String()+hints.NotYet())
+	if result.Unchanged && e.IsSelect() {
+		result.Text, result.Details = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), hints.NotYet()), nil
+	}
+	return result, err
+}
+
+func (s *Skill) Choose(ctx context.Context, list *view.Element, values []string) error {
+	if !list.IsSelect() {
+		return s.chooseByClicking(ctx, list, values)
+	}
+	list, err := s.permit(ctx, guard.Options(values), fmt.Sprintf("choose %q in", strings.Join(values, ", ")), list)
+	if err != nil {
+		return err
+	}
+	return s.Tab().SelectOptions(ctx, list, values)
+}
+
+// chooseByClicking works a list that the page draws itself: it opens it if it must, and
+// clicks each option.
+func (s *Skill) chooseByClicking(ctx context.Context, list *view.Element, values []string) error {
+	options := func(value string) []*view.Element {
+		return slices.DeleteFunc(s.Page().Named(value), func(e *view.Element) bool {
+			return e.Role != "option" && e.Role != "clickable" && !strings.HasPrefix(e.Role, "menuitem")
+		})
+	}
+	for _, value := range values {
+		if len(options(value)) == 0 {
+			if err := s.Click(ctx, list); err != nil {
+				return err
+			}
+		}
+		found := options(value)
+		if len(found) != 1 {
+			return fmt.Errorf("%s is not a plain list, and %d options are called %q: look with browser_snapshot and click one", list, len(found), value)
+		}
+		if err := s.Click(ctx, found[0]); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *Skill) Click(ctx context.Context, e *view.Element) error {
+	e, err := s.PermitClick(ctx, e)
+	if err == nil {
+		err = s.Tab().Click(ctx, e, browser.ClickOptions{})
+	}
+	if err == nil {
+		_, err = s.Look(ctx)
+	}
+	return err
+}

@@ -1,0 +1,53 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+// errWholeSecret keeps a secret from being taken apart, after which no mask would know it.
+var errWholeSecret = errors.New("a password or a secret is typed whole: replace all of the field's text")
+
+// Type replaces the text of a field.
+func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	e, err := s.PermitTyping(ctx, e, text)
+	revealed, pace := text, browser.Briskly
+	if err == nil && !session.IsLiteral(ctx) {
+		revealed, err = s.Reveal(ctx, e, text)
+	}
+	if err != nil {
+		return err
+	}
+	if revealed != text {
+		return s.Tab().Type(ctx, e, revealed, browser.AtOnce)
+	}
+	if slowly {
+		pace = browser.Slowly
+	}
+	return s.put(ctx, e, text, pace)
+}
+
+// PermitTyping comes before a field is given a text. It returns the field as it is afterwards.
+func (s *Skill) PermitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
+	e, err := s.permit(ctx, s.Strictly(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
+	if err != nil {
+		return nil, err
+	}
+	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
+		s.Leaks.Mail.Wrote(" " + text)
+	}
+	return e, s.PermitText(ctx, e.Origin(), "into "+s.Page().Name(e)+" on "+s.Page().Heading(), text)
+}
+
+// onlyLooks is true for a field for searching or for signing in.
+func (s *Skill) onlyLooks(e *view.Element) bool {
+	form := guard.FormOf(s.Page())
+	return guard.FieldOf(e).Kind == guard.Search || e == form.Account || e == form.Password || slices.Contains(form.Code, e)
+}

@@ -1,0 +1,66 @@
+package hints
+
+import (
+	"slices"
+
+	"errand/internal/data/extract"
+	"errand/internal/data/sense"
+	"errand/internal/page/view"
+)
+
+// offer is a tool's Choices: the shown elements that fit it.
+func (s *Skill) offer(fits func(*view.Element) bool) map[string][]string {
+	_, among, _ := s.awaited()
+	if len(among) == 0 {
+		among = s.shown()
+	}
+	choices := []string{}
+	for _, e := range among {
+		if fits(e) && !e.Disabled() {
+			choices = append(choices, e.Choice())
+		}
+	}
+	return map[string][]string{"target": choices}
+}
+
+func (s *Skill) shown() []*view.Element {
+	if s.Page() == nil {
+		return nil
+	}
+	return s.Page().Shown()
+}
+
+func (s *Skill) OfferFields() map[string][]string {
+	// A small model would type into the same field again and again.
+	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.last.typed })
+	if texts := s.dictated(); texts != nil {
+		choices["text"] = texts
+	}
+	return choices
+}
+
+// maxOffered is the most options that a schema lists. With more, the model writes its own.
+const maxOffered = 200
+
+func (s *Skill) OfferOptions() map[string][]string {
+	choices := s.offer((*view.Element).IsSelect)
+	var options []string
+	for _, e := range s.shown() {
+		if e.IsSelect() {
+			options = append(options, e.Options()...)
+		}
+	}
+	if slices.Sort(options); len(options) <= maxOffered {
+		choices["values"] = slices.Compact(options)
+	}
+	return choices
+}
+
+// Clickable lists the controls that a small model may click or point at.
+func (s *Skill) Clickable() map[string][]string {
+	return s.offer(func(e *view.Element) bool {
+		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
+		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.premature(e) &&
+			!e.LeadsHere() && e.Ref() != s.last.toggled // a small model would undo it at once
+	})
+}

@@ -1,0 +1,84 @@
+// Package hints helps a small model through a form: it says what is still to do, and leaves out choices that make no sense.
+package hints
+
+import (
+	"context"
+	"errors"
+
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+// Skill keeps track of a form while it is filled in, and narrows a small model's choices to those that make sense.
+type Skill struct {
+	*session.Session
+	plan      agenda
+	spellsOut bool
+	// last is what the call before did, and now what the call in progress has.
+	last, now touched
+}
+
+// touched holds the ref of a field that was typed into, and of a control that was turned on or off, opened or closed.
+type touched struct{ typed, toggled string }
+
+// For returns the hints that a call may use and add to. The steps of a workflow are not the agent's, so they get blank ones.
+func (s *Skill) For(ctx context.Context) *Skill {
+	if session.DriverOf(ctx) == session.Workflow {
+		return &Skill{Session: s.Session}
+	}
+	return s
+}
+
+// AfterCall adds advice to a reply that shows a change.
+func (s *Skill) AfterCall(ctx context.Context, _ tool.Spec, reply session.Reply, err error) (session.Reply, error) {
+	s.last, s.now = s.now, touched{}
+	if errors.Is(err, tool.ErrDeclined) {
+		s.plan.open = nil // the agent must not be urged to hand in what the person has refused
+	}
+	if reply.Changes != "" && s.Page() != nil {
+		reply.Details = append(reply.Details, s.For(ctx).advice(s.Page()))
+	}
+	return reply, err
+}
+
+// Guiding is true while the agent has a task.
+func (s *Skill) Guiding() bool { return s.plan.task != "" }
+
+// Clicked notes a click on a control, which may be the submit button of a form.
+func (s *Skill) Clicked(e *view.Element, submits bool) {
+	s.use(e)
+	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
+		s.now.toggled = e.Ref()
+	}
+	switch {
+	case e.IsCheckable():
+		s.plan.enter(e)
+	case submits, isSubmit(e), e == s.unpressed():
+		s.Submitted()
+	}
+}
+
+// Pointed notes that pointing at a control has changed the page.
+func (s *Skill) Pointed(e *view.Element) {
+	if e.Role == "menuitem" && e.Discloses() && s.Guiding() {
+		s.plan.pointed = append(s.plan.pointed, e.Ref())
+	}
+}
+
+// Chose notes a choice in a dropdown list.
+func (s *Skill) Chose(e *view.Element) {
+	s.use(e)
+	s.plan.enter(e)
+}
+
+// HoldsBackEnter is true if Enter in a field would hand in its form too early, or only begin a new line.
+func (s *Skill) HoldsBackEnter(e *view.Element) bool {
+	return len(s.due()) > 0 || s.Guiding() && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil)
+}
+
+// LeftOpen notes that a field has its text, and that its form has not been handed in.
+func (s *Skill) LeftOpen(e *view.Element) { s.now.typed = e.Ref() }
+
+// Submitted notes that the open form has been handed in.
+func (s *Skill) Submitted() { s.plan.open = nil }

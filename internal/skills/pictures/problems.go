@@ -1,0 +1,61 @@
+package pictures
+
+import (
+	"context"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/data/picture"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+)
+
+// errorWords matches the title or the first line of a page that has only an error to tell.
+var errorWords = regexp.MustCompile(`(?im)^(?:# )?(?:oops\W+|error\W+|http )?(?:[45]\d\d\b\W*(?:$|error|page|not|forbidden|internal|bad|service|gateway)|(?:page )?not found|internal server error|bad gateway|` +
+	`service (?:temporarily )?unavailable|access denied|something went wrong|application error|fatal error|页面不存在|页面未找到|找不到(?:该|此)?(?:页面|网页)|服务器(?:内部)?错误|出错了).*`)
+
+// maxErrorPage is the most text, in bytes, of a page that is judged by its words.
+const maxErrorPage = 1500
+
+// Problems lists what is wrong with a page as a whole.
+func Problems(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
+	text := page.Text()
+	if status := tab.Status(); status >= http.StatusBadRequest {
+		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
+	} else if strings.HasPrefix(page.URL, "chrome-error:") {
+		problems = append(problems, "an error page (it did not load)")
+	} else if tab.CutShort() != nil {
+		problems = append(problems, "a page that was cut short")
+	} else if said := errorWords.FindString(page.Title + "\n" + text); said != "" && len(text) < maxErrorPage {
+		problems = append(problems, fmt.Sprintf("an error page (%q)", view.Inline(said, 80)))
+	}
+	if len(text) < maxErrorPage/10 {
+		shot, err := tab.Screenshot(ctx, browser.ShotOptions{})
+		if err != nil {
+			return nil, err
+		}
+		if seen, err := picture.Decode(shot.Data); err == nil && picture.IsBlank(seen) {
+			problems = append(problems, "blank")
+		}
+	}
+	broken, err := tab.BrokenImages(ctx)
+	if len(broken) > 0 {
+		problems = append(problems, fmt.Sprintf("%s (%s)", session.Count(len(broken), "broken image"), view.Inline(strings.Join(broken, ", "), 300)))
+	}
+	return problems, err
+}
+
+func (s *Skill) checkPage(ctx context.Context, _ struct{}) (session.Reply, error) {
+	page, err := s.Look(ctx)
+	if err != nil {
+		return session.Reply{}, err
+	}
+	problems, err := Problems(ctx, s.Tab(), page)
+	if len(problems) == 0 {
+		return s.Readout("No problem was found."), err
+	}
+	return s.Readout("Problems: " + strings.Join(problems, "; ") + "."), err
+}

@@ -1,0 +1,282 @@
+// Package record turns what a person does in the browser into the calls that would do the same.
+package record
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/page/trace"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+const (
+	// keptLooks is how many looks at a page a recording holds, from before a gesture and after it.
+	keptLooks = 12
+	// idleWait is how soon a recording notices that its window has closed.
+	idleWait = 200 * time.Millisecond
+)
+
+// Deed is a person's gesture, as the call that would have done the same.
+type Deed struct {
+	Tool   string
+	Args   map[string]any
+	Output string
+	Effect tool.Effect
+	Trace  trace.Trace
+	// Err is set for a gesture that could not be described.
+	Err error
+
+	on     view.Address
+	when   time.Time
+	before *view.Page
+}
+
+// glimpse is a page as it was at a time.
+type glimpse struct {
+	*view.Page
+	tab        *browser.Tab
+	when       time.Time
+	redirected bool
+}
+
+// recording turns gestures into deeds. A page cannot be held still while a person works on it, so it
+// is looked at whenever it stirs, and each gesture is read on the last look from before it.
+type recording struct {
+	*session.Session
+	tell    func(Deed) error
+	looks   []glimpse
+	active  *browser.Tab
+	stirred bool
+	rested  time.Time // when the next look may begin
+	down    time.Time
+	pending *Deed
+	// secretive is a page into which a password was typed, and which may come to show it.
+	secretive *view.Page
+}
+
+// Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
+func Record(ctx context.Context, s *session.Session, open func() error, tell func(Deed) error) error {
+	c, err := s.OpenContext(ctx)
+	if err != nil {
+		return err
+	}
+	if c.Overhear(); s.Tab() == nil {
+		_, err = c.NewTab(ctx)
+	} else {
+		s.Tab().Overhear()
+	}
+	if err == nil {
+		err = open()
+	}
+	if err != nil {
+		return err
+	}
+	r := &recording{Session: s, tell: tell, active: s.Tab(), looks: []glimpse{{Page: s.Page(), tab: s.Tab()}}}
+	opened, lasting := time.Now(), context.WithoutCancel(ctx)
+	for wait := idleWait; ; {
+		gestures, over := c.Gestures(ctx, wait)
+		for _, g := range gestures {
+			if g.Kind == "navigate" && g.When.Before(opened) {
+				continue
+			}
+			if err := r.hear(lasting, g); err != nil {
+				return err
+			}
+		}
+		if tabs, _ := c.Tabs(); over != nil || len(tabs) == 0 {
+			r.look(lasting)
+			return r.finish(time.Now())
+		}
+		if wait = idleWait; r.stirred && time.Now().After(r.rested) {
+			r.look(lasting)
+		} else if r.stirred {
+			wait = time.Until(r.rested)
+		}
+	}
+}
+
+func (r *recording) look(ctx context.Context) {
+	started := time.Now()
+	page, err := r.active.Look(ctx, r.Mask())
+	if r.stirred, r.rested = false, time.Now().Add(time.Since(started)); err != nil {
+		return // a dialog is open or the page has gone, and what follows stirs it
+	}
+	if r.looks = append(r.looks, glimpse{page, r.active, time.Now(), r.active.Revisitable(true)}); len(r.looks) > keptLooks {
+		r.looks = slices.Delete(r.looks, keptLooks/2, keptLooks/2+1) // the first may hold a passing message
+	}
+}
+
+// find returns an element on the last look from before a time that has it, or else on a later one.
+func (r *recording) find(ctx context.Context, address view.Address, when time.Time) (page *view.Page, e *view.Element) {
+	for range 2 {
+		for _, look := range r.looks {
+			if look.tab != r.active || look.Page == nil || page != nil && look.when.After(when) {
+				continue
+			}
+			if found := look.At(address); found != nil && look.Shows(found) {
+				page, e = look.Page, found
+			}
+		}
+		if page != nil {
+			break
+		}
+		r.look(ctx)
+	}
+	return page, e
+}
+
+func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
+	r.stirred = r.stirred || g.Tab == r.active
+	if g.Kind == "stir" || g.Kind == "navigate" && !strings.HasPrefix(g.Text, "http") {
+		return nil
+	}
+	if g.Tab != r.active {
+		tabs, _ := g.Tab.Context().Tabs()
+		d := &Deed{Tool: "browser_tabs", Args: map[string]any{"action": "select", "index": slices.Index(tabs, g.Tab)}, when: g.When}
+		isNew := g.Kind == "navigate" && !g.Tab.HasMoved()
+		if isNew {
+			d.Args = map[string]any{"action": "new", "url": g.Text}
+		}
+		err := r.begin(d, nil)
+		if r.active, r.stirred = g.Tab, true; err != nil || isNew {
+			return err
+		}
+	}
+	last := cmp.Or(r.pending, &Deed{})
+	again := last.on == g.On && last.Err == nil
+	switch {
+	case g.Kind == "down":
+		r.down = g.When
+		r.find(ctx, g.On, g.When) // while it is still there
+		return nil
+	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
+		last.Args["text"] = r.Hide(g.Text)
+		return nil
+	case g.Kind == "click" && again && last.Tool == "browser_click" && g.When.Sub(last.when) < 2*idleWait && g.Text == "":
+		last.Args["doubleClick"] = true
+		return nil
+	case g.Kind == "double":
+		return nil
+	case g.Kind == "click":
+		g.When = r.down
+	}
+	d, page := r.deedOf(ctx, g)
+	if g.Kind == "key" && g.Text == "Enter" && again && last.Tool == "browser_type" && last.Args["submit"] == nil {
+		last.Args["submit"], last.Effect = true, cmp.Or(d.Effect, last.Effect)
+		return nil
+	}
+	if g.Kind == "dialog" {
+		last.Trace.Opened = true
+	}
+	return r.begin(d, page)
+}
+
+func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view.Page) {
+	d := &Deed{Args: map[string]any{}, on: g.On, when: g.When}
+	switch g.Kind {
+	case "navigate":
+		d.Tool, d.Args["url"] = "browser_navigate", r.Hide(g.Text)
+		return d, nil
+	case "upload":
+		d.Tool, d.Args["paths"], d.Effect = "browser_file_upload", g.Values, tool.File
+		return d, nil
+	case "dialog":
+		if d.Tool, d.Args["accept"] = session.DialogTool, g.Text == "true"; g.Text == "true" {
+			d.Effect = guard.Dialog(g.Dialog.Kind, g.Dialog.Message)
+		}
+		if g.Dialog.Kind == "prompt" {
+			d.Args["promptText"] = r.Hide(g.Values[0])
+		}
+		return d, nil
+	}
+	d.Tool = map[string]string{"click": "browser_click", "drag": "browser_drag", "type": "browser_type", "select": "browser_select_option", "tick": "browser_set", "key": "browser_press_key"}[g.Kind]
+	page, e := r.find(ctx, g.On, g.When)
+	if e == nil || g.Kind == "drag" && page.At(g.To) == nil {
+		d.Err = errors.New("the page changed before errand had seen what this was done to")
+		return d, nil
+	}
+	setting := page.SettingOf(e)
+	switch d.Trace.Targets = []view.Sighting{page.Describe(e)}; g.Kind {
+	case "click":
+		if d.Args["modifiers"] = g.Values; len(g.Values) == 0 {
+			delete(d.Args, "modifiers")
+		}
+		if g.Text != "" {
+			d.Args["button"] = g.Text
+		}
+		if g.Text != "right" {
+			d.Effect = guard.Click(setting)
+		}
+	case "drag":
+		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
+	case "type":
+		if d.Args["text"] = r.Hide(g.Text); g.Hidden {
+			d.Trace.Targets[0].Password, r.secretive = true, page
+		}
+	case "select":
+		d.Args["values"], d.Effect = g.Values, guard.Options(g.Values)
+	case "tick":
+		d.Args["value"] = g.Text
+	case "key":
+		chord, _ := browser.ParseChord(g.Text) // the script reports only keys that it knows
+		d.Args["key"], d.Trace.Targets = g.Text, nil
+		d.Effect, _ = guard.Key(guard.Chord{Key: chord.Key(), Held: chord.Held()}, setting)
+	}
+	return d, page
+}
+
+// begin ends the last deed where this one starts.
+func (r *recording) begin(d *Deed, before *view.Page) error {
+	err := r.finish(d.when)
+	r.pending, d.before = d, cmp.Or(before, r.looks[0].Page)
+	return err
+}
+
+// finish tells of the pending deed, with what the page came to show up to a time.
+func (r *recording) finish(until time.Time) error {
+	seen := 1
+	for seen < len(r.looks) && r.looks[seen].when.Before(until) {
+		seen++
+	}
+	d, looks := r.pending, r.looks[:seen]
+	if r.pending, r.looks = nil, slices.Clone(r.looks[seen-1:]); d == nil {
+		return nil
+	}
+	t, last, asked := &d.Trace, looks[seen-1], d.Trace.Opened
+	var remarks []string
+	for _, look := range looks {
+		if look.when.After(d.when) && d.before != nil {
+			t.Compare(d.before, look.Page)
+			remarks = append(remarks, slices.DeleteFunc(t.Remarks, func(remark string) bool { return slices.Contains(remarks, remark) })...)
+		}
+	}
+	if d.before != nil && last.Page != nil {
+		t.From, t.To, t.Remarks, t.Redirected = d.before.URL, last.URL, remarks, t.Loaded && last.redirected
+		if !last.SameDocument(r.secretive) {
+			d.Output = last.Changes(d.before, r.Budget)
+		}
+	}
+	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)
+	return r.tell(*d)
+}
+
+// String says what was done, without anything that was typed.
+func (d Deed) String() string {
+	text := strings.TrimPrefix(d.Tool, "browser_")
+	for _, target := range d.Trace.Targets {
+		text += fmt.Sprint(" ", target.Description)
+	}
+	if d.Err != nil {
+		text += ": not recorded, since " + d.Err.Error()
+	}
+	return text
+}

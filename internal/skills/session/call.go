@@ -1,0 +1,192 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"errand/internal/browser"
+	"errand/internal/guard/site"
+	"errand/internal/page/trace"
+	"errand/internal/page/view"
+	"errand/tool"
+)
+
+// A question shows at most so many characters of a text, and lists at most so many rows.
+const (
+	MaxDetail = 1500
+	MaxListed = 100
+)
+
+// Call is the state of one call to a tool. It travels in the call's context.
+type Call struct {
+	// HadEffect is true once the call has been allowed to send, delete or the like.
+	HadEffect bool
+	// SignIn is what the call typed into a form for signing in, and SignedOutOf the site whose Sign out it used.
+	SignIn      *SignIn
+	SignedOutOf string
+
+	Trace trace.Trace
+	// before is the page on which the call's first target was found.
+	before *view.Page
+	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
+	payload  []string
+	starting bool
+	// reported is when the call began, or last told of its progress.
+	reported time.Time
+}
+
+// SignIn is a user name and a password as they were given, so with secrets by name.
+type SignIn struct{ Site, Username, Password string }
+
+// Observer is a skill that has a say after every call, whichever tool made it.
+type Observer interface {
+	// AfterCall returns the call's outcome, which it may have added to or replaced.
+	AfterCall(ctx context.Context, spec tool.Spec, reply Reply, err error) (Reply, error)
+}
+
+// AddObservers adds observers, which are called in their order.
+func (s *Session) AddObservers(observers ...Observer) {
+	s.observers = append(s.observers, observers...)
+}
+
+// Unlisted is the family of tools that work, but are offered to no one: older names, and the steps for a row.
+const Unlisted = "unlisted"
+
+type callKey struct{}
+
+// CallOf returns the call in progress. Outside any call, it returns one that is thrown away.
+func CallOf(ctx context.Context) *Call {
+	call, _ := ctx.Value(callKey{}).(*Call)
+	return cmp.Or(call, &Call{})
+}
+
+// Declare makes a tool of a function. It masks secrets in the reply and in the error, adds the call's
+// Trace, and makes the loss of the browser fatal to the run.
+func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Reply, error)) *tool.Tool {
+	if usable := spec.Usable; spec.Name != DialogTool {
+		spec.Usable = func() bool { return s.Dialog() == nil && (usable == nil || usable()) }
+	}
+	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
+		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
+		call.Trace.From = s.Hide(s.URL())
+		ctx = context.WithValue(ctx, callKey{}, call)
+		reply, err := run(ctx, args)
+		call.starting = false
+		if errors.Is(err, ErrHandedOver) {
+			reply, err = s.Report(ctx, "The person has done the CAPTCHA.")
+		}
+		for _, observer := range s.observers {
+			reply, err = observer.AfterCall(ctx, spec, reply, err)
+		}
+		reply.Text, reply.Trace = s.Hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
+		result := reply.Result()
+		result.Text = s.Hide(result.Text)
+		s.Leaks.Hear(site.Of(s.URL()), result.Text)
+		return result, s.hideError(s.Explain(ctx, err))
+	})
+}
+
+// NoteTarget notes an element that one of the call's arguments has named.
+func (s *Session) NoteTarget(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
+	if s.Batch != nil || e == nil {
+		return
+	}
+	call := CallOf(ctx)
+	if len(call.Trace.Targets) == 0 {
+		call.before = s.page
+	}
+	call.Trace.Targets = append(call.Trace.Targets, describe(s.page, e))
+}
+
+func (s *Session) finishTrace(call *Call, acted bool, files []string) *trace.Trace {
+	t := call.Trace
+	if s.tab == nil {
+		return &t
+	}
+	t.To, t.Files = s.Hide(s.tab.URL()), files
+	if acted && s.page != nil {
+		t.Compare(call.before, s.page)
+		t.Changed = t.Changed || s.Dialog() != nil || len(files) > 0
+		t.Opened = t.Opened || s.Dialog() != nil
+		t.Redirected = t.Loaded && s.tab.Revisitable(true)
+	}
+	return &t
+}
+
+// progressInterval is the least time between two reports of progress.
+const progressInterval = 2 * time.Second
+
+// Progress tells how far a long call has got, unless it has just done so.
+func (s *Session) Progress(ctx context.Context, format string, args ...any) {
+	if call := CallOf(ctx); time.Since(call.reported) > progressInterval {
+		s.Host.Progress(fmt.Sprintf(format, args...))
+		call.reported = time.Now()
+	}
+}
+
+const DialogTool = "browser_handle_dialog"
+
+// IsRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
+func IsRefusal(err error) bool {
+	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
+}
+
+// EndsAll is true for an error that the next row would meet too.
+func EndsAll(ctx context.Context, err error) bool {
+	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || IsRefusal(err))
+}
+
+// Driver is who makes a context's calls.
+type Driver int
+
+// The drivers. A client, the zero value, is told of a wall. For the agent errand gets past it
+// unasked, and a workflow calls for that when a step cannot go on.
+const (
+	Client Driver = iota
+	Agent
+	Workflow
+)
+
+type driverKey struct{}
+
+// DrivenBy says who makes the calls of a context.
+func DrivenBy(ctx context.Context, driver Driver) context.Context {
+	return context.WithValue(ctx, driverKey{}, driver)
+}
+
+// ErrHandedOver ends a call whose work the person has done. It is no failure.
+var ErrHandedOver = errors.New("the person has done the CAPTCHA")
+
+func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
+	intent.URL = cmp.Or(intent.URL, s.URL())
+	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
+		CallOf(ctx).HadEffect = true
+	}
+	if s.Batch != nil && !intent.Effect.Harmless() {
+		return s.Batch(ctx, intent)
+	}
+	return tool.Permit(ctx, intent)
+}
+
+// Strictly makes a change that would ask nobody one that --read-only refuses.
+func (s *Session) Strictly(effect tool.Effect, changes bool) tool.Effect {
+	if s.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
+		return tool.Send
+	}
+	return effect
+}
+
+// DriverOf returns who makes the calls of a context.
+func DriverOf(ctx context.Context) Driver {
+	driver, _ := ctx.Value(driverKey{}).(Driver)
+	return driver
+}
+
+// NeedsPerson is an error that says what only a person can do. It ends a run as needs_human.
+type NeedsPerson string
+
+func (n NeedsPerson) Error() string { return string(n) }
+func (n NeedsPerson) Unwrap() error { return tool.ErrNeedsHuman }

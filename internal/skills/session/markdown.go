@@ -1,0 +1,16 @@
+package session
+
+import (
+	"strings"
+
+	"errand/internal/data/extract"
+	"errand/internal/page/view"
+)
+
+func Markdown(page *view.Page, e *view.Element, links bool) (string, error) {
+	text, err := extract.Markdown(page.Markup(e, links), e == nil)
+	if e == nil && page.Title != "" && text != "" && !strings.HasPrefix(text, "#") {
+		text = "# " + page.Title + "\n\n" + text
+	}
+	return text, err
+}

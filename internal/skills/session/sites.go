@@ -1,0 +1,158 @@
+package session
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/guard"
+	"errand/internal/guard/site"
+	"errand/internal/page/view"
+	"errand/tool"
+)
+
+type startKey struct{}
+
+// Starting marks the call that opens the address which the person gave. Wherever its site sends it is theirs too.
+func Starting(ctx context.Context) context.Context { return context.WithValue(ctx, startKey{}, true) }
+
+// PermitAddress comes before an address that a caller wrote is opened. Those that are not web
+// pages read files, run scripts or open the browser's own settings.
+func (s *Session) PermitAddress(ctx context.Context, address string) error {
+	switch scheme, _, _ := strings.Cut(strings.ToLower(address), ":"); {
+	case address == "about:blank":
+		return nil
+	case scheme == "file":
+		return s.permitOpening(ctx, address)
+	case scheme == "data":
+		return s.Consent(ctx, tool.Intent{
+			Effect: tool.Script, Summary: "open a page written out in its address, " + view.Inline(address, 200),
+			Caution: s.Leaks.Caution(address, guard.Payload("://"+address, "")...),
+		})
+	case site.Of(address) == "":
+		return fmt.Errorf("%q is not a web address: give one such as https://example.com", view.Inline(address, 80))
+	}
+	if err := s.Origins.Check(address); err != nil {
+		return fmt.Errorf("cannot open %s: %w", view.Inline(address, 200), err)
+	}
+	if ctx.Value(startKey{}) != nil || s.Scope.Unplaced() {
+		s.Scope.Name(address)
+		CallOf(ctx).starting = true
+		return nil
+	}
+	s.Leaks.Mail.Wrote(" " + address + " ")
+	effect, link := tool.Interact, s.linkTo(address)
+	if link != nil {
+		effect = guard.Click(s.page.SettingOf(link))
+	} else if CallOf(ctx).payload = guard.Payload(address, site.Of(address)); site.Of(address) == site.Of(s.URL()) {
+		effect = guard.Request(http.MethodGet, address, "")
+	}
+	if err := s.Consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {
+		return err
+	}
+	return s.leave(ctx, address, s.Leaks.Caution(address, CallOf(ctx).payload...))
+}
+
+// linkTo returns a link of the page to an address, or nil.
+func (s *Session) linkTo(address string) *view.Element {
+	if s.page != nil && address != s.page.URL {
+		for _, e := range s.page.Controls(true) {
+			if href := e.Attr("href"); href != "" && href[0] != '#' && strings.HasSuffix(address, href[strings.LastIndexByte(href, '/')+1:]) && e.Link() == address {
+				return e
+			}
+		}
+	}
+	return nil
+}
+
+// leave asks about going to an address, if that is outside the task or there is a caution.
+func (s *Session) leave(ctx context.Context, address, caution string) error {
+	if caution == "" && s.Scope.Holds(address) {
+		return nil
+	}
+	err := tool.Permit(ctx, tool.Intent{
+		Effect: tool.Leave, URL: address, Caution: caution, Summary: "go to " + site.Of(address) + " (not a site of the task)",
+		Details: []tool.Detail{{Label: "Address", Text: view.Inline(address, MaxDetail)}},
+	})
+	if err == nil {
+		s.Scope.Visit(address)
+	}
+	return err
+}
+
+// Admit comes before a tab's page is read or used. It may have come there by a way that no request shows.
+func (s *Session) Admit(ctx context.Context, tab *browser.Tab) error {
+	address := tab.URL()
+	if err := tab.Barred(); err != nil {
+		return err
+	}
+	if strings.HasPrefix(address, "file:") {
+		return fence{s}.Opens(address)
+	}
+	if s.secrets.first == "" && site.Of(address) != "" && s.Scope.Holds(address) {
+		s.secrets.first = address
+	}
+	if ctx.Value(callKey{}) == nil { // outside a call there is no gate
+		return nil
+	}
+	return s.leave(ctx, address, "")
+}
+
+// fence is the session as its browser contexts know it.
+type fence struct{ *Session }
+
+func (f fence) Holds(address string) bool { return f.Scope.Holds(address) }
+
+func (f fence) Lets(address string) bool { return f.Gate.LetsLeave(address) }
+
+func (f fence) Opens(address string) error {
+	_, err := f.files.page(address)
+	return err
+}
+
+func (f fence) Ask(ctx context.Context, held browser.Held) error {
+	if held.Redirected && CallOf(ctx).starting {
+		f.Scope.Name(held.URL)
+		return nil
+	}
+	caution := f.Leaks.Caution(held.URL, CallOf(ctx).payload...)
+	if held.Scripted && f.Leaks.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
+		caution = "a script can take anything on the page to " + site.Of(held.URL) + ", which the task does not name (--trust does)"
+	}
+	if held.Leaves {
+		if err := f.leave(ctx, held.URL, caution); err != nil {
+			return err
+		}
+		caution = ""
+	}
+	if !held.Scripted || !held.Writes() {
+		return nil
+	}
+	body, err := url.QueryUnescape(held.Body)
+	if err != nil {
+		body = held.Body
+	}
+	effect := guard.Request(held.Method, held.URL, held.Body)
+	if _, gravest := guard.Weighty(f.page); !guard.Grantable(gravest) { // nothing tells the request for that from any other
+		effect = guard.Graver(effect, gravest)
+	}
+	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.Scope.NamesRecipient)
+	return f.Consent(ctx, tool.Intent{
+		Effect: effect, URL: held.URL, Summary: fmt.Sprintf("let a script %s to %s", held.Method, view.Inline(held.URL, 200)),
+		Details: []tool.Detail{{Label: "Body", Text: view.Inline(f.Hide(cmp.Or(body, "(none)")), MaxDetail)}},
+		Caution: cmp.Or(caution, f.Leaks.RecipientCaution(strangers, []string{body})),
+	})
+}
+
+// Release brings the current tab to the front, and lets it go anywhere until resume is called. It is for while the person has it.
+func (s *Session) Release() (resume func()) {
+	released := s.context
+	released.Select(s.tab)
+	released.SetFence(nil)
+	return func() { released.SetFence(fence{s}) }
+}

@@ -1,0 +1,111 @@
+package signin
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"errand/internal/guard"
+	"errand/internal/guard/site"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+// AwaitSignIn has the person sign in, if a task has been sent from its address to a form that neither it nor
+// a secret can fill. A model would make up what to type there. The advice names any other ways.
+func (s *Skill) AwaitSignIn(ctx context.Context, address, request, advice string) error {
+	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.Page()) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
+		return nil
+	}
+	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
+	_, err := s.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
+		w := guard.WallOf(page)
+		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil
+	})
+	if err == nil {
+		_, err = s.Look(ctx)
+	}
+	return err
+}
+
+var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
+
+// isBlocked is true for a wall that only a stored secret or a person gets past.
+func (s *Skill) isBlocked(w guard.Wall) bool {
+	if w.Account != nil || w.Password != nil {
+		return false
+	}
+	return w.Captcha != nil && !s.ask.HasPassed(s.Page()) || w.Code != nil
+}
+
+// Remedy names the tool that would get past the page as last seen, or is empty.
+func (s *Skill) Remedy() string {
+	if s.Page() != nil {
+		if w := guard.WallOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
+			return loginTool
+		}
+	}
+	return ""
+}
+
+// AfterCall notes what a call has done to a login, and attends to a page that bars the way.
+func (s *Skill) AfterCall(ctx context.Context, spec tool.Spec, reply session.Reply, err error) (session.Reply, error) {
+	call := session.CallOf(ctx)
+	s.lastHadEffect = call.HadEffect
+	if spec.Name == loginTool {
+		return reply, err
+	}
+	if typed := call.SignIn; typed != nil {
+		s.accounts[typed.Site] = &account{credentials: credentials{Username: typed.Username, Password: typed.Password}}
+	}
+	if call.SignedOutOf != "" {
+		s.accounts[call.SignedOutOf] = &account{left: true}
+	}
+	if err != nil || spec.Effect == tool.Read {
+		return reply, err
+	}
+	return s.attend(ctx, reply)
+}
+
+// attend follows an action, and deals with a wall that it has run into.
+func (s *Skill) attend(ctx context.Context, result session.Reply) (session.Reply, error) {
+	if s.Page() == nil || s.Page() != s.Told() {
+		return result, nil
+	}
+	w, driver := guard.WallOf(s.Page()), session.DriverOf(ctx)
+	if account := s.accounts[site.Of(s.URL())]; account != nil && w.Password == nil && w.Account == nil && w.Code == nil {
+		account.inside = true
+	}
+	switch blocked := s.isBlocked(w); {
+	case driver == session.Workflow, !blocked && !s.hasExpired(w), blocked && w.Code != nil && driver == session.Agent && mentionsCode.MatchString(s.Scope.Words()):
+		return result, nil
+	case blocked && driver != session.Agent:
+		result.Details = append(result.Details, "This takes the person, or a stored TOTP key: "+loginTool+" sees to it.")
+		return result, nil
+	}
+	did := result.Text
+	if did != "" {
+		did += " "
+	}
+	passed, err := s.getPast(ctx, did, credentials{})
+	passed.Files = append(result.Files, passed.Files...)
+	if err != nil && !session.IsRefusal(err) && ctx.Err() == nil { // the action itself has been done
+		return s.Report(ctx, did+"Then "+err.Error()+".")
+	}
+	return passed, err
+}
+
+// SentToSignIn reports whether the way to an address has ended on a form for signing in: elsewhere, or in the place of its content.
+func (s *Skill) SentToSignIn(address string) bool {
+	if s.Page() == nil || guard.WallOf(s.Page()).Password == nil {
+		return false
+	}
+	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !namesSignIn(address)
+}
+
+func namesSignIn(address string) bool {
+	_, rest, _ := strings.Cut(address, "//")
+	return loginAddress.MatchString(rest)
+}
