@@ -5,12 +5,11 @@ import (
 	"errors"
 	"slices"
 
-	"errand/internal/page/trace"
+	"errand/internal/run"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -84,7 +83,7 @@ func (d doorman) Permit(ctx context.Context, intent tool.Intent) (string, error)
 	}
 	d.picture = d.snap(ctx, false)
 	defer func() { d.picture = "" }()
-	return replay.Gate{Next: d.gate}.Permit(ctx, intent)
+	return run.Gate{Next: d.gate}.Permit(ctx, intent)
 }
 
 // illustrate takes a picture of a call that has failed, unless the question that stopped it has one.

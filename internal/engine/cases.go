@@ -10,13 +10,12 @@ import (
 	"strings"
 
 	"errand/agent"
-	"errand/internal/data/words"
 	"errand/internal/guard/site"
 	"errand/internal/plan/prose"
+	"errand/internal/run"
 	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -74,14 +73,14 @@ func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool)
 			return err
 		}
 	}
-	runner := t.runner(replay.Plan{Workflow: w}, replay.State{Rows: []map[string]any{{}}})
+	runner := t.runner(workflow.Plan{Workflow: w}, run.State{Rows: []map[string]any{{}}})
 	runner.Emit = func(event agent.Event) {
 		if event.Note != "" {
 			t.emit(event)
 		}
 	}
 	outcome, err := t.play(ctx, runner, t.report)
-	if w.Steps[0].Classify != "" && errors.Is(err, replay.ErrUnmet) {
+	if w.Steps[0].Classify != "" && errors.Is(err, run.ErrUnmet) {
 		return errors.New("the model finds that this is not so")
 	}
 	if err == nil && w.Source != nil && len(outcome.Repairs) > 0 {

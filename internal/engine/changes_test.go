@@ -15,8 +15,8 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/rig"
+	"errand/internal/run"
 	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 )
 
 var (
@@ -47,7 +47,7 @@ type changeTally struct{ cases, finished, wrong, falselyDone int }
 // tryChanges teaches each chore once, and replays it with no model on changed pages. The page
 // itself reports every control that is used.
 func tryChanges(t testing.TB, kinds []string, seeds []int) map[string]*changeTally {
-	d, tallies := newDesk(t, func(o *engine.Options) { o.Repair = replay.ByMatch }), map[string]*changeTally{}
+	d, tallies := newDesk(t, func(o *engine.Options) { o.Repair = run.ByMatch }), map[string]*changeTally{}
 	script, err := os.ReadFile("testdata/changes/change.js")
 	if err != nil {
 		t.Fatal(err)

@@ -20,9 +20,9 @@ import (
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
+	"errand/internal/run"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -72,7 +72,7 @@ type Options struct {
 	// NoMemory keeps tasks from being remembered.
 	NoMemory bool
 	// Repair is how far a replay may go when a page has changed.
-	Repair replay.Repair
+	Repair run.Repair
 	// Schedule, if set, lets a model schedule a task. It calls permit once it knows that it can, and returns what to tell the model.
 	Schedule func(ctx context.Context, e *Engine, a Appointment, permit func() error) (string, error)
 	// Agent holds the budgets and the sampling. The engine sets the rest.

@@ -12,7 +12,7 @@ import (
 
 	"errand/internal/engine"
 	"errand/internal/rig"
-	"errand/internal/workflow/replay"
+	"errand/internal/run"
 	"errand/model"
 	"errand/tool"
 )
@@ -68,7 +68,7 @@ func TestARunWhoseEndIsNotWrittenCanBeResumed(t *testing.T) {
 		} else if run, _, _ := d.Store().Show(t.Context(), report.Run); run.Status != "failed" {
 			t.Errorf("the journal has %+v", run)
 		}
-		d.done(d.session.Resume(t.Context(), report.Run, replay.Unsaid), 0)
+		d.done(d.session.Resume(t.Context(), report.Run, run.Unsaid), 0)
 	}
 	d.reported(site, "Send", "Send")
 }

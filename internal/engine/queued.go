@@ -11,11 +11,10 @@ import (
 	"errand/agent"
 	"errand/internal/data/extract"
 	"errand/internal/data/outfile"
-	"errand/internal/skills/rows"
+	"errand/internal/run"
 	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 )
 
 // ErrInterrupted is for a run of the queue that was cut off where nothing says what it had done.
@@ -23,29 +22,29 @@ var ErrInterrupted = session.NeedsPerson("it was cut off after it had begun, and
 
 // Committed reports whether a run's checkpoint has a step that must not be done twice, or may have.
 func Committed(job store.Job) bool {
-	var state replay.State
+	var state run.State
 	return job.Checkpoint != "" && (json.Unmarshal([]byte(job.Checkpoint), &state) != nil || state.Commits > 0 || state.Doubt != nil)
 }
 
 // Continue runs a plan in the queue's run, from where an earlier try left it. No step with an effect is
 // done twice: one that is in doubt needs the person's verdict.
-func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[string]any, job store.Job, verdict replay.Verdict) Report {
+func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[string]any, job store.Job, verdict run.Verdict) Report {
 	defer s.beginRun(true)()
 	return s.record(ctx, "", "", func(report *Report) error {
 		state := startOf(plan, params)
 		switch untold := job.Began && job.Checkpoint == ""; { // the model took over, or the person resumed it as another run
-		case untold && verdict == replay.Happened:
+		case untold && verdict == run.Happened:
 			return nil
-		case untold && verdict == replay.Unsaid:
+		case untold && verdict == run.Unsaid:
 			return ErrInterrupted
 		case Committed(job):
 			if err := json.Unmarshal([]byte(job.Checkpoint), &state); err != nil {
 				return err
 			}
 			if state.Doubt == nil {
-				verdict = replay.Unsaid
-			} else if verdict == replay.Unsaid {
-				return session.NeedsPerson(fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, replay.ErrDoubt, s.resumption(report.Run)))
+				verdict = run.Unsaid
+			} else if verdict == run.Unsaid {
+				return session.NeedsPerson(fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, run.ErrDoubt, s.resumption(report.Run)))
 			}
 			if err := state.Resume(plan.Plan, verdict); err != nil {
 				return err

@@ -10,7 +10,7 @@ import (
 	"errand/agent"
 	"errand/internal/engine"
 	"errand/internal/rig"
-	"errand/internal/workflow/replay"
+	"errand/internal/run"
 )
 
 // changing is a site with one page, which the test can replace.
@@ -116,7 +116,7 @@ func TestTheModelAndTheAgentComeLast(t *testing.T) {
 	site := rig.NewSite(t, map[string]string{"/": button("Analytics", "") + button("People", "")})
 	step := opens + `  - {tool: browser_click, target: {role: button, name: Reports}, expect: {changed: true}`
 
-	d := newDesk(t, func(o *engine.Options) { o.Repair = replay.ByAgent })
+	d := newDesk(t, func(o *engine.Options) { o.Repair = run.ByAgent })
 	d.write("guess", site.URL, step+"}")
 	d.script.Turns = []rig.Turn{rig.Say(`{"answer": "button 'Analytics'"}`)}
 	d.done(d.replay("guess"), 1)
@@ -168,16 +168,16 @@ effects: [send]`+opens+`
   - {tool: browser_click, target: {name: Send}, effect: send, retries: 3, expect: {text: Sent}}`)
 	rows := []map[string]any{{"to": "Ann"}, {"to": "Bo"}, {"to": "Cy"}}
 	first := d.failed(d.replay("greet", rows...), "row 2 of 3", "may or may not have happened", "resume")
-	resume := func(id int64, verdict replay.Verdict) engine.Report {
+	resume := func(id int64, verdict run.Verdict) engine.Report {
 		d.reopen()
 		return d.session.Resume(context.Background(), id, verdict)
 	}
-	d.failed(resume(first.Run, replay.Unsaid), "--happened")
+	d.failed(resume(first.Run, run.Unsaid), "--happened")
 	d.reported(site, "Ann", "Bo")
-	second := d.failed(resume(first.Run, replay.DidNotHappen), "row 2 of 3")
-	d.failed(resume(first.Run, replay.Happened), "cannot be resumed")
-	last := d.done(resume(second.Run, replay.Happened), 0)
-	d.failed(resume(last.Run, replay.Unsaid), "cannot be resumed")
+	second := d.failed(resume(first.Run, run.DidNotHappen), "row 2 of 3")
+	d.failed(resume(first.Run, run.Happened), "cannot be resumed")
+	last := d.done(resume(second.Run, run.Happened), 0)
+	d.failed(resume(last.Run, run.Unsaid), "cannot be resumed")
 	d.reported(site, "Ann", "Bo", "Bo", "Cy")
 }
 

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"errand/agent"
+	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/workflow/learn"
 	"errand/tool"
@@ -42,6 +43,7 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 		if json.Unmarshal([]byte(entry.Input), &call.Args) != nil && !call.Failed || entry.Trace != "" && json.Unmarshal([]byte(entry.Trace), &call.Trace) != nil {
 			return lesson, fmt.Errorf("the journal of run %d is damaged at %s", id, entry.Name)
 		}
+		call.Tool, call.Args = skills.Current(call.Tool, call.Args)
 		if call.Trace.Run == 0 || call.Trace.Workflow != "" && !call.Failed {
 			lesson.Calls = append(lesson.Calls, call)
 			continue

@@ -13,11 +13,11 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine/toolserver"
+	"errand/internal/run"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -55,8 +55,8 @@ func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
 	return s.engine.Library.Plan(ctx, entry, s.Registry.Lookup)
 }
 
-func startOf(plan *library.Plan, rows ...map[string]any) replay.State {
-	return replay.State{Workflow: plan.Ref(), Shape: plan.Shape(), Rows: rows}
+func startOf(plan *library.Plan, rows ...map[string]any) run.State {
+	return run.State{Workflow: plan.Ref(), Shape: plan.Shape(), Rows: rows}
 }
 
 // RunWorkflow runs a plan once for each set of parameters.
@@ -68,8 +68,8 @@ func (s *Session) RunWorkflow(ctx context.Context, plan *library.Plan, rows []ma
 }
 
 // Resume goes on with a workflow's run that failed.
-func (s *Session) Resume(ctx context.Context, id int64, verdict replay.Verdict) Report {
-	var state replay.State
+func (s *Session) Resume(ctx context.Context, id int64, verdict run.Verdict) Report {
+	var state run.State
 	var plan *library.Plan
 	stored, err := s.engine.store.Checkpoint(ctx, id)
 	if err == nil {
@@ -94,7 +94,7 @@ func (s *Session) Resume(ctx context.Context, id int64, verdict replay.Verdict) 
 }
 
 // replay runs a plan in the present run.
-func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.State, report *Report) error {
+func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.State, report *Report) error {
 	report.Workflow = plan.Ref()
 	if secrets := plan.Secrets(); plan.Foreign() && !plan.Approved && secrets != nil {
 		return fmt.Errorf("someone else wrote %s, which types the secret %s, so it %w: see `errand workflow approve %[1]s`", plan.Ref(), secrets[0], tool.ErrNeedsHuman)
@@ -106,7 +106,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 	}
 	runner := s.runner(plan.Plan, state)
 	runner.Foreign = plan.Foreign()
-	runner.Keep = func(state *replay.State, durable bool) error {
+	runner.Keep = func(state *run.State, durable bool) error {
 		return s.run.Checkpoint(ctx, workflow.Inline(state), durable)
 	}
 	outcome, err := s.play(ctx, runner, report)
@@ -120,29 +120,29 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state replay.S
 		}
 		return nil // until the run has ended, its checkpoint is what keeps it from being done again
 	}
-	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !replay.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
+	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !run.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
 	switch {
-	case untouched && s.engine.options.Repair == replay.ByAgent && outcome.Failed != nil && !outcome.Failed.Alters() && outcome.Failed.Assert == nil && !s.inTool:
+	case untouched && s.engine.options.Repair == run.ByAgent && outcome.Failed != nil && !outcome.Failed.Alters() && outcome.Failed.Assert == nil && !s.inTool:
 		return s.handOver(ctx, plan, state.Rows[0], outcome, report)
 	case untouched:
 		return harmlessFailure{err}
 	case runner.State.Doubt != nil:
-		return resumable{fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, replay.ErrDoubt.Error(), s.resumption(report.Run))}
+		return resumable{fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, run.ErrDoubt.Error(), s.resumption(report.Run))}
 	case runner.State.Commits > 0 || len(state.Rows) > 1:
 		return resumable{fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))}
 	}
 	return err
 }
 
-func (s *Session) runner(plan replay.Plan, state replay.State) *replay.Runner {
-	return &replay.Runner{
+func (s *Session) runner(plan workflow.Plan, state run.State) *run.Runner {
+	return &run.Runner{
 		Plan: plan, State: state, Registry: s.Registry, Session: s.skills, Scope: s.scope, Delegated: s.inTool, Emit: s.emit,
 		Repair: s.engine.options.Repair, Patience: cmp.Or(s.engine.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
 	}
 }
 
 // play runs a runner, and puts in the report what came of it.
-func (s *Session) play(ctx context.Context, runner *replay.Runner, report *Report) (replay.Outcome, error) {
+func (s *Session) play(ctx context.Context, runner *run.Runner, report *Report) (run.Outcome, error) {
 	s.replaying = true
 	outcome, err := runner.Run(ctx)
 	s.replaying = false
@@ -169,7 +169,7 @@ func (s *Session) play(ctx context.Context, runner *replay.Runner, report *Repor
 }
 
 // handOver has the agent do the rest of a workflow. Its effects are asked for as any agent's are.
-func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[string]any, outcome replay.Outcome, report *Report) error {
+func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[string]any, outcome run.Outcome, report *Report) error {
 	params, err := plan.Bind(given)
 	goal, unfilled := workflow.Scope(params).Text(cmp.Or(plan.Request, plan.Description))
 	err = errors.Join(err, s.run.Checkpoint(ctx, "", false))

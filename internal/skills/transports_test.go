@@ -10,7 +10,6 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/guard"
-	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/internal/rig"
 	"errand/internal/skills"

@@ -206,3 +206,23 @@ func (s Scope) Target(d view.Description) (view.Description, error) {
 	}
 	return d, nil
 }
+
+// Fill returns a step that holds no others, with its templates filled in.
+func Fill(step *Step, scope Scope) (_ *Step, err error) {
+	filled := *step
+	if filled.Args, err = scope.Args(step); err != nil {
+		return nil, err
+	}
+	for _, target := range []**view.Description{&filled.Target, &filled.To} {
+		if *target != nil && err == nil {
+			*target = new(**target)
+			**target, err = scope.Target(**target)
+		}
+	}
+	for _, text := range []*string{&filled.Classify, &filled.Write, &filled.From} {
+		if err == nil {
+			*text, err = scope.Text(*text)
+		}
+	}
+	return &filled, err
+}

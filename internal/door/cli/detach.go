@@ -12,10 +12,10 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/page/view"
+	"errand/internal/run"
 	"errand/internal/service"
 	"errand/internal/service/jobs"
 	"errand/internal/store"
-	"errand/internal/workflow/replay"
 )
 
 const detachUsage = "hand it to the service, which is started if need be, and return at once"
@@ -166,7 +166,7 @@ func (a *app) retryCommand() *cobra.Command {
 	cmd.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, args []string) error {
 		id, err := parseNumber("run", args[0])
 		if err == nil {
-			err = queue.Retry(ctx, id, replay.VerdictOf(happened, didNot))
+			err = queue.Retry(ctx, id, run.VerdictOf(happened, didNot))
 		}
 		if err == nil {
 			a.print("Run %d is queued again.", id)

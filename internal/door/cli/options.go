@@ -20,8 +20,8 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/internal/run"
 	"errand/internal/service/jobs"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -116,7 +116,7 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 		}
 	}
 	var known bool
-	if o.Repair, known = replay.Repairs[cmp.Or(f.repair, "model")]; !known {
+	if o.Repair, known = run.Repairs[cmp.Or(f.repair, "model")]; !known {
 		return fmt.Errorf("--repair is none, match, model or agent, not %q", f.repair)
 	}
 	if a := o.Agent; min(a.MaxSteps, a.MaxTokens, o.Model.Context, f.slowMo, f.actionTimeout, f.navigationTimeout) < 0 || min(a.Timeout, o.Model.Silence, o.Wait) < 0 || a.Temperature < 0 {

@@ -13,10 +13,10 @@ import (
 	"errand/agent"
 	"errand/internal/data/extract"
 	"errand/internal/engine"
+	"errand/internal/run"
 	"errand/internal/service/jobs"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 )
 
 // assignments reads the values of a flag that takes name=value.
@@ -144,8 +144,8 @@ func (a *app) resumeCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			verdict := map[[3]bool]replay.Verdict{{true}: replay.Happened, {1: true}: replay.DidNotHappen, {2: true}: replay.SkipRow}[[3]bool{happened, didNot, skip}]
-			if verdict == replay.Unsaid && (happened || didNot || skip) {
+			verdict := map[[3]bool]run.Verdict{{true}: run.Happened, {1: true}: run.DidNotHappen, {2: true}: run.SkipRow}[[3]bool{happened, didNot, skip}]
+			if verdict == run.Unsaid && (happened || didNot || skip) {
 				return usageError{errors.New("give only one of --happened, --did-not-happen and --skip-row")}
 			}
 			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error { return a.conclude(session.Resume(ctx, id, verdict), asJSON) })

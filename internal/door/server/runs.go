@@ -9,9 +9,9 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/run"
 	"errand/internal/service/jobs"
 	"errand/internal/store"
-	"errand/internal/workflow/replay"
 )
 
 type runList struct {
@@ -49,7 +49,7 @@ func (s *Server) runRoutes() []route {
 		stream("GET /api/runs/{id}/events", "Follow a run from its start: the events are step, state and at last end", s.runEvents),
 		act("POST /api/runs/{id}/cancel", "Cancel a run", func(r *http.Request, id int64, _ nothing) error { return s.Cancel(r.Context(), id) }),
 		act("POST /api/runs/{id}/retry", "Queue a run that did not finish again; it repeats no effect", func(r *http.Request, id int64, v verdict) error {
-			return s.Retry(r.Context(), id, replay.VerdictOf(v.Happened != nil && *v.Happened, v.Happened != nil && !*v.Happened))
+			return s.Retry(r.Context(), id, run.VerdictOf(v.Happened != nil && *v.Happened, v.Happened != nil && !*v.Happened))
 		}),
 		act("POST /api/runs/{id}/corrections", "Add words to a task that is running", func(r *http.Request, id int64, c correction) error {
 			if strings.TrimSpace(c.Text) == "" {

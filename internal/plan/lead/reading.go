@@ -8,7 +8,6 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
 )
 

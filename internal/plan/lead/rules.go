@@ -11,7 +11,6 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/data/words"
 	"errand/internal/skills/session"
 )
 

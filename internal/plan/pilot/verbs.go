@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"errand/internal/data/sense"
-	"errand/internal/data/words"
 	"errand/internal/guard/site"
 	"errand/internal/skills/ask"
 	"errand/tool"

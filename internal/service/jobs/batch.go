@@ -17,9 +17,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/guard/site"
+	"errand/internal/run"
 	"errand/internal/store"
 	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 )
 
 const (
@@ -131,7 +131,7 @@ func (q *Queue) queueRows(ctx context.Context, tx *store.Store, id int64) error 
 
 func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.Row) (err error) {
 	if row.Run != 0 { // it goes on from where it got to. A run that has been pruned had no effect
-		if reopened, err := q.reopen(ctx, tx, row.Run, replay.Unsaid); reopened || err != nil && !errors.Is(err, store.ErrNoRun) {
+		if reopened, err := q.reopen(ctx, tx, row.Run, run.Unsaid); reopened || err != nil && !errors.Is(err, store.ErrNoRun) {
 			return err
 		}
 	}

@@ -13,11 +13,11 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/guard/site"
+	"errand/internal/run"
 	"errand/internal/service/watch"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -43,9 +43,9 @@ type Job struct {
 // storedJob is a Job as the queue stores it, with where it came from.
 type storedJob struct {
 	Job
-	Notify  *Notify        `json:"notify,omitempty"`
-	Row     *rowPlace      `json:"row,omitempty"`
-	Verdict replay.Verdict `json:"verdict,omitempty"`
+	Notify  *Notify     `json:"notify,omitempty"`
+	Row     *rowPlace   `json:"row,omitempty"`
+	Verdict run.Verdict `json:"verdict,omitempty"`
 	// VerdictAfter is the try that the verdict is on. It says nothing of a later one.
 	VerdictAfter int `json:"verdict_after,omitempty"`
 }

@@ -13,9 +13,9 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/run"
 	"errand/internal/store"
 	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 )
 
 // River's queues. Rows have their own, so that a batch holds up nothing else.
@@ -142,7 +142,7 @@ func (q *Queue) drop(ctx context.Context, id int64, job store.Job, o storedJob) 
 }
 
 // Retry queues a run that did not finish once more, to go on from where it got to.
-func (q *Queue) Retry(ctx context.Context, id int64, verdict replay.Verdict) error {
+func (q *Queue) Retry(ctx context.Context, id int64, verdict run.Verdict) error {
 	return q.Store.Atomically(ctx, func(tx *store.Store) error {
 		if reopened, err := q.reopen(ctx, tx, id, verdict); reopened || err != nil {
 			return err
@@ -151,7 +151,7 @@ func (q *Queue) Retry(ctx context.Context, id int64, verdict replay.Verdict) err
 	})
 }
 
-func (q *Queue) reopen(ctx context.Context, tx *store.Store, id int64, verdict replay.Verdict) (bool, error) {
+func (q *Queue) reopen(ctx context.Context, tx *store.Store, id int64, verdict run.Verdict) (bool, error) {
 	job, o, err := load(ctx, tx, id)
 	if err != nil || job.Status == string(agent.Done) {
 		return false, err

@@ -14,11 +14,11 @@ import (
 	"errand/internal/data/extract"
 	"errand/internal/engine"
 	"errand/internal/guard"
+	"errand/internal/run"
 	"errand/internal/service/watch"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
-	"errand/internal/workflow/replay"
 )
 
 const (
@@ -120,7 +120,7 @@ func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *st
 
 func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.Session, job store.Job, o storedJob) outcome {
 	fail := func(err error) outcome { return outcome{Report: engine.Failure(err)} }
-	verdict := replay.Unsaid
+	verdict := run.Unsaid
 	if job.Tries == o.VerdictAfter {
 		verdict = o.Verdict
 	}
@@ -137,9 +137,9 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 	switch {
 	case err != nil:
 		return fail(err)
-	case unknown && verdict == replay.Happened:
+	case unknown && verdict == run.Happened:
 		return outcome{Report: engine.Report{Status: agent.Done, Files: []string{}}}
-	case unknown && verdict == replay.Unsaid:
+	case unknown && verdict == run.Unsaid:
 		return fail(engine.ErrInterrupted)
 	case o.SignIn:
 		return outcome{Report: session.SignIn(ctx, o.URL)}

@@ -12,7 +12,6 @@ import (
 	"errand/internal/guard/site"
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
-	"errand/internal/skills"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -91,7 +90,8 @@ func (l *learner) readCalls() error {
 
 func movesOf(call Call) ([]*move, error) {
 	m := &move{Call: call}
-	m.Tool, m.Args = skills.Current(call.Tool, call.Args)
+	m.Args = map[string]any{}
+	maps.Copy(m.Args, call.Args)
 	if m.Trace.Workflow != "" {
 		for name, value := range m.Args {
 			if _, isList := value.([]any); !isList {

@@ -11,7 +11,6 @@ import (
 
 	"errand/internal/store"
 	"errand/internal/workflow"
-	"errand/internal/workflow/replay"
 	"errand/tool"
 )
 
@@ -20,7 +19,7 @@ const maxCalls = 200
 
 // Plan is an entry that is ready to run.
 type Plan struct {
-	replay.Plan
+	workflow.Plan
 	// Entries are the workflow itself, and then those that it calls.
 	Entries []Entry
 }
@@ -55,7 +54,7 @@ func (p *Plan) digest() string {
 
 // Plan finds all that a workflow calls, and checks them against the tools that lookup knows.
 func (l *Library) Plan(ctx context.Context, entry Entry, lookup func(string) *tool.Tool) (*Plan, error) {
-	p := &Plan{Plan: replay.Plan{Workflow: entry.Workflow, Callees: map[*workflow.Step]*workflow.Workflow{}}}
+	p := &Plan{Plan: workflow.Plan{Workflow: entry.Workflow, Callees: map[*workflow.Step]*workflow.Workflow{}}}
 	if err := l.gather(ctx, p, entry, nil); err != nil {
 		return nil, err
 	}

@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"cmp"
@@ -112,7 +112,7 @@ func fillCondition(c workflow.Condition, scope workflow.Scope) (_ workflow.Condi
 			*text, err = scope.Text(*text)
 		}
 	}
-	filled, failed := Fill(&workflow.Step{Target: c.Target, To: c.NoTarget}, scope)
+	filled, failed := workflow.Fill(&workflow.Step{Target: c.Target, To: c.NoTarget}, scope)
 	if err = cmp.Or(err, failed); err == nil {
 		c.Target, c.NoTarget = filled.Target, filled.To
 	}

@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"context"
@@ -60,29 +60,15 @@ func VerdictOf(happened, didNot bool) Verdict {
 // ErrDoubt means that a run cannot go on until the person has looked.
 var ErrDoubt = errors.New("may or may not have happened")
 
-// Shape is the same for versions of a plan whose steps have the same places.
-func (p Plan) Shape() (kinds []string) {
-	var add func(workflow.Steps)
-	add = func(steps workflow.Steps) {
-		for step := range steps.All() {
-			if kinds = append(kinds, fmt.Sprint(step.Tool, step.Workflow, len(step.Steps), len(step.OnError))); p.Callees[step] != nil {
-				add(p.Callees[step].Steps)
-			}
-		}
-	}
-	add(p.Steps)
-	return kinds
-}
-
 // BeginAt has the page at an address stand for the one that the plan opens first.
-func (s *State) BeginAt(plan Plan, address string) {
+func (s *State) BeginAt(plan workflow.Plan, address string) {
 	if plan.Steps[0].Tool == "browser_navigate" && address != "" {
 		s.Done, s.URL = map[string]any{"/0": true}, address
 	}
 }
 
 // Resume readies the state of an earlier run for another.
-func (s *State) Resume(plan Plan, verdict Verdict) error {
+func (s *State) Resume(plan workflow.Plan, verdict Verdict) error {
 	switch {
 	case verdict == SkipRow:
 		s.nextRow()

@@ -1,4 +1,4 @@
-package replay
+package run
 
 import (
 	"cmp"
@@ -148,7 +148,7 @@ func (r *Runner) call(ctx context.Context, f *frame, step *workflow.Step, key st
 // leaf does a step that holds no others, and records it.
 func (r *Runner) leaf(ctx context.Context, a *attempt) (result any, err error) {
 	started := time.Now()
-	if a.filled, err = Fill(a.step, a.frame.scope); err != nil {
+	if a.filled, err = workflow.Fill(a.step, a.frame.scope); err != nil {
 		return nil, err
 	}
 	switch {
@@ -179,24 +179,4 @@ func (r *Runner) leaf(ctx context.Context, a *attempt) (result any, err error) {
 		r.pending[a.key] = result
 	}
 	return result, r.advance(ctx, a)
-}
-
-// Fill returns a step that holds no others, with its templates filled in.
-func Fill(step *workflow.Step, scope workflow.Scope) (_ *workflow.Step, err error) {
-	filled := *step
-	if filled.Args, err = scope.Args(step); err != nil {
-		return nil, err
-	}
-	for _, target := range []**view.Description{&filled.Target, &filled.To} {
-		if *target != nil && err == nil {
-			*target = new(**target)
-			**target, err = scope.Target(**target)
-		}
-	}
-	for _, text := range []*string{&filled.Classify, &filled.Write, &filled.From} {
-		if err == nil {
-			*text, err = scope.Text(*text)
-		}
-	}
-	return &filled, err
 }

@@ -1,6 +1,6 @@
-// Package replay runs workflows. It finds each target by its description, checks what each step has
+// Package run runs workflows. It finds each target by its description, checks what each step has
 // done, and keeps a record from which a run that failed can go on without repeating an effect.
-package replay
+package run
 
 import (
 	"context"
@@ -39,18 +39,9 @@ const (
 	retryPause = time.Second
 )
 
-// Plan is a workflow with all those that it calls, checked.
-type Plan struct {
-	*workflow.Workflow
-	// Callees holds the workflow that each step of that kind runs.
-	Callees map[*workflow.Step]*workflow.Workflow
-	// Approved is true when the person has granted its effects.
-	Approved bool
-}
-
 // Runner runs one plan, once.
 type Runner struct {
-	Plan
+	workflow.Plan
 	// Registry must have a Gate of this package.
 	Registry *tool.Registry
 	Session  *skills.Kit
