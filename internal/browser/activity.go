@@ -119,12 +119,8 @@ func (w *activity) reach(frame proto.FrameID, s stage) {
 
 // remaining is how much longer there is something to wait for.
 func (w *activity) remaining(main proto.FrameID, navigationTimeout time.Duration) time.Duration {
-	until := time.Time{}
-	extend := func(since time.Time, limit time.Duration) {
-		if end := since.Add(limit); end.After(until) {
-			until = end
-		}
-	}
+	var wait time.Duration
+	extend := func(since time.Time, limit time.Duration) { wait = max(wait, time.Until(since.Add(limit))) }
 	for frame, l := range w.loading {
 		switch {
 		case l.stage == requested:
@@ -149,10 +145,7 @@ func (w *activity) remaining(main proto.FrameID, navigationTimeout time.Duration
 	if w.socket.Before(w.began.Add(hintTimeout)) {
 		extend(w.socket, hintTimeout)
 	}
-	if until.IsZero() {
-		return 0
-	}
-	return time.Until(until)
+	return wait
 }
 
 func (t *Tab) watchActivity(r *renderer) {
@@ -222,15 +215,6 @@ func (w *activity) commit(frame *proto.Frame, isMain bool) {
 	}
 	if isMain {
 		clear(w.polls)
-	}
-}
-
-func (w *activity) answer(event *network.EventResponseReceived, main proto.FrameID) {
-	if event.Type == network.ResourceTypeDocument && event.FrameID == main {
-		w.status = event.Response.Status
-	}
-	if event.Response.MimeType == "text/event-stream" {
-		delete(w.requests, event.RequestID)
 	}
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 	"time"
 
 	proto "github.com/chromedp/cdproto/cdp"
@@ -89,16 +90,12 @@ func (t *Tab) readable(ctx context.Context, r *renderer) (handle, error) {
 	}
 	counting := cdp.Send(r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document.getElementsByTagName('*').length", ContextID: world, ReturnByValue: new(true)})
 	document, err := cdp.Call(ctx, r.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "document"})
-	var size struct {
-		Result struct {
-			Value int `json:"value"`
-		} `json:"result"`
-	}
-	if err = cmp.Or(err, counting.Wait(ctx, &size)); err != nil {
+	var counted runtime.EvaluateResult
+	if err = cmp.Or(err, counting.Wait(ctx, &counted)); err != nil {
 		return handle{}, err
 	}
-	if size.Result.Value > MaxElements {
-		return handle{}, fmt.Errorf("the page has %d elements, and errand reads at most %d: open a smaller part of the site", size.Result.Value, MaxElements)
+	if size, _ := strconv.Atoi(string(counted.Result.Value)); size > MaxElements {
+		return handle{}, fmt.Errorf("the page has %d elements, and errand reads at most %d: open a smaller part of the site", size, MaxElements)
 	}
 	return handle{r, r.root, document.Result.ObjectID}, nil
 }

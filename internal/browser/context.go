@@ -149,6 +149,13 @@ func (c *Context) update(change func()) {
 	c.changed = make(chan struct{})
 }
 
+// guarded reads a field that c.mu guards.
+func guarded[T any](c *Context, field *T) T {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return *field
+}
+
 // onEvent is cdp.On for a handler that changes the state that c.mu guards.
 func onEvent[E any](c *Context, s *cdp.Session, event proto.Event[E], change func(*E)) (stop func()) {
 	return cdp.On(s, event, func(e *E) { c.update(func() { change(e) }) })

@@ -41,11 +41,10 @@ func (c *Context) InitialEmulation() Emulation {
 // Emulate changes what the context's tabs emulate, present and future. If the browser refuses
 // any of it, nothing changes.
 func (c *Context) Emulate(ctx context.Context, change func(*Emulation)) error {
-	c.mu.Lock()
-	before := c.emulation
-	c.mu.Unlock()
+	before := guarded(c, &c.emulation)
 	after := before
-	if change(&after); after.Locale != "" {
+	change(&after)
+	if after.Locale != "" {
 		after.UserAgent = cmp.Or(after.UserAgent, c.browser.userAgent) // the language is set together with it
 	}
 	move := func(from, to Emulation) error {

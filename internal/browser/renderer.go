@@ -54,7 +54,8 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		}
 	})
 	onEvent(c, session, inspector.TargetCrashed, func(*inspector.EventTargetCrashed) {
-		if r.crashed = true; parent == nil {
+		r.crashed = true
+		if parent == nil {
 			t.interrupt(ErrCrashed)
 		}
 	})
@@ -92,16 +93,15 @@ func (r *renderer) forgetWorlds() {
 
 func (t *Tab) watchWorlds(r *renderer) {
 	c := t.context
-	cdp.On(r.session, runtime.ExecutionContextCreated, func(event *runtime.EventExecutionContextCreated) {
+	onEvent(c, r.session, runtime.ExecutionContextCreated, func(event *runtime.EventExecutionContextCreated) {
 		var about struct {
-			IsDefault bool          `json:"isDefault"`
-			FrameID   proto.FrameID `json:"frameId"`
+			IsDefault bool
+			FrameID   proto.FrameID
 		}
 		if json.Unmarshal(event.Context.AuxData, &about) == nil && about.IsDefault {
-			c.update(func() {
-				r.main[about.FrameID] = event.Context.ID
-				delete(r.isolated, about.FrameID)
-			})
+
+			r.main[about.FrameID] = event.Context.ID
+			delete(r.isolated, about.FrameID)
 		}
 	})
 	onEvent(c, r.session, runtime.ExecutionContextsCleared, func(*runtime.EventExecutionContextsCleared) { r.forgetWorlds() })
@@ -110,7 +110,8 @@ func (t *Tab) watchWorlds(r *renderer) {
 		delete(r.isolated, event.FrameID)
 	})
 	onEvent(c, r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
-		if delete(r.isolated, event.Frame.ID); event.Frame.ID == r.root {
+		delete(r.isolated, event.Frame.ID)
+		if event.Frame.ID == r.root {
 			r.documents++
 			r.crashed = false
 		}
@@ -121,9 +122,9 @@ func (t *Tab) watchWorlds(r *renderer) {
 			t.traffic.beginPage(t.sinceRequest(event.Frame.LoaderID))
 		}
 	})
-	cdp.On(r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
+	onEvent(c, r.session, page.NavigatedWithinDocument, func(event *page.EventNavigatedWithinDocument) {
 		if event.FrameID == t.mainFrame() {
-			c.update(func() { t.setURL(event.URL) })
+			t.setURL(event.URL)
 		}
 	})
 }

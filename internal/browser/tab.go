@@ -110,18 +110,10 @@ func (t *Tab) interrupt(cause error) {
 }
 
 // Dialog returns the open dialog, or nil.
-func (t *Tab) Dialog() *Dialog {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	return t.dialog
-}
+func (t *Tab) Dialog() *Dialog { return guarded(t.context, &t.dialog) }
 
 // URL is the address of the tab's page.
-func (t *Tab) URL() string {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	return t.url
-}
+func (t *Tab) URL() string { return guarded(t.context, &t.url) }
 
 // Busy reports whether requests that the last action made are still unanswered.
 func (t *Tab) Busy() bool {
@@ -136,11 +128,7 @@ func (t *Tab) Busy() bool {
 }
 
 // HasMoved reports whether the tab has been on more than one page.
-func (t *Tab) HasMoved() bool {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	return t.visits > 1
-}
+func (t *Tab) HasMoved() bool { return guarded(t.context, &t.visits) > 1 }
 
 // setURL notes the tab's new address. The caller holds context.mu.
 func (t *Tab) setURL(url string) {

@@ -171,49 +171,46 @@ func (t *Tab) sinceRequest(loader proto.LoaderID) int {
 	return 0
 }
 
-func (t *Tab) watchTraffic(r *renderer) {
-	change := func(id network.RequestID, apply func(*Request)) {
-		t.context.mu.Lock()
-		defer t.context.mu.Unlock()
-		for _, request := range slices.Backward(t.traffic.entries) {
-			if request.id == id {
-				apply(request)
-				return
-			}
+// lastRequest is the latest hop of a request, or a dummy if it is not recorded. The caller holds context.mu.
+func (t *Tab) lastRequest(id network.RequestID) *Request {
+	for _, request := range slices.Backward(t.traffic.entries) {
+		if request.id == id {
+			return request
 		}
 	}
-	answer := func(id network.RequestID, response *network.Response, redirected bool) {
-		change(id, func(request *Request) {
-			request.Status, request.ResponseHeaders, request.redirected = int(response.Status), response.Headers, redirected
-		})
-	}
-	cdp.On(r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
-		if event.RedirectResponse != nil {
-			answer(event.RequestID, event.RedirectResponse, true)
+	return &Request{}
+}
+
+func (t *Tab) watchTraffic(r *renderer) {
+	c := t.context
+	onEvent(c, r.session, network.RequestWillBeSent, func(event *network.EventRequestWillBeSent) {
+		if redirect := event.RedirectResponse; redirect != nil {
+			hop := t.lastRequest(event.RequestID)
+			hop.Status, hop.ResponseHeaders, hop.redirected = int(redirect.Status), redirect.Headers, true
 		}
 		sent := event.Request
-		t.context.mu.Lock()
-		defer t.context.mu.Unlock()
 		t.traffic.add(&Request{
 			Number: t.traffic.total + 1, Method: sent.Method, URL: strings.Clone(sent.URL[:min(len(sent.URL), maxKeptURL)]), Kind: string(event.Type),
 			RequestHeaders: sent.Headers, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
 		t.activity.start(event, t.scripted)
 	})
-	cdp.On(r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
-		answer(event.RequestID, event.Response, false)
-		t.context.update(func() {
-			if t.activity.answer(event, t.mainFrame()); event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
-				t.server = event.Response.RemoteIPAddress
-			}
-		})
+	onEvent(c, r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
+		request, response := t.lastRequest(event.RequestID), event.Response
+		request.Status, request.ResponseHeaders = int(response.Status), response.Headers
+		if event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
+			t.activity.status, t.server = response.Status, response.RemoteIPAddress
+		}
+		if response.MimeType == "text/event-stream" {
+			delete(t.activity.requests, event.RequestID)
+		}
 	})
-	cdp.On(r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
-		change(event.RequestID, func(request *Request) { request.renderer = r }) // a frame's document ends in its own process
-		t.context.update(func() { delete(t.activity.requests, event.RequestID) })
+	onEvent(c, r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
+		t.lastRequest(event.RequestID).renderer = r // a frame's document ends in its own process
+		delete(t.activity.requests, event.RequestID)
 	})
-	cdp.On(r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
-		change(event.RequestID, func(request *Request) { request.Failure = event.ErrorText })
-		t.context.update(func() { delete(t.activity.requests, event.RequestID) })
+	onEvent(c, r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {
+		t.lastRequest(event.RequestID).Failure = event.ErrorText
+		delete(t.activity.requests, event.RequestID)
 	})
 }

@@ -35,11 +35,7 @@ func (t *Tab) watchChooser(r *renderer) {
 }
 
 // Choosing reports whether the page has asked for files.
-func (t *Tab) Choosing() bool {
-	t.context.mu.Lock()
-	defer t.context.mu.Unlock()
-	return t.chooser != nil
-}
+func (t *Tab) Choosing() bool { return guarded(t.context, &t.chooser) != nil }
 
 // Upload answers the open file chooser with absolute paths. None cancels it.
 func (t *Tab) Upload(ctx context.Context, paths []string) error {

@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
+	"github.com/chromedp/cdproto/target"
 )
 
 var (
@@ -92,19 +93,16 @@ func (c *Conn) Close() error {
 }
 
 func (c *Conn) read() {
-	for {
-		data, err := c.transport.Read()
-		if err != nil {
-			c.end(ErrClosed, func(*Session) bool { return true })
-			return
-		}
+	cause := ErrClosed
+	for data, err := c.transport.Read(); err == nil; data, err = c.transport.Read() {
 		message, err := parse(data)
 		if err != nil {
-			c.end(fmt.Errorf("%w: unreadable message: %w", ErrClosed, err), func(*Session) bool { return true })
-			return
+			cause = fmt.Errorf("%w: unreadable message: %w", ErrClosed, err)
+			break
 		}
 		c.deliver(&message)
 	}
+	c.end(cause, func(*Session) bool { return true })
 }
 
 // parse reads a message. A page's texts are UTF-16 and may hold half a character, as when a script
@@ -138,11 +136,9 @@ func (c *Conn) deliver(message *incoming) {
 		session.dispatch(message.Method, message.Params)
 	}
 	if message.Method == "Target.detachedFromTarget" {
-		var event struct {
-			SessionID string `json:"sessionId"`
-		}
+		var event target.EventDetachedFromTarget
 		if jsonv2.Unmarshal(message.Params, &event) == nil && event.SessionID != "" {
-			c.end(ErrDetached, func(s *Session) bool { return s.id == event.SessionID })
+			c.end(ErrDetached, func(s *Session) bool { return s.id == string(event.SessionID) })
 		}
 	}
 }
