@@ -78,7 +78,8 @@ func (f *flags) resolveBounds(o *engine.Options) error {
 	o.Browser.Origins, errs[1] = site.ParseOrigins(f.allowedOrigins, f.blockedOrigins)
 	o.Trust, errs[2] = guard.ParseTrust(f.trust)
 	o.Retention, errs[3] = f.keep.resolve()
-	if o.PrivateFiles = []string{f.secrets, f.storageState}; f.secrets != "" {
+	o.PrivateFiles = []string{f.secrets, f.storageState}
+	if f.secrets != "" {
 		o.Secrets, errs[4] = secret.FromFile(f.secrets)
 	}
 	for folder := range strings.FieldsFuncSeq(strings.Join(f.folders, ","), func(r rune) bool { return r == ',' }) {
@@ -107,13 +108,14 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 	}
 	for _, fallback := range f.fallbacks {
 		name, address, elsewhere := strings.Cut(strings.TrimSpace(fallback), "@")
-		o.Fallbacks = append(o.Fallbacks, engine.ModelOptions{Name: name, URL: tool.CompleteURL(address)})
 		if name == "" {
 			return fmt.Errorf("--fallback-model is NAME or NAME@ADDRESS, not %q", fallback)
 		}
+		next := engine.ModelOptions{Name: name, URL: tool.CompleteURL(address)}
 		if elsewhere {
-			o.Fallbacks[len(o.Fallbacks)-1].Key = f.fallbackKey
+			next.Key = f.fallbackKey
 		}
+		o.Fallbacks = append(o.Fallbacks, next)
 	}
 	var known bool
 	if o.Repair, known = run.Repairs[cmp.Or(f.repair, "model")]; !known {

@@ -31,7 +31,7 @@ func (o storedJob) needs(ctx context.Context, e *engine.Engine) (needs []string)
 	return needs
 }
 
-// lockTable are the locks that are held or waited for.
+// lockTable lists the locks that are held or waited for.
 type lockTable struct {
 	mu    sync.Mutex
 	locks []*runLock

@@ -121,7 +121,7 @@ func (w *Worker) Run(ctx context.Context, started func()) error {
 	return client.StopAndCancel(context.WithoutCancel(ctx))
 }
 
-// startOrStopRiver has River run only while it has work, and for a while after: it wakes forty times a second, which a laptop would feel.
+// startOrStopRiver runs River only while there is work, and a little longer: it wakes forty times a second.
 func (w *Worker) startOrStopRiver(ctx context.Context, client *river.Client[*sql.Tx]) {
 	busy, err := w.Store.HasJobs(ctx)
 	switch {
@@ -138,7 +138,7 @@ func (w *Worker) startOrStopRiver(ctx context.Context, client *river.Client[*sql
 	}
 }
 
-// track keeps track of a delivery. Whatever goes wrong, River is to try again, and never to give up.
+// track runs a delivery as one of the active. Whatever goes wrong, River is to try again, and never to give up.
 func (w *Worker) track(ctx context.Context, delivery, run int64, work func(context.Context, *activity) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)

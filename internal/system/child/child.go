@@ -21,7 +21,6 @@ const (
 // Process is a running program.
 type Process struct {
 	cmd          *exec.Cmd
-	scratch      string
 	processGroup processGroup
 	done         chan struct{}
 	output       tail
@@ -40,7 +39,7 @@ func Start(cmd *exec.Cmd, scratch string) (*Process, error) {
 	if ownTemp && scratch != "" {
 		cmd.Env = append(cmd.Environ(), "TMPDIR="+scratch)
 	}
-	p := &Process{cmd: cmd, scratch: scratch, done: make(chan struct{})}
+	p := &Process{cmd: cmd, done: make(chan struct{})}
 	cmd.Stdout, cmd.Stderr, cmd.WaitDelay = &p.output, &p.output, outputDelay
 	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "ERRAND_SECRET_") })
 	var err error

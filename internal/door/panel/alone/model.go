@@ -39,7 +39,7 @@ func (h *hands) backend() (backend model.Backend, err error) {
 // explain is an error's message with what a person who has only the extension can do about it.
 func explain(err error) string {
 	var refusal api.StatusError
-	cure := ""
+	var cure string
 	switch {
 	case errors.Is(err, context.Canceled):
 		return "interrupted"
