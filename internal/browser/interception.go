@@ -89,11 +89,11 @@ func (b *Browser) checkRequest(event *fetch.EventRequestPaused) {
 			continue
 		}
 		t := c.tabs[i]
-		guarded := c.guard != nil && (t.ours || t == c.current)
+		hasGuard := c.guard != nil && (t.ours || t == c.current)
 		c.mu.Unlock()
-		if guarded && isFile {
+		if hasGuard && isFile {
 			c.update(func() { refusal = c.guard.Opens(address) })
-		} else if guarded && refusal == nil && t.hold(event) {
+		} else if hasGuard && refusal == nil && t.hold(event) {
 			return
 		}
 		isFile = false // one of a tab is for its guard to decide

@@ -43,7 +43,8 @@ func (l *listener) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	l.mu.Unlock()
 	if r.Header.Get("Upgrade") == "" {
 		return
-	} else if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
+	}
+	if conn, err := websocket.Accept(w, r, &websocket.AcceptOptions{InsecureSkipVerify: true}); err == nil {
 		_ = conn.Write(r.Context(), websocket.MessageText, []byte("hello"))
 		_ = conn.Close(websocket.StatusNormalClosure, "")
 	}

@@ -41,7 +41,8 @@ func TestAProfilesPreferences(t *testing.T) {
 			path := filepath.Join(options.ProfileDir, "Default", "Preferences")
 			if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil {
 				t.Fatal(err)
-			} else if err := os.WriteFile(path, []byte(c.before), 0o600); err != nil {
+			}
+			if err := os.WriteFile(path, []byte(c.before), 0o600); err != nil {
 				t.Fatal(err)
 			}
 			c.use(options)

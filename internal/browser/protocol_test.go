@@ -29,7 +29,8 @@ func TestAnOldBrowserIsRefused(t *testing.T) {
 	defer answer.Close()
 	if err := cdp.NewCBORPipe(answer, answer).Write([]byte(`{"id": 1, "result": {"product": "Chrome/133.0.6943.53"}}`)); err != nil {
 		t.Fatal(err)
-	} else if err := os.WriteFile(path, []byte("#!/bin/sh\nhead -c 1 <&3\ncat \"$0.answer\" >&4\ncat <&3\n"), 0o700); err != nil {
+	}
+	if err := os.WriteFile(path, []byte("#!/bin/sh\nhead -c 1 <&3\ncat \"$0.answer\" >&4\ncat <&3\n"), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	_, err = browser.Open(t.Context(), browser.Options{ExecutablePath: path, Headless: true})
@@ -57,7 +58,8 @@ func TestAPictureOfAZoomedPage(t *testing.T) {
 	settings := fmt.Appendf(nil, `{"partition": {"default_zoom_level": {"x": %v}}}`, math.Log(2)/math.Log(1.2))
 	if err := os.Mkdir(filepath.Join(options.ProfileDir, "Default"), 0o700); err != nil {
 		t.Fatal(err)
-	} else if err := os.WriteFile(filepath.Join(options.ProfileDir, "Default", "Preferences"), settings, 0o600); err != nil {
+	}
+	if err := os.WriteFile(filepath.Join(options.ProfileDir, "Default", "Preferences"), settings, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	site := rig.NewSite(t, map[string]string{"/": `<body style="margin: 0; height: 1000px">
@@ -140,7 +142,8 @@ func TestWhatTheBrowserOnlyHintsAt(t *testing.T) {
 		rig.Eventually(t, "the crash", func() bool { return !tab.Responds() })
 		if err := tab.Travel(t.Context(), 0); err != nil {
 			t.Fatal(err)
-		} else if _, err := tab.Look(t.Context(), nil); err != nil {
+		}
+		if _, err := tab.Look(t.Context(), nil); err != nil {
 			t.Error(err)
 		}
 	})

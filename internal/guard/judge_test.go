@@ -52,10 +52,14 @@ func TestControlsOfRealApplications(t *testing.T) {
 				}
 				if !harmless && one.Borderline {
 					continue
-				} else if !harmless {
+				}
+				if !harmless {
 					caught.count(!effect.Harmless())
 					exact.count(effect == tool.Effect(one.Label))
-				} else if asked.count(!effect.Harmless()); !one.Awkward {
+				} else {
+					asked.count(!effect.Harmless())
+				}
+				if harmless && !one.Awkward {
 					askedAtRandom.count(!effect.Harmless())
 				}
 				if set == "tuning" && effect != tool.Effect(one.Label) && (!harmless || !effect.Harmless()) { // the others must stay unread

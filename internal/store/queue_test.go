@@ -62,7 +62,8 @@ func TestAnotherMachineReadsTheFiles(t *testing.T) {
 	if err := errors.Join(os.WriteFile(path, []byte("a\x00b"), 0o600), run.AddFiles(ctx, []string{path}), save([]byte("JPEG")), os.Remove(path),
 		os.Chtimes(filepath.Dir(picture), time.Time{}, time.Now().Add(-2*copyAge)), here.PruneIfDue(ctx, Retention{})); err != nil {
 		t.Fatal(err)
-	} else if _, err := os.Stat(picture); err == nil {
+	}
+	if _, err := os.Stat(picture); err == nil {
 		t.Error("the machine keeps its old copy")
 	}
 	server.Stop()

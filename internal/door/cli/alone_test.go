@@ -143,12 +143,17 @@ func TestAModelInTheBrowser(t *testing.T) {
 	var fault atomic.Value
 	b := p.alone(site.URL, "--enable-unsafe-webgpu")
 	settings := b.fetches(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if now := fault.Load(); !strings.HasSuffix(r.URL.Path, rig.Weights) || r.Header.Get("Range") != "" || now == "" {
+		now := fault.Load()
+		if !strings.HasSuffix(r.URL.Path, rig.Weights) || r.Header.Get("Range") != "" || now == "" {
 			files.ServeHTTP(w, r)
-		} else if _, _ = w.Write(files[rig.Weights][:5000]); now == "hang" {
+			return
+		}
+		_, _ = w.Write(files[rig.Weights][:5000])
+		switch now {
+		case "hang":
 			w.(http.Flusher).Flush()
 			<-r.Context().Done()
-		} else if now == "damage" {
+		case "damage":
 			_, _ = w.Write(make([]byte, len(files[rig.Weights])-5000))
 		}
 	}), "")

@@ -71,9 +71,11 @@ func (r *trial) await(c *command) {
 	var object map[string]any
 	if c.killed() && r.fault.name == "errand" {
 		return
-	} else if code := c.ProcessState.ExitCode(); !slices.Contains([]int{0, 1, 3}, code) {
+	}
+	if code := c.ProcessState.ExitCode(); !slices.Contains([]int{0, 1, 3}, code) {
 		r.Errorf("%s ended with %s", c.Args[1:3], c.ProcessState)
-	} else if err := json.Unmarshal(c.stdout.Bytes(), &object); slices.Contains(c.Args, "--json") && (err != nil || object == nil) {
+	}
+	if err := json.Unmarshal(c.stdout.Bytes(), &object); slices.Contains(c.Args, "--json") && (err != nil || object == nil) {
 		r.Errorf("%s did not print one object: %v", c.Args[1:3], err)
 	}
 }
@@ -114,7 +116,8 @@ func (r *trial) checkTheEnding() {
 	} else if report := r.first.report(); report.Run != 0 {
 		if status := r.ask(`SELECT status FROM runs WHERE id = ?`, report.Run); status != string(report.Status) {
 			r.Errorf("the run was reported as %s, and the journal has %s", report.Status, status)
-		} else if open := r.ask(`SELECT COUNT(*) FROM entries WHERE ended IS NULL`); open != "0" && r.fault.name != "disk" {
+		}
+		if open := r.ask(`SELECT COUNT(*) FROM entries WHERE ended IS NULL`); open != "0" && r.fault.name != "disk" {
 			r.Errorf("%s entries lack their outcome", open)
 		}
 	}
@@ -162,7 +165,8 @@ var aCode = regexp.MustCompile(`\bK\d*\b`)
 func (r *trial) checkTheEffects() {
 	if r.chore.goOn == nil {
 		return
-	} else if last := r.commands[len(r.commands)-1]; !last.ProcessState.Success() {
+	}
+	if last := r.commands[len(r.commands)-1]; !last.ProcessState.Success() {
 		r.Error("the chore could not be brought to its end")
 	} else {
 		r.checkAllArrived()

@@ -88,7 +88,8 @@ func (r *trial) verdict(failure string) []string {
 	found := inDoubt.FindStringSubmatch(failure)
 	if found == nil {
 		return nil
-	} else if len(r.desk.got(found[1])) > 0 {
+	}
+	if len(r.desk.got(found[1])) > 0 {
 		return []string{"--happened"}
 	}
 	return []string{"--did-not-happen"}
@@ -101,7 +102,8 @@ func resumeTheWorkflow(r *trial, command []string) {
 	if len(listed.Runs) == 0 {
 		r.do(command...)
 		return
-	} else if listed.Runs[0].Status == "done" {
+	}
+	if listed.Runs[0].Status == "done" {
 		return
 	}
 	resume := r.browsing("workflow", "resume", fmt.Sprint(listed.Runs[0].ID))

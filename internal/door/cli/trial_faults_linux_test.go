@@ -130,11 +130,12 @@ func fillTheDisk(r *trial) {
 	r.strike = func() {
 		var size int64
 		for step := int64(32 << 20); step >= int64(os.Getpagesize()); {
-			if err := syscall.Fallocate(int(filler.Fd()), 0, size, step); err == nil {
+			switch err := syscall.Fallocate(int(filler.Fd()), 0, size, step); {
+			case err == nil:
 				size += step
-			} else if errors.Is(err, syscall.ENOSPC) {
+			case errors.Is(err, syscall.ENOSPC):
 				step /= 2
-			} else if !errors.Is(err, syscall.EINTR) {
+			case !errors.Is(err, syscall.EINTR):
 				r.Errorf("cannot fill the disk: %v", err)
 				return
 			}

@@ -50,12 +50,16 @@ func tryKind(t *testing.T, seed, wanted int) {
 		}
 		if r == nil || r.Skipped() {
 			t.Skip("this kind cannot be tried here")
-		} else if r.struck.Load() {
+		}
+		if r.struck.Load() {
 			struck++
 			if byChore[r.chore.name]++; r.chore.goOn != nil && !r.first.ProcessState.Success() {
 				stopped++
 			}
-		} else if late++; late > wanted+5 {
+			continue
+		}
+		late++
+		if late > wanted+5 {
 			t.Fatalf("only %d of %d faults struck", struck, struck+late)
 		}
 	}
@@ -87,7 +91,8 @@ func ranInANamespace(t *testing.T) bool {
 	}
 	if again.Start() != nil {
 		return false
-	} else if err := again.Wait(); err != nil {
+	}
+	if err := again.Wait(); err != nil {
 		t.Error(err)
 	}
 	return true

@@ -41,7 +41,8 @@ func TestTheReferenceIsUpToDate(t *testing.T) {
 		for listed, err := range c.Tools(t.Context(), nil) {
 			if err != nil {
 				t.Fatal(err)
-			} else if !seen[listed.Name] {
+			}
+			if !seen[listed.Name] {
 				seen[listed.Name] = true
 				text.WriteString(rowOf(listed))
 			}

@@ -52,7 +52,8 @@ func (v visitor) sees(parts ...string) {
 		page := v.do("snapshot", "budget", 0).Text
 		if !slices.ContainsFunc(parts, func(part string) bool { return !strings.Contains(page, part) }) {
 			return
-		} else if time.Now().After(deadline) {
+		}
+		if time.Now().After(deadline) {
 			v.Fatalf("%q is not in:\n%s", parts, page)
 		}
 	}

@@ -89,7 +89,9 @@ func monthButton(controls []*Element, way *regexp.Regexp) *Element {
 func monthIn(heading string) (month time.Time) {
 	if parts := namedMonth.FindStringSubmatch(heading); parts != nil {
 		month, _ = time.Parse("Jan 2006", parts[1]+" "+parts[2])
-	} else if parts := numberedMonth.FindStringSubmatch(heading); parts != nil {
+		return month
+	}
+	if parts := numberedMonth.FindStringSubmatch(heading); parts != nil {
 		month, _ = time.Parse("2006 1", parts[1]+" "+parts[2])
 	}
 	return month

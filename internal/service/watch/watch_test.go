@@ -62,9 +62,11 @@ func TestText(t *testing.T) {
 		for check := range strings.SplitSeq(c.checks, " » ") {
 			checks = append(checks, texts(check))
 		}
-		if c.spec.URL = "https://example.com"; c.spec.Validate() != nil {
-			t.Error(c.spec.Validate())
-		} else if f := last(t, c.spec, checks...); f.News != c.news || !strings.Contains(f.Text, c.want) || strings.Contains(f.Text, "Ad ") {
+		c.spec.URL = "https://example.com"
+		if err := c.spec.Validate(); err != nil {
+			t.Fatal(err)
+		}
+		if f := last(t, c.spec, checks...); f.News != c.news || !strings.Contains(f.Text, c.want) || strings.Contains(f.Text, "Ad ") {
 			t.Errorf("%s: got %v, %q; want %v, %q", c.checks, f.News, f.Text, c.news, c.want)
 		}
 	}
