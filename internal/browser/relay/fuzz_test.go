@@ -40,9 +40,12 @@ func receive(t *testing.T, stream *uneven) Message {
 		m, err := (&wire{in: stream}).read()
 		if size := before - stream.Len() - 4; err != nil || size > maxMessage {
 			t.Fatalf("a frame of %d bytes: %v", size, err)
-		} else if m.Kind != "part" {
+		}
+		if m.Kind != "part" {
 			return m
-		} else if parts = append(parts, m.Text...); m.Text == "" {
+		}
+		parts = append(parts, m.Text...)
+		if m.Text == "" {
 			m = Message{}
 			if err := json.Unmarshal(parts, &m); err != nil {
 				t.Fatal(err)
