@@ -60,7 +60,7 @@ func ending(call tool.Call, verbs []*tool.Tool) (string, error) {
 	return args.Answer, nil
 }
 
-// doubt returns, once in a task, what speaks against the claim that it is done.
+// doubt returns, once in a task, a reason to doubt the claim that it is done.
 func (r *run) doubt(ctx context.Context, answer string) error {
 	if r.doubted {
 		return nil

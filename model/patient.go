@@ -15,7 +15,7 @@ const (
 	DefaultBackoff  = 500 * time.Millisecond
 )
 
-// readingRate is how many bytes of prompt earn one more Silence before the first piece of
+// readingRate is how many bytes of prompt add one more Silence before the first piece of
 // a reply. A server says nothing while it reads, and with the default Silence this allows
 // for about four tokens a second.
 const readingRate = 2000

@@ -117,7 +117,7 @@ func (w *activity) reach(frame proto.FrameID, s stage) {
 	w.events++
 }
 
-// remaining is how much longer there is something to wait for.
+// remaining is how much longer to wait for what is loading.
 func (w *activity) remaining(main proto.FrameID, navigationTimeout time.Duration) time.Duration {
 	var wait time.Duration
 	extend := func(since time.Time, limit time.Duration) { wait = max(wait, time.Until(since.Add(limit))) }

@@ -210,7 +210,7 @@ func (b *Browser) ProfileTaken() bool {
 // Gone reports whether the browser has closed or crashed.
 func (b *Browser) Gone() bool { return b.conn.Root().Err() != nil }
 
-// dismissedError is ErrGone for a browser that is still there, whose owner has sent errand away.
+// dismissedError is ErrGone for a browser that still runs, but whose owner has disconnected errand.
 type dismissedError string
 
 func (d dismissedError) Error() string { return "errand has stopped, since " + string(d) }

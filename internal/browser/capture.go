@@ -35,7 +35,7 @@ func (t *Tab) Look(ctx context.Context, censor func(string) string) (*view.Page,
 	return t.look(ctx, censor, true)
 }
 
-// Glance is Look for a page that will only be read. It is quicker, and misses the controls that
+// Glance is Look for a page that will not be acted on. It is quicker, and misses the controls that
 // are known by their listeners alone.
 func (t *Tab) Glance(ctx context.Context, censor func(string) string) (*view.Page, error) {
 	return t.look(ctx, censor, false)

@@ -29,7 +29,7 @@ type extensionResult struct {
 	Lines []string `json:"lines"`
 }
 
-// Errand is something that only the extension can do. extension/script/reach.ts says which has which fields.
+// Errand is a request that only the extension can carry out. extension/script/reach.ts says which has which fields.
 type Errand struct {
 	What     string `json:"what"`
 	Text     string `json:"text"`
@@ -45,7 +45,7 @@ var ErrNoExtension = errors.New("only errand's extension can do that: add --exte
 // ByExtension is true for a tab of the person's own browser that the extension relays.
 func (t *Tab) ByExtension() bool { return t.options().Relay != nil }
 
-// Ask has the extension do an errand, and returns what it reports.
+// Ask sends the extension a request, and returns what it reports.
 func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
 	if !t.ByExtension() {
 		return nil, ErrNoExtension

@@ -169,7 +169,7 @@ func (t *Tab) Replace(ctx context.Context, e *view.Element, part, text string) e
 	})
 }
 
-// Objection is why the browser would not submit a field, or empty.
+// Objection is the browser's validation message for a field, or empty.
 func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
 	err = t.withHandles(ctx, func(ctx context.Context) error {
 		return nameElement(e, t.callAt(ctx, e.Address(), formScript, "objection", &text))

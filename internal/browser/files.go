@@ -38,7 +38,7 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 	err := cdp.Do(ctx, root, cdpbrowser.SetDownloadBehavior, params)
 	c.stops = append(c.stops,
 		onEvent(c, root, cdpbrowser.DownloadWillBegin, func(event *cdpbrowser.EventDownloadWillBegin) {
-			// Every context hears of every download.
+			// Every context gets the events of all downloads.
 			if slices.ContainsFunc(c.tabs, func(t *Tab) bool { return t.hasFrame(event.FrameID) }) {
 				c.downloadBegun = time.Now()
 				c.downloads[event.GUID] = &download{name: filepath.Base(event.SuggestedFilename), started: time.Now()}

@@ -99,7 +99,7 @@ var records = []string{
 	"segmentation_platform", "Segmentation Platform", "shared_proto_db", "Reporting and NEL*",
 }
 
-// Expose notes that one of the context's pages has had a secret, so that the browser's records of its pages go with it.
+// Expose notes that a page has held a secret, so that the profile's history and cache are cleared later.
 func (c *Context) Expose() error {
 	if options := c.browser.options; options.OwnProfile && !c.options.Isolated && c.browser.process != nil {
 		return os.WriteFile(filepath.Join(options.ProfileDir, exposedMark), nil, 0o600)

@@ -10,7 +10,7 @@ import (
 	"errand/internal/browser/cdp"
 )
 
-// Input is a gesture of a person who sees the page from elsewhere.
+// Input is a mouse or key event from a person who sees the page remotely.
 type Input struct {
 	Kind string `json:"kind" jsonschema:"down, up, move, drag, wheel, text or key"`
 	// X and Y are parts of the viewport, so that the size of the picture does not matter.
@@ -32,7 +32,7 @@ func (c *Context) Glimpse(ctx context.Context) ([]byte, error) {
 	return t.requestJPEG()(ctx)
 }
 
-// Feed passes a gesture to the current tab. It may be called while the context waits for the person.
+// Feed passes the person's input to the current tab. It may be called while the context waits for the person.
 func (c *Context) Feed(ctx context.Context, in Input) error {
 	_, t := c.Tabs()
 	if t == nil {

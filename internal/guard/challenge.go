@@ -108,7 +108,7 @@ func FormOf(page *view.Page) (w Wall) {
 	return w
 }
 
-// submitsToSignIn outweighs autocomplete=new-password, with which forms for signing in keep browsers from filling them.
+// submitsToSignIn overrides autocomplete=new-password, which sign-in forms set to prevent autofill.
 func submitsToSignIn(page *view.Page, field *view.Element) bool {
 	submit := page.SettingOf(field).Submit
 	return submit != nil && SignsIn(submit)

@@ -14,7 +14,7 @@ import (
 type Folders struct {
 	// Open are the folders, or single files, that the person has named.
 	Open []string
-	// Private are errand's own state and secrets, which no folder around them opens.
+	// Private are errand's own state and secrets, which stay closed even inside an open folder.
 	Private []string
 }
 
@@ -87,7 +87,7 @@ func ExpandHome(path string) string {
 	return path
 }
 
-// IsRoot is true for the folder that holds all others. Programs are often started in it, and no one means it.
+// IsRoot is true for the folder that holds all others. Programs often start in it, which is never meant as a choice.
 func IsRoot(folder string) bool {
 	folder, _ = filepath.Abs(folder)
 	return filepath.Dir(folder) == folder

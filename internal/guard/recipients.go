@@ -71,7 +71,7 @@ func Sender(page *view.Page) string {
 	return ""
 }
 
-// Correspondence tells the recipients that a site proposes, as it does for a reply, from those that
+// Correspondence tells apart the recipients that a site fills in, as for a reply, and those that
 // errand brings in. Its zero value is ready.
 type Correspondence struct {
 	// written is what errand has typed, and the addresses that it has opened.

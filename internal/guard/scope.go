@@ -50,7 +50,7 @@ type task struct {
 }
 
 // Enter begins a task that the person gave in some words, and returns the function that ends it.
-// Without literal, someone else has heard more from them, as an MCP client has.
+// Without literal, the words are second-hand, as when an MCP client passes them on.
 func (s *Scope) Enter(words string, literal bool) (leave func()) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

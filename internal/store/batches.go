@@ -9,7 +9,7 @@ import (
 // Waiting is the status of a batch's row that has not been put into the queue.
 const Waiting = "waiting"
 
-// Batch is one as it is stored.
+// Batch is a batch as it is stored.
 type Batch struct {
 	ID         int64
 	Definition string
@@ -17,7 +17,7 @@ type Batch struct {
 	Made       time.Time
 }
 
-// Row is one of a batch, numbered from one. Params and Outputs are JSON.
+// Row is a row of a batch, numbered from one. Params and Outputs are JSON.
 type Row struct {
 	Batch                  int64
 	Number                 int
@@ -27,7 +27,7 @@ type Row struct {
 	Run int64
 }
 
-// AddBatch returns the new one's number.
+// AddBatch stores a batch and returns its number.
 func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id int64, err error) {
 	err = s.Atomically(ctx, func(tx *Store) error {
 		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, s.mask(definition), now())
@@ -49,7 +49,7 @@ func (s *Store) Batches(ctx context.Context, page Page) ([]Batch, error) {
 	return s.batches(ctx, `WHERE id < ? ORDER BY id DESC LIMIT ?`, page.before(), page.limit())
 }
 
-// Batch returns one. Within Atomically, nobody else changes it or its rows until the end.
+// Batch returns a batch. Within Atomically, nobody else changes it or its rows until the end.
 func (s *Store) Batch(ctx context.Context, id int64) (Batch, error) {
 	hold := ""
 	if s.tx != nil {

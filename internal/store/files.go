@@ -15,7 +15,7 @@ import (
 // MaxSharedFile is the largest file that goes into PostgreSQL, in bytes. A larger one stays on its worker.
 const MaxSharedFile = 100 << 20
 
-// File is one that a run has written.
+// File is a file that a run has written.
 type File struct {
 	ID   int64     `json:"id"`
 	Run  int64     `json:"run"`
@@ -89,7 +89,7 @@ func (s *Store) Files(ctx context.Context, page Page) ([]File, error) {
 	return s.files(ctx, `id < ? ORDER BY id DESC LIMIT ?`, page.before(), page.limit())
 }
 
-// FilesOf lists those of one run.
+// FilesOf lists the files of one run.
 func (s *Store) FilesOf(ctx context.Context, run int64) ([]File, error) {
 	return s.files(ctx, `run = ? ORDER BY id`, run)
 }

@@ -14,7 +14,7 @@ type Notice struct {
 	Made             time.Time
 }
 
-// AddNotice returns the new one's number.
+// AddNotice stores a notice and returns its number.
 func (s *Store) AddNotice(ctx context.Context, webhook, content string) (int64, error) {
 	return s.insert(ctx, `INSERT INTO notices (webhook, content, made) VALUES (?, ?, ?)`, webhook, content, now())
 }
@@ -26,12 +26,12 @@ func (s *Store) notices(ctx context.Context, rest string, args ...any) ([]Notice
 		}, args...)
 }
 
-// Notice returns one, whose ID is zero if it has been delivered.
+// Notice returns a notice, whose ID is zero if it has been delivered.
 func (s *Store) Notice(ctx context.Context, id int64) (Notice, error) {
 	return first(s.notices(ctx, `WHERE id = ?`, id))
 }
 
-// Undelivered lists the latest of those that have been tried in vain.
+// Undelivered lists the latest notices whose delivery has failed.
 func (s *Store) Undelivered(ctx context.Context, limit int) ([]Notice, error) {
 	return s.notices(ctx, `WHERE tries > 0 ORDER BY id DESC LIMIT ?`, limit)
 }

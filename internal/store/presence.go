@@ -12,7 +12,7 @@ import (
 
 const (
 	heartbeat = time.Second
-	// lease is how long a process on PostgreSQL may be silent before its work goes to others.
+	// lease is how long a process on PostgreSQL may miss heartbeats before its work goes to others.
 	lease = 10 * time.Second
 )
 

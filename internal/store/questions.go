@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Question is one that any process can answer.
+// Question is stored so that any process can answer it.
 type Question struct {
 	ID      int64    `json:"id"`
 	Run     int64    `json:"run"`

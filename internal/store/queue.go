@@ -10,7 +10,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riversqlite"
 )
 
-// Driver is River's for this database.
+// Driver is River's driver for this database.
 func (s *Store) Driver() riverdriver.Driver[*sql.Tx] {
 	if s.Shared() {
 		return riverdatabasesql.NewWithPgxListener(s.db, s.pool)

@@ -19,7 +19,7 @@ var (
 	ErrNoRun = fmt.Errorf("%w run", ErrNotFound)
 )
 
-// Summary is a run as it stands in the journal.
+// Summary is a run in the journal, without its entries.
 type Summary struct {
 	ID           int64     `json:"run"`
 	Door         string    `json:"door"`

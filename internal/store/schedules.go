@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Schedule is one as it is stored. Next is zero when it has no time left.
+// Schedule is a schedule as it is stored. Next is zero when it has no time left.
 type Schedule struct {
 	Name, Definition string
 	Next             time.Time
@@ -37,7 +37,7 @@ func scheduleFound(name string, found bool, err error) error {
 	return err
 }
 
-// HoldSchedule returns one, which nobody else changes until the end of Atomically.
+// HoldSchedule returns a schedule, which nobody else changes until the end of Atomically.
 func (s *Store) HoldSchedule(ctx context.Context, name string) (Schedule, error) {
 	found, err := s.exec(ctx, `UPDATE schedules SET name = name WHERE name = ?`, name)
 	if err = scheduleFound(name, found, err); err != nil {
@@ -72,7 +72,7 @@ func (s *Store) Seen(ctx context.Context, name string) (string, error) {
 	return first(column[string](ctx, s, `SELECT seen FROM schedules WHERE name = ?`, name))
 }
 
-// SetSeen replaces that.
+// SetSeen stores what Seen returns.
 func (s *Store) SetSeen(ctx context.Context, name, seen string) error {
 	return s.write(ctx, `UPDATE schedules SET seen = ? WHERE name = ?`, seen, name)
 }

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// either chooses by the kind of database.
+// either returns the value for this kind of database.
 func either[T any](s *Store, sqlite, postgres T) T {
 	if s.Shared() {
 		return postgres

@@ -41,7 +41,7 @@ var (
 	negative     = regexp.MustCompile(`^-[$€£¥]?(\d[\d., ]*|\.\d+)([eE][-+]?\d+)?(%| ?[$€£¥元])?$`)
 )
 
-// inert keeps a spreadsheet from taking a text for a formula, by the apostrophe that marks text there.
+// inert puts an apostrophe before a text that a spreadsheet would take for a formula.
 func inert(text string) string {
 	if formulaStart.MatchString(text) && !negative.MatchString(text) {
 		return "'" + text

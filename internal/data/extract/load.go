@@ -168,7 +168,7 @@ func split(text string, separator rune, most int) (sheet, error) {
 		}
 		line, _ := reader.FieldPos(0)
 		if len(row) > maxColumns {
-			s.rows = append(s.rows, row[:maxColumns]) // it still speaks for its separator
+			s.rows = append(s.rows, row[:maxColumns]) // it still counts in the choice of a separator
 			return s, fmt.Errorf("line %d has more than %d columns", line, maxColumns)
 		}
 		if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {

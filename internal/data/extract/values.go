@@ -75,7 +75,7 @@ func (t *Table) reader(column int) *reader {
 	return r
 }
 
-// settleDecimal lets the columns that show a file's decimal mark speak for those that do not.
+// settleDecimal takes a file's decimal mark from the columns that show it, for those that do not.
 func (t *Table) settleDecimal() {
 	if !t.Spelling.DecimalUnknown || t.Spelling.Decimal != "" {
 		return

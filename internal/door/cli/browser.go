@@ -69,7 +69,7 @@ func verbOf(t *tool.Tool) string {
 	return strings.ReplaceAll(strings.TrimPrefix(t.Name, "browser_"), "_", "-")
 }
 
-// argumentOrder names a tool's arguments as values fill them: first those that it needs.
+// argumentOrder lists a tool's arguments in the order that values fill them, the required ones first.
 func argumentOrder(schema *jsonschema.Schema) []string {
 	names := slices.Clone(schema.PropertyOrder)
 	optional := func(name string) int { return map[bool]int{false: 1}[slices.Contains(schema.Required, name)] }
@@ -89,7 +89,7 @@ func (a *app) listVerbs(tools []*tool.Tool) {
 	}
 }
 
-// shortVerbs are what people type first.
+// shortVerbs are aliases for the commonest tools.
 var shortVerbs = map[string]string{"open": "navigate", "back": "navigate-back", "screenshot": "take-screenshot", "press": "press-key", "select": "select-option", "wait": "wait-for", "save": "workflow-save"}
 
 func callOf(tools []*tool.Tool, verb string, words []string) (server.ToolCall, error) {

@@ -49,7 +49,7 @@ func (a *app) clientsCommand() *cobra.Command {
 }
 
 func (a *app) clientEntry(client, program string, args []string) string {
-	env := map[string]string{"ERRAND_HOME": a.home} // nor has it the shell's variables
+	env := map[string]string{"ERRAND_HOME": a.home} // it lacks the shell's variables too
 	key := mcpClients[client].key
 	if client == "codex" { // JSON's strings and lists are TOML's too
 		quoted := func(value any) []byte { text, _ := json.Marshal(value); return text }

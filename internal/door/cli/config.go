@@ -18,7 +18,7 @@ func (a *app) configCommand() *cobra.Command {
 		Use: "config", Short: "Show and change the settings, and set up MCP clients", Args: cobra.NoArgs,
 		Long: "Show the settings that are made, each with its source. A setting is named as its flag is;\n" +
 			"the flag comes first, then the variable ERRAND_NAME, then the file.",
-		// These commands are how a faulty file is mended.
+		// These commands must work with a faulty file, to mend it.
 		PersistentPreRun: a.withoutSettings,
 		RunE:             func(cmd *cobra.Command, _ []string) error { return a.listSettings(cmd, all) },
 	}
@@ -87,7 +87,7 @@ func (a *app) listSettings(cmd *cobra.Command, all bool) error {
 
 var passwordInAddress = regexp.MustCompile(`(://[^:/@]*:).*(@)|(password\s*=\s*)('[^']*'|[^\s&]*)`)
 
-// redacted is a value as a list shows it, which people paste into reports.
+// redacted hides the secret parts of a value, since people paste the list into reports.
 func redacted(name, value string) string {
 	if value != "" && (name == "token" || strings.HasSuffix(name, "model-key")) {
 		return "***"
@@ -117,7 +117,7 @@ func (a *app) setSetting(cmd *cobra.Command, args []string) error {
 	if err := setFlag(flag, value); err != nil {
 		return usageError{err}
 	}
-	// Some values are wrong only beside others, so it is tried as a run would have it.
+	// Some values are wrong only in combination, so check it as a run would.
 	var f flags
 	trial := &cobra.Command{}
 	cmd.AddCommand(trial)

@@ -59,7 +59,7 @@ func (a *app) queueCommand(use func(context.Context, *jobs.Queue, []string) erro
 	})
 }
 
-// serviceHasProfile is true when a run can use its profile only by way of the service.
+// serviceHasProfile is true when the service has the profile open, so the run must go through it.
 func (a *app) serviceHasProfile(f *flags) bool {
 	options, err := f.resolve(a.home)
 	address, running := service.Find(a.home)
@@ -67,7 +67,7 @@ func (a *app) serviceHasProfile(f *flags) bool {
 		options.Browser.ProfileDir == address.Profile && browser.ProfileBusy(address.Profile)
 }
 
-// ensureWorker starts the service, unless the queue is shared, and so may be worked from anywhere.
+// ensureWorker starts the service, unless the queue is shared, and so may have workers elsewhere.
 func (a *app) ensureWorker(ctx context.Context) (err error) {
 	if a.database == "" {
 		_, err = a.reachService(ctx)

@@ -23,7 +23,7 @@ var flagValues = map[string][]string{
 	"repair":       {"none", "match", "model", "agent"},
 }
 
-// addCompletion adds the command that writes the shells' scripts, and teaches the others what their flags take.
+// addCompletion adds the command that writes the shells' scripts, and completes the values of flags.
 func (a *app) addCompletion(root *cobra.Command) {
 	root.InitDefaultCompletionCmd()
 	completion, _, _ := root.Find([]string{"completion"})

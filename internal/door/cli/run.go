@@ -94,7 +94,7 @@ func stepLine(step *agent.Step) string {
 	if step.Result.Unchanged {
 		outcome += " Nothing changed."
 	}
-	if step.Call.Name == "" { // a workflow's, whose failure the report gives in full
+	if step.Call.Name == "" { // a workflow's step, whose failure the report gives in full
 		return fmt.Sprintf("%2d. %s%s (%.1f s)", step.Number, view.Inline(step.Thought, stepWidth), map[bool]string{true: " → failed"}[step.Err != nil], step.Duration.Seconds())
 	}
 	call := strings.TrimPrefix(step.Call.Name, "browser_") + " " + strings.TrimPrefix(string(step.Call.Args), "{}")

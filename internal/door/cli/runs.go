@@ -180,7 +180,7 @@ func showExchange(entry store.Entry, full bool, detail func(string)) {
 	}
 }
 
-// defaultKeepMB is some thousands of runs with their pictures.
+// defaultKeepMB holds a few thousand runs with their screenshots.
 const defaultKeepMB = 1000
 
 // retention holds the flags that limit the journal's size.

@@ -105,7 +105,7 @@ func (a *app) serveCommand() *cobra.Command {
 	return cmd
 }
 
-// listen opens the port, and sees to it that there is a token.
+// listen opens the port, and makes a token if there is none.
 func (a *app) listen(address string, token *string) (_ net.Listener, err error) {
 	host, port, err := net.SplitHostPort(address)
 	if _, unlike := strconv.ParseUint(port, 10, 16); err != nil || unlike != nil {

@@ -116,7 +116,7 @@ func givenValue(cmd *cobra.Command, name string) string {
 	return os.Getenv(variableOf(name))
 }
 
-// settingsOf returns the flags that are settings, each from the command that says most about it.
+// settingsOf returns the flags that are settings, each from the command with the longest help for it.
 func settingsOf(root *cobra.Command) map[string]*pflag.Flag {
 	settings := map[string]*pflag.Flag{}
 	for cmd := range allCommands(root) {

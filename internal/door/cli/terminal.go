@@ -144,7 +144,7 @@ func isYes(answer string) bool {
 // answerKeys are what the person types for each answer.
 var answerKeys = map[guard.Answer]string{guard.Once: "y", guard.ForRun: "a", guard.Always: "s", guard.No: "n"}
 
-// ask puts a question in the terminal. Piped input is no person, and so no consent.
+// ask puts a question in the terminal. Piped input never counts as consent.
 func (t *terminal) ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
 	t.discardTyped()
 	t.say(q.String())
@@ -185,7 +185,7 @@ func (t *terminal) discardTyped() {
 	t.cutShort = false
 }
 
-// notify shows a notice on the desktop. One that fails is no loss: the question stands.
+// notify shows a notice on the desktop. If that fails, the question is still open.
 func notify(text string) { _ = showOnDesktop("errand needs you", text) }
 
 func showOnDesktop(title, text string) error {

@@ -12,7 +12,7 @@ import (
 	"errand/internal/page/view"
 )
 
-// rootsTimeout bounds the wait for a client's list of folders, which takes no person.
+// rootsTimeout bounds the wait for a client's list of folders, which needs no person to answer.
 const rootsTimeout = 5 * time.Second
 
 // question is something that a call needs from the client.

@@ -14,7 +14,7 @@ import (
 	"errand/internal/engine"
 )
 
-// idleTimeout ends the session, and so the browser context, of a client that left without a word.
+// idleTimeout ends the session, and so the browser context, of a client that left without closing it.
 const idleTimeout = time.Hour
 
 // ErrNeedsToken means that the server would be open to other machines.
@@ -76,7 +76,7 @@ func (c *client) closeWhenDone(ctx context.Context, session *sdk.ServerSession) 
 		c.cancelCall()
 		_ = session.Close()
 	})()
-	_ = session.Wait() // however it ended
+	_ = session.Wait() // how it ended does not matter
 	c.close(c.session.Close)
 }
 

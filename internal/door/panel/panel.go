@@ -223,7 +223,7 @@ type Outcome struct {
 	Files []string
 }
 
-// Question is one that is waiting for the person.
+// Question is waiting for the person's answer.
 type Question struct {
 	ID      int64    `json:"id"`
 	Kind    string   `json:"kind"`

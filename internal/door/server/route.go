@@ -39,7 +39,7 @@ type route struct {
 	serve   func(http.ResponseWriter, *http.Request) error
 }
 
-// nothing is the body of a request or a reply that has nothing to say.
+// nothing is an empty body of a request or a reply.
 type nothing struct{}
 
 // call is a route that takes JSON and gives JSON.
@@ -106,7 +106,7 @@ func download(pattern, summary string, do func(*http.Request) (name string, data
 	}}
 }
 
-// idOf is the number in the path. What is no number gives zero, which nothing has.
+// idOf is the number in the path. Anything else gives zero, which is never an id.
 func idOf(r *http.Request) int64 {
 	id, _ := strconv.ParseInt(r.PathValue("id"), 10, 64)
 	return id
@@ -120,7 +120,7 @@ type refusal struct {
 
 func badRequest(err error) error { return withStatus(http.StatusBadRequest, err) }
 
-// conflict is for what cannot be done as things stand.
+// conflict is for a request that the current state does not allow.
 func conflict(err error) error { return withStatus(http.StatusConflict, err) }
 
 func withStatus(status int, err error) error {

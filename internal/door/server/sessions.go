@@ -23,14 +23,14 @@ const (
 	maxSessions = 16
 )
 
-// ToolCall is one on a named session.
+// ToolCall is a call of a tool in a named session.
 type ToolCall struct {
 	Tool  string         `json:"tool" jsonschema:"Such as browser_click"`
 	Args  map[string]any `json:"args,omitempty"`
 	Allow []string       `json:"allow,omitempty" jsonschema:"Effects that need no question in this call"`
 }
 
-// ToolReply is what came of it.
+// ToolReply is the result of a ToolCall.
 type ToolReply struct {
 	Status agent.Status `json:"status"`
 	Text   string       `json:"text"`
@@ -43,7 +43,7 @@ type SessionList struct {
 	Sessions []string `json:"sessions"`
 }
 
-// sessions are those that last from one call to the next.
+// sessions are the named sessions, which last from one call to the next.
 type sessions struct {
 	mu   sync.Mutex
 	open map[string]*namedSession

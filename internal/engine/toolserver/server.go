@@ -34,7 +34,7 @@ const (
 	maxName = 64
 )
 
-// Server is a connection to one. It is safe for concurrent use.
+// Server is a connection to an MCP server. It is safe for concurrent use.
 type Server struct {
 	Config
 	// Offers are its tools.
@@ -154,7 +154,7 @@ func (s *Server) list(ctx context.Context) error {
 	return nil
 }
 
-// effectOf takes a server's word that a tool only reads or may destroy. Any other sends.
+// effectOf trusts a server's hint that a tool only reads or may destroy. Any other tool sends.
 func effectOf(hints *sdk.ToolAnnotations) tool.Effect {
 	switch {
 	case hints != nil && hints.ReadOnlyHint:

@@ -8,7 +8,7 @@ import (
 	"errand/internal/data/sense"
 )
 
-// dismissals are the labels that put a banner away, from the one that gives up the most.
+// dismissals are the labels that close a banner, from the one that consents to the most.
 var dismissals = []*regexp.Regexp{
 	vocabulary.Regexp(`(?i)^<accept>[.!]?$`),
 	vocabulary.Regexp(`(?i)^<dismiss>[.!]?$`),
@@ -40,7 +40,7 @@ func (e *Element) dismisses() int {
 	return rank
 }
 
-// Dismissers lists the controls that put away a banner or a dialog, the most sparing first.
+// Dismissers lists the controls that put away a banner or a dialog, those that consent to the least first.
 func (p *Page) Dismissers() []*Element {
 	found := slices.DeleteFunc(p.Controls(false), func(e *Element) bool { return e.dismisses() == 0 || e.Disabled() })
 	slices.SortStableFunc(found, func(a, b *Element) int { return b.dismisses() - a.dismisses() })

@@ -7,7 +7,7 @@ import (
 	"strings"
 )
 
-// slot is a place in the build of a list's cards. Those that hold text are the list's columns.
+// slot is a position in the structure of a list's cards. Those that hold text are the list's columns.
 type slot struct {
 	tag, class string
 	label      string // what the page's author calls it, if that makes sense
@@ -17,7 +17,7 @@ type slot struct {
 	used       bool // it or a slot in it has held text
 }
 
-// isSetApart is true for an element that sets its text off from the text around it.
+// isSetApart is true for an element whose text stands apart from the text around it.
 func (n *node) isSetApart() bool {
 	if n.style(display) != "inline" && n.laidOut || n.is("time", "h1", "h2", "h3", "h4", "h5", "h6") || n.has("itemprop") {
 		return true
@@ -76,7 +76,7 @@ func (s *slot) place(parts []*node) []*slot {
 	return slots
 }
 
-// resembles reports whether a row is built as those before it were.
+// resembles reports whether a row has the structure of the earlier ones.
 func (s *slot) resembles(row *node) bool {
 	parts := row.parts()
 	return len(parts) == 0 && s.column != "" || slices.ContainsFunc(parts, func(part *node) bool {

@@ -75,7 +75,7 @@ type Sighting struct {
 	Password  bool   `json:"password,omitempty"`
 	Checkable bool   `json:"checkable,omitempty"`
 	Checked   bool   `json:"checked,omitempty"`
-	// Dismisses is true for a control that puts a banner away.
+	// Dismisses is true for a control that closes a banner.
 	Dismisses bool `json:"dismisses,omitempty"`
 }
 

@@ -46,7 +46,7 @@ func (e *Element) Documents() (addresses []string) {
 	return addresses
 }
 
-// Chips is the text that a field has put beside itself, as one for recipients does with each that is entered.
+// Chips is the text of the tokens beside a field, such as the recipients entered into it.
 func (e *Element) Chips() string {
 	var chips string
 	for around, level := e.node.parent, 0; around != nil && level < 3 && around.tag != "form" && around.textSize <= maxRowText; around, level = around.parent, level+1 {
@@ -74,7 +74,7 @@ func (e *Element) FormAction() string {
 	return ""
 }
 
-// Keyed lists the elements that may state a shortcut. One that is hidden still answers to it.
+// Keyed lists the elements that may declare a keyboard shortcut, which works even if they are hidden.
 func (p *Page) Keyed() []*Element {
 	return p.elementsOf(func(n *node) bool {
 		return n.has("accesskey") || n.has("aria-keyshortcuts") ||

@@ -81,7 +81,7 @@ func candidates(root *node, least int) (found []candidate) {
 }
 
 // likeChildren is the largest set of a node's children that are of one kind: they have the
-// same tag, and a class, a role or their build in common.
+// same tag, and a class, a role or their children's tags in common.
 func likeChildren(n *node) (best []*node) {
 	var kinds []string
 	groups := map[string][]*node{}

@@ -33,7 +33,7 @@ const (
 	Exact
 )
 
-// evidence is what speaks for an element.
+// evidence is how far an element agrees with a description.
 type evidence struct {
 	*Element
 	label sense.Likeness
@@ -189,7 +189,7 @@ func (w *matcher) evidenceFor(e *Element) (found evidence, plausible bool) {
 		return v, false
 	}
 	if w.Name+w.NameContains == "" && !w.hasRow() && !marked && (w.hasAttributes() || e.Name() != "" && len(w.Beside) > 0) {
-		return v, false // nothing but its role speaks for it
+		return v, false // only its role matches
 	}
 	v.place = w.placeOf(e)
 	atHome := v.place == 2 || v.place == 1 && (w.Near == "" || w.hasSameNeighbours(e))
@@ -203,7 +203,7 @@ func (w *matcher) evidenceFor(e *Element) (found evidence, plausible bool) {
 	case marked && v.role && v.place > 0 && w.hasTellingAttribute(e), v.label >= sense.Equivalent && atHome && v.role:
 		v.fit = Likely
 	case marked:
-		return v, true // it is not taken, but no other is while it stands there
+		return v, true // it is not chosen, but it keeps any other from being chosen
 	}
 	return v, v.fit != noFit
 }

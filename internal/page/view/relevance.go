@@ -76,7 +76,7 @@ func (p *Page) rankByTask(lines []line, limited bool) []int {
 	return order
 }
 
-// Pointers is a note for a small model, which loses its way in a long view: where the page hides what the task
+// Pointers is a hint for a small model, which gets lost in a long view: where the page hides what the task
 // names, or the lines that have the most of its words, folded ones too, or else that the site can be searched.
 func (p *Page) Pointers(task string) string {
 	if thing, opener := p.Hidden(task); opener != nil {

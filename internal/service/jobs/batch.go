@@ -29,7 +29,7 @@ const (
 	DefaultPerSite = 2
 	// maxQueued is how many of its rows are in the queue or at work, on all sites and workers.
 	maxQueued = 64
-	// shortWait is the longest that a row waits for its site's turn without making room for another.
+	// shortWait is the longest that a row keeps its worker while it waits for its site.
 	shortWait = 5 * time.Second
 	// A site that says to slow down, but not for how long, is left alone for firstBackoff, and twice that each further time.
 	firstBackoff = 5 * time.Second
@@ -55,7 +55,7 @@ type rowPlace struct {
 	Gap time.Duration `json:"gap,omitempty"`
 }
 
-// Progress is a batch as it stands.
+// Progress is a batch with its current state.
 type Progress struct {
 	ID int64 `json:"id"`
 	Batch

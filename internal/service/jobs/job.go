@@ -1,4 +1,4 @@
-// Package jobs does errands with nobody there: it keeps the queue, the schedules and the batches, and
+// Package jobs runs tasks unattended: it keeps the queue, the schedules and the batches, and
 // works them. River delivers the jobs. What has been done is decided in the store, by a claim on each
 // run, so a job that is delivered twice does no harm.
 package jobs
@@ -46,7 +46,7 @@ type storedJob struct {
 	Notify  *Notify     `json:"notify,omitempty"`
 	Row     *rowPlace   `json:"row,omitempty"`
 	Verdict run.Verdict `json:"verdict,omitempty"`
-	// VerdictAfter is the try that the verdict is on. It says nothing of a later one.
+	// VerdictAfter is the number of the try that Verdict applies to.
 	VerdictAfter int `json:"verdict_after,omitempty"`
 }
 

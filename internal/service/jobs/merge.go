@@ -13,7 +13,7 @@ import (
 	"errand/internal/workflow"
 )
 
-// rowOutput is what a row that is done has given. Its JSON is a stored format.
+// rowOutput is the output of a finished row. Its JSON is a stored format.
 type rowOutput struct {
 	Outputs any            `json:"outputs,omitempty"`
 	Table   *extract.Table `json:"table,omitempty"`

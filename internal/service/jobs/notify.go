@@ -34,7 +34,7 @@ const (
 	maxNoticePause = time.Hour
 )
 
-// Notify says whom a schedule tells, and of what. Its JSON is a stored format.
+// Notify says where a schedule sends notices, and when. Its JSON is a stored format.
 type Notify struct {
 	On        string   `json:"on,omitempty" jsonschema:"changes (the default: another answer than last time, and failures), failures, always or never"`
 	Webhooks  []string `json:"webhooks,omitempty" jsonschema:"Addresses that are sent each notice as JSON"`
@@ -94,7 +94,7 @@ func (q *Queue) queueNotice(ctx context.Context, tx *store.Store, to Notify, job
 	return nil
 }
 
-// finishScheduled keeps what the run has seen, and tells of it if that is news.
+// finishScheduled keeps what the run has seen, and sends a notice if that has changed.
 func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.Job, o storedJob, result outcome) error {
 	to, n := *o.Notify, Notice{Event: string(result.Status), Run: result.Run, Text: cmp.Or(result.Error, result.Answer, "Done.")}
 	if result.Status == agent.Done {
@@ -112,7 +112,7 @@ func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.
 	return q.queueNotice(ctx, tx, to, job, n)
 }
 
-// storeSeen stores what a run has seen, and reports whether that is news. A table that has changed is told by its differences.
+// storeSeen stores what a run has seen, and reports whether it has changed. For a table, the notice gives the differences.
 func storeSeen(ctx context.Context, tx *store.Store, schedule string, n *Notice, result outcome) (bool, error) {
 	if f := result.finding; f != nil {
 		return f.News, tx.SetSeen(ctx, schedule, f.Seen)
@@ -170,7 +170,7 @@ func (w *Worker) send(ctx context.Context, id int64) error {
 	return river.JobSnooze(min(time.Second<<min(kept.Tries, 12), maxNoticePause))
 }
 
-// webhooks follows no redirect, and holds the address that a name resolves to against the same ban as the name.
+// webhooks follows no redirect, and applies the ban on metadata addresses after resolving the name too.
 var webhooks = &http.Client{
 	Timeout:       webhookTimeout,
 	CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
@@ -197,7 +197,7 @@ func post(ctx context.Context, address, id, content string) error {
 	return nil
 }
 
-// Undelivered is a notice that has been tried in vain.
+// Undelivered is a notice whose delivery has failed.
 type Undelivered struct {
 	Notice
 	Tries int    `json:"tries"`

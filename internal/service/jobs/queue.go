@@ -25,7 +25,7 @@ const (
 	noticesQueue = "notices"
 )
 
-// Queue is the way in for work. It is safe for concurrent use, by several processes too.
+// Queue accepts jobs. It is safe for concurrent use, by several processes too.
 type Queue struct {
 	Store *store.Store
 	river *river.Client[*sql.Tx]

@@ -19,9 +19,9 @@ import (
 )
 
 const (
-	// grace is how late a time may be kept before it counts as missed.
+	// grace is how late a run may start before its time counts as missed.
 	grace = time.Minute
-	// timesShown and outcomesShown bound what a Standing tells.
+	// timesShown and outcomesShown limit the lists in a Standing.
 	timesShown    = 3
 	outcomesShown = 30
 )
@@ -220,7 +220,7 @@ func (q *Queue) FireDue(ctx context.Context, now time.Time) error {
 			if kept.Busy || kept.Paused || kept.Next.IsZero() || kept.Next.After(now) { // another process was first
 				return nil
 			}
-			// However many times were missed, one that is within the grace is not.
+			// A time within the grace is not missed, even if earlier ones were.
 			recent := kept.Next
 			if now.Sub(recent) > grace {
 				recent = t.next(kept.Next, now.Add(-grace))

@@ -146,7 +146,7 @@ func (t timetable) next(last, now time.Time) time.Time {
 	case t.cron.Hour&everyHour == everyHour: // it goes by the hours as they pass, however the clock names them
 		return t.cron.Next(now.In(t.zone))
 	}
-	// The parser's own reckoning would run twice in an hour that the clock repeats, and never in one that it skips.
+	// The cron library's own calculation would run twice in an hour that the clock repeats, and never in one that it skips.
 	for wall := t.cron.Next(t.wall(now)); !wall.IsZero(); wall = t.cron.Next(wall) {
 		if at := t.instant(wall); at.After(now) {
 			return at

@@ -28,7 +28,7 @@ const (
 	maxTries = 25
 )
 
-// outcome is what came of a try at a run.
+// outcome is the result of one try at a run.
 type outcome struct {
 	engine.Report
 	// rows is what it collected, and finding what a watch found.

@@ -38,7 +38,7 @@ const (
 // Role says which work a worker takes.
 type Role int
 
-// The roles. Each takes in those before it.
+// The roles. Each includes those before it.
 const (
 	// RowsOnly is for a batch that runs with no service.
 	RowsOnly Role = iota
@@ -57,7 +57,7 @@ type Worker struct {
 	Contexts int
 	// Desktop, if set, shows a notice on this machine.
 	Desktop func(title, text string) error
-	// Log hears of each run's end, and of trouble that no run records.
+	// Log is told of each run's end, and of errors that no run records.
 	Log func(string)
 
 	held   lockTable
@@ -214,7 +214,7 @@ func (w *Worker) upkeep(ctx context.Context, self string, round int) error {
 	return errors.Join(append(errs, err)...)
 }
 
-// redeliverLost gives out again what dead processes held, and what River has lost track of in this one.
+// redeliverLost requeues the jobs of dead processes, and those that River has lost track of in this one.
 func (w *Worker) redeliverLost(ctx context.Context, self string) error {
 	if err := w.Store.Sweep(ctx); err != nil {
 		return err

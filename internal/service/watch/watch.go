@@ -21,7 +21,7 @@ const (
 	Screenshot = "screenshot"
 )
 
-// maxTold is how many lines of a change are spelled out.
+// maxTold is the most lines of a change in a notice.
 const maxTold = 20
 
 // Spec says what to watch. Its JSON is a stored format.
@@ -34,7 +34,7 @@ type Spec struct {
 	Key    []string `json:"key,omitempty" jsonschema:"Columns that tell a table's rows apart"`
 }
 
-// Sight is one look at the page. It has the field of the watch's kind.
+// Sight is one observation of the page. Only the field for the watch's kind is set.
 type Sight struct {
 	Lines   []string       `json:"lines,omitempty"`
 	Table   *extract.Table `json:"table,omitempty"`
@@ -47,7 +47,7 @@ type File struct {
 	Data []byte
 }
 
-// Finding is what came of a check.
+// Finding is the result of a check.
 type Finding struct {
 	// News is true when the person is to be told.
 	News  bool

@@ -84,7 +84,7 @@ func (h *hands) Clear(tab int) { delete(h.talks, tab) }
 
 func (h *hands) Workflows(context.Context, string) any { return []any{} }
 
-// questions holds the one that a task is waiting on.
+// questions holds the question that a task is waiting on.
 type questions struct {
 	mu      sync.Mutex
 	last    int64

@@ -52,7 +52,7 @@ func Serve(ctx context.Context, host *relay.Host, options engine.Options) (err e
 
 func (h *handler) closeEngine() {
 	if h.engine != nil {
-		_ = h.engine.Close() // the next one exchanges what this could not
+		_ = h.engine.Close() // the next engine syncs the workflows that this one could not
 	}
 	h.engine, h.sessions = nil, map[int]*engine.Session{}
 }
@@ -89,7 +89,7 @@ func with(options engine.Options, s panel.Settings) engine.Options {
 	return options
 }
 
-// Do has the tab only for as long as the work takes.
+// Do attaches to the tab only while the work lasts.
 func (h *handler) Do(ctx context.Context, w panel.Wish) panel.Outcome {
 	session, err := h.session(ctx, w)
 	if err != nil {
