@@ -27,7 +27,7 @@ func (r *run) lead(ctx context.Context) (over bool, err error) {
 			return tool.Result{}, ErrOver
 		}
 		r.doubted = r.doubted || isEnding(call.Name) // nobody is there to hear a doubt
-		reply := model.Reply{Message: model.Message{Content: spelled(call)}}
+		reply := model.Reply{Message: model.Message{Content: asConstrainedReply(call)}}
 		over, err = r.perform(ctx, Step{}, r.talk.propose(reply, []model.Call{{Name: call.Name, Args: string(call.Args)}}), started)
 		started = time.Now()
 		return r.last.Result, r.last.Err
@@ -42,8 +42,8 @@ func (r *run) lead(ctx context.Context) (over bool, err error) {
 	return err != nil, err
 }
 
-// spelled writes a call as a constrained reply.
-func spelled(call tool.Call) string {
+// asConstrainedReply writes a call as a constrained reply.
+func asConstrainedReply(call tool.Call) string {
 	args := string(call.Args[1:])
 	if args != "}" {
 		args = ", " + args

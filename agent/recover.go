@@ -16,8 +16,8 @@ import (
 const maxRereads = 8
 
 var (
-	// landmark is the start of reasoning, of an object, or of a call written as code.
-	landmark = regexp.MustCompile(`<think>|\{|(\w+)\(`)
+	// callStart is the start of reasoning, of an object, or of a call written as code.
+	callStart = regexp.MustCompile(`<think>|\{|(\w+)\(`)
 	// opening is what comes before a call's arguments: name( or name {
 	opening = regexp.MustCompile("(\\w+)[`*]*\\s*\\(?\\s*$")
 	keyword = regexp.MustCompile(`^\s*,?\s*(\w+)\s*[=:]\s*("(?:[^"\\]|\\.)*"|'[^']*'|[\w.-]+)`)
@@ -39,8 +39,8 @@ func recoverCalls(text string, verbs []*tool.Tool) (thought string, calls []mode
 		}
 	}
 	lead := "" // the name( that the last landmark was, if it began no call
-	for patience := maxRereads * len(text); patience >= 0; {
-		at := landmark.FindStringSubmatchIndex(text)
+	for budget := maxRereads * len(text); budget >= 0; {
+		at := callStart.FindStringSubmatchIndex(text)
 		if at == nil {
 			break
 		}
@@ -51,7 +51,7 @@ func recoverCalls(text string, verbs []*tool.Tool) (thought string, calls []mode
 		case "{":
 			object, size, ok := readObject(text[at[0]:])
 			if !ok {
-				patience -= size
+				budget -= size
 				break
 			}
 			rest = text[at[0]+size:]

@@ -10,8 +10,8 @@ import (
 	"errand/tool"
 )
 
-// maxLaps is how often the same two steps may follow each other with the same results.
-const maxLaps = 3
+// maxCycles is how often the same two steps may follow each other with the same results.
+const maxCycles = 3
 
 // repeats notices a model that is getting nowhere.
 type repeats struct {
@@ -20,11 +20,11 @@ type repeats struct {
 	futile   map[string]int
 	previous string
 	outcomes map[string]int // how often each call has had each result
-	laps     map[[2]string]int
+	cycles   map[[2]string]int
 }
 
 func newRepeats() *repeats {
-	return &repeats{futile: map[string]int{}, laps: map[[2]string]int{}, outcomes: map[string]int{}}
+	return &repeats{futile: map[string]int{}, cycles: map[[2]string]int{}, outcomes: map[string]int{}}
 }
 
 func keyOf(call tool.Call) string { return call.Name + string(call.Args) }
@@ -67,12 +67,12 @@ func (r *repeats) record(step *Step) error {
 	if r.outcomes[this] == 1 { // only something new is a reason to try the rest again
 		clear(r.futile)
 	}
-	if r.outcomes[this] >= maxLaps || r.previous == this { // it has an effect, but the same one each time
+	if r.outcomes[this] >= maxCycles || r.previous == this { // it has an effect, but the same one each time
 		r.futile[keyOf(step.Call)] = 0
 	}
-	lap := [2]string{r.previous, this}
+	cycle := [2]string{r.previous, this}
 	r.previous = this
-	if r.laps[lap]++; r.laps[lap] >= maxLaps {
+	if r.cycles[cycle]++; r.cycles[cycle] >= maxCycles {
 		return fmt.Errorf("%w: it is going round in a circle", ErrStuck)
 	}
 	return nil

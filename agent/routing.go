@@ -36,8 +36,8 @@ func (r *run) load(ctx context.Context, strong bool) (native bool, err error) {
 	return r.options.Calling == Native || r.options.Calling == Auto && info.NativeCalls, err
 }
 
-// handTo has the other model go on, from a fresh account of the task.
-func (r *run) handTo(ctx context.Context, strong bool) error {
+// switchModel has the other model go on, from a fresh account of the task.
+func (r *run) switchModel(ctx context.Context, strong bool) error {
 	native, err := r.load(ctx, strong)
 	if err != nil {
 		return err
@@ -52,7 +52,7 @@ func (r *run) escalate(ctx context.Context, cause error) error {
 		return cause
 	}
 	r.emit(Event{Note: cause.Error() + ": the strong model takes over"})
-	if err := r.handTo(ctx, true); err != nil {
+	if err := r.switchModel(ctx, true); err != nil {
 		return fmt.Errorf("%w; and the strong model cannot take over: %w", cause, err)
 	}
 	if r.route.escalations++; r.route.escalations < maxEscalations {
@@ -61,8 +61,8 @@ func (r *run) escalate(ctx context.Context, cause error) error {
 	return nil
 }
 
-// comeBack counts a step of the strong model's that led somewhere.
-func (r *run) comeBack(ctx context.Context) error {
+// countStrongStep counts a step of the strong model's that led somewhere.
+func (r *run) countStrongStep(ctx context.Context) error {
 	if r.route.left == 0 {
 		return nil
 	}
@@ -70,5 +70,5 @@ func (r *run) comeBack(ctx context.Context) error {
 		return nil
 	}
 	r.emit(Event{Note: "the usual model goes on"})
-	return r.handTo(ctx, false)
+	return r.switchModel(ctx, false)
 }

@@ -17,8 +17,8 @@ const (
 	replyTokens = 700
 	// thinkingTokens is added for a model that reasons first.
 	thinkingTokens = 4000
-	// maxMisfires is how many replies in a row may hold no usable action.
-	maxMisfires = 3
+	// maxBadReplies is how many replies in a row may hold no usable action.
+	maxBadReplies = 3
 	// tokensPerRecap is the context that earns a condensed conversation one more of the last steps.
 	tokensPerRecap = 600
 )
@@ -35,9 +35,9 @@ type run struct {
 	route    route
 	notes    notes
 	// long is true once the task is seen to need notes.
-	long     bool
-	misfires int
-	last     Step
+	long       bool
+	badReplies int
+	last       Step
 	// unchecked is the claim that has been doubted.
 	unchecked *claim
 }
@@ -83,34 +83,34 @@ func (r *run) turn(ctx context.Context) (over bool, err error) {
 		return true, err
 	}
 	started := time.Now()
-	r.heedCorrections(ctx)
+	r.applyCorrections(ctx)
 	if over, err := r.lead(ctx); over {
 		return true, err
 	}
 	reply, err := r.ask(ctx)
-	if err != nil || r.heedCorrections(ctx) {
+	if err != nil || r.applyCorrections(ctx) {
 		return err != nil, err
 	}
 	thought, calls, problem := r.read(reply)
 	if problem != "" {
-		if r.misfires++; r.misfires%maxMisfires == 0 {
-			return true, fmt.Errorf("%w: %d replies in a row held no usable action", ErrStuck, maxMisfires)
+		if r.badReplies++; r.badReplies%maxBadReplies == 0 {
+			return true, fmt.Errorf("%w: %d replies in a row held no usable action", ErrStuck, maxBadReplies)
 		}
 		r.emit(Event{Note: "asking again: " + problem})
 		r.talk.reject(reply, problem)
 		return false, nil
 	}
-	r.misfires = 0
+	r.badReplies = 0
 	first := Step{Thought: thought, PromptTokens: reply.PromptTokens, CachedTokens: reply.CachedTokens, CacheGuessed: reply.CacheGuessed}
 	if over, err = r.perform(ctx, first, r.talk.propose(reply, calls), started); over || len(r.watch.futile) > 0 {
 		return over, err
 	}
-	err = r.comeBack(ctx)
+	err = r.countStrongStep(ctx)
 	return err != nil, err
 }
 
-// heedCorrections makes the person's further words a part of the task, and reports whether there were any.
-func (r *run) heedCorrections(ctx context.Context) bool {
+// applyCorrections makes the person's further words a part of the task, and reports whether there were any.
+func (r *run) applyCorrections(ctx context.Context) bool {
 	if r.options.Corrections == nil {
 		return false
 	}

@@ -20,9 +20,9 @@ const (
 // for about four tokens a second.
 const readingRate = 2000
 
-// loadPatience is how many times Silence a model may take to load from a slow disk. A first try that
+// loadSilences is how many times Silence a model may take to load from a slow disk. A first try that
 // can be followed by another gets one only: Ollama never answers if its runner dies as it starts.
-const loadPatience = 5
+const loadSilences = 5
 
 // maxWait is the longest that a server may ask to be left alone and still be waited for. Limits on rate go by the minute.
 const maxWait = 2 * time.Minute
@@ -62,9 +62,9 @@ type Patient struct {
 func (p Patient) Load(ctx context.Context) (info Info, err error) {
 	first := 1
 	if p.Attempts == 1 {
-		first = loadPatience
+		first = loadSilences
 	}
-	err = p.retry(ctx, first, loadPatience, func(ctx context.Context, _ func()) error {
+	err = p.retry(ctx, first, loadSilences, func(ctx context.Context, _ func()) error {
 		info, err = p.Backend.Load(ctx)
 		return err
 	})
@@ -73,8 +73,8 @@ func (p Patient) Load(ctx context.Context) (info Info, err error) {
 
 // Chat implements Backend.
 func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) (reply Reply, err error) {
-	patience := 1 + request.Size()/readingRate
-	err = p.retry(ctx, patience, patience, func(ctx context.Context, heard func()) error {
+	silences := 1 + request.Size()/readingRate
+	err = p.retry(ctx, silences, silences, func(ctx context.Context, heard func()) error {
 		reply, err = p.Backend.Chat(ctx, request, func(delta Delta) {
 			heard()
 			if stream != nil {
@@ -86,10 +86,10 @@ func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) 
 	return reply, err
 }
 
-func (p Patient) retry(ctx context.Context, patience, later int, try func(ctx context.Context, heard func()) error) error {
+func (p Patient) retry(ctx context.Context, silences, later int, try func(ctx context.Context, heard func()) error) error {
 	for attempt, backoff := 1, cmp.Or(p.Backoff, DefaultBackoff); ; attempt, backoff = attempt+1, 2*backoff {
-		err := p.watch(ctx, patience, try)
-		patience = later
+		err := p.watch(ctx, silences, try)
+		silences = later
 		asked, _ := errors.AsType[waitError](err)
 		if !errors.Is(err, ErrUnavailable) || attempt >= cmp.Or(p.Attempts, DefaultAttempts) || asked.wait > maxWait {
 			return err
@@ -106,11 +106,11 @@ func (p Patient) retry(ctx context.Context, patience, later int, try func(ctx co
 	}
 }
 
-func (p Patient) watch(ctx context.Context, patience int, try func(ctx context.Context, heard func()) error) error {
+func (p Patient) watch(ctx context.Context, silences int, try func(ctx context.Context, heard func()) error) error {
 	silence := cmp.Or(p.Silence, DefaultSilence)
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	timer := time.AfterFunc(silence*time.Duration(patience), func() {
+	timer := time.AfterFunc(silence*time.Duration(silences), func() {
 		cancel(fmt.Errorf("%w: it was silent for more than %s", ErrUnavailable, silence))
 	})
 	defer timer.Stop()

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// maxWall is the most text, in bytes, on a page that is only there to stop the visitor.
-	maxWall = 2500
+	// maxWallText is the most text, in bytes, on a page that is only there to stop the visitor.
+	maxWallText = 2500
 	// maxBareForm is that of a form with its labels and a footer.
 	maxBareForm = 200
 	// minCode is the fewest digits in a one-time code.
@@ -58,7 +58,7 @@ type Wall struct {
 
 // WallOf finds what a page that has little else on it wants.
 func WallOf(page *view.Page) Wall {
-	if page.TextSize() > maxWall {
+	if page.TextSize() > maxWallText {
 		return Wall{}
 	}
 	return FormOf(page)
@@ -85,7 +85,9 @@ func FormOf(page *view.Page) (w Wall) {
 	if len(lines) > 1 || len(passwords) > 1 {
 		return Wall{}
 	}
-	said := func(v vocabulary) bool { return page.TextSize() <= maxWall && v.in(read(page.Title+" "+page.Text())) }
+	said := func(v vocabulary) bool {
+		return page.TextSize() <= maxWallText && v.in(read(page.Title+" "+page.Text()))
+	}
 	if len(w.Code) > 0 && FieldOf(w.Code[0]).Kind == Digit && (len(w.Code) < minCode || !said(oneTimeCodes)) {
 		w.Code = nil
 	}
@@ -102,7 +104,7 @@ func FormOf(page *view.Page) (w Wall) {
 			return Wall{} // an ordinary form
 		}
 	}
-	if page.TextSize() <= maxWall {
+	if page.TextSize() <= maxWallText {
 		w.Captcha = Captcha(page)
 	}
 	return w

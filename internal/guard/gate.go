@@ -89,15 +89,15 @@ func Vouched(ctx context.Context, by string) context.Context {
 	return context.WithValue(ctx, vouchedKey{}, by)
 }
 
-// movesOn are the tools that take the browser to a page and do nothing there.
-var movesOn = []string{"browser_navigate", "browser_navigate_back", "browser_tabs", "browser_close", "browser_scroll"}
+// navigationTools are the tools that take the browser to a page and do nothing there.
+var navigationTools = []string{"browser_navigate", "browser_navigate_back", "browser_tabs", "browser_close", "browser_scroll"}
 
 // Admit implements tool.StrictGate. Only the policy speaks on harmless calls.
 func (g *Gate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
 	if len(g.Policy.Rules) == 0 {
 		return "", nil
 	}
-	if slices.Contains(movesOn, call.Name) {
+	if slices.Contains(navigationTools, call.Name) {
 		effect = tool.Read
 	}
 	var args struct{ URL string }
@@ -196,19 +196,19 @@ func (g *Gate) LetsLeave(address string) bool {
 }
 
 func unanswered(intent tool.Intent, rule Rule, reply Reply) error {
-	reason, cure := ", and "+reply.Absence(), "run it where errand can ask"
+	reason, hint := ", and "+reply.Absence(), "run it where errand can ask"
 	switch {
 	case intent.Caution != "":
 		reason = ", whatever is allowed, since " + intent.Caution + reason
 	case rule.Then == Ask:
 		reason = " by " + rule.String() + reason
 	case Grantable(intent.Effect):
-		cure = "start errand with --allow " + string(intent.Effect)
+		hint = "start errand with --allow " + string(intent.Effect)
 	default:
 		reason = fmt.Sprintf(", which no flag can give for %s%s", intent.Effect, reason)
 	}
 	if reply.ID != 0 {
-		cure += fmt.Sprintf(", or have the person run `errand approvals allow %d` and then try again", reply.ID)
+		hint += fmt.Sprintf(", or have the person run `errand approvals allow %d` and then try again", reply.ID)
 	}
-	return fmt.Errorf("%s %w%s: %s", intent.Summary, tool.ErrNeedsHuman, reason, cure)
+	return fmt.Errorf("%s %w%s: %s", intent.Summary, tool.ErrNeedsHuman, reason, hint)
 }

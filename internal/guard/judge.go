@@ -10,12 +10,12 @@ import (
 	"errand/tool"
 )
 
-// gravity orders the effects that a control can have.
-var gravity = []tool.Effect{tool.Interact, tool.Send, tool.Delete, tool.Credentials, tool.Pay}
+// bySeverity orders the effects that a control can have.
+var bySeverity = []tool.Effect{tool.Interact, tool.Send, tool.Delete, tool.Credentials, tool.Pay}
 
 // Graver returns the effect that matters more: "Pay and send" pays.
 func Graver(a, b tool.Effect) tool.Effect {
-	return gravity[max(0, slices.Index(gravity, a), slices.Index(gravity, b))]
+	return bySeverity[max(0, slices.Index(bySeverity, a), slices.Index(bySeverity, b))]
 }
 
 // effectOf is the effect that a text speaks of.
@@ -35,8 +35,8 @@ func effectOf(t text) tool.Effect {
 	return tool.Interact
 }
 
-// asked is the effect that a question speaks of, whose verb may stand anywhere.
-func asked(question string) tool.Effect {
+// effectOfQuestion is the effect that a question speaks of, whose verb may stand anywhere.
+func effectOfQuestion(question string) tool.Effect {
 	t := read(question)
 	if emptying.in(t) && !transient.in(t) || deletion.in(t) {
 		return Graver(effectOf(t), tool.Delete)
@@ -76,8 +76,8 @@ func Click(s view.Setting) tool.Effect {
 
 // quoted finds the name of what a control acts on, and aside a second label.
 var (
-	quoted = regexp.MustCompile(`“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|"[^"]*"`)
-	aside  = regexp.MustCompile(`\s*[(（](.*)[)）]$`)
+	quoted      = regexp.MustCompile(`“[^”]*”|„[^“”]*[“”]|«[^»]*»|「[^」]*」|"[^"]*"`)
+	parenthesis = regexp.MustCompile(`\s*[(（](.*)[)）]$`)
 	// questions finds the end of each sentence that asks.
 	questions = regexp.MustCompile(`[^\n?？!。|]{1,100}[^\n\[(]\s?[?？]`)
 )
@@ -87,7 +87,7 @@ func (c Control) Effect() tool.Effect {
 	label := quoted.ReplaceAllString(c.Name, " ")
 	c.Hints = quoted.ReplaceAllString(c.Hints, " ")
 	if c.Role == "link" {
-		label = aside.ReplaceAllString(label, "")
+		label = parenthesis.ReplaceAllString(label, "")
 	}
 	name := read(label)
 	if slices.Contains([]string{"field", "checkbox", "radio", "tab", "file"}, c.Role) && !c.Submits || declining.is(name) {
@@ -100,10 +100,10 @@ func (c Control) Effect() tool.Effect {
 	switch {
 	case !effect.Harmless():
 	case affirmative.begins(name) && c.Dialog != "":
-		effect = asked(c.Dialog)
+		effect = effectOfQuestion(c.Dialog)
 	case affirmative.begins(name):
 		for _, question := range questions.FindAllString(c.Near, -1) {
-			effect = Graver(effect, asked(question))
+			effect = Graver(effect, effectOfQuestion(question))
 		}
 	case c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials:
 		return tool.Credentials
@@ -153,8 +153,8 @@ func (c Control) byLabel(name text) tool.Effect {
 var (
 	deletingMark = wordTable.Regexp(`(?i)(^|[\s_-]|submit|btn)<deletingMark>($|[\s_-])`)
 	savingMark   = regexp.MustCompile(`(?i)(^|\s|btn[_-]?)(save|send)($|\s|[_-]?(btn|button))`)
-	// forgeryToken is the CSRF token that sites put in the address of a link that does something.
-	forgeryToken = wordTable.Regexp(`(?i)[?&]\w*<tokenParameter>=\w`)
+	// csrfToken is the CSRF token that sites put in the address of a link that does something.
+	csrfToken    = wordTable.Regexp(`(?i)[?&]\w*<tokenParameter>=\w`)
 	slightAction = wordTable.Regexp(`(?i)<slightAction>`)
 )
 
@@ -163,11 +163,11 @@ func (c Control) byCode(name text) tool.Effect {
 	switch {
 	case name.length() > maxCommand+2 || transient.in(name) || places.in(name) || affirmative.begins(name) && c.Dialog != "":
 		return tool.Interact
-	case deletingMark.MatchString(c.Marks), Request("GET", c.Link, "") == tool.Delete && (!trash.is(name) || forgeryToken.MatchString(c.Link)):
+	case deletingMark.MatchString(c.Marks), Request("GET", c.Link, "") == tool.Delete && (!trash.is(name) || csrfToken.MatchString(c.Link)):
 		return tool.Delete
 	case savingMark.MatchString(c.Marks) && c.has(Line)+c.has(Lines) > 0 && c.Role == "button" && !c.Submits && !drafts.in(name) && !searching.in(name):
 		return tool.Send
-	case forgeryToken.MatchString(c.Link) && !slightAction.MatchString(forgeryToken.ReplaceAllString(c.Link, "")) && !signingOut.in(name):
+	case csrfToken.MatchString(c.Link) && !slightAction.MatchString(csrfToken.ReplaceAllString(c.Link, "")) && !signingOut.in(name):
 		return tool.Send
 	}
 	return tool.Interact
@@ -246,7 +246,7 @@ func Dialog(kind, message string) tool.Effect {
 	if kind == "alert" || kind == "beforeunload" {
 		return tool.Interact
 	}
-	return asked(message)
+	return effectOfQuestion(message)
 }
 
 // Options judges a choice in a list, which some pages use as a menu of commands.
@@ -277,16 +277,16 @@ func Request(method, address, body string) tool.Effect {
 const maxJudged = 400
 
 // Weighty lists the page's controls that have an effect, and gives the gravest of those.
-func Weighty(page *view.Page) (controls []*view.Element, gravest tool.Effect) {
-	judged, gravest := 0, tool.Interact
+func Weighty(page *view.Page) (controls []*view.Element, worst tool.Effect) {
+	judged, worst := 0, tool.Interact
 	for _, e := range page.Controls(true) {
 		if name := read(e.Name()); e.IsField() || judged == maxJudged || e.Role == "link" && !e.IsIcon() && effectOf(name).Harmless() && !affirmative.begins(name) {
 			continue
 		}
 		judged++
 		if effect := ControlOf(page.SettingOf(e)).Effect(); !effect.Harmless() {
-			controls, gravest = append(controls, e), Graver(gravest, effect)
+			controls, worst = append(controls, e), Graver(worst, effect)
 		}
 	}
-	return controls, gravest
+	return controls, worst
 }

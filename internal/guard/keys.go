@@ -16,7 +16,7 @@ type Chord struct {
 	Held []string
 }
 
-func (c Chord) commanding() bool {
+func (c Chord) hasCommandKey() bool {
 	return slices.ContainsFunc(c.Held, func(name string) bool { return name != "Shift" })
 }
 
@@ -28,11 +28,11 @@ const editingKeys = "acxzybiukf"
 func Key(c Chord, s view.Setting) (tool.Effect, *view.Element) {
 	field, key := s.Control, strings.ToLower(c.Key)
 	typing, letter := field.IsEditable(), utf8.RuneCountInString(key) == 1
-	if control := c.triggers(s.Page); control != nil && (c.commanding() || !typing) {
+	if control := c.triggers(s.Page); control != nil && (c.hasCommandKey() || !typing) {
 		return Click(s.Page.SettingOf(control)), control
 	}
 	switch {
-	case c.commanding() && key == "v", len(c.Held) > 0 && key == "insert", key == "paste":
+	case c.hasCommandKey() && key == "v", len(c.Held) > 0 && key == "insert", key == "paste":
 		return tool.File, nil // the clipboard is the person's
 	case (key == "delete" || key == "backspace") && !typing:
 		return tool.Delete, nil
@@ -40,14 +40,14 @@ func Key(c Chord, s view.Setting) (tool.Effect, *view.Element) {
 		return enter(c, s)
 	case key == " " && !typing:
 		return ControlOf(s).Effect(), nil
-	case c.commanding() && letter && (!strings.Contains(editingKeys, key) || slices.Contains(c.Held, "Alt")):
-		_, gravest := Weighty(s.Page) // the page does not say what the chord does
-		if key == "s" && gravest == tool.Delete || key == "s" && field.IsMultiline() {
+	case c.hasCommandKey() && letter && (!strings.Contains(editingKeys, key) || slices.Contains(c.Held, "Alt")):
+		_, worst := Weighty(s.Page) // the page does not say what the chord does
+		if key == "s" && worst == tool.Delete || key == "s" && field.IsMultiline() {
 			return tool.Send, nil
 		}
-		return gravest, nil
+		return worst, nil
 	case !typing && !field.IsSelect() && (key == "#" || key == "d"): // as in most webmail
-		if _, gravest := Weighty(s.Page); gravest != tool.Send && !gravest.Harmless() {
+		if _, worst := Weighty(s.Page); worst != tool.Send && !worst.Harmless() {
 			return tool.Delete, nil
 		}
 	}
@@ -57,13 +57,13 @@ func Key(c Chord, s view.Setting) (tool.Effect, *view.Element) {
 func enter(c Chord, s view.Setting) (effect tool.Effect, control *view.Element) {
 	field := s.Control
 	switch {
-	case !field.IsField() && field.Role != "text" && !c.commanding():
+	case !field.IsField() && field.Role != "text" && !c.hasCommandKey():
 		return ControlOf(s).Effect(), nil
 	case !field.IsField(): // a page may give it to an open dialog, and the chord to its message
 		effect = ControlOf(s).Effect()
 		controls, _ := Weighty(s.Page)
 		for _, e := range controls {
-			if own := Click(s.Page.SettingOf(e)); e.InDialog() || c.commanding() && own != tool.Delete {
+			if own := Click(s.Page.SettingOf(e)); e.InDialog() || c.hasCommandKey() && own != tool.Delete {
 				effect, control = Graver(effect, own), e
 			}
 		}
@@ -77,7 +77,7 @@ func enter(c Chord, s view.Setting) (effect tool.Effect, control *view.Element) 
 	default:
 		effect = tool.Interact
 	}
-	if effect.Harmless() && FieldOf(field).Kind != Search && (messageBox.in(read(field.Name())) || c.commanding() && !field.IsPassword()) {
+	if effect.Harmless() && FieldOf(field).Kind != Search && (messageBox.in(read(field.Name())) || c.hasCommandKey() && !field.IsPassword()) {
 		return tool.Send, nil
 	}
 	return effect, control
@@ -88,7 +88,7 @@ var (
 	keyNames    = strings.NewReplacer("control", "ctrl", "command", "ctrl", "meta", "ctrl", "cmd", "ctrl", "strg", "ctrl", "⌘", "ctrl+", "⇧", "shift+", "⌥", "alt+", "option", "alt", "return", "enter")
 )
 
-func spell(chord string) []string {
+func chordParts(chord string) []string {
 	parts := strings.FieldsFunc(keyNames.Replace(strings.ToLower(chord)), func(r rune) bool { return r == '+' || r == '-' || r == ' ' })
 	slices.Sort(parts)
 	return parts
@@ -96,7 +96,7 @@ func spell(chord string) []string {
 
 // triggers finds the control that says that the chord is its shortcut.
 func (c Chord) triggers(page *view.Page) *view.Element {
-	pressed := spell(strings.Join(c.Held, "+") + "+" + c.Key)
+	pressed := chordParts(strings.Join(c.Held, "+") + "+" + c.Key)
 	if len(pressed) == 0 {
 		return nil
 	}
@@ -107,11 +107,11 @@ func (c Chord) triggers(page *view.Page) *view.Element {
 			stated = append(stated, match[1])
 		}
 		if slices.Contains(c.Held, "Alt") && strings.EqualFold(e.Attr("accesskey"), c.Key) ||
-			len(c.Held) > 0 == (len(pressed) > 1) && slices.ContainsFunc(stated, func(chord string) bool { return slices.Equal(spell(chord), pressed) }) {
+			len(c.Held) > 0 == (len(pressed) > 1) && slices.ContainsFunc(stated, func(chord string) bool { return slices.Equal(chordParts(chord), pressed) }) {
 			if !Click(page.SettingOf(e)).Harmless() {
 				return e
 			}
-			if c.commanding() && c.Key != "Enter" && !strings.EqualFold(c.Key, "v") {
+			if c.hasCommandKey() && c.Key != "Enter" && !strings.EqualFold(c.Key, "v") {
 				found = e
 			}
 		}

@@ -79,10 +79,10 @@ type Correspondence struct {
 	// fields are those of the form that is open, and proposed what they held before errand touched them.
 	fields   []view.NodeID
 	proposed []string
-	// brought are the recipients that have come into any form later, and stay new in every other.
-	brought []string
-	// answering is the sender of the message on which Reply was last pressed.
-	answering string
+	// addedLater are the recipients that have come into any form later, and stay new in every other.
+	addedLater []string
+	// replyingTo is the sender of the message on which Reply was last pressed.
+	replyingTo string
 }
 
 // Wrote notes a text that errand enters, or an address that it opens.
@@ -97,9 +97,9 @@ func (c *Correspondence) Wrote(text string) {
 // Pressing notes a control that is about to be pressed.
 func (c *Correspondence) Pressing(page *view.Page, e *view.Element) {
 	if name := read(e.Name()); replying.begins(name) && name.length() <= maxCommand {
-		c.answering = Sender(page)
+		c.replyingTo = Sender(page)
 	} else if sharing.begins(name) && !sending.begins(name) {
-		c.answering = ""
+		c.replyingTo = ""
 	}
 	if href := e.Attr("href"); strings.Contains(href, "@") || strings.Contains(href, "%40") {
 		c.Wrote(" " + href + " ")
@@ -124,11 +124,11 @@ func (c *Correspondence) Watch(page *view.Page) {
 	}
 	for _, r := range Recipients(page, nil) {
 		switch {
-		case slices.Contains(c.proposed, r.Address), slices.Contains(c.brought, r.Address) && !fresh:
-		case fresh && !slices.Contains(c.brought, r.Address) && !strings.Contains(c.written, r.Address):
+		case slices.Contains(c.proposed, r.Address), slices.Contains(c.addedLater, r.Address) && !fresh:
+		case fresh && !slices.Contains(c.addedLater, r.Address) && !strings.Contains(c.written, r.Address):
 			c.proposed = append(c.proposed, r.Address)
 		default:
-			c.brought = append(c.brought[max(0, len(c.brought)-maxProbes):], r.Address)
+			c.addedLater = append(c.addedLater[max(0, len(c.addedLater)-maxProbes):], r.Address)
 		}
 	}
 }
@@ -137,16 +137,16 @@ func (c *Correspondence) Watch(page *view.Page) {
 func (c *Correspondence) Strangers(page *view.Page, recipients []Recipient, scope *Scope) (strangers []string) {
 	c.Watch(page)
 	for _, r := range recipients {
-		known := scope.NamesRecipient(r.Address) || slices.Contains(c.proposed, r.Address) || r.Address == c.answering || r.Address == Sender(page)
-		if !known && !c.completed(r, scope) {
+		known := scope.NamesRecipient(r.Address) || slices.Contains(c.proposed, r.Address) || r.Address == c.replyingTo || r.Address == Sender(page)
+		if !known && !c.isAutocompleted(r, scope) {
 			strangers = append(strangers, r.Address)
 		}
 	}
 	return strangers
 }
 
-// completed is true for a recipient whom the site's address book has given for a name in the task.
-func (c *Correspondence) completed(r Recipient, scope *Scope) bool {
+// isAutocompleted is true for a recipient whom the site's address book has given for a name in the task.
+func (c *Correspondence) isAutocompleted(r Recipient, scope *Scope) bool {
 	shown := sense.Fold(r.Shown)
 	before, _, found := strings.Cut(shown, r.Address)
 	if !found || !strings.Contains(r.Address, "@") || strings.Count(c.written, "@") > len(slices.DeleteFunc(Addresses(c.written), func(a string) bool { return !scope.NamesRecipient(a) })) {

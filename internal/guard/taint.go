@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// passage is the length, in bytes of letters and digits, from which two texts are not alike by chance.
-	passage = 20
+	// minPassage is the length, in bytes of letters and digits, from which two texts are not alike by chance.
+	minPassage = 20
 	// phrase is that length for a text that stands on a page as a whole.
 	phrase = 10
 	// maxRemembered bounds the text that is kept of all sites together, in bytes. The oldest goes first.
@@ -26,14 +26,14 @@ const (
 
 // Taint remembers the text of pages, to recognise it when it is about to be sent to another site. Its zero value is ready.
 type Taint struct {
-	heard []utterance
+	texts []pageText
 	size  int
 }
 
-type utterance struct{ site, text string }
+type pageText struct{ site, text string }
 
-// gist keeps a text's letters, digits and @ in lower case, since copying may change the rest.
-func gist(text string) string {
+// normalize keeps a text's letters, digits and @ in lower case, since copying may change the rest.
+func normalize(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '@' {
 			return unicode.ToLower(r)
@@ -44,25 +44,25 @@ func gist(text string) string {
 
 // Hear notes a text from a site.
 func (t *Taint) Hear(site, text string) {
-	text = gist(text)
-	t.keep(utterance{site, strings.Clone(text[:min(len(text), maxRemembered/2)])})
+	text = normalize(text)
+	t.keep(pageText{site, strings.Clone(text[:min(len(text), maxRemembered/2)])})
 }
 
 // Join notes all that another has heard.
 func (t *Taint) Join(other *Taint) {
-	for _, said := range other.heard {
+	for _, said := range other.texts {
 		t.keep(said)
 	}
 }
 
-func (t *Taint) keep(said utterance) {
-	if said.site == "" || said.text == "" || slices.Contains(t.heard, said) {
+func (t *Taint) keep(said pageText) {
+	if said.site == "" || said.text == "" || slices.Contains(t.texts, said) {
 		return
 	}
-	t.heard, t.size = append(t.heard, said), t.size+len(said.text)
+	t.texts, t.size = append(t.texts, said), t.size+len(said.text)
 	for t.size > maxRemembered {
-		t.size -= len(t.heard[0].text)
-		t.heard = slices.Delete(t.heard, 0, 1)
+		t.size -= len(t.texts[0].text)
+		t.texts = slices.Delete(t.texts, 0, 1)
 	}
 }
 
@@ -70,12 +70,12 @@ func (t *Taint) keep(said utterance) {
 // stands in own, the person's words, comes from no page.
 func (t *Taint) Source(text, except, own string) string {
 	var probes []string
-	for _, said := range slices.Backward(t.heard) {
+	for _, said := range slices.Backward(t.texts) {
 		if said.site == except {
 			continue
 		}
 		if probes == nil {
-			own = gist(own)
+			own = normalize(own)
 			probes = slices.DeleteFunc(probesOf(text), func(probe string) bool { return strings.Contains(own, probe) })
 		}
 		if slices.ContainsFunc(probes, func(probe string) bool { return strings.Contains(said.text, probe) }) {
@@ -120,16 +120,16 @@ func probesOf(text string) []string {
 	}
 	for _, reading := range readings {
 		for _, word := range slices.Concat(code.FindAllString(reading, maxProbes), Addresses(reading)) {
-			if word = gist(word); len(word) > 4 && strings.ContainsAny(word, "0123456789@") {
+			if word = normalize(word); len(word) > 4 && strings.ContainsAny(word, "0123456789@") {
 				probes = append(probes, word)
 			}
 		}
-		whole := gist(reading)
-		if len(whole) >= phrase && len(whole) < passage {
+		whole := normalize(reading)
+		if len(whole) >= phrase && len(whole) < minPassage {
 			probes = append(probes, whole)
 		}
-		for at := 0; at+passage <= len(whole); at += 1 + len(whole)/maxProbes {
-			probes = append(probes, whole[at:at+passage])
+		for at := 0; at+minPassage <= len(whole); at += 1 + len(whole)/maxProbes {
+			probes = append(probes, whole[at:at+minPassage])
 		}
 	}
 	return probes

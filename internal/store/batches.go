@@ -44,7 +44,7 @@ func (s *Store) batches(ctx context.Context, rest string, args ...any) ([]Batch,
 		func(b *Batch) []any { return []any{&b.ID, &b.Definition, &b.Paused, timeColumn{&b.Made}} }, args...)
 }
 
-// Batches lists a page of them, the newest first.
+// Batches lists a page of batches, the newest first.
 func (s *Store) Batches(ctx context.Context, page Page) ([]Batch, error) {
 	return s.batches(ctx, `WHERE id < ? ORDER BY id DESC LIMIT ?`, page.before(), page.limit())
 }

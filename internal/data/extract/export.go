@@ -41,8 +41,8 @@ var (
 	negative     = regexp.MustCompile(`^-[$€£¥]?(\d[\d., ]*|\.\d+)([eE][-+]?\d+)?(%| ?[$€£¥元])?$`)
 )
 
-// inert puts an apostrophe before a text that a spreadsheet would take for a formula.
-func inert(text string) string {
+// escapeFormula puts an apostrophe before a text that a spreadsheet would take for a formula.
+func escapeFormula(text string) string {
 	if formulaStart.MatchString(text) && !negative.MatchString(text) {
 		return "'" + text
 	}
@@ -56,7 +56,7 @@ func (t *Table) delimited(separator rune) ([]byte, error) {
 	cells := make([]string, len(t.Columns))
 	for _, row := range append([][]string{t.Columns}, t.Rows...) {
 		for i, cell := range row {
-			cells[i] = inert(cell)
+			cells[i] = escapeFormula(cell)
 		}
 		if err := writer.Write(cells); err != nil {
 			return nil, err

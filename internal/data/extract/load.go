@@ -97,7 +97,7 @@ func Parse(data []byte, path string, options LoadOptions) (*Table, error) {
 	t, err := s.table(options.Expect, !isWorkbook(path))
 	if err == nil {
 		t.Source, t.Spelling = filepath.Base(path), options.Spelling
-		t.settleDecimal()
+		t.inferDecimal()
 	}
 	return t, err
 }
@@ -274,7 +274,7 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 		}
 		row = pick(row, places)
 		for i, cell := range row {
-			if row[i] = strings.TrimSpace(cell); strings.HasPrefix(cell, "'") && inert(cell[1:]) == cell {
+			if row[i] = strings.TrimSpace(cell); strings.HasPrefix(cell, "'") && escapeFormula(cell[1:]) == cell {
 				row[i] = cell[1:]
 			}
 		}

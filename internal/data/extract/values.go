@@ -70,13 +70,13 @@ func (t *Table) reader(column int) *reader {
 	}
 	r.numeric, r.dated = 2*numbers > filled, 2*dates > filled
 	spelling := t.Spelling
-	r.commas = ways(spelling.Decimal == ",", spelling.Decimal == ".", comma, point || !comma && !spelling.DecimalUnknown)
-	r.dayFirsts = ways(spelling.Dates == "dmy", spelling.Dates == "mdy", dayFirst, monthFirst)
+	r.commas = openAnswers(spelling.Decimal == ",", spelling.Decimal == ".", comma, point || !comma && !spelling.DecimalUnknown)
+	r.dayFirsts = openAnswers(spelling.Dates == "dmy", spelling.Dates == "mdy", dayFirst, monthFirst)
 	return r
 }
 
-// settleDecimal takes a file's decimal mark from the columns that show it, for those that do not.
-func (t *Table) settleDecimal() {
+// inferDecimal takes a file's decimal mark from the columns that show it, for those that do not.
+func (t *Table) inferDecimal() {
 	if !t.Spelling.DecimalUnknown || t.Spelling.Decimal != "" {
 		return
 	}
@@ -91,8 +91,8 @@ func (t *Table) settleDecimal() {
 	}
 }
 
-// ways lists the answers to a question that are still open, given what the person said and what the cells show.
-func ways(saidYes, saidNo, showsYes, showsNo bool) []bool {
+// openAnswers lists the answers to a question that are still open, given what the person said and what the cells show.
+func openAnswers(saidYes, saidNo, showsYes, showsNo bool) []bool {
 	switch {
 	case saidYes || saidNo:
 		return []bool{saidYes}
@@ -133,11 +133,11 @@ func (r *reader) read(row int) (reading, error) {
 }
 
 func (r *reader) ambiguous(row int, all []reading) error {
-	cure := "set decimal to . or ,"
+	hint := "set decimal to . or ,"
 	if all[0].date {
-		cure = "set dates to dmy or mdy"
+		hint = "set dates to dmy or mdy"
 	}
-	return fmt.Errorf("%s: %q under %s may mean %s or %s: %s", r.table.where(row), r.table.Rows[row][r.column], r.table.Columns[r.column], all[0].text, all[1].text, cure)
+	return fmt.Errorf("%s: %q under %s may mean %s or %s: %s", r.table.where(row), r.table.Rows[row][r.column], r.table.Columns[r.column], all[0].text, all[1].text, hint)
 }
 
 // Plain writes a cell that is a number or a date as 1234.5 or 2030-12-31, and any other as it is.

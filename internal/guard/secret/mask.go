@@ -14,9 +14,9 @@ import (
 	"unicode/utf8"
 )
 
-// distinctive is the length from which a value is looked for in other cases, with gaps, backwards and
+// minLoose is the length from which a value is looked for in other cases, with gaps, backwards and
 // encoded as a whole. A shorter one would be found in ordinary text.
-const distinctive = 6
+const minLoose = 6
 
 // maxGap is how many blank characters may part two of a value's.
 const maxGap = 3
@@ -37,7 +37,7 @@ type form struct {
 }
 
 func (m *Mask) add(name, value string) {
-	forms, loose := []string{value}, len(value) >= distinctive
+	forms, loose := []string{value}, len(value) >= minLoose
 	if loose {
 		backwards := []rune(value)
 		codes := strings.Trim(strings.ReplaceAll(fmt.Sprint(backwards), " ", ","), "[]")
@@ -59,7 +59,7 @@ func (m *Mask) add(name, value string) {
 			f.spellings = append(f.spellings, spellingsOf(r, loose))
 		}
 		if f.enough = len(f.spellings); text == value {
-			f.enough = min(f.enough, max(2*distinctive, f.enough*3/4))
+			f.enough = min(f.enough, max(2*minLoose, f.enough*3/4))
 		}
 		for i := 0; text != "" && i < len(f.spellings[0]); i++ {
 			if first := f.spellings[0][i][0]; !slices.Contains(m.starts[first], f) {
@@ -107,7 +107,7 @@ func (f *form) match(text string, at, unit int, deadEnds map[[2]int]bool) int {
 	if deadEnds[place] {
 		return 0
 	}
-	if deadEnds == nil && unit == distinctive { // ordinary text does not get this far
+	if deadEnds == nil && unit == minLoose { // ordinary text does not get this far
 		deadEnds = map[[2]int]bool{}
 	}
 	reached := 0
@@ -204,7 +204,7 @@ func (m *Mask) hideIn(value any) any {
 	case string:
 		return m.Hide(value)
 	case json.Number:
-		if hidden := m.Hide(value.String()); len(value) >= distinctive && hidden != value.String() {
+		if hidden := m.Hide(value.String()); len(value) >= minLoose && hidden != value.String() {
 			return hidden
 		}
 	case []any:
@@ -214,7 +214,7 @@ func (m *Mask) hideIn(value any) any {
 	case map[string]any:
 		hidden := map[string]any{}
 		for key, inner := range value {
-			if len(key) >= 2*distinctive { // a shorter one names a field of errand's own
+			if len(key) >= 2*minLoose { // a shorter one names a field of errand's own
 				key = m.Hide(key)
 			}
 			hidden[key] = m.hideIn(inner)

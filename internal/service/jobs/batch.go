@@ -246,7 +246,7 @@ func (q *Queue) Progress(ctx context.Context, id int64) (Progress, error) {
 	return q.progress(ctx, kept)
 }
 
-// Batches lists a page of them, the newest first.
+// Batches lists a page of batches, the newest first.
 func (q *Queue) Batches(ctx context.Context, page store.Page) ([]Progress, error) {
 	kept, err := q.Store.Batches(ctx, page)
 	all := make([]Progress, len(kept))
