@@ -49,10 +49,12 @@ func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.Contains(string(entry.Source), toolserver.Prefix) {
-		s.joinServers(ctx)
-	}
-	return s.engine.Library.Plan(ctx, entry, s.Registry.Lookup)
+	return s.engine.Library.Plan(ctx, entry, func(name string) *tool.Tool {
+		if strings.HasPrefix(name, toolserver.Prefix) {
+			s.joinServers(ctx)
+		}
+		return s.Registry.Lookup(name)
+	})
 }
 
 func startOf(plan *library.Plan, rows ...map[string]any) run.State {

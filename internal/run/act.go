@@ -142,7 +142,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 		}
 		saved["rows"] = rows
 	}
-	if strings.Contains(string(a.frame.Source), a.step.Save+".page") {
+	if a.frame.Uses(a.step.Save + ".page") {
 		page, err := r.Session.See(ctx, false)
 		if err != nil {
 			return nil, err

@@ -180,7 +180,7 @@ func (r *Runner) play(ctx context.Context, f *frame, path string) (map[string]an
 
 // showPage gives templates the page, if any may want it.
 func (r *Runner) showPage(ctx context.Context, f *frame) {
-	if !strings.Contains(string(f.Source), "page.") {
+	if !f.Uses("page") {
 		return
 	}
 	f.scope["page"] = map[string]any{"url": r.Session.URL(), "title": "", "text": ""}

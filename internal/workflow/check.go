@@ -49,10 +49,11 @@ func (w *Workflow) check(root *yaml.Node) error {
 		}
 		return &Error{Line: member(root, key).Line, Err: err}
 	}
-	known := Scope{}
+	known := &checker{names: map[string]bool{}, used: map[string]bool{}}
+	w.used = known.used
 	for _, name := range slices.Sorted(maps.Keys(w.Params)) {
 		param, err := w.Params[name], CheckVariable(name)
-		if known[name] = nil; err == nil && param.Default != nil {
+		if known.names[name] = true; err == nil && param.Default != nil {
 			if _, err = param.read(param.Default); err != nil {
 				err = fmt.Errorf("the default of %s %w", name, err)
 			}
@@ -72,14 +73,14 @@ func (w *Workflow) check(root *yaml.Node) error {
 	if err := cmp.Or(at("name", CheckName(w.Name)), at("sites", known.checkTexts(w.Sites...)), at("request", known.checkTexts(w.Request))); err != nil {
 		return err
 	}
-	known["page"] = nil
+	known.names["page"] = true
 	if err := w.checkSteps(w.Steps, known); err != nil {
 		return err
 	}
 	return at("outputs", known.checkTexts(slices.Collect(maps.Values(w.Outputs))...))
 }
 
-func (s Scope) checkTexts(templates ...string) error {
+func (s *checker) checkTexts(templates ...string) error {
 	for _, template := range templates {
 		matches := placeholder.FindAllStringSubmatch(template, maxPlaceholders+1)
 		if len(matches) > maxPlaceholders {
@@ -98,28 +99,28 @@ func (s Scope) checkTexts(templates ...string) error {
 }
 
 // checkSteps adds to known what the steps save.
-func (w *Workflow) checkSteps(steps Steps, known Scope) error {
+func (w *Workflow) checkSteps(steps Steps, known *checker) error {
 	for i := range steps {
 		s := &steps[i]
 		if err := cmp.Or(w.checkKind(s), known.checkTemplates(s)); err != nil {
 			return &Error{Line: s.Line, Err: err}
 		}
 		item := cmp.Or(s.As, "item")
-		_, shadowed := known[item]
+		shadowed := known.names[item]
 		if s.Each != "" {
-			known[item] = nil
+			known.names[item] = true
 		}
 		if err := w.checkSteps(s.Steps, known); err != nil {
 			return err
 		}
 		if s.Each != "" && !shadowed {
-			delete(known, item)
+			delete(known.names, item)
 		}
 		if s.Save != "" {
-			known[s.Save] = nil
+			known.names[s.Save] = true
 		}
 		if s.OnError != nil {
-			known["error"] = nil
+			known.names["error"] = true
 		}
 		if err := known.checkCondition(s.Expect); err != nil {
 			return &Error{Line: s.Line, Err: err}
@@ -159,13 +160,13 @@ func (w *Workflow) checkKind(s *Step) error {
 	return cmp.Or(CheckVariable(cmp.Or(s.Save, "_")), CheckVariable(cmp.Or(s.As, "_")))
 }
 
-func (s Scope) checkTemplates(step *Step) error {
+func (s *checker) checkTemplates(step *Step) error {
 	texts := slices.Concat([]string{step.Each, step.Classify, step.Write, step.From}, step.Choices, slices.Collect(maps.Values(step.Extract)))
 	eachText(step.Args, func(text string) { texts = append(texts, text) })
 	return cmp.Or(s.checkTexts(texts...), s.checkTarget(step.Target), s.checkTarget(step.To), s.checkCondition(step.If), s.checkCondition(step.Assert))
 }
 
-func (s Scope) checkTarget(d *view.Description) error {
+func (s *checker) checkTarget(d *view.Description) error {
 	if d == nil {
 		return nil
 	}
@@ -183,7 +184,7 @@ func (s Scope) checkTarget(d *view.Description) error {
 	return nil
 }
 
-func (s Scope) checkCondition(c *Condition) error {
+func (s *checker) checkCondition(c *Condition) error {
 	if c == nil {
 		return nil
 	}

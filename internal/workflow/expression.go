@@ -31,6 +31,9 @@ var functions = Scope{
 
 // Evaluate returns the value of an expression.
 func (s Scope) Evaluate(expression string) (any, error) {
+	if r, atRow := s[rowName].(row); atRow && !strings.HasPrefix(expression, `"`) {
+		return r.cell(expression)
+	}
 	if value, named := s[expression]; named {
 		return value, nil
 	}
@@ -52,7 +55,8 @@ func faultIn(expression string, err error) error {
 	return fmt.Errorf("{{%s}}: %s", view.Inline(expression, 200), cause)
 }
 
-type identifiers struct{ used, declared []string }
+// identifiers are the names in an expression, and its members such as order.total.
+type identifiers struct{ used, declared, members []string }
 
 func (i *identifiers) Visit(node *ast.Node) {
 	switch n := (*node).(type) {
@@ -60,12 +64,25 @@ func (i *identifiers) Visit(node *ast.Node) {
 		i.used = append(i.used, n.Value)
 	case *ast.VariableDeclaratorNode:
 		i.declared = append(i.declared, n.Name)
+	case *ast.MemberNode:
+		owner, isName := n.Node.(*ast.IdentifierNode)
+		member, isFixed := n.Property.(*ast.StringNode)
+		if isName && isFixed {
+			i.members = append(i.members, owner.Value+"."+member.Value)
+		}
 	}
 }
 
-// knows returns an error if an expression is malformed, or names what is not in the scope.
-func (s Scope) knows(expression string) error {
-	if _, named := s[expression]; named || deferred.MatchString(expression) {
+// checker goes through a workflow's expressions in order.
+type checker struct {
+	// names are those that have a value by now, and used collects the names and members that expressions read.
+	names, used map[string]bool
+}
+
+// knows returns an error if an expression is malformed, or names what has no value.
+func (s *checker) knows(expression string) error {
+	if s.names[expression] || deferred.MatchString(expression) {
+		s.used[expression] = true
 		return nil
 	}
 	tree, err := parser.Parse(expression)
@@ -75,9 +92,15 @@ func (s Scope) knows(expression string) error {
 	var found identifiers
 	ast.Walk(&tree.Node, &found)
 	for _, name := range found.used {
-		if _, known := s[name]; !known && functions[name] == nil && !slices.Contains(found.declared, name) {
+		if !s.names[name] && functions[name] == nil && !slices.Contains(found.declared, name) {
 			return fmt.Errorf("%s is no parameter, and no earlier step saves it", name)
 		}
 	}
+	for _, name := range slices.Concat(found.used, found.members) {
+		s.used[name] = true
+	}
 	return nil
 }
+
+// Uses reports whether any of the workflow's expressions reads a name, such as page, or a member, such as order.page.
+func (w *Workflow) Uses(name string) bool { return w.used[name] }

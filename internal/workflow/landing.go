@@ -6,15 +6,18 @@ import (
 	"strings"
 )
 
-// landing escapes a value for the place in a text that follows what has been written so far.
-type landing func(before string, value any) string
+// Landing escapes a value for the place in a text that follows what has been written so far.
+type Landing func(before string, value any) string
 
 func asText(_ string, value any) string { return Text(value) }
 
 var braces = regexp.MustCompile(`\{\{+`)
 
-// inertly is for a text in which the tool fills in placeholders of its own.
-func inertly(before string, value any) string {
+// inTemplate is for a text that is filled in again for each row of a list. The value then comes out as it went in.
+func inTemplate(_ string, value any) string { return strings.ReplaceAll(Text(value), "{", `{{"{"}}`) }
+
+// besideSecret is for a text in which the tool looks for {{secret.NAME}}, which a value must not spell.
+func besideSecret(before string, value any) string {
 	last := before[max(0, len(before)-1):] // a brace there and one here would be a pair too
 	return braces.ReplaceAllStringFunc(last+Text(value), func(run string) string { return run[:1] + strings.Repeat(" {", len(run)-1) })[len(last):]
 }
@@ -44,8 +47,8 @@ func inCode(before string, value any) string {
 var notInFileName = regexp.MustCompile(`[\\/:*?"<>|{}\x00-\x1f]|^\.+`)
 
 // landings are by the name of the argument.
-var landings = map[string]landing{
-	"url": inAddress, "urls": inAddress, "where": inCode, "function": inCode, "steps": inertly,
+var landings = map[string]Landing{
+	"url": inAddress, "urls": inAddress, "where": inCode, "function": inCode, "steps": inTemplate,
 	"regex":    func(_ string, value any) string { return regexp.QuoteMeta(Text(value)) },
 	"filename": func(_ string, value any) string { return notInFileName.ReplaceAllString(Text(value), "_") },
 }

@@ -19,7 +19,7 @@ const (
 
 var (
 	placeholder = regexp.MustCompile(`\{\{\s*((?:"(?:[^"\\]|\\.)*"|[^{}"])*?)\s*\}\}`)
-	// deferred placeholders are filled in by the tool: a secret, or a column of the row that it is at.
+	// deferred placeholders are left as they are until their value is known: a secret, or a column of a list's row.
 	deferred = regexp.MustCompile(`^(secret|row)\.(.+)$`)
 )
 
@@ -95,14 +95,16 @@ func eachText(value any, use func(string)) {
 	}
 }
 
-func (s Scope) fill(template string, land landing) (string, error) {
+// Fill fills in a template, with each value escaped for where it lands.
+func (s Scope) Fill(template string, land Landing) (string, error) {
 	var out strings.Builder
 	end := 0
 	for _, at := range placeholder.FindAllStringSubmatchIndex(template, -1) {
 		out.WriteString(template[end:at[0]])
 		expression := template[at[2]:at[3]]
-		if end = at[1]; deferred.MatchString(expression) {
-			out.WriteString("{{" + strings.TrimPrefix(expression, "row.") + "}}")
+		end = at[1]
+		if s.defers(expression) {
+			out.WriteString("{{" + expression + "}}")
 			continue
 		}
 		value, err := s.Evaluate(expression)
@@ -120,11 +122,11 @@ func (s Scope) fill(template string, land landing) (string, error) {
 }
 
 // Text fills in a template.
-func (s Scope) Text(template string) (string, error) { return s.fill(template, asText) }
+func (s Scope) Text(template string) (string, error) { return s.Fill(template, asText) }
 
 // Value is Text, but a template that is one placeholder gives that value with its type.
 func (s Scope) Value(template string) (any, error) {
-	if match := placeholder.FindStringSubmatch(template); match != nil && match[0] == template && !deferred.MatchString(match[1]) {
+	if match := placeholder.FindStringSubmatch(template); match != nil && match[0] == template && !s.defers(match[1]) {
 		return s.Evaluate(match[1])
 	}
 	return s.Text(template)
@@ -138,7 +140,7 @@ func (s Scope) Args(step *Step) (map[string]any, error) {
 		if step.Workflow != "" || land == nil && step.Secrets() == nil {
 			land = nil
 		} else if land == nil {
-			land = inertly
+			land = besideSecret
 		}
 		var err error
 		if args[name], err = s.fillAll(template, land); err != nil {
@@ -148,11 +150,11 @@ func (s Scope) Args(step *Step) (map[string]any, error) {
 	return args, nil
 }
 
-func (s Scope) fillAll(template any, land landing) (_ any, err error) {
+func (s Scope) fillAll(template any, land Landing) (_ any, err error) {
 	switch v := template.(type) {
 	case string:
 		if land != nil {
-			return s.fill(v, land)
+			return s.Fill(v, land)
 		}
 		value, err := s.Value(v)
 		if result, ok := value.(map[string]any); ok && result["text"] != nil || value == nil && err == nil {

@@ -29,6 +29,8 @@ type Workflow struct {
 	// File names it in messages, and Source is the text that it was read from.
 	File   string `json:"-" yaml:"-"`
 	Source []byte `json:"-" yaml:"-"`
+
+	used map[string]bool
 }
 
 // Steps is a list of steps.

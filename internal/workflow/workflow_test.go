@@ -138,3 +138,36 @@ func TestThePublishedSchemaIsCurrentAndTakesTheExamples(t *testing.T) {
 		}
 	}
 }
+
+func TestARowsStepsAreFilledInTwiceAndValuesComeOutWhole(t *testing.T) {
+	const value = `{{secret.KEY}} {{Price}} {`
+	step := &workflow.Step{Args: map[string]any{"steps": "{{note}}{{row.unit_price}}"}}
+	args, err := workflow.Scope{"note": value}.Args(step)
+	if err != nil {
+		t.Fatal(err)
+	}
+	row := workflow.RowScope([]string{"#", "Unit price"}, []string{"1", "{{note}}"})
+	if got, err := row.Text(args["steps"].(string) + "|{{Unit price}}"); got != value+"{{note}}|{{note}}" {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if secrets := (&workflow.Step{Args: args}).Secrets(); secrets != nil {
+		t.Errorf("a value names the secrets %q", secrets)
+	}
+}
+
+func TestWhatAWorkflowUsesComesFromItsExpressions(t *testing.T) {
+	const steps = "steps:\n  - {tool: browser_snapshot, save: shot}\n"
+	for source, want := range map[string][2]bool{
+		steps + "description: Reads the page. See shot.page for more.": {false, false},
+		steps + `outputs: {answer: '{{page["title"]}}'}`:               {true, false},
+		steps + `outputs: {answer: '{{upper(shot["page"])}}'}`:         {false, true},
+	} {
+		w, err := workflow.Parse("x.yaml", []byte(head+source))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if got := [2]bool{w.Uses("page"), w.Uses("shot.page")}; got != want {
+			t.Errorf("%s: got %v", source, got)
+		}
+	}
+}

@@ -18,6 +18,7 @@ import (
 	"errand/internal/skills/pictures"
 	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
+	"errand/internal/workflow"
 	"errand/tool"
 )
 
@@ -97,19 +98,17 @@ func (s *Skill) capture(ctx context.Context, args captureArgs) (session.Reply, e
 	stopped := s.InSpareTab(ctx, func(tab *browser.Tab) error {
 		for n, row := range source.Rows {
 			s.Progress(ctx, "page %d of %d", n+1, len(source.Rows))
-			values, name := map[string]string{"n": fmt.Sprintf("%0*d", len(fmt.Sprint(len(source.Rows))), n+1)}, args.Filename
-			for i, column := range source.Columns {
-				values[strings.ToLower(column)] = row[i]
-			}
+			number := fmt.Sprintf("%0*d", len(fmt.Sprint(len(source.Rows))), n+1)
+			name := fileName{args.Filename, slices.Concat(source.Columns, []string{"n"}), slices.Concat(row, []string{number})}
 			if len(args.Names) > 0 {
-				name = args.Names[n]
+				name.template = args.Names[n]
 			}
 			if len(args.URLs) > 0 && site.Of(row[link]) != "" {
 				if err := s.PermitAddress(ctx, row[link]); session.IsRefusal(err) {
 					return err
 				}
 			}
-			path, problem, err := s.captureOne(ctx, tab, row[link], name, values, args.FullPage, files)
+			path, problem, err := s.captureOne(ctx, tab, row[link], name, args.FullPage, files)
 			if session.EndsAll(ctx, err) {
 				return err
 			}
@@ -135,8 +134,27 @@ func (s *Skill) capture(ctx context.Context, args captureArgs) (session.Reply, e
 
 var notInFileName = regexp.MustCompile(`[^\p{L}\p{N}_-]+`)
 
-// captureOne never gives two pages one file, and never lets a page's title choose a folder.
-func (s *Skill) captureOne(ctx context.Context, tab *browser.Tab, address, name string, values map[string]string, fullPage bool, taken []string) (path, problem string, err error) {
+// fileName is the template for a page's file, with the page's row of the data set.
+type fileName struct {
+	template       string
+	columns, cells []string
+}
+
+// fill never lets a page's title choose a folder. A column of the data set outranks the page's own title.
+func (f fileName) fill(title, address string) (string, error) {
+	host := strings.SplitN(address+"//", "/", 4)[2]
+	if i := slices.IndexFunc(f.columns, func(column string) bool { return strings.EqualFold(column, "title") }); i >= 0 {
+		title = cmp.Or(f.cells[i], title)
+	}
+	scope := workflow.RowScope(append([]string{"title", "host"}, f.columns...), append([]string{title, host}, f.cells...))
+	return scope.Fill(f.template, func(_ string, value any) string {
+		words := []rune(strings.Trim(notInFileName.ReplaceAllString(workflow.Text(value), "-"), "-"))
+		return cmp.Or(string(words[:min(len(words), 60)]), "page")
+	})
+}
+
+// captureOne never gives two pages one file.
+func (s *Skill) captureOne(ctx context.Context, tab *browser.Tab, address string, wanted fileName, fullPage bool, taken []string) (path, problem string, err error) {
 	if !strings.HasPrefix(address, "http") {
 		return "", "", errors.New("it is not a web address")
 	}
@@ -147,11 +165,10 @@ func (s *Skill) captureOne(ctx context.Context, tab *browser.Tab, address, name 
 	if err != nil {
 		return "", "", err
 	}
-	values["title"], values["host"] = cmp.Or(values["title"], page.Title), strings.SplitN(address+"//", "/", 4)[2]
-	name = rows.Placeholder.ReplaceAllStringFunc(name, func(reference string) string {
-		words := []rune(strings.Trim(notInFileName.ReplaceAllString(values[strings.ToLower(strings.Trim(reference, "{} "))], "-"), "-"))
-		return cmp.Or(string(words[:min(len(words), 60)]), "page")
-	})
+	name, err := wanted.fill(page.Title, address)
+	if err != nil {
+		return "", "", err
+	}
 	extension := filepath.Ext(name)
 	for n, stem := 2, strings.TrimSuffix(name, extension); slices.ContainsFunc(taken, func(path string) bool {
 		return strings.EqualFold(path, name) || strings.EqualFold(path, filepath.Join(s.OutputDir, name))

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	rowReference = regexp.MustCompile(`\{\{\s*([^{}]+?)\s*\}\}`)
+	rowReference = regexp.MustCompile(`\{\{\s*(?:row\.)?([^{}]+?)\s*\}\}`)
 	addressStart = regexp.MustCompile(`^\w+://[^/?#]*`)
 	addressValue = regexp.MustCompile(`[^/?#&=]+=?`)
 )
