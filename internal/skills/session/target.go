@@ -2,10 +2,9 @@ package session
 
 import (
 	"context"
-	"fmt"
-	"strings"
 
 	"errand/internal/page/view"
+	"errand/internal/skills/target"
 )
 
 // TargetArgs is the arguments that choose an element.
@@ -22,51 +21,35 @@ type OptionalTargetArgs struct {
 }
 
 // Locate returns the element that an argument names, and notes it in the call's trace.
-func (s *Session) Locate(ctx context.Context, target string) (*view.Element, error) {
-	e, err := s.Resolve(ctx, target)
+func (s *Session) Locate(ctx context.Context, text string) (*view.Element, error) {
+	e, err := s.Resolve(ctx, text)
 	s.NoteTarget(ctx, (*view.Page).Describe, e)
 	return e, err
 }
 
-// Resolve looks at the page afresh and returns the one element that the target means: a ref,
-// a CSS selector, or the exact name of a control.
-func (s *Session) Resolve(ctx context.Context, target string) (*view.Element, error) {
-	page, err := s.Look(ctx)
-	if err != nil {
+// Resolve looks at the page afresh and returns the one element that a text means: a ref, a CSS selector or a name.
+func (s *Session) Resolve(ctx context.Context, text string) (*view.Element, error) {
+	if _, err := s.Look(ctx); err != nil {
 		return nil, err
 	}
-	if ref, ok := view.ParseRef(target); ok {
-		return page.Resolve(ref)
-	}
-	address, count, err := s.tab.Query(ctx, target)
-	if err != nil {
-		return nil, err
-	}
-	e := page.At(address)
-	if named := page.Named(strings.Trim(target, `"`)); count == 0 && len(named) > 0 {
-		e, count = named[0], len(named)
-	}
-	switch {
-	case count > 1:
-		return nil, fmt.Errorf("%q matches %d elements: use a ref from browser_snapshot or browser_find", view.Inline(target, 80), count)
-	case count == 0 || e == nil:
-		return nil, fmt.Errorf("nothing on the page matches %q: use a ref such as e12 from browser_snapshot or browser_find", view.Inline(target, 80))
-	}
-	page.Name(e) // gives it a ref, by which it is found again after a question
-	return e, nil
+	e, _, err := s.Place().Find(ctx, target.Target{Text: text})
+	return e, err
 }
+
+// Place is the whole of the latest look.
+func (s *Session) Place() target.Place { return target.Place{Tab: s.tab, Page: s.page} }
 
 // LocateIfAny is locate for a part of the page, and gives nil for an empty target.
-func (s *Session) LocateIfAny(ctx context.Context, target string) (*view.Element, error) {
-	return s.LocatePart(ctx, target, (*view.Page).DescribePart)
+func (s *Session) LocateIfAny(ctx context.Context, text string) (*view.Element, error) {
+	return s.LocatePart(ctx, text, (*view.Page).DescribePart)
 }
 
-func (s *Session) LocatePart(ctx context.Context, target string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
-	if target == "" {
+func (s *Session) LocatePart(ctx context.Context, text string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
+	if text == "" {
 		_, err := s.Look(ctx)
 		return nil, err
 	}
-	e, err := s.Resolve(ctx, target)
+	e, err := s.Resolve(ctx, text)
 	s.NoteTarget(ctx, describe, e)
 	return e, err
 }
