@@ -32,7 +32,7 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 		lesson.Request, lesson.Answer = run.Task, run.Answer
 	}
 	for _, entry := range entries {
-		if entry.Kind != store.KindTool || !entry.Finished && entry.Name == SaveTool {
+		if entry.Kind != store.KindTool || entry.Row != "" || !entry.Finished && entry.Name == SaveTool {
 			continue
 		}
 		call := learn.Call{Tool: entry.Name, Output: entry.Output, Effect: tool.Effect(entry.Effect), Failed: entry.Error != "" || !entry.Finished}

@@ -33,8 +33,9 @@ type Reply struct {
 }
 
 // begin writes an entry, and returns the function that completes it.
-func (r *Run) begin(ctx context.Context, kind, name, input string) (func(Entry) error, error) {
-	id, err := r.store.insert(ctx, `INSERT INTO entries (run, kind, name, input, started) SELECT id, ?, ?, ?, ? FROM runs WHERE `+held, kind, r.store.mask(name), r.store.mask(input), now(), r.ID, r.tries)
+func (r *Run) begin(ctx context.Context, kind, name, input, row string) (func(Entry) error, error) {
+	id, err := r.store.insert(ctx, `INSERT INTO entries (run, kind, name, input, list_row, started) SELECT id, ?, ?, ?, ?, ? FROM runs WHERE `+held,
+		kind, r.store.mask(name), r.store.mask(input), r.store.mask(row), now(), r.ID, r.tries)
 	if err = lostUnless(id != 0, err); err != nil {
 		return nil, err
 	}
@@ -72,7 +73,12 @@ type Evidence struct {
 
 // Begin records a call, and returns the function that completes the record.
 func (r *Run) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome, Evidence) error, error) {
-	end, err := r.begin(ctx, KindTool, call.Name, string(call.Args))
+	return r.BeginForRow(ctx, call, "")
+}
+
+// BeginForRow is Begin for a call that is a step for a row of a list, which it names.
+func (r *Run) BeginForRow(ctx context.Context, call tool.Call, row string) (func(tool.Outcome, Evidence) error, error) {
+	end, err := r.begin(ctx, KindTool, call.Name, string(call.Args), row)
 	return func(outcome tool.Outcome, evidence Evidence) error {
 		entry := Entry{Output: outcome.Text, Error: textOf(outcome.Err), Effect: string(outcome.Effect), Decision: outcome.Decision, Trace: evidence.Trace}
 		for _, ruling := range outcome.Rulings {
@@ -103,7 +109,7 @@ func (r *Run) Chat(ctx context.Context, name string, request model.Request, chat
 	if err != nil {
 		return model.Reply{}, err
 	}
-	end, err := r.begin(ctx, KindModel, name, string(input))
+	end, err := r.begin(ctx, KindModel, name, string(input), "")
 	if err != nil {
 		return model.Reply{}, err
 	}

@@ -49,6 +49,8 @@ type Entry struct {
 	Effect   string   `json:"effect"`
 	Decision string   `json:"decision"`
 	Rulings  []Ruling `json:"rulings,omitempty"`
+	// Row names the row of a list that the call was a step for. The call that chose the rows stands before it.
+	Row string `json:"row,omitempty"`
 	// Pictures are paths. One that could not be taken has no file.
 	Pictures     []string  `json:"pictures,omitempty"`
 	Trace        string    `json:"-"`
@@ -136,11 +138,11 @@ func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, [
 	if err != nil {
 		return run, nil, err
 	}
-	entries, err := query(ctx, s, `SELECT kind, name, input, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,
+	entries, err := query(ctx, s, `SELECT kind, name, input, list_row, output, error, effect, decision, trace, rulings, pictures, cached_tokens, cache_guessed, prompt_tokens, output_tokens, started,
 			(COALESCE(ended, started) - started) / 1000.0, ended IS NOT NULL FROM entries WHERE run = ? ORDER BY id LIMIT ? OFFSET ?`,
 		func(e *Entry) []any {
 			return []any{
-				&e.Kind, &e.Name, &e.Input, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, jsonColumn{&e.Rulings}, jsonColumn{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
+				&e.Kind, &e.Name, &e.Input, &e.Row, &e.Output, &e.Error, &e.Effect, &e.Decision, &e.Trace, jsonColumn{&e.Rulings}, jsonColumn{&e.Pictures}, &e.CachedTokens, &e.CacheGuessed, &e.PromptTokens, &e.OutputTokens,
 				timeColumn{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id, Page{}.limit(), skipped)

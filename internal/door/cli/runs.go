@@ -149,6 +149,9 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 			showExchange(entry, full, detail)
 		} else {
 			a.print("\n%s %s (%.2f s; %s)", entry.Name, entry.Input, entry.Seconds, strings.Trim(entry.Effect+", "+entry.Decision, ", "))
+			if entry.Row != "" {
+				detail("For the row " + entry.Row)
+			}
 			detail(entry.Output)
 			for _, path := range entry.Pictures {
 				a.print("    Picture: %s", path)
