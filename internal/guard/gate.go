@@ -82,6 +82,14 @@ func (g *Gate) EndRun() {
 	run.granted, run.stopped = nil, nil
 }
 
+type answeredKey struct{}
+
+// Answered tells the gate that it has just allowed the same intent as a part of a larger one. It may still forbid
+// the intent for the tool that has it now, but it does not ask again.
+func Answered(ctx context.Context, by string) context.Context {
+	return context.WithValue(ctx, answeredKey{}, by)
+}
+
 type vouchedKey struct{}
 
 // Vouched allows effects as --allow does. by names who allowed them.
@@ -171,7 +179,9 @@ func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by st
 	run := g.lock()
 	forRun := slices.Contains(run.granted, grant)
 	run.mu.Unlock()
-	switch {
+	switch answered, _ := ctx.Value(answeredKey{}).(string); {
+	case answered != "":
+		return answered, true
 	case intent.Effect.Harmless() && rule.Then != Ask:
 		return "", true
 	case intent.Caution != "", !Grantable(intent.Effect) && !intent.Effect.Harmless():
