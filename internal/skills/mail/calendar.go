@@ -2,6 +2,7 @@ package mail
 
 import (
 	"context"
+	"embed"
 	"errors"
 	"fmt"
 	"regexp"
@@ -10,6 +11,7 @@ import (
 	"time"
 
 	"errand/internal/data/calendar"
+	"errand/internal/data/words"
 	"errand/internal/page/view"
 	"errand/internal/skills/act"
 	"errand/internal/skills/session"
@@ -21,18 +23,19 @@ type entryArgs struct {
 	Submit   bool   `json:"submit,omitempty"`
 }
 
+//go:embed words
+var wordFiles embed.FS
+
+var vocabulary = words.Load(wordFiles)
+
+func fieldLabel(name string) *regexp.Regexp { return vocabulary.Regexp("(?i)<" + name + ">") }
+
 var (
-	zoneField   = regexp.MustCompile(`(?i)time ?zone|时区`)
-	allDayField = regexp.MustCompile(`(?i)all.?day|全天`)
-	endField    = regexp.MustCompile(`(?i)\b(ends?|until|to|finish)\b|结束`)
-	startField  = regexp.MustCompile(`(?i)\b(starts?|begins?|from|date|time|when)\b|开始|日期|时间`)
-	timeField   = regexp.MustCompile(`(?i)\btime\b|时间|hh:mm`)
-	dateField   = regexp.MustCompile(`(?i)\b(date|day)\b|日期|yyyy`)
-	dateLayouts = strings.NewReplacer("yyyy", "2006", "mm", "01", "dd", "02")
-	textFields  = []*regexp.Regexp{
-		regexp.MustCompile(`(?i)location|where|place|room|地点|位置`), regexp.MustCompile(`(?i)description|notes?|details|描述|备注|说明`),
-		regexp.MustCompile(`(?i)title|summary|subject|event|what|name|标题|主题|名称`),
-	}
+	zoneField, allDayField = fieldLabel("zone"), fieldLabel("all-day")
+	startField, endField   = fieldLabel("start"), fieldLabel("end")
+	dateField, timeField   = fieldLabel("date"), fieldLabel("time")
+	textFields             = []*regexp.Regexp{fieldLabel("location"), fieldLabel("description"), fieldLabel("title")}
+	dateLayouts            = strings.NewReplacer("yyyy", "2006", "mm", "01", "dd", "02")
 )
 
 // entryValue is what goes in a field of a calendar's form, and which part of the event that is.

@@ -2,20 +2,24 @@ package pictures
 
 import (
 	"context"
+	"embed"
 	"fmt"
 	"net/http"
-	"regexp"
 	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/data/picture"
+	"errand/internal/data/words"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 )
 
+//go:embed words
+var wordFiles embed.FS
+
 // errorWords matches the title or the first line of a page that has only an error to tell.
-var errorWords = regexp.MustCompile(`(?im)^(?:# )?(?:oops\W+|error\W+|http )?(?:[45]\d\d\b\W*(?:$|error|page|not|forbidden|internal|bad|service|gateway)|(?:page )?not found|internal server error|bad gateway|` +
-	`service (?:temporarily )?unavailable|access denied|something went wrong|application error|fatal error|页面不存在|页面未找到|找不到(?:该|此)?(?:页面|网页)|服务器(?:内部)?错误|出错了).*`)
+var errorWords = words.Load(wordFiles).Regexp(
+	`(?im)^(?:# )?(?:oops\W+|error\W+|http )?(?:[45]\d\d\b\W*(?:$|<after-status>)|<error>).*`)
 
 // maxErrorPage is the most text, in bytes, of a page that is judged by its words.
 const maxErrorPage = 1500
