@@ -1,12 +1,14 @@
 package engine
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"errand/internal/run"
 	"errand/internal/skills"
+	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow"
@@ -31,7 +33,11 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 	}
 	outer := j.pictures
 	j.pictures = nil
-	end, err := j.run.Begin(ctx, call)
+	row := ""
+	if cursor := rows.CursorOf(ctx); cursor != nil {
+		row = cmp.Or(cursor.Label, "a row with no text")
+	}
+	end, err := j.run.BeginForRow(ctx, call, row)
 	return func(outcome tool.Outcome) error {
 		var evidence store.Evidence
 		if trace := session.ReplyOf(outcome.Result).Trace; trace != nil { // or else the call did not reach the browser

@@ -14,8 +14,8 @@ import (
 	"errand/internal/engine/toolserver"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
+	"errand/internal/run"
 	"errand/internal/skills"
-	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/tool"
 )
@@ -32,7 +32,7 @@ func readPolicy(options Options) (guard.Policy, error) {
 	var tools []*tool.Tool
 	return guard.ReadPolicy(file, func(pattern string) bool {
 		if tools == nil {
-			tools = skills.New(session.Options{}).Tools()
+			tools = run.ListTools()
 		}
 		return strings.HasPrefix(pattern, WorkflowPrefix) || strings.HasPrefix(pattern, toolserver.Prefix) || pattern == subtaskTool || pattern == "errand_run" || strings.Contains(pattern, "*") && !strings.HasPrefix(pattern, "browser_") ||
 			slices.ContainsFunc(tools, func(t *tool.Tool) bool {

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"errand/agent"
 	"errand/internal/guard/site"
 	"errand/internal/plan/prose"
 	"errand/internal/run"
@@ -74,11 +73,6 @@ func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool)
 		}
 	}
 	runner := t.runner(workflow.Plan{Workflow: w}, run.State{Rows: []map[string]any{{}}})
-	runner.Emit = func(event agent.Event) {
-		if event.Note != "" {
-			t.emit(event)
-		}
-	}
 	outcome, err := t.play(ctx, runner, t.report)
 	if w.Steps[0].Classify != "" && errors.Is(err, run.ErrUnmet) {
 		return errors.New("the model finds that this is not so")

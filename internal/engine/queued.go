@@ -23,7 +23,7 @@ var ErrInterrupted = session.NeedsPerson("it was cut off after it had begun, and
 // Committed reports whether a run's checkpoint has a step that must not be done twice, or may have.
 func Committed(job store.Job) bool {
 	var state run.State
-	return job.Checkpoint != "" && (json.Unmarshal([]byte(job.Checkpoint), &state) != nil || state.Commits > 0 || state.Doubt != nil)
+	return job.Checkpoint != "" && (json.Unmarshal([]byte(job.Checkpoint), &state) != nil || !state.Untouched())
 }
 
 // Continue runs a plan in the queue's run, from where an earlier try left it. No step with an effect is
@@ -41,10 +41,10 @@ func (s *Session) Continue(ctx context.Context, plan *library.Plan, params map[s
 			if err := json.Unmarshal([]byte(job.Checkpoint), &state); err != nil {
 				return err
 			}
-			if state.Doubt == nil {
+			if state.InDoubt() == "" {
 				verdict = run.Unsaid
 			} else if verdict == run.Unsaid {
-				return session.NeedsPerson(fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.Doubt.Summary, run.ErrDoubt, s.resumption(report.Run)))
+				return session.NeedsPerson(fmt.Sprintf("%s %s: look on the site, then run `%s` with --happened or --did-not-happen", state.InDoubt(), run.ErrDoubt, s.resumption(report.Run)))
 			}
 			if err := state.Resume(plan.Plan, verdict); err != nil {
 				return err

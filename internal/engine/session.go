@@ -14,6 +14,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/plan/pilot"
+	"errand/internal/run"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/internal/store"
@@ -68,6 +69,7 @@ type Session struct {
 	engine   *Engine
 	options  SessionOptions
 	skills   *skills.Kit
+	executor *run.Executor
 	gate     *guard.Gate
 	scope    *guard.Scope
 	agent    *agent.Agent
@@ -127,7 +129,11 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	})
 	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
 	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
-	s.Registry.Add(s.skills.Tools()...)
+	s.executor = &run.Executor{
+		Kit: s.skills, Registry: s.Registry, Repair: e.options.Repair,
+		Patience: cmp.Or(e.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
+	}
+	s.Registry.Add(s.executor.Tools()...)
 	if e.options.Schedule != nil && options.parent == nil && options.Door != ScheduleDoor {
 		s.planner = s.scheduleTool()
 		s.Registry.Add(s.planner)

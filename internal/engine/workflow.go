@@ -11,11 +11,9 @@ import (
 	"strings"
 	"sync"
 
-	"errand/internal/browser"
+	"errand/agent"
 	"errand/internal/engine/toolserver"
 	"errand/internal/run"
-	"errand/internal/skills"
-	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/tool"
@@ -33,7 +31,7 @@ func (r resumable) Unwrap() error { return r.error }
 
 var browserTools = sync.OnceValue(func() *tool.Registry {
 	registry := &tool.Registry{}
-	registry.Add(skills.New(session.Options{}).Tools()...)
+	registry.Add(run.ListTools()...)
 	return registry
 })
 
@@ -108,9 +106,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.Stat
 	}
 	runner := s.runner(plan.Plan, state)
 	runner.Foreign = plan.Foreign()
-	runner.Keep = func(state *run.State, durable bool) error {
-		return s.run.Checkpoint(ctx, workflow.Inline(state), durable)
-	}
+	runner.Recorder = runRecorder{s, ctx}
 	outcome, err := s.play(ctx, runner, report)
 	if err == nil {
 		told, unsaved := s.engine.Library.Repair(ctx, plan, outcome.Repairs, fmt.Sprint("repaired in run ", report.Run))
@@ -122,14 +118,15 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.Stat
 		}
 		return nil // until the run has ended, its checkpoint is what keeps it from being done again
 	}
-	untouched := runner.State.Commits == 0 && runner.State.Doubt == nil && !run.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
+	untouched := runner.State.Untouched() && !run.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
 	switch {
 	case untouched && s.engine.options.Repair == run.ByAgent && outcome.Failed != nil && !outcome.Failed.Alters() && outcome.Failed.Assert == nil && !s.inTool:
 		return s.handOver(ctx, plan, state.Rows[0], outcome, report)
 	case untouched:
 		return harmlessFailure{err}
-	case runner.State.Doubt != nil:
-		return resumable{fmt.Errorf("%w. That step %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen", err, run.ErrDoubt.Error(), s.resumption(report.Run))}
+	case runner.State.InDoubt() != "":
+		return resumable{fmt.Errorf("%w. The step %s %s, so it is not tried again: look on the site, then run `%s` with --happened or --did-not-happen",
+			err, runner.State.InDoubt(), run.ErrDoubt.Error(), s.resumption(report.Run))}
 	case runner.State.Commits > 0 || len(state.Rows) > 1:
 		return resumable{fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))}
 	}
@@ -137,11 +134,21 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.Stat
 }
 
 func (s *Session) runner(plan workflow.Plan, state run.State) *run.Runner {
-	return &run.Runner{
-		Plan: plan, State: state, Registry: s.Registry, Session: s.skills, Scope: s.scope, Delegated: s.inTool, Emit: s.emit,
-		Repair: s.engine.options.Repair, Patience: cmp.Or(s.engine.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
-	}
+	return &run.Runner{Executor: s.executor, Plan: plan, State: state, Delegated: s.inTool}
 }
+
+// runRecorder keeps a workflow's checkpoints in the session's present run, and shows its steps.
+type runRecorder struct {
+	*Session
+	ctx context.Context
+}
+
+// Checkpoint writes even when the run has been interrupted, since that is when it is needed.
+func (r runRecorder) Checkpoint(state *run.State, durable bool) error {
+	return r.run.Checkpoint(context.WithoutCancel(r.ctx), workflow.Inline(state), durable)
+}
+
+func (r runRecorder) StepDone(step agent.Step) { r.emit(agent.Event{Step: &step}) }
 
 // play runs a runner, and puts in the report what came of it.
 func (s *Session) play(ctx context.Context, runner *run.Runner, report *Report) (run.Outcome, error) {

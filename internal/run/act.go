@@ -11,6 +11,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
+	"errand/internal/skills/target"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -24,21 +25,59 @@ const (
 
 // attempt is one try at a step.
 type attempt struct {
-	runner       *Runner
+	runner  *Runner
+	tracker tracker
+	// frame has no workflow in the steps of a browser_each that a model or a client has called.
 	frame        *frame
 	step, filled *workflow.Step
-	key          string
+	// key is the step's place in a workflow. A step for a list's row has a turn instead.
+	key  string
+	turn *rowTurn
+	// once is true for a step that must not be repeated, even if the gate sees no effect in it.
+	once bool
 
 	before   *view.Page // nil if there was none
 	element  *view.Element
 	fit      view.Fit
 	repaired *view.Description
-	files    []string
+	reply    session.Reply
 	// begun is true once something may have been done that must not be repeated.
 	begun bool
 	// refused is true when the gate has stopped the call, and permitted when it has let it through.
 	refused, permitted bool
-	unblocked          bool
+	// loops is true when the call does steps of its own on rows.
+	loops     bool
+	unblocked bool
+}
+
+func (a *attempt) begin() error {
+	if a.begun {
+		return nil
+	}
+	a.begun = true
+	return a.tracker.begin(a)
+}
+
+// perform does a step that holds no others, and checks it.
+func (r *Runner) perform(ctx context.Context, a *attempt) (result any, err error) {
+	a.filled, err = workflow.Fill(a.step, a.frame.scope)
+	switch {
+	case err != nil:
+		return nil, err
+	case a.step.Assert != nil:
+		return true, r.await(ctx, a.frame, a, a.step.Assert, r.Patience)
+	case a.step.NeedsModel():
+		result, err = r.judge(ctx, a)
+	default:
+		result, err = r.act(ctx, a)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if a.step.Save != "" {
+		a.frame.scope[a.step.Save] = result
+	}
+	return result, r.verify(ctx, a)
 }
 
 func (r *Runner) run(ctx context.Context, name string, args map[string]any) (tool.Result, error) {
@@ -59,33 +98,34 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 			return nil, err
 		}
 		hurried := ctx
-		if a.element != nil && obstacles < maxObstacles && len(a.before.Dismissers()) > 0 {
+		if a.step.Target != nil && a.element != nil && obstacles < maxObstacles && len(a.before.Dismissers()) > 0 {
 			hurried = browser.Impatiently(ctx)
 		}
-		if a.step.Alters() && !a.step.HasEffect() && a.element.Role != "link" {
+		if a.once || a.step.Alters() && !a.step.HasEffect() && a.element.Role != "link" {
 			if err := a.begin(); err != nil {
 				return nil, err
 			}
 		}
 		a.refused, a.permitted = false, false
 		result, err := r.run(hurried, a.step.Tool, args)
-		if a.files = result.Files; err == nil {
+		a.reply = session.ReplyOf(result)
+		if err == nil {
 			return r.resultOf(ctx, a, result)
 		}
 		covered, isCovered := errors.AsType[*browser.CoveredError](err)
-		if a.step.Tool == "browser_each" || !a.refused && !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
+		if a.loops || !a.refused && !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
 			return nil, err
 		}
 		if a.begun {
-			a.begun, r.State.Doubt = false, nil
-			if err := r.keep(false); err != nil {
+			a.begun = false
+			if err := a.tracker.withdraw(); err != nil {
 				return nil, err
 			}
 		}
-		if obstacles == maxObstacles || !isCovered && !errors.Is(err, view.ErrStale) {
+		if obstacles == maxObstacles || (!isCovered || a.turn != nil) && !errors.Is(err, view.ErrStale) {
 			return nil, err
 		}
-		if _, err := r.Session.See(ctx, true); err != nil {
+		if _, err := r.Kit.See(ctx, true); err != nil {
 			return nil, err
 		}
 		if isCovered && !r.dismiss(ctx, a, &covered.By) {
@@ -97,32 +137,33 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 }
 
 // aim returns the call's arguments, with a ref for each target.
-func (r *Runner) aim(ctx context.Context, a *attempt) (args map[string]any, err error) {
-	args = maps.Clone(a.filled.Args)
-	if a.step.Target == nil {
-		if r.Session.URL() != "" {
-			a.before, _ = r.Session.See(ctx, false) // an open dialog hides it, and the call may be the answer
+func (r *Runner) aim(ctx context.Context, a *attempt) (map[string]any, error) {
+	args := maps.Clone(a.filled.Args)
+	named := a.turn != nil && args["target"] != nil
+	if a.step.Target == nil && !named || r.State.listAt(a.key) != nil { // a list that has been begun is known by its shape
+		if r.Kit.URL() != "" {
+			a.before, _ = r.Kit.See(ctx, false) // an open dialog hides it, and the call may be the answer
 		}
 		return args, nil
 	}
-	target, to := workflow.TargetArguments(a.step.Tool)
 	if err := r.find(ctx, a); err != nil {
 		return nil, err
 	}
-	args[target] = a.before.Name(a.element)
+	first, second := workflow.TargetArguments(a.step.Tool)
+	args[first] = a.before.Name(a.element)
 	if a.step.To != nil {
-		end, fit, err := a.before.Match(*a.filled.To, workflow.IsTemplate(a.step.To.Name))
+		end, fit, err := a.place().Find(ctx, target.Target{Description: a.filled.To, Literal: workflow.IsTemplate(a.step.To.Name)})
 		if err != nil {
 			return nil, err
 		}
-		args[to], a.fit = a.before.Name(end), min(a.fit, fit)
+		args[second], a.fit = a.before.Name(end), min(a.fit, fit)
 	}
 	return args, nil
 }
 
 func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (any, error) {
-	if a.step.Tool == "browser_each" && session.ReplyOf(result).Trace.Failures > 0 {
-		return nil, errors.New("some rows could not be done. " + session.ReplyOf(result).Text)
+	if a.step.Tool == eachTool && a.reply.Trace.Failures > 0 {
+		return nil, errors.New("some rows could not be done. " + a.reply.Text)
 	}
 	if a.step.Save == "" {
 		return nil, nil
@@ -131,7 +172,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	for _, file := range result.Files {
 		saved["file"] = file
 	}
-	if table := session.ReplyOf(result).Table; table != nil {
+	if table := a.reply.Table; table != nil {
 		rows := []any{}
 		for _, cells := range table.Rows {
 			row := map[string]any{}
@@ -143,7 +184,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 		saved["rows"] = rows
 	}
 	if a.frame.Uses(a.step.Save + ".page") {
-		page, err := r.Session.See(ctx, false)
+		page, err := r.Kit.See(ctx, false)
 		if err != nil {
 			return nil, err
 		}

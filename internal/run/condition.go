@@ -35,14 +35,14 @@ func (r *Runner) verify(ctx context.Context, a *attempt) error {
 	if expect != nil {
 		err = r.await(ctx, a.frame, a, expect, r.Patience)
 	}
-	if a.step.Tool == "" || r.Session.URL() == "" || err != nil && !errors.Is(err, ErrUnmet) {
+	if a.step.Tool == "" || r.Kit.URL() == "" || err != nil && !errors.Is(err, ErrUnmet) {
 		return err
 	}
-	page, unseen := r.Session.See(ctx, false)
+	page, unseen := r.Kit.See(ctx, false)
 	if unseen != nil || a.before == nil && a.step.Tool != "browser_navigate" {
 		return err
 	}
-	if failed := r.Session.Arrived(); failed != nil && !page.SameDocument(a.before) {
+	if failed := r.Kit.Arrived(); failed != nil && !page.SameDocument(a.before) {
 		return failed
 	}
 	for _, alert := range page.Alerts() {
@@ -76,14 +76,14 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 		if c == (workflow.Condition{Expr: c.Expr}) {
 			return nil
 		}
-		page, err := r.Session.See(ctx, fresh)
+		page, err := r.Kit.See(ctx, fresh)
 		if errors.As(err, new(*browser.Dialog)) && c == (workflow.Condition{Changed: true}) {
 			return nil
 		}
 		if err == nil {
 			err = a.holds(c, page)
 		}
-		if errors.Is(err, ErrUnmet) && patience > 0 && a.step.Assert == nil && !r.Session.Busy() {
+		if errors.Is(err, ErrUnmet) && patience > 0 && a.step.Assert == nil && !r.Kit.Busy() {
 			tried, err := r.unblock(ctx, a)
 			if err != nil {
 				return err
@@ -92,7 +92,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 				started = time.Now()
 			}
 		}
-		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Session.Busy() || waited >= r.Patience+patience) {
+		if waited := time.Since(started); !errors.Is(err, ErrUnmet) || waited >= patience && (!r.Kit.Busy() || waited >= r.Patience+patience) {
 			return err
 		}
 		if err := browser.Pause(ctx, poll); err != nil {
@@ -124,7 +124,7 @@ func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
 	shows := func(text string) bool { return sense.Holds(strings.Join(page.Lines(), "\n"), text) }
 	address, _ := url.QueryUnescape(page.URL)
 	switch {
-	case c.Changed && a.before != nil && !page.Differs(a.before) && len(a.files) == 0:
+	case c.Changed && a.before != nil && !page.Differs(a.before) && len(a.reply.Files) == 0:
 		return unmet("the page to change")
 	case !strings.Contains(page.URL, c.URL) && !strings.Contains(address, c.URL):
 		return unmet("an address with %q, but it is %s", c.URL, view.Inline(page.URL, 200))

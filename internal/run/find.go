@@ -11,7 +11,9 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
+	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
+	"errand/internal/skills/target"
 	"errand/internal/workflow"
 )
 
@@ -21,27 +23,57 @@ const (
 	noneOfThem  = "none of them"
 )
 
+// place is the latest look as the step sees it.
+func (a *attempt) place() target.Place {
+	if a.turn != nil {
+		return a.turn.cursor.Place()
+	}
+	return a.runner.Kit.Place()
+}
+
+// remedies are what a person would try for a target that is not there, in order. Each reports whether it applied.
+func (r *Runner) remedies(ctx context.Context, a *attempt, wanted target.Target) []func() bool {
+	d := wanted.Description
+	if d == nil {
+		return nil
+	}
+	return []func() bool{
+		func() bool { return a.before.IsModal() && !d.Dialog && r.dismiss(ctx, a, nil) },
+		func() bool { return r.hover(ctx, a.before, *d) },
+		func() bool { return r.seek(ctx, *d, wanted.Literal) },
+		func() bool { return r.hover(ctx, a.before, *d) },
+	}
+}
+
+// wanted returns the step's target. In a row it first points at that, so that a control which only shows then comes
+// before one of the same name in the toolbar.
+func (r *Runner) wanted(ctx context.Context, a *attempt) target.Target {
+	if a.turn == nil {
+		return target.Target{Description: a.filled.Target, Literal: workflow.IsTemplate(a.step.Target.Name)}
+	}
+	name := workflow.Text(a.filled.Args["target"])
+	if page, err := r.Kit.See(ctx, false); err == nil && !page.IsModal() && a.place().Row != nil && !a.place().IsAtHand(name) {
+		_, _ = r.run(ctx, rows.RowTool, map[string]any{"do": "hover"}) // the next look tells
+	}
+	return target.Target{Text: name}
+}
+
 // find looks for a step's target: as described, then by a looser match, then by one question to a
 // model. On the way it does what a person would: wait, point at the row, close a dialog, turn the page.
 func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
-	wanted, literal := *a.filled.Target, workflow.IsTemplate(a.step.Target.Name)
-	remedies := []func() bool{
-		func() bool { return a.before.IsModal() && !wanted.Dialog && r.dismiss(ctx, a, nil) },
-		func() bool { return r.hover(ctx, a.before, wanted) },
-		func() bool { return r.seek(ctx, wanted, literal) },
-		func() bool { return r.hover(ctx, a.before, wanted) },
-	}
+	wanted := r.wanted(ctx, a)
+	remedies := r.remedies(ctx, a, wanted)
 	deadline := time.Now().Add(r.Patience)
 	for looks := 0; ; looks++ {
-		if a.before, err = r.Session.See(ctx, looks > 0); err != nil {
+		if a.before, err = r.Kit.See(ctx, looks > 0); err != nil {
 			return err
 		}
-		a.element, a.fit, err = a.before.Match(wanted, literal)
-		settled, late := !r.Session.Busy(), time.Now().After(deadline)
-		if a.fit == view.Exact {
+		a.element, a.fit, err = a.place().Find(ctx, wanted)
+		if err == nil && a.fit == view.Exact {
 			return nil
 		}
-		if errors.Is(err, view.ErrMissing) && (settled || late) {
+		missing, settled, late := errors.Is(err, view.ErrMissing), !r.Kit.Busy(), time.Now().After(deadline)
+		if missing && (settled || late) {
 			tried, err := r.unblock(ctx, a)
 			if err != nil {
 				return err
@@ -52,19 +84,19 @@ func (r *Runner) find(ctx context.Context, a *attempt) (err error) {
 			}
 		}
 		switch {
-		case !errors.Is(err, view.ErrMissing) && (looks > 0 && settled || late):
+		case !missing && (looks > 0 && settled || late):
 			if err != nil {
 				return err
 			}
 			return r.settleFor(a, "a looser match")
 		case a.step.Optional && (settled || late):
 			return err
-		case errors.Is(err, view.ErrMissing) && (settled || late) && len(remedies) > 0:
+		case missing && (settled || late) && len(remedies) > 0:
 			for tried := false; !tried && len(remedies) > 0; remedies = remedies[1:] {
 				tried = remedies[0]()
 			}
 		case late:
-			return r.askModel(ctx, a, literal, err)
+			return r.askModel(ctx, a, wanted.Literal, err)
 		default:
 			if err := browser.Pause(ctx, poll); err != nil {
 				return err
@@ -119,7 +151,7 @@ func (r *Runner) seek(ctx context.Context, wanted view.Description, literal bool
 
 // dismiss puts away the banner that lies at an address, or any if that is nil.
 func (r *Runner) dismiss(ctx context.Context, a *attempt, cover *view.Address) bool {
-	page, err := r.Session.See(ctx, true)
+	page, err := r.Kit.See(ctx, true)
 	if err != nil || r.Repair < ByMatch {
 		return false
 	}
@@ -136,7 +168,7 @@ func (r *Runner) dismiss(ctx context.Context, a *attempt, cover *view.Address) b
 
 // askModel is the one call to a model that a step may cost. Data is never guessed at, and nor is an effect.
 func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing error) error {
-	if r.Repair < ByModel || literal || a.step.Alters() || a.step.Secrets() != nil || a.step.Target.Name == "" {
+	if r.Repair < ByModel || a.turn != nil || literal || a.step.Alters() || a.step.Secrets() != nil || a.step.Target.Name == "" {
 		return missing
 	}
 	suspects := a.before.Suspects(*a.filled.Target)
@@ -145,7 +177,7 @@ func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing
 		return missing
 	}
 	choices := append(slices.Sorted(maps.Keys(suspects)), noneOfThem)
-	choice, err := r.Session.Choose(ctx, "Which control is the same one under a new label?",
+	choice, err := r.Kit.Choose(ctx, "Which control is the same one under a new label?",
 		fmt.Sprintf("The page %q had the %s. It may have been renamed or removed.", a.before.Title, a.filled.Target), choices)
 	if errors.Is(err, session.ErrNoModel) {
 		return fmt.Errorf("%w, and there is no model to ask", missing)

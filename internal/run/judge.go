@@ -23,7 +23,7 @@ func (r *Runner) judge(ctx context.Context, a *attempt) (any, error) {
 	step, text := a.filled, a.filled.From
 	labelled := func(string) string { return "" }
 	if a.step.From == "" {
-		page, err := r.Session.See(ctx, true)
+		page, err := r.Kit.See(ctx, true)
 		if err != nil {
 			return nil, err
 		}
@@ -35,14 +35,14 @@ func (r *Runner) judge(ctx context.Context, a *attempt) (any, error) {
 		if choices == nil {
 			choices = []string{"yes", "no"}
 		}
-		return r.Session.Choose(ctx, step.Classify, sense.Closest(text, step.Classify, readSize), choices)
+		return r.Kit.Choose(ctx, step.Classify, sense.Closest(text, step.Classify, readSize), choices)
 	case step.Extract != nil:
 		return r.extract(ctx, a, text, labelled)
 	}
 	if r.outcome.Judged = true; !step.Quote {
-		return r.Session.Condense(ctx, step.Write, text)
+		return r.Kit.Condense(ctx, step.Write, text)
 	}
-	written, err := r.Session.Condense(ctx, step.Write, sense.Closest(text, step.Write, readSize))
+	written, err := r.Kit.Condense(ctx, step.Write, sense.Closest(text, step.Write, readSize))
 	if errors.Is(err, session.ErrNoModel) {
 		return "There is no model to put it in words. The page says:\n" + sense.Closest(text, step.Write, quoteSize), nil
 	}
@@ -64,7 +64,7 @@ func (r *Runner) extract(ctx context.Context, a *attempt, text string, labelled 
 	if len(wanted) == 0 {
 		return values, nil
 	}
-	found, err := r.Session.PickOut(ctx, sense.Closest(text, strings.Join(slices.Collect(maps.Values(wanted)), " "), readSize), wanted)
+	found, err := r.Kit.PickOut(ctx, sense.Closest(text, strings.Join(slices.Collect(maps.Values(wanted)), " "), readSize), wanted)
 	for _, name := range slices.Sorted(maps.Keys(wanted)) {
 		if values[name] = found[name]; found[name] == "" {
 			return nil, errors.Join(fmt.Errorf("nothing was found for %q", wanted[name]), err)

@@ -1,5 +1,6 @@
-// Package run runs workflows. It finds each target by its description, checks what each step has
-// done, and keeps a record from which a run that failed can go on without repeating an effect.
+// Package run is the executor. A workflow's steps, a spreadsheet's rows and the rows of browser_each are all done
+// here: it finds each step's target, makes the call through the registry, checks what that did, and keeps a
+// checkpoint from which a run that stopped can go on without repeating an effect.
 package run
 
 import (
@@ -10,7 +11,6 @@ import (
 	"time"
 
 	"errand/agent"
-	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
@@ -39,22 +39,34 @@ const (
 	retryPause = time.Second
 )
 
-// Runner runs one plan, once.
-type Runner struct {
-	workflow.Plan
-	// Registry must have a Gate of this package.
+// Executor does steps in one session.
+type Executor struct {
+	Kit *skills.Kit
+	// Registry has the executor's Tools, and a Gate of this package.
 	Registry *tool.Registry
-	Session  *skills.Kit
-	Scope    *guard.Scope
-	// Foreign is true when someone else wrote the plan, and Delegated when a model gave its parameters.
-	Foreign, Delegated bool
-	Repair             Repair
+	Repair   Repair
 	// Patience is how long a target or a postcondition is waited for.
 	Patience time.Duration
-	// State says which rows to run, and how far they have got. Keep, if set, stores it.
+}
+
+// Recorder hears how a run goes.
+type Recorder interface {
+	// Checkpoint stores the state. With durable it must outlast a power cut.
+	Checkpoint(state *State, durable bool) error
+	// StepDone is told of each of the workflow's own steps, whether or not it worked.
+	StepDone(agent.Step)
+}
+
+// Runner runs one plan, once.
+type Runner struct {
+	*Executor
+	workflow.Plan
+	// Foreign is true when someone else wrote the plan, and Delegated when a model gave its parameters.
+	Foreign, Delegated bool
+	// State says which rows to run, and how far they have got.
 	State State
-	Keep  func(state *State, durable bool) error
-	Emit  func(agent.Event)
+	// Recorder may be nil.
+	Recorder Recorder
 
 	outcome Outcome
 	pending map[string]any // the results of the steps since the last that State has
@@ -68,8 +80,6 @@ type Outcome struct {
 	Outputs []map[string]any
 	// Judged is true when a model wrote a result, or stood in for want of one.
 	Judged bool
-	// Committed is true once something has been done that must not be done twice.
-	Committed bool
 	// Repairs are the new targets of the steps that were found by a looser match, and then worked.
 	Repairs map[*workflow.Step]view.Description
 	// Done says what the steps of the last row did, and Failed is the one that it ended at, filled in.
@@ -144,7 +154,7 @@ func (r *Runner) checkSecrets(w *workflow.Workflow, steps workflow.Steps) error 
 			continue
 		}
 		for _, name := range step.Secrets() {
-			if err := r.Session.LacksSecret(name); err != nil {
+			if err := r.Kit.LacksSecret(name); err != nil {
 				return &workflow.Error{File: w.File, Line: step.Line, Err: err}
 			}
 		}
@@ -183,12 +193,12 @@ func (r *Runner) showPage(ctx context.Context, f *frame) {
 	if !f.Uses("page") {
 		return
 	}
-	f.scope["page"] = map[string]any{"url": r.Session.URL(), "title": "", "text": ""}
-	if page, err := r.Session.See(ctx, false); err == nil {
+	f.scope["page"] = map[string]any{"url": r.Kit.URL(), "title": "", "text": ""}
+	if page, err := r.Kit.See(ctx, false); err == nil {
 		f.scope["page"] = map[string]any{"url": page.URL, "title": page.Title, "text": strings.Join(page.Lines(), "\n")}
 	}
 }
 
 func (r *Runner) note(format string, args ...any) {
-	r.Emit(agent.Event{Note: fmt.Sprintf(format, args...)})
+	r.Kit.Host.Progress(fmt.Sprintf(format, args...))
 }

@@ -1,14 +1,11 @@
 package run
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"errand/internal/page/view"
 	"errand/internal/workflow"
 )
 
@@ -31,6 +28,8 @@ type State struct {
 	Commits int `json:"commits,omitempty"`
 	// Doubt is the step whose effect has begun, and is not known to have happened.
 	Doubt *Doubt `json:"doubt,omitempty"`
+	// List is that of a browser_each which has begun and not ended.
+	List *ListState `json:"list,omitempty"`
 }
 
 // Doubt is a step that may or may not have had its effect.
@@ -67,131 +66,68 @@ func (s *State) BeginAt(plan workflow.Plan, address string) {
 	}
 }
 
+// InDoubt says what may or may not have happened, or is empty.
+func (s *State) InDoubt() string {
+	if row := s.List.inDoubt(); row != nil {
+		return row.Doubt.Summary
+	}
+	if s.Doubt != nil {
+		return s.Doubt.Summary
+	}
+	return ""
+}
+
+// Untouched is true while nothing has been done, or may have been, that must not be done twice.
+func (s *State) Untouched() bool { return s.Commits == 0 && s.InDoubt() == "" }
+
 // Resume readies the state of an earlier run for another.
 func (s *State) Resume(plan workflow.Plan, verdict Verdict) error {
-	switch {
+	switch row := s.List.inDoubt(); {
+	case verdict == SkipRow && s.List.skip():
+		return s.fits(plan)
 	case verdict == SkipRow:
 		s.nextRow()
-	case !slices.Equal(s.Shape, plan.Shape()):
-		return fmt.Errorf("steps of %s have been added or removed since that run, so it is not known which are done", plan.Name)
-	case s.Doubt != nil && verdict == Unsaid:
-		return fmt.Errorf("%s %w: look on the site, then resume with --happened or --did-not-happen", s.Doubt.Summary, ErrDoubt)
-	case s.Doubt != nil && verdict == Happened:
-		s.Done, s.URL = s.Doubt.Done, s.Doubt.URL
-	case s.Doubt == nil && verdict != Unsaid:
+	case s.fits(plan) != nil:
+		return s.fits(plan)
+	case s.InDoubt() != "" && verdict == Unsaid:
+		return fmt.Errorf("%s %w: look on the site, then resume with --happened or --did-not-happen", s.InDoubt(), ErrDoubt)
+	case s.InDoubt() == "" && verdict != Unsaid:
 		return errors.New("no step of that run is in doubt: resume it with no verdict")
+	case row != nil:
+		row.settle(verdict)
+	case verdict == Happened:
+		s.Done, s.URL = s.Doubt.Done, s.Doubt.URL
 	}
 	s.Doubt, s.Shape = nil, plan.Shape()
 	return nil
 }
 
-func (s *State) nextRow() { s.Row, s.Done, s.URL = s.Row+1, nil, "" }
+func (s *State) fits(plan workflow.Plan) error {
+	if !slices.Equal(s.Shape, plan.Shape()) {
+		return fmt.Errorf("steps of %s have been added or removed since that run, so it is not known which are done", plan.Name)
+	}
+	return nil
+}
 
+// listAt returns the list that the step at a place has begun, or nil.
+func (s *State) listAt(key string) *ListState {
+	if s.List != nil && s.List.Step == key {
+		return s.List
+	}
+	return nil
+}
+
+func (s *State) nextRow() { s.Row, s.Done, s.URL, s.List = s.Row+1, nil, "", nil }
+
+// began is true once a step, or one inside it, has been started and cannot be taken back.
 func (s *State) began(key string) bool {
+	if s.List != nil && (s.List.Step == key || strings.HasPrefix(s.List.Step, key+"/") || strings.HasPrefix(s.List.Step, key+"!")) {
+		return true
+	}
 	for done := range s.Done {
 		if strings.HasPrefix(done, key+"/") || strings.HasPrefix(done, key+"!") {
 			return true
 		}
 	}
 	return false
-}
-
-func (r *Runner) keep(durable bool) error {
-	if r.Keep == nil {
-		return nil
-	}
-	return r.Keep(&r.State, durable)
-}
-
-func (r *Runner) doneSoFar() map[string]any {
-	done := maps.Clone(r.pending)
-	maps.Copy(done, r.State.Done)
-	return done
-}
-
-// anchor makes the steps so far ones that a resumed run passes over.
-func (r *Runner) anchor() error {
-	if len(r.pending) == 0 {
-		return nil
-	}
-	r.State.Done, r.pending = r.doneSoFar(), map[string]any{}
-	return r.keep(false)
-}
-
-// advance moves the state on, if the step has done what must not be done twice, or has led to another page.
-func (r *Runner) advance(ctx context.Context, a *attempt) error {
-	if a.step.Tool == "" {
-		return nil
-	}
-	page, err := r.Session.See(ctx, false)
-	if err != nil && !a.begun {
-		return nil // a dialog is open, and the step that answers it moves the state on
-	}
-	moved := err == nil && (!page.SameDocument(a.before) || page.URL != a.before.URL)
-	// A button in a row that opens nothing has done something to that row, and again might undo it.
-	pressed := err == nil && a.step.Tool == "browser_click" && len(a.filled.Target.Row)+len(a.filled.Target.RowContains) > 0 && !moved &&
-		a.element.Role != "link" && !page.AsksMore(a.before)
-	if a.begun && !a.permitted && err == nil && page.AsksMore(a.before) { // it has only brought up a form
-		a.begun, r.State.Doubt = false, nil
-	}
-	commits := a.begun || pressed || a.step.Tool == "browser_each"
-	if commits {
-		r.State.Commits, r.outcome.Committed = r.State.Commits+1, true
-	} else if !moved || !r.Session.Revisitable(false) {
-		return nil
-	}
-	// Loading the address that an effect was sent to might send it again.
-	if r.State.Doubt = nil; !a.begun || err == nil && (page.SameDocument(a.before) || r.Session.Revisitable(true)) {
-		r.State.URL = r.Session.URL()
-	}
-	return r.anchor()
-}
-
-// comeBack opens the page that an earlier run had got to, and signs in again if the site asks.
-func (r *Runner) comeBack(ctx context.Context, f *frame) error {
-	if r.State.URL == "" || r.State.URL == r.Session.URL() {
-		return nil
-	}
-	back := map[string]any{"url": r.State.URL}
-	if _, err := r.run(ctx, "browser_navigate", back); err != nil {
-		return err
-	}
-	page, err := r.Session.See(ctx, false)
-	if err != nil || !slices.ContainsFunc(page.Controls(true), (*view.Element).IsPassword) {
-		return err
-	}
-	signIn := r.signIn(f.Steps)
-	if signIn == nil || !r.State.began(fmt.Sprint("/", len(signIn)-1)) && r.State.Done[fmt.Sprint("/", len(signIn)-1)] == nil {
-		return nil
-	}
-	aside := *r
-	aside.State, aside.Keep, aside.pending = State{}, nil, map[string]any{}
-	err = aside.steps(ctx, f, signIn, "")
-	if r.outcome.Steps = aside.outcome.Steps; err == nil {
-		_, err = r.run(ctx, "browser_navigate", back)
-	}
-	return err
-}
-
-// signIn is the steps up to the first that types a secret and the one that submits it, if none has an effect.
-func (r *Runner) signIn(steps workflow.Steps) workflow.Steps {
-	for i := range steps {
-		inner := steps[i : i+1]
-		if callee := r.Callees[&steps[i]]; callee != nil {
-			inner = callee.Steps
-		}
-		secret := false
-		for step := range inner.All() {
-			if secret = secret || step.Secrets() != nil; step.HasEffect() || step.Tool == "browser_each" {
-				return nil
-			}
-		}
-		if secret && steps[i].Tool != "" && steps[i].Args["submit"] != true && i+1 < len(steps) && !steps[i+1].HasEffect() {
-			return steps[:i+2]
-		}
-		if secret {
-			return steps[:i+1]
-		}
-	}
-	return nil
 }

@@ -63,7 +63,7 @@ func (r *Runner) persist(ctx context.Context, f *frame, step *workflow.Step, key
 		if err == nil {
 			return result, nil
 		}
-		if ctx.Err() != nil || r.State.Doubt != nil || r.State.Commits != commits || IsRefusal(err) {
+		if ctx.Err() != nil || r.State.InDoubt() != "" || r.State.Commits != commits || IsRefusal(err) {
 			return nil, err
 		}
 		if tries == step.Retries {
@@ -74,10 +74,10 @@ func (r *Runner) persist(ctx context.Context, f *frame, step *workflow.Step, key
 			return nil, err
 		}
 	}
-	if !step.Optional && step.OnError == nil {
+	if !step.Optional && step.OnError == nil || r.State.List.isBegun() {
 		return nil, err
 	}
-	f.scope["error"], r.outcome.Failed = err.Error(), nil
+	f.scope["error"], r.outcome.Failed, r.State.List = err.Error(), nil, nil
 	if step.OnError == nil {
 		r.pending[key] = passedOver
 	}
@@ -91,7 +91,7 @@ func IsRefusal(err error) bool {
 
 func (r *Runner) try(ctx context.Context, f *frame, step *workflow.Step, key string) (result any, err error) {
 	r.showPage(ctx, f)
-	a := &attempt{runner: r, frame: f, step: step, key: key, fit: view.Exact}
+	a := &attempt{runner: r, tracker: r, frame: f, step: step, key: key, fit: view.Exact}
 	switch {
 	case step.Steps != nil:
 		err = r.loop(ctx, f, step, key)
@@ -145,28 +145,17 @@ func (r *Runner) call(ctx context.Context, f *frame, step *workflow.Step, key st
 	return r.play(ctx, callee, key)
 }
 
-// leaf does a step that holds no others, and records it.
-func (r *Runner) leaf(ctx context.Context, a *attempt) (result any, err error) {
+// leaf does a workflow's step that holds no others, and records it.
+func (r *Runner) leaf(ctx context.Context, a *attempt) (any, error) {
 	started := time.Now()
-	if a.filled, err = workflow.Fill(a.step, a.frame.scope); err != nil {
+	result, err := r.perform(ctx, a)
+	if a.filled == nil {
 		return nil, err
 	}
-	switch {
-	case a.step.Assert != nil:
-		result, err = true, r.await(ctx, a.frame, a, a.step.Assert, r.Patience)
-	case a.step.NeedsModel():
-		result, err = r.judge(ctx, a)
-	default:
-		result, err = r.act(ctx, a)
-	}
-	if err == nil && a.step.Save != "" {
-		a.frame.scope[a.step.Save] = result
-	}
-	if err == nil && a.step.Assert == nil {
-		err = r.verify(ctx, a)
-	}
 	r.outcome.Steps++
-	r.Emit(agent.Event{Step: &agent.Step{Number: r.outcome.Steps, Thought: a.filled.Summary(), Err: err, Duration: time.Since(started)}})
+	if r.Recorder != nil {
+		r.Recorder.StepDone(agent.Step{Number: r.outcome.Steps, Thought: a.filled.Summary(), Err: err, Duration: time.Since(started)})
+	}
 	if err != nil {
 		r.outcome.Failed = a.filled
 		return nil, err
@@ -175,7 +164,8 @@ func (r *Runner) leaf(ctx context.Context, a *attempt) (result any, err error) {
 	if a.repaired != nil {
 		r.outcome.Repairs[a.step] = *a.repaired
 	}
-	if r.pending[a.key] = true; a.step.Save != "" {
+	r.pending[a.key] = true
+	if a.step.Save != "" {
 		r.pending[a.key] = result
 	}
 	return result, r.advance(ctx, a)

@@ -87,7 +87,7 @@ func TestTripsIntoDetailPages(t *testing.T) {
 	u.refused("each", args{"where": "colour > 1", "steps": steps}, `no column "colour"`, "Thing")
 	u.refused("each", args{"steps": []args{{"do": "type", "target": "Note", "text": "{{Colour}}"}}}, "is no column")
 	u.sees(u.do("each", args{"where": `thing != "Lamp"`, "steps": steps}), "5 done, 1 skipped, 0 failed", "Window | skipped: it is no longer in the list")
-	if want := []string{"Printer mended", "{ {secret.KEY}} mended", "Chair mended", "Door mended", "Fan mended"}; !slices.Equal(settled, want) || len(u.asked) != 1 {
+	if want := []string{"Printer mended", "{{secret.KEY}} mended", "Chair mended", "Door mended", "Fan mended"}; !slices.Equal(settled, want) || len(u.asked) != 1 {
 		t.Errorf("settled %q after %d questions", settled, len(u.asked))
 	}
 }

@@ -18,6 +18,7 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/rig"
+	"errand/internal/run"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/model"
@@ -156,8 +157,9 @@ func newUser(t *testing.T, given setting, page string, more ...string) *user {
 		OutputDir: u.output, Folders: guard.Folders{Open: []string{filepath.Dir(u.output)}},
 	})
 	t.Cleanup(func() { u.session.Close(context.Background()) })
-	u.registry = &tool.Registry{Gate: gate}
-	u.registry.Add(u.session.Tools()...)
+	u.registry = &tool.Registry{Gate: run.Gate{Next: gate}}
+	executor := &run.Executor{Kit: u.session, Registry: u.registry, Patience: patience.ActionTimeout}
+	u.registry.Add(executor.Tools()...)
 	u.run = func(call tool.Call) (tool.Result, error) { return u.registry.Run(t.Context(), call) }
 	if *inWasm {
 		u.run = u.joinWasm()

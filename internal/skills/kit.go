@@ -54,7 +54,7 @@ func New(options session.Options) *Kit {
 	k.Devtools = devtools.New(s, k.Act)
 	k.SignIn = signin.New(s, k.Act, k.Ask)
 	k.Rows = rows.New(s, k.Act)
-	k.Mail = mail.New(s, k.Act, k.Rows)
+	k.Mail = mail.New(s, k.Act, k.Tabs)
 	s.AddObservers(k.SignIn, k.Mail, k.Hints)
 	return k
 }

@@ -15,7 +15,7 @@ func (k *Kit) Tools() []*tool.Tool {
 	tools := slices.Concat(
 		k.CoreTools(), k.Act.TransferTools(), k.Act.CoordinateTools(), k.Act.SubmitTools(),
 		k.Devtools.NetworkTools(), k.Devtools.StorageTools(), k.Devtools.EmulationTools(),
-		k.Rows.EachTools(), k.Rows.DataTools(), k.Rows.SeekTools(), capture.New(k.Session, k.Rows).CaptureTools(),
+		k.Rows.RowTools(), k.Rows.DataTools(), k.Rows.SeekTools(), capture.New(k.Session, k.Rows).CaptureTools(),
 		k.Reader.ObserveTools(), k.Mail.MailTools(), k.Pictures.VisionTools(), k.Ask.HandOverTools(), k.SignIn.LoginTools(),
 	)
 	return slices.Concat(tools, olderTwins(tools), k.Tabs.OlderTools())

@@ -226,5 +226,8 @@ func Fill(step *Step, scope Scope) (_ *Step, err error) {
 			*text, err = scope.Text(*text)
 		}
 	}
-	return &filled, err
+	if err != nil {
+		return nil, err
+	}
+	return &filled, nil
 }

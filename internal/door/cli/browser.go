@@ -15,8 +15,8 @@ import (
 
 	"errand/internal/door/server"
 	"errand/internal/engine"
+	"errand/internal/run"
 	"errand/internal/service"
-	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/tool"
 )
@@ -62,7 +62,7 @@ func (a *app) browserCommand() *cobra.Command {
 
 func shellTools() []*tool.Tool {
 	save := tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save the session's steps so far as a workflow."}, (func(context.Context, engine.Saving) (tool.Result, error))(nil))
-	return append(slices.DeleteFunc(skills.New(session.Options{}).Tools(), func(t *tool.Tool) bool { return t.Family == session.Unlisted }), save)
+	return append(slices.DeleteFunc(run.ListTools(), func(t *tool.Tool) bool { return t.Family == session.Unlisted }), save)
 }
 
 func verbOf(t *tool.Tool) string {

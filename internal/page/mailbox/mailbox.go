@@ -12,28 +12,12 @@ import (
 	"errand/internal/page/view"
 )
 
-func Label(pattern string) *regexp.Regexp {
-	return regexp.MustCompile(`(?i)^(` + pattern + `)(\.\.\.|…)?$`)
-}
-
-var (
-	InboxWords   = regexp.MustCompile(`(?i)^(inbox\b|收件箱)`)
-	ComposeWords = Label(`\+? ?(compose|new (e-?mail|mail|message)|write|写信|(写|撰写|新建)新?(邮件)?|新邮件)`)
-	StarWords    = regexp.MustCompile(`(?i)star|flag|星标|旗标`)
-	ReplyWords   = Label(`reply( to sender)?|回复|答复`)
-	SendWords    = Label(`send( now| reply| message)?( ?\(.*\))?|发送`)
-	ConfirmWords = Label(`delete|ok|yes|confirm|删除|确定|确认`)
-	MoreWords    = Label(`more( (actions|options|commands))?|actions|更多(操作|选项)?`)
-	MarkWords    = Label(`mark( as| messages)?|标记(为)?`)
-	MoveWords    = Label(`move( to( folder)?)?|移动(到|至)?|移至`)
-)
-
 func IsWebmail(page *view.Page) bool {
 	controls := page.Controls(false)
 	has := func(pattern *regexp.Regexp) bool {
 		return slices.ContainsFunc(controls, func(e *view.Element) bool { return e.IsShort() && pattern.MatchString(e.Name()) })
 	}
-	return has(ComposeWords) && has(InboxWords)
+	return has(Compose) && has(Inbox)
 }
 
 // ListsMail also takes a list for mail if some row is unread, and either the page speaks of an
@@ -45,20 +29,14 @@ func ListsMail(page *view.Page, list *view.List) bool {
 	named := func(pattern *regexp.Regexp) bool {
 		return len(list.Rows) > 0 && slices.ContainsFunc(list.Rows[0].Fields, func(f view.Field) bool { return pattern.MatchString(f.Name) })
 	}
-	inbox := slices.ContainsFunc(strings.Fields(page.Title), InboxWords.MatchString) || slices.ContainsFunc(page.Controls(false), Called(InboxWords))
+	inbox := slices.ContainsFunc(strings.Fields(page.Title), Inbox.MatchString) || slices.ContainsFunc(page.Controls(false), Called(Inbox))
 	return (inbox || named(senderName) && named(subjectName)) && slices.ContainsFunc(list.Rows, func(row *view.Row) bool { return row.Has("unread") })
 }
 
-func Called(patterns ...*regexp.Regexp) func(*view.Element) bool {
-	return func(e *view.Element) bool {
-		return !e.Disabled() && slices.ContainsFunc(patterns, func(pattern *regexp.Regexp) bool { return pattern != nil && pattern.MatchString(e.Name()) })
-	}
-}
-
 var (
-	senderName  = regexp.MustCompile(`(?i)^(from|fromto|sender|correspondents?|author|发件人)$`)
-	subjectName = regexp.MustCompile(`(?i)^(subject|subj|title|主题|标题)$`)
-	dateName    = regexp.MustCompile(`(?i)^(date|time|received|when|日期|时间)$`)
+	senderName  = vocabulary.Regexp(`(?i)^<sender-column>$`)
+	subjectName = vocabulary.Regexp(`(?i)^<subject-column>$`)
+	dateName    = vocabulary.Regexp(`(?i)^<date-column>$`)
 	// trivia are the initials in an avatar, the size of a thread and that of a message.
 	trivia = regexp.MustCompile(`^(\p{Lu}{1,2}|\p{Han}|\(?\d+\)?|[\d.]+ ?[kKM]?B|[\pP\pS]{1,2})$`)
 )

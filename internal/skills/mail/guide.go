@@ -1,4 +1,3 @@
-// Package mail has the commands that every webmail has, and the tools for reports and invitations.
 package mail
 
 import (
@@ -30,9 +29,9 @@ func (s *Skill) Senders() (senders []string) {
 }
 
 // AfterCall adds the guide to a reply that is the first to show a webmail.
-func (s *Skill) AfterCall(_ context.Context, _ tool.Spec, reply session.Reply, err error) (session.Reply, error) {
+func (s *Skill) AfterCall(ctx context.Context, _ tool.Spec, reply session.Reply, err error) (session.Reply, error) {
 	showsMuch := reply.NewPage || len(reply.Changes) > newScreen
-	if s.guided || !showsMuch || s.Page() == nil || !mailbox.IsWebmail(s.Page()) {
+	if s.guided || !showsMuch || session.DriverOf(ctx) == session.Workflow || !s.isOpen() {
 		return reply, err
 	}
 	s.guided = true

@@ -15,9 +15,7 @@ import (
 	"errand/internal/data/outfile"
 	"errand/internal/page/view"
 	"errand/internal/skills/act"
-	"errand/internal/skills/read"
 	"errand/internal/skills/session"
-	"errand/internal/skills/tabs"
 	"errand/tool"
 )
 
@@ -28,15 +26,13 @@ const sampleRows = 5
 type Skill struct {
 	*session.Session
 	act     *act.Skill
-	read_   *read.Skill
-	tabs_   *tabs.Skill
 	sets    map[string]*extract.Table
 	lastSet string
 }
 
 // New returns the skill for a session.
 func New(s *session.Session, actor *act.Skill) *Skill {
-	return &Skill{Session: s, act: actor, read_: &read.Skill{Session: s}, tabs_: &tabs.Skill{Session: s}, sets: map[string]*extract.Table{}}
+	return &Skill{Session: s, act: actor, sets: map[string]*extract.Table{}}
 }
 
 func (s *Skill) DataTools() []*tool.Tool {

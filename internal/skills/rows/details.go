@@ -18,7 +18,7 @@ import (
 )
 
 // harmlessLink is the address of the row's own page, unless opening it would have an effect.
-func (w *walk) harmlessLink(row *view.Row) string {
+func (w *Walk) harmlessLink(row *view.Row) string {
 	if link := row.MainLink(); link != nil && guard.Click(w.Page().SettingOf(link)).Harmless() {
 		return link.Link()
 	}

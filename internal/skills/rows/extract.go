@@ -61,8 +61,8 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	if rows == nil {
 		return session.Reply{}, stopped
 	}
-	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.list == nil) {
-		stopped = cmp.Or(stopped, w.rewind(ctx))
+	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.List() == nil) {
+		stopped = cmp.Or(stopped, w.Rewind(ctx))
 	}
 	var pictures []string
 	if stopped == nil && args.Screenshots {
@@ -92,16 +92,16 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 }
 
 // collect returns what it has even with an error, unless the rule was at fault.
-func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
+func (w *Walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
 	rows, asked := &collected{Table: &extract.Table{}, commands: map[string]bool{}}, &extract.Table{}
-	record := recorder{mail: w.mail, links: args.Links != ""}
+	record := recorder{mail: w.Mail, links: args.Links != ""}
 	w.readsOnly = true
 	stopped := w.visit(ctx, func(fresh []*view.Row) error {
 		for _, row := range fresh {
 			if len(rows.Rows) == extract.MaxRows {
 				return fmt.Errorf("the list has more than %d rows", extract.MaxRows)
 			}
-			cells := record.cells(row, w.shape.IsTable)
+			cells := record.cells(row, w.Shape.IsTable)
 			if rows.Add(cells); args.Where != "" {
 				asked.Add(withStates(cells, row))
 			}
@@ -120,14 +120,14 @@ func (w *walk) collect(ctx context.Context, args extractArgs) (*collected, error
 		return nil
 	})
 	if rows.Columns == nil {
-		rows.Columns = w.shape.Columns()
+		rows.Columns = w.Shape.Columns()
 	}
 	if args.Where == "" || len(rows.Rows) == 0 {
 		return rows, stopped
 	}
 	matching, err := asked.Matching(args.Where, time.Now())
 	if err != nil {
-		return nil, cmp.Or(w.rewind(ctx), err)
+		return nil, cmp.Or(w.Rewind(ctx), err)
 	}
 	for to, from := range matching {
 		rows.Rows[to], rows.pages[to] = rows.Rows[from], rows.pages[from]

@@ -4,21 +4,31 @@ import (
 	"errors"
 	"regexp"
 	"slices"
+	"strings"
 
 	"errand/internal/page/view"
 )
 
-// identity finds a row again after the list has been drawn anew, shortened or paged.
-type identity struct {
-	key, tag string
-	// loose is true when the key goes without the number that the row begins with, which may be
-	// only its position. byTag is true when other rows have the same key.
-	loose, byTag bool
-	// Rows that are alike in every way are told apart by their order: this is number nth of twins.
-	nth, twins int
-	// scattered is true when such rows were on several screens, so that their order is not known.
-	scattered bool
+// Identity finds a row again after the list has been drawn anew, shortened or paged. Its JSON is a stored format.
+type Identity struct {
+	// Key is the row's texts, and Tag its id or link.
+	Key string `json:"key"`
+	Tag string `json:"tag,omitempty"`
+	// Loose is true when the key goes without the number that the row begins with, which may be only its position.
+	Loose bool `json:"loose,omitempty"`
+	// ByTag is true when other rows have the same key.
+	ByTag bool `json:"by_tag,omitempty"`
+	// Rows that are alike in every way are told apart by their order: this is number Nth of Twins.
+	Nth   int `json:"nth,omitempty"`
+	Twins int `json:"twins"`
+	// Scattered is true when such rows were on several screens, so that their order is not known.
+	Scattered bool `json:"scattered,omitempty"`
+	// Marks are the texts that no other row had.
+	Marks []string `json:"marks,omitempty"`
 }
+
+// IsTwin is true for a row that is alike in every way, and for the row itself.
+func (id Identity) IsTwin(other Identity) bool { return id.Key == other.Key && id.Tag == other.Tag }
 
 var leadingNumber = regexp.MustCompile(`^#?\d{1,5}\.?\x00`)
 
@@ -31,27 +41,36 @@ type census struct {
 	alike  rowIndex
 }
 
-func (c *census) enrol(row *view.Row, screen []*view.Row) identity {
+func (c *census) enrol(row *view.Row, screen []*view.Row) Identity {
 	if c.counts == nil {
 		c.counts = map[[2]string]int{}
 	}
 	if c.screen != screen[0] {
 		c.screen, c.alike = screen[0], indexRows(screen)
 	}
-	id := identity{key: row.Key(), tag: row.Tag(), byTag: true}
+	id := Identity{Key: row.Key(), Tag: row.Tag(), ByTag: true}
 	twins := id.among(c.alike)
-	id.nth, id.twins = slices.Index(twins, row), len(twins)
-	c.counts[[2]string{"loose", loosely(id.key)}]++
-	c.counts[[2]string{"key", id.key}]++
-	c.counts[[2]string{"tag", id.key + id.tag}]++
+	id.Nth, id.Twins = slices.Index(twins, row), len(twins)
+	c.counts[[2]string{"loose", loosely(id.Key)}]++
+	c.counts[[2]string{"key", id.Key}]++
+	c.counts[[2]string{"tag", id.Key + id.Tag}]++
+	for _, text := range id.texts() {
+		c.counts[[2]string{"text", text}]++
+	}
 	return id
 }
 
+// texts leaves out a number that may be only the row's position.
+func (id Identity) texts() []string {
+	return slices.DeleteFunc(append(strings.Split(loosely(id.Key), "\x00"), id.Tag), func(text string) bool { return text == "" })
+}
+
 // settle decides, once the whole list is known, how little is enough to find a row.
-func (c *census) settle(id *identity) {
-	id.loose = c.counts[[2]string{"loose", loosely(id.key)}] == 1
-	id.byTag = c.counts[[2]string{"key", id.key}] > 1
-	id.scattered = c.counts[[2]string{"tag", id.key + id.tag}] > id.twins
+func (c *census) settle(id *Identity) {
+	id.Loose = c.counts[[2]string{"loose", loosely(id.Key)}] == 1
+	id.ByTag = c.counts[[2]string{"key", id.Key}] > 1
+	id.Scattered = c.counts[[2]string{"tag", id.Key + id.Tag}] > id.Twins
+	id.Marks = slices.DeleteFunc(id.texts(), func(text string) bool { return c.counts[[2]string{"text", text}] > 1 })
 }
 
 // rowIndex holds a screen's rows by their loose keys.
@@ -66,13 +85,13 @@ func indexRows(rows []*view.Row) rowIndex {
 }
 
 // among lists the rows of a screen that may be this one.
-func (id identity) among(screen rowIndex) []*view.Row {
-	rows := screen[loosely(id.key)]
-	if id.loose && len(rows) == 1 && (rows[0].Key() == id.key || id.tag == "" || rows[0].Tag() == id.tag) {
+func (id Identity) among(screen rowIndex) []*view.Row {
+	rows := screen[loosely(id.Key)]
+	if id.Loose && len(rows) == 1 && (rows[0].Key() == id.Key || id.Tag == "" || rows[0].Tag() == id.Tag) {
 		return rows
 	}
 	return slices.DeleteFunc(slices.Clone(rows), func(row *view.Row) bool {
-		return row.Key() != id.key || (id.byTag || len(rows) > 1) && row.Tag() != id.tag
+		return row.Key() != id.Key || (id.ByTag || len(rows) > 1) && row.Tag() != id.Tag
 	})
 }
 
@@ -80,14 +99,14 @@ var errTwins = errors.New("it cannot be told apart from another row")
 
 // pick returns the row, or nil if it is not on the screen. handled is how many of its twins that
 // come before it have had their steps, which may have removed them.
-func (id identity) pick(screen rowIndex, handled int) (*view.Row, error) {
+func (id Identity) pick(screen rowIndex, handled int) (*view.Row, error) {
 	rows := id.among(screen)
-	switch gone := id.twins - len(rows); {
+	switch gone := id.Twins - len(rows); {
 	case len(rows) == 0:
 		return nil, nil
-	case id.scattered, gone != 0 && gone != handled:
+	case id.Scattered, gone != 0 && gone != handled:
 		return nil, errTwins
 	default:
-		return rows[id.nth-gone], nil
+		return rows[id.Nth-gone], nil
 	}
 }

@@ -17,12 +17,12 @@ const screenStep = 0.8
 
 // photograph saves pictures of a list that has been walked and rewound: one of each page, or of each screen
 // where a pane or the scrolling holds rows back. It is a walk of its own, so that its scrolling can cost no row.
-func (w *walk) photograph(ctx context.Context) (files []string, err error) {
-	for more, turned := true, true; more && err == nil && w.list != nil; {
+func (w *Walk) photograph(ctx context.Context) (files []string, err error) {
+	for more, turned := true, true; more && err == nil && w.List() != nil; {
 		if turned {
-			err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+			err = w.reveal(ctx, w.List().Whole(), browser.PaneStart)
 		}
-		if err == nil && w.list != nil {
+		if err == nil && w.List() != nil {
 			files, err = w.photographPage(ctx, files)
 		}
 		if err == nil {
@@ -32,12 +32,12 @@ func (w *walk) photograph(ctx context.Context) (files []string, err error) {
 	if err != nil {
 		return files, err
 	}
-	return files, w.rewind(ctx)
+	return files, w.Rewind(ctx)
 }
 
 // photographPage adds the pictures from where the page is scrolled to, down to its end.
-func (w *walk) photographPage(ctx context.Context, files []string) ([]string, error) {
-	whole := !w.scrolls && w.list.Pager(view.LoadMore) == nil && !w.list.InPane()
+func (w *Walk) photographPage(ctx context.Context, files []string) ([]string, error) {
+	whole := !w.scrolls && w.List().Pager(view.LoadMore) == nil && !w.List().InPane()
 	for len(files) < maxPictures {
 		shot, err := w.Tab().Screenshot(ctx, browser.ShotOptions{FullPage: whole})
 		if err != nil {
@@ -55,11 +55,11 @@ func (w *walk) photographPage(ctx context.Context, files []string) ([]string, er
 		if w.Progress(ctx, "%s saved", session.Count(len(files), "picture")); whole {
 			return files, nil
 		}
-		moved, err := w.Tab().Scroll(ctx, w.list.Whole(), 0, screenStep)
+		moved, err := w.Tab().Scroll(ctx, w.List().Whole(), 0, screenStep)
 		if err == nil {
 			err = w.refresh(ctx)
 		}
-		if err != nil || !moved || w.list == nil {
+		if err != nil || !moved || w.List() == nil {
 			return files, err
 		}
 	}

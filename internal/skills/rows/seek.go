@@ -45,5 +45,5 @@ func (s *Skill) seek(ctx context.Context, args seekArgs) (session.Reply, error) 
 	if errors.Is(err, errFound) {
 		return s.Report(ctx, "Found the row.")
 	}
-	return session.Reply{}, errors.Join(cmp.Or(err, fmt.Errorf("no row of the list has %q", args.Texts)), w.rewind(ctx))
+	return session.Reply{}, errors.Join(cmp.Or(err, fmt.Errorf("no row of the list has %q", args.Texts)), w.Rewind(ctx))
 }

@@ -30,19 +30,32 @@ const (
 
 var errNoList = errors.New("no table or list was found there: name one, or a row of it, as target")
 
-// walk goes through a list across next-page links, "load more", infinite scrolling and virtual rows.
-type walk struct {
-	*Skill
-	shape *view.Shape
-	list  *view.List // on the latest look; nil if that page has none
+// ListKind is what a walk knows of its list from the first page. A checkpoint keeps it, so its JSON is a stored format.
+type ListKind struct {
+	Shape *view.Shape `json:"shape"`
+	Mail  bool        `json:"mail,omitempty"`
+	// StartsFirst is true when no page comes before the one that the walk starts on.
+	StartsFirst bool `json:"starts_first,omitempty"`
+	// MaxPages is zero for all.
+	MaxPages int `json:"max_pages,omitempty"`
+}
 
-	mail        bool
-	home        *browser.Tab
-	start       string
-	startsFirst bool // no page comes before the start
-	pages       int
-	maxPages    int // zero for all
-	seen        map[uint64]bool
+// Walk goes through a list across next-page links, "load more", infinite scrolling and virtual rows.
+type Walk struct {
+	*Skill
+	ListKind
+	// list was found on the look listPage.
+	list     *view.List
+	listPage *view.Page
+	// first is the page before any row's steps, by which a row's own text is known.
+	first *view.Page
+	// passed holds the texts of the rows that Seek has gone past.
+	passed map[string]bool
+
+	home  *browser.Tab
+	start string
+	pages int
+	seen  map[uint64]bool
 	// scrolls is false once a page has shown that scrolling brings no rows.
 	scrolls bool
 	// plainLinks is true once the link to the next page has been seen to load it like any address.
@@ -53,7 +66,7 @@ type walk struct {
 }
 
 // startWalk finds the list at the target, or the page's main one, and goes to its top.
-func (s *Skill) startWalk(ctx context.Context, target string, maxPages int) (*walk, error) {
+func (s *Skill) startWalk(ctx context.Context, target string, maxPages int) (*Walk, error) {
 	e, err := s.LocatePart(ctx, target, (*view.Page).DescribeList)
 	if err != nil {
 		return nil, err
@@ -62,53 +75,66 @@ func (s *Skill) startWalk(ctx context.Context, target string, maxPages int) (*wa
 	if list == nil {
 		return nil, errNoList
 	}
-	w := &walk{Skill: s, shape: list.Shape, list: list, home: s.Tab(), start: s.Tab().URL(), pages: 1, maxPages: maxPages, scrolls: true, seen: map[uint64]bool{}}
-	w.startsFirst = list.Pager(view.PreviousPage) == nil
-	if err := s.Tab().Park(ctx); err != nil {
+	w := s.newWalk(ListKind{Shape: list.Shape, StartsFirst: list.Pager(view.PreviousPage) == nil, MaxPages: maxPages})
+	if err := w.toTop(ctx, list); err != nil {
 		return nil, err
 	}
-	if err := w.reveal(ctx, list.Whole(), browser.PaneStart); err != nil {
-		return nil, err
-	}
-	w.mail = w.list != nil && mailbox.ListsMail(s.Page(), w.list)
+	w.Mail = w.List() != nil && mailbox.ListsMail(s.Page(), w.List())
 	return w, nil
 }
 
-func (w *walk) refresh(ctx context.Context) error {
-	page, err := w.Look(ctx)
-	if err == nil {
-		w.list = page.ListLike(w.shape)
+func (s *Skill) newWalk(kind ListKind) *Walk {
+	return &Walk{Skill: s, ListKind: kind, home: s.Tab(), start: s.URL(), pages: 1, scrolls: true, seen: map[uint64]bool{}}
+}
+
+func (w *Walk) toTop(ctx context.Context, list *view.List) error {
+	if err := w.Tab().Park(ctx); err != nil {
+		return err
 	}
+	return w.reveal(ctx, list.Whole(), browser.PaneStart)
+}
+
+// List is the list on the latest look, or nil if that page has none.
+func (w *Walk) List() *view.List {
+	if page := w.Page(); page != w.listPage && page != nil {
+		w.list, w.listPage = page.ListLike(w.Shape), page
+	}
+	return w.list
+}
+
+func (w *Walk) refresh(ctx context.Context) error {
+	_, err := w.Look(ctx)
 	return err
 }
 
-func (w *walk) reveal(ctx context.Context, e *view.Element, spot browser.Spot) error {
+func (w *Walk) reveal(ctx context.Context, e *view.Element, spot browser.Spot) error {
 	if err := w.Tab().Reveal(ctx, e, spot); err != nil {
 		return err
 	}
 	return w.refresh(ctx)
 }
 
-func (w *walk) rows() []*view.Row {
-	if w.list == nil {
+// Rows are those on the screen.
+func (w *Walk) Rows() []*view.Row {
+	if w.List() == nil {
 		return nil
 	}
-	return w.list.Rows
+	return w.List().Rows
 }
 
 // signature is the same for screens with the same rows.
-func (w *walk) signature() uint64 {
+func (w *Walk) signature() uint64 {
 	sum := fnv.New64a()
-	for _, row := range w.rows() {
+	for _, row := range w.Rows() {
 		fmt.Fprint(sum, row.Key(), row.Tag())
 	}
 	return sum.Sum64()
 }
 
 // awaitRows reports whether other rows have come, and waits for them for as long as there is hope.
-func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Duration) (bool, error) {
+func (w *Walk) awaitRows(ctx context.Context, before uint64, patience time.Duration) (bool, error) {
 	for started := time.Now(); ; {
-		arrived, waited := len(w.rows()) > 0 && w.signature() != before, time.Since(started)
+		arrived, waited := len(w.Rows()) > 0 && w.signature() != before, time.Since(started)
 		if arrived {
 			return true, nil
 		}
@@ -126,8 +152,8 @@ func (w *walk) awaitRows(ctx context.Context, before uint64, patience time.Durat
 }
 
 // advance brings further rows onto the screen. more is false at the end of the list.
-func (w *walk) advance(ctx context.Context) (more, turned bool, err error) {
-	if len(w.rows()) == 0 {
+func (w *Walk) advance(ctx context.Context) (more, turned bool, err error) {
+	if len(w.Rows()) == 0 {
 		return false, false, nil
 	}
 	before := w.signature()
@@ -135,17 +161,17 @@ func (w *walk) advance(ctx context.Context) (more, turned bool, err error) {
 		return false, false, fmt.Errorf("the list goes on past %d pages or screens", maxScreens)
 	}
 	if w.scrolls {
-		if more, err = w.scrollOn(ctx, before); more || err != nil || w.list == nil {
+		if more, err = w.scrollOn(ctx, before); more || err != nil || w.List() == nil {
 			return more, false, err
 		}
 	}
-	extend, next := w.list.Pager(view.LoadMore), w.list.Pager(view.NextPage)
-	if (extend != nil || next != nil) && w.pages == w.maxPages {
+	extend, next := w.List().Pager(view.LoadMore), w.List().Pager(view.NextPage)
+	if (extend != nil || next != nil) && w.pages == w.MaxPages {
 		w.cut = fmt.Sprintf("The list goes on after page %d.", w.pages)
 		return false, false, nil
 	}
 	if extend != nil && next == nil {
-		if err = w.press(ctx, extend); err == nil {
+		if err = w.act.Click(ctx, extend); err == nil {
 			more, err = w.awaitRows(ctx, before, turnPatience)
 		}
 		w.pages++
@@ -160,14 +186,14 @@ func (w *walk) advance(ctx context.Context) (more, turned bool, err error) {
 
 // scrollOn puts the last row on top, which never skips a row of a virtual list. If that brings
 // none, an endless list may still wait for the very end of its pane.
-func (w *walk) scrollOn(ctx context.Context, before uint64) (more bool, err error) {
+func (w *Walk) scrollOn(ctx context.Context, before uint64) (more bool, err error) {
 	for _, spot := range []browser.Spot{browser.ElementOnTop, browser.PaneEnd} {
-		if rows := w.rows(); len(rows) > 0 {
+		if rows := w.Rows(); len(rows) > 0 {
 			if err = w.reveal(ctx, rows[len(rows)-1].Element(), spot); err == nil {
 				more, err = w.awaitRows(ctx, before, 0)
 			}
 		}
-		if more || err != nil || w.list == nil || w.list.Pager(view.NextPage) != nil {
+		if more || err != nil || w.List() == nil || w.List().Pager(view.NextPage) != nil {
 			break
 		}
 	}
@@ -175,34 +201,22 @@ func (w *walk) scrollOn(ctx context.Context, before uint64) (more bool, err erro
 	return more, err
 }
 
-func (w *walk) press(ctx context.Context, control *view.Element) error {
-	if err := w.act.Click(ctx, control); err != nil {
-		return err
-	}
-	w.list = w.Page().ListLike(w.shape)
-	return nil
-}
-
-func (w *walk) follow(ctx context.Context, address string) error {
+func (w *Walk) follow(ctx context.Context, address string) error {
 	if err := w.Tab().Navigate(ctx, address); err != nil {
 		return err
 	}
-	if !w.readsOnly {
-		return w.refresh(ctx)
+	if w.readsOnly {
+		return w.Glance(ctx)
 	}
-	err := w.Glance(ctx)
-	if err == nil {
-		w.list = w.Page().ListLike(w.shape)
-	}
-	return err
+	return w.refresh(ctx)
 }
 
-func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (more bool, err error) {
+func (w *Walk) turn(ctx context.Context, next *view.Element, before uint64) (more bool, err error) {
 	left, address := w.Page(), next.Link()
 	if w.plainLinks && strings.HasPrefix(address, "http") && guard.Click(left.SettingOf(next)).Harmless() {
 		err = w.follow(ctx, address)
 	} else {
-		err = w.press(ctx, next)
+		err = w.act.Click(ctx, next)
 		w.plainLinks = err == nil && !w.Page().SameDocument(left) && w.Tab().URL() == address
 	}
 	if status := w.Tab().Status(); err == nil && (status >= http.StatusBadRequest || strings.HasPrefix(w.Tab().URL(), "chrome-error:")) {
@@ -211,7 +225,8 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 		err = w.Tab().CutShort()
 	}
 	if err == nil && !continues(left, w.Page()) {
-		w.list, w.cut = nil, fmt.Sprintf("%s leads to another subject, which was left out.", next)
+		w.list, w.listPage = nil, w.Page()
+		w.cut = fmt.Sprintf("%s leads to another subject, which was left out.", next)
 		return false, nil
 	}
 	if err == nil {
@@ -222,11 +237,11 @@ func (w *walk) turn(ctx context.Context, next *view.Element, before uint64) (mor
 		return false, fmt.Errorf("page %d of the list: %w", w.pages, err)
 	case more && w.seen[w.signature()]:
 		return false, fmt.Errorf("the pager loops: page %d is one that came before", w.pages)
-	case w.list == nil:
+	case w.List() == nil:
 		w.cut = fmt.Sprintf("The page after the last has no such list: %s.", w.Page().Heading())
 	}
 	if more && w.scrolls {
-		err = w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+		err = w.reveal(ctx, w.List().Whole(), browser.PaneStart)
 	}
 	return more, err
 }
@@ -245,13 +260,13 @@ func continues(before, after *view.Page) bool {
 
 // visit calls use with the rows of each screen that were not on the one before. A row that a
 // later page repeats, with the same id or link, is passed over.
-func (w *walk) visit(ctx context.Context, use func(fresh []*view.Row) error) error {
+func (w *Walk) visit(ctx context.Context, use func(fresh []*view.Row) error) error {
 	var previous map[string]int
 	firstPage := map[string]int{}
 	for page := 0; ; {
 		var fresh []*view.Row
 		screen := map[string]int{}
-		for _, row := range w.rows() {
+		for _, row := range w.Rows() {
 			key := row.Key() + row.Tag()
 			if _, known := firstPage[key]; !known && row.Tag() != "" {
 				firstPage[key] = page
@@ -273,8 +288,8 @@ func (w *walk) visit(ctx context.Context, use func(fresh []*view.Row) error) err
 	}
 }
 
-// rewind returns to the top of the list's first page.
-func (w *walk) rewind(ctx context.Context) error {
+// Rewind returns to the top of the list's first page.
+func (w *Walk) Rewind(ctx context.Context) error {
 	w.pages, w.seen = 1, map[uint64]bool{}
 	if w.Tab().URL() != w.start {
 		if err := w.Tab().Navigate(ctx, w.start); err != nil {
@@ -283,24 +298,24 @@ func (w *walk) rewind(ctx context.Context) error {
 	}
 	err := w.refresh(ctx)
 	// An application may keep the page's number to itself.
-	for turns := 0; err == nil && w.list != nil && w.startsFirst && turns < maxScreens; turns++ {
-		back, before := w.list.Pager(view.PreviousPage), w.signature()
-		first := w.list.Pager(view.FirstPage)
+	for turns := 0; err == nil && w.List() != nil && w.StartsFirst && turns < maxScreens; turns++ {
+		back, before := w.List().Pager(view.PreviousPage), w.signature()
+		first := w.List().Pager(view.FirstPage)
 		if back == nil {
 			break
 		}
 		if first != nil {
 			back = first
 		}
-		if err = w.press(ctx, back); err == nil {
+		if err = w.act.Click(ctx, back); err == nil {
 			var moved bool
 			if moved, err = w.awaitRows(ctx, before, turnPatience); !moved {
 				break
 			}
 		}
 	}
-	if err != nil || w.list == nil {
+	if err != nil || w.List() == nil {
 		return err
 	}
-	return w.reveal(ctx, w.list.Whole(), browser.PaneStart)
+	return w.reveal(ctx, w.List().Whole(), browser.PaneStart)
 }

@@ -91,7 +91,7 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 
 // NoteTarget notes an element that one of the call's arguments has named.
 func (s *Session) NoteTarget(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
-	if s.Batch != nil || e == nil {
+	if e == nil {
 		return
 	}
 	call := CallOf(ctx)
@@ -164,9 +164,6 @@ func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
 	intent.URL = cmp.Or(intent.URL, s.URL())
 	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
 		CallOf(ctx).HadEffect = true
-	}
-	if s.Batch != nil && !intent.Effect.Harmless() {
-		return s.Batch(ctx, intent)
 	}
 	return tool.Permit(ctx, intent)
 }

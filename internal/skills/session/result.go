@@ -19,6 +19,8 @@ type Reply struct {
 	Details []string
 	// Unchanged is true when the call had no effect that could be seen.
 	Unchanged bool
+	// Needless is true for a step that found its work done already. Text says so.
+	Needless bool
 	// Changes is the part of Details that describes the page, and NewPage says that it is of another document.
 	Changes string
 	NewPage bool

@@ -73,8 +73,6 @@ type Session struct {
 	files     *files
 	secrets   secretUse
 	observers []Observer
-	// Batch, if not nil, answers for the gate while a set of rows is being worked on.
-	Batch func(context.Context, tool.Intent) error
 }
 
 type namedContext struct {
