@@ -174,3 +174,14 @@ func TestDeletingIsOfferedOnlyToATaskThatSpeaksOfIt(t *testing.T) {
 		rig.Contains(t, string(requests[len(requests)-1].Schema), "Share [e", c[1])
 	}
 }
+
+func TestAFormSentByEnterIsSaidToBeSubmittedAndNotOfferedAgain(t *testing.T) {
+	t.Parallel()
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{
+		"/": `<form><input aria-label=Guest name=guest required><button>Invite</button><button formnovalidate>Skip</button></form>`,
+	})
+	d.done(d.perform("Invite Rui.", site.URL, `type "target": "e1", "text": "Rui", "submit": true`), 2)
+	rig.Contains(t, d.script.Last(), "pressed Enter; the form is submitted.")
+	rig.Contains(t, string(d.script.Requests()[0].Schema), "Invite [e")
+	rig.Contains(t, string(d.script.Requests()[1].Schema), "Skip [e", "!Invite [e")
+}

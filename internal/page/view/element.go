@@ -161,6 +161,9 @@ func (e *Element) LeadsHere() bool {
 // Attr returns one of the element's attributes, or the empty string.
 func (e *Element) Attr(name string) string { return e.node.attr(name) }
 
+// HasAttr reports whether it has an attribute, which may be empty.
+func (e *Element) HasAttr(name string) bool { return e.node.has(name) }
+
 // IsField is true for an element that holds a value; a button does not.
 func (e *Element) IsField() bool { return e.node.isField() && e.Role != "button" }
 

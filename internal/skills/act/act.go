@@ -20,3 +20,7 @@ type Skill struct {
 func New(s *session.Session, asker *ask.Skill, guide *hints.Skill) *Skill {
 	return &Skill{Session: s, ask: asker, hints: guide}
 }
+
+// formSubmitted ends the account of a step that sent a form, whether by its button or by Enter. The page that comes
+// back often has the same form, and a model that is not told this fills it in again.
+const formSubmitted = "; the form is submitted."

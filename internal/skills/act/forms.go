@@ -67,14 +67,17 @@ func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, err
 }
 
 func (s *Skill) pressEnterAfterTyping(ctx context.Context, e *view.Element, hints *hints.Skill) (session.Reply, error) {
-	typed := s.Page()
+	typed, inForm := s.Page(), s.Page().SettingOf(e).InForm
 	// Enter is judged on the page as typing left it, so that a question shows the text.
 	if _, err := s.Press(ctx, "Enter"); err != nil {
 		return session.Reply{}, fmt.Errorf("the text is typed, but Enter was not pressed: %w", err)
 	}
 	did := "Typed into " + e.String() + " and pressed Enter"
 	result, err := s.Report(ctx, did+".")
-	if !hints.Guiding() || s.Page() == nil || s.Page().Differs(typed) || s.Page().SettingOf(e).InForm {
+	if inForm && s.Page() != nil && !s.Page().SameDocument(typed) {
+		result.Text = did + formSubmitted
+	}
+	if !hints.Guiding() || s.Page() == nil || s.Page().Differs(typed) || inForm {
 		hints.Submitted()
 	} else { // outside a form, Enter may mean nothing
 		hints.LeftOpen(e)

@@ -50,7 +50,7 @@ func (s *Skill) click(ctx context.Context, args clickArgs) (session.Reply, error
 		result.Text = did + hints.NotYet()
 	}
 	if setting.Submits && !s.Page().SameDocument(before) {
-		result.Text = did + "; the form is submitted."
+		result.Text = did + formSubmitted
 	}
 	return result, err
 }

@@ -118,7 +118,7 @@ func (a *agenda) spares(e *view.Element) bool {
 // premature is true for a control that the agent should leave alone at this moment.
 func (s *Skill) premature(e *view.Element) bool {
 	steps := func(dial *view.Element) bool { return dial.IsDial() && slices.Contains(dial.Steppers(), e) } // typing the number does it all
-	return s.tooEarly(e) || s.plan.spares(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
+	return s.tooEarly(e) || s.isRefusedByBrowser(e) || s.plan.spares(e) || slices.Contains(s.plan.pointed, e.Ref()) || sense.HasDigit(s.plan.task) && e.IsIcon() && slices.ContainsFunc(s.shown(), steps)
 }
 
 // tooEarly is true for a button that would hand in a form before the task's values are in it.

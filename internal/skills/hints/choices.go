@@ -64,3 +64,14 @@ func (s *Skill) Clickable() map[string][]string {
 			!e.LeadsHere() && e.Ref() != s.last.toggled // a small model would undo it at once
 	})
 }
+
+// isRefusedByBrowser is true for the button of a form that has come back empty, and has a field that it requires.
+func (s *Skill) isRefusedByBrowser(e *view.Element) bool {
+	if !s.Guiding() || len(s.plan.entered) == 0 || s.plan.open != nil {
+		return false
+	}
+	setting := s.Page().SettingOf(e)
+	return setting.Submits && !e.HasAttr("formnovalidate") && slices.ContainsFunc(setting.Fields, func(field *view.Element) bool {
+		return field.IsEditable() && field.HasAttr("required") && field.Value() == ""
+	})
+}
