@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,11 +26,13 @@ func postbox(t *testing.T) *rig.Site {
 
 func rules(rules ...string) rig.Turn { return rig.Say(`{"rules": [` + strings.Join(rules, ",") + `]}`) }
 
-func TestAMailChoreIsOneQuestionToTheModel(t *testing.T) {
+var yes, no = rig.Say(`{"answer": "yes"}`), rig.Say(`{"answer": "no"}`)
+
+func TestAMailChoreIsRulesThatTheModelWritesAndAgreesTo(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t), postbox(t)
 	request := `Archive the unread mail from “客户支持” and star the mail from Bo Li.`
-	report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "sender": "客户支持", "state": "unread"}`, `{"do": "star", "sender": "Bo"}`)), 1)
+	report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "sender": "客户支持", "state": "unread"}`, `{"do": "star", "sender": "Bo"}`), yes, yes), 3)
 	d.reported(site, "archived 0", "archived 11", "star 13 true")
 	rig.Contains(t, report.Answer, "archive: Chose 2 of 14 rows. 2 done", "star: Chose 1 of 12")
 	rig.Contains(t, string(d.script.Requests()[0].Schema), `["archive","star"]`, `"客户支持"`, `["any","unread"]`)
@@ -39,7 +42,7 @@ func TestASenderThatTheModelLeavesOutIsPutBack(t *testing.T) {
 	t.Parallel()
 	for _, request := range []string{"Archive the unread mail from 客户支持", "归档客户支持的未读邮件"} {
 		d, site := newDesk(t), postbox(t)
-		report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "state": "unread"}`)), 1)
+		report := d.done(d.ask(request, site.URL, rules(`{"do": "archive", "state": "unread"}`), yes), 2)
 		d.reported(site, "archived 0", "archived 11")
 		lesson, _ := d.Lesson(t.Context(), report.Run)
 		lesson.Name = "tidy"
@@ -73,10 +76,28 @@ func TestDoubtfulRulesAreLeftToTheAgent(t *testing.T) {
 	}
 }
 
+func TestNothingIsChangedUnlessTheModelAgrees(t *testing.T) {
+	t.Parallel()
+	giveUp := rig.Act("give_up", `"reason": "the agent's turn"`)
+	for _, c := range []struct {
+		request, rule, question string
+		answers                 []rig.Turn
+	}{
+		{"Open the trash and count the mail from Shop.", `{"do": "delete", "sender": "Shop"}`, "tell you to delete the mail from Shop?", []rig.Turn{no}},
+		{"Remove the star from the mail from Ada.", `{"do": "star", "sender": "Ada"}`, "add a star to the mail from Ada?", []rig.Turn{no}},
+		{"Star and archive the mail from Bo.", `{"do": "star", "sender": "Bo"}`, "archive some of the mail?", []rig.Turn{yes, yes}},
+	} {
+		d, site := newDesk(t), postbox(t)
+		d.failed(d.ask(c.request, site.URL, slices.Concat([]rig.Turn{rules(c.rule)}, c.answers, []rig.Turn{giveUp})...), "the agent's turn")
+		rig.Contains(t, d.script.Requests()[len(c.answers)].Messages[1].Content, c.request, c.question)
+		d.reported(site)
+	}
+}
+
 func TestALedChoreStillAsks(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t, func(o *engine.Options) { o.Allow = []tool.Effect{} }), postbox(t)
-	d.failed(d.ask("Delete the mail from Shop.", site.URL, rules(`{"do": "delete", "sender": "Shop"}`)), "delete")
+	d.failed(d.ask("Delete the mail from Shop.", site.URL, rules(`{"do": "delete", "sender": "Shop"}`), yes), "delete")
 	d.reported(site)
 }
 
@@ -94,10 +115,13 @@ func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
 		"/":     `<title>Gym rules - Club</title><a href=/edit>Edit this page</a>`,
 		"/edit": `<form onsubmit="report(text.value); document.body.innerText = 'Saved.'; return false"><textarea id=text>` + document + `</textarea><button>Save</button></form>`,
 	})
-	report := d.done(d.ask("On the gym rules page, change the closing time to 22:30.", site.URL, rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, "Closes: 21:00", "Closes: 22:30"))), 1)
+	report := d.done(d.ask("On the gym rules page, change the closing time to 22:30.", site.URL, rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, "Closes: 21:00", "Closes: 22:30")), yes, no), 3)
 	if d.reported(site, strings.Replace(document, "21:00", "22:30", 1)); !report.Verified {
 		t.Errorf("got %+v", report)
 	}
+	right := rig.Say(`{"line": "Closes: 21:00", "rewritten": "Closes: 22:30"}`)
+	d.failed(d.ask("On the gym rules page, change the closing time to 22:30 and leave it unsaved.", site.URL,
+		right, yes, yes, rig.Act("give_up", `"reason": "the agent's turn"`)), "the agent's turn")
 	for _, wrong := range [][2]string{{"Opens: 7:00", "Opens: 22:30"}, {"Closes: 21:00", "Closes: 22:30 on Sundays"}} {
 		d.failed(d.ask("Set right the gym rules: change when it closes to 22:30.", site.URL,
 			rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, wrong[0], wrong[1])), rig.Act("give_up", `"reason": "the agent's turn"`)), "the agent's turn")

@@ -99,6 +99,9 @@ func (l *Leader) correct(ctx context.Context) {
 	if err != nil || !slices.Contains(lines, reply.Line) || reply.Rewritten == reply.Line || !sense.Covers(l.Request+"\n"+reply.Line, reply.Rewritten) {
 		return
 	}
+	if !l.wantsEdit(ctx) {
+		return
+	}
 	save := page.SettingOf(fields[0]).Submit
 	if _, err := l.call("browser_type", args{"target": page.Name(fields[0]), "replace": reply.Line, "text": reply.Rewritten}); err != nil || save == nil {
 		return

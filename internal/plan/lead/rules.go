@@ -70,7 +70,7 @@ func (l *Leader) obey(ctx context.Context, verbs []string, letters []letter) (fi
 	if len(reply.Rules) == 1 && len(senders) == 1 && reply.Rules[0].Sender == "" && !conjunction.MatchString(sense.Unquoted(l.Request)) {
 		reply.Rules[0].Sender = senders[0] // which can only make the rule narrower
 	}
-	if !sound(reply.Rules, verbs, senders, l.Request) {
+	if !sound(reply.Rules, verbs, senders, l.Request) || !l.wantsRules(ctx, reply.Rules, verbs) {
 		return ""
 	}
 	var told []string
