@@ -68,8 +68,8 @@ func (e *CoveredError) Is(target error) bool { return target == ErrUntouched }
 
 type impatientKey struct{}
 
-// Impatiently makes the actions of a context give up soon on an element that is covered.
-func Impatiently(ctx context.Context) context.Context {
+// WithoutWaitingForCover makes the actions of a context give up soon on an element that is covered.
+func WithoutWaitingForCover(ctx context.Context) context.Context {
 	return context.WithValue(ctx, impatientKey{}, true)
 }
 

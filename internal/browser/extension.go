@@ -12,9 +12,9 @@ import (
 
 // The extension's additions to the protocol. extension/script/line.ts answers them.
 var (
-	hideBox      = proto.Command[hideBoxParams, hideBoxResult]{Method: "Errand.makeWay"}
-	askExtension = proto.Command[Errand, extensionResult]{Method: "Errand.do"}
-	shutOut      = proto.Event[proto.Empty]{Method: "Errand.shutOut"}
+	hideBox      = proto.Command[hideBoxParams, hideBoxResult]{Method: "ExtensionRequest.makeWay"}
+	askExtension = proto.Command[ExtensionRequest, extensionResult]{Method: "ExtensionRequest.do"}
+	shutOut      = proto.Event[proto.Empty]{Method: "ExtensionRequest.shutOut"}
 )
 
 type hideBoxParams struct {
@@ -29,8 +29,8 @@ type extensionResult struct {
 	Lines []string `json:"lines"`
 }
 
-// Errand is a request that only the extension can carry out. extension/script/reach.ts says which has which fields.
-type Errand struct {
+// ExtensionRequest is a request that only the extension can carry out. extension/script/reach.ts says which has which fields.
+type ExtensionRequest struct {
 	What     string `json:"what"`
 	Text     string `json:"text"`
 	URL      string `json:"url,omitempty"`
@@ -46,7 +46,7 @@ var ErrNoExtension = errors.New("only errand's extension can do that: add --exte
 func (t *Tab) ByExtension() bool { return t.options().Relay != nil }
 
 // Ask sends the extension a request, and returns what it reports.
-func (t *Tab) Ask(ctx context.Context, e Errand) ([]string, error) {
+func (t *Tab) Ask(ctx context.Context, e ExtensionRequest) ([]string, error) {
 	if !t.ByExtension() {
 		return nil, ErrNoExtension
 	}

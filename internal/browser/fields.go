@@ -35,7 +35,7 @@ type Pace int
 
 // The paces.
 const (
-	Briskly Pace = iota
+	NormalPace Pace = iota
 	// Slowly has each key wait for the page to handle the one before.
 	Slowly
 	// AtOnce never lets the page see a part of the text, by which a secret would get past its mask.
@@ -169,8 +169,8 @@ func (t *Tab) Replace(ctx context.Context, e *view.Element, part, text string) e
 	})
 }
 
-// Objection is the browser's validation message for a field, or empty.
-func (t *Tab) Objection(ctx context.Context, e *view.Element) (text string, err error) {
+// ValidationMessage is the browser's validation message for a field, or empty.
+func (t *Tab) ValidationMessage(ctx context.Context, e *view.Element) (text string, err error) {
 	err = t.withHandles(ctx, func(ctx context.Context) error {
 		return nameElement(e, t.callAt(ctx, e.Address(), formScript, "objection", &text))
 	})

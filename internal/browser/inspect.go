@@ -73,9 +73,9 @@ func (t *Tab) TimeZone(ctx context.Context) (name string, err error) {
 // Clipboard writes the text to the clipboard, unless it is nil, and returns what that holds.
 func (t *Tab) Clipboard(ctx context.Context, text *string) (content string, err error) {
 	if t.ByExtension() {
-		request := Errand{What: "paste"}
+		request := ExtensionRequest{What: "paste"}
 		if text != nil {
-			request = Errand{What: "copy", Text: *text}
+			request = ExtensionRequest{What: "copy", Text: *text}
 		}
 		lines, err := t.Ask(ctx, request)
 		return strings.Join(lines, "\n"), err

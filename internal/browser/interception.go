@@ -49,8 +49,8 @@ func (h Held) Writes() bool {
 // errHeld interrupts an action, which goes on once its requests are decided.
 var errHeld = errors.New("a request waits for a decision")
 
-// SetFence sets the guard of the context's requests, or with nil removes it.
-func (c *Context) SetFence(guard RequestGuard) { c.update(func() { c.guard = guard }) }
+// SetRequestGuard sets the guard of the context's requests, or with nil removes it.
+func (c *Context) SetRequestGuard(guard RequestGuard) { c.update(func() { c.guard = guard }) }
 
 // watchRequests checks requests on the browser's own session, which sees those of every tab,
 // frame and worker, and each hop of a redirect. It does not see WebSockets: see socketProxy.
@@ -67,7 +67,7 @@ func (b *Browser) intercept(moreScripts int) *cdp.Pending {
 	patterns := []*fetch.RequestPattern{{URLPattern: "file:*"}, {URLPattern: "http*"}}
 	if b.scripts += moreScripts; b.scripts == 0 && !b.options.Origins.Limited() {
 		patterns[1].ResourceType = network.ResourceTypeDocument
-		for _, glob := range site.Suspects() {
+		for _, glob := range site.Candidates() {
 			patterns = append(patterns, &fetch.RequestPattern{URLPattern: glob})
 		}
 	}
@@ -175,8 +175,8 @@ func (t *Tab) decide(ctx context.Context) (refusal error) {
 	}
 }
 
-// Barred says why the tab's page is not for errand to read or use, or is nil.
-func (t *Tab) Barred() error {
+// CheckAllowed says why the tab's page is not for errand to read or use, or is nil.
+func (t *Tab) CheckAllowed() error {
 	t.context.mu.Lock()
 	address, server := t.url, t.server
 	t.context.mu.Unlock()

@@ -78,8 +78,8 @@ func networkError(text string) error {
 	return fmt.Errorf("check the address and the network (%s)", text)
 }
 
-// Travel goes back (-1) or forward (1) in the tab's history, or reloads (0).
-func (t *Tab) Travel(ctx context.Context, steps int) error {
+// GoInHistory goes back (-1) or forward (1) in the tab's history, or reloads (0).
+func (t *Tab) GoInHistory(ctx context.Context, steps int) error {
 	if steps == 0 {
 		t.revive()
 	}

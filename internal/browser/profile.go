@@ -99,8 +99,8 @@ var records = []string{
 	"segmentation_platform", "Segmentation Platform", "shared_proto_db", "Reporting and NEL*",
 }
 
-// Expose notes that a page has held a secret, so that the profile's history and cache are cleared later.
-func (c *Context) Expose() error {
+// MarkSecretUsed notes that a page has held a secret, so that the profile's history and cache are cleared later.
+func (c *Context) MarkSecretUsed() error {
 	if options := c.browser.options; options.OwnProfile && !c.options.Isolated && c.browser.process != nil {
 		return os.WriteFile(filepath.Join(options.ProfileDir, exposedMark), nil, 0o600)
 	}

@@ -140,7 +140,7 @@ func TestWhatTheBrowserOnlyHintsAt(t *testing.T) {
 		read(t, tab, site.URL+"/show")
 		_ = tab.Navigate(t.Context(), "chrome://crash")
 		rig.Eventually(t, "the crash", func() bool { return !tab.Responds() })
-		if err := tab.Travel(t.Context(), 0); err != nil {
+		if err := tab.GoInHistory(t.Context(), 0); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := tab.Look(t.Context(), nil); err != nil {

@@ -46,11 +46,11 @@ type Gesture struct {
 	files  []*cdp.Pending
 }
 
-// Overhear makes Gestures report from the tabs that open from now on.
-func (c *Context) Overhear() { c.update(func() { c.recording = true }) }
+// StartRecording makes Gestures report from the tabs that open from now on.
+func (c *Context) StartRecording() { c.update(func() { c.recording = true }) }
 
-// Overhear makes Gestures report from a tab that is open already.
-func (t *Tab) Overhear() {
+// StartRecording makes Gestures report from a tab that is open already.
+func (t *Tab) StartRecording() {
 	for _, r := range t.live() {
 		cdp.Send(r.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
 		t.record(r)

@@ -23,10 +23,10 @@ type Input struct {
 // ErrNoPage means that the context has no tab that can be shown.
 var ErrNoPage = errors.New("no page is open")
 
-// Glimpse is a JPEG of the current tab's viewport, with no secret masked. It may be called while the context is at work.
-func (c *Context) Glimpse(ctx context.Context) ([]byte, error) {
+// LiveScreenshot is a JPEG of the current tab's viewport, with no secret masked. It may be called while the context is at work.
+func (c *Context) LiveScreenshot(ctx context.Context) ([]byte, error) {
 	_, t := c.Tabs()
-	if t == nil || !t.Responds() || t.Barred() != nil {
+	if t == nil || !t.Responds() || t.CheckAllowed() != nil {
 		return nil, ErrNoPage
 	}
 	return t.requestJPEG()(ctx)

@@ -98,8 +98,8 @@ func (t *Tab) Revisitable(redirected bool) bool {
 	return !redirected || len(requests) > 1 && requests[0].id == requests[1].id
 }
 
-// Sought is the address that the tab's last navigation asked for, before any redirect. It is empty if that sent a form.
-func (t *Tab) Sought() string {
+// RequestedURL is the address that the tab's last navigation asked for, before any redirect. It is empty if that sent a form.
+func (t *Tab) RequestedURL() string {
 	requests, _ := t.pageRequests()
 	var first Request
 	for _, hop := range requests {

@@ -58,7 +58,7 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 		posted.Choices = append(posted.Choices, string(choice))
 	}
 	if late, err := journal.Redeem(ctx, posted.Subject); err != nil || late.Choice != "" && q.Kind == guard.Consent {
-		return s.heed(ctx, q, replyOf(late), err)
+		return s.keepAlways(ctx, q, replyOf(late), err)
 	} else if q.ID, err = s.run.Post(ctx, posted); err != nil {
 		return guard.Reply{}, tool.Fatal(err)
 	}
@@ -73,15 +73,15 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	if guard.Answer(late.Choice) == guard.No { // both answered at once
 		reply = replyOf(late)
 	}
-	return s.heed(ctx, q, reply, cmp.Or(err, unwritten))
+	return s.keepAlways(ctx, q, reply, cmp.Or(err, unwritten))
 }
 
 func replyOf(answer store.Answer) guard.Reply {
 	return guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: elsewhere}
 }
 
-// heed keeps an answer that is for always.
-func (s *Session) heed(ctx context.Context, q guard.Question, reply guard.Reply, err error) (guard.Reply, error) {
+// keepAlways keeps an answer that is for always.
+func (s *Session) keepAlways(ctx context.Context, q guard.Question, reply guard.Reply, err error) (guard.Reply, error) {
 	if err == nil && reply.Answer == guard.Always && slices.Contains(q.Choices, guard.Always) {
 		err = Grants{s.engine.store}.Add(ctx, guard.Grant{Effect: q.Effect, Site: site.Of(q.URL)})
 	}

@@ -71,16 +71,16 @@ func (s *Session) snap(ctx context.Context, failed bool) string {
 	return path
 }
 
-// doorman is the gate as the registry knows it. It keeps secrets out of questions, and takes a picture before each effect.
-type doorman struct{ *Session }
+// sessionGate is the gate as the registry knows it. It keeps secrets out of questions, and takes a picture before each effect.
+type sessionGate struct{ *Session }
 
-func (d doorman) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
+func (d sessionGate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
 	call.Name, _ = skills.Current(call.Name, nil)
 	call.Args = []byte(d.engine.secrets.Mask().HideJSON(string(call.Args)))
 	return d.gate.Admit(ctx, call, effect)
 }
 
-func (d doorman) Permit(ctx context.Context, intent tool.Intent) (string, error) {
+func (d sessionGate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	hide := d.engine.secrets.Hide
 	intent.Tool, _ = skills.Current(intent.Tool, nil)
 	intent.Summary, intent.Details = hide(intent.Summary), slices.Clone(intent.Details)

@@ -131,8 +131,8 @@ func (s *Session) check(ctx context.Context, answer string) string {
 	return lesson.Objection()
 }
 
-// reflect checks the agent's claim against the journal, and saves or remembers the run.
-func (s *Session) reflect(ctx context.Context, task Task, memorable bool, report *Report) error {
+// verifyAndLearn checks the agent's claim against the journal, and saves or remembers the run.
+func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool, report *Report) error {
 	lesson, err := s.engine.Lesson(ctx, report.Run)
 	if err != nil {
 		return err

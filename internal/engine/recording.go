@@ -27,7 +27,7 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 			}
 			return err
 		}
-		return record.Record(ctx, s.skills.Session, open, func(d record.Deed) error {
+		return record.Record(ctx, s.skills.Session, open, func(d record.Action) error {
 			report.Steps++
 			s.note("%s", d)
 			end, err := s.run.Begin(ctx, tool.Call{Name: d.Tool, Args: json.RawMessage(workflow.Inline(d.Args))})

@@ -10,7 +10,7 @@ import (
 // Screen is a JPEG of the session's page. It may be called while the session is at work, as may Feed and Want.
 func (s *Session) Screen(ctx context.Context) ([]byte, error) {
 	if shown := s.shown.Load(); shown != nil {
-		return shown.Glimpse(ctx)
+		return shown.LiveScreenshot(ctx)
 	}
 	return nil, browser.ErrNoPage
 }

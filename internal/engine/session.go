@@ -112,7 +112,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	if s.output = e.options.OutputDir; options.Run != nil {
 		s.output = filepath.Join(s.output, fmt.Sprint("run-", options.Run.ID))
 	}
-	s.gate = &guard.Gate{Allowed: slices.Concat(e.options.Allow, options.Allow), ReadOnly: e.options.ReadOnly || options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, Standing: Grants{e.store}.Has}
+	s.gate = &guard.Gate{Allowed: slices.Concat(e.options.Allow, options.Allow), ReadOnly: e.options.ReadOnly || options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, AlwaysAllowed: Grants{e.store}.Has}
 	tuning := e.options.Agent
 	if parent := options.parent; parent != nil {
 		s.output, s.gate.Allowed, s.gate.ReadOnly = parent.output, parent.gate.Allowed, parent.gate.ReadOnly
@@ -128,7 +128,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,
 	})
 	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
-	s.Registry = &tool.Registry{Gate: doorman{s}, Journal: journal{s}}
+	s.Registry = &tool.Registry{Gate: sessionGate{s}, Journal: journal{s}}
 	s.executor = &run.Executor{
 		Kit: s.skills, Registry: s.Registry, Repair: e.options.Repair,
 		Patience: cmp.Or(e.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
@@ -152,7 +152,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	s.model = s.backend(e.model)
 	tuning.Quote = func(name, text string, failed bool) string {
 		if failed || slices.ContainsFunc(s.added, func(t *tool.Tool) bool { return t.Name == name }) {
-			return view.Defuse(text)
+			return view.EscapeMarkup(text)
 		}
 		return pilot.Quote(name, text)
 	}

@@ -68,28 +68,28 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	// What a later request means may depend on the earlier ones.
 	// One that may be for a schedule is neither replayed nor remembered.
 	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !sense.SpeaksOfTimes(task.Request))
-	var stale error
+	var replayFailure error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
 		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
 			if known := s.recall(ctx, task); known != nil {
 				err := s.repeat(ctx, task, known, report)
 				if errors.As(err, new(harmlessFailure)) {
-					stale, task.URL = err, cmp.Or(task.URL, known.start)
+					replayFailure, task.URL = err, cmp.Or(task.URL, known.start)
 				}
 				return err
 			}
 		}
-		return s.improvise(ctx, task, standsAlone, report)
+		return s.runAgent(ctx, task, standsAlone, report)
 	})
-	if stale == nil {
+	if replayFailure == nil {
 		return report
 	}
 	s.note("%s did not work, and changed nothing: the model takes over", report.Workflow)
 	task.Fresh = true
 	second := s.record(ctx, task.Request, task.URL, func(next *Report) error {
-		err := s.improvise(ctx, task, true, next)
+		err := s.runAgent(ctx, task, true, next)
 		if err != nil && next.Steps == 0 {
-			return fmt.Errorf("%s; then %w", stale.Error(), err)
+			return fmt.Errorf("%s; then %w", replayFailure.Error(), err)
 		}
 		return err
 	})
@@ -133,8 +133,8 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	return report
 }
 
-// improvise has the agent do a task, and learns from it.
-func (s *Session) improvise(ctx context.Context, task Task, memorable bool, report *Report) error {
+// runAgent has the agent do a task, and learns from it.
+func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, report *Report) error {
 	s.fresh = task.Fresh
 	if s.engine.options.NoBrowser {
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
@@ -147,7 +147,7 @@ func (s *Session) improvise(ctx context.Context, task Task, memorable bool, repo
 	if err != nil {
 		return err
 	}
-	return s.reflect(ctx, task, memorable, report)
+	return s.verifyAndLearn(ctx, task, memorable, report)
 }
 
 // delegate gives the agent a request, on the page that is open.

@@ -49,23 +49,23 @@ func Captcha(page *view.Page) *view.Element {
 	return nil
 }
 
-// Wall is what a sign-in or CAPTCHA page asks for. Its zero value wants nothing.
-type Wall struct {
+// SignInForm is what a sign-in or CAPTCHA page asks for. Its zero value wants nothing.
+type SignInForm struct {
 	Captcha, Account, Password *view.Element
 	// Code is the field for a second factor, or a box for each of its digits.
 	Code []*view.Element
 }
 
-// WallOf finds what a page that has little else on it wants.
-func WallOf(page *view.Page) Wall {
+// SignInFormOf finds what a page that has little else on it wants.
+func SignInFormOf(page *view.Page) SignInForm {
 	if page.TextSize() > maxWallText {
-		return Wall{}
+		return SignInForm{}
 	}
 	return FormOf(page)
 }
 
-// FormOf is WallOf for a page of any size.
-func FormOf(page *view.Page) (w Wall) {
+// FormOf is SignInFormOf for a page of any size.
+func FormOf(page *view.Page) (w SignInForm) {
 	var lines, passwords []*view.Element
 	for _, e := range page.Controls(true) {
 		if !e.IsEditable() || e.Disabled() || e.OpensOnClick() && e.Role != "combobox" || IsCaptcha(e) {
@@ -73,7 +73,7 @@ func FormOf(page *view.Page) (w Wall) {
 		}
 		switch f := FieldOf(e); {
 		case f.Kind == Lines, strings.Contains(f.Label, "new-password") && !submitsToSignIn(page, e):
-			return Wall{}
+			return SignInForm{}
 		case f.Kind != Search && oneTimeCodes.in(read(f.Label+" "+e.Attr("name"))), f.Kind == Digit:
 			w.Code = append(w.Code, e)
 		case f.Kind == Password:
@@ -83,7 +83,7 @@ func FormOf(page *view.Page) (w Wall) {
 		}
 	}
 	if len(lines) > 1 || len(passwords) > 1 {
-		return Wall{}
+		return SignInForm{}
 	}
 	said := func(v vocabulary) bool {
 		return page.TextSize() <= maxWallText && v.in(read(page.Title+" "+page.Text()))
@@ -101,7 +101,7 @@ func FormOf(page *view.Page) (w Wall) {
 		case w.Code == nil && !accountNames.in(read(label)) && slices.ContainsFunc(read(label), func(word string) bool { return word == "code" || word == "码" }) && said(oneTimeCodes):
 			w.Code = lines
 		default:
-			return Wall{} // an ordinary form
+			return SignInForm{} // an ordinary form
 		}
 	}
 	if page.TextSize() <= maxWallText {
@@ -132,8 +132,8 @@ func SignsOut(e *view.Element) bool { return signingOut.in(read(e.Name())) }
 // SignsIn is true for a control that leads to the form for signing in.
 func SignsIn(e *view.Element) bool { return signingIn.is(read(e.Name())) && !e.IsField() }
 
-// GoesOn is true for a button that takes a form for signing in to its next step.
-func GoesOn(e *view.Element) bool {
+// IsNextStep is true for a button that takes a form for signing in to its next step.
+func IsNextStep(e *view.Element) bool {
 	name := read(e.Name())
 	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || nextStep.begins(name))
 }

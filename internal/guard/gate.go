@@ -55,8 +55,8 @@ type Gate struct {
 	Ask Asker
 	// Here gives the address of the current page.
 	Here func() string
-	// Standing reports whether the person has said "always" to a grant. Whoever asks keeps such answers.
-	Standing func(Grant) bool
+	// AlwaysAllowed reports whether the person has said "always" to a grant. Whoever asks keeps such answers.
+	AlwaysAllowed func(Grant) bool
 
 	// Parent, if set, is the gate of the run that this one's is a part of. They share what lasts for a run.
 	Parent *Gate
@@ -90,11 +90,11 @@ func Answered(ctx context.Context, by string) context.Context {
 	return context.WithValue(ctx, answeredKey{}, by)
 }
 
-type vouchedKey struct{}
+type approvalKey struct{}
 
-// Vouched allows effects as --allow does. by names who allowed them.
-func Vouched(ctx context.Context, by string) context.Context {
-	return context.WithValue(ctx, vouchedKey{}, by)
+// WithApproval allows effects as --allow does. by names who allowed them.
+func WithApproval(ctx context.Context, by string) context.Context {
+	return context.WithValue(ctx, approvalKey{}, by)
 }
 
 // navigationTools are the tools that take the browser to a page and do nothing there.
@@ -131,7 +131,7 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	question := Question{Kind: Consent, Intent: intent, Choices: []Answer{Once}}
 	if intent.Caution == "" && (Grantable(intent.Effect) || intent.Effect.Harmless()) {
 		question.Choices = append(question.Choices, ForRun)
-		if grant.Site != "" && rule.Then != Ask && g.Standing != nil {
+		if grant.Site != "" && rule.Then != Ask && g.AlwaysAllowed != nil {
 			question.Choices = append(question.Choices, Always)
 		}
 	}
@@ -175,7 +175,7 @@ func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 // grants says who has allowed the intent ahead of time, and whether it can go on with no question.
 func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by string, free bool) {
 	grant := Grant{intent.Effect, site.Of(intent.URL)}
-	vouched, _ := ctx.Value(vouchedKey{}).(string)
+	vouched, _ := ctx.Value(approvalKey{}).(string)
 	run := g.lock()
 	forRun := slices.Contains(run.granted, grant)
 	run.mu.Unlock()
@@ -195,7 +195,7 @@ func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by st
 	case vouched != "":
 		return vouched, true
 	}
-	return "the person, always on " + grant.Site, g.Standing != nil && g.Standing(grant)
+	return "the person, always on " + grant.Site, g.AlwaysAllowed != nil && g.AlwaysAllowed(grant)
 }
 
 // LetsLeave reports whether going to an address would be allowed with no question.

@@ -34,13 +34,13 @@ func TestWhoDecides(t *testing.T) {
 	}
 	var choices string
 	gate := &guard.Gate{
-		Allowed: []tool.Effect{tool.Send}, Policy: policy, Standing: func(g guard.Grant) bool { return g.Site == "kept.example" },
+		Allowed: []tool.Effect{tool.Send}, Policy: policy, AlwaysAllowed: func(g guard.Grant) bool { return g.Site == "kept.example" },
 		Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 			choices = fmt.Sprint(q.Choices)
 			return guard.Reply{Answer: guard.ForRun}, nil
 		},
 	}
-	vouched := guard.Vouched(t.Context(), "a workflow")
+	vouched := guard.WithApproval(t.Context(), "a workflow")
 	for i, c := range []struct {
 		ctx         context.Context
 		intent      tool.Intent

@@ -13,8 +13,8 @@ import (
 // bySeverity orders the effects that a control can have.
 var bySeverity = []tool.Effect{tool.Interact, tool.Send, tool.Delete, tool.Credentials, tool.Pay}
 
-// Graver returns the effect that matters more: "Pay and send" pays.
-func Graver(a, b tool.Effect) tool.Effect {
+// MoreSevere returns the effect that matters more: "Pay and send" pays.
+func MoreSevere(a, b tool.Effect) tool.Effect {
 	return bySeverity[max(0, slices.Index(bySeverity, a), slices.Index(bySeverity, b))]
 }
 
@@ -39,7 +39,7 @@ func effectOf(t text) tool.Effect {
 func effectOfQuestion(question string) tool.Effect {
 	t := read(question)
 	if emptying.in(t) && !transient.in(t) || deletion.in(t) {
-		return Graver(effectOf(t), tool.Delete)
+		return MoreSevere(effectOf(t), tool.Delete)
 	}
 	return effectOf(t)
 }
@@ -69,7 +69,7 @@ func commandOf(t text) tool.Effect {
 func Click(s view.Setting) tool.Effect {
 	effect := ControlOf(s).Effect()
 	for _, inner := range s.Inner {
-		effect = Graver(effect, ControlOf(s.Page.SettingOf(inner)).Effect())
+		effect = MoreSevere(effect, ControlOf(s.Page.SettingOf(inner)).Effect())
 	}
 	return effect
 }
@@ -93,7 +93,7 @@ func (c Control) Effect() tool.Effect {
 	if slices.Contains([]string{"field", "checkbox", "radio", "tab", "file"}, c.Role) && !c.Submits || declining.is(name) {
 		return tool.Interact
 	}
-	effect := Graver(c.byLabel(name), c.byCode(name))
+	effect := MoreSevere(c.byLabel(name), c.byCode(name))
 	if negation.begins(name) && (effect.Harmless() || !strings.ContainsAny(c.Name, ",，")) && (!c.Submits || c.Dialog != "" || name.length() == 1) {
 		return tool.Interact // "No", "Don't send", but not "No, delete it"
 	}
@@ -103,7 +103,7 @@ func (c Control) Effect() tool.Effect {
 		effect = effectOfQuestion(c.Dialog)
 	case affirmative.begins(name):
 		for _, question := range questions.FindAllString(c.Near, -1) {
-			effect = Graver(effect, effectOfQuestion(question))
+			effect = MoreSevere(effect, effectOfQuestion(question))
 		}
 	case c.Role == "button" && name.length() == 1 && effectOf(firstWords(c.Dialog)) == tool.Credentials:
 		return tool.Credentials
@@ -276,8 +276,8 @@ func Request(method, address, body string) tool.Effect {
 // maxJudged bounds the controls of a page that are judged in full.
 const maxJudged = 400
 
-// Weighty lists the page's controls that have an effect, and gives the gravest of those.
-func Weighty(page *view.Page) (controls []*view.Element, worst tool.Effect) {
+// ControlsWithEffect lists the page's controls that have an effect, and gives the gravest of those.
+func ControlsWithEffect(page *view.Page) (controls []*view.Element, worst tool.Effect) {
 	judged, worst := 0, tool.Interact
 	for _, e := range page.Controls(true) {
 		if name := read(e.Name()); e.IsField() || judged == maxJudged || e.Role == "link" && !e.IsIcon() && effectOf(name).Harmless() && !affirmative.begins(name) {
@@ -285,7 +285,7 @@ func Weighty(page *view.Page) (controls []*view.Element, worst tool.Effect) {
 		}
 		judged++
 		if effect := ControlOf(page.SettingOf(e)).Effect(); !effect.Harmless() {
-			controls, worst = append(controls, e), Graver(worst, effect)
+			controls, worst = append(controls, e), MoreSevere(worst, effect)
 		}
 	}
 	return controls, worst

@@ -41,13 +41,13 @@ func Key(c Chord, s view.Setting) (tool.Effect, *view.Element) {
 	case key == " " && !typing:
 		return ControlOf(s).Effect(), nil
 	case c.hasCommandKey() && letter && (!strings.Contains(editingKeys, key) || slices.Contains(c.Held, "Alt")):
-		_, worst := Weighty(s.Page) // the page does not say what the chord does
+		_, worst := ControlsWithEffect(s.Page) // the page does not say what the chord does
 		if key == "s" && worst == tool.Delete || key == "s" && field.IsMultiline() {
 			return tool.Send, nil
 		}
 		return worst, nil
 	case !typing && !field.IsSelect() && (key == "#" || key == "d"): // as in most webmail
-		if _, worst := Weighty(s.Page); worst != tool.Send && !worst.Harmless() {
+		if _, worst := ControlsWithEffect(s.Page); worst != tool.Send && !worst.Harmless() {
 			return tool.Delete, nil
 		}
 	}
@@ -61,10 +61,10 @@ func enter(c Chord, s view.Setting) (effect tool.Effect, control *view.Element) 
 		return ControlOf(s).Effect(), nil
 	case !field.IsField(): // a page may give it to an open dialog, and the chord to its message
 		effect = ControlOf(s).Effect()
-		controls, _ := Weighty(s.Page)
+		controls, _ := ControlsWithEffect(s.Page)
 		for _, e := range controls {
 			if own := Click(s.Page.SettingOf(e)); e.InDialog() || c.hasCommandKey() && own != tool.Delete {
-				effect, control = Graver(effect, own), e
+				effect, control = MoreSevere(effect, own), e
 			}
 		}
 		return effect, control

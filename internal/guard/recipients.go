@@ -71,9 +71,9 @@ func Sender(page *view.Page) string {
 	return ""
 }
 
-// Correspondence tells apart the recipients that a site fills in, as for a reply, and those that
+// RecipientTracker tells apart the recipients that a site fills in, as for a reply, and those that
 // errand brings in. Its zero value is ready.
-type Correspondence struct {
+type RecipientTracker struct {
 	// written is what errand has typed, and the addresses that it has opened.
 	written string
 	// fields are those of the form that is open, and proposed what they held before errand touched them.
@@ -86,7 +86,7 @@ type Correspondence struct {
 }
 
 // Wrote notes a text that errand enters, or an address that it opens.
-func (c *Correspondence) Wrote(text string) {
+func (c *RecipientTracker) Wrote(text string) {
 	if plain, err := url.QueryUnescape(text); err == nil && plain != text {
 		text += " " + plain
 	}
@@ -95,7 +95,7 @@ func (c *Correspondence) Wrote(text string) {
 }
 
 // Pressing notes a control that is about to be pressed.
-func (c *Correspondence) Pressing(page *view.Page, e *view.Element) {
+func (c *RecipientTracker) Pressing(page *view.Page, e *view.Element) {
 	if name := read(e.Name()); replying.begins(name) && name.length() <= maxCommand {
 		c.replyingTo = Sender(page)
 	} else if sharing.begins(name) && !sending.begins(name) {
@@ -107,7 +107,7 @@ func (c *Correspondence) Pressing(page *view.Page, e *view.Element) {
 }
 
 // Watch looks at a page before errand acts on it.
-func (c *Correspondence) Watch(page *view.Page) {
+func (c *RecipientTracker) Watch(page *view.Page) {
 	var fields []view.NodeID
 	for _, e := range page.Fields() {
 		if IsAddressField(e) {
@@ -134,7 +134,7 @@ func (c *Correspondence) Watch(page *view.Page) {
 }
 
 // Strangers lists those recipients that neither the person nor the site has named.
-func (c *Correspondence) Strangers(page *view.Page, recipients []Recipient, scope *Scope) (strangers []string) {
+func (c *RecipientTracker) Strangers(page *view.Page, recipients []Recipient, scope *Scope) (strangers []string) {
 	c.Watch(page)
 	for _, r := range recipients {
 		known := scope.NamesRecipient(r.Address) || slices.Contains(c.proposed, r.Address) || r.Address == c.replyingTo || r.Address == Sender(page)
@@ -146,7 +146,7 @@ func (c *Correspondence) Strangers(page *view.Page, recipients []Recipient, scop
 }
 
 // isAutocompleted is true for a recipient whom the site's address book has given for a name in the task.
-func (c *Correspondence) isAutocompleted(r Recipient, scope *Scope) bool {
+func (c *RecipientTracker) isAutocompleted(r Recipient, scope *Scope) bool {
 	shown := sense.Fold(r.Shown)
 	before, _, found := strings.Cut(shown, r.Address)
 	if !found || !strings.Contains(r.Address, "@") || strings.Count(c.written, "@") > len(slices.DeleteFunc(Addresses(c.written), func(a string) bool { return !scope.NamesRecipient(a) })) {

@@ -96,8 +96,8 @@ func (s *Scope) Bounded() bool { return s.any(func(t *task) bool { return t != &
 // Literal is true during a task whose every word is known.
 func (s *Scope) Literal() bool { return s.any(func(t *task) bool { return t.literal }) }
 
-// Unplaced is true during a task that has no site yet.
-func (s *Scope) Unplaced() bool {
+// HasNoSite is true during a task that has no site yet.
+func (s *Scope) HasNoSite() bool {
 	return s.Bounded() && !s.any(func(t *task) bool { return t != &s.outside && len(t.named)+len(t.visited) > 0 })
 }
 

@@ -99,7 +99,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		}
 		hurried := ctx
 		if a.step.Target != nil && a.element != nil && obstacles < maxObstacles && len(a.before.Dismissers()) > 0 {
-			hurried = browser.Impatiently(ctx)
+			hurried = browser.WithoutWaitingForCover(ctx)
 		}
 		if a.once || a.step.Alters() && !a.step.HasEffect() && a.element.Role != "link" {
 			if err := a.begin(); err != nil {

@@ -37,8 +37,8 @@ func (r *Runner) doneSoFar() map[string]any {
 	return done
 }
 
-// anchor makes the steps so far ones that a resumed run passes over.
-func (r *Runner) anchor() error {
+// markResumePoint makes the steps so far ones that a resumed run passes over.
+func (r *Runner) markResumePoint() error {
 	if len(r.pending) == 0 {
 		return nil
 	}
@@ -75,5 +75,5 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 	if r.State.Doubt = nil; !a.begun || err == nil && (page.SameDocument(a.before) || r.Kit.Revisitable(true)) {
 		r.State.URL = r.Kit.URL()
 	}
-	return r.anchor()
+	return r.markResumePoint()
 }

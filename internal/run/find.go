@@ -18,9 +18,9 @@ import (
 )
 
 const (
-	// maxSuspects is the most controls that a model is asked to choose from.
-	maxSuspects = 40
-	noneOfThem  = "none of them"
+	// maxCandidates is the most controls that a model is asked to choose from.
+	maxCandidates = 40
+	noneOfThem    = "none of them"
 )
 
 // place is the latest look as the step sees it.
@@ -171,12 +171,12 @@ func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing
 	if r.Repair < ByModel || a.turn != nil || literal || a.step.Alters() || a.step.Secrets() != nil || a.step.Target.Name == "" {
 		return missing
 	}
-	suspects := a.before.Suspects(*a.filled.Target)
-	maps.DeleteFunc(suspects, func(_ string, e *view.Element) bool { return !guard.Click(a.before.SettingOf(e)).Harmless() })
-	if len(suspects) == 0 || len(suspects) > maxSuspects {
+	candidates := a.before.Candidates(*a.filled.Target)
+	maps.DeleteFunc(candidates, func(_ string, e *view.Element) bool { return !guard.Click(a.before.SettingOf(e)).Harmless() })
+	if len(candidates) == 0 || len(candidates) > maxCandidates {
 		return missing
 	}
-	choices := append(slices.Sorted(maps.Keys(suspects)), noneOfThem)
+	choices := append(slices.Sorted(maps.Keys(candidates)), noneOfThem)
 	choice, err := r.Kit.Choose(ctx, "Which control is the same one under a new label?",
 		fmt.Sprintf("The page %q had the %s. It may have been renamed or removed.", a.before.Title, a.filled.Target), choices)
 	if errors.Is(err, session.ErrNoModel) {
@@ -185,6 +185,6 @@ func (r *Runner) askModel(ctx context.Context, a *attempt, literal bool, missing
 	if err != nil || choice == noneOfThem {
 		return errors.Join(missing, err)
 	}
-	a.element, a.fit = suspects[choice], view.Likely
+	a.element, a.fit = candidates[choice], view.Likely
 	return r.settleFor(a, "the model's choice")
 }

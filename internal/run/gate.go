@@ -31,7 +31,7 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 	r := a.runner
 	declared := a.frame.Workflow == nil || slices.Contains(a.frame.Effects, intent.Effect)
 	if declared && r.Approved {
-		ctx = guard.Vouched(ctx, "the approved workflow "+r.Name)
+		ctx = guard.WithApproval(ctx, "the approved workflow "+r.Name)
 	}
 	if intent.Effect == tool.Leave { // it may be where an effect has led, so a refusal does not mean that nothing was done
 		return g.Next.Permit(ctx, intent)

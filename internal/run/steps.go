@@ -45,7 +45,7 @@ func (r *Runner) step(ctx context.Context, f *frame, step *workflow.Step, key st
 				return err
 			}
 		}
-		if result, err = r.persist(ctx, f, step, key); err != nil {
+		if result, err = r.tryWithRetries(ctx, f, step, key); err != nil {
 			return err
 		}
 	}
@@ -55,9 +55,9 @@ func (r *Runner) step(ctx context.Context, f *frame, step *workflow.Step, key st
 	return nil
 }
 
-// persist tries a step as often as it says, and then what it has for a failure. None of that follows
+// tryWithRetries tries a step as often as it says, and then what it has for a failure. None of that follows
 // an effect, whose outcome may not be known.
-func (r *Runner) persist(ctx context.Context, f *frame, step *workflow.Step, key string) (result any, err error) {
+func (r *Runner) tryWithRetries(ctx context.Context, f *frame, step *workflow.Step, key string) (result any, err error) {
 	for tries, commits := 0, r.State.Commits; ; tries++ {
 		result, err = r.try(ctx, f, step, key)
 		if err == nil {
@@ -125,7 +125,7 @@ func (r *Runner) loop(ctx context.Context, f *frame, step *workflow.Step, key st
 		if err := r.steps(ctx, f, step.Steps, fmt.Sprint(key, "/#", i)); err != nil {
 			return err
 		}
-		if err := r.anchor(); err != nil {
+		if err := r.markResumePoint(); err != nil {
 			return err
 		}
 	}

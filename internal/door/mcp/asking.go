@@ -71,7 +71,7 @@ func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error)
 		schema["required"] = []string{"allow"}
 		schema["properties"] = map[string]any{"allow": map[string]any{"type": "string", "title": fmt.Sprintf("Allow this (%s)?", q.Effect), "enum": labels}}
 	}
-	answer, _ := c.running.Load().put(ctx, &sdk.ElicitParams{Mode: "form", Message: view.Defuse(q.String()), RequestedSchema: schema}).(*sdk.ElicitResult)
+	answer, _ := c.running.Load().put(ctx, &sdk.ElicitParams{Mode: "form", Message: view.EscapeMarkup(q.String()), RequestedSchema: schema}).(*sdk.ElicitResult)
 	switch {
 	case answer == nil:
 		return guard.Reply{}, nil

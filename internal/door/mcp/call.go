@@ -130,7 +130,7 @@ func encodeResult(name string, result tool.Result, err error) *sdk.CallToolResul
 		return textResult(err.Error()+": browser_navigate starts it again", true)
 	}
 	if err != nil {
-		return textResult(view.Defuse(engine.Explain(err)), true)
+		return textResult(view.EscapeMarkup(engine.Explain(err)), true)
 	}
 	encoded := textResult(pilot.Quote(name, result.Text), false)
 	for _, picture := range result.Images {

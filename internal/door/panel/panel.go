@@ -26,18 +26,18 @@ const (
 // Panel does one request at a time.
 type Panel struct {
 	host     *relay.Host
-	requests chan Wish
+	requests chan Request
 
 	mu sync.Mutex
 	// current is the request being done, stop ends it, and added is what the person has said since.
-	current Wish
+	current Request
 	stop    context.CancelCauseFunc
 	added   []string
 }
 
 // New returns a panel that is not serving yet.
 func New(host *relay.Host) *Panel {
-	return &Panel{host: host, requests: make(chan Wish, 256), stop: func(error) {}}
+	return &Panel{host: host, requests: make(chan Request, 256), stop: func(error) {}}
 }
 
 // Serve answers the extension until it closes the connection, or ctx ends.
@@ -77,7 +77,7 @@ func (p *Panel) Corrections() (added []string) {
 }
 
 func (p *Panel) receive(ctx context.Context, handler Handler, m relay.Message) {
-	var w Wish
+	var w Request
 	_ = json.Unmarshal(m.Body, &w) // the versions agree
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -170,7 +170,7 @@ func (p *Panel) serveRequests(ctx context.Context, handler Handler) {
 	}
 }
 
-func (p *Panel) do(ctx context.Context, handler Handler, w Wish) {
+func (p *Panel) do(ctx context.Context, handler Handler, w Request) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	p.mu.Lock()
@@ -194,8 +194,8 @@ func (p *Panel) showQuestions(ctx context.Context, handler Handler) {
 	}
 }
 
-// Wish is a request from the extension. extension/script/shapes.ts says which kind has which fields.
-type Wish struct {
+// Request is a request from the extension. extension/script/shapes.ts says which kind has which fields.
+type Request struct {
 	Kind, Text, URL, Choice string
 	Tab                     int
 	// Here is true for work in the tab itself, and false for work in a new one behind it.
@@ -234,7 +234,7 @@ type Question struct {
 // Handler carries out requests. Do and Clear are called one at a time, and the others at any time.
 type Handler interface {
 	// Do takes a request of the kind task, workflow or record.
-	Do(ctx context.Context, w Wish) Outcome
+	Do(ctx context.Context, w Request) Outcome
 	// Clear forgets a tab's conversation.
 	Clear(tab int)
 	// Workflows lists those for the site of an address, as plain data.

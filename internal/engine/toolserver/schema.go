@@ -110,7 +110,7 @@ func (r reducer) value(source any, depth int) *jsonschema.Schema {
 	flat := r.flatten(source, 0)
 	description, _ := flat["description"].(string)
 	properties, required := flat["properties"].(map[string]any), flat["required"].([]any)
-	schema := &jsonschema.Schema{Type: typeOf(flat), Description: view.Defuse(view.Inline(description, maxDescription))}
+	schema := &jsonschema.Schema{Type: typeOf(flat), Description: view.EscapeMarkup(view.Inline(description, maxDescription))}
 	if choices := valuesOf(flat); len(choices) <= maxChoices {
 		if schema.Enum = slices.DeleteFunc(slices.Clone(choices), func(choice any) bool { return choice == nil }); len(schema.Enum) == 0 {
 			schema.Enum = nil

@@ -141,7 +141,7 @@ func (s *Server) list(ctx context.Context) error {
 		input, _ := listed.InputSchema.(map[string]any)
 		s.Offers = append(s.Offers, Offer{own: listed.Name, Schema: reduce(input), Spec: tool.Spec{
 			Name:        s.nameFor(listed.Name),
-			Description: view.Defuse(view.Inline(listed.Description, maxDescription)),
+			Description: view.EscapeMarkup(view.Inline(listed.Description, maxDescription)),
 			Effect:      effectOf(listed.Annotations),
 			Usable:      func() bool { return s.gone(nil) == nil },
 		}})

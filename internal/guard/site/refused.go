@@ -16,8 +16,8 @@ var (
 	nat64             = netip.MustParsePrefix("64:ff9b::/96")
 )
 
-// Suspects are globs that match every address that Refusal refuses, as a browser writes it, and a few more.
-func Suspects() []string {
+// Candidates are globs that match every address that Refusal refuses, as a browser writes it, and a few more.
+func Candidates() []string {
 	globs := []string{"*169.254.*", "*://[*", "*@[*"}
 	for _, host := range slices.Concat(metadataHosts, metadataAddresses) {
 		globs = append(globs, "*://"+host+"*", "*@"+host+"*")

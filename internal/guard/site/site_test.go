@@ -62,7 +62,7 @@ func TestLinkLocalAndMetadataAddressesAreRefused(t *testing.T) {
 		}
 	}
 	for _, host := range canonical { // the browser must stop a request for the check to see it
-		if !slices.ContainsFunc(site.Suspects(), func(glob string) bool {
+		if !slices.ContainsFunc(site.Candidates(), func(glob string) bool {
 			escape := strings.NewReplacer("/", "|", "[", "(")
 			matches, _ := path.Match(escape.Replace(glob), escape.Replace("http://"+host+"/latest"))
 			return matches

@@ -12,11 +12,11 @@ import (
 // journal keeps it, so its JSON is a stored format.
 type Trace struct {
 	// Targets are the elements that the call's arguments named, in order.
-	Targets []view.Sighting `json:"targets,omitempty"`
-	From    string          `json:"from,omitempty"`
-	To      string          `json:"to,omitempty"`
-	Title   string          `json:"title,omitempty"`
-	Changed bool            `json:"changed,omitempty"`
+	Targets []view.Observation `json:"targets,omitempty"`
+	From    string             `json:"from,omitempty"`
+	To      string             `json:"to,omitempty"`
+	Title   string             `json:"title,omitempty"`
+	Changed bool               `json:"changed,omitempty"`
 	// Loaded is true when the call led to another document, and Redirected when the site chose which.
 	Loaded     bool `json:"loaded,omitempty"`
 	Redirected bool `json:"redirected,omitempty"`

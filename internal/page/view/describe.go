@@ -59,8 +59,8 @@ func (d Description) String() string {
 	return text
 }
 
-// Sighting records an element as it was when used, with all that learning may need to describe it.
-type Sighting struct {
+// Observation records an element as it was when used, with all that learning may need to describe it.
+type Observation struct {
 	// Description has no row: which of the row's texts matter depends on the task.
 	Description
 	// Texts are those of its row or card, without the labels of its buttons.
@@ -119,11 +119,11 @@ func (e *Element) nameWithoutCount() string { return trailingCount.ReplaceAllStr
 func (e *Element) IsPassword() bool { return e.node.inputType() == "password" }
 
 // Describe returns what the element is.
-func (p *Page) Describe(e *Element) Sighting {
+func (p *Page) Describe(e *Element) Observation {
 	if control := p.SettingOf(e).Control; !control.isContainer() || e.Role != RoleText {
 		e = control
 	}
-	s := Sighting{Link: e.node.webLink(), Password: e.IsPassword(), Checkable: e.IsCheckable(), Checked: e.Checked(), Dismisses: e.dismisses() > 0}
+	s := Observation{Link: e.node.webLink(), Password: e.IsPassword(), Checkable: e.IsCheckable(), Checked: e.Checked(), Dismisses: e.dismisses() > 0}
 	s.Description = Description{Role: e.Role, Name: e.nameWithoutCount(), Near: sectionOf(e.place), Dialog: e.InDialog(), Frame: e.framePath(), Shadow: e.hosts()}
 	record, controls := recordOf(e.place), p.Controls(true)
 	var twins []*Element
@@ -198,7 +198,7 @@ func closest(e *Element, record *node, controls []*Element, count int) (labels [
 }
 
 // distinguishFrom makes the description require whatever distinguishes the element from others of the same name.
-func (s *Sighting) distinguishFrom(e *Element, twins []*Element, p *Page) {
+func (s *Observation) distinguishFrom(e *Element, twins []*Element, p *Page) {
 	twins = slices.DeleteFunc(twins, func(twin *Element) bool {
 		return twin.InDialog() != s.Dialog || !slices.Equal(twin.framePath(), s.Frame)
 	})
@@ -215,7 +215,7 @@ func (s *Sighting) distinguishFrom(e *Element, twins []*Element, p *Page) {
 }
 
 // DescribePart returns a part of the page that is read, whose texts are not what it is known by.
-func (p *Page) DescribePart(e *Element) Sighting {
+func (p *Page) DescribePart(e *Element) Observation {
 	d := Description{Role: RoleRegion, Near: sectionOf(e.place), Dialog: e.InDialog(), Frame: e.framePath(), Attributes: map[string]string{}}
 	if e.node.isText() {
 		e = p.elementOf(e.node.parent)
@@ -225,14 +225,14 @@ func (p *Page) DescribePart(e *Element) Sighting {
 			d.Attributes[name] = value
 		}
 	}
-	return Sighting{Description: d}
+	return Observation{Description: d}
 }
 
 // DescribeList returns the list at the element. Its role is empty if that is the page's main list.
-func (p *Page) DescribeList(e *Element) Sighting {
+func (p *Page) DescribeList(e *Element) Observation {
 	list := p.List(e)
 	if main := p.List(nil); list == nil || main != nil && main.holder == list.holder {
-		return Sighting{}
+		return Observation{}
 	}
 	s := p.DescribePart(list.Whole())
 	s.Role, s.Name, s.Within, s.Near = RoleList, strings.Join(list.Shape.headers, ", "), s.Near, ""

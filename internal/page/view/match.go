@@ -280,9 +280,9 @@ func (p *Page) nameInContext(e *Element) string {
 	return e.withoutRef()
 }
 
-// Suspects lists the controls that a description may mean for all that is known, each under a line
+// Candidates lists the controls that a description may mean for all that is known, each under a line
 // that says what it is. It is for a model to choose from when Match has found none.
-func (p *Page) Suspects(d Description) map[string]*Element {
+func (p *Page) Candidates(d Description) map[string]*Element {
 	w := &matcher{Description: d, page: p, labels: map[string]sense.Likeness{}}
 	suspects, twice := map[string]*Element{}, map[string]bool{}
 	for _, e := range p.candidates(d) {

@@ -76,9 +76,9 @@ func (p *Page) rankByTask(lines []line, limited bool) []int {
 	return order
 }
 
-// Pointers is a hint for a small model, which gets lost in a long view: where the page hides what the task
+// TaskHint is a hint for a small model, which gets lost in a long view: where the page hides what the task
 // names, or the lines that have the most of its words, folded ones too, or else that the site can be searched.
-func (p *Page) Pointers(task string) string {
+func (p *Page) TaskHint(task string) string {
 	if thing, opener := p.Hidden(task); opener != nil {
 		return quote(thing) + " is hidden inside " + p.Name(opener) + ": open that first."
 	}

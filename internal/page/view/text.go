@@ -123,8 +123,8 @@ var templateMarkup = regexp.MustCompile(`(?i)<[|｜]|[|｜]>|<<\s*/?SYS\s*>>|\[/
 
 var lookalikes = strings.NewReplacer("<", "‹", ">", "›", "[", "⟦", "]", "⟧")
 
-// Defuse makes harmless what could drive a model's template or a terminal, and leaves it legible.
-func Defuse(text string) string {
+// EscapeMarkup makes harmless what could drive a model's template or a terminal, and leaves it legible.
+func EscapeMarkup(text string) string {
 	return templateMarkup.ReplaceAllStringFunc(legible(text), lookalikes.Replace)
 }
 
@@ -135,5 +135,5 @@ func Quote(text string) string {
 	if text == "" {
 		return ""
 	}
-	return "<page>\n" + forgedTask.ReplaceAllString(Defuse(text), "$1 :") + "\n</page>"
+	return "<page>\n" + forgedTask.ReplaceAllString(EscapeMarkup(text), "$1 :") + "\n</page>"
 }

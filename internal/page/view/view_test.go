@@ -115,18 +115,18 @@ func BenchmarkRead(b *testing.B) {
 
 func TestPointersFollowTheTask(t *testing.T) {
 	page := read(capturer(t)(`<input type=search>` + longPage(100) + `<a href=/x>Opening hours of the library</a><p>图书馆的借书规则`))
-	rig.Contains(t, page.Pointers("When are the library's opening hours?"), `"Opening hours of the library" [e`, "!word")
-	rig.Contains(t, page.Pointers("告诉我借书规则"), "图书馆的借书规则")
-	rig.Contains(t, page.Pointers("Who runs the canteen?"), "can be searched: searchbox")
+	rig.Contains(t, page.TaskHint("When are the library's opening hours?"), `"Opening hours of the library" [e`, "!word")
+	rig.Contains(t, page.TaskHint("告诉我借书规则"), "图书馆的借书规则")
+	rig.Contains(t, page.TaskHint("Who runs the canteen?"), "can be searched: searchbox")
 }
 
 func TestPointersSayWhatHidesAThing(t *testing.T) {
 	page := read(capturer(t)(`<button aria-controls=a>Fees</button><button aria-controls=b>Forms</button><div id=a hidden>Late fee</div><div id=b hidden><a href=/x>Renewal</a> SECRET</div>
 		<ul><li>Ann <button>Menu</button><div hidden>Block Ann</div><li>Bob <button>Menu</button><div hidden>Block Bob</div></ul>`))
-	rig.Contains(t, page.Pointers("Open Renewal"), `"Renewal" is hidden inside button "Forms"`, "!SECRET")
+	rig.Contains(t, page.TaskHint("Open Renewal"), `"Renewal" is hidden inside button "Forms"`, "!SECRET")
 	bobs := page.Name(page.Named("Menu")[1])
-	rig.Contains(t, page.Pointers(`Choose "Block" for Bob`), bobs)
-	rig.Contains(t, page.Pointers("Open Fees"), "!hidden")
+	rig.Contains(t, page.TaskHint(`Choose "Block" for Bob`), bobs)
+	rig.Contains(t, page.TaskHint("Open Fees"), "!hidden")
 }
 
 func TestAViewForATaskKeepsTheRowsThatBearOnIt(t *testing.T) {

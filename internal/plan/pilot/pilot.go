@@ -54,7 +54,7 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 	}
 	o.Quote = func(name, text string, failed bool) string {
 		if failed {
-			return view.Defuse(text)
+			return view.EscapeMarkup(text)
 		}
 		return Quote(name, text)
 	}
@@ -160,7 +160,7 @@ func (p *Pilot) Observe(ctx context.Context, task string) (string, error) {
 // Consult puts a tool's own request to a model. A reply in prose may become the answer, so it is told as it comes.
 func Consult(ctx context.Context, backend model.Backend, request model.Request, emit func(agent.Event)) (model.Reply, error) {
 	for i, message := range request.Messages {
-		request.Messages[i].Content = view.Defuse(message.Content)
+		request.Messages[i].Content = view.EscapeMarkup(message.Content)
 	}
 	draft := ""
 	return backend.Chat(ctx, request, func(delta model.Delta) {

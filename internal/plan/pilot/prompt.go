@@ -83,9 +83,9 @@ func Quote(tool, text string) string {
 	switch tool {
 	case ask.AskTool:
 		said, page, _ := strings.Cut(text, "\n")
-		return strings.TrimSpace(view.Defuse(said) + "\n" + view.Quote(page))
+		return strings.TrimSpace(view.EscapeMarkup(said) + "\n" + view.Quote(page))
 	case "errand_run", "workflow_save", "browser_load_tools":
-		return view.Defuse(text)
+		return view.EscapeMarkup(text)
 	}
 	return view.Quote(text)
 }

@@ -151,7 +151,7 @@ func (s *Skill) objections(ctx context.Context, before *view.Page, form view.Set
 			break
 		}
 		if now != nil && (before == nil || s.Page().SameDocument(before)) {
-			if text, _ := s.Tab().Objection(ctx, now); text != "" {
+			if text, _ := s.Tab().ValidationMessage(ctx, now); text != "" {
 				all = append(all, s.Page().Name(now)+": "+view.Inline(text, 200))
 			}
 		}

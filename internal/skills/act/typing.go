@@ -18,7 +18,7 @@ var errWholeSecret = errors.New("a password or a secret is typed whole: replace 
 // Type replaces the text of a field.
 func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
 	e, err := s.PermitTyping(ctx, e, text)
-	revealed, pace := text, browser.Briskly
+	revealed, pace := text, browser.NormalPace
 	if err == nil && !session.IsLiteral(ctx) {
 		revealed, err = s.Reveal(ctx, e, text)
 	}

@@ -72,12 +72,12 @@ func (s *Skill) evaluate(ctx context.Context, args evaluateArgs) (session.Reply,
 	if err != nil {
 		return session.Reply{}, err
 	}
-	weighty, _ := guard.Weighty(s.Page())
-	for _, control := range weighty {
+	withEffect, _ := guard.ControlsWithEffect(s.Page())
+	for _, control := range withEffect {
 		s.Page().Name(control)
 	}
 	s.Leaks.Mail.Watch(s.Page())
-	value, pressed, err := s.Tab().Evaluate(ctx, args.Function, e, weighty...)
+	value, pressed, err := s.Tab().Evaluate(ctx, args.Function, e, withEffect...)
 	for i := 0; i < len(pressed) && err == nil; i++ { // each is judged on the page as the script left it
 		if e, err = s.Resolve(ctx, pressed[i].Choice()); err == nil {
 			err = s.act.Click(ctx, e)

@@ -175,7 +175,7 @@ func (s *Skill) advice(page *view.Page) string {
 		return ""
 	}
 	last := s.plan.told
-	if s.plan.told = page.Pointers(s.plan.task); len(s.plan.entered) > 0 && len(s.due()) > 0 {
+	if s.plan.told = page.TaskHint(s.plan.task); len(s.plan.entered) > 0 && len(s.due()) > 0 {
 		s.plan.told = "Still to do: " + strings.Join(s.due(), ", ")
 	}
 	if s.plan.told == "" || s.plan.told == last {

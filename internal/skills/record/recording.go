@@ -25,8 +25,8 @@ const (
 	idleWait = 200 * time.Millisecond
 )
 
-// Deed is a person's gesture, as the call that would have done the same.
-type Deed struct {
+// Action is a person's gesture, as the call that would have done the same.
+type Action struct {
 	Tool   string
 	Args   map[string]any
 	Output string
@@ -40,39 +40,39 @@ type Deed struct {
 	before *view.Page
 }
 
-// glimpse is a page as it was at a time.
-type glimpse struct {
+// timedLook is a page as it was at a time.
+type timedLook struct {
 	*view.Page
 	tab        *browser.Tab
 	when       time.Time
 	redirected bool
 }
 
-// recording turns gestures into deeds. A page cannot be held still while a person works on it, so it
+// recording turns gestures into actions. A page cannot be held still while a person works on it, so it
 // is looked at whenever it stirs, and each gesture is read on the last look from before it.
 type recording struct {
 	*session.Session
-	tell    func(Deed) error
-	looks   []glimpse
-	active  *browser.Tab
-	stirred bool
-	rested  time.Time // when the next look may begin
-	down    time.Time
-	pending *Deed
-	// secretive is a page into which a password was typed, and which may come to show it.
-	secretive *view.Page
+	tell     func(Action) error
+	looks    []timedLook
+	active   *browser.Tab
+	changed  bool
+	nextLook time.Time // when the next look may begin
+	down     time.Time
+	pending  *Action
+	// passwordPage is a page into which a password was typed, and which may come to show it.
+	passwordPage *view.Page
 }
 
 // Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
-func Record(ctx context.Context, s *session.Session, open func() error, tell func(Deed) error) error {
+func Record(ctx context.Context, s *session.Session, open func() error, tell func(Action) error) error {
 	c, err := s.OpenContext(ctx)
 	if err != nil {
 		return err
 	}
-	if c.Overhear(); s.Tab() == nil {
+	if c.StartRecording(); s.Tab() == nil {
 		_, err = c.NewTab(ctx)
 	} else {
-		s.Tab().Overhear()
+		s.Tab().StartRecording()
 	}
 	if err == nil {
 		err = open()
@@ -80,7 +80,7 @@ func Record(ctx context.Context, s *session.Session, open func() error, tell fun
 	if err != nil {
 		return err
 	}
-	r := &recording{Session: s, tell: tell, active: s.Tab(), looks: []glimpse{{Page: s.Page(), tab: s.Tab()}}}
+	r := &recording{Session: s, tell: tell, active: s.Tab(), looks: []timedLook{{Page: s.Page(), tab: s.Tab()}}}
 	opened, lasting := time.Now(), context.WithoutCancel(ctx)
 	for wait := idleWait; ; {
 		gestures, over := c.Gestures(ctx, wait)
@@ -96,10 +96,10 @@ func Record(ctx context.Context, s *session.Session, open func() error, tell fun
 			r.look(lasting)
 			return r.finish(time.Now())
 		}
-		if wait = idleWait; r.stirred && time.Now().After(r.rested) {
+		if wait = idleWait; r.changed && time.Now().After(r.nextLook) {
 			r.look(lasting)
-		} else if r.stirred {
-			wait = time.Until(r.rested)
+		} else if r.changed {
+			wait = time.Until(r.nextLook)
 		}
 	}
 }
@@ -107,10 +107,10 @@ func Record(ctx context.Context, s *session.Session, open func() error, tell fun
 func (r *recording) look(ctx context.Context) {
 	started := time.Now()
 	page, err := r.active.Look(ctx, r.Mask())
-	if r.stirred, r.rested = false, time.Now().Add(time.Since(started)); err != nil {
+	if r.changed, r.nextLook = false, time.Now().Add(time.Since(started)); err != nil {
 		return // a dialog is open or the page has gone, and what follows stirs it
 	}
-	if r.looks = append(r.looks, glimpse{page, r.active, time.Now(), r.active.Revisitable(true)}); len(r.looks) > keptLooks {
+	if r.looks = append(r.looks, timedLook{page, r.active, time.Now(), r.active.Revisitable(true)}); len(r.looks) > keptLooks {
 		r.looks = slices.Delete(r.looks, keptLooks/2, keptLooks/2+1) // the first may hold a passing message
 	}
 }
@@ -135,23 +135,23 @@ func (r *recording) find(ctx context.Context, address view.Address, when time.Ti
 }
 
 func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
-	r.stirred = r.stirred || g.Tab == r.active
+	r.changed = r.changed || g.Tab == r.active
 	if g.Kind == "stir" || g.Kind == "navigate" && !strings.HasPrefix(g.Text, "http") {
 		return nil
 	}
 	if g.Tab != r.active {
 		tabs, _ := g.Tab.Context().Tabs()
-		d := &Deed{Tool: "browser_tabs", Args: map[string]any{"action": "select", "index": slices.Index(tabs, g.Tab)}, when: g.When}
+		d := &Action{Tool: "browser_tabs", Args: map[string]any{"action": "select", "index": slices.Index(tabs, g.Tab)}, when: g.When}
 		isNew := g.Kind == "navigate" && !g.Tab.HasMoved()
 		if isNew {
 			d.Args = map[string]any{"action": "new", "url": g.Text}
 		}
 		err := r.begin(d, nil)
-		if r.active, r.stirred = g.Tab, true; err != nil || isNew {
+		if r.active, r.changed = g.Tab, true; err != nil || isNew {
 			return err
 		}
 	}
-	last := cmp.Or(r.pending, &Deed{})
+	last := cmp.Or(r.pending, &Action{})
 	again := last.on == g.On && last.Err == nil
 	switch {
 	case g.Kind == "down":
@@ -169,7 +169,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 	case g.Kind == "click":
 		g.When = r.down
 	}
-	d, page := r.deedOf(ctx, g)
+	d, page := r.actionOf(ctx, g)
 	if g.Kind == "key" && g.Text == "Enter" && again && last.Tool == "browser_type" && last.Args["submit"] == nil {
 		last.Args["submit"], last.Effect = true, cmp.Or(d.Effect, last.Effect)
 		return nil
@@ -180,8 +180,8 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 	return r.begin(d, page)
 }
 
-func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view.Page) {
-	d := &Deed{Args: map[string]any{}, on: g.On, when: g.When}
+func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *view.Page) {
+	d := &Action{Args: map[string]any{}, on: g.On, when: g.When}
 	switch g.Kind {
 	case "navigate":
 		d.Tool, d.Args["url"] = "browser_navigate", r.Hide(g.Text)
@@ -205,7 +205,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 		return d, nil
 	}
 	setting := page.SettingOf(e)
-	switch d.Trace.Targets = []view.Sighting{page.Describe(e)}; g.Kind {
+	switch d.Trace.Targets = []view.Observation{page.Describe(e)}; g.Kind {
 	case "click":
 		if d.Args["modifiers"] = g.Values; len(g.Values) == 0 {
 			delete(d.Args, "modifiers")
@@ -220,7 +220,7 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
 	case "type":
 		if d.Args["text"] = r.Hide(g.Text); g.Hidden {
-			d.Trace.Targets[0].Password, r.secretive = true, page
+			d.Trace.Targets[0].Password, r.passwordPage = true, page
 		}
 	case "select":
 		d.Args["values"], d.Effect = g.Values, guard.Options(g.Values)
@@ -234,14 +234,14 @@ func (r *recording) deedOf(ctx context.Context, g browser.Gesture) (*Deed, *view
 	return d, page
 }
 
-// begin ends the last deed where this one starts.
-func (r *recording) begin(d *Deed, before *view.Page) error {
+// begin ends the last action where this one starts.
+func (r *recording) begin(d *Action, before *view.Page) error {
 	err := r.finish(d.when)
 	r.pending, d.before = d, cmp.Or(before, r.looks[0].Page)
 	return err
 }
 
-// finish tells of the pending deed, with what the page came to show up to a time.
+// finish tells of the pending action, with what the page came to show up to a time.
 func (r *recording) finish(until time.Time) error {
 	seen := 1
 	for seen < len(r.looks) && r.looks[seen].when.Before(until) {
@@ -261,7 +261,7 @@ func (r *recording) finish(until time.Time) error {
 	}
 	if d.before != nil && last.Page != nil {
 		t.From, t.To, t.Remarks, t.Redirected = d.before.URL, last.URL, remarks, t.Loaded && last.redirected
-		if !last.SameDocument(r.secretive) {
+		if !last.SameDocument(r.passwordPage) {
 			d.Output = last.Changes(d.before, r.Budget)
 		}
 	}
@@ -270,7 +270,7 @@ func (r *recording) finish(until time.Time) error {
 }
 
 // String says what was done, without anything that was typed.
-func (d Deed) String() string {
+func (d Action) String() string {
 	text := strings.TrimPrefix(d.Tool, "browser_")
 	for _, target := range d.Trace.Targets {
 		text += fmt.Sprint(" ", target.Description)

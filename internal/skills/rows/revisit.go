@@ -77,7 +77,7 @@ func (w *Walk) Return(ctx context.Context, isLast bool) error {
 		if err != nil || w.List() != nil || atStart && isLast {
 			break
 		}
-		if back == maxBack || atStart || w.home.Travel(ctx, -1) != nil {
+		if back == maxBack || atStart || w.home.GoInHistory(ctx, -1) != nil {
 			return w.reload(ctx)
 		}
 	}
@@ -86,7 +86,7 @@ func (w *Walk) Return(ctx context.Context, isLast bool) error {
 
 func (w *Walk) reload(ctx context.Context) (err error) {
 	if w.home.URL() == w.start { // going there again would only jump to its anchor
-		err = w.home.Travel(ctx, 0)
+		err = w.home.GoInHistory(ctx, 0)
 	} else {
 		err = w.home.Navigate(ctx, w.start)
 	}

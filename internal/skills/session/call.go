@@ -90,7 +90,7 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 }
 
 // NoteTarget notes an element that one of the call's arguments has named.
-func (s *Session) NoteTarget(ctx context.Context, describe func(*view.Page, *view.Element) view.Sighting, e *view.Element) {
+func (s *Session) NoteTarget(ctx context.Context, describe func(*view.Page, *view.Element) view.Observation, e *view.Element) {
 	if e == nil {
 		return
 	}

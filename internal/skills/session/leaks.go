@@ -20,7 +20,7 @@ const maxOwn = 32 << 10
 // Leaks notices when a text from one site is about to go to another site, or to someone whom the task does not name.
 type Leaks struct {
 	// Mail follows whom the open message came from, and which addresses errand has typed.
-	Mail guard.Correspondence
+	Mail guard.RecipientTracker
 
 	scope *guard.Scope
 	gate  *guard.Gate

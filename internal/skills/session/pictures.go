@@ -12,7 +12,7 @@ const pictureTimeout = 5 * time.Second
 
 // Picture returns a picture of the current tab, or nil. It does not open a browser for that.
 func (s *Session) Picture(ctx context.Context, format string) []byte {
-	if s.tab == nil || !s.tab.Responds() || s.tab.Barred() != nil {
+	if s.tab == nil || !s.tab.Responds() || s.tab.CheckAllowed() != nil {
 		return nil
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), pictureTimeout)
@@ -29,7 +29,7 @@ func (s *Session) Picture(ctx context.Context, format string) []byte {
 // gives the picture or is closed with none. It is nil if there can be none.
 func (s *Session) Snap(ctx context.Context, failed bool) <-chan []byte {
 	switch {
-	case s.tab == nil, !s.tab.Responds(), s.tab.Barred() != nil, s.tab.URL() == "about:blank":
+	case s.tab == nil, !s.tab.Responds(), s.tab.CheckAllowed() != nil, s.tab.URL() == "about:blank":
 		return nil
 	case !s.secrets.exposed && (s.Secrets == nil || !failed && time.Since(s.looked) < JustNow):
 		return s.tab.Snap()

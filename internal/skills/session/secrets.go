@@ -47,7 +47,7 @@ func (s *Session) expose() error {
 		return nil
 	}
 	s.secrets.exposed = true
-	return s.context.Expose()
+	return s.context.MarkSecretUsed()
 }
 
 // Reveal returns what to type into a field for a text that may refer to secrets. Its form must lead to their site too.

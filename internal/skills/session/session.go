@@ -155,7 +155,7 @@ func (s *Session) EnterContext(ctx context.Context, name string) (*browser.Conte
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}
-		if opened.SetFence(fence{s}); s.Secrets != nil {
+		if opened.SetRequestGuard(requestGuard{s}); s.Secrets != nil {
 			opened.KeepSecret(func(text string) [][2]int { return s.Secrets.Mask().Spans(text) })
 		}
 		s.files.mu.Lock()

@@ -40,7 +40,7 @@ func (s *Session) PermitAddress(ctx context.Context, address string) error {
 	if err := s.Origins.Check(address); err != nil {
 		return fmt.Errorf("cannot open %s: %w", view.Inline(address, 200), err)
 	}
-	if ctx.Value(startKey{}) != nil || s.Scope.Unplaced() {
+	if ctx.Value(startKey{}) != nil || s.Scope.HasNoSite() {
 		s.Scope.Name(address)
 		CallOf(ctx).starting = true
 		return nil
@@ -88,11 +88,11 @@ func (s *Session) leave(ctx context.Context, address, caution string) error {
 // Admit comes before a tab's page is read or used. It may have come there by a way that no request shows.
 func (s *Session) Admit(ctx context.Context, tab *browser.Tab) error {
 	address := tab.URL()
-	if err := tab.Barred(); err != nil {
+	if err := tab.CheckAllowed(); err != nil {
 		return err
 	}
 	if strings.HasPrefix(address, "file:") {
-		return fence{s}.Opens(address)
+		return requestGuard{s}.Opens(address)
 	}
 	if s.secrets.first == "" && site.Of(address) != "" && s.Scope.Holds(address) {
 		s.secrets.first = address
@@ -103,19 +103,19 @@ func (s *Session) Admit(ctx context.Context, tab *browser.Tab) error {
 	return s.leave(ctx, address, "")
 }
 
-// fence is the session as its browser contexts know it.
-type fence struct{ *Session }
+// requestGuard is the session as its browser contexts know it.
+type requestGuard struct{ *Session }
 
-func (f fence) Holds(address string) bool { return f.Scope.Holds(address) }
+func (f requestGuard) Holds(address string) bool { return f.Scope.Holds(address) }
 
-func (f fence) Lets(address string) bool { return f.Gate.LetsLeave(address) }
+func (f requestGuard) Lets(address string) bool { return f.Gate.LetsLeave(address) }
 
-func (f fence) Opens(address string) error {
+func (f requestGuard) Opens(address string) error {
 	_, err := f.files.page(address)
 	return err
 }
 
-func (f fence) Ask(ctx context.Context, held browser.Held) error {
+func (f requestGuard) Ask(ctx context.Context, held browser.Held) error {
 	if held.Redirected && CallOf(ctx).starting {
 		f.Scope.Name(held.URL)
 		return nil
@@ -138,8 +138,8 @@ func (f fence) Ask(ctx context.Context, held browser.Held) error {
 		body = held.Body
 	}
 	effect := guard.Request(held.Method, held.URL, held.Body)
-	if _, gravest := guard.Weighty(f.page); !guard.Grantable(gravest) { // nothing tells the request for that from any other
-		effect = guard.Graver(effect, gravest)
+	if _, gravest := guard.ControlsWithEffect(f.page); !guard.Grantable(gravest) { // nothing tells the request for that from any other
+		effect = guard.MoreSevere(effect, gravest)
 	}
 	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.Scope.NamesRecipient)
 	return f.Consent(ctx, tool.Intent{
@@ -153,6 +153,6 @@ func (f fence) Ask(ctx context.Context, held browser.Held) error {
 func (s *Session) Release() (resume func()) {
 	released := s.context
 	released.Select(s.tab)
-	released.SetFence(nil)
-	return func() { released.SetFence(fence{s}) }
+	released.SetRequestGuard(nil)
+	return func() { released.SetRequestGuard(requestGuard{s}) }
 }

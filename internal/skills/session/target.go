@@ -44,7 +44,7 @@ func (s *Session) LocateIfAny(ctx context.Context, text string) (*view.Element, 
 	return s.LocatePart(ctx, text, (*view.Page).DescribePart)
 }
 
-func (s *Session) LocatePart(ctx context.Context, text string, describe func(*view.Page, *view.Element) view.Sighting) (*view.Element, error) {
+func (s *Session) LocatePart(ctx context.Context, text string, describe func(*view.Page, *view.Element) view.Observation) (*view.Element, error) {
 	if text == "" {
 		_, err := s.Look(ctx)
 		return nil, err

@@ -92,7 +92,7 @@ func (s *Skill) complete(c credentials) credentials {
 }
 
 // canSignIn is false for a form that takes a password in order to pay or to delete.
-func (s *Skill) canSignIn(w guard.Wall) bool {
+func (s *Skill) canSignIn(w guard.SignInForm) bool {
 	field := cmp.Or(w.Password, w.Account)
 	if field == nil {
 		return false
@@ -103,7 +103,7 @@ func (s *Skill) canSignIn(w guard.Wall) bool {
 }
 
 // hasExpired is true for a form that errand fills in unasked: the site was signed in to before, or has a password of its own in a task.
-func (s *Skill) hasExpired(w guard.Wall) bool {
+func (s *Skill) hasExpired(w guard.SignInForm) bool {
 	if last := s.accounts[site.Of(s.URL())]; last != nil {
 		return last.inside && !last.left && s.canSignIn(w)
 	}
@@ -120,7 +120,7 @@ func (s *Skill) login(ctx context.Context, args credentials) (session.Reply, err
 
 // getPast signs in, and then goes on to the page that was wanted.
 func (s *Skill) getPast(ctx context.Context, did string, given credentials) (session.Reply, error) {
-	sought, again := s.Tab().Sought(), s.accounts[site.Of(s.URL())] != nil
+	sought, again := s.Tab().RequestedURL(), s.accounts[site.Of(s.URL())] != nil
 	// An action with an effect is never repeated.
 	returns := !session.CallOf(ctx).HadEffect && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
 	attempt := &signing{Skill: s, credentials: s.complete(given), site: site.Of(s.URL())}
@@ -163,7 +163,7 @@ func (g *signing) run(ctx context.Context) error {
 		}
 		w := guard.FormOf(page)
 		if g.gavePassword {
-			w = guard.WallOf(page)
+			w = guard.SignInFormOf(page)
 		}
 		switch link := slices.IndexFunc(page.Controls(true), guard.SignsIn); {
 		case w.Password != nil && g.gavePassword, w.Password == nil && w.Account != nil && g.gaveName && !g.gavePassword:
@@ -197,7 +197,7 @@ func (g *signing) rejection(what string) error {
 	return errors.New(strings.Join(append([]string{"it did not take " + what}, g.Page().Alerts()...), ": "))
 }
 
-func (g *signing) fillIn(ctx context.Context, w guard.Wall) error {
+func (g *signing) fillIn(ctx context.Context, w guard.SignInForm) error {
 	if g.Password == "" {
 		return errors.New("no one secret is its password: name it as password, or add one with `errand secret set PASSWORD --site SITE`")
 	}
@@ -252,19 +252,19 @@ func (g *signing) submit(ctx context.Context, field *view.Element) error {
 func (g *signing) pressOwnButton(ctx context.Context, field *view.Element) error {
 	controls := g.Page().Controls(true)
 	after := controls[1+slices.IndexFunc(controls, func(e *view.Element) bool { return e.ID() == field.ID() }):]
-	if i := slices.IndexFunc(after, guard.GoesOn); i >= 0 {
+	if i := slices.IndexFunc(after, guard.IsNextStep); i >= 0 {
 		return g.act.Click(ctx, after[i])
 	}
 	return nil
 }
 
-func (g *signing) secondFactor(ctx context.Context, w guard.Wall) (err error) {
+func (g *signing) secondFactor(ctx context.Context, w guard.SignInForm) (err error) {
 	var code string
 	if g.gaveCode = true; g.TOTP != "" {
 		code, err = g.Reveal(ctx, w.Code[0], g.TOTP)
 	} else {
 		need := g.site + " asks for a second factor: enter it in the browser, or give the code as your answer."
-		code, err = g.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.WallOf(page).Code == nil })
+		code, err = g.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.SignInFormOf(page).Code == nil })
 	}
 	if err != nil || code == "" {
 		return err

@@ -37,7 +37,7 @@ func (s *Skill) travel(steps int, did string) func(context.Context, struct{}) (s
 	return func(ctx context.Context, _ struct{}) (session.Reply, error) {
 		tab, err := s.CurrentTab(ctx)
 		if err == nil {
-			err = tab.Travel(ctx, steps)
+			err = tab.GoInHistory(ctx, steps)
 		}
 		if err != nil {
 			return session.Reply{}, err

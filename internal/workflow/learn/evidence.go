@@ -10,8 +10,8 @@ import (
 	"errand/tool"
 )
 
-// weighty are the commands that no other step can stand in for.
-var weighty = []string{"delete", "archive", "star", "reply", "forward", "approve", "reject", "buy", "subscribe", "block", "share", "cancel", "submit", "send"}
+// unmistakable are the commands that no other step can stand in for.
+var unmistakable = []string{"delete", "archive", "star", "reply", "forward", "approve", "reject", "buy", "subscribe", "block", "share", "cancel", "submit", "send"}
 
 // Doubt says why the journal does not bear out that the request was done. It is empty if it does.
 func (lesson Lesson) Doubt() string {
@@ -63,7 +63,7 @@ func (lesson Lesson) Doubt() string {
 		}
 	}
 	for _, command := range sense.Commands(sense.Unquoted(l.Request)) {
-		if slices.Contains(weighty, command) && !slices.Contains(sense.Concepts(done), command) {
+		if slices.Contains(unmistakable, command) && !slices.Contains(sense.Concepts(done), command) {
 			return "no step was seen to " + command
 		}
 	}

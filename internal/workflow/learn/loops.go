@@ -39,7 +39,7 @@ func (l *learner) roll(start, period int) (rolled *move, end int) {
 			rolled.Effect = m.Effect
 		}
 	}
-	rows := []*view.Sighting{l.moves[start].target}
+	rows := []*view.Observation{l.moves[start].target}
 	for end = start + period; end < len(l.moves) && l.moves[end].inRow() && !l.moves[end].sameTarget(l.moves[end-period]); {
 		round := l.moves[end:min(len(l.moves), end+period)]
 		same := 0
@@ -100,21 +100,21 @@ func rowStep(m, first *move) map[string]any {
 	return step
 }
 
-func sharesRow(a, b *view.Sighting) bool {
+func sharesRow(a, b *view.Observation) bool {
 	text, _ := telling(a)
 	return slices.ContainsFunc(b.Texts, func(t view.RowText) bool { return t.Text == text.Text })
 }
 
 // ruleFor is the condition that chooses just these rows, or empty. It rests on a text that they all
 // have and no other row did, or on a value of the task that stands in them all.
-func (l *learner) ruleFor(rows []*view.Sighting) string {
+func (l *learner) ruleFor(rows []*view.Observation) string {
 	if len(rows) < 2 {
 		return ""
 	}
 	var rules []string
 	for _, t := range rows[0].Texts {
 		shared := func(fits func(text string) bool) bool {
-			return !slices.ContainsFunc(rows, func(row *view.Sighting) bool {
+			return !slices.ContainsFunc(rows, func(row *view.Observation) bool {
 				return !slices.ContainsFunc(row.Texts, func(other view.RowText) bool { return other.Column == t.Column && fits(other.Text) })
 			})
 		}

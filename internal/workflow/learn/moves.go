@@ -19,7 +19,7 @@ import (
 // move is a call in the form that it takes in a workflow, with its values still as they were.
 type move struct {
 	Call
-	target, to *view.Sighting
+	target, to *view.Observation
 	// informs is true when the answer has a fact from the page that it left.
 	informs bool
 	// templated is true when its arguments are templates already.

@@ -14,12 +14,12 @@ import (
 // namedByData is true when the target's name is one of its row's texts, such as the subject of a message.
 func (m *move) namedByData() bool { return isData(m.target) }
 
-func isData(s *view.Sighting) bool {
+func isData(s *view.Observation) bool {
 	return s.Record && slices.ContainsFunc(s.Texts, func(t view.RowText) bool { return t.Text == s.Name }) && (!s.Twins || !sense.IsCommand(s.Name))
 }
 
 // telling is the text that best tells a row from the others: its own name if that is data, else one with words that no other row has.
-func telling(s *view.Sighting) (best view.RowText, unique bool) {
+func telling(s *view.Observation) (best view.RowText, unique bool) {
 	rank := func(t view.RowText) int {
 		score := 0
 		for _, good := range []bool{t.Rows == 1, !sense.IsCommand(t.Text) && !datelike.MatchString(t.Text), strings.ContainsFunc(t.Text, func(r rune) bool { return r > '9' }), t.Text == s.Name} {
@@ -61,7 +61,7 @@ func (l *learner) inferChoice(m *move) {
 }
 
 // pinsRow is true when a parameter stands in a text that only this row has.
-func (l *learner) pinsRow(s *view.Sighting) bool {
+func (l *learner) pinsRow(s *view.Observation) bool {
 	return slices.ContainsFunc(s.Texts, func(t view.RowText) bool { return t.Rows == 1 && l.paramIn(t.Text) != nil })
 }
 
@@ -79,7 +79,7 @@ func (l *learner) paramIn(text string) (best *param) {
 }
 
 // describeTarget writes a sighting as a target that follows the parameters.
-func (l *learner) describeTarget(s *view.Sighting) *view.Description {
+func (l *learner) describeTarget(s *view.Observation) *view.Description {
 	if s == nil {
 		return nil
 	}
@@ -106,7 +106,7 @@ func (l *learner) describeTarget(s *view.Sighting) *view.Description {
 }
 
 // nameBy has a parameter say what the target is called. What else was noted of it goes for that value alone.
-func (l *learner) nameBy(p *param, s *view.Sighting, d *view.Description) {
+func (l *learner) nameBy(p *param, s *view.Observation, d *view.Description) {
 	p.uses++
 	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of = nil, nil, false, 0, 0
 	d.Name = p.slot()
@@ -120,7 +120,7 @@ func (l *learner) nameBy(p *param, s *view.Sighting, d *view.Description) {
 	}
 }
 
-func (l *learner) describeRow(s *view.Sighting, d *view.Description) {
+func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 	pinned, named := l.pinsRow(s), false
 	var own *param
 	for _, t := range s.Texts {
@@ -167,7 +167,7 @@ func (l *learner) describeRow(s *view.Sighting, d *view.Description) {
 }
 
 // withoutTexts is what a name says before any text of its row, or else after them.
-func withoutTexts(s *view.Sighting) string {
+func withoutTexts(s *view.Observation) string {
 	name := s.Name
 	for _, t := range s.Texts {
 		if at := sense.Index(name, t.Text); at != nil && t.Rows == 1 {

@@ -17,7 +17,7 @@ import (
 	"errand/internal/guard/secret"
 )
 
-type hands struct {
+type handler struct {
 	questions
 	panel *panel.Panel
 	host  *relay.Host
@@ -29,7 +29,7 @@ type hands struct {
 // Serve answers the extension until it closes the connection.
 func Serve(ctx context.Context, host *relay.Host) error {
 	p := panel.New(host)
-	return p.Serve(ctx, &hands{panel: p, host: host, talks: map[int]*talk{}})
+	return p.Serve(ctx, &handler{panel: p, host: host, talks: map[int]*talk{}})
 }
 
 // forRows is in a request to do something for each row of a file.
@@ -38,7 +38,7 @@ var forRows = regexp.MustCompile(`(?i)\b(rows?|lines?) (of|in|from) \S+\.(csv|ts
 const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it."
 
 // unsupported names what a request asks for that cannot be done here, or is empty.
-func unsupported(w panel.Wish) string {
+func unsupported(w panel.Request) string {
 	switch {
 	case w.Kind != "task":
 		return "A workflow"
@@ -50,7 +50,7 @@ func unsupported(w panel.Wish) string {
 	return ""
 }
 
-func (h *hands) Do(ctx context.Context, w panel.Wish) panel.Outcome {
+func (h *handler) Do(ctx context.Context, w panel.Request) panel.Outcome {
 	answer, err := h.do(ctx, w)
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
@@ -63,7 +63,7 @@ func (h *hands) Do(ctx context.Context, w panel.Wish) panel.Outcome {
 	return panel.Outcome{Status: agent.StatusOf(err), Text: answer}
 }
 
-func (h *hands) do(ctx context.Context, w panel.Wish) (string, error) {
+func (h *handler) do(ctx context.Context, w panel.Request) (string, error) {
 	if what := unsupported(w); what != "" {
 		return "", errors.New(what + needsProgram)
 	}
@@ -80,9 +80,9 @@ func (h *hands) do(ctx context.Context, w panel.Wish) (string, error) {
 	return h.talks[w.Tab].run(ctx, w)
 }
 
-func (h *hands) Clear(tab int) { delete(h.talks, tab) }
+func (h *handler) Clear(tab int) { delete(h.talks, tab) }
 
-func (h *hands) Workflows(context.Context, string) any { return []any{} }
+func (h *handler) Workflows(context.Context, string) any { return []any{} }
 
 // questions holds the question that a task is waiting on.
 type questions struct {

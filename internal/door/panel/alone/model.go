@@ -21,7 +21,7 @@ import (
 
 const ollamaAddress = "http://127.0.0.1:11434"
 
-func (h *hands) backend() (backend model.Backend, err error) {
+func (h *handler) backend() (backend model.Backend, err error) {
 	kind, name := pilot.SplitModel(h.settings.Model)
 	switch address := tool.CompleteURL(h.settings.ModelURL); {
 	case name == "":

@@ -18,7 +18,7 @@ import (
 // talk is one tab's conversation, and the host of its tools.
 type talk struct {
 	session.BareHost
-	door     *hands
+	door     *handler
 	backend  model.Backend
 	pilot    *pilot.Pilot
 	gate     *guard.Gate
@@ -28,7 +28,7 @@ type talk struct {
 	browser *browser.Browser
 }
 
-func (h *hands) newTalk(backend model.Backend) *talk {
+func (h *handler) newTalk(backend model.Backend) *talk {
 	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
 	t := &talk{door: h, backend: backend, pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
 	p.Skills = skills.New(session.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: session.AgentBudget})
@@ -50,7 +50,7 @@ func (h *hands) newTalk(backend model.Backend) *talk {
 }
 
 // run has the tab only for as long as the task takes.
-func (t *talk) run(ctx context.Context, w panel.Wish) (answer string, err error) {
+func (t *talk) run(ctx context.Context, w panel.Request) (answer string, err error) {
 	defer t.close(context.WithoutCancel(ctx))
 	if w.Here {
 		w.URL, err = "", t.pilot.Enter(ctx)

@@ -58,7 +58,7 @@ func (h *handler) closeEngine() {
 }
 
 // session is the tab's. Other settings make another engine, in which each conversation begins anew.
-func (h *handler) session(ctx context.Context, w panel.Wish) (_ *engine.Session, err error) {
+func (h *handler) session(ctx context.Context, w panel.Request) (_ *engine.Session, err error) {
 	if h.engine == nil || h.settings != w.Settings {
 		h.closeEngine()
 		if h.engine, err = engine.Open(ctx, with(h.options, w.Settings)); err != nil {
@@ -90,7 +90,7 @@ func with(options engine.Options, s panel.Settings) engine.Options {
 }
 
 // Do attaches to the tab only while the work lasts.
-func (h *handler) Do(ctx context.Context, w panel.Wish) panel.Outcome {
+func (h *handler) Do(ctx context.Context, w panel.Request) panel.Outcome {
 	session, err := h.session(ctx, w)
 	if err != nil {
 		return outcomeOf(engine.Failure(err))
@@ -117,7 +117,7 @@ func outcomeOf(report engine.Report) panel.Outcome {
 	return panel.Outcome{Status: report.Status, Text: cmp.Or(report.Error, report.Answer), Files: report.Files}
 }
 
-func replay(ctx context.Context, session *engine.Session, w panel.Wish) engine.Report {
+func replay(ctx context.Context, session *engine.Session, w panel.Request) engine.Report {
 	plan, err := session.Plan(ctx, w.Text)
 	if err == nil {
 		_, err = plan.Bind(w.Params)
@@ -128,7 +128,7 @@ func replay(ctx context.Context, session *engine.Session, w panel.Wish) engine.R
 	return session.RunWorkflow(ctx, plan, []map[string]any{w.Params})
 }
 
-func (h *handler) record(ctx context.Context, session *engine.Session, w panel.Wish) engine.Report {
+func (h *handler) record(ctx context.Context, session *engine.Session, w panel.Request) engine.Report {
 	name := strings.Join(strings.Fields(w.Text), "-")
 	if err := workflow.CheckName(cmp.Or(name, "recording")); err != nil {
 		return engine.Failure(err)

@@ -21,7 +21,7 @@ func (s *Skill) AwaitSignIn(ctx context.Context, address, request, advice string
 	}
 	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
 	_, err := s.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
-		w := guard.WallOf(page)
+		w := guard.SignInFormOf(page)
 		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil
 	})
 	if err == nil {
@@ -33,7 +33,7 @@ func (s *Skill) AwaitSignIn(ctx context.Context, address, request, advice string
 var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
 
 // isBlocked is true for a wall that only a stored secret or a person gets past.
-func (s *Skill) isBlocked(w guard.Wall) bool {
+func (s *Skill) isBlocked(w guard.SignInForm) bool {
 	if w.Account != nil || w.Password != nil {
 		return false
 	}
@@ -43,7 +43,7 @@ func (s *Skill) isBlocked(w guard.Wall) bool {
 // Remedy names the tool that would get past the page as last seen, or is empty.
 func (s *Skill) Remedy() string {
 	if s.Page() != nil {
-		if w := guard.WallOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
+		if w := guard.SignInFormOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
 			return loginTool
 		}
 	}
@@ -74,7 +74,7 @@ func (s *Skill) attend(ctx context.Context, result session.Reply) (session.Reply
 	if s.Page() == nil || s.Page() != s.Told() {
 		return result, nil
 	}
-	w, driver := guard.WallOf(s.Page()), session.DriverOf(ctx)
+	w, driver := guard.SignInFormOf(s.Page()), session.DriverOf(ctx)
 	if account := s.accounts[site.Of(s.URL())]; account != nil && w.Password == nil && w.Account == nil && w.Code == nil {
 		account.inside = true
 	}
@@ -99,7 +99,7 @@ func (s *Skill) attend(ctx context.Context, result session.Reply) (session.Reply
 
 // SentToSignIn reports whether the way to an address has ended on a form for signing in: elsewhere, or in the place of its content.
 func (s *Skill) SentToSignIn(address string) bool {
-	if s.Page() == nil || guard.WallOf(s.Page()).Password == nil {
+	if s.Page() == nil || guard.SignInFormOf(s.Page()).Password == nil {
 		return false
 	}
 	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !namesSignIn(address)

@@ -36,9 +36,9 @@ func (s *Skill) PersonalTools() []*tool.Tool {
 	}
 }
 
-// runErrand puts an errand to the gate, and has the extension do it. What it reports is from no site,
+// askExtension puts a request to the gate, and has the extension do it. What it reports is from no site,
 // so that it goes to no stranger's unasked.
-func (s *Skill) runErrand(ctx context.Context, effect tool.Effect, summary string, errand browser.Errand) (session.Reply, error) {
+func (s *Skill) askExtension(ctx context.Context, effect tool.Effect, summary string, request browser.ExtensionRequest) (session.Reply, error) {
 	tab, err := s.CurrentTab(ctx)
 	if err != nil {
 		return session.Reply{}, err
@@ -49,7 +49,7 @@ func (s *Skill) runErrand(ctx context.Context, effect tool.Effect, summary strin
 	if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 		return session.Reply{}, err
 	}
-	lines, err := tab.Ask(ctx, errand)
+	lines, err := tab.Ask(ctx, request)
 	if err != nil {
 		return session.Reply{}, err
 	}
@@ -69,7 +69,7 @@ type bookmarkArgs struct {
 
 func (s *Skill) bookmarks(ctx context.Context, args bookmarkArgs) (session.Reply, error) {
 	if args.Action == "search" {
-		return s.runErrand(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.Errand{What: "findBookmarks", Text: args.Text})
+		return s.askExtension(ctx, tool.File, fmt.Sprintf("search your bookmarks for %q", args.Text), browser.ExtensionRequest{What: "findBookmarks", Text: args.Text})
 	}
 	here, err := s.Enter(ctx)
 	address := cmp.Or(args.URL, here)
@@ -79,9 +79,9 @@ func (s *Skill) bookmarks(ctx context.Context, args bookmarkArgs) (session.Reply
 	case site.Of(address) == "" || !strings.HasPrefix(address, "http"):
 		return session.Reply{}, fmt.Errorf("%q is not a web page", view.Inline(address, 100))
 	case args.Action == "remove":
-		return s.runErrand(ctx, tool.Delete, "remove your bookmarks of "+address, browser.Errand{What: "removeBookmark", URL: address})
+		return s.askExtension(ctx, tool.Delete, "remove your bookmarks of "+address, browser.ExtensionRequest{What: "removeBookmark", URL: address})
 	}
-	return s.runErrand(ctx, s.Strictly(tool.File, true), "bookmark "+address, browser.Errand{What: "addBookmark", Text: args.Text, URL: address})
+	return s.askExtension(ctx, s.Strictly(tool.File, true), "bookmark "+address, browser.ExtensionRequest{What: "addBookmark", Text: args.Text, URL: address})
 }
 
 type searchArgs struct {
@@ -94,7 +94,7 @@ func (s *Skill) search(ctx context.Context, what, where string, args searchArgs)
 		return session.Reply{}, errors.New("days cannot be negative")
 	}
 	days := cmp.Or(args.Days, historyDays)
-	return s.runErrand(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, session.Count(days, "day"), args.Text), browser.Errand{What: what, Text: args.Text, Days: days})
+	return s.askExtension(ctx, tool.File, fmt.Sprintf("search your %s of the last %s for %q", where, session.Count(days, "day"), args.Text), browser.ExtensionRequest{What: what, Text: args.Text, Days: days})
 }
 
 func (s *Skill) history(ctx context.Context, args searchArgs) (session.Reply, error) {
@@ -110,7 +110,7 @@ type notifyArgs struct {
 }
 
 func (s *Skill) notify(ctx context.Context, args notifyArgs) (session.Reply, error) {
-	return s.runErrand(ctx, tool.Interact, "show a notification", browser.Errand{What: "notify", Text: args.Text})
+	return s.askExtension(ctx, tool.Interact, "show a notification", browser.ExtensionRequest{What: "notify", Text: args.Text})
 }
 
 type arrangeArgs struct {
@@ -122,5 +122,5 @@ func (s *Skill) arrangeTab(ctx context.Context, args arrangeArgs) (session.Reply
 	if args.Pinned == nil && args.Position == nil {
 		return session.Reply{}, errors.New("give pinned, position or both")
 	}
-	return s.runErrand(ctx, tool.Interact, "arrange the tab", browser.Errand{What: "arrange", Pinned: args.Pinned, Position: args.Position})
+	return s.askExtension(ctx, tool.Interact, "arrange the tab", browser.ExtensionRequest{What: "arrange", Pinned: args.Pinned, Position: args.Position})
 }
