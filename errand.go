@@ -3,7 +3,6 @@ package errand
 
 import (
 	"context"
-	"errors"
 	"sync"
 
 	"errand/agent"
@@ -135,12 +134,16 @@ func (c *Client) AddTool(tools ...*tool.Tool) {
 }
 
 // Run does a task, starting at url, or on the current page if that is empty. The error is nil
-// exactly when the report's status is agent.Done.
+// exactly when the report's status is agent.Done, and its message is the report's.
+//
+// errors.Is finds the cause, such as tool.ErrDeclined, tool.ErrNeedsHuman, agent.ErrBudget,
+// model.ErrUnavailable, context.Canceled or a Backend's own error. So does errors.As, unless
+// the message of that cause has a secret in it.
 func (c *Client) Run(ctx context.Context, task, url string) (Report, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	report := c.session.Run(ctx, engine.Task{Request: task, URL: url})
-	return report, errorOf(report)
+	return report, engine.ErrorOf(report)
 }
 
 // RunWorkflow runs the workflow with a name, or in a file. The error is as for Run.
@@ -149,17 +152,11 @@ func (c *Client) RunWorkflow(ctx context.Context, name string, params map[string
 	defer c.mu.Unlock()
 	plan, err := c.session.Plan(ctx, name)
 	if err != nil {
-		return engine.Failure(err), err
+		report := engine.Failure(err)
+		return report, engine.ErrorOf(report)
 	}
 	report := c.session.RunWorkflow(ctx, plan, []map[string]any{params})
-	return report, errorOf(report)
-}
-
-func errorOf(report Report) error {
-	if report.Status != agent.Done {
-		return errors.New(report.Error)
-	}
-	return nil
+	return report, engine.ErrorOf(report)
 }
 
 // Close ends the browser and the model server, if errand started them.

@@ -40,11 +40,13 @@ type Report struct {
 	Outputs  any    `json:"outputs,omitempty"`
 	// Screenshot is the picture of the page on which it failed.
 	Screenshot string `json:"screenshot,omitempty"`
+
+	cause *failureCause // a pointer, so that printing a report shows nothing of it
 }
 
 // Failure is the report of a task that could not begin.
 func Failure(err error) Report {
-	return Report{Status: agent.StatusOf(err), Files: []string{}, Error: Explain(err)}
+	return Report{Status: agent.StatusOf(err), Files: []string{}, Error: Explain(err), cause: &failureCause{err, []error{err}}}
 }
 
 // Task is a request in plain words.
@@ -117,6 +119,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	report := Report{Run: run.ID, Files: []string{}}
 	err = work(&report)
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
+	report.cause = s.causeOf(err)
 	report.Answer, report.Error = s.engine.secrets.Hide(report.Answer), s.engine.secrets.Hide(report.Error)
 	report.ModelCalls, report.PromptTokens, report.CachedTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens, s.spent.cached-before.cached
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
@@ -127,6 +130,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	}
 	if err != nil && report.Error == "" {
 		report.Status, report.Error, report.Verified = agent.Failed, err.Error()+". All its steps are done, so do not run it again", false
+		report.cause = s.causeOf(err)
 	}
 	report.Seconds = math.Round(time.Since(started).Seconds()*10) / 10
 	_ = s.engine.store.PruneIfDue(ctx, s.engine.options.Retention) // the next start reports a failure

@@ -116,6 +116,7 @@ func (s *Session) toolOf(entry library.Entry) (*tool.Tool, error) {
 		s.skills.Forget()
 		did := &trace.Trace{Run: report.Run, Workflow: entry.Ref, Effects: plan.Effects, From: from, To: s.skills.URL(), Changed: true}
 		reply := session.Reply{Trace: did}
+		// Only the message goes on: a cause such as tool.ErrFatal would end the caller's task too.
 		switch report.Status {
 		case agent.Done:
 		case agent.NeedsHuman:
