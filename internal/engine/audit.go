@@ -74,22 +74,22 @@ func (s *Session) snap(ctx context.Context, failed bool) string {
 // sessionGate is the gate as the registry knows it. It keeps secrets out of questions, and takes a picture before each effect.
 type sessionGate struct{ *Session }
 
-func (d sessionGate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
+func (g sessionGate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
 	call.Name, _ = skills.Current(call.Name, nil)
-	call.Args = []byte(d.engine.secrets.Mask().HideJSON(string(call.Args)))
-	return d.gate.Admit(ctx, call, effect)
+	call.Args = []byte(g.engine.secrets.Mask().HideJSON(string(call.Args)))
+	return g.gate.Admit(ctx, call, effect)
 }
 
-func (d sessionGate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
-	hide := d.engine.secrets.Hide
+func (g sessionGate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
+	hide := g.engine.secrets.Hide
 	intent.Tool, _ = skills.Current(intent.Tool, nil)
 	intent.Summary, intent.Details = hide(intent.Summary), slices.Clone(intent.Details)
 	for i := range intent.Details {
 		intent.Details[i].Text = hide(intent.Details[i].Text)
 	}
-	d.picture = d.snap(ctx, false)
-	defer func() { d.picture = "" }()
-	return run.Gate{Next: d.gate}.Permit(ctx, intent)
+	g.picture = g.snap(ctx, false)
+	defer func() { g.picture = "" }()
+	return run.Gate{Next: g.gate}.Permit(ctx, intent)
 }
 
 // illustrate takes a picture of a call that has failed, unless the question that stopped it has one.

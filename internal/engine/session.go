@@ -106,7 +106,7 @@ func (s *spending) add(calls, tokens, cached int) {
 	*s = spending{s.calls + calls, s.tokens + tokens, s.cached + cached}
 }
 
-// New returns a session. Nothing starts until it is used.
+// NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}}
 	if s.output = e.options.OutputDir; options.Run != nil {

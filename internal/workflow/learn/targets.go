@@ -78,7 +78,7 @@ func (l *learner) paramIn(text string) (best *param) {
 	return best
 }
 
-// describeTarget writes a sighting as a target that follows the parameters.
+// describeTarget writes an observation as a target that follows the parameters.
 func (l *learner) describeTarget(s *view.Observation) *view.Description {
 	if s == nil {
 		return nil
