@@ -160,10 +160,11 @@ func (r *Registry) execute(ctx context.Context, t *Tool, args json.RawMessage) (
 		}
 	}()
 	whole := Intent{Effect: t.Effect, Summary: t.Name + " " + string(args), Tool: t.Name}
-	if strict, ok := r.Gate.(StrictGate); !ok || !t.Effect.Harmless() {
-		outcome.Err = permit(ctx, whole)
-	} else if by, err := strict.Admit(ctx, Call{t.Name, args}, t.Effect); by != "" || err != nil {
-		outcome.Err = rule(whole, by, err)
+	outcome.Err = permit(ctx, whole)
+	if strict, ok := r.Gate.(StrictGate); ok && t.Effect.Harmless() {
+		if by, err := strict.Admit(ctx, Call{t.Name, args}, t.Effect); by != "" || err != nil {
+			outcome.Err = rule(whole, by, err)
+		}
 	}
 	if outcome.Err == nil {
 		outcome.Result, outcome.Err = t.run(context.WithValue(ctx, permitKey{}, permit), args)

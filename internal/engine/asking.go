@@ -57,9 +57,11 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	for _, choice := range q.Choices {
 		posted.Choices = append(posted.Choices, string(choice))
 	}
-	if late, err := journal.Redeem(ctx, posted.Subject); err != nil || late.Choice != "" && q.Kind == guard.Consent {
-		return s.keepAlways(ctx, q, replyOf(late), err)
-	} else if q.ID, err = s.run.Post(ctx, posted); err != nil {
+	earlier, err := journal.Redeem(ctx, posted.Subject)
+	if err != nil || earlier.Choice != "" && q.Kind == guard.Consent {
+		return s.keepAlways(ctx, q, replyOf(earlier), err)
+	}
+	if q.ID, err = s.run.Post(ctx, posted); err != nil {
 		return guard.Reply{}, tool.Fatal(err)
 	}
 	if wait > 0 {

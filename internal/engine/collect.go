@@ -29,8 +29,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	if err == nil && report.Error != "" {
 		err = errors.New(report.Error)
 	}
-	rows, _ := s.skills.Rows.Data("")
-	return rows, err
+	return s.Collected(), err
 }
 
 // arrive opens a page that is to be read with no model, which would take an error or a form for signing in for its content.

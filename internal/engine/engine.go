@@ -136,7 +136,10 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	var journal *store.Store
 	if options.Store != nil {
 		journal = options.Store.Borrow()
-	} else if journal, err = store.Connect(ctx, options.Home, options.Database); err != nil {
+	} else {
+		journal, err = store.Connect(ctx, options.Home, options.Database)
+	}
+	if err != nil {
 		return nil, err
 	}
 	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}

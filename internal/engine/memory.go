@@ -73,10 +73,11 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 	}
 	if len(fits) > 1 {
 		s.note("both %s and %s fit the request, so neither is used", fits[0].Ref(), fits[1].Ref())
-	} else if len(fits) == 1 {
-		return fits[0]
 	}
-	return nil
+	if len(fits) != 1 {
+		return nil
+	}
+	return fits[0]
 }
 
 // repeat does a task by a known workflow.

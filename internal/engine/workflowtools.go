@@ -75,7 +75,9 @@ func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, remove
 		}
 		if i := slices.IndexFunc(old, func(e library.Entry) bool { return e.Ref == entry.Ref && string(e.Source) == string(entry.Source) }); i >= 0 {
 			w.entries, w.tools = append(w.entries, entry), append(w.tools, oldTools[i])
-		} else if t, err := s.toolOf(entry); err == nil {
+			continue
+		}
+		if t, err := s.toolOf(entry); err == nil {
 			w.entries, w.tools, added = append(w.entries, entry), append(w.tools, t), append(added, t)
 		}
 	}

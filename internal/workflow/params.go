@@ -46,10 +46,12 @@ func (w *Workflow) Bind(given map[string]any) (map[string]any, error) {
 		if value == nil {
 			value = param.Default
 		}
-		var err error
 		if value == nil {
 			faults = append(faults, fmt.Errorf("%s needs the parameter %s: give it as in --set %s=%s", w.Name, name, name, Inline(cmp.Or(Text(param.Example), "VALUE"))))
-		} else if values[name], err = param.read(value); err != nil {
+			continue
+		}
+		var err error
+		if values[name], err = param.read(value); err != nil {
 			faults = append(faults, fmt.Errorf("the parameter %s %w", name, err))
 		}
 	}
@@ -161,11 +163,13 @@ func (w *Workflow) BindTable(table *extract.Table, shared map[string]any) ([]map
 		maps.Copy(given, shared)
 		var err error
 		for name, i := range columns {
-			if kind := w.Params[name].Type; row[i] != "" && (kind == "number" || kind == "integer" || kind == "date") && err == nil {
+			param, taught := w.Params[name], Text(w.Params[name].Example)
+			switch {
+			case row[i] != "" && (param.Type == "number" || param.Type == "integer" || param.Type == "date") && err == nil:
 				given[name], err = table.Plain(r, i)
-			} else if row[i] != "" {
+			case row[i] != "":
 				given[name] = row[i]
-			} else if taught := Text(w.Params[name].Example); shared[name] == nil && (w.Params[name].Default == nil || taught != "" && taught == Text(w.Params[name].Default)) {
+			case shared[name] == nil && (param.Default == nil || taught != "" && taught == Text(param.Default)):
 				err = &Error{table.Source, table.Lines[r], fmt.Errorf("%s is empty: fill it in, or give a value for empty cells with --set %[1]s=", name)}
 			}
 		}

@@ -88,9 +88,11 @@ func document(source []byte) (*yaml.Node, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := decoder.Decode(&second); err == nil && second.Content[0].Tag != "!!null" {
+	err = decoder.Decode(&second)
+	if err == nil && second.Content[0].Tag != "!!null" {
 		return nil, faultAt(second.Line, "a file holds one workflow")
-	} else if err != nil && !errors.Is(err, io.EOF) {
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	root := first.Content[0]

@@ -73,11 +73,13 @@ func split(path, text string) []Case {
 	for i, line := range strings.Split(text, "\n") {
 		line = strings.TrimSpace(line)
 		item := bullet.ReplaceAllString(line, "")
-		if kind := label.FindStringSubmatch(item); kind != nil {
+		kind, title := label.FindStringSubmatch(item), heading.FindStringSubmatch(line)
+		switch {
+		case kind != nil:
 			expecting = kind[1] == ""
-		} else if title := heading.FindStringSubmatch(line); title != nil {
+		case title != nil:
 			cases, expecting = append(cases, Case{File: path, Name: title[1], line: i + 1}), false
-		} else if len(sense.Words(item)) > 0 && !strings.HasPrefix(item, "```") {
+		case len(sense.Words(item)) > 0 && !strings.HasPrefix(item, "```"):
 			last, plain := &cases[len(cases)-1], expectation.ReplaceAllString(item, "")
 			last.Lines = append(last.Lines, Line{i + 1, plain, expecting || plain != item || obligation.MatchString(sense.Unquoted(item)), item != line})
 		}

@@ -81,7 +81,8 @@ func (l Line) Steps(address string) workflow.Steps {
 				return workflow.Steps{{Tool: "browser_navigate", Args: map[string]any{"url": workflow.Literal(target.String())}}}
 			}
 		}
-	} else if match := presses.FindStringSubmatch(l.Text); match != nil && !l.Expects {
+	}
+	if match := presses.FindStringSubmatch(l.Text); match != nil && !l.Expects {
 		return workflow.Steps{{Tool: "browser_press_key", Args: map[string]any{"key": match[1]}}}
 	}
 	quoted, known := sense.Quoted(l.Text), forms

@@ -114,7 +114,9 @@ func (l *learner) inferParams() {
 	for i, m := range l.moves {
 		if m.target != nil {
 			l.inferChoice(m)
-		} else if address, err := url.Parse(m.text("url")); err == nil && l.Request != "" && i > 0 {
+			continue
+		}
+		if address, err := url.Parse(m.text("url")); err == nil && l.Request != "" && i > 0 {
 			for name, values := range address.Query() {
 				if len(values[0]) > 2 {
 					l.infer(values[0], name)

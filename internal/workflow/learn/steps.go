@@ -37,11 +37,12 @@ func (l *learner) writeSteps(w *workflow.Workflow) (steps workflow.Steps) {
 	sources := l.saveResults(w, written)
 	from, to := l.signIn()
 	for i, m := range l.moves {
-		if own := append(written[i], m.then...); i == from {
+		switch own := append(written[i], m.then...); {
+		case i == from:
 			steps = append(steps, workflow.Step{Note: "Sign in, if the site asks", If: &workflow.Condition{Target: own[0].Target}, Steps: own})
-		} else if i > from && i < to {
+		case i > from && i < to:
 			steps[len(steps)-1].Steps = append(steps[len(steps)-1].Steps, own...)
-		} else {
+		default:
 			steps = append(steps, own...)
 		}
 	}

@@ -95,11 +95,13 @@ func (l *learner) describeTarget(s *view.Observation) *view.Description {
 		return (s.Twins || s.Record) && slices.Contains([]string{"href", "value", "id"}, name) || slices.ContainsFunc(l.params, func(p *param) bool { return !p.isSlight() && sense.Holds(value, p.text) })
 	})
 	isField := !slices.Contains([]string{"button", "link", "radio", "checkbox", "option", "tab", "treeitem", "clickable", view.RoleText}, d.Role) && !strings.HasPrefix(d.Role, "menuitem")
-	if s.Twins || s.Record {
+	p, command := l.paramIn(s.Name), sense.IsCommand(s.Name)
+	switch {
+	case s.Twins || s.Record:
 		l.describeRow(s, &d)
-	} else if p := l.paramIn(s.Name); p != nil && !isField && (p.given || !sense.IsCommand(s.Name)) && (!l.isEntered(p) || !s.Checkable && !sense.IsCommand(s.Name)) {
+	case p != nil && !isField && (p.given || !command) && (!l.isEntered(p) || !s.Checkable && !command):
 		l.nameBy(p, s, &d)
-	} else if s.Link != "" && len(s.Texts) > 0 && l.Request != "" && !sense.IsCommand(s.Name) && !sense.Shares(l.Request, s.Name) {
+	case s.Link != "" && len(s.Texts) > 0 && l.Request != "" && !command && !sense.Shares(l.Request, s.Name):
 		l.limit(SameRequest, "")
 	}
 	return &d

@@ -145,14 +145,16 @@ func (l *learner) describe() string {
 	}
 	var labels []string
 	for _, m := range l.moves {
-		if steps, _ := m.Args["steps"].([]any); m.is("each") {
+		switch steps, _ := m.Args["steps"].([]any); {
+		case m.is("each"):
 			for _, step := range steps {
 				step, _ := step.(map[string]any)
 				labels = append(labels, strings.TrimSpace(workflow.Text(step["do"])+" "+workflow.Text(step["target"]))+" for each chosen row")
 			}
-		} else if m.is("extract", "read", "take_screenshot") {
+		case m.is("extract", "read", "take_screenshot"):
 			labels = append(labels, strings.TrimPrefix(m.Tool, "browser_"))
-		} else if m.target != nil && m.target.Name != "" && !m.namedByData() && !m.target.Dismisses && !l.signsIn(m) && !slices.Contains(labels, m.target.Name) {
+		case m.target == nil || m.target.Name == "" || m.namedByData() || m.target.Dismisses || l.signsIn(m):
+		case !slices.Contains(labels, m.target.Name):
 			labels = append(labels, view.Inline(l.mention(m.target.Name), 40))
 		}
 	}

@@ -73,18 +73,22 @@ func (l *Library) keepPresent(ctx context.Context, name string) (string, error) 
 }
 
 // write replaces an own or a remembered workflow.
-func (l *Library) write(ctx context.Context, ref string, text []byte, why string) (err error) {
-	if name, remembered := strings.CutPrefix(ref, memoryShelf+"/"); remembered {
-		err = l.Store.Put(ctx, store.Document{Shelf: memoryShelf, Name: name, Content: string(text)})
-	} else if path, failed := l.keepPresent(ctx, ref); failed != nil {
-		return failed
-	} else {
-		err = outfile.Write(path, text)
-	}
-	if err != nil {
+func (l *Library) write(ctx context.Context, ref string, text []byte, why string) error {
+	if err := l.put(ctx, ref, text); err != nil {
 		return err
 	}
 	return l.note(ctx, ref, string(text), why)
+}
+
+func (l *Library) put(ctx context.Context, ref string, text []byte) error {
+	if name, remembered := strings.CutPrefix(ref, memoryShelf+"/"); remembered {
+		return l.Store.Put(ctx, store.Document{Shelf: memoryShelf, Name: name, Content: string(text)})
+	}
+	path, err := l.keepPresent(ctx, ref)
+	if err != nil {
+		return err
+	}
+	return outfile.Write(path, text)
 }
 
 // Save makes a workflow the person's own. One that had its name stays in its history.
