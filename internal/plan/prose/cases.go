@@ -39,9 +39,9 @@ var (
 	heading = regexp.MustCompile(`^#+\s+(.*?)[\s#]*$`)
 	bullet  = regexp.MustCompile(`^(?:[-*+]\s+|\d+[.)]\s+|\d+、\s*)`)
 	// label is a line that says what those after it are.
-	label       = regexp.MustCompile(`(?i)^(?:#+\s+)?(?:(steps|步骤)|expect(?:ed|ations)?(?: results?)?|(?:预期|期望)(?:结果)?)\s*[:：]?$`)
-	expectation = regexp.MustCompile(`(?i)^(?:(?:expect(?:ed)?|verify|assert|make sure)\b(?: that\b)?|check that\b|预期|期望|验证)\s*[:：]?\s*`)
-	obligation  = regexp.MustCompile(`(?i)\b(should|must)\b|应该|应当|应显示`)
+	label       = vocabulary.Regexp(`(?i)^(?:#+\s+)?(?:(<stepsLabel>)|<expectationsLabel>)\s*[:：]?$`)
+	expectation = vocabulary.Regexp(`(?i)^<expectation>\s*[:：]?\s*`)
+	obligation  = vocabulary.Regexp(`(?i)<obligation>`)
 )
 
 // Read reads a file's cases. A heading begins one, and the steps above the first belong to all.

@@ -1,16 +1,23 @@
 package prose
 
 import (
+	"embed"
 	"net/url"
 	"regexp"
 	"slices"
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/data/words"
 	"errand/internal/page/view"
 	"errand/internal/workflow"
 	"errand/tool"
 )
+
+//go:embed words
+var wordFiles embed.FS
+
+var vocabulary = words.Load(wordFiles)
 
 // form is a way to say a step, with each quotation as a ¤, and what it stands for.
 type form struct {
@@ -18,8 +25,8 @@ type form struct {
 	step func(quoted []string) workflow.Step
 }
 
-func formOf(pattern string, step func(quoted []string) workflow.Step) form {
-	return form{regexp.MustCompile(`(?i)^(?:` + pattern + `)$`), step}
+func formOf(name string, step func(quoted []string) workflow.Step) form {
+	return form{vocabulary.Regexp(`(?i)^` + vocabulary.Pattern(name) + `$`), step}
 }
 
 func act(name, role, target string, args map[string]any) workflow.Step {
@@ -32,33 +39,22 @@ func fill(role, field, value string) workflow.Step {
 	return step
 }
 
-const field = `(the )?(field )?¤( field| box| list)?`
-
 var forms = []form{
-	formOf(`(click( on)?|press) (the )?(button |link |tab )?¤( button| link| tab)?|点击¤(按钮|链接)?`, func(q []string) workflow.Step { return act("click", "", q[0], nil) }),
-	formOf(`(type|enter) ¤ in(to)? `+field, func(q []string) workflow.Step { return fill("textbox", q[1], q[0]) }),
-	formOf(`fill( in)? `+field+` with ¤|在¤(中|里)?输入¤`, func(q []string) workflow.Step { return fill("textbox", q[0], q[1]) }),
-	formOf(`(choose|select) ¤ (in|from) `+field, func(q []string) workflow.Step { return fill("combobox", q[1], q[0]) }),
-	formOf(`在¤(中|里)?选择¤`, func(q []string) workflow.Step { return fill("combobox", q[0], q[1]) }),
-	formOf(`(tick|check) `+field+`|勾选¤`, func(q []string) workflow.Step { return fill("checkbox", q[0], "true") }),
-	formOf(`(untick|uncheck) `+field+`|取消勾选¤`, func(q []string) workflow.Step { return fill("checkbox", q[0], "false") }),
+	formOf("click", func(q []string) workflow.Step { return act("click", "", q[0], nil) }),
+	formOf("typeValueInField", func(q []string) workflow.Step { return fill("textbox", q[1], q[0]) }),
+	formOf("fillFieldWithValue", func(q []string) workflow.Step { return fill("textbox", q[0], q[1]) }),
+	formOf("chooseValueInField", func(q []string) workflow.Step { return fill("combobox", q[1], q[0]) }),
+	formOf("inFieldChooseValue", func(q []string) workflow.Step { return fill("combobox", q[0], q[1]) }),
+	formOf("tick", func(q []string) workflow.Step { return fill("checkbox", q[0], "true") }),
+	formOf("untick", func(q []string) workflow.Step { return fill("checkbox", q[0], "false") }),
 }
 
-const (
-	shown = `shown|displayed|visible|there|present|seen`
-	page  = `(the page |it |i )?`
-	text  = `(the (text|message|words) )?¤`
-	where = `( on the page)?`
-)
-
 var checks = []form{
-	formOf(page+`((should|must|to) )?((show|say|contain|see|display|have)s? |has )?`+text+`( (is|are|should be|must be|to be) (`+shown+`)| (appears|should appear|to appear))?`+where+
-		`|(页面)?(应该?|应当)?(显示|包含|出现|看到)?¤`, func(q []string) workflow.Step { return assert(workflow.Condition{Text: q[0]}) }),
-	formOf(page+`(((should|must|does|do) not|not to) (show|say|contain|see|display|have) |no )`+text+where+`|`+text+` ((is|are|should|must) (not|no longer)( be)? (`+shown+`)|is gone)`+where+
-		`|(页面)?(不应该?|不再?|没有)(显示|包含|出现|看到)?¤`, func(q []string) workflow.Step { return assert(workflow.Condition{NoText: q[0]}) }),
-	formOf(`(the )?(url|address) (should |must |to )?(contains?|includes?) ¤|(网址|地址)(应该?)?包含¤`, func(q []string) workflow.Step { return assert(workflow.Condition{URL: q[0]}) }),
-	formOf(`(the )?(page )?title (should |must |to )?(contains?|includes?) ¤|标题(应该?)?包含¤`, func(q []string) workflow.Step { return assert(workflow.Condition{Title: q[0]}) }),
-	formOf(field+` (should |must |to )?(holds?|(has|have) the value) ¤|¤的值(应该?)?[是为]¤`, func(q []string) workflow.Step {
+	formOf("showsText", func(q []string) workflow.Step { return assert(workflow.Condition{Text: q[0]}) }),
+	formOf("lacksText", func(q []string) workflow.Step { return assert(workflow.Condition{NoText: q[0]}) }),
+	formOf("addressHas", func(q []string) workflow.Step { return assert(workflow.Condition{URL: q[0]}) }),
+	formOf("titleHas", func(q []string) workflow.Step { return assert(workflow.Condition{Title: q[0]}) }),
+	formOf("fieldHolds", func(q []string) workflow.Step {
 		return assert(workflow.Condition{Target: &view.Description{Role: "textbox", Name: q[0]}, Value: &q[1]})
 	}),
 }
@@ -66,8 +62,8 @@ var checks = []form{
 func assert(c workflow.Condition) workflow.Step { return workflow.Step{Assert: &c} }
 
 var (
-	opens      = regexp.MustCompile(`(?i)^(?:(?:open|go to|visit|navigate to) |打开\s*|访问\s*)["“<]?((?:https?://|/)[^\s"”>]*?)["”>]?[.。]?$`)
-	presses    = regexp.MustCompile(`(?i)^(?:press |按下?\s*)(?:the )?(Enter|Escape|Tab)(?: key|\s*键)?[.。]?$`)
+	opens      = vocabulary.Regexp(`(?i)^<open>["“<]?((?:https?://|/)[^\s"”>]*?)["”>]?[.。]?$`)
+	presses    = vocabulary.Regexp(`(?i)^<press>(?:the )?(Enter|Escape|Tab)<key>?[.。]?$`)
 	besideHan  = regexp.MustCompile(`(\p{Han}) | (\p{Han})`)
 	secretName = regexp.MustCompile(`^\{\{secret\.\w+\}\}$`)
 )
