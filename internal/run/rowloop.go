@@ -203,7 +203,7 @@ func (l *rowLoop) work(ctx context.Context, row *RowState) error {
 func (l *rowLoop) permitKnownEffects() error {
 	for _, step := range l.steps {
 		v := verbs[step.Do]
-		if effect := l.runner.Kit.Strictly(cmp.Or(v.effect, tool.Interact), v.marks); !effect.Harmless() {
+		if effect := l.runner.Kit.ForReadOnly(cmp.Or(v.effect, tool.Interact), v.marks); !effect.Harmless() {
 			if err := l.permit(tool.Intent{Effect: effect, URL: l.runner.Kit.URL()}); err != nil {
 				return err
 			}

@@ -82,13 +82,17 @@ func (s *State) Untouched() bool { return s.Commits == 0 && s.InDoubt() == "" }
 
 // Resume readies the state of an earlier run for another.
 func (s *State) Resume(plan workflow.Plan, verdict Verdict) error {
+	var changed error
+	if !slices.Equal(s.Shape, plan.Shape()) {
+		changed = fmt.Errorf("steps of %s have been added or removed since that run, so it is not known which are done", plan.Name)
+	}
 	switch row := s.List.inDoubt(); {
 	case verdict == SkipRow && s.List.skip():
-		return s.fits(plan)
+		return changed
 	case verdict == SkipRow:
 		s.nextRow()
-	case s.fits(plan) != nil:
-		return s.fits(plan)
+	case changed != nil:
+		return changed
 	case s.InDoubt() != "" && verdict == Unsaid:
 		return fmt.Errorf("%s %w: look on the site, then resume with --happened or --did-not-happen", s.InDoubt(), ErrDoubt)
 	case s.InDoubt() == "" && verdict != Unsaid:
@@ -99,13 +103,6 @@ func (s *State) Resume(plan workflow.Plan, verdict Verdict) error {
 		s.Done, s.URL = s.Doubt.Done, s.Doubt.URL
 	}
 	s.Doubt, s.Shape = nil, plan.Shape()
-	return nil
-}
-
-func (s *State) fits(plan workflow.Plan) error {
-	if !slices.Equal(s.Shape, plan.Shape()) {
-		return fmt.Errorf("steps of %s have been added or removed since that run, so it is not known which are done", plan.Name)
-	}
 	return nil
 }
 

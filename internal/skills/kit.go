@@ -63,8 +63,8 @@ func New(options session.Options) *Kit {
 func (k *Kit) CoreTools() []*tool.Tool {
 	return slices.Concat(
 		k.Act.PointerTools(), k.Act.FormTools(), k.Reader.ReadingTools(), k.Tabs.NavigationTools(), k.Tabs.TabTools(),
-		k.Pictures.ScreenshotTools(), k.Devtools.DevtoolsTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(),
-		k.Personal.PersonalTools(),
+		k.Pictures.ScreenshotTools(), k.Devtools.ScriptTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(),
+		k.Personal.Tools(),
 	)
 }
 

@@ -15,8 +15,8 @@ func (k *Kit) Tools() []*tool.Tool {
 	tools := slices.Concat(
 		k.CoreTools(), k.Act.TransferTools(), k.Act.CoordinateTools(), k.Act.SubmitTools(),
 		k.Devtools.NetworkTools(), k.Devtools.StorageTools(), k.Devtools.EmulationTools(),
-		k.Rows.RowTools(), k.Rows.DataTools(), k.Rows.SeekTools(), capture.New(k.Session, k.Rows).CaptureTools(),
-		k.Reader.ObserveTools(), k.Mail.MailTools(), k.Pictures.VisionTools(), k.Ask.HandOverTools(), k.SignIn.LoginTools(),
+		k.Rows.RowTools(), k.Rows.DataSetTools(), k.Rows.SeekTools(), capture.New(k.Session, k.Rows).Tools(),
+		k.Reader.ObserveTools(), k.Mail.Tools(), k.Pictures.VisionTools(), k.Ask.Tools(), k.SignIn.Tools(),
 	)
 	return slices.Concat(tools, olderTwins(tools), k.Tabs.OlderTools())
 }

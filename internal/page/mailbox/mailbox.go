@@ -12,6 +12,7 @@ import (
 	"errand/internal/page/view"
 )
 
+// IsWebmail is true for a page with an inbox and a way to write a message.
 func IsWebmail(page *view.Page) bool {
 	controls := page.Controls(false)
 	has := func(pattern *regexp.Regexp) bool {
@@ -67,6 +68,7 @@ func Parts(row *view.Row) (sender, subject, date view.Field, rest []view.Field) 
 	return sender, subject, date, rest
 }
 
+// Cells gives a message the same columns in every webmail.
 func Cells(row *view.Row) []extract.Cell {
 	sender, subject, date, rest := Parts(row)
 	if recent := extract.RecentDate(date.Text, time.Now()); recent != "" {

@@ -37,9 +37,11 @@ func (s *Skill) permit(ctx context.Context, effect tool.Effect, action string, e
 	asked := time.Now()
 	if err := s.Consent(ctx, intent); err != nil {
 		return nil, err
-	} else if time.Since(asked) < session.JustNow {
+	}
+	if time.Since(asked) < session.JustNow {
 		return e, nil
-	} else if e, err = s.Resolve(ctx, e.Choice()); err != nil {
+	}
+	if e, err = s.Resolve(ctx, e.Choice()); err != nil {
 		return nil, err
 	}
 	if now, _ := s.describe(effect, s.Page().SettingOf(e)); !slices.Equal(lasting(now), lasting(intent.Details)) {
@@ -63,7 +65,7 @@ func lasting(details []tool.Detail) []tool.Detail {
 // PermitClick is permit for the pressing of a control.
 func (s *Skill) PermitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
 	setting := s.Page().SettingOf(e)
-	return s.permit(ctx, s.Strictly(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
+	return s.permit(ctx, s.ForReadOnly(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
 // approach comes before any use of an element. It returns the element as it is afterwards.

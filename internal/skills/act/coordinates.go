@@ -11,6 +11,7 @@ import (
 	"errand/tool"
 )
 
+// CoordinateTools act at a point of the screen.
 func (s *Skill) CoordinateTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_mouse_click_xy", Family: "vision", Description: "Click at a point of the viewport, in CSS pixels."}, s.clickAt),
@@ -60,7 +61,7 @@ func (s *Skill) clickAt(ctx context.Context, args clickAtArgs) (session.Reply, e
 	at := browser.Point{X: args.X, Y: args.Y}
 	e, err := s.permitAt(ctx, at, "click", func(e *view.Element) tool.Effect {
 		setting := s.Page().SettingOf(e)
-		return s.Strictly(guard.ControlOf(setting).Effect(), s.Gate.ReadOnly && guard.Alters(setting))
+		return s.ForReadOnly(guard.ControlOf(setting).Effect(), s.Gate.ReadOnly && guard.Alters(setting))
 	})
 	if err == nil {
 		err = s.Tab().ClickAt(ctx, at, browser.ClickOptions{Button: args.Button, Double: args.ClickCount > 1})

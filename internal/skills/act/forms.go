@@ -15,13 +15,14 @@ import (
 	"errand/tool"
 )
 
+// FormTools fill in fields and press keys.
 func (s *Skill) FormTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
 			Name: "browser_type", Description: "Set a field's text, date or number. submit presses Enter.",
-			Choices: s.hints.OfferFields,
+			Choices: s.hints.Fillable,
 		}, s.typeText),
-		session.Declare(s.Session, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.hints.OfferOptions}, s.selectOption),
+		session.Declare(s.Session, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.hints.Choosable}, s.selectOption),
 		session.Declare(s.Session, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
 		session.Declare(s.Session, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
 		session.Declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
@@ -108,6 +109,7 @@ func (s *Skill) selectOption(ctx context.Context, args selectArgs) (session.Repl
 	return result, err
 }
 
+// Choose picks options in a dropdown list, native or drawn by the page.
 func (s *Skill) Choose(ctx context.Context, list *view.Element, values []string) error {
 	if !list.IsSelect() {
 		return s.chooseByClicking(ctx, list, values)
@@ -144,6 +146,7 @@ func (s *Skill) chooseByClicking(ctx context.Context, list *view.Element, values
 	return nil
 }
 
+// Click puts a click to the gate, makes it, and looks at the page that it leaves.
 func (s *Skill) Click(ctx context.Context, e *view.Element) error {
 	e, err := s.PermitClick(ctx, e)
 	if err == nil {

@@ -73,9 +73,9 @@ func (s *Skill) permitKey(ctx context.Context, chord guard.Chord, name string, e
 		return errWholeSecret
 	case !s.Gate.ReadOnly:
 	case presses:
-		effect = s.Strictly(effect, guard.Alters(setting))
+		effect = s.ForReadOnly(effect, guard.Alters(setting))
 	case edits:
-		effect = s.Strictly(effect, !s.onlyLooks(e))
+		effect = s.ForReadOnly(effect, !s.onlyLooks(e))
 	}
 	action := "press " + name + " in"
 	if text := e.Value(); control != nil && !e.IsField() {

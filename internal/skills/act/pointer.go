@@ -12,6 +12,7 @@ import (
 // scrollScreens leaves a little of the last screen in sight.
 const scrollScreens = 0.85
 
+// PointerTools click, point and scroll.
 func (s *Skill) PointerTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_click", Description: "Click a link, button or checkbox.", Choices: s.hints.Clickable}, s.click),

@@ -16,6 +16,7 @@ import (
 	"errand/tool"
 )
 
+// SubmitTools has the tool that fills a form by its labels.
 func (s *Skill) SubmitTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
@@ -25,6 +26,7 @@ func (s *Skill) SubmitTools() []*tool.Tool {
 	}
 }
 
+// SubmitArgs are the arguments of browser_submit_form.
 type SubmitArgs struct {
 	Values map[string]any `json:"values" jsonschema:"Label to text, option, list of options, or true or false" tool:"alias=fields"`
 	Button string         `json:"button,omitempty" jsonschema:"Default: the form's own" tool:"alias=submit"`
@@ -103,6 +105,7 @@ func (s *Skill) fillAll(ctx context.Context, values map[string]any) (last *view.
 	return last, nil
 }
 
+// SubmitForm fills a form by its labels and, unless told to keep it open, submits it.
 func (s *Skill) SubmitForm(ctx context.Context, args SubmitArgs) (session.Reply, error) {
 	if len(args.Values) == 0 {
 		return session.Reply{}, errors.New("give values, such as {\"Name\": \"Ann\"}")

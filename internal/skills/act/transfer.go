@@ -14,6 +14,7 @@ import (
 	"errand/tool"
 )
 
+// TransferTools drag, drop and upload.
 func (s *Skill) TransferTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_drag", Description: "Drag one element onto another."}, s.drag),
@@ -62,7 +63,7 @@ func (s *Skill) dragEffect(e *view.Element) tool.Effect {
 }
 
 func (s *Skill) dropEffect(onto *view.Element) tool.Effect {
-	return s.Strictly(guard.Drop(s.Page().SettingOf(onto)), true)
+	return s.ForReadOnly(guard.Drop(s.Page().SettingOf(onto)), true)
 }
 
 type dropArgs struct {

@@ -36,7 +36,7 @@ func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly b
 
 // PermitTyping comes before a field is given a text. It returns the field as it is afterwards.
 func (s *Skill) PermitTyping(ctx context.Context, e *view.Element, text string) (*view.Element, error) {
-	e, err := s.permit(ctx, s.Strictly(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
+	e, err := s.permit(ctx, s.ForReadOnly(tool.Interact, s.Gate.ReadOnly && !s.onlyLooks(e)), "type into", e)
 	if err != nil {
 		return nil, err
 	}

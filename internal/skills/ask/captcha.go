@@ -10,6 +10,7 @@ import (
 	"errand/internal/skills/session"
 )
 
+// AwaitCaptcha waits until the person has done the page's CAPTCHA.
 func (s *Skill) AwaitCaptcha(ctx context.Context) error {
 	need := fmt.Sprintf("%s shows a CAPTCHA, which errand does not solve: do it in the browser.", site.Of(s.URL()))
 	_, err := s.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool { return guard.Captcha(page) == nil })

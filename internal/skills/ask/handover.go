@@ -29,7 +29,8 @@ type Skill struct {
 	passed *view.Page
 }
 
-func (s *Skill) HandOverTools() []*tool.Tool {
+// Tools has AskTool.
+func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
 			Name: AskTool, Family: "chores", Usable: func() bool { return s.Host.Attended() },

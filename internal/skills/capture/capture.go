@@ -36,7 +36,8 @@ func New(s *session.Session, lists *rows.Skill) *Skill {
 	return &Skill{Session: s, rows: lists}
 }
 
-func (s *Skill) CaptureTools() []*tool.Tool {
+// Tools has browser_capture.
+func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
 			Name: "browser_capture", Family: "chores", Effect: tool.Read,

@@ -26,7 +26,8 @@ func New(s *session.Session, actor *act.Skill) *Skill {
 	return &Skill{Session: s, act: actor}
 }
 
-func (s *Skill) DevtoolsTools() []*tool.Tool {
+// ScriptTools run scripts, and read the console, the document and the clipboard.
+func (s *Skill) ScriptTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_console_messages", Effect: tool.Read, Description: "Show console messages and page errors, from level up."}, s.console),
 		session.Declare(s.Session, tool.Spec{Name: "browser_evaluate", Effect: tool.Script, Description: "Run () => …, or (element) => … in the target's frame."}, s.evaluate),

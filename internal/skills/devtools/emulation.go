@@ -24,6 +24,7 @@ var devices = map[string]device.Info{
 	"iPhone SE": device.IPhoneSE.Device(), "iPhone 15": device.IPhone15.Device(), "Pixel 5": device.Pixel5.Device(), "iPad Mini": device.IPadMini.Device(),
 }
 
+// EmulationTools change the size, the media features and the device.
 func (s *Skill) EmulationTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_resize", Description: "Set the viewport's size."}, s.resize),

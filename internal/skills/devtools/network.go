@@ -20,6 +20,7 @@ import (
 	"errand/tool"
 )
 
+// NetworkTools list, block and answer requests.
 func (s *Skill) NetworkTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_network_requests", Effect: tool.Read, Description: "List the page's requests. static adds images, scripts and the like; filter is a regexp."}, s.requests),

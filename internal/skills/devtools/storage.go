@@ -14,6 +14,7 @@ import (
 	"errand/tool"
 )
 
+// StorageTools read and change cookies and storage.
 func (s *Skill) StorageTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "storage", Effect: tool.Network, Description: description}

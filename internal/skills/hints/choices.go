@@ -30,7 +30,8 @@ func (s *Skill) shown() []*view.Element {
 	return s.Page().Shown()
 }
 
-func (s *Skill) OfferFields() map[string][]string {
+// Fillable lists the fields that a small model may type into.
+func (s *Skill) Fillable() map[string][]string {
 	// A small model would type into the same field again and again.
 	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.last.typed })
 	if texts := s.dictated(); texts != nil {
@@ -42,7 +43,8 @@ func (s *Skill) OfferFields() map[string][]string {
 // maxOffered is the most options that a schema lists. With more, the model writes its own.
 const maxOffered = 200
 
-func (s *Skill) OfferOptions() map[string][]string {
+// Choosable lists the dropdown lists that it may choose in, with their options.
+func (s *Skill) Choosable() map[string][]string {
 	choices := s.offer((*view.Element).IsSelect)
 	var options []string
 	for _, e := range s.shown() {

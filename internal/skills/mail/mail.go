@@ -27,7 +27,8 @@ func New(s *session.Session, actor *act.Skill, dialogs *tabs.Skill) *Skill {
 	return &Skill{Session: s, act: actor, tabs: dialogs}
 }
 
-func (s *Skill) MailTools() []*tool.Tool {
+// Tools are all but ReportTool.
+func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		rows.DeclareStep(s.Session, CommandTool, s.command),
 		session.Declare(s.Session, tool.Spec{

@@ -26,7 +26,8 @@ type Skill struct {
 	*session.Session
 }
 
-func (s *Skill) PersonalTools() []*tool.Tool {
+// Tools work only through the extension.
+func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_bookmarks", Family: ExtensionFamily, Description: "Search the person's bookmarks, or add or remove one.\nThe url is the current page's unless given; text is the words to find, or a new one's title."}, s.bookmarks),
 		session.Declare(s.Session, tool.Spec{Name: "browser_history", Family: ExtensionFamily, Description: "Search the pages that the person has visited."}, s.history),
@@ -81,7 +82,7 @@ func (s *Skill) bookmarks(ctx context.Context, args bookmarkArgs) (session.Reply
 	case args.Action == "remove":
 		return s.askExtension(ctx, tool.Delete, "remove your bookmarks of "+address, browser.ExtensionRequest{What: "removeBookmark", URL: address})
 	}
-	return s.askExtension(ctx, s.Strictly(tool.File, true), "bookmark "+address, browser.ExtensionRequest{What: "addBookmark", Text: args.Text, URL: address})
+	return s.askExtension(ctx, s.ForReadOnly(tool.File, true), "bookmark "+address, browser.ExtensionRequest{What: "addBookmark", Text: args.Text, URL: address})
 }
 
 type searchArgs struct {

@@ -27,13 +27,15 @@ const maxErrorPage = 1500
 // Problems lists what is wrong with a page as a whole.
 func Problems(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
 	text := page.Text()
-	if status := tab.Status(); status >= http.StatusBadRequest {
+	status, said := tab.Status(), errorWords.FindString(page.Title+"\n"+text)
+	switch {
+	case status >= http.StatusBadRequest:
 		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
-	} else if strings.HasPrefix(page.URL, "chrome-error:") {
+	case strings.HasPrefix(page.URL, "chrome-error:"):
 		problems = append(problems, "an error page (it did not load)")
-	} else if tab.CutShort() != nil {
+	case tab.CutShort() != nil:
 		problems = append(problems, "a page that was cut short")
-	} else if said := errorWords.FindString(page.Title + "\n" + text); said != "" && len(text) < maxErrorPage {
+	case said != "" && len(text) < maxErrorPage:
 		problems = append(problems, fmt.Sprintf("an error page (%q)", view.Inline(said, 80)))
 	}
 	if len(text) < maxErrorPage/10 {

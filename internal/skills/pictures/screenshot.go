@@ -19,6 +19,7 @@ import (
 	"errand/tool"
 )
 
+// Formats are those of pictures, by the extension of a file.
 var Formats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", ".webp": "webp"}
 
 // Skill takes pictures of the page, and reads them.
@@ -26,6 +27,7 @@ type Skill struct {
 	*session.Session
 }
 
+// ScreenshotTools save the page as a picture or a PDF.
 func (s *Skill) ScreenshotTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{

@@ -17,6 +17,7 @@ import (
 	"errand/tool"
 )
 
+// VisionTools read and compare pictures.
 func (s *Skill) VisionTools() []*tool.Tool {
 	spec := func(name, description string) tool.Spec {
 		return tool.Spec{Name: name, Family: "vision", Effect: tool.Read, Description: description}

@@ -15,6 +15,7 @@ import (
 	"errand/tool"
 )
 
+// ArticleTools has browser_read.
 func (s *Skill) ArticleTools() []*tool.Tool {
 	return []*tool.Tool{session.Declare(s.Session, tool.Spec{
 		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.Page() != nil && len(s.Page().Folds()) > 0 && !s.HasLongList() },

@@ -23,6 +23,7 @@ const (
 	restTime     = time.Second
 )
 
+// ObserveTools has browser_observe.
 func (s *Skill) ObserveTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{

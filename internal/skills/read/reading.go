@@ -27,6 +27,7 @@ type Skill struct {
 	*session.Session
 }
 
+// ReadingTools show the page, search it and wait for it.
 func (s *Skill) ReadingTools() []*tool.Tool {
 	folds := func() []string {
 		if s.Page() == nil {
@@ -42,7 +43,7 @@ func (s *Skill) ReadingTools() []*tool.Tool {
 			Usable:      func() bool { return len(folds()) > 0 },
 		}, s.snapshot),
 		session.Declare(s.Session, tool.Spec{Name: "browser_find", Effect: tool.Read, Description: "Find text on this page.\nReturns each match with its row and refs."}, s.find),
-		session.Declare(s.Session, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.WaitFor),
+		session.Declare(s.Session, tool.Spec{Name: "browser_wait_for", Effect: tool.Read, Description: "Wait for text to appear.\nOr for textGone to go, or for time seconds."}, s.waitFor),
 	}
 }
 
@@ -122,13 +123,13 @@ func (s *Skill) find(ctx context.Context, args findArgs) (session.Reply, error) 
 	return s.Deliver(ctx, fmt.Sprintf("Found %d matches:\n%s", count, text), args.OutputArgs)
 }
 
-type WaitArgs struct {
+type waitArgs struct {
 	Text     string  `json:"text,omitempty" tool:"expected"`
 	TextGone string  `json:"textGone,omitempty" tool:"advanced"`
 	Time     float64 `json:"time,omitempty" tool:"advanced,alias=seconds"`
 }
 
-func (s *Skill) WaitFor(ctx context.Context, args WaitArgs) (session.Reply, error) {
+func (s *Skill) waitFor(ctx context.Context, args waitArgs) (session.Reply, error) {
 	limit := time.Duration(args.Time * float64(time.Second))
 	watching := args.Text != "" || args.TextGone != ""
 	if args.Time < 0 || args.Time > maxWait.Seconds() || limit == 0 && !watching {

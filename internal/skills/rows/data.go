@@ -35,7 +35,8 @@ func New(s *session.Session, actor *act.Skill) *Skill {
 	return &Skill{Session: s, act: actor, sets: map[string]*extract.Table{}}
 }
 
-func (s *Skill) DataTools() []*tool.Tool {
+// DataSetTools work on rows that have been collected.
+func (s *Skill) DataSetTools() []*tool.Tool {
 	hasData := func() bool { return len(s.sets) > 0 }
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{

@@ -16,6 +16,7 @@ import (
 	"errand/tool"
 )
 
+// ExtractTools has browser_extract.
 func (s *Skill) ExtractTools() []*tool.Tool {
 	return []*tool.Tool{session.Declare(s.Session, tool.Spec{
 		Name: "browser_extract", Effect: tool.Read, Usable: s.HasLongList,

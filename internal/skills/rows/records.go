@@ -18,6 +18,7 @@ type recorder struct {
 	links bool
 }
 
+// LinkColumn holds the address of a card's own page.
 const LinkColumn = "link"
 
 func (r recorder) cells(row *view.Row, isTable bool) []extract.Cell {

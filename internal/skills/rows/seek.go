@@ -12,6 +12,7 @@ import (
 	"errand/tool"
 )
 
+// SeekTools has browser_seek.
 func (s *Skill) SeekTools() []*tool.Tool {
 	return []*tool.Tool{session.Declare(s.Session, tool.Spec{
 		Name: "browser_seek", Family: "chores",

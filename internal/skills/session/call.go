@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"time"
 
-	"errand/internal/browser"
 	"errand/internal/guard/site"
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
@@ -64,7 +63,7 @@ func CallOf(ctx context.Context) *Call {
 }
 
 // Declare makes a tool of a function. It masks secrets in the reply and in the error, adds the call's
-// Trace, and makes the loss of the browser fatal to the run.
+// trace, and makes the loss of the browser fatal to the run.
 func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Reply, error)) *tool.Tool {
 	if usable := spec.Usable; spec.Name != DialogTool {
 		spec.Usable = func() bool { return s.Dialog() == nil && (usable == nil || usable()) }
@@ -127,22 +126,13 @@ func (s *Session) Progress(ctx context.Context, format string, args ...any) {
 	}
 }
 
+// DialogTool is the only tool that can be used while a native dialog is open.
 const DialogTool = "browser_handle_dialog"
-
-// IsRefusal is true when a person, or the want of one, has stopped a call, or nothing can go on.
-func IsRefusal(err error) bool {
-	return errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman) || errors.Is(err, tool.ErrFatal)
-}
-
-// EndsAll is true for an error that the next row would meet too.
-func EndsAll(ctx context.Context, err error) bool {
-	return err != nil && (ctx.Err() != nil || errors.Is(err, browser.ErrGone) || errors.Is(err, ErrNoModel) || IsRefusal(err))
-}
 
 // Driver is who makes a context's calls.
 type Driver int
 
-// The drivers. A client, the zero value, is told of a wall. For the agent errand gets past it
+// The drivers. A client, the zero value, is told when a CAPTCHA or a code bars the way. For the agent errand gets past it
 // unasked, and a workflow calls for that when a step cannot go on.
 const (
 	Client Driver = iota
@@ -157,9 +147,13 @@ func DrivenBy(ctx context.Context, driver Driver) context.Context {
 	return context.WithValue(ctx, driverKey{}, driver)
 }
 
-// ErrHandedOver ends a call whose work the person has done. It is no failure.
-var ErrHandedOver = errors.New("the person has done the CAPTCHA")
+// DriverOf returns who makes the calls of a context.
+func DriverOf(ctx context.Context) Driver {
+	driver, _ := ctx.Value(driverKey{}).(Driver)
+	return driver
+}
 
+// Consent puts an intent to the gate. Without a URL it is for the current page.
 func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
 	intent.URL = cmp.Or(intent.URL, s.URL())
 	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
@@ -168,22 +162,10 @@ func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
 	return tool.Permit(ctx, intent)
 }
 
-// Strictly makes a change that would ask nobody one that --read-only refuses.
-func (s *Session) Strictly(effect tool.Effect, changes bool) tool.Effect {
+// ForReadOnly returns Send for a change that would ask nobody, if --read-only is to refuse it. Any other effect stays.
+func (s *Session) ForReadOnly(effect tool.Effect, changes bool) tool.Effect {
 	if s.Gate.ReadOnly && changes && (effect.Harmless() || effect == tool.File) {
 		return tool.Send
 	}
 	return effect
 }
-
-// DriverOf returns who makes the calls of a context.
-func DriverOf(ctx context.Context) Driver {
-	driver, _ := ctx.Value(driverKey{}).(Driver)
-	return driver
-}
-
-// NeedsPerson is an error that says what only a person can do. It ends a run as needs_human.
-type NeedsPerson string
-
-func (n NeedsPerson) Error() string { return string(n) }
-func (n NeedsPerson) Unwrap() error { return tool.ErrNeedsHuman }

@@ -115,7 +115,7 @@ func (s *Session) PermitReading(ctx context.Context, name string) (string, error
 
 // PermitFiles asks the gate about giving files to the page at an address, and returns the paths that they really have.
 func (s *Session) PermitFiles(ctx context.Context, paths []string, to string) (resolved []string, err error) {
-	intent := tool.Intent{Effect: s.Strictly(tool.File, true), URL: to}
+	intent := tool.Intent{Effect: s.ForReadOnly(tool.File, true), URL: to}
 	for _, path := range paths {
 		path = guard.Resolve(path)
 		if s.files.isOutput(path) && s.Scope.Bounded() && s.Leaks.isStranger(to) {

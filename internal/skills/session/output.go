@@ -41,6 +41,7 @@ func (s *Session) Save(ctx context.Context, name, extension string, data []byte)
 	return path, outfile.Write(path, data)
 }
 
+// SaveReply is Save, with a reply that names the file.
 func (s *Session) SaveReply(ctx context.Context, name, extension string, data []byte) (Reply, error) {
 	path, err := s.Save(ctx, name, extension, data)
 	if err != nil {

@@ -49,6 +49,7 @@ func ReplyOf(result tool.Result) Reply {
 	return reply
 }
 
+// Count writes a number with its noun, as in "1 row" and "2 rows".
 func Count(number int, noun string) string {
 	if number == 1 {
 		return "1 " + noun

@@ -61,7 +61,7 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	reply.Details, reply.Files = s.context.News()
 	if err != nil { // the action itself succeeded, and must not be tried again
 		reply.Details = append(reply.Details, "Now "+err.Error()+".")
-		return reply, nil
+		return reply, nil //nolint:nilerr // the reply tells of it
 	}
 	reply.NewPage = !page.SameDocument(s.told.page)
 	reply.Changes = describe(page, max(view.MinBudget, s.Budget-ReplyAllowance))

@@ -25,9 +25,10 @@ func (s *Session) Home() string { return s.secrets.first }
 // IsInMessage reports whether a secret has been typed into a message, where others could read it.
 func (s *Session) IsInMessage(name string) bool { return s.secrets.inMessage[name] }
 
+// Hide replaces each secret in a text with {{secret.NAME}}.
 func (s *Session) Hide(text string) string { return s.Secrets.Hide(text) }
 
-// Mask is hide for the texts of a page, or nil when there are no secrets.
+// Mask is Hide for the texts of a page, or nil when there are no secrets.
 func (s *Session) Mask() func(string) string {
 	if s.Secrets == nil {
 		return nil
@@ -129,8 +130,10 @@ var (
 	usernameName = regexp.MustCompile(`(?i)(^|_)(USER(NAME)?|LOGIN|E?MAIL|ACCOUNT)$|^USER(NAME)?_`)
 )
 
+// IsPassword goes by a secret's name.
 func IsPassword(one secret.Secret) bool { return passwordName.MatchString(one.Name) && !one.IsTOTP() }
 
+// IsUsername goes by a secret's name too.
 func IsUsername(one secret.Secret) bool {
 	return usernameName.MatchString(one.Name) && !IsPassword(one) && !one.IsTOTP()
 }

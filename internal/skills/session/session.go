@@ -5,10 +5,8 @@ package session
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"net/http"
-	"slices"
 	"time"
 
 	"errand/internal/browser"
@@ -16,7 +14,6 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/tool"
 )
 
 // The sizes of a view in tokens: unless Options sets another, and for errand's own agent, whose
@@ -75,11 +72,6 @@ type Session struct {
 	observers []Observer
 }
 
-type namedContext struct {
-	name string // empty for the main one
-	*browser.Context
-}
-
 // New returns a session that has not opened the browser yet.
 func New(options Options) *Session {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
@@ -114,20 +106,7 @@ func (s *Session) Close(ctx context.Context) {
 	s.context, s.tab, s.page, s.told.page = nil, nil, nil, nil
 }
 
-func (s *Session) Explain(ctx context.Context, err error) error {
-	if errors.Is(err, browser.ErrGone) {
-		s.Close(ctx)
-		return tool.Fatal(err)
-	}
-	if covered, ok := errors.AsType[*browser.CoveredError](err); ok {
-		if page, err := s.Look(ctx); err == nil && page.At(covered.By) != nil {
-			covered.Cover = page.Name(page.At(covered.By))
-			return covered
-		}
-	}
-	return err
-}
-
+// Dialog is the native dialog that is open, or nil.
 func (s *Session) Dialog() *browser.Dialog {
 	if s.tab == nil {
 		return nil
@@ -135,57 +114,7 @@ func (s *Session) Dialog() *browser.Dialog {
 	return s.tab.Dialog()
 }
 
-func (s *Session) OpenContext(ctx context.Context) (*browser.Context, error) {
-	if s.context == nil {
-		return s.EnterContext(ctx, "")
-	}
-	if tabs, _ := s.context.Tabs(); len(tabs) == 0 { // its last tab has closed
-		if all, _ := s.AllTabs(); len(all) > 0 {
-			s.context = all[0].Context()
-		}
-	}
-	return s.context, nil
-}
-
-// EnterContext makes the context with that name the current one, and opens it if it is new.
-func (s *Session) EnterContext(ctx context.Context, name string) (*browser.Context, error) {
-	i := slices.IndexFunc(s.contexts, func(c namedContext) bool { return c.name == name })
-	if i < 0 {
-		opened, err := s.Host.OpenContext(ctx, &s.refs, name != "")
-		if err != nil {
-			return nil, tool.Fatal(err)
-		}
-		if opened.SetRequestGuard(requestGuard{s}); s.Secrets != nil {
-			opened.KeepSecret(func(text string) [][2]int { return s.Secrets.Mask().Spans(text) })
-		}
-		s.files.mu.Lock()
-		s.files.downloaded = opened.Downloaded
-		s.files.mu.Unlock()
-		i, s.contexts = len(s.contexts), append(s.contexts, namedContext{name, opened})
-	}
-	s.context = s.contexts[i].Context
-	return s.context, nil
-}
-
-// CurrentTab returns the tab that calls go to. A change of tab makes the next reply a whole view.
-func (s *Session) CurrentTab(ctx context.Context) (*browser.Tab, error) {
-	opened, err := s.OpenContext(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tab, err := opened.Current(ctx)
-	if tab != s.tab {
-		s.tab, s.page, s.told.page = tab, nil, nil
-	}
-	return tab, err
-}
-
-// Enter turns to the tab that is open, and returns its address.
-func (s *Session) Enter(ctx context.Context) (string, error) {
-	_, err := s.CurrentTab(ctx)
-	return s.URL(), err
-}
-
+// Look reads the current tab afresh.
 func (s *Session) Look(ctx context.Context) (*view.Page, error) {
 	tab, err := s.CurrentTab(ctx)
 	if err == nil {
@@ -228,12 +157,6 @@ func (s *Session) Revisitable(redirected bool) bool {
 	return s.tab != nil && s.tab.Revisitable(redirected)
 }
 
-// Select makes a tab the current one.
-func (s *Session) Select(tab *browser.Tab) {
-	s.context = tab.Context()
-	s.context.Select(tab)
-}
-
 // Glance is a quicker look, for a page that is only read.
 func (s *Session) Glance(ctx context.Context) error {
 	page, err := s.tab.Glance(ctx, s.Mask())
@@ -243,41 +166,12 @@ func (s *Session) Glance(ctx context.Context) error {
 	return err
 }
 
-// AllTabs lists the tabs of all contexts, and says which is the current one.
-func (s *Session) AllTabs() (tabs []*browser.Tab, current *browser.Tab) {
-	for _, c := range s.contexts {
-		own, front := c.Tabs()
-		if tabs = append(tabs, own...); c.Context == s.context {
-			current = front
-		}
-	}
-	return tabs, current
-}
-
 // Arrived returns an error if the site answered the last navigation with one, or broke its answer off.
 func (s *Session) Arrived() error {
 	if status := s.tab.Status(); status >= http.StatusBadRequest {
 		return fmt.Errorf("%s answered %d %s: check the address, or sign in with `errand login`", view.Inline(s.tab.URL(), 200), status, http.StatusText(status))
 	}
 	return s.tab.CutShort()
-}
-
-// InSpareTab gives use a tab of its own, so that the current one keeps its place.
-func (s *Session) InSpareTab(ctx context.Context, use func(*browser.Tab) error) error {
-	home, err := s.CurrentTab(ctx)
-	if err != nil {
-		return err
-	}
-	tab, err := s.context.NewTab(ctx)
-	if err != nil {
-		return err
-	}
-	defer func() {
-		home.Context().Select(home)
-		_ = home.Context().CloseTab(context.WithoutCancel(ctx), tab) // it fails only if the browser has gone
-		home.Context().News()
-	}()
-	return use(tab)
 }
 
 // fewRows is the size of list below which a small model does better by clicking.

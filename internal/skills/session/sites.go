@@ -49,7 +49,10 @@ func (s *Session) PermitAddress(ctx context.Context, address string) error {
 	effect, link := tool.Interact, s.linkTo(address)
 	if link != nil {
 		effect = guard.Click(s.page.SettingOf(link))
-	} else if CallOf(ctx).payload = guard.Payload(address, site.Of(address)); site.Of(address) == site.Of(s.URL()) {
+	} else {
+		CallOf(ctx).payload = guard.Payload(address, site.Of(address))
+	}
+	if link == nil && site.Of(address) == site.Of(s.URL()) {
 		effect = guard.Request(http.MethodGet, address, "")
 	}
 	if err := s.Consent(ctx, tool.Intent{Effect: effect, URL: address, Summary: "open " + view.Inline(address, 200)}); err != nil {

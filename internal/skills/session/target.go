@@ -14,7 +14,7 @@ type TargetArgs struct {
 	Element string `json:"element,omitempty" tool:"advanced"`
 }
 
-// OptionalTargetArgs is target for tools that work on the whole page without one.
+// OptionalTargetArgs is TargetArgs for tools that work on the whole page without one.
 type OptionalTargetArgs struct {
 	Target  string `json:"target,omitempty" tool:"advanced,alias=ref|selector"`
 	Element string `json:"element,omitempty" tool:"advanced"`
@@ -39,11 +39,12 @@ func (s *Session) Resolve(ctx context.Context, text string) (*view.Element, erro
 // Place is the whole of the latest look.
 func (s *Session) Place() target.Place { return target.Place{Tab: s.tab, Page: s.page} }
 
-// LocateIfAny is locate for a part of the page, and gives nil for an empty target.
+// LocateIfAny is Locate for a part of the page, and gives nil for an empty target.
 func (s *Session) LocateIfAny(ctx context.Context, text string) (*view.Element, error) {
 	return s.LocatePart(ctx, text, (*view.Page).DescribePart)
 }
 
+// LocatePart is LocateIfAny with another way of describing the element in the trace.
 func (s *Session) LocatePart(ctx context.Context, text string, describe func(*view.Page, *view.Element) view.Observation) (*view.Element, error) {
 	if text == "" {
 		_, err := s.Look(ctx)

@@ -32,7 +32,7 @@ func (s *Skill) AwaitSignIn(ctx context.Context, address, request, advice string
 
 var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
 
-// isBlocked is true for a wall that only a stored secret or a person gets past.
+// isBlocked is true for a form that only a stored secret or a person gets past.
 func (s *Skill) isBlocked(w guard.SignInForm) bool {
 	if w.Account != nil || w.Password != nil {
 		return false
@@ -69,7 +69,7 @@ func (s *Skill) AfterCall(ctx context.Context, spec tool.Spec, reply session.Rep
 	return s.attend(ctx, reply)
 }
 
-// attend follows an action, and deals with a wall that it has run into.
+// attend follows an action, and deals with a sign-in form or a CAPTCHA that it has run into.
 func (s *Skill) attend(ctx context.Context, result session.Reply) (session.Reply, error) {
 	if s.Page() == nil || s.Page() != s.Told() {
 		return result, nil

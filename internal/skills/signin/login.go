@@ -44,7 +44,8 @@ func New(s *session.Session, actor *act.Skill, asker *ask.Skill) *Skill {
 	return &Skill{Session: s, act: actor, ask: asker, accounts: map[string]*account{}}
 }
 
-func (s *Skill) LoginTools() []*tool.Tool {
+// Tools has browser_login.
+func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
 			Name: loginTool, Family: "chores", Usable: func() bool { return s.Page() != nil && s.canSignIn(guard.FormOf(s.Page())) },
@@ -114,7 +115,7 @@ func (s *Skill) login(ctx context.Context, args credentials) (session.Reply, err
 	if _, err := s.Look(ctx); err != nil {
 		return session.Reply{}, err
 	}
-	session.CallOf(ctx).HadEffect = s.lastHadEffect // the call that ran into the wall was the one before
+	session.CallOf(ctx).HadEffect = s.lastHadEffect // the call that ran into this form was the one before
 	return s.getPast(ctx, "", args)
 }
 

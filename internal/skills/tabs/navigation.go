@@ -7,6 +7,7 @@ import (
 	"errand/tool"
 )
 
+// NavigationTools open an address and go back.
 func (s *Skill) NavigationTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_navigate", Description: "Open a web address."}, s.navigate),

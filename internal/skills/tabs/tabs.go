@@ -19,6 +19,7 @@ type Skill struct {
 	*session.Session
 }
 
+// TabTools work tabs and native dialogs.
 func (s *Skill) TabTools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{Name: "browser_tabs", Description: "List, open, close or select tabs.", Usable: func() bool {
@@ -113,11 +114,13 @@ func (s *Skill) closeAll(ctx context.Context, _ struct{}) (session.Reply, error)
 	return session.Reply{Text: "No tab is open."}, nil
 }
 
+// DialogArgs answer a native dialog.
 type DialogArgs struct {
 	Accept     bool    `json:"accept"`
 	PromptText *string `json:"promptText,omitempty" tool:"alias=text"`
 }
 
+// HandleDialog answers the open dialog. Accepting is put to the gate.
 func (s *Skill) HandleDialog(ctx context.Context, args DialogArgs) (session.Reply, error) {
 	tab, err := s.CurrentTab(ctx)
 	if err != nil {
@@ -126,7 +129,7 @@ func (s *Skill) HandleDialog(ctx context.Context, args DialogArgs) (session.Repl
 	did := "Dismissed the dialog."
 	if dialog := tab.Dialog(); dialog != nil && args.Accept {
 		did = "Accepted the dialog."
-		effect := s.Strictly(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
+		effect := s.ForReadOnly(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
 		if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return session.Reply{}, err

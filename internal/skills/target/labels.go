@@ -10,6 +10,7 @@ import (
 	"errand/internal/page/view"
 )
 
+// IsFillable is true for a control that takes a value.
 func IsFillable(e *view.Element) bool {
 	return e.IsField() && e.Role != "file" || e.IsCheckable() || e.Role == "combobox"
 }
@@ -39,6 +40,7 @@ func Fields(page *view.Page, label string) ([]*view.Element, error) {
 	return nil, fmt.Errorf("no field is called %q: the page has %s", label, NamesOf(fields))
 }
 
+// NamesOf lists the names of elements for an error.
 func NamesOf(elements []*view.Element) string {
 	var names []string
 	for _, e := range elements {
