@@ -199,13 +199,17 @@ func TestDeletingIsOfferedOnlyToATaskThatSpeaksOfIt(t *testing.T) {
 	}
 }
 
-func TestAFormSentByEnterIsSaidToBeSubmittedAndNotOfferedAgain(t *testing.T) {
+func TestAFormsButtonIsOfferedOnlyOnceTheBrowserWouldSendIt(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/": `<form><input aria-label=Guest name=guest required><button>Invite</button><button formnovalidate>Skip</button></form>`,
 	})
-	d.done(d.perform("Invite Rui.", site.URL, `type "target": "e1", "text": "Rui", "submit": true`), 2)
+	d.done(d.perform("Invite Rui.", site.URL,
+		`click "target": "e2"`, `type "target": "e1", "text": "Rui"`, `type "target": "e1", "text": "Rui Sá", "submit": true`), 4)
+	requests := d.script.Requests()
+	for i, offered := range []string{"!Invite [e", "!Invite [e", "Invite [e", "!Invite [e"} {
+		rig.Contains(t, string(requests[i].Schema), offered, "Skip [e")
+	}
+	rig.Contains(t, requests[1].Messages[len(requests[1].Messages)-1].Content, `textbox "Guest" [e1]: Please fill`)
 	rig.Contains(t, d.script.Last(), "pressed Enter; the form is submitted.")
-	rig.Contains(t, string(d.script.Requests()[0].Schema), "Invite [e")
-	rig.Contains(t, string(d.script.Requests()[1].Schema), "Skip [e", "!Invite [e")
 }

@@ -53,6 +53,9 @@ func (s *Skill) click(ctx context.Context, args clickArgs) (session.Reply, error
 	if setting.Submits && !s.Page().SameDocument(before) {
 		result.Text = did + formSubmitted
 	}
+	if setting.Submits && result.Unchanged { // the browser says why in a bubble, which is no part of the page
+		result.Details = append(result.Details, s.objections(ctx, nil, setting)...)
+	}
 	return result, err
 }
 

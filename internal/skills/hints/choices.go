@@ -67,13 +67,9 @@ func (s *Skill) Clickable() map[string][]string {
 	})
 }
 
-// isRefusedByBrowser is true for the button of a form that has come back empty, and has a field that it requires.
+// isRefusedByBrowser is true for the button of a form with an empty field that it requires. Pressing it would do nothing.
 func (s *Skill) isRefusedByBrowser(e *view.Element) bool {
-	if !s.Guiding() || len(s.plan.entered) == 0 || s.plan.open != nil {
-		return false
-	}
-	setting := s.Page().SettingOf(e)
-	return setting.Submits && !e.HasAttr("formnovalidate") && slices.ContainsFunc(setting.Fields, func(field *view.Element) bool {
-		return field.IsEditable() && field.HasAttr("required") && field.Value() == ""
+	return s.Guiding() && !e.HasAttr("formnovalidate") && slices.ContainsFunc(s.shown(), func(field *view.Element) bool {
+		return field.IsEditable() && field.HasAttr("required") && field.Value() == "" && s.Page().SettingOf(field).Submit == e
 	})
 }
