@@ -21,6 +21,7 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/run"
+	"errand/internal/setup/ollamad"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
 	"errand/tool"
@@ -143,7 +144,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
-	e.model.servers = &ollamaServers{}
+	e.model.servers = &ollamaServers{known: map[string]*ollamad.Server{}}
 	e.vision, e.strong = cmp.Or(e.further(options.Vision), e.model), e.further(options.Strong)
 	for _, fallback := range options.Fallbacks {
 		e.fallbacks = append(e.fallbacks, e.further(fallback))

@@ -59,9 +59,6 @@ func (o *ollamaServers) connect(ctx context.Context, home, address string) (*oll
 		if err != nil {
 			return nil, err
 		}
-		if o.known == nil {
-			o.known = map[string]*ollamad.Server{}
-		}
 		o.known[address] = server
 	}
 	return o.known[address], nil
@@ -73,7 +70,7 @@ func (o *ollamaServers) close() {
 	for _, server := range o.known {
 		server.Close()
 	}
-	o.known = nil
+	clear(o.known)
 }
 
 func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend, err error) {

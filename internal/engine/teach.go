@@ -12,6 +12,7 @@ import (
 	"errand/internal/skills"
 	"errand/internal/store"
 	"errand/internal/workflow/learn"
+	"errand/internal/workflow/library"
 	"errand/tool"
 )
 
@@ -129,5 +130,5 @@ func (e *Engine) Keep(ctx context.Context, learned *learn.Result, run int64) (st
 }
 
 func joinEffects(effects []tool.Effect) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(effects), "[]"), " ", " or ")
+	return strings.Join(library.EffectNames(effects), " or ")
 }

@@ -137,9 +137,10 @@ func (s Scope) Args(step *Step) (map[string]any, error) {
 	args := map[string]any{}
 	for name, template := range step.Args {
 		land := landings[name]
-		if step.Workflow != "" || land == nil && step.Secrets() == nil {
+		switch {
+		case step.Workflow != "":
 			land = nil
-		} else if land == nil {
+		case land == nil && step.Secrets() != nil:
 			land = besideSecret
 		}
 		var err error

@@ -48,8 +48,9 @@ func (l *learner) enter(m *move, text, label string, before *workflow.Steps) str
 	if date := l.relativeDate(text); date != "" {
 		return date
 	}
-	if source := l.labelOfCopy(m, text); source != "" {
-		l.copyFrom(m, text, name, source)
+	if shownAs := l.labelOfCopy(m, text); shownAs != "" { // it is read afresh from the page that showed it
+		source := l.shownBefore(m, text)
+		source.then = append(source.then, workflow.Step{Extract: map[string]string{"value": workflow.Literal(shownAs)}, Save: name})
 		return "{{" + name + ".value}}"
 	}
 	template := l.template(text, label)
@@ -143,10 +144,4 @@ func (l *learner) labelOfCopy(m *move, text string) string {
 		}
 	}
 	return ""
-}
-
-// copyFrom has the value read afresh from the page that showed it.
-func (l *learner) copyFrom(m *move, text, name, label string) {
-	source := l.shownBefore(m, text)
-	source.then = append(source.then, workflow.Step{Extract: map[string]string{"value": workflow.Literal(label)}, Save: name})
 }

@@ -18,8 +18,7 @@ func (l *learner) writeSteps(w *workflow.Workflow) (steps workflow.Steps) {
 	written := make([]workflow.Steps, len(l.moves))
 	for i, m := range l.moves {
 		written[i] = l.writeStep(i, m)
-		effects := slices.Concat(m.Trace.Effects, []tool.Effect{m.Effect})
-		for _, effect := range effects {
+		for _, effect := range slices.Concat(m.Trace.Effects, []tool.Effect{m.Effect}) {
 			if !effect.Harmless() && effect != tool.Leave && !slices.Contains(w.Effects, effect) {
 				w.Effects = append(w.Effects, effect)
 			}

@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -49,7 +48,7 @@ func (p *Plan) digest() string {
 	for _, entry := range p.Entries {
 		fmt.Fprintln(hash, workflow.Inline(entry.Workflow))
 	}
-	return hex.EncodeToString(hash.Sum(nil))
+	return fmt.Sprintf("%x", hash.Sum(nil))
 }
 
 // Plan finds all that a workflow calls, and checks them against the tools that lookup knows.
