@@ -51,9 +51,9 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 	}, err
 }
 
-// snap adds a picture of the page to the call's record, and returns the path that it will have, or
+// addPicture adds a picture of the page to the call's record, and returns the path that it will have, or
 // nothing. It is written while the call goes on.
-func (s *Session) snap(ctx context.Context, failed bool) string {
+func (s *Session) addPicture(ctx context.Context, failed bool) string {
 	if s.run == nil || !s.run.HasRoomForPicture() {
 		return ""
 	}
@@ -87,7 +87,7 @@ func (g sessionGate) Permit(ctx context.Context, intent tool.Intent) (string, er
 	for i := range intent.Details {
 		intent.Details[i].Text = hide(intent.Details[i].Text)
 	}
-	g.picture = g.snap(ctx, false)
+	g.picture = g.addPicture(ctx, false)
 	defer func() { g.picture = "" }()
 	return run.Gate{Next: g.gate}.Permit(ctx, intent)
 }
@@ -97,8 +97,8 @@ func (s *Session) illustrate(ctx context.Context, outcome tool.Outcome) {
 	refused := errors.Is(outcome.Err, tool.ErrDeclined) || errors.Is(outcome.Err, tool.ErrNeedsHuman)
 	switch {
 	case outcome.Err == nil && s.options.Illustrated && !outcome.Unchanged:
-		s.snap(ctx, false)
+		s.addPicture(ctx, false)
 	case outcome.Err != nil && ctx.Err() == nil && (s.pictures == nil || !refused):
-		s.snap(ctx, true)
+		s.addPicture(ctx, true)
 	}
 }

@@ -145,9 +145,9 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	}
 	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
 	e.model.servers = &ollamaServers{known: map[string]*ollamad.Server{}}
-	e.vision, e.strong = cmp.Or(e.further(options.Vision), e.model), e.further(options.Strong)
+	e.vision, e.strong = cmp.Or(e.extraModel(options.Vision), e.model), e.extraModel(options.Strong)
 	for _, fallback := range options.Fallbacks {
-		e.fallbacks = append(e.fallbacks, e.further(fallback))
+		e.fallbacks = append(e.fallbacks, e.extraModel(fallback))
 	}
 	e.servers.configs, err = readServers(options)
 	if err := errors.Join(err, e.readSecrets(ctx), e.Library.Exchange(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {

@@ -24,7 +24,7 @@ func (s host) OpenContext(ctx context.Context, refs *view.Counter, apart bool) (
 }
 
 func (s host) Ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
-	q.Picture = s.snap(ctx, false)
+	q.Picture = s.addPicture(ctx, false)
 	return s.ask(ctx, q)
 }
 

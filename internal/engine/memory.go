@@ -26,15 +26,15 @@ const (
 	notesTold = 3
 )
 
-// known is a workflow that fits a request, with its values and the page to begin on.
-type known struct {
+// knownWorkflow is a workflow that fits a request, with its values and the page to begin on.
+type knownWorkflow struct {
 	*library.Plan
 	params map[string]any
 	start  string
 }
 
 // recall returns the workflow for a task, or nil. A file that cannot be read is no reason not to do the task.
-func (s *Session) recall(ctx context.Context, task Task) *known {
+func (s *Session) recall(ctx context.Context, task Task) *knownWorkflow {
 	start := cmp.Or(task.URL, s.skills.URL())
 	if site.Of(start) == "" {
 		start = ""
@@ -42,7 +42,7 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 	saved, _ := s.engine.Library.List(ctx)
 	remembered, _ := s.engine.Library.Memories(ctx)
 	entries := slices.DeleteFunc(append(saved, remembered...), func(e library.Entry) bool { return e.Err != nil || start != "" && !e.IsFor(start) })
-	var fits []*known
+	var fits []*knownWorkflow
 	try := func(entry library.Entry, params map[string]any, fit bool) {
 		if !fit {
 			return
@@ -51,7 +51,7 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 		if err != nil {
 			s.note("%s fits, but cannot run: %v", entry.Ref, err)
 		} else if plan.Request == entry.Request && (plan.Approved || !plan.Foreign()) {
-			fits = append(fits, &known{plan, params, start})
+			fits = append(fits, &knownWorkflow{plan, params, start})
 		}
 	}
 	for _, entry := range entries {
@@ -81,7 +81,7 @@ func (s *Session) recall(ctx context.Context, task Task) *known {
 }
 
 // repeat does a task by a known workflow.
-func (s *Session) repeat(ctx context.Context, task Task, k *known, report *Report) error {
+func (s *Session) repeat(ctx context.Context, task Task, k *knownWorkflow, report *Report) error {
 	s.note("this is known as %s %s; --fresh has the model do it anew", k.Ref(), strings.TrimPrefix(workflow.Inline(k.params), "{}"))
 	state := startOf(k.Plan, k.params)
 	if err := s.openPage(session.DrivenBy(ctx, session.Workflow), task.URL); err != nil {

@@ -84,7 +84,7 @@ func (m *lazyModel) get(ctx context.Context) (name string, backend model.Backend
 		switch kind {
 		case "openai":
 			backend, err = m.connectOpenAI(name)
-			name += elsewhereAt(m.options.URL)
+			name += remoteSuffix(m.options.URL)
 		case "browser":
 			backend = inbrowser.Backend{Name: name, Dial: relay.Dialer(m.home)}
 		default:
@@ -121,7 +121,7 @@ func (m *lazyModel) connectOllama(ctx context.Context, name string) (_ string, _
 		}
 	}
 	backend, err := ollama.New(ollama.Options{URL: server.URL, Model: name, Context: m.options.Context})
-	return name + elsewhereAt(server.URL), backend, err
+	return name + remoteSuffix(server.URL), backend, err
 }
 
 // ErrNoModel means that the server has no model that errand could use.

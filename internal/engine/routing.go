@@ -14,8 +14,8 @@ import (
 	"errand/model"
 )
 
-// beside returns a further model's options. Without an address it is on the main model's server, if that is of its kind.
-func beside(main, other ModelOptions) ModelOptions {
+// onMainServer returns a further model's options. Without an address it is on the main model's server, if that is of its kind.
+func onMainServer(main, other ModelOptions) ModelOptions {
 	kind, _ := pilot.SplitModel(main.Name)
 	if otherKind, _ := pilot.SplitModel(other.Name); otherKind == kind && other.URL == "" {
 		other.URL, other.Key = main.URL, cmp.Or(other.Key, main.Key)
@@ -23,18 +23,18 @@ func beside(main, other ModelOptions) ModelOptions {
 	return other
 }
 
-// further makes a model for a role, or nil if none is named for it.
-func (e *Engine) further(options ModelOptions) *lazyModel {
+// extraModel makes a model for a role, or nil if none is named for it.
+func (e *Engine) extraModel(options ModelOptions) *lazyModel {
 	if options.Name == "" && options.Backend == nil {
 		return nil
 	}
-	m := &lazyModel{home: e.options.Home, options: beside(e.options.Model, options), servers: e.model.servers}
+	m := &lazyModel{home: e.options.Home, options: onMainServer(e.options.Model, options), servers: e.model.servers}
 	m.options.Context = cmp.Or(options.Context, e.options.Model.Context)
 	return m
 }
 
-// elsewhereAt is " at HOST" for a server that is not on this machine, so that the journal shows where pages went.
-func elsewhereAt(address string) string {
+// remoteSuffix is " at HOST" for a server that is not on this machine, so that the journal shows where pages went.
+func remoteSuffix(address string) string {
 	parsed, err := url.Parse(address)
 	if err != nil || parsed.Host == "" || parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()).IsLoopback() {
 		return ""
@@ -50,19 +50,19 @@ func (s *Session) backend(source *lazyModel) model.Backend {
 	}
 	failover := &model.Failover{OnFailure: func(err error) { s.note("%v: trying the next model", err) }}
 	for i, source := range sources {
-		failover.Backends = append(failover.Backends, patient{s, source, i+1 < len(sources)})
+		failover.Backends = append(failover.Backends, retryingModel{s, source, i+1 < len(sources)})
 	}
 	return failover
 }
 
-// patient tries a model again, unless another can stand in or a workflow can do without it.
-type patient struct {
+// retryingModel tries a model again, unless another can stand in or a workflow can do without it.
+type retryingModel struct {
 	*Session
 	source *lazyModel
 	spare  bool
 }
 
-func (p patient) backend() model.Patient {
+func (p retryingModel) backend() model.Patient {
 	backend := model.Patient{Backend: recordedModel{p.Session, p.source}, Silence: p.engine.options.Model.Silence}
 	if backend.OnRetry = func(_ error, pause time.Duration) { p.note("trying the model again in %s", pause) }; p.spare || p.replaying {
 		backend.Attempts = 1
@@ -70,9 +70,9 @@ func (p patient) backend() model.Patient {
 	return backend
 }
 
-func (p patient) Load(ctx context.Context) (model.Info, error) { return p.backend().Load(ctx) }
+func (p retryingModel) Load(ctx context.Context) (model.Info, error) { return p.backend().Load(ctx) }
 
-func (p patient) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
+func (p retryingModel) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
 	return p.backend().Chat(ctx, request, stream)
 }
 

@@ -18,8 +18,8 @@ import (
 	"errand/tool"
 )
 
-// trial is a test case at work.
-type trial struct {
+// testRun is a test case at work.
+type testRun struct {
 	*Session
 	report *Report
 	// learned holds the steps to keep if the case passes, by key.
@@ -36,7 +36,7 @@ func (s *Session) Test(ctx context.Context, c prose.Case, url string, fresh bool
 	defer s.pilot.Bound(words.String(), url)()
 	path, _ := filepath.Abs(c.File)
 	return s.record(ctx, "workflow test "+c.Name, url, func(report *Report) error {
-		t, seen := &trial{s, report, map[string]*workflow.Workflow{}}, map[string]int{}
+		t, seen := &testRun{s, report, map[string]*workflow.Workflow{}}, map[string]int{}
 		s.fresh = true
 		if err := s.openPage(session.DrivenBy(ctx, session.Workflow), url); err != nil {
 			return err
@@ -56,7 +56,7 @@ func (s *Session) Test(ctx context.Context, c prose.Case, url string, fresh bool
 	})
 }
 
-func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool) (err error) {
+func (t *testRun) do(ctx context.Context, line prose.Line, key string, fresh bool) (err error) {
 	w := &workflow.Workflow{Name: "test", Steps: line.Steps(t.URL()), Sites: []string{workflow.Literal(t.URL())}, Effects: []tool.Effect{tool.Send, tool.Delete, tool.Pay, tool.Credentials}}
 	if w.Steps != nil && w.Steps[0].Tool == "browser_navigate" {
 		w.Sites = []string{workflow.Text(w.Steps[0].Args["url"])}
@@ -83,7 +83,7 @@ func (t *trial) do(ctx context.Context, line prose.Line, key string, fresh bool)
 	return err
 }
 
-func (t *trial) teach(ctx context.Context, line prose.Line, key string) error {
+func (t *testRun) teach(ctx context.Context, line prose.Line, key string) error {
 	var err error
 	t.Clear()
 	done := t.record(ctx, line.Text, t.URL(), func(report *Report) error {

@@ -87,7 +87,7 @@ func (p Puller) importFiles(ctx context.Context, name, dir string, files []strin
 	}
 	request := &api.CreateRequest{Model: name, Files: digests}
 	var weights int64
-	for _, file := range having(files, ".safetensors") {
+	for _, file := range withSuffix(files, ".safetensors") {
 		if info, err := os.Stat(filepath.Join(dir, file)); err == nil {
 			weights += info.Size()
 		}

@@ -137,18 +137,18 @@ var quantizations = []string{"q4_k_m", "q4_0", "q5_k_m", "q8_0", ""}
 
 // chooseFiles picks one GGUF file, or else the safetensors with their tokenizer and settings.
 func chooseFiles(names []string, quantization string) ([]string, error) {
-	if len(having(names, ".gguf")) == 0 {
-		if len(having(names, ".safetensors")) == 0 || !slices.Contains(names, "config.json") {
+	if len(withSuffix(names, ".gguf")) == 0 {
+		if len(withSuffix(names, ".safetensors")) == 0 || !slices.Contains(names, "config.json") {
 			return nil, errors.New("it holds neither a .gguf file nor .safetensors with a config.json")
 		}
-		return having(names, ".safetensors", ".json", "tokenizer.model", ".jinja"), nil
+		return withSuffix(names, ".safetensors", ".json", "tokenizer.model", ".jinja"), nil
 	}
 	wanted := quantizations
 	if quantization != "" {
 		wanted = []string{strings.ToLower(quantization)}
 	}
 	for _, kind := range wanted {
-		for _, name := range having(names, kind+".gguf") {
+		for _, name := range withSuffix(names, kind+".gguf") {
 			// F16 is not BF16, nor Q4_XS IQ4_XS.
 			before := strings.TrimSuffix(strings.ToLower(name), kind+".gguf")
 			if !strings.Contains(name, "-of-0") && (kind == "" || strings.TrimRightFunc(before, unicode.IsLetter) == before) {
@@ -156,11 +156,11 @@ func chooseFiles(names []string, quantization string) ([]string, error) {
 			}
 		}
 	}
-	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(having(names, ".gguf"), ", "))
+	return nil, fmt.Errorf("it has no whole GGUF file of that kind, only %s", strings.Join(withSuffix(names, ".gguf"), ", "))
 }
 
-// having returns the names with one of the suffixes, other than those of a projector for pictures.
-func having(names []string, suffixes ...string) []string {
+// withSuffix returns the names with one of the suffixes, other than those of a projector for pictures.
+func withSuffix(names []string, suffixes ...string) []string {
 	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
 		name = strings.ToLower(name)
 		return strings.Contains(name, "mmproj") || !slices.ContainsFunc(suffixes, func(suffix string) bool { return strings.HasSuffix(name, suffix) })

@@ -152,7 +152,7 @@ func (m *smolLM3) writeGGUF(w io.Writer, dir string, files []string) error {
 		return err
 	}
 	weights := map[string]*io.SectionReader{}
-	for _, name := range having(files, ".safetensors") {
+	for _, name := range withSuffix(files, ".safetensors") {
 		file, err := os.Open(filepath.Join(dir, name))
 		if err != nil {
 			return err

@@ -46,7 +46,7 @@ func ByCode(w *workflow.Workflow, request string) (params map[string]any, fits b
 	if !usable {
 		return nil, false
 	}
-	if values := p.cut(request); values != nil {
+	if values := p.findValues(request); values != nil {
 		if params, fits = p.accept(request, values, true); fits {
 			return params, true
 		}
@@ -70,8 +70,8 @@ const (
 
 var spaces = regexp.MustCompile(`\s+`)
 
-// cut finds the values where the fixed parts stand as they are.
-func (p pattern) cut(request string) map[string]string {
+// findValues finds the values where the fixed parts stand as they are.
+func (p pattern) findValues(request string) map[string]string {
 	parts := slices.Clone(p.fixed)
 	parts[0] = regexp.MustCompile(opening).ReplaceAllString(parts[0], "")
 	parts[len(parts)-1] = strings.TrimRight(parts[len(parts)-1], " .!?。！？")
@@ -80,7 +80,7 @@ func (p pattern) cut(request string) map[string]string {
 	}
 	var readings [][]string
 	for _, slot := range []string{`(.+?)`, `(.*[^\s.!?。！？])`} { // two ways to part it are no way
-		expression, err := regexp.Compile(opening + strings.Join(parts[:max(1, len(parts)-1)], slot) + last(parts) + closing)
+		expression, err := regexp.Compile(opening + strings.Join(parts[:max(1, len(parts)-1)], slot) + lastSlot(parts) + closing)
 		if err != nil {
 			return nil
 		}
@@ -99,8 +99,8 @@ func (p pattern) cut(request string) map[string]string {
 	return values
 }
 
-// last is the final slot with what follows it. It is never greedy, so that it leaves the closing words alone.
-func last(parts []string) string {
+// lastSlot is the final slot with what follows it. It is never greedy, so that it leaves the closing words alone.
+func lastSlot(parts []string) string {
 	if len(parts) == 1 {
 		return ""
 	}
@@ -109,7 +109,7 @@ func last(parts []string) string {
 
 var listJoint = regexp.MustCompile(`\s*(?:,? and |,|，|、|和|及)\s*`)
 
-// accept refuses a value that may hold a further wish. With strict, no model has vouched for where it ends.
+// accept refuses a value that may hold a further instruction. With strict, no model has vouched for where it ends.
 func (p pattern) accept(request string, values map[string]string, strict bool) (map[string]any, bool) {
 	params := map[string]any{}
 	for name, value := range values {

@@ -29,9 +29,9 @@ func (lesson Lesson) Doubt() string {
 	for i, m := range l.moves {
 		idle := m.is("click") && !m.Trace.Changed && m.target != nil && m.target.Role == "text" // it has only pointed at some words
 		if m.Effect != tool.Read && !idle && (i > 0 || !m.is("navigate")) || len(m.Trace.Files) > 0 {
-			last, done = m, done+m.said()+"\n"
+			last, done = m, done+m.allWords()+"\n"
 		}
-		if m.Effect == tool.Delete && !slices.Contains(sense.Commands(l.Request), "delete") && !sense.Shares(l.Request, m.said()) {
+		if m.Effect == tool.Delete && !slices.Contains(sense.Commands(l.Request), "delete") && !sense.Shares(l.Request, m.allWords()) {
 			return "something was deleted, which the request does not ask for"
 		}
 	}
@@ -67,15 +67,15 @@ func (lesson Lesson) Doubt() string {
 			return "no step was seen to " + command
 		}
 	}
-	if !last.borneOut(l.Request) {
+	if !last.showsSuccess(l.Request) {
 		return "the page did not show that it worked"
 	}
 	return ""
 }
 
-// borneOut is true when a move's outcome speaks for itself: the page confirms it, shows something that
+// showsSuccess is true when a move's outcome speaks for itself: the page confirms it, shows something that
 // the request names, or has only lost what was to go. That it has changed is not enough.
-func (m *move) borneOut(request string) bool {
+func (m *move) showsSuccess(request string) bool {
 	if m.is("each") || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" || slices.ContainsFunc(m.Trace.Remarks, sense.Confirms) {
 		return true
 	}
@@ -104,8 +104,8 @@ func (lesson Lesson) Objection() string {
 	return ""
 }
 
-// said is all the words of a move.
-func (m *move) said() string {
+// allWords is all the words of a move.
+func (m *move) allWords() string {
 	words := []string{string(m.Effect), m.Trace.Workflow, workflow.Inline(m.Args), strings.Join(m.Trace.Remarks, " "), m.Trace.Title}
 	if m.target != nil {
 		words = append(words, m.target.Name, m.target.Within)

@@ -101,7 +101,7 @@ func rowStep(m, first *move) map[string]any {
 }
 
 func sharesRow(a, b *view.Observation) bool {
-	text, _ := telling(a)
+	text, _ := distinctiveText(a)
 	return slices.ContainsFunc(b.Texts, func(t view.RowText) bool { return t.Text == text.Text })
 }
 

@@ -103,7 +103,7 @@ func movesOf(call Call) ([]*move, error) {
 	targets := m.Trace.Targets
 	if len(targets) > 0 && targets[0].Role != "" {
 		if m.target = new(targets[0]); m.target.Role == view.RoleText && m.target.Name == "" && m.target.Record { // a blank part of a row
-			text, _ := telling(m.target)
+			text, _ := distinctiveText(m.target)
 			m.target.Name = text.Text
 		}
 	} else if len(targets) == 0 && m.text("target") != "" && !m.is("each", "extract") {

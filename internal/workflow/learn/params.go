@@ -26,8 +26,8 @@ type param struct {
 
 func (p *param) slot() string { return "{{" + p.name + "}}" }
 
-// isSlight is true for a value that stands in many places by chance, such as 1.
-func (p *param) isSlight() bool { return len(p.text) < 3 || p.text == "true" || p.text == "false" }
+// isTrivial is true for a value that stands in many places by chance, such as 1.
+func (p *param) isTrivial() bool { return len(p.text) < 3 || p.text == "true" || p.text == "false" }
 
 func (l *learner) infers() bool { return len(l.Params) == 0 && !l.InPlace }
 

@@ -95,8 +95,8 @@ func isIdle(m *move, later []*move) bool {
 	return m.is("click") && !m.Trace.Changed && m.harmless() && m.target.Role != "button" && !m.inRow() && (len(later) == 0 || !later[0].is("press_key"))
 }
 
-// wanders is true for a move that leaves the site as it was.
-func (m *move) wanders() bool {
+// onlyBrowses is true for a move that leaves the site as it was.
+func (m *move) onlyBrowses() bool {
 	if m.informs || !m.harmless() || m.Trace.Redirected || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" {
 		return false
 	}
@@ -117,7 +117,7 @@ func (l *learner) dropDeadEnds() {
 	for _, m := range l.moves {
 		// The page that the person started a request on stays, since a later request may start on another.
 		floor := len(kept)
-		for floor > 0 && kept[floor-1].wanders() && (floor > 1 || l.Request == "") {
+		for floor > 0 && kept[floor-1].onlyBrowses() && (floor > 1 || l.Request == "") {
 			floor--
 		}
 		opener := len(kept) - 1
@@ -126,7 +126,7 @@ func (l *learner) dropDeadEnds() {
 		}
 		back := slices.IndexFunc(kept[floor:], func(earlier *move) bool { return earlier.Trace.From == m.Trace.To })
 		switch {
-		case m.wanders() && back >= 0 && floor+back > 0 && !m.is("wait_for", "hover", "scroll"):
+		case m.onlyBrowses() && back >= 0 && floor+back > 0 && !m.is("wait_for", "hover", "scroll"):
 			kept = kept[:floor+back]
 		case m.is("navigate"):
 			kept = append(kept[:floor], m)

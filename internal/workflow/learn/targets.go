@@ -18,8 +18,8 @@ func isData(s *view.Observation) bool {
 	return s.Record && slices.ContainsFunc(s.Texts, func(t view.RowText) bool { return t.Text == s.Name }) && (!s.Twins || !sense.IsCommand(s.Name))
 }
 
-// telling is the text that best tells a row from the others: its own name if that is data, else one with words that no other row has.
-func telling(s *view.Observation) (best view.RowText, unique bool) {
+// distinctiveText is the text that best tells a row from the others: its own name if that is data, else one with words that no other row has.
+func distinctiveText(s *view.Observation) (best view.RowText, unique bool) {
 	rank := func(t view.RowText) int {
 		score := 0
 		for _, good := range []bool{t.Rows == 1, !sense.IsCommand(t.Text) && !datelike.MatchString(t.Text), strings.ContainsFunc(t.Text, func(r rune) bool { return r > '9' }), t.Text == s.Name} {
@@ -43,7 +43,7 @@ func (l *learner) inferChoice(m *move) {
 	switch {
 	case !l.infers():
 	case m.inRow() && l.Request == "":
-		if text, _ := telling(s); s.Record && !l.pinsRow(s) {
+		if text, _ := distinctiveText(s); s.Record && !l.pinsRow(s) {
 			l.infer(text.Text, cmp.Or(text.Column, "row"))
 		}
 	case m.inRow():
@@ -67,11 +67,11 @@ func (l *learner) pinsRow(s *view.Observation) bool {
 
 // paramIn returns the parameter that is the text, or else the longest that stands in it, or nil.
 func (l *learner) paramIn(text string) (best *param) {
-	if p := l.whole(text, ""); p != nil && (!p.isSlight() || !l.isEntered(p)) {
+	if p := l.whole(text, ""); p != nil && (!p.isTrivial() || !l.isEntered(p)) {
 		return p
 	}
 	for _, p := range l.params {
-		if !p.hidden && (!p.isSlight() || !l.isEntered(p)) && sense.Holds(text, p.text) && (best == nil || len(p.text) > len(best.text)) {
+		if !p.hidden && (!p.isTrivial() || !l.isEntered(p)) && sense.Holds(text, p.text) && (best == nil || len(p.text) > len(best.text)) {
 			best = p
 		}
 	}
@@ -85,14 +85,14 @@ func (l *learner) describeTarget(s *view.Observation) *view.Description {
 	}
 	d := s.Description
 	d.Name, d.Near, d.Within = workflow.Literal(d.Name), l.mention(d.Near), workflow.Literal(d.Within)
-	if p := l.paramIn(s.Within); p != nil && !p.isSlight() {
+	if p := l.paramIn(s.Within); p != nil && !p.isTrivial() {
 		d.Within, d.Attributes, d.Beside = p.slot(), nil, nil
 		p.uses++
 	}
 	d.Beside = slices.DeleteFunc(slices.Clone(d.Beside), func(label string) bool { return l.paramIn(label) != nil })
 	d.Attributes = maps.Clone(d.Attributes)
 	maps.DeleteFunc(d.Attributes, func(name, value string) bool {
-		return (s.Twins || s.Record) && slices.Contains([]string{"href", "value", "id"}, name) || slices.ContainsFunc(l.params, func(p *param) bool { return !p.isSlight() && sense.Holds(value, p.text) })
+		return (s.Twins || s.Record) && slices.Contains([]string{"href", "value", "id"}, name) || slices.ContainsFunc(l.params, func(p *param) bool { return !p.isTrivial() && sense.Holds(value, p.text) })
 	})
 	isField := !slices.Contains([]string{"button", "link", "radio", "checkbox", "option", "tab", "treeitem", "clickable", view.RoleText}, d.Role) && !strings.HasPrefix(d.Role, "menuitem")
 	p, command := l.paramIn(s.Name), sense.IsCommand(s.Name)
@@ -140,7 +140,7 @@ func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 			own = p
 		}
 	}
-	text, unique := telling(s)
+	text, unique := distinctiveText(s)
 	switch {
 	case named && !pinned && len(d.Row)+len(d.RowContains) == 1:
 		l.limit(ThatDay, "several rows fitted when %s was chosen: a replay stops unless there is just one", d)

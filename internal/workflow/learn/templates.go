@@ -24,9 +24,9 @@ func (l *learner) template(text, label string) string {
 		p.uses++
 		return p.slot()
 	}
-	// A slight value that the teacher named, and that no field holds alone, must be in such a text.
+	// A trivial value that the teacher named, and that no field holds alone, must be in such a text.
 	return l.slotted(text, func(p *param) bool {
-		return !p.hidden && (!p.isSlight() || p.given && sense.HasDigit(p.text) && !l.isEntered(p))
+		return !p.hidden && (!p.isTrivial() || p.given && sense.HasDigit(p.text) && !l.isEntered(p))
 	}, true)
 }
 
@@ -50,7 +50,7 @@ func (l *learner) slotted(text string, chosen func(*param) bool, count bool) str
 
 // mention is template for a text that only tells of a value, such as a heading.
 func (l *learner) mention(text string) string {
-	return l.slotted(text, func(p *param) bool { return !p.isSlight() && !p.hidden }, false)
+	return l.slotted(text, func(p *param) bool { return !p.isTrivial() && !p.hidden }, false)
 }
 
 // address writes a URL with slots in its path, query and fragment. The host is never one, unless a value is an address itself.
@@ -64,7 +64,7 @@ func (l *learner) address(text string) string {
 	}
 	return cmp.Or(slot, start) + addressValue.ReplaceAllStringFunc(text[len(start):], func(part string) string {
 		value, err := url.QueryUnescape(part)
-		if p := l.whole(value, ""); err != nil || strings.HasSuffix(part, "=") || p != nil && p.isSlight() && l.isEntered(p) {
+		if p := l.whole(value, ""); err != nil || strings.HasSuffix(part, "=") || p != nil && p.isTrivial() && l.isEntered(p) {
 			return workflow.Literal(part)
 		}
 		template := l.template(value, "")

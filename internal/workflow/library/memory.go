@@ -33,7 +33,7 @@ func (l *Library) Remember(ctx context.Context, w workflow.Workflow, outdates fu
 	entries, err := l.Memories(ctx)
 	for i, entry := range entries {
 		if err == nil && (i >= maxRemembered-1 || entry.Err == nil && (entry.Name == w.Name || outdates(entry))) {
-			err = l.Store.Put(ctx, erasure(entry.Ref)...)
+			err = l.Store.Put(ctx, deletionsOf(entry.Ref)...)
 		}
 	}
 	if err != nil {
@@ -43,7 +43,7 @@ func (l *Library) Remember(ctx context.Context, w workflow.Workflow, outdates fu
 	return ref, l.write(ctx, ref, named.Source, "remembered")
 }
 
-func erasure(ref string) []store.Document {
+func deletionsOf(ref string) []store.Document {
 	return []store.Document{{Shelf: memoryShelf, Name: strings.TrimPrefix(ref, memoryShelf+"/")}, {Shelf: revisionsShelf + ref}, {Shelf: approvalsShelf, Name: ref}}
 }
 
@@ -58,7 +58,7 @@ func (l *Library) Forget(ctx context.Context, what string) (count int, err error
 	var gone []store.Document
 	for _, entry := range entries {
 		if what == "" || entry.Ref == what || entry.Ref == memoryShelf+"/"+what || entry.Err == nil && entry.IsFor(what) {
-			gone, count = append(gone, erasure(entry.Ref)...), count+1
+			gone, count = append(gone, deletionsOf(entry.Ref)...), count+1
 		}
 	}
 	if what == "" {

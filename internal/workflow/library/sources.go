@@ -102,7 +102,7 @@ func (l *Library) Sync(ctx context.Context, source Source) (changes []string, er
 			continue
 		}
 		if string(before[at].Source) != string(w.Source) {
-			changes = append(changes, fmt.Sprintf("%s: now version %d%s; an approval of the last does not carry over", ref, version, widening(before[at].Workflow, w)))
+			changes = append(changes, fmt.Sprintf("%s: now version %d%s; an approval of the last does not carry over", ref, version, describeAdditions(before[at].Workflow, w)))
 		}
 		before = slices.Delete(before, at, at+1)
 	}
@@ -113,7 +113,7 @@ func (l *Library) Sync(ctx context.Context, source Source) (changes []string, er
 	return changes, l.Store.Put(ctx, append(documents, store.Document{Shelf: sourcesShelf, Name: source.Name, Content: workflow.Inline(source)})...)
 }
 
-func widening(old, fresh *workflow.Workflow) (text string) {
+func describeAdditions(old, fresh *workflow.Workflow) (text string) {
 	for _, site := range fresh.Sites {
 		if !slices.Contains(old.Sites, site) {
 			text += ", with the further site " + site

@@ -29,7 +29,7 @@ const (
 	// noticeDelay is how long a question is open before the desktop tells of it.
 	noticeDelay = 3 * time.Second
 
-	elsewhere = "the person, with errand approvals"
+	byApprovals = "the person, with errand approvals"
 )
 
 func (s *Session) attended() bool {
@@ -79,7 +79,7 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 }
 
 func replyOf(answer store.Answer) guard.Reply {
-	return guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: elsewhere}
+	return guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: byApprovals}
 }
 
 // keepAlways keeps an answer that is for always.
