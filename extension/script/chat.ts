@@ -8,7 +8,7 @@ import { notify } from './reach.js';
 import { prefer, preferences } from './settings.js';
 import type { Entry, Question, Receipt, Request, Scene, Wish, Work, Workflow } from './shapes.js';
 import { flagged } from './tabs.js';
-import { Talks, isEnding } from './talks.js';
+import { Conversations, isEnding } from './conversations.js';
 
 /** In characters, of a task and of a selection. */
 const longest = 20_000;
@@ -24,13 +24,13 @@ async function addressOf(tabId: number): Promise<string> {
 export class Chat {
   private readonly seats = new Map<chrome.runtime.Port, number>();
   private readonly workflows = new Map<number, Workflow[]>();
-  private readonly talks = new Talks();
+  private readonly conversations = new Conversations();
   private questions: Question[] = [];
   /** Keeps all that happens in its order, behind the restoring of the conversations. */
   private turn: Promise<unknown>;
 
   constructor(private readonly host: Host, private readonly share: (tab: number, shared: boolean) => Promise<void>) {
-    this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
+    this.turn = this.conversations.restore().then(() => this.fail(t('workerEnded')));
     chrome.storage.local.onChanged.addListener(() => this.inTurn(() => undefined));
   }
 
@@ -66,7 +66,7 @@ export class Chat {
       case 'clear':
         return this.clear(tab);
       case 'workflows':
-        await this.host.connect(this.talks.working ? 'either' : 'best');
+        await this.host.connect(this.conversations.working ? 'either' : 'best');
         return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
       default:
         seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) } satisfies Receipt);
@@ -81,11 +81,11 @@ export class Chat {
   /** Returns why the work is not taken, or nothing. */
   private async begin(work: Work): Promise<string> {
     const { disabled, model, modelURL, modelKey, maxSteps, think } = await preferences();
-    const { working } = this.talks;
+    const { working } = this.conversations;
     if (work.text.length > longest) return t('tooLong');
     if (working) {
       if (working.tab !== work.tab || working.kind !== 'task' || work.kind !== 'task') return t('busy');
-      this.talks.add(work.tab, { kind: 'task', text: work.text });
+      this.conversations.add(work.tab, { kind: 'task', text: work.text });
       this.wish({ kind: 'correct', text: work.text });
       return '';
     }
@@ -98,7 +98,7 @@ export class Chat {
       work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
       await noteForm(work.tab, 'chat');
     }
-    this.talks.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
+    this.conversations.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
     this.wish({ ...work, selection: work.selection?.slice(0, longest), settings: { model, modelURL, modelKey, maxSteps, think } });
     return '';
   }
@@ -108,7 +108,7 @@ export class Chat {
   }
 
   private clear(tab: number): Promise<void> {
-    this.talks.clear(tab);
+    this.conversations.clear(tab);
     this.wish({ kind: 'clear', tab });
     return dropFiles(tab);
   }
@@ -118,9 +118,9 @@ export class Chat {
   }
 
   private async add(tab: number, entry: Entry): Promise<void> {
-    const { working } = this.talks;
+    const { working } = this.conversations;
     if (entry.kind === 'file') entry = await keepFile(tab, entry.data ?? '').then((key) => ({ kind: 'file', text: entry.text, key }), () => ({ kind: 'setback', text: t('storageFull') }));
-    this.talks.add(tab, entry);
+    this.conversations.add(tab, entry);
     if (!isEnding(entry)) return;
     const page = await chrome.tabs.get(tab).catch(() => this.clear(tab));
     const shown = [...this.seats].some(([seat, its]) => its === tab && !isBox(seat)) || (await flagged('chat')).includes(tab);
@@ -145,34 +145,34 @@ export class Chat {
 
   /** Ends the work in hand, which has lost its tab. That is one way to finish a recording. */
   interrupt(why: 'tabClosed' | 'shutOut' | 'detached'): void {
-    this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.talks.working?.kind === 'record' ? undefined : t(why) } });
+    this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.conversations.working?.kind === 'record' ? undefined : t(why) } });
   }
 
   closed(tab: number): void {
     this.inTurn(() => {
       this.workflows.delete(tab);
-      return this.talks.of(tab).length > 0 && this.clear(tab);
+      return this.conversations.of(tab).length > 0 && this.clear(tab);
     });
   }
 
   /** errand has gone, and any work with it. */
   cutOff(): void {
-    const [{ trouble }, { working }] = [this.host, this.talks];
+    const [{ trouble }, { working }] = [this.host, this.conversations];
     this.asked([]);
     if (working) this.inTurn(() => this.fail(trouble));
   }
 
   private async fail(text: string): Promise<void> {
-    if (this.talks.working) await this.add(this.talks.working.tab, { kind: 'failed', text });
+    if (this.conversations.working) await this.add(this.conversations.working.tab, { kind: 'failed', text });
   }
 
   private async refresh(): Promise<void> {
     const [shared, { model }] = await Promise.all([flagged('shared'), preferences()]);
-    const [{ working }, { alone, trouble }] = [this.talks, this.host];
+    const [{ working }, { alone, trouble }] = [this.conversations, this.host];
     for (const [seat, tab] of this.seats) {
       seat.postMessage({
-        tab, trouble: this.talks.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
-        entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
+        tab, trouble: this.conversations.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+        entries: this.conversations.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
       } satisfies Scene);
     }
   }

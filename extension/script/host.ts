@@ -1,7 +1,7 @@
 // The connection to errand: the program, which the browser starts, or where that is not installed its agent as WebAssembly.
 
 import { t } from './dom.js';
-import { reachOffscreen } from './offstage.js';
+import { reachOffscreen } from './offscreenclient.js';
 import type { FromHost, ToHost } from './shapes.js';
 
 /** Changes whenever the two sides could misread each other. internal/browser/relay has the same number. */
@@ -33,26 +33,27 @@ export class Host {
 
   /** Returns why the other side has not answered, or nothing. */
   private greet(port: chrome.runtime.Port, alone: boolean): Promise<string> {
-    let [parts, refusal] = ['', ''];
+    const parts: string[] = [];
+    let refusal = '';
     return new Promise((resolve) => {
       const hear = (message: FromHost): void => {
-        if (message.kind === 'hello') {
-          if (this.port) {
-            this.port.disconnect();
-            this.lost();
-          }
-          [this.port, this.alone, this.trouble, this.used] = [port, alone, '', Date.now()];
-          resolve('');
-        } else if (message.kind === 'refusal') {
-          refusal = message.text;
-        } else if (message.kind !== 'part') {
-          this.hear(message);
-        } else if (message.text) {
-          parts += message.text;
-        } else {
-          const whole = parts;
-          parts = '';
-          hear(JSON.parse(whole) as FromHost);
+        switch (message.kind) {
+          case 'hello':
+            if (this.port) {
+              this.port.disconnect();
+              this.lost();
+            }
+            [this.port, this.alone, this.trouble, this.used] = [port, alone, '', Date.now()];
+            return resolve('');
+          case 'refusal':
+            refusal = message.text;
+            return;
+          case 'part': // an empty one ends the message
+            if (message.text) parts.push(message.text);
+            else hear(JSON.parse(parts.splice(0).join('')) as FromHost);
+            return;
+          default:
+            this.hear(message);
         }
       };
       port.onMessage.addListener(hear);

@@ -3,7 +3,7 @@
 
 import { hold, stepAside } from './boxes.js';
 import type { Job } from './model/shapes.js';
-import { runModel } from './offstage.js';
+import { runModel } from './offscreenclient.js';
 import { type Errand, doErrand, pathOfDownload } from './reach.js';
 import type { Command } from './shapes.js';
 import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
@@ -198,19 +198,22 @@ export class Line {
 
   hear(source: chrome.debugger.DebuggerSession, method: string, params: Params): void {
     const name = nameOf(source);
-    if (method.startsWith('Page.screencast')) {
-      return;
-    } else if (method === 'Fetch.requestPaused') {
-      return this.pause(name, params);
-    } else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
-      void this.tellOfDownload(method.replace('Page', 'Browser'), params);
-      return;
-    } else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
-      const child = { tabId: source.tabId, sessionId: params.sessionId as string };
-      this.sessions.set(child.sessionId, child);
-      this.intercept(child).catch(() => undefined); // a worker has no interception of its own
-    } else if (method === 'Target.detachedFromTarget') {
-      this.sessions.delete(params.sessionId as string);
+    if (method.startsWith('Page.screencast')) return;
+    switch (method) {
+      case 'Fetch.requestPaused':
+        return this.pause(name, params);
+      case 'Page.downloadWillBegin':
+      case 'Page.downloadProgress':
+        return void this.tellOfDownload(method.replace('Page', 'Browser'), params);
+      case 'Target.attachedToTarget':
+        if (source.tabId !== undefined) {
+          const child = { tabId: source.tabId, sessionId: params.sessionId as string };
+          this.sessions.set(child.sessionId, child);
+          this.intercept(child).catch(() => undefined); // a worker has no interception of its own
+        }
+        break;
+      case 'Target.detachedFromTarget':
+        this.sessions.delete(params.sessionId as string);
     }
     this.post({ sessionId: name, method, params });
   }

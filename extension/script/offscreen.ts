@@ -1,6 +1,6 @@
 // The offscreen document. It has the clipboard, and starts the workers for the agent and the model, which a service worker cannot.
 
-import { serveModel } from './model/keeper.js';
+import { serveModel } from './model/supervisor.js';
 
 /** navigator.clipboard serves only a document that has the focus, which this one cannot have. */
 function useClipboard(text?: string): string {

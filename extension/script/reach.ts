@@ -1,6 +1,6 @@
 // What only an extension can reach. errand's gate has had its say; each of these needs the person's leave in the settings too.
 
-import { useClipboard } from './offstage.js';
+import { useClipboard } from './offscreenclient.js';
 
 export interface Errand {
   what: keyof typeof errands;

@@ -2,8 +2,8 @@
 
 import { explain, make, part, t } from '../dom.js';
 import { prefer, preferences } from '../settings.js';
-import { Trouble, type Variant, loadRuntime, messageOf, variantFor } from './runtime.js';
-import { type Part, download, namesOnShelf, remove, sizeOnShelf, survey, total } from './shelf.js';
+import { ModelError, type Variant, loadRuntime, messageOf, variantFor } from './runtime.js';
+import { type Part, download, cachedNames, remove, cachedSize, survey, total } from './cache.js';
 
 const offered: Record<string, string> = {
   'onnx-community/gemma-4-E2B-it-ONNX': 'Gemma 4 E2B',
@@ -12,7 +12,7 @@ const offered: Record<string, string> = {
 };
 
 const inWords = (bytes: number): string => (bytes < 1e9 ? `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB` : `${(bytes / 1e9).toFixed(2)} GB`);
-const why = (error: unknown): string => (error instanceof Trouble ? explain(error.message, error.detail) : messageOf(error));
+const why = (error: unknown): string => (error instanceof ModelError ? explain(error.message, error.detail) : messageOf(error));
 
 /** Nothing is asked of the hub until the person wants to know a size. */
 function rowOf(name: string, variant: Variant): HTMLElement {
@@ -29,7 +29,7 @@ function rowOf(name: string, variant: Variant): HTMLElement {
   }, label);
 
   async function rest(): Promise<void> {
-    const [size, { model }, names] = await Promise.all([sizeOnShelf(name, variant), preferences(), namesOnShelf()]);
+    const [size, { model }, names] = await Promise.all([cachedSize(name, variant), preferences(), cachedNames()]);
     const removal = names.includes(name) ? [button(t('remove'), () => remove(name).then(rest))] : [];
     if (!size) state.replaceChildren(button(t('checkSize'), ask), ...removal);
     else state.replaceChildren(inWords(size), model === `browser:${name}` ? make('b', {}, t('inUse')) : button(t('use'), use, 'primary'), ...removal);
@@ -59,7 +59,7 @@ export async function drawModels(): Promise<void> {
   const { device, model } = await preferences();
   try {
     const variant = await variantFor(device);
-    const names = new Set([...Object.keys(offered), ...await namesOnShelf(), .../^browser:([\w.-]+\/[\w.-]+)$/.exec(model)?.slice(1) ?? []]);
+    const names = new Set([...Object.keys(offered), ...await cachedNames(), .../^browser:([\w.-]+\/[\w.-]+)$/.exec(model)?.slice(1) ?? []]);
     part('variant').textContent = t(variant.device === 'wasm' ? 'onProcessor' : variant.dtype === 'q4' ? 'withoutF16' : 'onGPU');
     part('models').replaceChildren(...[...names].map((name) => rowOf(name, variant)));
   } catch (error) {

@@ -1,27 +1,27 @@
 // The worker that runs one model, one job after another. To unload the model, the offscreen document ends the worker.
 
-import { Mind } from './mind.js';
-import { Trouble, messageOf, variantFor } from './runtime.js';
+import { LoadedModel } from './loaded.js';
+import { ModelError, messageOf, variantFor } from './runtime.js';
 import type { FromRunner, Job, ToRunner } from './shapes.js';
 
 const wanted = new Set<number>();
-let mind: Mind | undefined;
+let model: LoadedModel | undefined;
 let turn = Promise.resolve();
 
 const post = (message: FromRunner): void => postMessage(message);
 
 async function run(id: number, job: Job): Promise<void> {
   try {
-    mind ??= await Mind.load(job.name, await variantFor(job.device));
-    const result = !job.messages ? { context: mind.context } : await mind.reply(job, async (piece) => {
+    model ??= await LoadedModel.load(job.name, await variantFor(job.device));
+    const result = !job.messages ? { context: model.context } : await model.reply(job, async (piece) => {
       post({ id, piece });
       await new Promise((done) => setTimeout(done)); // which lets a stop in
-      if (!wanted.has(id)) throw new Trouble('cancelled');
+      if (!wanted.has(id)) throw new ModelError('cancelled');
     });
     post({ id, result });
   } catch (error) {
     const detail = messageOf(error);
-    if (error instanceof Trouble) post({ id, failure: error.message, detail: error.detail });
+    if (error instanceof ModelError) post({ id, failure: error.message, detail: error.detail });
     else post({ id, failure: /alloc|memory|OOM|device.*lost|array length/i.test(detail) ? 'outOfMemory' : 'modelFailed', detail });
   }
   wanted.delete(id);

@@ -5,7 +5,7 @@ import type { Device } from './shapes.js';
 export type Runtime = typeof import('@huggingface/transformers');
 
 /** An error whose message is the name of one of the extension's. */
-export class Trouble extends Error {
+export class ModelError extends Error {
   constructor(name: string, readonly detail = '') {
     super(name);
   }
@@ -16,7 +16,7 @@ export const messageOf = (error: unknown): string => (error instanceof Error ? e
 const inRuntime = (file: string): string => new URL(`/runtime/${file}`, location.href).href;
 
 export async function loadRuntime(): Promise<Runtime> {
-  const runtime = (await import(inRuntime('transformers.min.js')).catch(() => Promise.reject(new Trouble('noRuntime')))) as Runtime;
+  const runtime = (await import(inRuntime('transformers.min.js')).catch(() => Promise.reject(new ModelError('noRuntime')))) as Runtime;
   Object.assign(runtime.env, { allowLocalModels: false, useBrowserCache: false, useWasmCache: false });
   Object.assign(runtime.env.backends.onnx.wasm ?? {}, {
     wasmPaths: { mjs: inRuntime('ort-wasm-simd-threaded.asyncify.mjs'), wasm: inRuntime('ort-wasm-simd-threaded.asyncify.wasm') },
@@ -34,7 +34,7 @@ export interface Variant {
 /** A GPU that is only software is slower than WebAssembly, and so is taken only on request. */
 export async function variantFor(wanted: Device | ''): Promise<Variant> {
   const adapter = wanted === 'wasm' ? null : await (navigator.gpu as GPU | undefined)?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter && wanted === 'webgpu') throw new Trouble('noWebGPU');
+  if (!adapter && wanted === 'webgpu') throw new ModelError('noWebGPU');
   if (!adapter || adapter.info.isFallbackAdapter && !wanted) return { device: 'wasm', dtype: 'q4' };
   return { device: 'webgpu', dtype: adapter.features.has('shader-f16') ? 'q4f16' : 'q4' };
 }

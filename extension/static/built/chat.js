@@ -4,7 +4,7 @@ import { dropFiles, keepFile } from './files.js';
 import { notify } from './reach.js';
 import { prefer, preferences } from './settings.js';
 import { flagged } from './tabs.js';
-import { Talks, isEnding } from './talks.js';
+import { Conversations, isEnding } from './conversations.js';
 const longest = 20_000;
 const isBox = (seat) => seat.sender?.tab !== undefined;
 async function addressOf(tabId) {
@@ -16,13 +16,13 @@ export class Chat {
     share;
     seats = new Map();
     workflows = new Map();
-    talks = new Talks();
+    conversations = new Conversations();
     questions = [];
     turn;
     constructor(host, share) {
         this.host = host;
         this.share = share;
-        this.turn = this.talks.restore().then(() => this.fail(t('workerEnded')));
+        this.turn = this.conversations.restore().then(() => this.fail(t('workerEnded')));
         chrome.storage.local.onChanged.addListener(() => this.inTurn(() => undefined));
     }
     inTurn(change) {
@@ -57,7 +57,7 @@ export class Chat {
             case 'clear':
                 return this.clear(tab);
             case 'workflows':
-                await this.host.connect(this.talks.working ? 'either' : 'best');
+                await this.host.connect(this.conversations.working ? 'either' : 'best');
                 return this.wish({ kind: 'workflows', tab, url: await addressOf(tab) });
             default:
                 seat.postMessage({ refusal: await this.begin({ ...request, tab, url: await addressOf(tab) }) });
@@ -70,13 +70,13 @@ export class Chat {
     }
     async begin(work) {
         const { disabled, model, modelURL, modelKey, maxSteps, think } = await preferences();
-        const { working } = this.talks;
+        const { working } = this.conversations;
         if (work.text.length > longest)
             return t('tooLong');
         if (working) {
             if (working.tab !== work.tab || working.kind !== 'task' || work.kind !== 'task')
                 return t('busy');
-            this.talks.add(work.tab, { kind: 'task', text: work.text });
+            this.conversations.add(work.tab, { kind: 'task', text: work.text });
             this.wish({ kind: 'correct', text: work.text });
             return '';
         }
@@ -91,7 +91,7 @@ export class Chat {
             work = { ...work, here: true, tab: (await chrome.tabs.create({ url: 'about:blank', openerTabId: work.tab })).id ?? 0 };
             await noteForm(work.tab, 'chat');
         }
-        this.talks.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
+        this.conversations.begin(work, work.kind === 'task' ? work.text : work.kind === 'record' ? `${t('record')} ${work.text}` : [`/${work.text}`, ...Object.values(work.params ?? {})].join(' '));
         this.wish({ ...work, selection: work.selection?.slice(0, longest), settings: { model, modelURL, modelKey, maxSteps, think } });
         return '';
     }
@@ -99,7 +99,7 @@ export class Chat {
         this.host.send({ kind: 'chat', body: wish });
     }
     clear(tab) {
-        this.talks.clear(tab);
+        this.conversations.clear(tab);
         this.wish({ kind: 'clear', tab });
         return dropFiles(tab);
     }
@@ -107,10 +107,10 @@ export class Chat {
         this.inTurn(() => this.add(tab, entry));
     }
     async add(tab, entry) {
-        const { working } = this.talks;
+        const { working } = this.conversations;
         if (entry.kind === 'file')
             entry = await keepFile(tab, entry.data ?? '').then((key) => ({ kind: 'file', text: entry.text, key }), () => ({ kind: 'setback', text: t('storageFull') }));
-        this.talks.add(tab, entry);
+        this.conversations.add(tab, entry);
         if (!isEnding(entry))
             return;
         const page = await chrome.tabs.get(tab).catch(() => this.clear(tab));
@@ -134,31 +134,31 @@ export class Chat {
         void chrome.action.setBadgeText({ text: questions.length > 0 ? String(questions.length) : '' });
     }
     interrupt(why) {
-        this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.talks.working?.kind === 'record' ? undefined : t(why) } });
+        this.host.send({ kind: 'chat', body: { kind: 'stop', text: this.conversations.working?.kind === 'record' ? undefined : t(why) } });
     }
     closed(tab) {
         this.inTurn(() => {
             this.workflows.delete(tab);
-            return this.talks.of(tab).length > 0 && this.clear(tab);
+            return this.conversations.of(tab).length > 0 && this.clear(tab);
         });
     }
     cutOff() {
-        const [{ trouble }, { working }] = [this.host, this.talks];
+        const [{ trouble }, { working }] = [this.host, this.conversations];
         this.asked([]);
         if (working)
             this.inTurn(() => this.fail(trouble));
     }
     async fail(text) {
-        if (this.talks.working)
-            await this.add(this.talks.working.tab, { kind: 'failed', text });
+        if (this.conversations.working)
+            await this.add(this.conversations.working.tab, { kind: 'failed', text });
     }
     async refresh() {
         const [shared, { model }] = await Promise.all([flagged('shared'), preferences()]);
-        const [{ working }, { alone, trouble }] = [this.talks, this.host];
+        const [{ working }, { alone, trouble }] = [this.conversations, this.host];
         for (const [seat, tab] of this.seats) {
             seat.postMessage({
-                tab, trouble: this.talks.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
-                entries: this.talks.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
+                tab, trouble: this.conversations.of(tab).at(-1)?.text === trouble ? '' : trouble, alone, needsModel: alone && !model, shared: shared.includes(tab), working: !working ? 'none' : working.tab === tab ? 'this' : 'another',
+                entries: this.conversations.of(tab), questions: isBox(seat) ? [] : this.questions, asking: this.questions.length > 0, workflows: this.workflows.get(tab),
             });
         }
     }

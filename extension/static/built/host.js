@@ -1,5 +1,5 @@
 import { t } from './dom.js';
-import { reachOffscreen } from './offstage.js';
+import { reachOffscreen } from './offscreenclient.js';
 const protocol = 1;
 const [beat, idleTime] = [20_000, 30 * 60_000];
 export class Host {
@@ -25,30 +25,29 @@ export class Host {
         }).catch(console.error));
     }
     greet(port, alone) {
-        let [parts, refusal] = ['', ''];
+        const parts = [];
+        let refusal = '';
         return new Promise((resolve) => {
             const hear = (message) => {
-                if (message.kind === 'hello') {
-                    if (this.port) {
-                        this.port.disconnect();
-                        this.lost();
-                    }
-                    [this.port, this.alone, this.trouble, this.used] = [port, alone, '', Date.now()];
-                    resolve('');
-                }
-                else if (message.kind === 'refusal') {
-                    refusal = message.text;
-                }
-                else if (message.kind !== 'part') {
-                    this.hear(message);
-                }
-                else if (message.text) {
-                    parts += message.text;
-                }
-                else {
-                    const whole = parts;
-                    parts = '';
-                    hear(JSON.parse(whole));
+                switch (message.kind) {
+                    case 'hello':
+                        if (this.port) {
+                            this.port.disconnect();
+                            this.lost();
+                        }
+                        [this.port, this.alone, this.trouble, this.used] = [port, alone, '', Date.now()];
+                        return resolve('');
+                    case 'refusal':
+                        refusal = message.text;
+                        return;
+                    case 'part':
+                        if (message.text)
+                            parts.push(message.text);
+                        else
+                            hear(JSON.parse(parts.splice(0).join('')));
+                        return;
+                    default:
+                        this.hear(message);
                 }
             };
             port.onMessage.addListener(hear);

@@ -1,5 +1,5 @@
 import { hold, stepAside } from './boxes.js';
-import { runModel } from './offstage.js';
+import { runModel } from './offscreenclient.js';
 import { doErrand, pathOfDownload } from './reach.js';
 import { flagged, keepBehind, openTab, setFlag } from './tabs.js';
 const swept = chrome.debugger.getTargets().then((all) => Promise.allSettled(all.flatMap(({ attached, tabId }) => (attached && tabId ? chrome.debugger.detach({ tabId }) : []))));
@@ -164,23 +164,23 @@ export class Line {
     }
     hear(source, method, params) {
         const name = nameOf(source);
-        if (method.startsWith('Page.screencast')) {
+        if (method.startsWith('Page.screencast'))
             return;
-        }
-        else if (method === 'Fetch.requestPaused') {
-            return this.pause(name, params);
-        }
-        else if (method === 'Page.downloadWillBegin' || method === 'Page.downloadProgress') {
-            void this.tellOfDownload(method.replace('Page', 'Browser'), params);
-            return;
-        }
-        else if (method === 'Target.attachedToTarget' && source.tabId !== undefined) {
-            const child = { tabId: source.tabId, sessionId: params.sessionId };
-            this.sessions.set(child.sessionId, child);
-            this.intercept(child).catch(() => undefined);
-        }
-        else if (method === 'Target.detachedFromTarget') {
-            this.sessions.delete(params.sessionId);
+        switch (method) {
+            case 'Fetch.requestPaused':
+                return this.pause(name, params);
+            case 'Page.downloadWillBegin':
+            case 'Page.downloadProgress':
+                return void this.tellOfDownload(method.replace('Page', 'Browser'), params);
+            case 'Target.attachedToTarget':
+                if (source.tabId !== undefined) {
+                    const child = { tabId: source.tabId, sessionId: params.sessionId };
+                    this.sessions.set(child.sessionId, child);
+                    this.intercept(child).catch(() => undefined);
+                }
+                break;
+            case 'Target.detachedFromTarget':
+                this.sessions.delete(params.sessionId);
         }
         this.post({ sessionId: name, method, params });
     }

@@ -1,4 +1,4 @@
-import { serveModel } from './model/keeper.js';
+import { serveModel } from './model/supervisor.js';
 function useClipboard(text) {
     const field = document.body.appendChild(Object.assign(document.createElement('textarea'), { value: text ?? '' }));
     field.focus();

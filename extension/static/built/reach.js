@@ -1,4 +1,4 @@
-import { useClipboard } from './offstage.js';
+import { useClipboard } from './offscreenclient.js';
 const most = 50;
 const since = (days = 0) => new Date(Math.max(0, Date.now() - days * 86_400_000));
 const dayOf = (time) => new Date(time ?? 0).toLocaleDateString('sv');

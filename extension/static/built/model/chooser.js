@@ -1,14 +1,14 @@
 import { explain, make, part, t } from '../dom.js';
 import { prefer, preferences } from '../settings.js';
-import { Trouble, loadRuntime, messageOf, variantFor } from './runtime.js';
-import { download, namesOnShelf, remove, sizeOnShelf, survey, total } from './shelf.js';
+import { ModelError, loadRuntime, messageOf, variantFor } from './runtime.js';
+import { download, cachedNames, remove, cachedSize, survey, total } from './cache.js';
 const offered = {
     'onnx-community/gemma-4-E2B-it-ONNX': 'Gemma 4 E2B',
     'onnx-community/gemma-4-E4B-it-ONNX': 'Gemma 4 E4B',
     'HuggingFaceTB/SmolLM2-360M-Instruct': 'SmolLM2 360M',
 };
 const inWords = (bytes) => (bytes < 1e9 ? `${(bytes / 1e6).toFixed(bytes < 1e7 ? 1 : 0)} MB` : `${(bytes / 1e9).toFixed(2)} GB`);
-const why = (error) => (error instanceof Trouble ? explain(error.message, error.detail) : messageOf(error));
+const why = (error) => (error instanceof ModelError ? explain(error.message, error.detail) : messageOf(error));
 function rowOf(name, variant) {
     const [state, trouble] = [make('span', { className: 'row' }), make('p', { className: 'failed', role: 'alert' })];
     const button = (label, act, className = '') => make('button', {
@@ -22,7 +22,7 @@ function rowOf(name, variant) {
         },
     }, label);
     async function rest() {
-        const [size, { model }, names] = await Promise.all([sizeOnShelf(name, variant), preferences(), namesOnShelf()]);
+        const [size, { model }, names] = await Promise.all([cachedSize(name, variant), preferences(), cachedNames()]);
         const removal = names.includes(name) ? [button(t('remove'), () => remove(name).then(rest))] : [];
         if (!size)
             state.replaceChildren(button(t('checkSize'), ask), ...removal);
@@ -49,7 +49,7 @@ export async function drawModels() {
     const { device, model } = await preferences();
     try {
         const variant = await variantFor(device);
-        const names = new Set([...Object.keys(offered), ...await namesOnShelf(), .../^browser:([\w.-]+\/[\w.-]+)$/.exec(model)?.slice(1) ?? []]);
+        const names = new Set([...Object.keys(offered), ...await cachedNames(), .../^browser:([\w.-]+\/[\w.-]+)$/.exec(model)?.slice(1) ?? []]);
         part('variant').textContent = t(variant.device === 'wasm' ? 'onProcessor' : variant.dtype === 'q4' ? 'withoutF16' : 'onGPU');
         part('models').replaceChildren(...[...names].map((name) => rowOf(name, variant)));
     }

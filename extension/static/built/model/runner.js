@@ -1,23 +1,23 @@
-import { Mind } from './mind.js';
-import { Trouble, messageOf, variantFor } from './runtime.js';
+import { LoadedModel } from './loaded.js';
+import { ModelError, messageOf, variantFor } from './runtime.js';
 const wanted = new Set();
-let mind;
+let model;
 let turn = Promise.resolve();
 const post = (message) => postMessage(message);
 async function run(id, job) {
     try {
-        mind ??= await Mind.load(job.name, await variantFor(job.device));
-        const result = !job.messages ? { context: mind.context } : await mind.reply(job, async (piece) => {
+        model ??= await LoadedModel.load(job.name, await variantFor(job.device));
+        const result = !job.messages ? { context: model.context } : await model.reply(job, async (piece) => {
             post({ id, piece });
             await new Promise((done) => setTimeout(done));
             if (!wanted.has(id))
-                throw new Trouble('cancelled');
+                throw new ModelError('cancelled');
         });
         post({ id, result });
     }
     catch (error) {
         const detail = messageOf(error);
-        if (error instanceof Trouble)
+        if (error instanceof ModelError)
             post({ id, failure: error.message, detail: error.detail });
         else
             post({ id, failure: /alloc|memory|OOM|device.*lost|array length/i.test(detail) ? 'outOfMemory' : 'modelFailed', detail });

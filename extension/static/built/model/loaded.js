@@ -1,11 +1,11 @@
 import { after, isOver, start } from './grammar.js';
 import { Reader } from './reader.js';
-import { Trouble, loadRuntime } from './runtime.js';
-import { fromShelf, nowhere, sizeOnShelf } from './shelf.js';
+import { ModelError, loadRuntime } from './runtime.js';
+import { fromCache, nowhere, cachedSize } from './cache.js';
 import { Vocabulary } from './vocabulary.js';
 const contexts = { webgpu: 8192, wasm: 4096 };
 const thoughts = { '<think>': '</think>', '<|channel>': '<channel|>' };
-export class Mind {
+export class LoadedModel {
     tokenizer;
     context;
     vocabulary;
@@ -20,11 +20,11 @@ export class Mind {
     }
     static async load(name, variant) {
         const runtime = await loadRuntime();
-        if (!await sizeOnShelf(name, variant))
-            throw new Trouble('notDownloaded', name);
-        Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromShelf });
+        if (!await cachedSize(name, variant))
+            throw new ModelError('notDownloaded', name);
+        Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromCache });
         const [tokenizer, model] = await Promise.all([runtime.AutoTokenizer.from_pretrained(name), runtime.AutoModelForCausalLM.from_pretrained(name, variant)]);
-        return new Mind(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
+        return new LoadedModel(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
     }
     promptOf({ messages = '[]', tools = 'null', think }, answering, upTo) {
         const options = { tokenize: false, tools: JSON.parse(tools), add_generation_prompt: answering, enable_thinking: think };

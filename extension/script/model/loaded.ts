@@ -3,9 +3,9 @@
 import type { PreTrainedModel, PreTrainedTokenizer } from '@huggingface/transformers';
 import { type Schema, after, isOver, start } from './grammar.js';
 import { Reader } from './reader.js';
-import { type Runtime, Trouble, type Variant, loadRuntime } from './runtime.js';
+import { type Runtime, ModelError, type Variant, loadRuntime } from './runtime.js';
 import type { Job, Piece, Result } from './shapes.js';
-import { fromShelf, nowhere, sizeOnShelf } from './shelf.js';
+import { fromCache, nowhere, cachedSize } from './cache.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** In tokens. A cache in WebAssembly is copied in and out for each token, so a long one is slow. */
@@ -13,7 +13,7 @@ const contexts = { webgpu: 8192, wasm: 4096 };
 /** The marks between which Qwen and Gemma reason. */
 const thoughts: Record<string, string> = { '<think>': '</think>', '<|channel>': '<channel|>' };
 
-export class Mind {
+export class LoadedModel {
   private readonly vocabulary: Vocabulary;
   private readonly reader: Reader;
   private readonly ends: unknown[];
@@ -24,13 +24,13 @@ export class Mind {
     this.ends = [model.generation_config?.eos_token_id, tokenizer.eos_token_id].flat();
   }
 
-  /** It comes from the shelf alone: nothing here reaches the network. */
-  static async load(name: string, variant: Variant): Promise<Mind> {
+  /** It comes from the cache alone: nothing here reaches the network. */
+  static async load(name: string, variant: Variant): Promise<LoadedModel> {
     const runtime = await loadRuntime();
-    if (!await sizeOnShelf(name, variant)) throw new Trouble('notDownloaded', name);
-    Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromShelf });
+    if (!await cachedSize(name, variant)) throw new ModelError('notDownloaded', name);
+    Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromCache });
     const [tokenizer, model] = await Promise.all([runtime.AutoTokenizer.from_pretrained(name), runtime.AutoModelForCausalLM.from_pretrained(name, variant)]);
-    return new Mind(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
+    return new LoadedModel(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
   }
 
   private promptOf({ messages = '[]', tools = 'null', think }: Job, answering: boolean, upTo?: number): number[] {

@@ -1,23 +1,23 @@
-import { Trouble, messageOf } from './runtime.js';
+import { ModelError, messageOf } from './runtime.js';
 export const nowhere = 'https://models.invalid/';
 const hub = 'https://huggingface.co';
 const mostForWasm = 1.8e9;
 const open = () => caches.open('models');
 const seal = (name, { dtype }) => `${nowhere}${name}/whole-${dtype}`;
-export async function fromShelf(url) {
+export async function fromCache(url) {
     return (await (await open()).match(url)) ?? new Response(null, { status: 404 });
 }
-export async function sizeOnShelf(name, variant) {
-    return Number(await (await fromShelf(seal(name, variant))).text());
+export async function cachedSize(name, variant) {
+    return Number(await (await fromCache(seal(name, variant))).text());
 }
-export async function namesOnShelf() {
+export async function cachedNames() {
     return [...new Set((await (await open()).keys()).map(({ url }) => url.slice(nowhere.length).split('/', 2).join('/')))];
 }
 export async function remove(name) {
-    const shelf = await open();
-    for (const key of await shelf.keys())
+    const cache = await open();
+    for (const key of await cache.keys())
         if (key.url.startsWith(`${nowhere}${name}/`))
-            await shelf.delete(key);
+            await cache.delete(key);
 }
 export async function survey({ env, AutoConfig, ModelRegistry }, name, variant, mirror) {
     env.remoteHost = mirror || hub;
@@ -27,23 +27,23 @@ export async function survey({ env, AutoConfig, ModelRegistry }, name, variant, 
         parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json'].map(async (file) => ({ file, url: `${env.remoteHost.replace(/\/+$/, '')}/${name}/resolve/main/${file}`, size: (await ModelRegistry.get_file_metadata(name, file)).size ?? 0 })));
     }
     catch (error) {
-        throw new Trouble('noSource', messageOf(error));
+        throw new ModelError('noSource', messageOf(error));
     }
     const missing = parts.find(({ file, size }) => !size && file !== 'generation_config.json');
     if (missing)
-        throw new Trouble('noWeights', missing.file);
+        throw new ModelError('noWeights', missing.file);
     if (variant.device === 'wasm' && total(parts) > mostForWasm)
-        throw new Trouble('tooLarge');
+        throw new ModelError('tooLarge');
     return parts.filter(({ size }) => size);
 }
 export const total = (parts) => parts.reduce((sum, { size }) => sum + size, 0);
 export async function download(name, variant, parts, signal, progress) {
-    const shelf = await open();
+    const cache = await open();
     let done = 0;
     try {
         for (const { file, url, size } of parts) {
             const [key, end] = [`${nowhere}${name}/${file}`, done + size];
-            if (Number((await shelf.match(key))?.headers.get('content-length')) !== size) {
+            if (Number((await cache.match(key))?.headers.get('content-length')) !== size) {
                 const { ok, status, body } = await fetch(url, { signal, cache: 'no-store' });
                 if (!ok || !body)
                     throw new Error(`${file}: HTTP ${status}`);
@@ -57,15 +57,15 @@ export async function download(name, variant, parts, signal, progress) {
                             onward.error(new Error(`${file} is not of the size that was announced`));
                     },
                 }));
-                await shelf.put(key, new Response(counted, { headers: { 'content-length': String(size) } }));
+                await cache.put(key, new Response(counted, { headers: { 'content-length': String(size) } }));
             }
             progress((done = end));
         }
-        await shelf.put(seal(name, variant), new Response(String(done)));
+        await cache.put(seal(name, variant), new Response(String(done)));
     }
     catch (error) {
         if (signal.aborted)
-            throw new Trouble('downloadCancelled');
-        throw new Trouble(error instanceof DOMException && /Quota|Unknown/.test(error.name) ? 'storageFull' : 'downloadBroke', messageOf(error));
+            throw new ModelError('downloadCancelled');
+        throw new ModelError(error instanceof DOMException && /Quota|Unknown/.test(error.name) ? 'storageFull' : 'downloadBroke', messageOf(error));
     }
 }

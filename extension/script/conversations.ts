@@ -15,7 +15,7 @@ interface Kept {
 
 export const isEnding = ({ kind }: Entry): boolean => endings.includes(kind);
 
-export class Talks {
+export class Conversations {
   private kept: Kept = { talks: {} };
   private saving?: ReturnType<typeof setTimeout>;
 

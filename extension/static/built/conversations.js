@@ -2,7 +2,7 @@ const longest = 200;
 const savePause = 250;
 const endings = ['done', 'failed', 'needs_human', 'cancelled'];
 export const isEnding = ({ kind }) => endings.includes(kind);
-export class Talks {
+export class Conversations {
     kept = { talks: {} };
     saving;
     async restore() {

@@ -1,6 +1,6 @@
 // The models that have been downloaded. They are kept under an address that leads nowhere, whichever mirror they came from.
 
-import { type Runtime, Trouble, type Variant, messageOf } from './runtime.js';
+import { type Runtime, ModelError, type Variant, messageOf } from './runtime.js';
 
 export const nowhere = 'https://models.invalid/';
 const hub = 'https://huggingface.co';
@@ -16,23 +16,23 @@ export interface Part {
   size: number;
 }
 
-export async function fromShelf(url: string | URL): Promise<Response> {
+export async function fromCache(url: string | URL): Promise<Response> {
   return (await (await open()).match(url)) ?? new Response(null, { status: 404 });
 }
 
 /** The size of a model that is there whole, or else zero. */
-export async function sizeOnShelf(name: string, variant: Variant): Promise<number> {
-  return Number(await (await fromShelf(seal(name, variant))).text());
+export async function cachedSize(name: string, variant: Variant): Promise<number> {
+  return Number(await (await fromCache(seal(name, variant))).text());
 }
 
 /** The models of which any part is there. */
-export async function namesOnShelf(): Promise<string[]> {
+export async function cachedNames(): Promise<string[]> {
   return [...new Set((await (await open()).keys()).map(({ url }) => url.slice(nowhere.length).split('/', 2).join('/')))];
 }
 
 export async function remove(name: string): Promise<void> {
-  const shelf = await open();
-  for (const key of await shelf.keys()) if (key.url.startsWith(`${nowhere}${name}/`)) await shelf.delete(key);
+  const cache = await open();
+  for (const key of await cache.keys()) if (key.url.startsWith(`${nowhere}${name}/`)) await cache.delete(key);
 }
 
 /** Asks the hub or a mirror which files a model needs for text, and how large each is. */
@@ -44,11 +44,11 @@ export async function survey({ env, AutoConfig, ModelRegistry }: Runtime, name: 
     parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json'].map(async (file) =>
       ({ file, url: `${env.remoteHost.replace(/\/+$/, '')}/${name}/resolve/main/${file}`, size: (await ModelRegistry.get_file_metadata(name, file)).size ?? 0 })));
   } catch (error) {
-    throw new Trouble('noSource', messageOf(error));
+    throw new ModelError('noSource', messageOf(error));
   }
   const missing = parts.find(({ file, size }) => !size && file !== 'generation_config.json');
-  if (missing) throw new Trouble('noWeights', missing.file);
-  if (variant.device === 'wasm' && total(parts) > mostForWasm) throw new Trouble('tooLarge');
+  if (missing) throw new ModelError('noWeights', missing.file);
+  if (variant.device === 'wasm' && total(parts) > mostForWasm) throw new ModelError('tooLarge');
   return parts.filter(({ size }) => size);
 }
 
@@ -56,12 +56,12 @@ export const total = (parts: Part[]): number => parts.reduce((sum, { size }) => 
 
 /** Each file is kept whole or not at all, so a second try goes on with the first that is missing. */
 export async function download(name: string, variant: Variant, parts: Part[], signal: AbortSignal, progress: (bytes: number) => void): Promise<void> {
-  const shelf = await open();
+  const cache = await open();
   let done = 0;
   try {
     for (const { file, url, size } of parts) {
       const [key, end] = [`${nowhere}${name}/${file}`, done + size];
-      if (Number((await shelf.match(key))?.headers.get('content-length')) !== size) {
+      if (Number((await cache.match(key))?.headers.get('content-length')) !== size) {
         const { ok, status, body } = await fetch(url, { signal, cache: 'no-store' });
         if (!ok || !body) throw new Error(`${file}: HTTP ${status}`);
         const counted = body.pipeThrough(new TransformStream<Uint8Array, Uint8Array>({
@@ -73,13 +73,13 @@ export async function download(name: string, variant: Variant, parts: Part[], si
             if (done !== end) onward.error(new Error(`${file} is not of the size that was announced`));
           },
         }));
-        await shelf.put(key, new Response(counted, { headers: { 'content-length': String(size) } }));
+        await cache.put(key, new Response(counted, { headers: { 'content-length': String(size) } }));
       }
       progress((done = end));
     }
-    await shelf.put(seal(name, variant), new Response(String(done)));
+    await cache.put(seal(name, variant), new Response(String(done)));
   } catch (error) {
-    if (signal.aborted) throw new Trouble('downloadCancelled');
-    throw new Trouble(error instanceof DOMException && /Quota|Unknown/.test(error.name) ? 'storageFull' : 'downloadBroke', messageOf(error));
+    if (signal.aborted) throw new ModelError('downloadCancelled');
+    throw new ModelError(error instanceof DOMException && /Quota|Unknown/.test(error.name) ? 'storageFull' : 'downloadBroke', messageOf(error));
   }
 }
