@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 
-	"errand/internal/service/watch"
+	"errand/internal/engine/watch"
 	"errand/internal/skills/session"
 	"errand/internal/workflow/library"
 	"errand/tool"

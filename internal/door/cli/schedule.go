@@ -11,9 +11,9 @@ import (
 	"github.com/spf13/pflag"
 
 	"errand/internal/engine"
+	"errand/internal/engine/watch"
 	"errand/internal/page/view"
 	"errand/internal/service/jobs"
-	"errand/internal/service/watch"
 )
 
 const timeLayout = "Mon 2006-01-02 15:04 MST"

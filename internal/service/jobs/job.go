@@ -11,10 +11,10 @@ import (
 	"strings"
 
 	"errand/internal/engine"
+	"errand/internal/engine/watch"
 	"errand/internal/guard"
 	"errand/internal/guard/site"
 	"errand/internal/run"
-	"errand/internal/service/watch"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"

@@ -19,10 +19,10 @@ import (
 	"github.com/riverqueue/river"
 
 	"errand/agent"
+	"errand/internal/engine/watch"
 	"errand/internal/guard"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/service/watch"
 	"errand/internal/store"
 	"errand/internal/workflow"
 )
