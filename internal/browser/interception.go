@@ -56,6 +56,7 @@ func (c *Context) SetRequestGuard(guard RequestGuard) { c.update(func() { c.guar
 // frame and worker, and each hop of a redirect. It does not see WebSockets: see socketProxy.
 func (b *Browser) watchRequests(ctx context.Context) error {
 	cdp.On(b.conn.Root(), fetch.RequestPaused, b.checkRequest)
+	cdp.On(b.conn.Root(), fetch.AuthRequired, b.answerChallenge)
 	return b.intercept(0).Wait(ctx, nil)
 }
 
@@ -71,7 +72,7 @@ func (b *Browser) intercept(moreScripts int) *cdp.Pending {
 			patterns = append(patterns, &fetch.RequestPattern{URLPattern: glob})
 		}
 	}
-	return cdp.Send(b.conn.Root(), fetch.Enable, fetch.EnableParams{Patterns: patterns})
+	return cdp.Send(b.conn.Root(), fetch.Enable, fetch.EnableParams{Patterns: patterns, HandleAuthRequests: new(true)})
 }
 
 func (b *Browser) checkRequest(event *fetch.EventRequestPaused) {
