@@ -25,6 +25,8 @@ type Trace struct {
 	// Remarks are the page's new messages, and Alerts those of them that tell of an error.
 	Remarks []string `json:"remarks,omitempty"`
 	Alerts  []string `json:"alerts,omitempty"`
+	// Writes are what it sent to the site, or would have.
+	Writes []Write `json:"writes,omitempty"`
 	// Failures counts the rows that could not be done.
 	Failures int      `json:"failures,omitempty"`
 	Files    []string `json:"files,omitempty"`

@@ -1,0 +1,43 @@
+package trace
+
+import (
+	"fmt"
+
+	"errand/tool"
+)
+
+// Outcome is what came of a write. Its values are stored.
+type Outcome string
+
+// The outcomes.
+const (
+	// Verified means that the server accepted it, the page shows no new error or open question, and its values were read back.
+	Verified Outcome = "verified"
+	// Unverified means that nothing speaks against it, but that one of those three could not be seen.
+	Unverified Outcome = "unverified"
+	// Rejected means that the site refused it, and Withheld that errand did not let it leave the browser.
+	Rejected Outcome = "rejected"
+	Withheld Outcome = "withheld"
+	// Unknown means that it may have happened once, twice or not at all.
+	Unknown Outcome = "unknown"
+)
+
+// Write is a request that may have changed something on a site, with its proof. Its JSON is a stored format.
+type Write struct {
+	Method string `json:"method"`
+	URL    string `json:"url"`
+	// Effect is Interact for a change that one click undoes, such as a star.
+	Effect tool.Effect `json:"effect"`
+	// Values are the first of its fields, without tokens.
+	Values  []tool.Detail `json:"values,omitempty"`
+	Outcome Outcome       `json:"outcome"`
+	// Proof is the evidence for the outcome, in plain words.
+	Proof string `json:"proof"`
+}
+
+// Happened is true for a write that the site has taken.
+func (w Write) Happened() bool { return w.Outcome == Verified || w.Outcome == Unverified }
+
+func (w Write) String() string {
+	return fmt.Sprintf("%s %s is %s: %s", w.Method, w.URL, w.Outcome, w.Proof)
+}
