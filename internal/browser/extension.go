@@ -12,9 +12,9 @@ import (
 
 // The extension's additions to the protocol. extension/script/line.ts answers them.
 var (
-	hideBox      = proto.Command[hideBoxParams, hideBoxResult]{Method: "ExtensionRequest.makeWay"}
-	askExtension = proto.Command[ExtensionRequest, extensionResult]{Method: "ExtensionRequest.do"}
-	shutOut      = proto.Event[proto.Empty]{Method: "ExtensionRequest.shutOut"}
+	hideBox      = proto.Command[hideBoxParams, hideBoxResult]{Method: "Errand.makeWay"}
+	askExtension = proto.Command[ExtensionRequest, extensionResult]{Method: "Errand.do"}
+	shutOut      = proto.Event[proto.Empty]{Method: "Errand.shutOut"}
 )
 
 type hideBoxParams struct {
