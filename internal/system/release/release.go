@@ -4,7 +4,7 @@ package release
 import "runtime/debug"
 
 // Version is that of the program, of its packages and of the extension.
-const Version = "0.1.0"
+const Version = "0.2.0"
 
 // Commit names the source that the program was built from. It is empty for a build outside a repository.
 func Commit() (commit string) {
