@@ -173,10 +173,7 @@ func (d *document) readLayout(layout *domsnapshot.LayoutTreeSnapshot) {
 func (d *document) readState(source *domsnapshot.NodeTreeSnapshot) {
 	for _, values := range []*domsnapshot.RareStringData{source.InputValue, source.TextValue} {
 		for i := 0; values != nil && i < len(values.Index); i++ {
-			n := &d.nodes[values.Index[i]]
-			if n.value = d.text(values.Value[i]); n.value != "" && n.inputType() == "password" {
-				n.value = hiddenSecret // a snapshot holds passwords in clear
-			}
+			d.nodes[values.Index[i]].value = d.text(values.Value[i])
 		}
 	}
 	for _, marked := range []*domsnapshot.RareBooleanData{source.InputChecked, source.OptionSelected} {

@@ -115,8 +115,8 @@ func (e *Element) mark(name string) string {
 // nameWithoutCount is the name without a count after it.
 func (e *Element) nameWithoutCount() string { return trailingCount.ReplaceAllString(e.Name(), "") }
 
-// IsPassword is true for a field that hides its text.
-func (e *Element) IsPassword() bool { return e.node.inputType() == "password" }
+// IsPassword is true for a field that hides its text, or did so until the page was told to show it.
+func (e *Element) IsPassword() bool { return e.node.isPassword }
 
 // Describe returns what the element is.
 func (p *Page) Describe(e *Element) Observation {

@@ -76,6 +76,8 @@ type node struct {
 
 	laidOut bool
 	checked bool // or selected, for an option
+	// isPassword is true for a field that hides its text, or has done so.
+	isPassword bool
 
 	// Set by markVisible.
 	visible  bool    // the node itself is painted

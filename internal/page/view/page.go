@@ -44,6 +44,7 @@ type standInKey struct {
 func Read(capture *Capture, refs *Refs) *Page {
 	p := &Page{refs: refs, standInCache: map[standInKey]*Element{}, rowTexts: map[*node][]string{}, listTexts: map[*node]map[string]int{}}
 	p.root = capture.build(0, nil, p)
+	refs.hidePasswords(p)
 	p.Title, p.URL = clean(p.root.doc.title), p.root.doc.url
 	markVisible(p.root, surroundings{background: "rgb(255, 255, 255)"})
 	for _, doc := range p.documents {

@@ -26,6 +26,8 @@ type Refs struct {
 	held    map[string]*meaning
 	// changed holds the refs retired lately because their element came to mean something else.
 	changed map[string]NodeID
+	// passwordFields are the latest that the tab has shown.
+	passwordFields []NodeID
 }
 
 type meaning struct {
