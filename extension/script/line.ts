@@ -50,6 +50,8 @@ export class Line {
   private readonly targets = new Map<number, string>();
   /** The requests that wait for the word of the browser's session. */
   private readonly paused = new Map<unknown, { name: string; event: Params }>();
+  /** The session of each request whose site has asked for HTTP authentication. */
+  private readonly challenges = new Map<unknown, string>();
   /** The address of each download. */
   private readonly downloads = new Map<unknown, string>();
   private readonly ending = new AbortController();
@@ -123,6 +125,8 @@ export class Line {
       case 'Fetch.continueRequest':
       case 'Fetch.failRequest':
         return this.resume(method, params);
+      case 'Fetch.continueWithAuth':
+        return this.answerChallenge(method, params);
       case 'Storage.getCookies': {
         const found = await Promise.all(tabs.map(async (tab) => ((await send(tab, 'Network.getCookies')) as { cookies: object[] }).cookies));
         return { cookies: [...new Map(found.flat().map((cookie) => [JSON.stringify(cookie), cookie])).values()] };
@@ -140,7 +144,7 @@ export class Line {
   }
 
   private intercept(session: Session): Promise<object | undefined> {
-    return send(session, 'Fetch.enable', session.routed ? {} : { patterns: this.patterns });
+    return send(session, 'Fetch.enable', { patterns: session.routed ? undefined : this.patterns, handleAuthRequests: true });
   }
 
   /** A request that the browser's session lets pass goes on to its own, if that intercepts too. */
@@ -152,6 +156,12 @@ export class Line {
     if (!session.routed || method === 'Fetch.failRequest') return send(session, method, params);
     this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
     return {};
+  }
+
+  private async answerChallenge(method: string, params: Params): Promise<object | undefined> {
+    const session = this.sessions.get(this.challenges.get(params.requestId) ?? '');
+    this.challenges.delete(params.requestId);
+    return session ? send(session, method, params) : {};
   }
 
   private tabOf(target: unknown): number {
@@ -202,6 +212,9 @@ export class Line {
     switch (method) {
       case 'Fetch.requestPaused':
         return this.pause(name, params);
+      case 'Fetch.authRequired':
+        this.challenges.set(params.requestId, name);
+        return this.post({ method, params });
       case 'Page.downloadWillBegin':
       case 'Page.downloadProgress':
         return void this.tellOfDownload(method.replace('Page', 'Browser'), params);

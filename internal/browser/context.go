@@ -63,6 +63,7 @@ type Context struct {
 	recording                    bool
 	gestures                     []Gesture
 	guard                        RequestGuard
+	auth                         authentication
 	actor                        *Tab // in which an action is running
 	held                         []Held
 }

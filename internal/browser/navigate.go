@@ -26,18 +26,24 @@ var networkHints = []struct{ code, hint string }{
 	{"UNSAFE_PORT", "the browser does not use that port"},
 	{"FILE_NOT_FOUND", "there is no such file"},
 	{"TOO_MANY_REDIRECTS", "the site redirects without end: sign in afresh, or delete its cookies"},
-	{"INVALID_AUTH_CREDENTIALS", "the site wants HTTP authentication: add an Authorization header with browser_route"},
+	{"INVALID_AUTH_CREDENTIALS", "the site wants HTTP authentication: store its user name and its password, with " +
+		"`errand secret set NAME_USER --site SITE` and `errand secret set NAME_PASSWORD --site SITE`"},
 	{"ERR_ABORTED", "the site sent no page, or the loading was stopped: the tab is where it was"},
 }
 
 // Navigate loads a page and waits for it.
 func (t *Tab) Navigate(ctx context.Context, url string) error {
+	url, err := t.context.takeCredentials(ctx, url)
+	if err != nil {
+		return err
+	}
 	if site.Of(url) != "" {
 		if err := t.options().Origins.Check(url); err != nil {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 	}
 	t.revive()
+	_ = t.takeRefusedLogin() // it is of an earlier page
 	var call *cdp.Pending
 	return t.act(ctx, action{extra: t.options().NavigationTimeout, resumes: true, run: func(ctx context.Context) error {
 		limited, cancel := context.WithTimeout(ctx, t.options().NavigationTimeout)
@@ -59,7 +65,7 @@ func (t *Tab) Navigate(ctx context.Context, url string) error {
 		case result.ErrorText != "" && !strings.Contains(result.ErrorText, "RESPONSE_CODE"):
 			t.context.update(func() { err = cmp.Or(t.refusal, networkError(result.ErrorText)) })
 		}
-		if err != nil {
+		if err = cmp.Or(t.takeRefusedLogin(), err); err != nil {
 			return fmt.Errorf("cannot open %s: %w", view.Inline(url, 200), err)
 		}
 		return nil

@@ -116,7 +116,7 @@ func TestWhatTheBrowserOnlyHintsAt(t *testing.T) {
 			}
 			_, _ = w.Write([]byte("Inside"))
 		})
-		for path, want := range map[string]string{"/empty": "sent no page", "/loop": "redirects without end", "/locked": "Authorization header"} {
+		for path, want := range map[string]string{"/empty": "sent no page", "/loop": "redirects without end", "/locked": "errand secret set"} {
 			rig.Contains(t, fmt.Sprint(tab.Navigate(t.Context(), site.URL+path)), want)
 		}
 		if err := tab.Context().SetRoutes(t.Context(), []browser.Route{{Pattern: "**/locked", Headers: map[string]string{"Authorization": "Basic YTpi"}}}); err != nil {

@@ -22,7 +22,7 @@ type journal struct{ *Session }
 func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) error, error) {
 	if j.run == nil {
 		var err error
-		if j.run, err = j.engine.store.StartRun(ctx, j.options.Door, "calls over "+j.options.Door, ""); err != nil {
+		if j.run, err = j.startRun(ctx, "calls over "+j.options.Door, ""); err != nil {
 			return nil, err
 		}
 	}
@@ -76,12 +76,12 @@ type sessionGate struct{ *Session }
 
 func (g sessionGate) Admit(ctx context.Context, call tool.Call, effect tool.Effect) (string, error) {
 	call.Name, _ = skills.Current(call.Name, nil)
-	call.Args = []byte(g.engine.secrets.Mask().HideJSON(string(call.Args)))
+	call.Args = []byte(g.passwords.Hide(string(call.Args)))
 	return g.gate.Admit(ctx, call, effect)
 }
 
 func (g sessionGate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
-	hide := g.engine.secrets.Hide
+	hide := g.passwords.Hide
 	intent.Tool, _ = skills.Current(intent.Tool, nil)
 	intent.Summary, intent.Details = hide(intent.Summary), slices.Clone(intent.Details)
 	for i := range intent.Details {

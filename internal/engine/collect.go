@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"errand/internal/data/extract"
@@ -26,8 +25,8 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 		}
 		return err
 	})
-	if err == nil && report.Error != "" {
-		err = errors.New(report.Error)
+	if err == nil && report.Error != "" || err != nil && s.hasSecret(err) {
+		err = ErrorOf(report)
 	}
 	return s.Collected(), err
 }

@@ -26,7 +26,7 @@ func (s *Session) withoutSecrets(err error) (safe []error, all bool) {
 	if joined, ok := err.(interface{ Unwrap() []error }); ok {
 		wrapped = joined.Unwrap()
 	}
-	all = s.engine.secrets.Hide(err.Error()) == err.Error()
+	all = !s.hasSecret(err)
 	for _, inner := range wrapped {
 		parts, whole := s.withoutSecrets(inner)
 		safe, all = append(safe, parts...), all && whole

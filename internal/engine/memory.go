@@ -126,7 +126,7 @@ func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) er
 // check holds the agent's claim against the journal, while it can still do something about it.
 func (s *Session) check(ctx context.Context, answer string) string {
 	lesson, err := s.engine.Lesson(ctx, s.run.ID)
-	if lesson.Request, lesson.Answer, lesson.Seen = s.pilot.Request, answer, s.pilot.Observed; err != nil || s.pilot.Corrected {
+	if lesson.Request, lesson.Answer, lesson.Seen = s.passwords.Hide(s.pilot.Request), answer, s.pilot.Observed; err != nil || s.pilot.Corrected {
 		return ""
 	}
 	return lesson.Objection()
@@ -178,7 +178,7 @@ func (s *Session) remember(ctx context.Context, request string, learned *learn.R
 		return fits && old.IsFor(learned.Sites[0])
 	})
 	if err == nil {
-		s.note("remembered as %s: next time it is replayed", ref)
+		s.note("remembered as %s: %s", ref, cmp.Or(strings.Join(learned.Missing, "; "), "next time it is replayed"))
 	}
 	return err
 }

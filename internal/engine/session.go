@@ -84,6 +84,9 @@ type Session struct {
 	output             string // the folder for its files
 	spent              spending
 	run                *store.Run // that calls are recorded in
+	passwords          *passwords
+	// unshown mask the passwords of the call in progress in its step, once that is told.
+	unshown []func(arguments string) string
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
 	pictures []string
 	picture  string
@@ -108,9 +111,10 @@ func (s *spending) add(calls, tokens, cached int) {
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
-	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}}
+	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, passwords: e.passwordsFor(options.parent)}
 	if s.output = e.options.OutputDir; options.Run != nil {
 		s.output = filepath.Join(s.output, fmt.Sprint("run-", options.Run.ID))
+		s.passwords.watch(options.Run)
 	}
 	s.gate = &guard.Gate{Allowed: slices.Concat(e.options.Allow, options.Allow), ReadOnly: e.options.ReadOnly || options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, AlwaysAllowed: Grants{e.store}.Has}
 	tuning := e.options.Agent
@@ -123,7 +127,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		budget = session.DefaultBudget
 	}
 	s.skills = skills.New(session.Options{
-		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets,
+		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets, Passwords: s.passwords.Passwords,
 		Origins: e.options.Browser.Origins, Folders: e.folders(), OutputDir: s.output,
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,
 	})
@@ -163,7 +167,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 func (s *Session) emit(event agent.Event) {
 	s.pilot.Count(event)
 	if s.options.OnEvent != nil {
-		s.options.OnEvent(event)
+		s.options.OnEvent(s.hideEvent(event))
 	}
 }
 

@@ -40,6 +40,8 @@ type Report struct {
 	Outputs  any    `json:"outputs,omitempty"`
 	// Screenshot is the picture of the page on which it failed.
 	Screenshot string `json:"screenshot,omitempty"`
+	// Masked says where a secret's value stood in the answer, a table or a file, and has been replaced.
+	Masked []string `json:"masked,omitempty"`
 
 	cause *failureCause // a pointer, so that printing a report shows nothing of it
 }
@@ -110,7 +112,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	run, outer := s.options.Run, s.run
 	var err error
 	if run == nil || outer != nil {
-		if run, err = s.engine.store.StartRun(ctx, s.options.Door, task, url); err != nil {
+		if run, err = s.startRun(ctx, task, url); err != nil {
 			return Failure(err)
 		}
 	}
@@ -120,7 +122,7 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	err = work(&report)
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
 	report.cause = s.causeOf(err)
-	report.Answer, report.Error = s.engine.secrets.Hide(report.Answer), s.engine.secrets.Hide(report.Error)
+	s.hideReport(&report)
 	report.ModelCalls, report.PromptTokens, report.CachedTokens = s.spent.calls-before.calls, s.spent.tokens-before.tokens, s.spent.cached-before.cached
 	if report.Status == agent.Failed || report.Status == agent.NeedsHuman {
 		report.Screenshot = s.keepPicture(ctx)
@@ -151,6 +153,7 @@ func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, repor
 	if err != nil {
 		return err
 	}
+	task.Request = s.passwords.Hide(task.Request)
 	return s.verifyAndLearn(ctx, task, memorable, report)
 }
 
@@ -237,7 +240,7 @@ func Explain(err error) string {
 
 // Result is the report as the result of the tool that was done as this run, which links the two in the journal.
 func (r Report) Result(text string) tool.Result {
-	reply := session.Reply{Text: text, Files: r.Files}
+	reply := session.Reply{Text: text, Details: r.Masked, Files: r.Files}
 	if r.Run != 0 {
 		reply.Trace = &trace.Trace{Run: r.Run}
 	}

@@ -27,7 +27,10 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 	}
 	lesson := learn.Lesson{When: run.Started}
 	for _, known := range e.secrets.All() {
-		lesson.Secrets = append(lesson.Secrets, known.Name)
+		if !known.IsUsername() {
+			known.Value = ""
+		}
+		lesson.Secrets = append(lesson.Secrets, known)
 	}
 	if run.Model != "" && !strings.HasPrefix(run.Task, "workflow ") && !strings.HasPrefix(run.Task, "calls over ") {
 		lesson.Request, lesson.Answer = run.Task, run.Answer
@@ -83,6 +86,7 @@ func (s *Session) SaveCalls(ctx context.Context, saving Saving) (string, error) 
 	if s.run == nil {
 		return "", learn.ErrNothing
 	}
+	saving.Description = s.passwords.Hide(saving.Description)
 	return s.engine.save(ctx, s.run.ID, saving)
 }
 

@@ -29,19 +29,32 @@ type Row struct {
 
 // AddBatch stores a batch and returns its number.
 func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id int64, err error) {
+	if definition, err = s.sealIfNeeded(s.mask(definition)); err != nil {
+		return 0, err
+	}
 	err = s.Atomically(ctx, func(tx *Store) error {
-		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, s.mask(definition), now())
+		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, definition, now())
 		for i := 0; i < len(rows) && err == nil; i++ {
-			err = tx.write(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, id, i+1, rows[i].Site, s.mask(rows[i].Params))
+			err = tx.addRow(ctx, id, i+1, rows[i])
 		}
 		return err
 	})
 	return id, err
 }
 
+func (s *Store) addRow(ctx context.Context, batch int64, number int, row Row) error {
+	params, err := s.sealIfNeeded(s.mask(row.Params))
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, batch, number, row.Site, params)
+}
+
 func (s *Store) batches(ctx context.Context, rest string, args ...any) ([]Batch, error) {
 	return query(ctx, s, `SELECT id, definition, paused, made FROM batches `+rest,
-		func(b *Batch) []any { return []any{&b.ID, &b.Definition, &b.Paused, timeColumn{&b.Made}} }, args...)
+		func(b *Batch) []any {
+			return []any{&b.ID, sealedColumn{s, &b.Definition, nil}, &b.Paused, timeColumn{&b.Made}}
+		}, args...)
 }
 
 // Batches lists a page of batches, the newest first.
@@ -95,7 +108,7 @@ func (s *Store) CountRows(ctx context.Context, id int64) (map[string]int, error)
 func (s *Store) rows(ctx context.Context, rest string, args ...any) ([]Row, error) {
 	return query(ctx, s, `SELECT batch, number, site, params, status, run, outputs, error FROM batch_rows WHERE batch = ? `+rest,
 		func(r *Row) []any {
-			return []any{&r.Batch, &r.Number, &r.Site, &r.Params, &r.Status, &r.Run, &r.Outputs, &r.Error}
+			return []any{&r.Batch, &r.Number, &r.Site, sealedColumn{s, &r.Params, nil}, &r.Status, &r.Run, &r.Outputs, &r.Error}
 		}, args...)
 }
 

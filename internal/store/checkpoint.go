@@ -15,7 +15,7 @@ func (r *Run) Checkpoint(ctx context.Context, state string, durable bool) (err e
 	}
 	// The lock keeps the run from going to another process between the look at it and the write.
 	err = lostUnless(r.store.exec(ctx, `INSERT INTO checkpoints SELECT id, ? FROM runs WHERE `+held+either(r.store, "", " FOR SHARE")+` ON CONFLICT (run) DO UPDATE SET state = excluded.state`,
-		r.store.mask(state), r.ID, r.tries))
+		r.redactor.HideInParameters(state), r.ID, r.tries))
 	if err == nil && durable && !r.store.Shared() {
 		_, err = r.store.exec(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // which syncs the log
 	}

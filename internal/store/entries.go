@@ -34,13 +34,16 @@ type Reply struct {
 
 // begin writes an entry, and returns the function that completes it.
 func (r *Run) begin(ctx context.Context, kind, name, input, row string) (func(Entry) error, error) {
+	mask := r.Hide
+	if kind == KindModel {
+		mask = r.redactor.HideInConversation
+	}
 	id, err := r.store.insert(ctx, `INSERT INTO entries (run, kind, name, input, list_row, started) SELECT id, ?, ?, ?, ?, ? FROM runs WHERE `+held,
-		kind, r.store.mask(name), r.store.mask(input), r.store.mask(row), now(), r.ID, r.tries)
+		kind, r.Hide(name), mask(input), mask(row), now(), r.ID, r.tries)
 	if err = lostUnless(id != 0, err); err != nil {
 		return nil, err
 	}
 	return func(e Entry) error {
-		mask := r.store.mask
 		_, err := r.store.exec(ctx, `UPDATE entries SET output = ?, error = ?, effect = ?, decision = ?, trace = ?, rulings = ?, pictures = ?, prompt_tokens = ?, cached_tokens = ?, cache_guessed = ?, output_tokens = ?, ended = ? WHERE id = ?`,
 			mask(e.Output), mask(e.Error), e.Effect, e.Decision, mask(e.Trace), mask(listOf(e.Rulings)), listOf(e.Pictures), e.PromptTokens, e.CachedTokens, e.CacheGuessed, e.OutputTokens, now(), id)
 		return err

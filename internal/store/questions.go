@@ -35,7 +35,7 @@ func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
 	}
 	choices, _ := json.Marshal(q.Choices)
 	return r.store.insert(ctx, `INSERT INTO questions (run, kind, effect, site, subject, text, picture, choices, waiting, asked, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, q.Kind, q.Effect, q.Site, q.Subject, q.Text, q.Picture, string(choices), q.Waiting, now(), q.Expires.UnixMilli())
+		r.ID, q.Kind, q.Effect, q.Site, q.Subject, r.Hide(q.Text), q.Picture, string(choices), q.Waiting, now(), q.Expires.UnixMilli())
 }
 
 // Questions lists those that are open, the oldest first.

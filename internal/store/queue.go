@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
+	"strings"
 
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/riverdriver/riverdatabasesql"
@@ -31,8 +32,12 @@ type Order struct{ Door, Task, URL, Schedule, Job string }
 
 // Enqueue records a run that waits for a worker, and returns its number.
 func (s *Store) Enqueue(ctx context.Context, o Order) (int64, error) {
+	job, err := s.sealIfNeeded(s.mask(o.Job))
+	if err != nil {
+		return 0, err
+	}
 	return s.insert(ctx, `INSERT INTO runs (door, task, url, schedule, job, status, started) VALUES (?, ?, ?, ?, ?, 'queued', ?)`,
-		o.Door, s.mask(o.Task), s.mask(o.URL), o.Schedule, s.mask(o.Job), now())
+		o.Door, s.mask(o.Task), s.mask(o.URL), o.Schedule, job, now())
 }
 
 // Job is the queue's side of a run.
@@ -45,6 +50,8 @@ type Job struct {
 	// Began is true once it has called a tool, and Checkpoint is how far its workflow has got, if it has one.
 	Began      bool
 	Checkpoint string
+	// Sealed is true if the job holds a password, and is stored encrypted.
+	Sealed bool
 }
 
 // Job returns a run's job. Order.Job is empty for a run that is not the queue's.
@@ -52,7 +59,7 @@ func (s *Store) Job(ctx context.Context, id int64) (Job, error) {
 	jobs, err := query(ctx, s, `SELECT door, task, url, schedule, job, status, report, tries, unwanted,
 		EXISTS (SELECT 1 FROM entries WHERE run = runs.id AND kind = 'tool'), COALESCE(state, '') FROM runs LEFT JOIN checkpoints ON run = id WHERE id = ?`,
 		func(j *Job) []any {
-			return []any{&j.Door, &j.Task, &j.URL, &j.Schedule, &j.Job, &j.Status, &j.Report, &j.Tries, &j.Unwanted, &j.Began, &j.Checkpoint}
+			return []any{&j.Door, &j.Task, &j.URL, &j.Schedule, sealedColumn{s, &j.Job, &j.Sealed}, &j.Status, &j.Report, &j.Tries, &j.Unwanted, &j.Began, &j.Checkpoint}
 		}, id)
 	return required(jobs, err, fmt.Errorf("%w: %d", ErrNoRun, id))
 }
@@ -69,7 +76,7 @@ func (s *Store) Claim(ctx context.Context, id int64, tries int) (*Run, error) {
 	if !taken {
 		return nil, err
 	}
-	return &Run{ID: id, store: s, tries: tries + 1}, nil
+	return &Run{ID: id, store: s, redactor: fixedMask(s.mask), tries: tries + 1}, nil
 }
 
 // Requeue puts a run that this process holds back into the queue.
@@ -83,6 +90,13 @@ func (s *Store) Requeue(ctx context.Context, id int64) error {
 
 // Reopen puts a run that has ended back into the queue with another job, and reports whether it was still there.
 func (s *Store) Reopen(ctx context.Context, id int64, job string) (bool, error) {
+	old, err := first(column[string](ctx, s, `SELECT job FROM runs WHERE id = ?`, id))
+	if err == nil && strings.HasPrefix(old, sealedPrefix) {
+		job, err = s.seal(job)
+	}
+	if err != nil {
+		return false, err
+	}
 	return s.exec(ctx, `UPDATE runs SET status = 'queued', job = ?, unwanted = FALSE, answer = '', error = '', report = '', ended = NULL WHERE id = ? AND ended IS NOT NULL`, job, id)
 }
 

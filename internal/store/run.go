@@ -24,6 +24,7 @@ type Run struct {
 	ID int64
 
 	store    *Store
+	redactor Redactor
 	tries    int
 	pictures int
 	prompt   []model.Message // the last one, which the next is stored as a change to
@@ -56,7 +57,7 @@ func (s *Store) StartRun(ctx context.Context, door, task, url string) (*Run, err
 	if err != nil {
 		return nil, err
 	}
-	return &Run{ID: id, store: s}, nil
+	return &Run{ID: id, store: s, redactor: fixedMask(s.mask)}, nil
 }
 
 const (
@@ -99,9 +100,12 @@ type Ending struct{ Status, Answer, Error, Report string }
 
 // End is Finish for use within Atomically. A run that is done has nothing left to resume.
 func (s *Store) End(ctx context.Context, r *Run, e Ending) error {
-	mask := r.store.mask
+	mask := r.Hide
 	err := lostUnless(s.exec(ctx, `UPDATE runs SET status = ?, answer = ?, error = ?, report = ?, ended = ? WHERE `+held,
 		e.Status, mask(e.Answer), mask(e.Error), mask(e.Report), now(), r.ID, r.tries))
+	if err == nil && r.tries > 0 {
+		err = s.maskJob(ctx, r, e.Status == "done")
+	}
 	if err == nil && e.Status == "done" {
 		err = s.write(ctx, `DELETE FROM checkpoints WHERE run = ?`, r.ID)
 	}

@@ -13,11 +13,15 @@ type Schedule struct {
 	Paused           bool
 	// Busy is true while one of its runs has not ended.
 	Busy bool
+	// Sealed is true if the definition holds a password, and is stored encrypted.
+	Sealed bool
 }
 
 func (s *Store) schedules(ctx context.Context, rest string, args ...any) ([]Schedule, error) {
 	return query(ctx, s, `SELECT name, definition, next, paused, name IN (SELECT schedule FROM runs WHERE status IN ('queued', 'running')) FROM schedules `+rest,
-		func(c *Schedule) []any { return []any{&c.Name, &c.Definition, timeColumn{&c.Next}, &c.Paused, &c.Busy} }, args...)
+		func(c *Schedule) []any {
+			return []any{&c.Name, sealedColumn{s, &c.Definition, &c.Sealed}, timeColumn{&c.Next}, &c.Paused, &c.Busy}
+		}, args...)
 }
 
 // Schedules lists them all, by name.
@@ -48,7 +52,11 @@ func (s *Store) HoldSchedule(ctx context.Context, name string) (Schedule, error)
 
 // AddSchedule reports whether the name was free.
 func (s *Store) AddSchedule(ctx context.Context, c Schedule) (bool, error) {
-	return s.exec(ctx, `INSERT INTO schedules (name, definition, next) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, c.Name, s.mask(c.Definition), millisecondsOrNull(c.Next))
+	definition, err := s.sealIfNeeded(s.mask(c.Definition))
+	if err != nil {
+		return false, err
+	}
+	return s.exec(ctx, `INSERT INTO schedules (name, definition, next) VALUES (?, ?, ?) ON CONFLICT DO NOTHING`, c.Name, definition, millisecondsOrNull(c.Next))
 }
 
 // MoveSchedule stores its next time, and whether it is paused.

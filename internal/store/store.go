@@ -71,7 +71,7 @@ func (s *Store) open(ctx context.Context, path string) (err error) {
 		}
 		// With a write-ahead log, NORMAL loses nothing when errand dies; only a power cut can cost the last entries.
 		address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: url.Values{
-			"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(1)", "cache_size(-512)", "secure_delete(fast)"},
+			"_pragma": {"busy_timeout(10000)", "journal_mode(WAL)", "synchronous(NORMAL)", "foreign_keys(1)", "cache_size(-512)", "secure_delete(1)"},
 			"_txlock": {"immediate"},
 		}.Encode()}
 		if s.db, err = sql.Open("sqlite", address.String()); err != nil {

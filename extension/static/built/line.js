@@ -25,6 +25,7 @@ export class Line {
     sessions = new Map();
     targets = new Map();
     paused = new Map();
+    challenges = new Map();
     downloads = new Map();
     ending = new AbortController();
     patterns;
@@ -96,6 +97,8 @@ export class Line {
             case 'Fetch.continueRequest':
             case 'Fetch.failRequest':
                 return this.resume(method, params);
+            case 'Fetch.continueWithAuth':
+                return this.answerChallenge(method, params);
             case 'Storage.getCookies': {
                 const found = await Promise.all(tabs.map(async (tab) => (await send(tab, 'Network.getCookies')).cookies));
                 return { cookies: [...new Map(found.flat().map((cookie) => [JSON.stringify(cookie), cookie])).values()] };
@@ -112,7 +115,7 @@ export class Line {
         return {};
     }
     intercept(session) {
-        return send(session, 'Fetch.enable', session.routed ? {} : { patterns: this.patterns });
+        return send(session, 'Fetch.enable', { patterns: session.routed ? undefined : this.patterns, handleAuthRequests: true });
     }
     async resume(method, params) {
         const request = this.paused.get(params.requestId);
@@ -124,6 +127,11 @@ export class Line {
             return send(session, method, params);
         this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
         return {};
+    }
+    async answerChallenge(method, params) {
+        const session = this.sessions.get(this.challenges.get(params.requestId) ?? '');
+        this.challenges.delete(params.requestId);
+        return session ? send(session, method, params) : {};
     }
     tabOf(target) {
         const [tab] = [...this.targets].find(([, id]) => id === target) ?? [];
@@ -169,6 +177,9 @@ export class Line {
         switch (method) {
             case 'Fetch.requestPaused':
                 return this.pause(name, params);
+            case 'Fetch.authRequired':
+                this.challenges.set(params.requestId, name);
+                return this.post({ method, params });
             case 'Page.downloadWillBegin':
             case 'Page.downloadProgress':
                 return void this.tellOfDownload(method.replace('Page', 'Browser'), params);

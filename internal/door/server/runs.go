@@ -115,6 +115,9 @@ func (s *Server) showRun(r *http.Request) (d runDetail, err error) {
 	if job.Job != "" {
 		unread = json.Unmarshal([]byte(job.Job), &d.Job)
 	}
+	if d.Job != nil {
+		*d.Job = d.Job.Shown(job.Sealed, d.Task)
+	}
 	d.Files, err = s.Store.FilesOf(r.Context(), d.ID)
 	return d, errors.Join(err, unread)
 }

@@ -1,12 +1,11 @@
 package secret
 
 import (
-	"bytes"
 	"encoding/base32"
 	"encoding/base64"
 	"encoding/hex"
-	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -25,6 +24,7 @@ const maxGap = 3
 type Mask struct {
 	// starts holds the forms by the bytes that they can begin with.
 	starts [256][]*form
+	names  []string
 }
 
 // form is a value in one encoding. Each of its characters may be escaped in a way of its own.
@@ -34,14 +34,17 @@ type form struct {
 	loose     bool
 	// enough is how many of them count as the whole, since a page may cut a text short.
 	enough int
+	// counts is nil if it counts wherever it stands.
+	counts placement
 }
 
+// add has the mask find a value in all its forms. An ordinary word or number counts only where it stands alone.
 func (m *Mask) add(name, value string) {
 	forms, loose := []string{value}, len(value) >= minLoose
+	backwards := []rune(value)
+	slices.Reverse(backwards)
 	if loose {
-		backwards := []rune(value)
-		codes := strings.Trim(strings.ReplaceAll(fmt.Sprint(backwards), " ", ","), "[]")
-		slices.Reverse(backwards)
+		codes := strings.Trim(strings.ReplaceAll(fmt.Sprint([]rune(value)), " ", ","), "[]")
 		forms = append(forms, string(backwards), codes, hex.EncodeToString([]byte(value)),
 			base32.StdEncoding.WithPadding(base32.NoPadding).EncodeToString([]byte(value)))
 		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
@@ -54,19 +57,48 @@ func (m *Mask) add(name, value string) {
 	}
 	slices.Sort(forms)
 	for _, text := range slices.Compact(forms) {
-		f := &form{reference: Reference(name), loose: loose}
-		for _, r := range text {
-			f.spellings = append(f.spellings, spellingsOf(r, loose))
-		}
-		if f.enough = len(f.spellings); text == value {
+		f := m.addForm(name, text, loose)
+		if text == value {
 			f.enough = min(f.enough, max(2*minLoose, f.enough*3/4))
 		}
-		for i := 0; text != "" && i < len(f.spellings[0]); i++ {
-			if first := f.spellings[0][i][0]; !slices.Contains(m.starts[first], f) {
-				m.starts[first] = append(m.starts[first], f)
-			}
+		if isOrdinary(value) && (text == value || text == string(backwards)) {
+			f.counts = standsAlone
 		}
 	}
+}
+
+// addExactly has the mask find a value only as it is written or escaped, and where a placement agrees.
+func (m *Mask) addExactly(name, value string, counts placement) {
+	m.addForm(name, value, false).counts = counts
+}
+
+func (m *Mask) addForm(name, text string, loose bool) *form {
+	if !slices.Contains(m.names, name) {
+		m.names = append(m.names, name)
+	}
+	f := &form{reference: Reference(name), loose: loose}
+	for _, r := range text {
+		f.spellings = append(f.spellings, spellingsOf(r, loose))
+	}
+	f.enough = len(f.spellings)
+	for i := 0; text != "" && i < len(f.spellings[0]); i++ {
+		if first := f.spellings[0][i][0]; !slices.Contains(m.starts[first], f) {
+			m.starts[first] = append(m.starts[first], f)
+		}
+	}
+	return f
+}
+
+// clone returns a mask that can be added to while this one is in use.
+func (m *Mask) clone() *Mask {
+	copied := &Mask{}
+	if m != nil {
+		copied.names = slices.Clip(m.names)
+		for i, forms := range m.starts {
+			copied.starts[i] = slices.Clip(forms)
+		}
+	}
+	return copied
 }
 
 var namedEscapes = map[rune][]string{
@@ -134,39 +166,46 @@ func (f *form) match(text string, at, unit int, deadEnds map[[2]int]bool) int {
 	return reached
 }
 
-// scan calls found for each place that holds a secret. It passes over references.
-func (m *Mask) scan(text string, found func(start, end int, reference string)) {
+// scan calls found for each place that holds a secret. It passes over references, and with placed also over
+// the places that a form's placement rules out.
+func (m *Mask) scan(text string, placed bool, found func(start, end int, reference string)) {
+	endOfName := 0
 	for at := 0; m != nil && at < len(text); {
 		end, reference := 0, ""
 		for _, f := range m.starts[text[at]] {
-			if longer := f.match(text, at, 0, nil); longer > end { // one secret may be part of another
+			longer := f.match(text, at, 0, nil) // one secret may be part of another
+			if longer > end && (!placed || f.counts == nil || at >= endOfName && f.counts(text, at, longer)) {
 				end, reference = longer, f.reference
 			}
 		}
 		if end > 0 {
 			found(at, end, reference)
-		} else if text[at] == '{' {
-			end = at + m.referenceAt(text[at:])
+		} else if match := referenceAt(text[at:]); match != nil {
+			// A page could pass a value off as a name, so in one that errand may have given only ordinary words are spared.
+			if slices.Contains(m.names, match[1]) {
+				end = at + len(match[0])
+			}
+			if IsGivenName(match[1]) {
+				endOfName = at + len(match[0])
+			}
 		}
 		at = max(end, at+1)
 	}
 }
 
-// referenceAt is the length of the reference to a known secret that a text begins with, or zero.
-func (m *Mask) referenceAt(text string) int {
-	for i := 0; i < len(m.starts) && strings.HasPrefix(text, "{{secret."); i++ {
-		for _, f := range m.starts[i] {
-			if strings.HasPrefix(text, f.reference) {
-				return len(f.reference)
-			}
-		}
+var leadingReference = regexp.MustCompile(`^\{\{secret\.(\w{1,64})\}\}`)
+
+// referenceAt returns the reference that a text begins with and its name, or nil.
+func referenceAt(text string) []string {
+	if text[0] != '{' {
+		return nil
 	}
-	return 0
+	return leadingReference.FindStringSubmatch(text)
 }
 
-// Spans lists the start and the end of each secret in a text.
+// Spans lists the start and the end of each secret in a text that may be several run together, so also inside words.
 func (m *Mask) Spans(text string) (spans [][2]int) {
-	m.scan(text, func(start, end int, _ string) { spans = append(spans, [2]int{start, end}) })
+	m.scan(text, false, func(start, end int, _ string) { spans = append(spans, [2]int{start, end}) })
 	return spans
 }
 
@@ -174,52 +213,11 @@ func (m *Mask) Spans(text string) (spans [][2]int) {
 func (m *Mask) Hide(text string) string {
 	var out []byte
 	copied := 0
-	m.scan(text, func(start, end int, reference string) {
+	m.scan(text, true, func(start, end int, reference string) {
 		out, copied = append(append(out, text[copied:start]...), reference...), end
 	})
 	if out == nil {
 		return text
 	}
 	return string(out) + text[copied:]
-}
-
-// HideJSON is Hide for a text that may be JSON, which then stays valid.
-func (m *Mask) HideJSON(text string) string {
-	var value any
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.UseNumber()
-	hidden := m.Hide(text)
-	if hidden == text || !json.Valid([]byte(text)) || !strings.ContainsAny(text[:1], "{[") || decoder.Decode(&value) != nil {
-		return hidden
-	}
-	var out bytes.Buffer
-	encoder := json.NewEncoder(&out)
-	encoder.SetEscapeHTML(false)
-	_ = encoder.Encode(m.hideIn(value)) // what was decoded can be encoded
-	return strings.TrimSpace(out.String())
-}
-
-func (m *Mask) hideIn(value any) any {
-	switch value := value.(type) {
-	case string:
-		return m.Hide(value)
-	case json.Number:
-		if hidden := m.Hide(value.String()); len(value) >= minLoose && hidden != value.String() {
-			return hidden
-		}
-	case []any:
-		for i := range value {
-			value[i] = m.hideIn(value[i])
-		}
-	case map[string]any:
-		hidden := map[string]any{}
-		for key, inner := range value {
-			if len(key) >= 2*minLoose { // a shorter one names a field of errand's own
-				key = m.Hide(key)
-			}
-			hidden[key] = m.hideIn(inner)
-		}
-		return hidden
-	}
-	return value
 }

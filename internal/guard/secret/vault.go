@@ -107,7 +107,9 @@ func NewVault(secrets ...Secret) *Vault {
 	mask := &Mask{}
 	for _, s := range secrets {
 		v.secrets[s.Name] = s
-		mask.add(s.Name, s.Value) // also one that a later one replaces
+		if !s.isPublic(secrets) {
+			mask.add(s.Name, s.Value) // also one that a later one replaces
+		}
 		if s.IsTOTP() {
 			seed, _ := s.seed()
 			mask.add(s.Name, seed)
@@ -117,7 +119,7 @@ func NewVault(secrets ...Secret) *Vault {
 	return v
 }
 
-// Mask finds the vault's values.
+// Mask finds the vault's values, except for user names.
 func (v *Vault) Mask() *Mask {
 	if v == nil {
 		return nil
@@ -188,13 +190,10 @@ func (v *Vault) reveal(name, first string, addresses []string) (string, error) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	if err == nil && v.codes[name] != code {
-		mask := *v.Mask()
-		for i := range mask.starts {
-			mask.starts[i] = slices.Clip(mask.starts[i])
-		}
+		mask := v.Mask().clone()
 		mask.add(name, code)
 		v.codes[name] = code
-		v.mask.Store(&mask)
+		v.mask.Store(mask)
 	}
 	return code, err
 }

@@ -10,6 +10,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/internal/plan/lead"
@@ -92,6 +93,7 @@ func (p *Pilot) Hear(request, url, selection string) (leave func()) {
 // Its sites are those that the words mention, and those of the addresses.
 func (p *Pilot) Bound(words string, addresses ...string) (leave func()) {
 	leave = p.Scope.Enter(words+"\n"+p.Hide(words), true)
+	words, _ = secret.SplitLogins(words)
 	p.Scope.Name(slices.Concat(site.Named(words), addresses)...)
 	return leave
 }

@@ -13,6 +13,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/engine/watch"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/run"
 	"errand/internal/store"
@@ -133,5 +134,5 @@ func (o storedJob) stored(door, schedule string) store.Order {
 	if o.Row != nil {
 		title = fmt.Sprintf("%s, row %d of batch %d", title, o.Row.Number, o.Row.Batch)
 	}
-	return store.Order{Door: cmp.Or(door, "serve"), Task: title, URL: o.start(), Schedule: schedule, Job: workflow.Inline(o)}
+	return store.Order{Door: cmp.Or(door, "serve"), Task: secret.HideLogins(title), URL: secret.HideLogins(o.start()), Schedule: schedule, Job: workflow.Inline(o)}
 }

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"errand/internal/engine"
+	"errand/internal/guard/secret"
 	"errand/internal/store"
 	"errand/internal/workflow"
 )
@@ -47,9 +48,10 @@ type Standing struct {
 var notInName = regexp.MustCompile(`[^\p{L}\p{N}]+`)
 
 func (j Job) name() string {
-	words := cmp.Or(j.Task, j.Workflow)
+	words, _ := secret.SplitLogins(cmp.Or(j.Task, j.Workflow))
 	if j.Watch != nil {
-		address, _ := url.Parse(j.Watch.URL) // it has been checked
+		_, watched, _ := secret.CutLogin(j.Watch.URL)
+		address, _ := url.Parse(watched) // it has been checked
 		words = address.Hostname() + address.Path
 	} else if j.Workflow != "" {
 		words = strings.TrimSuffix(filepath.Base(words), filepath.Ext(words))
@@ -148,12 +150,18 @@ func (q *Queue) standing(ctx context.Context, kept store.Schedule) (Standing, er
 	if err != nil {
 		return Standing{}, err
 	}
-	s := Standing{Schedule: c, Title: c.Job.Title(), Paused: kept.Paused, Next: []time.Time{}}
+	s := Standing{Schedule: c, Paused: kept.Paused, Next: []time.Time{}}
 	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; {
 		s.Next = append(s.Next, at.In(t.zone))
 		at = t.next(at, slices.MaxFunc([]time.Time{at, time.Now()}, time.Time.Compare))
 	}
 	s.Runs, err = q.Store.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
+	maskedTask := ""
+	if len(s.Runs) > 0 {
+		maskedTask = s.Runs[len(s.Runs)-1].Task
+	}
+	s.Job = c.Job.Shown(kept.Sealed, maskedTask)
+	s.Title = s.Job.Title()
 	return s, err
 }
 

@@ -80,6 +80,7 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 	if cutOff := ctx.Err() != nil && !errors.Is(context.Cause(ctx), errCancelled); result.again || cutOff && result.Status != agent.Done {
 		return cmp.Or(w.Store.Requeue(ctx, a.run), river.JobSnooze(0))
 	}
+	job.Task = run.Hide(job.Task)
 	if err := w.finish(ctx, run, job, o, result); err != nil {
 		return err
 	}

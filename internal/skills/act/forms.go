@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -45,7 +46,7 @@ func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, err
 	case args.Replace == "":
 		err = s.Type(ctx, e, hints.Verbatim(args.Text), args.Slowly)
 	case e.IsPassword() || !session.IsLiteral(ctx) && secret.References.MatchString(args.Text) || s.HoldsSecret(e):
-		err = errWholeSecret
+		err = cmp.Or(s.NoteTyping(ctx, e, args.Text), errWholeSecret)
 	default:
 		if e, err = s.PermitTyping(ctx, e, args.Text); err == nil {
 			err = s.Tab().Replace(ctx, e, args.Replace, args.Text)

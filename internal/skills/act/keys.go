@@ -47,6 +47,9 @@ func (s *Skill) Press(ctx context.Context, key string) (scrolls bool, err error)
 	if e == nil {
 		e = s.Page().Root()
 	}
+	if err := s.NoteKey(ctx, e, key, chord.Key()); err != nil {
+		return false, err
+	}
 	before := s.Page()
 	if err := s.permitKey(ctx, guard.Chord{Key: chord.Key(), Held: chord.Held()}, view.Inline(key, 40), e); err != nil {
 		return false, err

@@ -8,7 +8,6 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/page/view"
-	"errand/internal/skills/session"
 	"errand/tool"
 )
 
@@ -17,17 +16,21 @@ var errWholeSecret = errors.New("a password or a secret is typed whole: replace 
 
 // Type replaces the text of a field.
 func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
-	e, err := s.PermitTyping(ctx, e, text)
-	revealed, pace := text, browser.NormalPace
-	if err == nil && !session.IsLiteral(ctx) {
-		revealed, err = s.Reveal(ctx, e, text)
+	if err := s.NoteTyping(ctx, e, text); err != nil {
+		return err
 	}
+	e, err := s.PermitTyping(ctx, e, text)
+	if err != nil {
+		return err
+	}
+	revealed, err := s.Reveal(ctx, e, text)
 	if err != nil {
 		return err
 	}
 	if revealed != text {
 		return s.Tab().Type(ctx, e, revealed, browser.AtOnce)
 	}
+	pace := browser.NormalPace
 	if slowly {
 		pace = browser.Slowly
 	}

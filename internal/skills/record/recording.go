@@ -61,6 +61,8 @@ type recording struct {
 	pending  *Action
 	// passwordPage is a page into which a password was typed, and which may come to show it.
 	passwordPage *view.Page
+	// passwordParameters are the names under which forms send those passwords.
+	passwordParameters []string
 }
 
 // Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
@@ -159,7 +161,9 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		r.find(ctx, g.On, g.When) // while it is still there
 		return nil
 	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
-		last.Args["text"] = r.Hide(g.Text)
+		if !last.Trace.Targets[0].Password {
+			last.Args["text"] = r.Hide(g.Text)
+		}
 		return nil
 	case g.Kind == "click" && again && last.Tool == "browser_click" && g.When.Sub(last.when) < 2*idleWait && g.Text == "":
 		last.Args["doubleClick"] = true
@@ -219,8 +223,10 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 	case "drag":
 		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
 	case "type":
-		if d.Args["text"] = r.Hide(g.Text); g.Hidden {
-			d.Trace.Targets[0].Password, r.passwordPage = true, page
+		d.Args["text"] = r.Hide(g.Text)
+		if g.Hidden || guard.TakesPassword(e) {
+			d.Args["text"], d.Trace.Targets[0].Password, r.passwordPage = "", true, page
+			r.notePasswordField(e)
 		}
 	case "select":
 		d.Args["values"], d.Effect = g.Values, guard.Options(g.Values)
@@ -266,6 +272,7 @@ func (r *recording) finish(until time.Time) error {
 		}
 	}
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)
+	t.From, t.To, d.Output = r.hideParameters(t.From), r.hideParameters(t.To), r.hideParameters(d.Output)
 	return r.tell(*d)
 }
 

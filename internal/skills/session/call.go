@@ -35,6 +35,7 @@ type Call struct {
 	starting bool
 	// reported is when the call began, or last told of its progress.
 	reported time.Time
+	secrets  callSecrets
 }
 
 // SignIn is a user name and a password as they were given, so with secrets by name.

@@ -36,7 +36,12 @@ func (s *Session) Save(ctx context.Context, name, extension string, data []byte)
 		return "", err
 	}
 	if extension == "bin" || utf8.Valid(data) {
-		data = []byte(s.Hide(string(data)))
+		text := s.Hide(string(data))
+		if notice := s.MaskedLines(path, text); notice != "" {
+			call := &CallOf(ctx).secrets
+			call.notices = append(call.notices, notice)
+		}
+		data = []byte(text)
 	}
 	return path, outfile.Write(path, data)
 }

@@ -37,6 +37,8 @@ type Options struct {
 	Gate *guard.Gate
 	// Secrets are typed for {{secret.NAME}}, and masked wherever they show.
 	Secrets *secret.Vault
+	// Passwords are those that nobody declared, beside Secrets. Nil gives the session a set of its own.
+	Passwords *secret.Passwords
 	// Scope says what the person has named. Nil means nothing, and no task.
 	Scope *guard.Scope
 	// Origins are the browser's own.
@@ -77,12 +79,15 @@ func New(options Options) *Session {
 	options.Budget = cmp.Or(options.Budget, DefaultBudget)
 	options.Scope = cmp.Or(options.Scope, &guard.Scope{})
 	options.Gate = cmp.Or(options.Gate, &guard.Gate{})
-	return &Session{
+	options.Passwords = cmp.Or(options.Passwords, secret.NewPasswords(options.Secrets))
+	s := &Session{
 		Options: options,
 		Leaks:   &Leaks{scope: options.Scope, gate: options.Gate},
 		files:   &files{folders: options.Folders, output: options.OutputDir, scope: options.Scope},
 		secrets: secretUse{inMessage: map[string]bool{}},
 	}
+	s.AddObservers(secretKeeper{s})
+	return s
 }
 
 // Context is that of the current tab. It is nil until a call has needed the browser, and so is Tab.

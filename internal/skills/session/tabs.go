@@ -34,9 +34,8 @@ func (s *Session) EnterContext(ctx context.Context, name string) (*browser.Conte
 		if err != nil {
 			return nil, tool.Fatal(err)
 		}
-		if opened.SetRequestGuard(requestGuard{s}); s.Secrets != nil {
-			opened.KeepSecret(func(text string) [][2]int { return s.Secrets.Mask().Spans(text) })
-		}
+		opened.SetRequestGuard(requestGuard{s})
+		s.adoptContext(opened)
 		s.files.mu.Lock()
 		s.files.downloaded = opened.Downloaded
 		s.files.mu.Unlock()

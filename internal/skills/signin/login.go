@@ -74,13 +74,7 @@ var loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challeng
 
 // stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
 func (s *Skill) stored(fits func(secret.Secret) bool, stated bool) string {
-	found := slices.DeleteFunc(s.Secrets.All(), func(one secret.Secret) bool {
-		return !fits(one) || !one.IsFor(s.URL(), s.Home()) || stated != (one.Sites != "")
-	})
-	if len(found) == 1 {
-		return found[0].Name
-	}
-	return ""
+	return s.Secrets.Pick(fits, s.URL(), s.Home(), stated).Name
 }
 
 // complete fills in what was not given from the last sign-in to the site, and then from its secrets.
@@ -89,7 +83,11 @@ func (s *Skill) complete(c credentials) credentials {
 	pick := func(given, earlier string, fits func(secret.Secret) bool) string {
 		return cmp.Or(given, earlier, s.stored(fits, true), s.stored(fits, false))
 	}
-	return credentials{pick(c.Username, last.Username, session.IsUsername), pick(c.Password, last.Password, session.IsPassword), pick(c.TOTP, last.TOTP, secret.Secret.IsTOTP)}
+	return credentials{
+		Username: pick(c.Username, last.Username, secret.Secret.IsUsername),
+		Password: pick(c.Password, last.Password, secret.Secret.IsPassword),
+		TOTP:     pick(c.TOTP, last.TOTP, secret.Secret.IsTOTP),
+	}
 }
 
 // canSignIn is false for a form that takes a password in order to pay or to delete.
@@ -108,15 +106,29 @@ func (s *Skill) hasExpired(w guard.SignInForm) bool {
 	if last := s.accounts[site.Of(s.URL())]; last != nil {
 		return last.inside && !last.left && s.canSignIn(w)
 	}
-	return s.Scope.Bounded() && s.stored(session.IsPassword, true) != "" && s.canSignIn(w)
+	return s.Scope.Bounded() && s.stored(secret.Secret.IsPassword, true) != "" && s.canSignIn(w)
 }
 
 func (s *Skill) login(ctx context.Context, args credentials) (session.Reply, error) {
 	if _, err := s.Look(ctx); err != nil {
 		return session.Reply{}, err
 	}
+	if !s.namesSecret(args.Password) {
+		if err := s.NotePassword(ctx, guard.FormOf(s.Page()).Password, args.Password); err != nil {
+			return session.Reply{}, err
+		}
+	}
 	session.CallOf(ctx).HadEffect = s.lastHadEffect // the call that ran into this form was the one before
 	return s.getPast(ctx, "", args)
+}
+
+// variableName is how secrets are usually named.
+var variableName = regexp.MustCompile(`^[A-Z][A-Z\d]*(_[A-Z\d]+)+$|^PASSWORD$`)
+
+// namesSecret is false for a password itself. A name that is misspelled must not be tried as one.
+func (s *Skill) namesSecret(password string) bool {
+	stored, _ := s.Secrets.Find(password)
+	return stored.Name != "" || secret.References.MatchString(password) || variableName.MatchString(password)
 }
 
 // getPast signs in, and then goes on to the page that was wanted.
@@ -205,9 +217,11 @@ func (g *signing) fillIn(ctx context.Context, w guard.SignInForm) error {
 	if w.Account != nil && g.Username == "" && w.Account.Value() == "" {
 		return errors.New("no one secret is its user name: give username")
 	}
-	name := strings.TrimSuffix(strings.TrimPrefix(g.Password, "{{secret."), "}}")
-	if _, err := g.Secrets.Reveal(secret.Reference(name), g.Home(), cmp.Or(w.Password, w.Account).Origin()); err != nil || !secret.References.MatchString(secret.Reference(name)) {
-		return cmp.Or(err, errors.New("password is the name of a secret, and not the password itself"))
+	if g.namesSecret(g.Password) && !secret.References.MatchString(g.Password) {
+		g.Password = secret.Reference(g.Password)
+	}
+	if err := g.CheckPassword(ctx, cmp.Or(w.Password, w.Account), g.Password); err != nil {
+		return err
 	}
 	if w.Account != nil && g.Username != "" {
 		if err := g.act.Type(ctx, w.Account, g.Username, false); err != nil {

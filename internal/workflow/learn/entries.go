@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/guard/site"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/workflow"
 )
@@ -21,22 +21,22 @@ var (
 	namedDays  = map[string]int{"today": 0, "tonight": 0, "tomorrow": 1, "yesterday": -1, "day after tomorrow": 2, "day before yesterday": -2, "今天": 0, "今日": 0, "明天": 1, "昨天": -1, "后天": 2, "前天": -2}
 	countedDay = regexp.MustCompile(`(?i)(\d+)\s*(days?|天|weeks?|周)`)
 	datelike   = regexp.MustCompile(`\d[-/.年]\d+[-/.月]\d|\b(19|20)\d\d\b`)
-	notInName  = regexp.MustCompile(`\W+`)
 	labelled   = regexp.MustCompile(`([\pL][\pL ]{1,39})\s*(?:[:：]| \|)\s*"?$`)
 )
 
 // enter writes a value that a move types or chooses. It may put before the move a step that works the value out.
 func (l *learner) enter(m *move, text, label string, before *workflow.Steps) string {
 	password := m.target != nil && m.target.Password || m.target == nil && slices.Equal(sense.Concepts(label), []string{"password"})
-	if secret := l.secretIn(text); secret != "" {
-		return secret
+	if references := l.secretIn(text); references != "" {
+		return l.enterSecret(references, label)
 	}
 	if p := l.whole(text, label); password && p != nil {
 		p.hidden = true
 	} else if password {
-		name := strings.ToUpper(strings.Trim("PASSWORD_"+notInName.ReplaceAllString(site.Of(m.Trace.From), "_"), "_"))
-		l.warn("the password is not kept: store it with `errand secret set %s`, or put it in the file given to --secrets", name)
-		return "{{secret." + name + "}}"
+		return secret.Reference(secret.NameFor(m.Trace.From))
+	}
+	if user := l.storedUser(m, text, label); user != "" {
+		return user
 	}
 	if m.is("each") && rowReference.MatchString(text) {
 		return rowReference.ReplaceAllString(text, "{{row.$1}}")
@@ -74,17 +74,6 @@ func formOf(text string) string {
 		return ""
 	}
 	return ", in the form " + workflow.Literal(regexp.MustCompile(`\d`).ReplaceAllString(text, "0"))
-}
-
-// secretIn returns a text with its secrets as references, or is empty if it has none.
-func (l *learner) secretIn(text string) string {
-	if slices.Contains(l.Secrets, text) {
-		return "{{secret." + text + "}}"
-	}
-	if strings.Contains(text, "{{secret.") {
-		return text
-	}
-	return ""
 }
 
 // relativeDate is the template for a date that the request gives by its distance from today. With

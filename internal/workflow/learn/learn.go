@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"errand/internal/data/sense"
+	"errand/internal/guard/secret"
 	"errand/internal/page/trace"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -36,8 +37,8 @@ type Lesson struct {
 	Seen string
 	// Params maps each parameter to the value used this time. With none, the values that were entered and chosen become parameters.
 	Params map[string]any
-	// Secrets are the names of those that there are.
-	Secrets []string
+	// Secrets are those that are stored. Only a user name has its value.
+	Secrets []secret.Secret
 	// When is the day on which it was done.
 	When time.Time
 	// InPlace makes a workflow that begins on whatever page is open, and has no parameters.
@@ -63,6 +64,8 @@ type Result struct {
 	Reach Reach
 	// Warnings say what the person should look at.
 	Warnings []string
+	// Missing are those of them that say how to store a password which the workflow needs.
+	Missing []string
 	// Notes say what the site's controls were seen to do.
 	Notes []string
 }
@@ -96,6 +99,7 @@ func Learn(lesson Lesson) (*Result, error) {
 	if err := l.readCalls(); err != nil {
 		return nil, err
 	}
+	l.moves = joinKeys(l.moves)
 	l.markSources()
 	l.dropRetries()
 	l.declareParams()

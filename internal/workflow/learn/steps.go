@@ -77,6 +77,7 @@ func (l *learner) writeStep(i int, m *move) (steps workflow.Steps) {
 	if !m.templated {
 		step.Args = l.writeArgs(i, m, &steps)
 	}
+	l.keepReferences(m, &step)
 	if m.Trace.Workflow != "" {
 		step.Tool, step.Workflow = "", m.Trace.Workflow
 		return append(steps, step)
