@@ -27,6 +27,8 @@ type Trace struct {
 	Alerts  []string `json:"alerts,omitempty"`
 	// Writes are what it sent to the site, or would have.
 	Writes []Write `json:"writes,omitempty"`
+	// Changes is what undoing the call would need. It is nil for a call that only reads, and in release 0.1.0.
+	Changes *Changes `json:"changes,omitempty"`
 	// Failures counts the rows that could not be done.
 	Failures int      `json:"failures,omitempty"`
 	Files    []string `json:"files,omitempty"`

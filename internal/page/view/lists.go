@@ -198,6 +198,11 @@ func (p *Page) List(target *Element) *List {
 	if len(best.rows) == 0 {
 		return nil
 	}
+	return p.listOf(best)
+}
+
+// listOf reads a list whose shape is not known yet.
+func (p *Page) listOf(best candidate) *List {
 	shape := &Shape{path: best.path(), rowTag: best.rows[0].tag, isGrid: best.isGrid, cards: &slot{}}
 	if best.isGrid {
 		shape.headers, _ = splitGrid(best)

@@ -64,6 +64,7 @@ func lasting(details []tool.Detail) []tool.Detail {
 
 // PermitClick is permit for the pressing of a control.
 func (s *Skill) PermitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
+	s.NotePress(ctx, e)
 	setting := s.Page().SettingOf(e)
 	return s.permit(ctx, s.ForReadOnly(guard.Click(setting), s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }

@@ -48,6 +48,7 @@ func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, err
 	case e.IsPassword() || !session.IsLiteral(ctx) && secret.References.MatchString(args.Text) || s.HoldsSecret(e):
 		err = cmp.Or(s.NoteTyping(ctx, e, args.Text), errWholeSecret)
 	default:
+		s.NoteFill(ctx, e, strings.Replace(e.Held(), args.Replace, args.Text, 1))()
 		if e, err = s.PermitTyping(ctx, e, args.Text); err == nil {
 			err = s.Tab().Replace(ctx, e, args.Replace, args.Text)
 		}
@@ -112,6 +113,7 @@ func (s *Skill) selectOption(ctx context.Context, args selectArgs) (session.Repl
 
 // Choose picks options in a dropdown list, native or drawn by the page.
 func (s *Skill) Choose(ctx context.Context, list *view.Element, values []string) error {
+	defer s.NoteFill(ctx, list, strings.Join(values, "\n"))()
 	if !list.IsSelect() {
 		return s.chooseByClicking(ctx, list, values)
 	}

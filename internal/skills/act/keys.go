@@ -50,6 +50,7 @@ func (s *Skill) Press(ctx context.Context, key string) (scrolls bool, err error)
 	if err := s.NoteKey(ctx, e, key, chord.Key()); err != nil {
 		return false, err
 	}
+	s.NoteKeyUse(ctx, e, chord.Key())
 	before := s.Page()
 	if err := s.permitKey(ctx, guard.Chord{Key: chord.Key(), Held: chord.Held()}, view.Inline(key, 40), e); err != nil {
 		return false, err

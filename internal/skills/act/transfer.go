@@ -35,11 +35,13 @@ func (s *Skill) drag(ctx context.Context, args dragArgs) (session.Reply, error) 
 	if err != nil {
 		return session.Reply{}, err
 	}
+	s.NoteRow(ctx, from)
 	if from, err = s.permit(ctx, s.dragEffect(from), "drag", from); err != nil {
 		return session.Reply{}, err
 	}
 	to, err := s.Locate(ctx, args.EndTarget)
 	if err == nil {
+		s.NoteDrop(ctx, to)
 		to, err = s.permit(ctx, s.dropEffect(to), "drag "+from.String()+" onto", to)
 	}
 	if err == nil {

@@ -19,6 +19,7 @@ func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly b
 	if err := s.NoteTyping(ctx, e, text); err != nil {
 		return err
 	}
+	defer s.NoteFill(ctx, e, text)()
 	e, err := s.PermitTyping(ctx, e, text)
 	if err != nil {
 		return err

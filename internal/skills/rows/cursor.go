@@ -152,6 +152,7 @@ func (c *Cursor) Open(ctx context.Context) error {
 	c.Opened = true
 	_, subject, _, _ := mailbox.Parts(row)
 	if c.Mail && subject.Text != "" && c.Page().SettingOf(row.TextAt(subject)).Control.Role != "button" {
+		c.NoteRow(ctx, row.TextAt(subject))
 		// A subject is no command, whatever its words, so the gate is not asked.
 		if err := c.Tab().Click(ctx, row.TextAt(subject), browser.ClickOptions{}); err != nil {
 			return err

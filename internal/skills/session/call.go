@@ -30,6 +30,8 @@ type Call struct {
 	Trace trace.Trace
 	// before is the page on which the call's first target was found.
 	before *view.Page
+	// changes follows the controls that it uses.
+	changes changeLog
 	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
 	payload  []string
 	starting bool
@@ -81,6 +83,7 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 		for _, observer := range s.observers {
 			reply, err = observer.AfterCall(ctx, spec, reply, err)
 		}
+		s.finishChanges(call, spec)
 		reply.Text, reply.Trace = s.Hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
 		result := reply.Result()
 		result.Text = s.Hide(result.Text)

@@ -69,6 +69,7 @@ type Session struct {
 	looked   time.Time  // when that was
 
 	told      told
+	recent    recentChanges
 	files     *files
 	secrets   secretUse
 	observers []Observer

@@ -1,0 +1,131 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Held is exactly what a control holds: a field's text with its line breaks, the chosen options with one to a line,
+// or true or false for a control that is on or off.
+func (e *Element) Held() string {
+	switch n := e.node; {
+	case e.IsToggle():
+		return strconv.FormatBool(e.Checked() || n.attr("aria-pressed") == "true")
+	case e.IsSelect():
+		return strings.Join(e.options(func(option *node) bool { return option.checked }), "\n")
+	case n.is("input", "textarea"):
+		return n.value
+	case e.Role == "combobox":
+		return visibleText(n)
+	}
+	return e.Value()
+}
+
+// IsToggle is true for a control that says whether it is on.
+func (e *Element) IsToggle() bool { return e.IsCheckable() || e.node.has("aria-pressed") }
+
+// HoldsPlainly is false where entering Held again would not give the same: formatted text, a checkbox that is half
+// on, and an option whose label another has too.
+func (e *Element) HoldsPlainly() bool {
+	switch {
+	case e.node.isEditor():
+		return !slices.ContainsFunc(e.node.children, func(child *node) bool { return !child.isText() })
+	case e.IsSelect():
+		chosen := strings.Split(e.Held(), "\n")
+		alike := slices.DeleteFunc(e.Options(), func(label string) bool { return !slices.Contains(chosen, label) })
+		return len(alike) == len(chosen)
+	}
+	return e.node.attr("aria-checked") != "mixed"
+}
+
+// FormFields lists the shown fields that a control would submit: those of its form or its dialog, and else all.
+func (p *Page) FormFields(e *Element) (fields []*Element) {
+	around := e.node.form()
+	if around == nil {
+		around = e.node.closest(func(n *node) bool { return n.isDialog() || n == p.root })
+	}
+	for _, field := range p.Controls(true) {
+		isField := field.IsField() || field.IsCheckable() || field.Role == "combobox"
+		if isField && around.contains(field.place) {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// Section is what the part of the page around the element is called.
+func (e *Element) Section() string { return sectionOf(e.place) }
+
+// ListAround returns the list and the row that an element is in, even if that is its only row. Both are nil if it is in none.
+func (p *Page) ListAround(e *Element) (*List, *Row) {
+	record := recordOf(e.place)
+	if record == nil {
+		return nil, nil
+	}
+	c := candidate{holder: record.parent, rows: likeChildren(record.parent)}
+	if grid := record.closest((*node).isGrid); grid != nil && record.isTableRow() {
+		c = candidate{grid, gridRows(grid), true}
+	}
+	if !slices.Contains(c.rows, record) {
+		return nil, nil
+	}
+	list := p.listOf(c)
+	at := slices.IndexFunc(list.Rows, func(row *Row) bool { return row.node == record })
+	if at < 0 {
+		return nil, nil
+	}
+	return list, list.Rows[at]
+}
+
+// ListShowing returns the first list in which a row has just this text, or nil.
+func (p *Page) ListShowing(text string) *List {
+	text = clean(text)
+	for n := range p.root.all() {
+		if !n.isShownText() || clean(n.text) != text {
+			continue
+		}
+		if list, _ := p.ListAround(p.asText(n)); list != nil {
+			return list
+		}
+	}
+	return nil
+}
+
+// CellOf is the name of the row's field that holds the element, or empty.
+func (r *Row) CellOf(e *Element) string {
+	for _, f := range r.Fields {
+		if f.node != nil && f.node.contains(e.place) {
+			return f.Name
+		}
+	}
+	return ""
+}
+
+// Caption is a control's first text, without a count after it.
+func (e *Element) Caption() string {
+	if first := e.place.find((*node).isShownText); first != nil {
+		return trailingCount.ReplaceAllString(clean(first.text), "")
+	}
+	return e.nameWithoutCount()
+}
+
+// IsCurrent is true for the entry of a navigation that stands for what the page shows.
+func (e *Element) IsCurrent() bool {
+	marked := func(n *node) bool {
+		classes := strings.Fields(n.attr("class"))
+		return n.has("aria-current") && n.attr("aria-current") != "false" || n.attr("aria-selected") == "true" ||
+			slices.Contains(classes, "selected") || slices.Contains(classes, "active") || slices.Contains(classes, "current")
+	}
+	return marked(e.place) || e.place.parent.tag == "li" && marked(e.place.parent) || e.LeadsHere()
+}
+
+// Nearness is the greater, the closer two elements are in the page's tree.
+func (e *Element) Nearness(other *Element) int {
+	return int(commonAncestor(e.place, other.place).depth)
+}
+
+// SameKind is true for two shapes that were read from the same list.
+func (s *Shape) SameKind(other *Shape) bool {
+	return s.path == other.path && s.rowTag == other.rowTag && slices.Equal(s.headers, other.headers)
+}
