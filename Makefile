@@ -45,10 +45,13 @@ demo: build
 	-bin/errand setup --yes
 	bin/errand demo
 
-# The tests need PostgreSQL, and a browser, Tesseract and Ollama, which errand's own set-up installs, Ollama under .tools.
+# The tests need PostgreSQL, GNOME Keyring, and a browser, Tesseract and Ollama, which errand's own set-up installs, Ollama under .tools.
 test: extension build
 ifeq ($(wildcard /usr/lib/postgresql/*/bin/initdb)$(shell command -v initdb),)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends postgresql
+endif
+ifeq ($(shell uname)$(shell command -v gnome-keyring-daemon),Linux)
+	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends dbus gnome-keyring
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
 	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) $(LONGEST) ./...

@@ -23,7 +23,6 @@ import (
 	"github.com/chromedp/cdproto/inspector"
 	"github.com/chromedp/cdproto/runtime"
 	"github.com/chromedp/cdproto/target"
-	"github.com/gofrs/flock"
 
 	"errand/internal/browser/cdp"
 	"errand/internal/guard/site"
@@ -50,15 +49,20 @@ type Options struct {
 	// Relay, if set, reaches the person's own browser by way of the extension instead.
 	Relay          func() (cdp.Transport, error)
 	ExecutablePath string
-	// ProfileDir keeps cookies and logins between launches.
+	// ProfileDir keeps cookies and logins between launches. A profile that errand did not make is only read:
+	// the browser gets a copy of its logins.
 	ProfileDir string
 	Headless   bool
 	Proxy      string
 	UserAgent  string
 	// Origins limits where the browser makes requests.
 	Origins site.Origins
-	// OwnProfile is true when errand made the profile, and may clear its history and change its settings.
-	OwnProfile bool
+	// NamedProfile is true if ProfileDir is among the profiles in errand's home, whose history errand may clear.
+	NamedProfile bool
+	// NoKeyring keeps the profile's cookies readable without the system's keyring.
+	NoKeyring bool
+	// Notice, if set, tells the person what they would not expect of the profile.
+	Notice func(text string)
 	// Lingers keeps the browser, and the logins that last for its session, when the profile's last tab closes.
 	Lingers bool
 	// ActionTimeout bounds the wait for an element to be usable. Zero means DefaultActionTimeout.
@@ -81,9 +85,9 @@ type Browser struct {
 	userAgent  string
 	conn       *cdp.Conn
 	process    *child.Process // nil when attached
-	lock       *flock.Flock
-	sockets    *socketProxy // nil unless origins are limited
-	downloaded sync.Map     // of paths
+	profile    *profile       // nil when attached
+	sockets    *socketProxy   // nil unless origins are limited
+	downloaded sync.Map       // of paths
 	dismissal  atomic.Pointer[error]
 
 	mu       sync.Mutex
@@ -106,7 +110,7 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
-	case errors.Is(err, errTooOld):
+	case errors.Is(err, errTooOld), errors.Is(err, ErrCookiesLocked):
 		return nil, err
 	case b.process != nil:
 		return nil, failedStart(b.process, options)
@@ -129,7 +133,7 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	case b.options.Endpoint != "":
 		transport, err = cdp.Dial(ctx, b.options.Endpoint)
 	default:
-		transport, err = b.launch()
+		transport, err = b.launch(ctx)
 	}
 	if err != nil {
 		return err
@@ -146,6 +150,11 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 	}
 	if err := checkVersion(b.Version); err != nil {
 		return err
+	}
+	if !inExtension && b.profile != nil {
+		if err := b.profile.cookies.load(ctx, b.conn.Root()); err != nil {
+			return err
+		}
 	}
 	if b.options.Lingers && b.process != nil && b.options.ProfileDir != "" {
 		if err := cdp.Do(ctx, b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: idleTab, Background: new(true)}); err != nil {
@@ -223,12 +232,11 @@ func (b *Browser) whyGone() error { return *cmp.Or(b.dismissal.Load(), &ErrGone)
 func (b *Browser) Close() {
 	if b.process != nil {
 		grace := time.Duration(0)
-		if b.options.ProfileDir != "" || b.Gone() { // let it save, or say why it ended
+		if b.profile.kept() || b.Gone() { // let it save, or say why it ended
 			cdp.Send(b.conn.Root(), cdpbrowser.Close, proto.Empty{})
 			grace = exitGrace
 		}
 		b.process.Stop(grace)
-		clearRecords(b.options)
 	}
 	if b.sockets != nil {
 		_ = b.sockets.listener.Close()
@@ -236,7 +244,7 @@ func (b *Browser) Close() {
 	if b.conn != nil {
 		_ = b.conn.Close()
 	}
-	if b.lock != nil {
-		_ = b.lock.Close()
+	if !inExtension && b.profile != nil {
+		b.profile.close()
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,6 +25,21 @@ const (
 	exitGrace = 10 * time.Second
 )
 
+// commonFlags are for a run, and for a window that a person signs in with.
+var commonFlags = []string{
+	"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+	// Nothing goes anywhere but to the sites in the task.
+	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
+	"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-default-apps", "--no-pings",
+	"--disable-field-trial-config", "--metrics-recording-only",
+	"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
+		"CertificateTransparencyComponentUpdater,PaintHolding," +
+		// The first holds a page's answer back for a frame. The others draw parts of the window
+		// as web pages, which costs a second of a core at each start, with a window or without.
+		"DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI," +
+		"InitialWebUI,WebUIReloadButton",
+}
+
 var drivingFlags = []string{
 	"--remote-debugging-pipe=cbor", "--no-startup-window",
 	// A tab works at full speed wherever its window is.
@@ -42,31 +56,30 @@ var headlessFlags = []string{
 	"--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
 }
 
+func flagsFor(options Options, p *profile) []string {
+	flags := slices.Concat(p.flags(), commonFlags)
+	if os.Geteuid() == 0 {
+		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
+	}
+	if options.Proxy != "" {
+		flags = append(flags, "--proxy-server="+options.Proxy)
+	}
+	if options.UserAgent != "" {
+		flags = append(flags, "--user-agent="+options.UserAgent)
+	}
+	return flags
+}
+
 // launch starts the browser and returns the pipe to it.
-func (b *Browser) launch() (_ cdp.Transport, err error) {
+func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 	path, err := Find(b.options.ExecutablePath)
 	if err != nil {
 		return nil, err
 	}
-	dir, scratch := b.options.ProfileDir, ""
-	if dir != "" {
-		b.lock, err = claimProfile(dir)
-	} else {
-		scratch, err = child.Scratch()
-		dir = scratch
-	}
-	defer func() {
-		if err != nil {
-			_ = os.RemoveAll(scratch)
-		}
-	}()
-	if err == nil {
-		err = preferencesFor(b.options).apply(dir)
-	}
+	b.profile, err = openProfile(ctx, b.options)
 	if err != nil {
 		return nil, err
 	}
-	clearRecords(b.options)
 	options := b.options
 	var limits []string
 	if b.sockets != nil {
@@ -74,7 +87,7 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 		options.Proxy, bypass = b.sockets.settings()
 		limits = []string{"--proxy-bypass-list=" + bypass, "--webrtc-ip-handling-policy=disable_non_proxied_udp"}
 	}
-	flags := slices.Concat(profileFlags(options, dir), drivingFlags, limits)
+	flags := slices.Concat(flagsFor(options, b.profile), drivingFlags, limits)
 	if b.options.Headless {
 		flags = append(flags, headlessFlags...)
 	}
@@ -90,7 +103,7 @@ func (b *Browser) launch() (_ cdp.Transport, err error) {
 	defer browserWrites.Close()
 	pipe, cmd := cdp.NewCBORPipe(weRead, weWrite), exec.Command(path, flags...)
 	if err = passPipes(cmd, browserReads, browserWrites); err == nil {
-		b.process, err = child.Start(cmd, scratch)
+		b.process, err = child.Start(cmd, b.profile.scratch)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("cannot start %s: %w", path, err), pipe.Close())
@@ -116,17 +129,19 @@ func SignIn(ctx context.Context, options Options, url string) error {
 	if !HasDisplay() {
 		return errors.New("there is no display for a window: sign in on a desktop, or give a run --storage-state")
 	}
-	lock, err := claimProfile(options.ProfileDir)
+	if err := CheckKeepsLogins(options); err != nil {
+		return err
+	}
+	if err := rehearseSignIn(ctx, options); err != nil {
+		return err
+	}
+	p, err := openProfile(ctx, options)
 	if err != nil {
 		return err
 	}
-	defer lock.Close()
-	wanted := preferencesFor(options)
-	maps.Copy(wanted, keepLogins)
-	if err := wanted.apply(options.ProfileDir); err != nil {
-		return err
-	}
-	process, err := child.Start(exec.Command(path, append(profileFlags(options, options.ProfileDir), "--", url)...), "")
+	defer p.close()
+	p.cookies.dropBackup() // the person may sign out, which must not be undone
+	process, err := child.Start(exec.Command(path, append(flagsFor(options, p), "--", url)...), "")
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", path, err)
 	}
@@ -140,6 +155,20 @@ func SignIn(ctx context.Context, options Options, url string) error {
 		}
 	}
 	return nil
+}
+
+// rehearseSignIn starts the browser without a window, if the profile uses the keyring. That shows whether
+// it can read the cookies, which errand could not ask of a window with no debugger.
+func rehearseSignIn(ctx context.Context, options Options) error {
+	if !exists(filepath.Join(options.ProfileDir, keyringMark)) {
+		return nil
+	}
+	options.Headless = true
+	b, err := Open(ctx, options)
+	if err == nil {
+		b.Close()
+	}
+	return err
 }
 
 // ErrNotInstalled means that no browser was found.

@@ -25,19 +25,19 @@ func TestAProfilesPreferences(t *testing.T) {
 	}
 	for name, c := range map[string]struct {
 		use    func(browser.Options)
-		own    bool
 		before string
 		want   []string
 	}{
-		"a run":                         {run, true, persons, []string{keepsLogins, savesNone, `"profile_enabled":false`, `"credit_card_enabled":false`, `"password_manager_leak_detection":false`, unharmed}},
-		"a sign-in":                     {signIn, true, "null", []string{keepsLogins, savesNone}},
-		"a sign-in on a damaged file":   {signIn, true, `{"session": `, []string{keepsLogins, savesNone}},
-		"a run on the person's own":     {run, false, persons, []string{"!" + keepsLogins, "!" + savesNone, unharmed}},
-		"a sign-in on the person's own": {signIn, false, persons, []string{keepsLogins, "!" + savesNone, `"profile_enabled":true`, unharmed}},
+		"a run": {run, persons, []string{
+			keepsLogins, savesNone, unharmed,
+			`"profile_enabled":false`, `"credit_card_enabled":false`, `"password_manager_leak_detection":false`,
+		}},
+		"a sign-in":                   {signIn, "null", []string{keepsLogins, savesNone}},
+		"a sign-in on a damaged file": {signIn, `{"session": `, []string{keepsLogins, savesNone}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			options := rig.BrowserOptions(t)
-			options.ProfileDir, options.OwnProfile = t.TempDir(), c.own
+			options.ProfileDir, options.NamedProfile = t.TempDir(), true
 			path := filepath.Join(options.ProfileDir, "Default", "Preferences")
 			if err := os.Mkdir(filepath.Dir(path), 0o700); err != nil {
 				t.Fatal(err)

@@ -1,37 +1,140 @@
 package browser
 
 import (
-	"bytes"
-	"encoding/json"
+	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"maps"
+	"net"
 	"os"
 	"path/filepath"
-	"strings"
+	"time"
 
 	"github.com/gofrs/flock"
 
-	"errand/internal/data/outfile"
+	"errand/internal/system/child"
 )
 
 // ErrProfileInUse means that another process has the profile open.
 var ErrProfileInUse = errors.New("profile in use")
 
-// profileBusyExit is Chromium's exit code when another of its processes has the profile.
-const profileBusyExit = 21
+const (
+	// profileBusyExit is Chromium's exit code when another of its processes has the profile.
+	profileBusyExit = 21
+	lockFile        = "errand.lock"
+	// orphanGrace is how long a browser may outlive an errand that was killed.
+	orphanGrace = 1500 * time.Millisecond
+)
 
 func profileInUse(dir string) error {
-	return fmt.Errorf("%w: another errand or browser has %s open; close it, or choose another --profile, or use --isolated", ErrProfileInUse, dir)
+	return fmt.Errorf("%w: another errand or browser has %s open; close it, or choose another --profile, or use --isolated",
+		ErrProfileInUse, dir)
 }
 
-// claimProfile makes the folder and locks it. The system frees the lock however errand ends.
-func claimProfile(dir string) (*flock.Flock, error) {
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return nil, fmt.Errorf("cannot make the browser's profile: %w", err)
+// profile is the folder that a launched browser works in. It is always errand's own: either one that is kept, or
+// a temporary one, which is empty or has a copy of the logins of somebody's profile.
+type profile struct {
+	dir     string
+	scratch string       // holds a temporary profile, and is removed with it
+	lock    *flock.Flock // of a kept profile, while it is open
+	named   bool         // it is kept in errand's home
+	cookies cookieStore
+}
+
+func (p *profile) kept() bool { return p.lock != nil }
+
+// openProfile makes the folder ready for a browser. The caller closes it once that browser has ended.
+func openProfile(ctx context.Context, options Options) (*profile, error) {
+	p := &profile{}
+	var err error
+	if options.ProfileDir != "" && isErrands(options) {
+		err = p.openKept(ctx, options)
+	} else {
+		err = p.openTemporary(ctx, options)
 	}
-	lock := flock.New(filepath.Join(dir, "errand.lock"))
+	if err == nil {
+		err = p.applyPreferences()
+	}
+	if err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *profile) openKept(ctx context.Context, options Options) (err error) {
+	p.cookies.carried, err = cookiesLeavingKeyring(ctx, options)
+	if err != nil {
+		return err
+	}
+	if err := markAsErrands(options.ProfileDir); err != nil {
+		return fmt.Errorf("cannot make the browser's profile: %w", err)
+	}
+	p.lock, err = lockProfile(options.ProfileDir)
+	if err != nil {
+		return err
+	}
+	if !awaitNoBrowser(options.ProfileDir) {
+		return profileInUse(options.ProfileDir)
+	}
+	p.dir, p.named = options.ProfileDir, options.NamedProfile
+	if err := p.cookies.openKept(ctx, p.dir, options.NoKeyring); err != nil {
+		return err
+	}
+	p.clearRecords()
+	_ = removeMatches(p.dir, "Default/Sessions*") // or the browser would reopen the last tabs
+	return nil
+}
+
+func (p *profile) openTemporary(ctx context.Context, options Options) (err error) {
+	p.scratch, err = child.Scratch()
+	if err != nil {
+		return err
+	}
+	p.dir = filepath.Join(p.scratch, ".profile") // tools may not open what is hidden
+	if options.ProfileDir == "" {
+		return nil
+	}
+	if err := copyLogins(options.ProfileDir, p.dir); err != nil {
+		return err
+	}
+	if err := p.cookies.openCopy(ctx, p.dir, options.ProfileDir); err != nil {
+		return err
+	}
+	if options.Notice != nil {
+		options.Notice(fmt.Sprintf("errand did not make the profile in %s, so it works on a copy of its logins. "+
+			"Nothing is saved there, not even a new login.", options.ProfileDir))
+	}
+	return nil
+}
+
+// close may be called again, and then leaves the folder to whoever has it by then.
+func (p *profile) close() {
+	if p.kept() {
+		_ = p.cookies.restoreBackup() // the next start tries again
+		p.clearRecords()
+		_ = p.lock.Close()
+		p.lock = nil
+	}
+	_ = os.RemoveAll(p.scratch)
+}
+
+func (p *profile) flags() []string {
+	flags := append(p.cookies.flags(), "--user-data-dir="+p.dir,
+		// They would go to the data folder of the person's own browser, whatever profile is used.
+		"--breakpad-dump-location="+filepath.Join(p.dir, "Crash Reports"))
+	if p.cookies.dir != "" {
+		// Many sites keep a login in a cookie that ends with the session, which this flag keeps.
+		flags = append(flags, "--restore-last-session")
+	}
+	if p.named { // it would be in the system's folder for caches, where clearRecords does not look
+		flags = append(flags, "--disk-cache-dir="+p.dir)
+	}
+	return flags
+}
+
+// lockProfile takes a lock that the system frees however errand ends.
+func lockProfile(dir string) (*flock.Flock, error) {
+	lock := flock.New(filepath.Join(dir, lockFile))
 	locked, err := lock.TryLock()
 	if err != nil {
 		return nil, fmt.Errorf("cannot lock the browser's profile: %w", err)
@@ -42,153 +145,33 @@ func claimProfile(dir string) (*flock.Flock, error) {
 	return lock, nil
 }
 
-// ProfileBusy reports whether another errand has a profile open.
+// awaitNoBrowser is false if a browser keeps the profile open, such as one that was started by hand.
+// On Unix, the profile links to that browser's socket.
+func awaitNoBrowser(dir string) bool {
+	socket, _ := os.Readlink(filepath.Join(dir, "SingletonSocket"))
+	for start := time.Now(); time.Since(start) < orphanGrace; time.Sleep(orphanGrace / 20) {
+		conn, err := net.Dial("unix", socket)
+		if err != nil {
+			return true
+		}
+		_ = conn.Close()
+	}
+	return false
+}
+
+// ProfileBusy reports whether another errand has a profile open. It writes nothing.
 func ProfileBusy(dir string) bool {
-	lock, err := claimProfile(dir)
+	if !exists(filepath.Join(dir, lockFile)) {
+		return false
+	}
+	lock, err := lockProfile(dir)
 	if err == nil {
 		_ = lock.Close()
 	}
 	return errors.Is(err, ErrProfileInUse)
 }
 
-// profileFlags are the same for a window that a person signs in with and for a run, or the
-// one could not read the other's cookies.
-func profileFlags(options Options, dir string) []string {
-	flags := []string{
-		"--user-data-dir=" + dir,
-		// The system's keyring would prompt, and is not there in a scheduled run.
-		"--password-store=basic", "--use-mock-keychain",
-		"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
-		// Nothing goes anywhere but to the sites in the task.
-		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
-		"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-default-apps", "--no-pings",
-		"--disable-field-trial-config", "--metrics-recording-only",
-		"--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying," +
-			"CertificateTransparencyComponentUpdater,PaintHolding," +
-			// The first holds a page's answer back for a frame. The others draw parts of the window
-			// as web pages, which costs a second of a core at each start, with a window or without.
-			"DeferRendererTasksAfterInput,WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton",
-	}
-	if options.ProfileDir != "" {
-		// Many sites keep a login in a cookie that ends with the session, which this flag keeps.
-		// It would reopen the last tabs too, so their record goes.
-		_ = os.RemoveAll(filepath.Join(dir, "Default", "Sessions"))
-		flags = append(flags, "--restore-last-session")
-	}
-	if options.OwnProfile { // it would be in the system's folder for caches, where scrub does not look
-		flags = append(flags, "--disk-cache-dir="+dir)
-	}
-	if os.Geteuid() == 0 {
-		flags = append(flags, "--no-sandbox") // Chromium refuses to run as root with it
-	}
-	if options.Proxy != "" {
-		flags = append(flags, "--proxy-server="+options.Proxy)
-	}
-	if options.UserAgent != "" {
-		flags = append(flags, "--user-agent="+options.UserAgent)
-	}
-	return flags
-}
-
-// exposedMark is a file in a profile whose browser has had a secret. It outlasts a crash.
-const exposedMark = "errand.exposed"
-
-// records are where Chromium keeps addresses, pages and what was typed into them. Logins are elsewhere.
-var records = []string{
-	"History*", "Favicons*", "Top Sites*", "Shortcuts*", "Network Action Predictor*", "Web Data*", "Sessions*", "Session Storage", "Cache", "Code Cache",
-	"segmentation_platform", "Segmentation Platform", "shared_proto_db", "Reporting and NEL*",
-}
-
-// MarkSecretUsed notes that a page has held a secret, so that the profile's history and cache are cleared later.
-func (c *Context) MarkSecretUsed() error {
-	if options := c.browser.options; options.OwnProfile && !c.options.Isolated && c.browser.process != nil {
-		return os.WriteFile(filepath.Join(options.ProfileDir, exposedMark), nil, 0o600)
-	}
-	return nil
-}
-
-// clearRecords clears the records of a marked profile that no browser has open. What fails is tried again next time.
-func clearRecords(options Options) {
-	mark := filepath.Join(options.ProfileDir, exposedMark)
-	if _, err := os.Stat(mark); err != nil || !options.OwnProfile {
-		return
-	}
-	var err error
-	for _, pattern := range records {
-		for _, glob := range []string{pattern, "Default/" + pattern} {
-			names, _ := fs.Glob(os.DirFS(options.ProfileDir), glob)
-			for _, name := range names {
-				err = errors.Join(err, os.RemoveAll(filepath.Join(options.ProfileDir, name)))
-			}
-		}
-	}
-	if err == nil {
-		_ = os.Remove(mark)
-	}
-}
-
-// preferences are settings of a profile that no flag can make, by their dotted names.
-type preferences map[string]any
-
-var (
-	// A page can ask for others to be fetched ahead, and interception does not see those requests. 2 is never.
-	noPreloading = preferences{"net.network_prediction_options": 2}
-	// Unless it is to go on with its last session, which is 1, the browser deletes the session's
-	// cookies when a person closes its last window, whatever its flags say.
-	keepLogins = preferences{"session.restore_on_startup": 1}
-	// The browser's offers to save what was typed cover the page, and would put it where no keyring protects it.
-	// Its check for leaked passwords would go to its maker.
-	noAutofill = preferences{
-		"credentials_enable_service": false, "profile.password_manager_leak_detection": false,
-		"autofill.profile_enabled": false, "autofill.credit_card_enabled": false,
-	}
-)
-
-// preferencesFor leaves a profile that is not errand's as it is, unless the origins are limited.
-func preferencesFor(options Options) preferences {
-	wanted, own := preferences{}, options.OwnProfile || options.ProfileDir == ""
-	if own || options.Origins.Limited() {
-		maps.Copy(wanted, noPreloading)
-	}
-	if own {
-		maps.Copy(wanted, noAutofill)
-	}
-	if own && options.ProfileDir != "" {
-		maps.Copy(wanted, keepLogins)
-	}
-	return wanted
-}
-
-// apply sets them in a profile that no browser has open.
-func (p preferences) apply(dir string) error {
-	if len(p) == 0 {
-		return nil
-	}
-	path := filepath.Join(dir, "Default", "Preferences")
-	before, _ := os.ReadFile(path)
-	after := before
-	for name, value := range p {
-		after = withMember(after, strings.Split(name, "."), value)
-	}
-	if bytes.Equal(after, before) {
-		return nil
-	}
-	return outfile.Write(path, after)
-}
-
-// withMember returns the object as it is if it has the value already.
-func withMember(object []byte, path []string, value any) []byte {
-	if len(path) == 0 {
-		object, _ = json.Marshal(value)
-		return object
-	}
-	var members map[string]json.RawMessage
-	if json.Unmarshal(object, &members) != nil || members == nil { // the browser, too, starts afresh from one that it cannot read
-		members = map[string]json.RawMessage{}
-	}
-	if member := withMember(members[path[0]], path[1:], value); !bytes.Equal(member, members[path[0]]) {
-		members[path[0]] = member
-		object, _ = json.Marshal(members)
-	}
-	return object
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

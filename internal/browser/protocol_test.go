@@ -54,7 +54,7 @@ func TestAnEndpointBehindAProxy(t *testing.T) {
 
 func TestAPictureOfAZoomedPage(t *testing.T) {
 	options := rig.BrowserOptions(t)
-	options.ProfileDir = t.TempDir()
+	options.ProfileDir, options.NamedProfile = t.TempDir(), true
 	settings := fmt.Appendf(nil, `{"partition": {"default_zoom_level": {"x": %v}}}`, math.Log(2)/math.Log(1.2))
 	if err := os.Mkdir(filepath.Join(options.ProfileDir, "Default"), 0o700); err != nil {
 		t.Fatal(err)

@@ -63,7 +63,11 @@ func (e *Engine) examineBrowser(ctx context.Context) (string, error) {
 	if !slices.Contains(site.Items(), "test") {
 		return "", errors.New("the browser opened a page, but its form did not arrive: try another browser with --executable-path")
 	}
-	return fmt.Sprintf("%s opened a page and sent its form in %.1f s", e.browser.Version, time.Since(started).Seconds()), nil
+	detail := fmt.Sprintf("%s opened a page and sent its form in %.1f s", e.browser.Version, time.Since(started).Seconds())
+	if e.browser.KeyringProtectsCookies() {
+		detail += "; the keyring protects its cookies"
+	}
+	return detail, nil
 }
 
 func (e *Engine) examineModel(ctx context.Context) (string, error) {

@@ -97,8 +97,10 @@ func ProfileDir(home, name string) (string, error) {
 	return filepath.Join(home, "profiles", name), nil
 }
 
-// OwnsProfile is true for a folder that is one of the home's named profiles.
-func OwnsProfile(home, dir string) bool { return filepath.Dir(dir) == filepath.Join(home, "profiles") }
+// IsNamedProfile is true for a folder that is one of the home's named profiles.
+func IsNamedProfile(home, dir string) bool {
+	return filepath.Dir(dir) == filepath.Join(home, "profiles")
+}
 
 // Engine is safe for concurrent use. It starts the browser and the model when they are first needed.
 type Engine struct {
@@ -133,7 +135,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		return nil, err
 	}
 	options.Browser.Origins.Never = policy.Never
-	options.Browser.OwnProfile = OwnsProfile(options.Home, options.Browser.ProfileDir)
+	options.Browser.NamedProfile = IsNamedProfile(options.Home, options.Browser.ProfileDir)
 	var journal *store.Store
 	if options.Store != nil {
 		journal = options.Store.Borrow()

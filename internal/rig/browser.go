@@ -26,14 +26,14 @@ func Chromium(dir string) (string, error) {
 	return path, os.WriteFile(path, []byte(script), 0o700)
 }
 
-// BrowserOptions are those of a headless browser of the test's own.
+// BrowserOptions are those of a headless browser of the test's own, which leaves the desktop's keyring alone.
 func BrowserOptions(t testing.TB) browser.Options {
 	t.Helper()
 	path, err := Chromium(t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}
-	return browser.Options{ExecutablePath: path, Headless: true}
+	return browser.Options{ExecutablePath: path, Headless: true, NoKeyring: true}
 }
 
 // Browser launches a browser that ends with the test.

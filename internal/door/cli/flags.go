@@ -30,7 +30,8 @@ type flags struct {
 
 func (f *flags) addProfile(set *pflag.FlagSet) {
 	set.StringVar(&f.profile, "profile", "default", "`name` of the profile that keeps logins")
-	set.StringVar(&f.userDataDir, "user-data-dir", "", "`folder` to use as the profile instead")
+	set.StringVar(&f.userDataDir, "user-data-dir", "", "`folder` to use as the profile instead; a browser's own is only read")
+	set.BoolVar(&f.options.Browser.NoKeyring, "no-keyring", false, "keep the profile's cookies readable without the keyring")
 	set.StringVar(&f.options.Browser.ExecutablePath, "executable-path", "", "`path` of Chrome, Chromium or Edge")
 	set.StringVar(&f.options.Browser.Proxy, "proxy-server", "", "proxy `address`, such as http://proxy:3128 or socks5://proxy:1080")
 	set.StringVar(&f.options.Browser.UserAgent, "user-agent", "", "user agent `string`")

@@ -42,6 +42,7 @@ func newPerson(t testing.TB) *person {
 	return &person{TB: t, home: home, env: []string{
 		beErrand + "=1", "PATH=" + os.Getenv("PATH"), "HOME=" + home, "ERRAND_HOME=" + home,
 		"ERRAND_EXECUTABLE_PATH=" + rig.BrowserOptions(t).ExecutablePath, "OLLAMA_HOST=" + rig.DeadURL(), "GORACE=" + os.Getenv("GORACE"),
+		"DBUS_SESSION_BUS_ADDRESS=disabled:", // the desktop's keyring is not a test's to use
 	}}
 }
 

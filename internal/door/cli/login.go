@@ -23,7 +23,10 @@ func (a *app) loginCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		options.Browser.OwnProfile = engine.OwnsProfile(options.Home, options.Browser.ProfileDir)
+		options.Browser.NamedProfile = engine.IsNamedProfile(options.Home, options.Browser.ProfileDir)
+		if err := browser.CheckKeepsLogins(options.Browser); err != nil {
+			return err
+		}
 		if browser.HasDisplay() {
 			a.say("Sign in, then close the browser or press Ctrl-C here.")
 		}

@@ -130,6 +130,7 @@ func (f *flags) resolveAgent(o *engine.Options) error {
 func (a *app) optionsOf(f *flags) (engine.Options, error) {
 	options, err := f.resolve(a.home)
 	options.Database, options.Schedule = a.database, jobs.Appoint
+	options.Browser.Notice = a.say
 	return options, err
 }
 
