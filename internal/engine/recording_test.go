@@ -18,7 +18,7 @@ func TestRecording(t *testing.T) {
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{
 		"/": `<title>Club</title><form action=/form onsubmit="report(word.value)"><label>Username <input></label>
-			<label>Password <input id=word type=password></label><button>Log in</button></form>`,
+			<label>Password <input id=word name=word type=password></label><button>Log in</button></form>`,
 		"/form": `<title>Club</title><button hidden id=bait onclick="1">Bait</button><script>bait.click(); console.debug('{"kind": "navigate", "text": "http://forged"}')</script>
 			<label>Topic <input id=topic></label><select aria-label=Day id=day><option>Monday<option>Friday</select><label><input type=checkbox id=lunch> Lunch</label>
 			<button onclick="if (confirm('Send it?')) { report([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>`,

@@ -20,16 +20,6 @@ type Capture struct {
 	Frames map[cdp.BackendNodeID]*Capture `json:",omitempty"`
 }
 
-// Censor rewrites every text of the capture, before a view can cut one in the middle.
-func (c *Capture) Censor(rewrite func(string) string) {
-	for i, text := range c.Snapshot.Strings {
-		c.Snapshot.Strings[i] = rewrite(text)
-	}
-	for _, frame := range c.Frames {
-		frame.Censor(rewrite)
-	}
-}
-
 // Listens is a set of the kinds of event that a node listens for.
 type Listens uint8
 

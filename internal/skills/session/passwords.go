@@ -2,6 +2,7 @@ package session
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -34,6 +35,10 @@ func (s *Session) NoteTyping(ctx context.Context, e *view.Element, text string) 
 	}
 	call := &CallOf(ctx).secrets
 	call.typed = append(call.typed, text)
+	if recorded := s.Passwords.Hide(text); recorded != text {
+		notice := fmt.Sprintf("Masked: the text for %s has a secret's value, so it is recorded as %q.", e, view.Inline(recorded, 200))
+		call.notices = append(call.notices, notice)
+	}
 	return nil
 }
 

@@ -34,7 +34,7 @@ type secretUse struct {
 type callSecrets struct {
 	typed         []string // into fields that are not for passwords
 	isPasswordKey bool
-	notices       []string // of files in which a secret was masked
+	notices       []string // of files and typed texts in which a secret was masked
 }
 
 // Home is the run's first page. A secret that states no sites is typed only on that page's site.

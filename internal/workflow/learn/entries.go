@@ -28,7 +28,7 @@ var (
 func (l *learner) enter(m *move, text, label string, before *workflow.Steps) string {
 	password := m.target != nil && m.target.Password || m.target == nil && slices.Equal(sense.Concepts(label), []string{"password"})
 	if references := l.secretIn(text); references != "" {
-		return l.enterSecret(references, label)
+		return l.enterSecret(references, label, password || m.target == nil)
 	}
 	if p := l.whole(text, label); password && p != nil {
 		p.hidden = true

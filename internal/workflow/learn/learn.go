@@ -103,6 +103,7 @@ func Learn(lesson Lesson) (*Result, error) {
 	l.markSources()
 	l.dropRetries()
 	l.declareParams()
+	l.bindPasswords()
 	l.rollRows()
 	if l.dropDeadEnds(); len(l.moves) == 0 {
 		return nil, ErrNothing

@@ -30,38 +30,52 @@ func (l *learner) secretIn(text string) string {
 }
 
 // enterSecret writes a text that has references. It tells of one that may stand for the person's own words.
-func (l *learner) enterSecret(text, label string) string {
-	if p := l.paramMaskedAs(text); p != nil {
+func (l *learner) enterSecret(text, label string, intoPassword bool) string {
+	if p := l.whole(text, label); p != nil && p.hidden {
 		p.uses++
 		return p.slot()
 	}
-	if secret.References.FindString(text) != text {
-		l.warn("%q is entered with a secret's value in it, as %q: if those are only the same words, write them out", label, text)
+	isPassword := secret.Secret{Name: nameIn(text)}.IsPassword()
+	if nameIn(text) == "" || isPassword && !intoPassword {
+		l.warn("%q is given %q, which types a secret: if your text only had the same word, write that in its place", label, text)
 	}
 	return text
 }
 
-// paramMaskedAs returns the parameter that the teacher named for a password which the journal has only as a
-// reference. That is one whose value no call has, or else one that is named as a password.
-func (l *learner) paramMaskedAs(text string) *param {
-	match := secret.References.FindStringSubmatch(text)
-	if match == nil || match[0] != text || l.isStored(match[1]) {
-		return nil
+// nameIn is the secret's name if a text is just a reference, and else empty.
+func nameIn(text string) string {
+	if match := secret.References.FindStringSubmatch(text); match != nil && match[0] == text {
+		return match[1]
 	}
-	if i := slices.IndexFunc(l.params, func(p *param) bool { return p.hidden && p.text == text }); i >= 0 {
-		return l.params[i]
-	}
+	return ""
+}
+
+// bindPasswords finds the parameter that the teacher named for each password which the journal has only as a
+// reference. That is one which is named as a password, or else one whose value no call has.
+func (l *learner) bindPasswords() {
 	calls := workflow.Inline(l.Calls)
-	for _, fits := range []func(*param) bool{
-		func(p *param) bool { return guard.NamesPassword(p.name) },
-		func(p *param) bool { return !sense.Holds(calls, p.text) },
-	} {
-		if i := slices.IndexFunc(l.params, func(p *param) bool { return p.given && !p.hidden && fits(p) }); i >= 0 {
-			l.params[i].text, l.params[i].hidden = text, true
-			return l.params[i]
-		}
+	free := func(fits func(*param) bool) int {
+		return slices.IndexFunc(l.params, func(p *param) bool { return !p.hidden && fits(p) })
 	}
-	return nil
+	for _, m := range l.moves {
+		m.eachEntry(func(text, label string) string {
+			if name := nameIn(text); name == "" || l.isStored(name) {
+				return text
+			}
+			if bound := l.whole(text, label); bound != nil {
+				bound.hidden = true
+				return text
+			}
+			i := free(func(p *param) bool { return guard.NamesPassword(p.name) })
+			if i < 0 {
+				i = free(func(p *param) bool { return !sense.Holds(calls, p.text) })
+			}
+			if i >= 0 {
+				l.params[i].text, l.params[i].hidden = text, true
+			}
+			return text
+		})
+	}
 }
 
 // storedUser is the reference to the site's stored user name, if a move types just that in order to sign in.
