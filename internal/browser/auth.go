@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
@@ -64,7 +65,7 @@ func (b *Browser) answerChallenge(event *fetch.EventAuthRequired) {
 		c.update(func() {
 			i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.mainFrame() == event.FrameID || t.hasFrame(event.FrameID) })
 			isOurs := i >= 0 && (c.tabs[i].ours || c.tabs[i] == c.current)
-			if isOurs && c.auth.Authenticator != nil && event.AuthChallenge.Source != "Proxy" {
+			if isOurs && c.auth.Authenticator != nil {
 				c.tabs[i].authenticate(event, answer)
 			}
 		})
@@ -73,9 +74,15 @@ func (b *Browser) answerChallenge(event *fetch.EventAuthRequired) {
 	cdp.Send(b.conn.Root(), fetch.ContinueWithAuth, params)
 }
 
-// authenticate fills in the answer to a site's demand. The caller holds the context's mu.
+// authenticate fills in the answer to a demand. The caller holds the context's mu.
 func (t *Tab) authenticate(event *fetch.EventAuthRequired, answer *fetch.AuthChallengeResponse) {
 	auth, origin := &t.context.auth, event.AuthChallenge.Origin
+	if event.AuthChallenge.Source == "Proxy" {
+		if event.FrameID == t.mainFrame() && t.options().Headless && !t.options().Attaches() {
+			auth.failures[t] = errors.New("the proxy wants a password, which errand does not give: check --proxy-server")
+		}
+		return
+	}
 	credentials, known := auth.For(origin)
 	if !known {
 		return
