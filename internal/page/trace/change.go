@@ -11,6 +11,8 @@ type Changes struct {
 	Rows []RowChange `json:"rows,omitempty"`
 	// News are the rows that a form has brought into a list.
 	News *News `json:"news,omitempty"`
+	// Landing is there when a form has led to a page that one of its values is the heading of.
+	Landing *Landing `json:"landing,omitempty"`
 	// Move is there when its last control names a folder.
 	Move *Move `json:"move,omitempty"`
 	// Posted is true when it led to a page that opening its address would not bring back.
@@ -43,6 +45,8 @@ type Use struct {
 	// Text is true for a field that is typed into, and Toggle for one that is on or off.
 	Text   bool `json:"text,omitempty"`
 	Toggle bool `json:"toggle,omitempty"`
+	// Drawn is true for a dropdown list that is only a button, and has the chosen option as its label.
+	Drawn bool `json:"drawn,omitempty"`
 	// In is there for a control in a row.
 	In *InRow `json:"in,omitempty"`
 
@@ -110,6 +114,16 @@ type News struct {
 	Lost []string `json:"lost,omitempty"`
 	// Whole is true when the list has no other pages.
 	Whole bool `json:"whole,omitempty"`
+}
+
+// Landing is the page of the record that a form has saved.
+type Landing struct {
+	// Name is the value in its heading.
+	Name string `json:"name"`
+	// Sums are those of its content, as SumsOf gives them.
+	Sums []uint32 `json:"sums"`
+	// Unlisted is true when a whole list that was seen earlier had links to such pages, and none to this one.
+	Unlisted bool `json:"unlisted,omitempty"`
 }
 
 // Move names the folder that was open, which may not be known, and the one that was chosen.

@@ -1,12 +1,16 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"hash/fnv"
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
+	"errand/internal/data/extract"
+	"errand/internal/data/sense"
 	"errand/internal/page/mailbox"
 	"errand/internal/page/view"
 )
@@ -25,6 +29,8 @@ type Row struct {
 	Twins int      `json:"twins,omitempty"`
 	// Mail is true for a message, whose texts are the same in every folder.
 	Mail bool `json:"mail,omitempty"`
+	// Label is its sender and subject, for a person.
+	Label string `json:"label,omitempty"`
 	// Clock is its time of day, which a webmail shows only for a while.
 	Clock   string `json:"clock,omitempty"`
 	Unread  bool   `json:"unread,omitempty"`
@@ -34,6 +40,9 @@ type Row struct {
 // maxBrief is the most characters of a text that Brief keeps.
 const maxBrief = 80
 
+// maxDate is the most bytes of a text that may be a date.
+const maxDate = 30
+
 // Brief stands for a text where it is only compared. Of a long one it keeps the beginning and a checksum.
 func Brief(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
@@ -41,9 +50,22 @@ func Brief(text string) string {
 	if len(letters) <= maxBrief {
 		return text
 	}
+	return fmt.Sprintf("%s…%08x", string(letters[:maxBrief]), checksum(text))
+}
+
+func checksum(text string) uint32 {
 	sum := fnv.New32a()
 	fmt.Fprint(sum, text)
-	return fmt.Sprintf("%s…%08x", string(letters[:maxBrief]), sum.Sum32())
+	return sum.Sum32()
+}
+
+// SumsOf has a checksum for each different text of a page's content.
+func SumsOf(page *view.Page) (sums []uint32) {
+	for _, text := range page.Content() {
+		sums = append(sums, checksum(text))
+	}
+	slices.Sort(sums)
+	return slices.Compact(sums)
 }
 
 var timeOfDay = regexp.MustCompile(`\d\d?:\d\d`)
@@ -56,18 +78,16 @@ func RowOf(row *view.Row, mail bool) Row {
 			r.Texts = append(r.Texts, text)
 		}
 	}
-	if mail {
-		for _, cell := range mailbox.Cells(row) {
-			if !slices.Contains(view.States, cell.Column) {
-				add(cell.Text)
-			}
-		}
-		_, _, date, _ := mailbox.Parts(row)
-		r.Clock = timeOfDay.FindString(date.Text)
-		return r
-	}
 	for text := range strings.SplitSeq(row.Key(), "\x00") {
+		if mail {
+			text = r.withPlainDate(text)
+		}
 		add(text)
+	}
+	if mail {
+		sender, subject, _, _ := mailbox.Parts(row)
+		r.Label = Brief(sender.Text + " | " + subject.Text)
+		return r
 	}
 	for _, e := range row.Controls() {
 		switch {
@@ -79,6 +99,20 @@ func RowOf(row *view.Row, mail bool) Row {
 		}
 	}
 	return r
+}
+
+// withPlainDate returns a text of a message. If that is a date, such as "Today 9:30", it returns the day as it will read
+// on any other, and notes the time.
+func (r *Row) withPlainDate(text string) string {
+	if len(text) > maxDate || !sense.HasDigit(text) && strings.Contains(text, " ") {
+		return text
+	}
+	date := extract.RecentDate(text, time.Now())
+	if date == "" {
+		return text
+	}
+	r.Clock = cmp.Or(r.Clock, timeOfDay.FindString(text))
+	return timeOfDay.ReplaceAllString(date, "")
 }
 
 // RowsOf describes the rows of a list, which may be nil.
@@ -129,7 +163,9 @@ func (r Row) Is(other Row) bool { return r.Tag == other.Tag && r.ReadsAs(other) 
 // Shows reports whether one of the row's texts is this value.
 func (r Row) Shows(value string) bool { return slices.Contains(r.Texts, Brief(value)) }
 
-func (r Row) String() string { return `"` + view.Inline(strings.Join(r.Texts, " | "), 70) + `"` }
+func (r Row) String() string {
+	return `"` + view.Inline(cmp.Or(r.Label, strings.Join(r.Texts, " | ")), 70) + `"`
+}
 
 // Successor returns the index of the row that this one has become, given all the rows before and after a change,
 // or -1 if it is not there.

@@ -102,6 +102,37 @@ func (r *Row) CellOf(e *Element) string {
 	return ""
 }
 
+// IsTickBox is true for a cell that has only a checkbox, whose text is then its state.
+func (f Field) IsTickBox() bool {
+	return f.node != nil && f.node.textSize == 0 && f.node.holds(func(n *node) bool { return n.element != nil && n.element.IsCheckable() })
+}
+
+// MainHeading is the text of the page's first heading outside its navigation, or empty.
+func (p *Page) MainHeading() string {
+	heading := p.root.find(func(n *node) bool {
+		return n.textSize > 0 && n.isHeading() && n.closest(func(a *node) bool { return a.isNavigation() && a.tag != "header" }) == nil
+	})
+	if heading == nil {
+		return ""
+	}
+	return visibleText(heading)
+}
+
+// Content lists what the page says and its fields hold, without its navigation, its messages and the ages of things.
+func (p *Page) Content() (texts []string) {
+	for n := range p.root.all() {
+		text := clean(n.text)
+		if n.element != nil && n.element.IsField() && n.element.Attr("type") != "search" {
+			text = n.element.Held()
+		}
+		passing := func(a *node) bool { return a.isNavigation() || a.isStatus() }
+		if n.live && text != "" && !isVolatile(text) && n.closest(passing) == nil {
+			texts = append(texts, text)
+		}
+	}
+	return texts
+}
+
 // Caption is a control's first text, without a count after it.
 func (e *Element) Caption() string {
 	if first := e.place.find((*node).isShownText); first != nil {

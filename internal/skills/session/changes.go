@@ -45,6 +45,8 @@ type recentChanges struct {
 	// interrupted is the log of a call that a native dialog has cut short. The call that answers it goes on with it.
 	interrupted changeLog
 	lists       []seenList
+	// pressed is the last use of the last call, as it was before its outcome was read. It may have opened a dropdown list.
+	pressed *use
 }
 
 // NoteFill notes that a field is about to be given a value. Call the result when that is done.
@@ -158,7 +160,7 @@ func (s *Session) noteUse(log *changeLog, kind trace.UseKind, e *view.Element) *
 	log.catchUp(s.page)
 	seen, setting := s.page.Describe(e), s.page.SettingOf(e)
 	u.Control, u.Dismisses = seen.Description, seen.Dismisses
-	u.Alters = guard.Alters(setting) || !guard.Click(setting).Harmless()
+	u.Alters = guard.Alters(setting) && (!setting.InForm || setting.Submits) || !guard.Click(setting).Harmless()
 	u.InForm = setting.InForm || e.Role == "option"
 	controls := s.page.Controls(true)
 	if list, row := s.page.ListAround(e); row != nil && kind != trace.Drop && (seen.Twins || seen.Record || e.IsField()) {
@@ -201,6 +203,10 @@ func (log *changeLog) catchUp(page *view.Page) {
 }
 
 func (log *changeLog) settle(u *use, page *view.Page) {
+	defer func() { u.page, u.element = nil, nil }()
+	if u.Drawn {
+		return
+	}
 	var now *view.Element
 	if page.SameDocument(u.page) {
 		now = page.At(u.element.Address())
@@ -219,7 +225,6 @@ func (log *changeLog) settle(u *use, page *view.Page) {
 		u.Renamed = now.Name()
 	}
 	u.Opens = u.Kind == trace.Press && page.AsksMore(u.page)
-	u.page, u.element = nil, nil
 }
 
 // finishChanges puts in a call's trace what it has changed.
@@ -243,8 +248,17 @@ func (s *Session) finishChanges(call *Call, spec tool.Spec) {
 	}
 	changes := call.Trace.Changes
 	changes.Posted = !s.page.SameDocument(call.before) && !s.tab.Revisitable(false)
+	opener := s.recent.pressed
+	s.recent.pressed = nil
 	if len(log.uses) > 0 && log.uses[len(log.uses)-1].page != nil {
-		s.noteLastUse(call, log.uses[len(log.uses)-1])
+		last := log.uses[len(log.uses)-1]
+		if s.choosesIn(opener, last) {
+			last.becomeChoiceIn(opener)
+		}
+		if last.Kind == trace.Press && last.In == nil {
+			s.recent.pressed = new(*last)
+		}
+		s.noteLastUse(call, last)
 	}
 	s.rememberList(call.before)
 	log.catchUp(s.page)
@@ -259,6 +273,30 @@ func (s *Session) finishChanges(call *Call, spec tool.Spec) {
 	}
 }
 
+// choosesIn is true if a click was on something that the one before had brought up, and whose label that earlier
+// control now bears. opener may be nil.
+func (s *Session) choosesIn(opener, click *use) bool {
+	if opener == nil || click.Kind != trace.Press || !click.page.SameDocument(opener.page) {
+		return false
+	}
+	earlier := opener.page.At(click.element.Address())
+	controls := s.page.Controls(true)
+	if earlier != nil && earlier.IsShown() || opener.place < 0 || opener.place >= len(controls) {
+		return false
+	}
+	now := controls[opener.place]
+	return now.Role == opener.element.Role && now.Name() == click.element.Name() && now.Name() != opener.element.Name() &&
+		now.ID() != click.element.ID() && len(controls) <= opener.among+1
+}
+
+func (u *use) becomeChoiceIn(list *use) {
+	chosen := u.element.Name()
+	u.Use = trace.Use{
+		Kind: trace.Fill, Control: list.Control, Drawn: true, InForm: list.InForm,
+		Before: list.element.Name(), After: chosen, Renamed: chosen,
+	}
+}
+
 // noteLastUse notes what the use that ends a call may have submitted or moved.
 func (s *Session) noteLastUse(call *Call, u *use) {
 	if !u.Alters && !call.HadEffect && len(call.Trace.Writes) == 0 && u.Kind != trace.Drop {
@@ -269,7 +307,7 @@ func (s *Session) noteLastUse(call *Call, u *use) {
 		u.Form = formOf(u.page, u.element, s.page)
 	}
 	if u.Form != nil {
-		changes.News = s.newsOf(u.page, u.Form)
+		changes.News, changes.Landing = s.newsOf(u.page, u.Form), s.landingOf(u.page, u.Form)
 	}
 	changes.Move = moveOf(u, s.page)
 }

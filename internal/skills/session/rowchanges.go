@@ -2,9 +2,11 @@ package session
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/page/mailbox"
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
@@ -94,6 +96,7 @@ type seenList struct {
 	address string
 	shape   *view.Shape
 	rows    []trace.Row
+	whole   bool
 }
 
 // rememberList keeps a page's list if the present page no longer shows it.
@@ -107,7 +110,7 @@ func (s *Session) rememberList(page *view.Page) {
 	}
 	lists := s.recent.lists
 	lists = lists[max(0, len(lists)+1-maxSeenLists):]
-	s.recent.lists = append(lists, seenList{page.URL, list.Shape, trace.RowsOf(list, false)})
+	s.recent.lists = append(lists, seenList{page.URL, list.Shape, trace.RowsOf(list, false), isWhole(list)})
 }
 
 // rowsSeenEarlier returns the rows that a list had before a form on another page, or over it, was submitted.
@@ -156,8 +159,7 @@ func (s *Session) newsOf(formPage *view.Page, form *trace.Form) *trace.News {
 	}
 	before, seen := s.rowsSeenEarlier(formPage, list)
 	after := trace.RowsOf(list, false)
-	news := &trace.News{List: list.Shape, Unseen: !seen}
-	news.Whole = list.Pager(view.NextPage) == nil && list.Pager(view.PreviousPage) == nil && list.Pager(view.LoadMore) == nil
+	news := &trace.News{List: list.Shape, Unseen: !seen, Whole: isWhole(list)}
 	for _, row := range after {
 		if at := slices.IndexFunc(before, row.Is); at >= 0 {
 			before = slices.Delete(slices.Clone(before), at, at+1)
@@ -174,6 +176,37 @@ func (s *Session) newsOf(formPage *view.Page, form *trace.Form) *trace.News {
 		news.Lost = append(news.Lost, row.Tag)
 	}
 	return news
+}
+
+// isWhole is true for a list with no other pages.
+func isWhole(list *view.List) bool {
+	return list.Pager(view.NextPage) == nil && list.Pager(view.PreviousPage) == nil && list.Pager(view.LoadMore) == nil
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+// landingOf is nil unless a form has led to another address, where one of its texts is in the heading or the title.
+func (s *Session) landingOf(formPage *view.Page, form *trace.Form) *trace.Landing {
+	if formPage.URL == s.page.URL {
+		return nil
+	}
+	heading := s.page.MainHeading() + "\n" + s.page.Title
+	named := slices.IndexFunc(form.Fields, func(field trace.Field) bool {
+		return field.Text && field.Value != "" && sense.Holds(heading, field.Value)
+	})
+	sums := trace.SumsOf(s.page)
+	if named < 0 || len(sums) > maxSeenRows {
+		return nil
+	}
+	leadsHere := func(row trace.Row) bool { return row.Tag != "" && strings.HasPrefix(s.page.URL, row.Tag) }
+	leadsToSuch := func(row trace.Row) bool {
+		return row.Tag != "" && strings.HasPrefix(digits.ReplaceAllString(s.page.URL, "0"), digits.ReplaceAllString(row.Tag, "0"))
+	}
+	unlisted := slices.ContainsFunc(s.recent.lists, func(list seenList) bool {
+		return list.whole && !strings.Contains(list.address, "?") &&
+			slices.ContainsFunc(list.rows, leadsToSuch) && !slices.ContainsFunc(list.rows, leadsHere)
+	})
+	return &trace.Landing{Name: form.Fields[named].Value, Sums: sums, Unlisted: unlisted}
 }
 
 // moveOf is nil unless a use names a folder of the page before or after it.
