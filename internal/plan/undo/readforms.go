@@ -1,0 +1,346 @@
+package undo
+
+import (
+	"regexp"
+	"slices"
+
+	"errand/internal/data/sense"
+	"errand/internal/page/trace"
+	"errand/tool"
+)
+
+// draft is what has been entered since the run came to a form.
+type draft struct {
+	// route led to the form.
+	route   route
+	entries []*entry
+	// unexplained are clicks in the form that may have changed it.
+	unexplained []control
+}
+
+// entry is a field of a draft, from its first value to its latest.
+type entry struct {
+	control
+	// call is the ID of the call that last filled it.
+	call string
+	// rejected is true if the site has not taken that. saved is the edit in which it has saved itself, or nil.
+	rejected bool
+	saved    *edit
+}
+
+func (d *draft) add(field control, at route, call string) {
+	known := slices.IndexFunc(d.entries, func(e *entry) bool { return e.isSameAs(field) })
+	if known >= 0 && d.entries[known].saved == nil {
+		e := d.entries[known]
+		if e.After == field.Before || e.rejected {
+			e.After, e.call, e.rejected = field.After, call, false
+			if field.Lost != "" {
+				e.Lost = field.Lost
+			}
+			if e.row != nil {
+				e.row.after = field.row.after
+			}
+			return
+		}
+		*d = draft{} // the form has been opened afresh
+	}
+	if len(d.entries) == 0 {
+		d.route = at
+	}
+	d.entries = append(d.entries, &entry{control: field, call: call})
+}
+
+// refuse notes that the site has not taken what a call sent.
+func (d *draft) refuse(call string) {
+	for _, e := range d.entries {
+		e.rejected = e.rejected || e.call == call
+	}
+}
+
+// readForm reads a call that has sent the draft, or a part of it. It is false if the call has sent something else.
+func (r *reader) readForm(call Call, last *control, sent sending) bool {
+	entries := r.draft.entries
+	if len(entries) == 0 || call.Effect != tool.Send && siteEffects[call.Effect] != "" {
+		return false
+	}
+	latest := entries[len(entries)-1]
+	leavesField := latest.Text && latest.saved == nil && !latest.rejected &&
+		(last == nil && call.Tool == "browser_press_key" || last != nil && !last.Alters && sense.Leads(last.Control.Name) && !last.InForm)
+	switch {
+	case last != nil && last.Kind == trace.Fill:
+		return sent == taken && r.readSelfSaving(call, last.Form)
+	case last != nil && last.Form != nil && r.readSubmission(call, *last, sent):
+		return true
+	case leavesField && sent == taken:
+		latest.call = call.ID
+		return r.readSelfSaving(call, nil)
+	}
+	return false
+}
+
+// readSelfSaving reads a call in which fields have sent their values with no button.
+func (r *reader) readSelfSaving(call Call, form *trace.Form) bool {
+	for i, e := range r.draft.entries {
+		// A text may be sent only when the next field takes the focus.
+		leftNow := e.Text && !e.rejected && i+1 < len(r.draft.entries) && r.draft.entries[i+1].call == call.ID
+		if e.saved != nil || e.call != call.ID && !leftNow {
+			continue
+		}
+		if last := r.lastEdit(); e.Control.Role == "radio" && e.After == "true" && last != nil && i > 0 && r.draft.entries[i-1].saved == last {
+			last.fields, e.saved = append(last.fields, e.control), last
+			continue
+		}
+		e.saved = r.newEdit(call, r.route, []control{e.control}, nil, form)
+		switch {
+		case e.row != nil && e.In.Row < len(call.Trace.Changes.Rows) && e.call == call.ID && call.Trace.Changes.Rows[e.In.Row].Gone:
+			r.leave(call, "its row left the list with that")
+		default:
+			r.addEdit(call, e.saved)
+		}
+	}
+	return true
+}
+
+func (r *reader) lastEdit() *edit {
+	if len(r.changes) == 0 {
+		return nil
+	}
+	last, _ := r.changes[len(r.changes)-1].reversal.(*edit)
+	return last
+}
+
+// readSubmission reads a call that has pressed a form's button, or Enter. It is false if nothing was entered into that form.
+func (r *reader) readSubmission(call Call, button control, sent sending) bool {
+	form := button.Form
+	fields, elsewhere := r.draft.split(form)
+	if len(fields) == 0 {
+		return false
+	}
+	if sent == presumed && !form.Closed && call.Trace.Changes.News == nil {
+		return true // the page has kept the form back, and the draft stands
+	}
+	submitted := r.draft
+	r.draft = draft{}
+	if slices.ContainsFunc(fields, func(field control) bool { return field.Lost != "" }) && call.Effect == "" {
+		return true // it has signed in
+	}
+	if sends(form.Button) {
+		r.dropSelfSaved(submitted)
+		r.leave(call, "what has been sent cannot be called back")
+		return true
+	}
+	if r.readCreation(call, submitted.route, fields, form) {
+		r.dropSelfSaved(submitted)
+		return true
+	}
+	if form.Button != "" && !onlySaves(form.Button) {
+		r.leave(call, "errand does not press "+quote(form.Button)+" again, since it may do more than save")
+		return true
+	}
+	r.dropSelfSaved(submitted)
+	for _, field := range elsewhere {
+		r.leaveField(field, submitted.route, "it was not shown when its form was saved")
+	}
+	for _, click := range submitted.unexplained {
+		r.leaveField(click, submitted.route, "the record does not show what that click changed in the form")
+	}
+	fields = slices.DeleteFunc(fields, func(field control) bool {
+		emptied := slices.Contains(form.Fields, trace.Field{Name: field.Control.Name, Value: trace.Brief(field.After), Text: true, Emptied: true})
+		if emptied {
+			r.leaveField(field, submitted.route, "the site took the text and emptied the field, as it does with a message")
+		}
+		return emptied
+	})
+	r.addEdit(call, r.newEdit(call, submitted.route, fields, &button, form))
+	return true
+}
+
+// split returns the draft's fields that a form has, each from its first value to its last, and the others.
+func (d *draft) split(form *trace.Form) (fields, elsewhere []control) {
+	for _, e := range d.entries {
+		known := slices.IndexFunc(fields, func(field control) bool { return field.isSameAs(e.control) })
+		inForm := slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
+			return field.Name == e.Control.Name || field.Name == e.Renamed
+		})
+		switch {
+		case known >= 0:
+			fields[known].After = e.After
+		case inForm, e.Drawn:
+			fields = append(fields, e.control)
+		case e.saved == nil && e.InForm && e.Before != e.After:
+			elsewhere = append(elsewhere, e.control)
+		}
+	}
+	return fields, elsewhere
+}
+
+// dropSelfSaved takes out of the plan what a form has saved by itself as a draft, now that all of it has been submitted.
+func (r *reader) dropSelfSaved(submitted draft) {
+	r.changes = slices.DeleteFunc(r.changes, func(change Change) bool {
+		return slices.ContainsFunc(submitted.entries, func(e *entry) bool {
+			return e.saved != nil && e.saved == change.reversal && e.row == nil
+		})
+	})
+}
+
+func (r *reader) leaveField(field control, at route, why string) {
+	r.lasting = append(r.lasting, Lasting{"The change to " + field.label() + " " + at.String(), why})
+}
+
+// newEdit works out how the rows on the way to some fields read before and after they were saved.
+func (r *reader) newEdit(call Call, at route, fields []control, save *control, form *trace.Form) *edit {
+	e := &edit{route: at, fields: slices.Clone(fields), form: form}
+	if save != nil {
+		e.save = new(*save)
+	}
+	for i, field := range e.fields {
+		switch {
+		case field.row == nil:
+		case !field.In.Repeated && at.row() != nil && at.row().list.SameKind(field.row.list): // a row that has turned into a form
+			e.fields[i].row = nil
+		case field.In.Repeated, save == nil, save.Kind == trace.Press && save.row != nil && save.row.mayBe(field.row):
+			e.route = e.route.toList(field.row.list)
+		default: // a form that is laid out in rows
+			e.fields[i].row = nil
+		}
+	}
+	if e.save != nil && !slices.ContainsFunc(e.fields, func(field control) bool { return field.row != nil }) {
+		e.save.row = nil
+	}
+	e.route.clicks = slices.Clone(e.route.clicks)
+	for _, c := range e.controls() {
+		if c.row != nil {
+			c.row = rowAfterEdit(call, c, fields)
+		}
+	}
+	return e
+}
+
+// rowAfterEdit returns a control's row as the page showed it after a call, or else as it should read with the new values.
+func rowAfterEdit(call Call, c *control, fields []control) *rowRef {
+	row := *c.row
+	for _, field := range fields {
+		if field.row == nil || field.row.mayBe(&row) || c.Opens {
+			row.before = showing(row.before, field.After, field.Before)
+			row.after = showing(row.after, field.Before, field.After)
+		}
+	}
+	news := call.Trace.Changes.News
+	if news == nil || news.Unseen || !news.List.SameKind(row.list) {
+		return &row
+	}
+	if at, err := only(news.Rows, func(now trace.Row) bool { return related(now, row.after) }); err == nil {
+		row.after = news.Rows[at]
+	}
+	return &row
+}
+
+// addEdit puts in the plan what can be taken back of an edit. It joins it with the one before, if that was of the same fields.
+func (r *reader) addEdit(call Call, e *edit) {
+	e.fields = slices.DeleteFunc(e.fields, func(field control) bool {
+		why := field.Lost
+		if field.row == nil && field.Control.Of > 0 {
+			why = "nothing but its position tells it from other fields"
+		}
+		if why != "" {
+			r.leaveField(field, e.route, why)
+		}
+		return why != "" || field.Before == field.After
+	})
+	if len(e.fields) == 0 {
+		return
+	}
+	if slices.ContainsFunc(e.controls(), func(c *control) bool { return c.row != nil && c.row.hasTwins() }) {
+		r.leave(call, errRowTwins.Error())
+		return
+	}
+	if earlier := r.lastEdit(); earlier != nil && e.continues(earlier) {
+		r.changes = r.changes[:len(r.changes)-1]
+		e.takeOver(earlier)
+	}
+	if len(e.fields) > 0 {
+		r.add(call, e)
+	}
+}
+
+var number = regexp.MustCompile(`\d+`)
+
+// readCreation is true if a form has made something new, whether or not that can be removed.
+func (r *reader) readCreation(call Call, at route, fields []control, form *trace.Form) bool {
+	var entered []string
+	for _, field := range fields {
+		if field.Text && field.Before == "" && field.After != "" {
+			entered = append(entered, field.After)
+		}
+	}
+	wasBlank := !slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
+		return field.Text && field.Value != "" && !slices.ContainsFunc(entered, func(text string) bool { return trace.Brief(text) == field.Value })
+	})
+	saysNew := speaksOf("add", form.Button, form.Heading, r.opener) && !speaksOf("edit", form.Heading, r.opener)
+	if !saysNew && (!wasBlank || len(entered) == 0) {
+		return false
+	}
+	news := call.Trace.Changes.News
+	row, why := r.newRow(call, entered)
+	switch {
+	case why == "":
+		list := at.beforeForm()
+		if call.Trace.Redirected || call.Trace.From != call.Trace.To && !call.Trace.Loaded {
+			list = route{address: call.Trace.To}
+		}
+		r.add(call, newCreation(list, news.List, row, fields))
+	case saysNew && landsOnNewRecord(call, entered):
+		r.add(call, &newPage{address: call.Trace.To, Landing: *call.Trace.Changes.Landing})
+	case saysNew:
+		r.leave(call, why)
+	default:
+		return false
+	}
+	return true
+}
+
+// newRow returns the row that a form has made, or else says why none is known to be that.
+func (r *reader) newRow(call Call, entered []string) (row trace.Row, why string) {
+	news := call.Trace.Changes.News
+	if news == nil {
+		return row, "no new row appeared that errand could remove"
+	}
+	at, err := only(news.Rows, func(row trace.Row) bool { return slices.ContainsFunc(entered, row.Shows) })
+	if err != nil {
+		return row, "errand cannot tell which row it made"
+	}
+	row = news.Rows[at]
+	// An old row looks new when an edit has changed its texts, or has brought it onto this page of the list.
+	replaces := row.OwnTag && slices.Contains(news.Lost, row.Tag) || !row.OwnTag && len(news.Lost) > 0
+	wasOpen := r.opened != nil && related(r.opened.after, row) || namesSame(call.Trace.From, row.Tag)
+	switch {
+	case replaces, wasOpen:
+		return row, "the row that shows its values may have been there before"
+	case row.Twins > 0 && !row.OwnTag:
+		return row, errRowTwins.Error()
+	case news.Unseen && (!news.Whole || !speaksOf("add", call.Trace.Remarks...)):
+		return row, "the run had not seen the list before, so errand cannot tell that the row is new"
+	}
+	return row, ""
+}
+
+// landsOnNewRecord is true if a form has led to the page of a record that was not there before.
+func landsOnNewRecord(call Call, entered []string) bool {
+	t, landing := call.Trace, call.Trace.Changes.Landing
+	if landing == nil || t.Changes.Posted || t.Loaded && !t.Redirected {
+		return false
+	}
+	isNamed := slices.ContainsFunc(entered, func(text string) bool { return trace.Brief(text) == landing.Name })
+	hasOwnAddress := sense.HasDigit(afterHost(t.To)) && !namesSame(t.From, t.To)
+	return isNamed && hasOwnAddress && (landing.Unlisted || speaksOf("add", t.Remarks...))
+}
+
+// namesSame is true if a page's address ends in the same number as a row's tag.
+func namesSame(address, tag string) bool {
+	inAddress, inTag := number.FindAllString(afterHost(address), -1), number.FindAllString(afterHost(tag), -1)
+	return len(inTag) > 0 && len(inAddress) > 0 && inAddress[len(inAddress)-1] == inTag[len(inTag)-1]
+}
+
+var host = regexp.MustCompile(`^\w+://[^/]*`)
+
+func afterHost(address string) string { return host.ReplaceAllString(address, "") }
