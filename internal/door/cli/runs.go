@@ -73,7 +73,7 @@ func (a *app) runsCommand() *cobra.Command {
 		}
 		return a.printUnless(err, "The model hears it before its next step.")
 	})
-	return group("runs", "Read the journal, and follow runs", list, show, a.followCommand(), a.cancelCommand(), a.retryCommand(), correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
+	return group("runs", "Read the journal, and follow runs", list, show, a.followCommand(), a.cancelCommand(), a.retryCommand(), a.undoCommand(), correct, a.reportCommand(), a.exportCommand(), a.pruneCommand())
 }
 
 func (a *app) withStore(use func(context.Context, *store.Store, []string) error) runFunc {
