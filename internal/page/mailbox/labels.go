@@ -56,8 +56,20 @@ var Commands = map[string]Command{
 }
 
 // MoveTo is the command that moves a message to a folder, whose name a menu may follow with a count.
+// The inbox and the archive may have buttons of their own.
 func MoveTo(folder string) Command {
-	return Command{Entry: regexp.MustCompile(`(?i)^` + regexp.QuoteMeta(folder) + `( \(?\d+\)?)?(\.\.\.|…)?$`)}
+	name := regexp.QuoteMeta(folder)
+	button := vocabulary.Pattern("move-to") + ` ?` + name
+	switch {
+	case Inbox.MatchString(folder):
+		button += "|" + vocabulary.Pattern("unarchive")
+	case archiveFolder.MatchString(folder):
+		button += "|" + vocabulary.Pattern("archive")
+	}
+	return Command{
+		Button: regexp.MustCompile(`(?i)^(` + button + `)$`),
+		Entry:  regexp.MustCompile(`(?i)^` + name + `( \(?\d+\)?)?(\.\.\.|…)?$`),
+	}
 }
 
 // Called matches the enabled controls that have any of the names. A pattern may be nil.

@@ -37,7 +37,7 @@ type Row struct {
 	Starred bool   `json:"starred,omitempty"`
 }
 
-// maxBrief is the most characters of a text that Brief keeps.
+// maxBrief is how many characters of a long text Brief keeps.
 const maxBrief = 80
 
 // maxDate is the most bytes of a text that may be a date.
@@ -47,7 +47,7 @@ const maxDate = 30
 func Brief(text string) string {
 	text = strings.Join(strings.Fields(text), " ")
 	letters := []rune(text)
-	if len(letters) <= maxBrief {
+	if len(letters) <= maxBrief+len("_checksum") { // so that what is brief already stays as it is
 		return text
 	}
 	return fmt.Sprintf("%s…%08x", string(letters[:maxBrief]), checksum(text))
@@ -160,8 +160,23 @@ func (r Row) ReadsAs(other Row) bool {
 // Is is true for a row with the same texts and the same tag.
 func (r Row) Is(other Row) bool { return r.Tag == other.Tag && r.ReadsAs(other) }
 
-// Shows reports whether one of the row's texts is this value.
-func (r Row) Shows(value string) bool { return slices.Contains(r.Texts, Brief(value)) }
+// Shows reports whether one of the row's texts is made of these values.
+func (r Row) Shows(values ...string) bool {
+	return slices.ContainsFunc(r.Texts, func(text string) bool { return IsMadeOf(text, values) })
+}
+
+// IsMadeOf is true for a text that is one of the values, or several put together, as a name is of its parts.
+// The text has been through Brief.
+func IsMadeOf(text string, values []string) bool {
+	rest := text
+	for _, value := range values {
+		if value = Brief(value); value == text {
+			return text != ""
+		}
+		rest = strings.Replace(rest, value, "", 1)
+	}
+	return rest != text && strings.Trim(rest, " ,<>()") == ""
+}
 
 func (r Row) String() string {
 	return `"` + view.Inline(cmp.Or(r.Label, strings.Join(r.Texts, " | ")), 70) + `"`

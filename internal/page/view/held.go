@@ -78,11 +78,10 @@ func (p *Page) ListAround(e *Element) (*List, *Row) {
 	return list, list.Rows[at]
 }
 
-// ListShowing returns the first list in which a row has just this text, or nil.
-func (p *Page) ListShowing(text string) *List {
-	text = clean(text)
+// ListShowing returns the first list in which a row has a text that fits, or nil.
+func (p *Page) ListShowing(fits func(text string) bool) *List {
 	for n := range p.root.all() {
-		if !n.isShownText() || clean(n.text) != text {
+		if !n.isShownText() || !fits(clean(n.text)) {
 			continue
 		}
 		if list, _ := p.ListAround(p.asText(n)); list != nil {

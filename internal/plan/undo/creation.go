@@ -137,8 +137,7 @@ func (c *creation) onOwnPage(ctx context.Context, d *driver) (*view.Element, err
 	}
 	opener := first(editors)
 	for _, f := range row.Fields {
-		entered := slices.ContainsFunc(c.fields, func(field control) bool { return field.Text && sameValue(field.After, f.Text) })
-		if opener == nil && entered && !isCommand(d.Kit.Page(), row.TextAt(f)) {
+		if opener == nil && trace.IsMadeOf(trace.Brief(f.Text), enteredTexts(c.fields)) && !isCommand(d.Kit.Page(), row.TextAt(f)) {
 			opener = row.TextAt(f)
 		}
 	}

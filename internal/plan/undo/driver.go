@@ -14,6 +14,7 @@ import (
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/run"
+	"errand/internal/skills/mail"
 	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -70,7 +71,7 @@ func (d *driver) write(call func() (session.Reply, error)) (session.Reply, error
 	}
 	mayHaveHappened := slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Happened() || w.Outcome == trace.Unknown })
 	refused := errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman)
-	untouched := errors.Is(err, browser.ErrUntouched) || errors.Is(err, view.ErrStale)
+	untouched := errors.Is(err, browser.ErrUntouched) || errors.Is(err, view.ErrStale) || errors.Is(err, mail.ErrNoControl)
 	if !mayHaveHappened && (refused || untouched || len(writes) > 0 || err == nil && reply.Trace.Opened) {
 		d.state.InDoubt = before
 	}
@@ -171,9 +172,6 @@ func (d *driver) replay(ctx context.Context, click control) error {
 	target.Name, target.Near, target.Within = workflow.Literal(target.Name), workflow.Literal(target.Near), workflow.Literal(target.Within)
 	step := workflow.Step{Tool: "browser_click", Target: &target, Args: map[string]any{"doubleClick": click.double}, Optional: click.Dismisses}
 	flow := &workflow.Workflow{Steps: workflow.Steps{step}, Sites: []string{site.Of(d.Kit.URL())}}
-	if opensForm(&click) {
-		flow.Effects = []tool.Effect{tool.Send}
-	}
 	withoutModel := *d.Executor
 	withoutModel.Repair = min(d.Repair, run.ByMatch)
 	runner := &run.Runner{Executor: &withoutModel, Plan: workflow.Plan{Workflow: flow}, State: run.State{Rows: []map[string]any{{}}}}

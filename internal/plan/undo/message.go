@@ -23,6 +23,9 @@ func (d *driver) command(ctx context.Context, cursor *rows.Cursor, do, text stri
 	_, err = d.write(func() (session.Reply, error) {
 		return d.call(ctx, mail.CommandTool, map[string]any{"do": do, "text": text})
 	})
+	if errors.Is(err, mail.ErrNoControl) {
+		return mail.ErrNoControl // without the advice for a model
+	}
 	return err
 }
 

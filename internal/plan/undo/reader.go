@@ -98,7 +98,7 @@ func (r *reader) readRecorded(call Call, sent sending) {
 		return
 	}
 	// A button that only asks again has the effect by its label, and sends nothing.
-	if sent == taken && !opensForm(last) || call.Trace.Changed && !call.Trace.Opened {
+	if sent == taken || call.Trace.Changed && !call.Trace.Opened {
 		r.leave(call, reasonFor(call))
 		r.draft = draft{}
 	}
@@ -111,11 +111,6 @@ func (r *reader) dropOpening(list control) {
 		r.route.clicks = clicks[:len(clicks)-1]
 	}
 	r.draft.unexplained = slices.DeleteFunc(r.draft.unexplained, opens)
-}
-
-// opensForm is true for a button such as Edit, which some sites answer with a draft or a lock.
-func opensForm(c *control) bool {
-	return c != nil && c.Opens && !c.Alters && speaksOf("edit", c.Control.Name)
 }
 
 func (r *reader) add(call Call, change reversal) {
@@ -149,7 +144,7 @@ func (r *reader) follow(call Call, sent sending) {
 		click = new(controlOf(call, uses[len(uses)-1]))
 	}
 	arrived := t.Loaded || t.From != t.To
-	acted := sent != nothing && !opensForm(click) || click != nil && click.Alters && !click.Opens && !arrived
+	acted := sent != nothing || click != nil && click.Alters && !click.Opens && !arrived
 	if !acted && !call.Failed {
 		r.noteOpening(call, click)
 	}
@@ -250,6 +245,9 @@ func seemsToAct(t trace.Trace) bool {
 		return false
 	}
 	use := t.Changes.Uses[len(t.Changes.Uses)-1]
+	if use.Form != nil && use.Form.Closed && speaksOf("submit", use.Control.Name) { // the site may send it a moment later
+		return true
+	}
 	answered := t.Redirected || len(t.Changes.Rows) > 0 || use.Renamed != "" || t.Changes.Move != nil ||
 		t.Loaded && !speaksOf("add", use.Control.Name)
 	return use.Alters && !use.Opens && answered

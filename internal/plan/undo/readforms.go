@@ -265,14 +265,19 @@ func (r *reader) addEdit(call Call, e *edit) {
 
 var number = regexp.MustCompile(`\d+`)
 
-// readCreation is true if a form has made something new, whether or not that can be removed.
-func (r *reader) readCreation(call Call, at route, fields []control, form *trace.Form) bool {
-	var entered []string
+// enteredTexts are those that were typed into empty fields.
+func enteredTexts(fields []control) (texts []string) {
 	for _, field := range fields {
 		if field.Text && field.Before == "" && field.After != "" {
-			entered = append(entered, field.After)
+			texts = append(texts, field.After)
 		}
 	}
+	return texts
+}
+
+// readCreation is true if a form has made something new, whether or not that can be removed.
+func (r *reader) readCreation(call Call, at route, fields []control, form *trace.Form) bool {
+	entered := enteredTexts(fields)
 	wasBlank := !slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
 		return field.Text && field.Value != "" && !slices.ContainsFunc(entered, func(text string) bool { return trace.Brief(text) == field.Value })
 	})
@@ -305,7 +310,7 @@ func (r *reader) newRow(call Call, entered []string) (row trace.Row, why string)
 	if news == nil {
 		return row, "no new row appeared that errand could remove"
 	}
-	at, err := only(news.Rows, func(row trace.Row) bool { return slices.ContainsFunc(entered, row.Shows) })
+	at, err := only(news.Rows, func(row trace.Row) bool { return row.Shows(entered...) })
 	if err != nil {
 		return row, "errand cannot tell which row it made"
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -19,6 +20,9 @@ import (
 
 // CommandTool gives a webmail's command for the row at hand.
 const CommandTool = "browser_mail"
+
+// ErrNoControl means that a command was not given, since the page has no control for it.
+var ErrNoControl = errors.New("the page has no button or menu entry for that")
 
 // outcomePatience is how long a webmail may take to show that a command has worked.
 const outcomePatience = 4 * time.Second
@@ -87,10 +91,28 @@ func (m message) give(ctx context.Context, c mailbox.Command, folder string) err
 	if e != nil {
 		return m.act.Click(ctx, e)
 	}
+	if list := m.folderList(c, folder); list != nil {
+		return m.thenLook(ctx, m.act.Choose(ctx, list, []string{folder}))
+	}
 	if err := m.selectAlone(ctx); err != nil || m.isSo(c) { // opening a message marks it as read
 		return err
 	}
 	return m.fromToolbar(ctx, c, folder)
+}
+
+// folderList returns the row's own dropdown list that has the folder, or nil.
+func (m message) folderList(c mailbox.Command, folder string) *view.Element {
+	row := m.cursor.Row()
+	if folder == "" || row == nil {
+		return nil
+	}
+	lists := slices.DeleteFunc(row.Controls(), func(e *view.Element) bool {
+		return !e.IsSelect() || !slices.ContainsFunc(e.Options(), c.Entry.MatchString)
+	})
+	if len(lists) != 1 {
+		return nil
+	}
+	return lists[0]
 }
 
 // await waits until the page shows something, and else fails with the problem and the page's own alerts.
@@ -203,7 +225,7 @@ func (m message) fromToolbar(ctx context.Context, c mailbox.Command, folder stri
 			}
 		}
 	}
-	return errors.New("the page has no button or menu entry for that: use click steps with its own words")
+	return fmt.Errorf("%w: use click steps with its own words", ErrNoControl)
 }
 
 // openMenu returns the controls that a click brings up.

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"unicode/utf8"
 
+	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/page/trace"
@@ -299,7 +300,8 @@ func (u *use) becomeChoiceIn(list *use) {
 
 // noteLastUse notes what the use that ends a call may have submitted or moved.
 func (s *Session) noteLastUse(call *Call, u *use) {
-	if !u.Alters && !call.HadEffect && len(call.Trace.Writes) == 0 && u.Kind != trace.Drop {
+	mayHaveSent := u.Alters || call.HadEffect || len(call.Trace.Writes) > 0 || slices.Contains(sense.Commands(u.Control.Name), "submit")
+	if !mayHaveSent && u.Kind != trace.Drop {
 		return
 	}
 	changes := call.Trace.Changes

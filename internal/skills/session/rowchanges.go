@@ -144,16 +144,13 @@ func samePath(a, b string) bool {
 
 // newsOf is nil unless the present page has a list with a few new rows, one of which shows a text of the form.
 func (s *Session) newsOf(formPage *view.Page, form *trace.Form) *trace.News {
-	var list *view.List
 	var values []string
 	for _, field := range form.Fields {
 		if field.Text && field.Value != "" {
 			values = append(values, field.Value)
-			if list == nil {
-				list = s.page.ListShowing(field.Value)
-			}
 		}
 	}
+	list := s.page.ListShowing(func(text string) bool { return trace.IsMadeOf(trace.Brief(text), values) })
 	if list == nil {
 		return nil
 	}
@@ -165,7 +162,7 @@ func (s *Session) newsOf(formPage *view.Page, form *trace.Form) *trace.News {
 			before = slices.Delete(slices.Clone(before), at, at+1)
 			continue
 		}
-		if seen || slices.ContainsFunc(values, row.Shows) {
+		if seen || row.Shows(values...) {
 			news.Rows = append(news.Rows, row.Among(after))
 		}
 	}
