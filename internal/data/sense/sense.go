@@ -169,7 +169,7 @@ func Complains(message string) bool { return failure.MatchString(message) }
 func Says(line, message string) bool {
 	wanted, told := Concepts(message), Concepts(line)
 	missing := without(wanted, told)
-	return len(missing) < len(wanted) && 2*len(missing) <= len(wanted) && Complains(line) == Complains(message) &&
+	return !Denies(line, message) && len(missing) < len(wanted) && 2*len(missing) <= len(wanted) && Complains(line) == Complains(message) &&
 		(!has(missing, command) || !has(without(told, wanted), command))
 }
 
