@@ -36,6 +36,10 @@ type Intent struct {
 	URL string
 	// Caution, if not empty, is why nothing granted ahead of time may answer for the person.
 	Caution string
+	// Request is set when the effect was found in a request that the page wants to send, and names its kind.
+	// With MayOnlyRead, the person can say of that kind that it changes nothing.
+	Request     string
+	MayOnlyRead bool
 	// Tool is the name of the call's tool. The registry sets it.
 	Tool string
 }
@@ -70,6 +74,8 @@ var (
 	ErrDeclined = errors.New("declined")
 	// ErrNeedsHuman means that only a person can let the call go on, and none is there.
 	ErrNeedsHuman = errors.New("needs a person's consent")
+	// ErrOnlyReads means that the person has said that an intent's request changes nothing. The call may go on.
+	ErrOnlyReads = errors.New("it only reads")
 )
 
 type permitKey struct{}

@@ -138,7 +138,8 @@ func (r *Registry) execute(ctx context.Context, t *Tool, args json.RawMessage) (
 	outcome.Effect = t.Effect
 	rule := func(intent Intent, by string, err error) error {
 		decision := describeDecision(by, err)
-		if outcome.Rulings = append(outcome.Rulings, Ruling{intent, decision}); intent.Effect != Leave || outcome.Effect.Harmless() {
+		outcome.Rulings = append(outcome.Rulings, Ruling{intent, decision})
+		if !errors.Is(err, ErrOnlyReads) && (intent.Effect != Leave || outcome.Effect.Harmless()) {
 			outcome.Effect, outcome.Decision = intent.Effect, decision
 		}
 		return err
@@ -174,9 +175,12 @@ func (r *Registry) execute(ctx context.Context, t *Tool, args json.RawMessage) (
 
 func describeDecision(by string, err error) string {
 	verdict := "refused"
-	if err == nil {
+	switch {
+	case err == nil:
 		verdict = "allowed"
-	} else if errors.Is(err, ErrDeclined) {
+	case errors.Is(err, ErrOnlyReads):
+		verdict = "allowed as a read"
+	case errors.Is(err, ErrDeclined):
 		verdict = "declined"
 	}
 	return strings.TrimSuffix(verdict+" by "+by, " by ")

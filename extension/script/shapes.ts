@@ -12,7 +12,7 @@ export interface Question {
   id: number;
   kind: 'consent' | 'hand-over' | 'query';
   text: string;
-  choices: ('once' | 'for this run' | 'always on this site' | 'no')[];
+  choices: ('once' | 'for this run' | 'always on this site' | 'this only reads' | 'no')[];
 }
 
 /** Something that was said or done in a tab's conversation. A draft is an answer that is still coming. */

@@ -34,7 +34,7 @@ export function drawTalk(entries: Entry[]): void {
   if (atEnd) queueMicrotask(() => (talk.scrollTop = talk.scrollHeight));
 }
 
-const choiceNames: Record<Question['choices'][number], string> = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', no: 'refuse' };
+const choiceNames: Record<Question['choices'][number], string> = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', 'this only reads': 'onlyReads', no: 'refuse' };
 
 export function drawQuestions(questions: Question[], tell: (request: Request) => void): void {
   keepDrawn(part('questions'), questions, ({ id, kind, text, choices }) => {

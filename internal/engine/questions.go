@@ -84,8 +84,8 @@ func replyOf(answer store.Answer) guard.Reply {
 
 // keepAlways keeps an answer that is for always.
 func (s *Session) keepAlways(ctx context.Context, q guard.Question, reply guard.Reply, err error) (guard.Reply, error) {
-	if err == nil && reply.Answer == guard.Always && slices.Contains(q.Choices, guard.Always) {
-		err = Grants{s.engine.store}.Add(ctx, guard.Grant{Effect: q.Effect, Site: site.Of(q.URL)})
+	if err == nil && slices.Contains(q.Choices, reply.Answer) {
+		err = Grants{s.engine.store}.keep(ctx, reply.Answer, guard.Grant{Effect: q.Effect, Site: site.Of(q.URL), Request: q.Request})
 	}
 	return reply, err
 }
@@ -135,22 +135,25 @@ var (
 	formQuery = regexp.MustCompile(`( · https?://[^?\s"]*)\?[^\s"]*$`)
 )
 
-// subjectOf is the same when a later run asks about the same action.
+// subjectOf is the same when a later run asks about the same action. It ends in the kind of its request, if it has one.
 func subjectOf(q guard.Question) string {
 	summary := refMark.ReplaceAllString(q.Summary, "")
 	if q.Effect == tool.Send && q.Details != nil {
 		summary = formQuery.ReplaceAllString(summary, "$1")
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", []any{q.Kind, q.Effect, site.Of(q.URL), summary, q.Details})))
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q", []any{q.Kind, q.Effect, site.Of(q.URL), summary, q.Details}))
+	return strings.TrimSpace(fmt.Sprintf("%x %s", digest, q.Request))
 }
 
-// grantsShelf holds a document named "EFFECT SITE" for each grant.
+// grantsShelf holds a document named "EFFECT SITE", or "read SITE REQUEST", for each grant.
 const grantsShelf = "grants"
 
 // Grants are the effects that the person has allowed for always, each on a site.
 type Grants struct{ Store *store.Store }
 
-func grantName(g guard.Grant) string { return string(g.Effect) + " " + g.Site }
+func grantName(g guard.Grant) string {
+	return strings.TrimSpace(string(g.Effect) + " " + g.Site + " " + g.Request)
+}
 
 // Has is false if the store cannot be read.
 func (g Grants) Has(grant guard.Grant) bool {
@@ -161,6 +164,19 @@ func (g Grants) Has(grant guard.Grant) bool {
 // Add keeps a grant.
 func (g Grants) Add(ctx context.Context, grant guard.Grant) error {
 	return g.Store.Put(ctx, store.Document{Shelf: grantsShelf, Name: grantName(grant), Content: string(guard.Always)})
+}
+
+// keep adds the grant that an answer about an effect gives, if it is one that lasts.
+func (g Grants) keep(ctx context.Context, answer guard.Answer, asked guard.Grant) error {
+	switch answer {
+	case guard.Always:
+		asked.Request = ""
+	case guard.OnlyReads:
+		asked.Effect = tool.Read
+	default:
+		return nil
+	}
+	return g.Add(ctx, asked)
 }
 
 // Revoke forgets one.
@@ -174,7 +190,8 @@ func (g Grants) List(ctx context.Context) ([]guard.Grant, error) {
 	grants := []guard.Grant{}
 	for _, d := range documents {
 		effect, where, _ := strings.Cut(d.Name, " ")
-		grants = append(grants, guard.Grant{Effect: tool.Effect(effect), Site: where})
+		where, request, _ := strings.Cut(where, " ")
+		grants = append(grants, guard.Grant{Effect: tool.Effect(effect), Site: where, Request: request})
 	}
 	return grants, err
 }
@@ -197,8 +214,9 @@ func Answer(ctx context.Context, journal *store.Store, id int64, answer store.An
 		return q, fmt.Errorf("question %d %w", id, ErrNoText)
 	}
 	q = questions[i]
-	if err = journal.Reply(ctx, id, answer); err == nil && answer.Choice == string(guard.Always) {
-		err = Grants{journal}.Add(ctx, guard.Grant{Effect: tool.Effect(q.Effect), Site: q.Site})
+	if err = journal.Reply(ctx, id, answer); err == nil {
+		_, request, _ := strings.Cut(q.Subject, " ")
+		err = Grants{journal}.keep(ctx, guard.Answer(answer.Choice), guard.Grant{Effect: tool.Effect(q.Effect), Site: q.Site, Request: request})
 	}
 	return q, err
 }

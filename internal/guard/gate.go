@@ -39,10 +39,15 @@ func ParseAllow(names []string) ([]tool.Effect, error) {
 	return allowed, nil
 }
 
+// ByPerson begins the name of who has decided, whenever that was the person.
+const ByPerson = "the person"
+
 // Grant is an effect on a site.
 type Grant struct {
 	Effect tool.Effect `json:"effect"`
 	Site   string      `json:"site"`
+	// Request is the kind of request that a grant of Read is for.
+	Request string `json:"request,omitempty"`
 }
 
 // Gate is the tool.StrictGate of one session. It is safe for concurrent use, and its zero value asks no one.
@@ -127,17 +132,20 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	if by, free := g.grants(ctx, intent, rule); free {
 		return by, nil
 	}
-	grant := Grant{intent.Effect, site.Of(intent.URL)}
+	grant := Grant{Effect: intent.Effect, Site: site.Of(intent.URL)}
 	question := Question{Kind: Consent, Intent: intent, Choices: []Answer{Once}}
 	if intent.Caution == "" && (Grantable(intent.Effect) || intent.Effect.Harmless()) {
 		question.Choices = append(question.Choices, ForRun)
 		if grant.Site != "" && rule.Then != Ask && g.AlwaysAllowed != nil {
 			question.Choices = append(question.Choices, Always)
+			if intent.MayOnlyRead {
+				question.Choices = append(question.Choices, OnlyReads)
+			}
 		}
 	}
 	question.Choices = append(question.Choices, No)
 	reply, err := g.Ask.Put(ctx, question)
-	by := cmp.Or(reply.By, "the person")
+	by := cmp.Or(reply.By, ByPerson)
 	switch {
 	case err != nil:
 		return "", err
@@ -145,6 +153,8 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 		return "", unanswered(intent, rule, reply)
 	case reply.Answer == No:
 		return by, fmt.Errorf("the person %w this: %s. Do not try it another way", tool.ErrDeclined, intent.Summary)
+	case reply.Answer == OnlyReads && slices.Contains(question.Choices, OnlyReads):
+		return by, tool.ErrOnlyReads
 	case reply.Answer != Once && slices.Contains(question.Choices, reply.Answer):
 		run := g.lock()
 		defer run.mu.Unlock()
@@ -174,7 +184,7 @@ func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 
 // grants says who has allowed the intent ahead of time, and whether it can go on with no question.
 func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by string, free bool) {
-	grant := Grant{intent.Effect, site.Of(intent.URL)}
+	grant := Grant{Effect: intent.Effect, Site: site.Of(intent.URL)}
 	vouched, _ := ctx.Value(approvalKey{}).(string)
 	run := g.lock()
 	forRun := slices.Contains(run.granted, grant)
@@ -198,11 +208,18 @@ func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by st
 	return "the person, always on " + grant.Site, g.AlwaysAllowed != nil && g.AlwaysAllowed(grant)
 }
 
-// LetsLeave reports whether going to an address would be allowed with no question.
-func (g *Gate) LetsLeave(address string) bool {
-	intent := tool.Intent{Effect: tool.Leave, URL: address}
+// Lets reports whether an effect at an address would be allowed with no question.
+func (g *Gate) Lets(effect tool.Effect, address string) bool {
+	intent := tool.Intent{Effect: effect, URL: address}
 	_, free := g.grants(context.Background(), intent, g.Policy.ruleFor(intent))
 	return free
+}
+
+// OnlyReads reports whether the person has said so of an intent's request, and no rule of the policy is against it.
+func (g *Gate) OnlyReads(intent tool.Intent) bool {
+	then := g.Policy.ruleFor(intent).Then
+	grant := Grant{Effect: tool.Read, Site: site.Of(intent.URL), Request: intent.Request}
+	return intent.MayOnlyRead && (then == "" || then == Allow) && g.AlwaysAllowed != nil && g.AlwaysAllowed(grant)
 }
 
 func unanswered(intent tool.Intent, rule Rule, reply Reply) error {

@@ -34,6 +34,8 @@ const (
 	// ForRun allows the effect on the site until the run ends, and Always until that is revoked.
 	ForRun Answer = "for this run"
 	Always Answer = "always on this site"
+	// OnlyReads says that a kind of request changes nothing on the site, until that is revoked.
+	OnlyReads Answer = "this only reads"
 )
 
 // Question is put to a person. One that is not for consent has only a Summary and a URL in its intent.

@@ -40,10 +40,10 @@ func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
 
 // Questions lists those that are open, the oldest first.
 func (s *Store) Questions(ctx context.Context) ([]Question, error) {
-	return query(ctx, s, `SELECT q.id, run, kind, effect, site, text, picture, choices, waiting AND status = 'running', asked, expires
+	return query(ctx, s, `SELECT q.id, run, kind, effect, site, subject, text, picture, choices, waiting AND status = 'running', asked, expires
 		FROM questions q JOIN runs ON runs.id = run WHERE q.answer = '' AND expires > ? AND (status = 'running' OR effect != '') ORDER BY q.id`,
 		func(q *Question) []any {
-			return []any{&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Text, &q.Picture, jsonColumn{&q.Choices}, &q.Waiting, timeColumn{&q.Asked}, timeColumn{&q.Expires}}
+			return []any{&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Subject, &q.Text, &q.Picture, jsonColumn{&q.Choices}, &q.Waiting, timeColumn{&q.Asked}, timeColumn{&q.Expires}}
 		}, now())
 }
 

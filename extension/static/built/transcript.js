@@ -35,7 +35,7 @@ export function drawTalk(entries) {
     if (atEnd)
         queueMicrotask(() => (talk.scrollTop = talk.scrollHeight));
 }
-const choiceNames = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', no: 'refuse' };
+const choiceNames = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', 'this only reads': 'onlyReads', no: 'refuse' };
 export function drawQuestions(questions, tell) {
     keepDrawn(part('questions'), questions, ({ id, kind, text, choices }) => {
         const reply = make('input', { ariaLabel: t('reply'), placeholder: t('reply'), hidden: kind === 'consent' });

@@ -17,7 +17,7 @@ import (
 )
 
 func (a *app) approvalsCommand() *cobra.Command {
-	var forRun, always bool
+	var forRun, always, onlyReads bool
 	list := newCommand("list", "List the open questions, and what is allowed for always")
 	list.RunE = a.withStore(func(ctx context.Context, journal *store.Store, _ []string) error {
 		questions, err := journal.Questions(ctx)
@@ -36,15 +36,19 @@ func (a *app) approvalsCommand() *cobra.Command {
 	allow.Args = cobra.MinimumNArgs(1)
 	allow.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		choice := guard.Once
-		if always {
+		switch {
+		case onlyReads:
+			choice = guard.OnlyReads
+		case always:
 			choice = guard.Always
-		} else if forRun {
+		case forRun:
 			choice = guard.ForRun
 		}
 		return a.answer(ctx, journal, args[0], store.Answer{Choice: string(choice), Text: strings.Join(args[1:], " ")})
 	})
 	allow.Flags().BoolVar(&forRun, "for-run", false, "allow that effect on that site until the run ends")
 	allow.Flags().BoolVar(&always, "always", false, "allow that effect on that site from now on")
+	allow.Flags().BoolVar(&onlyReads, "only-reads", false, "say that this kind of request changes nothing on that site")
 	deny := newCommand("deny ID", "Say no to a question")
 	deny.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		return a.answer(ctx, journal, args[0], store.Answer{Choice: string(guard.No)})
@@ -66,7 +70,7 @@ func (a *app) listQuestions(questions []store.Question, grants []guard.Grant) {
 		a.print("%d: %s, asked at %s. Run %d %s.\n    %s", q.ID, strings.TrimSpace(q.Effect+" "+q.Kind), q.Asked.Format(time.TimeOnly), q.Run, state, strings.ReplaceAll(q.Text, "\n", "\n    "))
 	}
 	for _, grant := range grants {
-		a.print("Always allowed on %s: %s", grant.Site, grant.Effect)
+		a.print("Always allowed on %s: %s", grant.Site, strings.TrimSpace(string(grant.Effect)+" "+grant.Request))
 	}
 }
 

@@ -142,7 +142,7 @@ func isYes(answer string) bool {
 }
 
 // answerKeys are what the person types for each answer.
-var answerKeys = map[guard.Answer]string{guard.Once: "y", guard.ForRun: "a", guard.Always: "s", guard.No: "n"}
+var answerKeys = map[guard.Answer]string{guard.Once: "y", guard.ForRun: "a", guard.Always: "s", guard.OnlyReads: "r", guard.No: "n"}
 
 // ask puts a question in the terminal. Piped input never counts as consent.
 func (t *terminal) ask(ctx context.Context, q guard.Question) (guard.Reply, error) {

@@ -45,7 +45,7 @@ func (l *Leaks) typed(text string) {
 // isStranger is true for an address on a site that the person has not named. A client has no task
 // in which to name one, so leave, if that is allowed, does it.
 func (l *Leaks) isStranger(address string) bool {
-	return !l.scope.Names(address) && (l.scope.Bounded() || !l.gate.LetsLeave(address))
+	return !l.scope.Names(address) && (l.scope.Bounded() || !l.gate.Lets(tool.Leave, address))
 }
 
 // Caution says, as a caution, if any of some texts would take one site's words to a stranger's at an address.

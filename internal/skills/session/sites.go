@@ -111,7 +111,7 @@ type requestGuard struct{ *Session }
 
 func (f requestGuard) Holds(address string) bool { return f.Scope.Holds(address) }
 
-func (f requestGuard) Lets(address string) bool { return f.Gate.LetsLeave(address) }
+func (f requestGuard) Lets(address string) bool { return f.Gate.Lets(tool.Leave, address) }
 
 func (f requestGuard) Opens(address string) error {
 	_, err := f.files.page(address)
