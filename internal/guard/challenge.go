@@ -137,3 +137,8 @@ func IsNextStep(e *view.Element) bool {
 	name := read(e.Name())
 	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || nextStep.begins(name))
 }
+
+var signInAddress = regexp.MustCompile(`(?i)(^|[^a-z])(log.?[io]n|sign.?in|o?auth|sso)([^a-z]|$)`)
+
+// IsSignInAddress is true for an address, or a part of one, that looks like that of a page for signing in.
+func IsSignInAddress(address string) bool { return signInAddress.MatchString(address) }
