@@ -32,7 +32,8 @@ type Trace struct {
 	// Failures counts the rows that could not be done.
 	Failures int      `json:"failures,omitempty"`
 	Files    []string `json:"files,omitempty"`
-	// Run is the run that the call was done as, if it was a task or a workflow. Workflow names that, and Effects are its own.
+	// Run is the run that the call was done as, if it was a task or a workflow. Workflow names that.
+	// Effects are that workflow's, or else all that the call was allowed.
 	Run      int64         `json:"run,omitempty"`
 	Workflow string        `json:"workflow,omitempty"`
 	Effects  []tool.Effect `json:"effects,omitempty"`

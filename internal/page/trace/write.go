@@ -6,6 +6,9 @@ import (
 	"errand/tool"
 )
 
+// SettleTool is a call that does nothing of its own. In it, the writes that a page has set off late are asked about and proved.
+const SettleTool = "browser_settle"
+
 // Outcome is what came of a write. Its values are stored.
 type Outcome string
 
