@@ -50,6 +50,8 @@ export class Line {
   private readonly targets = new Map<number, string>();
   /** The requests that wait for the word of the browser's session. */
   private readonly paused = new Map<unknown, { name: string; event: Params }>();
+  /** Those that have gone on to a tab's own session, and whose answers the browser's session is to see. */
+  private readonly wantsAnswer = new Set<unknown>();
   /** The session of each request whose site has asked for HTTP authentication. */
   private readonly challenges = new Map<unknown, string>();
   /** The address of each download. */
@@ -84,6 +86,8 @@ export class Line {
       case 'Fetch.disable':
         session.routed = method === 'Fetch.enable';
         return this.intercept(session);
+      case 'Fetch.continueRequest':
+        return send(session, method, this.wantsAnswer.delete(params.requestId) ? { ...params, interceptResponse: true } : params);
       case 'Errand.makeWay': {
         const [{ active }] = await Promise.all([chrome.tabs.get(session.tabId), stepAside(session.tabId, params.on ? 'faint' : 'no')]);
         return { inFront: active };
@@ -125,6 +129,8 @@ export class Line {
       case 'Fetch.continueRequest':
       case 'Fetch.failRequest':
         return this.resume(method, params);
+      case 'Fetch.getResponseBody':
+        return this.readAnswer(method, params);
       case 'Fetch.continueWithAuth':
         return this.answerChallenge(method, params);
       case 'Storage.getCookies': {
@@ -153,9 +159,16 @@ export class Line {
     const session = request && this.sessions.get(request.name);
     this.paused.delete(params.requestId);
     if (!session) return {};
-    if (!session.routed || method === 'Fetch.failRequest') return send(session, method, params);
+    const isAnswer = request.event.responseStatusCode !== undefined || request.event.responseErrorReason !== undefined;
+    if (!session.routed || isAnswer || method === 'Fetch.failRequest') return send(session, method, params);
+    if (params.interceptResponse) this.wantsAnswer.add(params.requestId);
     this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
     return {};
+  }
+
+  private async readAnswer(method: string, params: Params): Promise<object | undefined> {
+    const session = this.sessions.get(this.paused.get(params.requestId)?.name ?? '');
+    return session ? send(session, method, params) : {};
   }
 
   private async answerChallenge(method: string, params: Params): Promise<object | undefined> {

@@ -25,6 +25,7 @@ export class Line {
     sessions = new Map();
     targets = new Map();
     paused = new Map();
+    wantsAnswer = new Set();
     challenges = new Map();
     downloads = new Map();
     ending = new AbortController();
@@ -57,6 +58,8 @@ export class Line {
             case 'Fetch.disable':
                 session.routed = method === 'Fetch.enable';
                 return this.intercept(session);
+            case 'Fetch.continueRequest':
+                return send(session, method, this.wantsAnswer.delete(params.requestId) ? { ...params, interceptResponse: true } : params);
             case 'Errand.makeWay': {
                 const [{ active }] = await Promise.all([chrome.tabs.get(session.tabId), stepAside(session.tabId, params.on ? 'faint' : 'no')]);
                 return { inFront: active };
@@ -97,6 +100,8 @@ export class Line {
             case 'Fetch.continueRequest':
             case 'Fetch.failRequest':
                 return this.resume(method, params);
+            case 'Fetch.getResponseBody':
+                return this.readAnswer(method, params);
             case 'Fetch.continueWithAuth':
                 return this.answerChallenge(method, params);
             case 'Storage.getCookies': {
@@ -123,10 +128,17 @@ export class Line {
         this.paused.delete(params.requestId);
         if (!session)
             return {};
-        if (!session.routed || method === 'Fetch.failRequest')
+        const isAnswer = request.event.responseStatusCode !== undefined || request.event.responseErrorReason !== undefined;
+        if (!session.routed || isAnswer || method === 'Fetch.failRequest')
             return send(session, method, params);
+        if (params.interceptResponse)
+            this.wantsAnswer.add(params.requestId);
         this.post({ sessionId: request.name, method: 'Fetch.requestPaused', params: request.event });
         return {};
+    }
+    async readAnswer(method, params) {
+        const session = this.sessions.get(this.paused.get(params.requestId)?.name ?? '');
+        return session ? send(session, method, params) : {};
     }
     async answerChallenge(method, params) {
         const session = this.sessions.get(this.challenges.get(params.requestId) ?? '');

@@ -49,7 +49,17 @@ func (s *Session) dispatch(method string, params jsonv2.Value) {
 // Handlers run on the connection's reader, in the browser's order, so a command's reply is
 // never seen before the events that came ahead of it. They may Send, but must not wait.
 func On[E any](s *Session, event proto.Event[E], handle func(*E)) (stop func()) {
-	added := &handler{decoding(handle)}
+	return OnIf(s, event, func() bool { return true }, handle)
+}
+
+// OnIf is On, but does not decode an event unless wanted says so.
+func OnIf[E any](s *Session, event proto.Event[E], wanted func() bool, handle func(*E)) (stop func()) {
+	decode := decoding(handle)
+	added := &handler{func(data jsonv2.Value) {
+		if wanted() {
+			decode(data)
+		}
+	}}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.handlers[event.Method] = append(slices.Clip(s.handlers[event.Method]), added)
