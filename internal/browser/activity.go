@@ -42,7 +42,7 @@ type load struct {
 	since time.Time
 }
 
-type request struct {
+type awaitedRequest struct {
 	url, source string
 	frame       proto.FrameID
 	loader      proto.LoaderID
@@ -53,10 +53,15 @@ type activity struct {
 	// acted is when the action began, and began when its waits did, which a new page puts later.
 	acted, began time.Time
 	acting       bool
-	events       int // counts starts, so that settling can tell that nothing new began
-	loading      map[proto.FrameID]load
+	// busy is true while the action gives the page input, which a held request must not cut short.
+	busy bool
+	// patience is how long the action may take to send a write.
+	patience time.Duration
+	flashes  []Flash
+	events   int // counts starts, so that settling can tell that nothing new began
+	loading  map[proto.FrameID]load
 	// requests are those that can change the page.
-	requests map[network.RequestID]request
+	requests map[network.RequestID]awaitedRequest
 	// sources counts this action's requests by where they come from, and polls holds the
 	// sources that make requests with no action.
 	sources map[string]int
@@ -76,7 +81,8 @@ func newActivity() activity {
 func (w *activity) begin() {
 	w.began, w.acting = time.Now(), true
 	w.acted = w.began
-	w.requests, w.sources = map[network.RequestID]request{}, map[string]int{}
+	w.requests, w.sources = map[network.RequestID]awaitedRequest{}, map[string]int{}
+	w.patience = 0
 	w.socket, w.popup, w.opened, w.status = time.Time{}, time.Time{}, nil, 0
 }
 
@@ -162,6 +168,10 @@ func (t *Tab) watchActivity(r *renderer) {
 	})
 	onEvent(c, r.session, page.FrameNavigated, func(event *page.EventFrameNavigated) {
 		w.commit(event.Frame, event.Frame.ID == t.mainFrame())
+		if event.Frame.ID == t.mainFrame() && event.Frame.URL != "about:blank" {
+			t.inputs.arrive()
+			t.loseExchanges("the page was left before the site had answered")
+		}
 		// A person's browser caches pages for going back. Such a page does not load, is stale, and was never checked.
 		if event.Type == page.NavigationTypeBackForwardCacheRestore {
 			delete(w.loading, event.Frame.ID)
@@ -195,10 +205,6 @@ func (t *Tab) watchActivity(r *renderer) {
 		}
 	})
 	onEvent(c, r.session, page.WindowOpen, func(*page.EventWindowOpen) { w.popup = time.Now() })
-	onEvent(c, r.session, network.WebSocketFrameSent, func(*network.EventWebSocketFrameSent) { w.socket = time.Now() })
-	onEvent(c, r.session, network.WebSocketFrameReceived, func(*network.EventWebSocketFrameReceived) {
-		w.socket = time.Time{}
-	})
 }
 
 func loadsDocument(event *page.EventFrameStartedNavigating) bool {
@@ -234,7 +240,7 @@ func (w *activity) start(event *network.EventRequestWillBeSent, scripted bool) {
 	if !w.acting {
 		w.markPoll(source)
 	} else if !w.polls[source] {
-		w.requests[event.RequestID] = request{event.Request.URL, source, event.FrameID, event.LoaderID}
+		w.requests[event.RequestID] = awaitedRequest{event.Request.URL, source, event.FrameID, event.LoaderID}
 		w.sources[source]++
 		w.events++
 	}

@@ -66,6 +66,8 @@ type Context struct {
 	auth                         authentication
 	actor                        *Tab // in which an action is running
 	held                         []Held
+	decided                      time.Time // when a request that was held last got its answer
+	exchanges                    []*exchange
 }
 
 // NewContext makes a context, which has no tabs unless the browser is somebody else's.
@@ -206,9 +208,11 @@ func (c *Context) adopt(session *cdp.Session, info *target.Info) {
 	t := newTab(c, session, info)
 	c.update(func() {
 		c.tabs, t.ours = append(c.tabs, t), !c.guest || c.actor != nil
+		t.inputs.byPerson = !t.ours
 		if i := slices.IndexFunc(c.tabs, func(other *Tab) bool { return other.id == info.OpenerID }); i >= 0 {
 			t.opener = c.tabs[i]
 			t.opener.activity.opened = t
+			t.inputs.inherit(&t.opener.inputs)
 			t.activity.expectDocument(t.mainFrame())
 			c.announce("A new tab opened: tab %d.", len(c.tabs)-1)
 		}
@@ -226,6 +230,8 @@ func (c *Context) forget(t *Tab) {
 		return
 	}
 	t.interrupt(ErrTabClosed)
+	c.held = slices.DeleteFunc(c.held, func(h Held) bool { return h.tab == t && c.actor == nil })
+	t.loseExchanges("its tab has closed")
 	c.tabs = slices.Delete(c.tabs, i, i+1)
 	if t == c.current || t.opener != nil {
 		c.announce("Tab %d closed.", i)

@@ -67,7 +67,7 @@ func (t *Tab) evaluate(ctx context.Context, source string, e *view.Element) (res
 	result = "(the script has not returned)"
 	params := runtime.CallFunctionOnParams{FunctionDeclaration: function, AwaitPromise: new(true), ReturnByValue: new(true), UserGesture: new(true)}
 	var call *cdp.Pending
-	err = t.act(ctx, action{frames: []proto.FrameID{address.Frame}, resumes: true, run: func(ctx context.Context) error {
+	err = t.act(ctx, action{input: true, frames: []proto.FrameID{address.Frame}, resumes: true, run: func(ctx context.Context) error {
 		if call == nil {
 			t.context.mu.Lock()
 			params.ExecutionContextID = r.main[address.Frame]

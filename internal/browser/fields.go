@@ -88,7 +88,7 @@ func lettersAndDigits(text string) string {
 }
 
 func (t *Tab) editField(ctx context.Context, e *view.Element, extra time.Duration, edit func(context.Context, handle) error) error {
-	return t.act(ctx, action{frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true, Typing: true}), extra: extra, run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true, Typing: true}), extra: extra, run: func(ctx context.Context) error {
 		field, err := t.resolve(ctx, e.Address())
 		if err == nil {
 			err = edit(ctx, field)

@@ -161,7 +161,7 @@ func (t *Tab) Upload(ctx context.Context, paths []string) error {
 	case len(paths) == 0:
 		return nil
 	}
-	return t.act(ctx, action{frames: []proto.FrameID{open.frame}, afterFrame: true, run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, frames: []proto.FrameID{open.frame}, afterFrame: true, run: func(ctx context.Context) error {
 		err := cdp.Do(ctx, open.renderer.session, dom.SetFileInputFiles, dom.SetFileInputFilesParams{Files: paths, BackendNodeID: open.input})
 		if isRefusal(err) {
 			return ErrNoChooser

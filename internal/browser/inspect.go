@@ -46,7 +46,7 @@ func (t *Tab) Read(ctx context.Context, e *view.Element, styles []string) (marku
 // Edit changes an element.
 func (t *Tab) Edit(ctx context.Context, e *view.Element, edit Edit) error {
 	return t.scripting(ctx, func() error { // markup can hold handlers and addresses
-		return t.act(ctx, action{frames: framesOf(e), run: func(ctx context.Context) error {
+		return t.act(ctx, action{input: true, frames: framesOf(e), run: func(ctx context.Context) error {
 			return nameElement(e, t.callAt(ctx, e.Address(), inspectScript, "edit", nil, edit))
 		}})
 	})

@@ -123,7 +123,7 @@ func (c Chord) modifiers() (bits int64) {
 
 // Press presses a chord on whatever has the focus, which is in the given frame.
 func (t *Tab) Press(ctx context.Context, chord Chord, frame proto.FrameID) error {
-	return t.act(ctx, action{frames: []proto.FrameID{frame}, afterFrame: true, run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, frames: []proto.FrameID{frame}, afterFrame: true, run: func(ctx context.Context) error {
 		return cdp.WaitAll(ctx, t.chord(chord)...)
 	}})
 }

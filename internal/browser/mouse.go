@@ -37,14 +37,14 @@ func (t *Tab) moveTo(to Point) *cdp.Pending {
 
 // Click clicks the element once it is visible, enabled, still and really under the pointer.
 func (t *Tab) Click(ctx context.Context, e *view.Element, options ClickOptions) error {
-	return t.act(ctx, action{frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true}), run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, frames: framesOf(e), prepare: t.prepareAim(e, aimOptions{Enabled: true}), run: func(ctx context.Context) error {
 		return t.click(ctx, options)
 	}})
 }
 
 // ClickAt clicks at a point of the viewport, whatever is there.
 func (t *Tab) ClickAt(ctx context.Context, at Point, options ClickOptions) error {
-	return t.act(ctx, action{run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, run: func(ctx context.Context) error {
 		t.moveTo(at)
 		return t.click(ctx, options)
 	}})
@@ -141,6 +141,7 @@ const (
 // Drag drags one element onto another, natively or by pointer events, as the page has it.
 func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 	return t.act(ctx, action{
+		input:  true,
 		frames: append(framesOf(from), framesOf(to)...), afterFrame: true, extra: t.options().ActionTimeout,
 		prepare: t.prepareAim(from, aimOptions{}),
 		run: func(ctx context.Context) error {
@@ -151,7 +152,7 @@ func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 
 // DragAt drags from one point of the viewport to another.
 func (t *Tab) DragAt(ctx context.Context, from, to Point) error {
-	return t.act(ctx, action{afterFrame: true, run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, afterFrame: true, run: func(ctx context.Context) error {
 		t.moveTo(from)
 		return t.drag(ctx, func() (Point, error) { return to, nil })
 	}})
@@ -207,7 +208,7 @@ func (t *Tab) Drop(ctx context.Context, e *view.Element, files []string, data ma
 	for kind, content := range data {
 		dragged.Items = append(dragged.Items, &input.DragDataItem{MimeType: kind, Data: content})
 	}
-	return t.act(ctx, action{frames: framesOf(e), afterFrame: true, prepare: t.prepareAim(e, aimOptions{}), run: func(ctx context.Context) error {
+	return t.act(ctx, action{input: true, frames: framesOf(e), afterFrame: true, prepare: t.prepareAim(e, aimOptions{}), run: func(ctx context.Context) error {
 		return t.drop(ctx, t.pointer, dragged)
 	}})
 }

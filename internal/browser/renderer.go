@@ -18,8 +18,14 @@ import (
 	"errand/internal/browser/cdp"
 )
 
-//go:embed script/built/watch.js
-var watchScript string
+var (
+	//go:embed script/built/watch.js
+	watchScript string
+	//go:embed script/built/flashes.js
+	flashesScript string
+	//go:embed script/built/popups.js
+	popupsScript string
+)
 
 // renderer is the session of one process's part of a tab: the top frame or a frame of
 // another site, with the frames of the same site inside it.
@@ -47,9 +53,12 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		t.renderers = append(slices.DeleteFunc(t.renderers, func(old *renderer) bool { return old.session.Err() != nil }), r)
 	})
 	cdp.On(session, target.AttachedToTarget, func(event *target.EventAttachedToTarget) {
-		if held := c.browser.conn.Session(string(event.SessionID)); event.TargetInfo.Type == "iframe" {
+		switch held := c.browser.conn.Session(string(event.SessionID)); event.TargetInfo.Type {
+		case "iframe":
 			t.attach(held, r, proto.FrameID(event.TargetInfo.TargetID))
-		} else {
+		case "worker":
+			t.attachWorker(held)
+		default:
 			detach(session, held, event.SessionID)
 		}
 	})
@@ -62,13 +71,20 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	t.watchWorlds(r)
 	t.watchActivity(r)
 	t.watchConsole(r)
+	t.watchExchanges(session) // before the traffic has the next hop of a redirect
 	t.watchTraffic(r)
 	t.watchRoutes(r)
 
 	cdp.Send(session, page.Enable, page.EnableParams{})
 	cdp.Send(session, runtime.Enable, proto.Empty{})
 	cdp.Send(session, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(1))}) // Body asks for one that is wanted, and zero means no limit
-	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: watchScript, RunImmediately: new(true)})
+	t.watchInputs(session)
+	t.watchSockets(session)
+	scripts := watchScript + flashesScript + socketsScript
+	if t.options().Relay != nil {
+		scripts += popupsScript
+	}
+	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts, RunImmediately: new(true)})
 	r.ready = cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
 	c.mu.Lock()
 	c.emulation.apply(r, Emulation{})
@@ -85,6 +101,22 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe", "worker", "worklet")) // a page holds its workers too, asked or not
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	return r
+}
+
+// attachWorker sets up a worker that the browser is holding, so that its writes are seen as its page's are.
+func (t *Tab) attachWorker(session *cdp.Session) {
+	cdp.On(session, target.AttachedToTarget, func(event *target.EventAttachedToTarget) {
+		t.attachWorker(t.context.browser.conn.Session(string(event.SessionID)))
+	})
+	cdp.Send(session, runtime.Enable, proto.Empty{})
+	cdp.Send(session, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(1))})
+	t.watchSockets(session)
+	t.watchExchanges(session)
+	cdp.Send(session, target.SetAutoAttach, autoAttach("worker"))
+	// A worker has no WebSocket until it runs. No socket can open before this script has had its turn.
+	cdp.Ask(session, runtime.RunIfWaitingForDebugger, proto.Empty{}, func(*proto.Empty) {
+		cdp.Send(session, runtime.Evaluate, runtime.EvaluateParams{Expression: socketsScript, Silent: new(true)})
+	})
 }
 
 func (r *renderer) forgetWorlds() {

@@ -20,6 +20,8 @@ import (
 type action struct {
 	// frames are those beside the top one whose timers count.
 	frames []proto.FrameID
+	// input is true for a click, a key or the like, as opposed to going somewhere or only pointing.
+	input bool
 	// afterFrame waits for a frame to be drawn too, which is when a page hears that it has scrolled.
 	afterFrame bool
 	// prepare, if set, waits for the moment to act.
@@ -38,21 +40,44 @@ type untouchedError struct{ error }
 
 func (u untouchedError) Unwrap() []error { return []error{u.error, ErrUntouched} }
 
-// act does an action and waits for the work that it sets off.
+// act does an action and waits for the work that it sets off. If the page gives up on a request while the
+// person decides, the action is done again under their yes.
 func (t *Tab) act(ctx context.Context, a action) error {
+	err := t.actOnce(ctx, a)
+	if gaveUp, ok := errors.AsType[*gaveUpError](err); ok && gaveUp.sentNothing && a.input && !a.resumes {
+		t.context.update(func() { t.inputs.repeats = gaveUp.identities })
+		if err = t.actOnce(ctx, a); guarded(t.context, &t.inputs.repeats) != nil || errors.Is(err, ErrUntouched) {
+			err = gaveUp
+		}
+		t.context.update(func() { t.inputs.repeats = nil })
+	}
+	return err
+}
+
+func (t *Tab) actOnce(ctx context.Context, a action) error {
 	defer t.release()
-	options := t.options()
+	c, options := t.context, t.options()
 	if err := Pause(ctx, options.SlowMo); err != nil {
 		return err
 	}
 	defer t.hideOwnBox(ctx)()
-	t.context.update(t.activity.begin)
-	t.callWatchScript(a.frames, "begin()")
+	var patience time.Duration
+	c.update(func() {
+		t.activity.begin()
+		if a.input && c.guard != nil {
+			patience, _ = c.guard.Patience()
+		}
+		t.activity.patience = patience
+	})
+	t.callWatchScript(a.frames, fmt.Sprintf("begin(%d)", patience.Milliseconds()))
 	if err := t.do(ctx, options.ActionTimeout+t.callTimeout(), a.prepare); err != nil {
-		t.context.update(func() { t.activity.acting = false })
+		c.update(func() { t.activity.acting = false })
 		return untouchedError{err}
 	}
-	t.context.update(func() { t.activity.began = time.Now() })
+	c.update(func() {
+		t.activity.began = time.Now()
+		t.inputs.begin(a)
+	})
 	return t.finish(ctx, a)
 }
 
@@ -63,6 +88,7 @@ func (t *Tab) finish(ctx context.Context, a action) error {
 	err := t.runAndSettle(ctx, a)
 	var opened *Tab
 	c.update(func() {
+		t.inputs.end()
 		if opened = t.activity.opened; t.refusal != nil && err == nil {
 			c.announce("The page was not opened: %v.", t.refusal)
 		}
@@ -90,16 +116,21 @@ func (t *Tab) finish(ctx context.Context, a action) error {
 func (t *Tab) runAndSettle(ctx context.Context, a action) error {
 	c := t.context
 	for ran := false; ; {
-		var err error
-		if !ran {
+		var err, refusal error
+		switch {
+		case ran:
+		case a.resumes:
 			err = t.do(ctx, a.extra+t.callTimeout(), a.run)
-			ran = !a.resumes || !errors.Is(err, errHeld)
+			ran = !errors.Is(err, errHeld)
+		default:
+			err, refusal = t.runWhole(ctx, a)
+			ran = true
 		}
-		if err == nil {
+		if err == nil && refusal == nil {
 			err = t.settle(ctx, a.frames, a.afterFrame)
 		}
 		c.mu.Lock()
-		over := len(c.held) == 0
+		over := len(c.held) == 0 && refusal == nil
 		if over {
 			c.actor = nil
 		}
@@ -107,14 +138,41 @@ func (t *Tab) runAndSettle(ctx context.Context, a action) error {
 		if over {
 			return err
 		}
-		if refusal := t.decide(ctx); refusal != nil {
+		if refusal == nil {
+			refusal = t.decide(ctx)
+		}
+		if refusal != nil {
 			c.update(func() {
-				for _, held := range c.held {
-					held.abort()
-				}
-				c.actor, c.held = nil, nil
+				c.dropHeld()
+				c.actor = nil
 			})
 			return refusal
+		}
+	}
+}
+
+// blockedAfter is how long input may go on while a request is held, before the page is taken to wait for that request.
+const blockedAfter = 400 * time.Millisecond
+
+// runWhole gives the page all of an action's input, so that a field which saves each key is not left half filled.
+// If a request blocks the page meanwhile, that is decided first.
+func (t *Tab) runWhole(ctx context.Context, a action) (err, refusal error) {
+	c := t.context
+	c.update(func() { t.activity.busy = true })
+	defer c.update(func() { t.activity.busy = false })
+	ended := make(chan error)
+	go func() { ended <- t.do(ctx, a.extra+t.callTimeout(), a.run) }()
+	for {
+		select {
+		case err = <-ended:
+			return err, refusal
+		case <-time.After(blockedAfter):
+		}
+		if refusal == nil {
+			refusal = t.decide(ctx)
+		}
+		if refusal != nil {
+			c.update(c.dropHeld)
 		}
 	}
 }
@@ -130,9 +188,9 @@ func (t *Tab) settle(ctx context.Context, frames []proto.FrameID, afterFrame boo
 		var left time.Duration
 		err := t.do(ctx, time.Until(giveUp)+time.Second, func(ctx context.Context) error {
 			return c.await(ctx, func() time.Duration {
-				events, left = w.events, time.Until(w.began.Add(settleTimeout))
+				events, left = w.events, time.Until(w.began.Add(settleTimeout+w.patience))
 				unanswered = w.loading[t.mainFrame()].stage == fetching
-				return min(max(w.remaining(t.mainFrame(), limit), c.downloadWait(w.began)), time.Until(giveUp))
+				return min(t.remaining(), time.Until(giveUp))
 			})
 		})
 		if err != nil {
@@ -149,13 +207,19 @@ func (t *Tab) settle(ctx context.Context, frames []proto.FrameID, afterFrame boo
 		}
 		afterFrame = false
 		c.mu.Lock()
-		calm := w.events == events && w.remaining(t.mainFrame(), limit) <= 0 && c.downloadWait(w.began) <= 0
+		calm := w.events == events && t.remaining() <= 0
 		c.mu.Unlock()
 		if calm {
 			break
 		}
 	}
 	return nil
+}
+
+// remaining is how much longer to wait for all that the action has set off. The caller holds context.mu.
+func (t *Tab) remaining() time.Duration {
+	c, w := t.context, &t.activity
+	return max(w.remaining(t.mainFrame(), t.options().NavigationTimeout), c.downloadWait(w.began), c.answerWait(), t.inputs.announcedWait())
 }
 
 // downloadWait is how much longer to wait for downloads asked for or begun since then. The caller holds mu.
@@ -195,14 +259,39 @@ func (t *Tab) awaitQuiet(ctx context.Context, frames []proto.FrameID, limit time
 		}
 		t.context.mu.Unlock()
 		for _, call := range t.callWatchScript(frames, fmt.Sprintf("quiet(%d, %t)", limit.Milliseconds(), afterFrame)) {
-			var answer runtime.EvaluateResult
-			// A frame that has gone is quiet.
-			if call.Wait(waiting, &answer) == nil && answer.Result != nil && string(answer.Result.Value) == "true" {
-				t.context.update(func() { t.context.downloadAsked = time.Now() })
+			var answer struct {
+				Result struct {
+					Value struct {
+						Downloads bool    `json:"downloads"`
+						Flashes   []Flash `json:"flashes"`
+					} `json:"value"`
+				} `json:"result"`
 			}
+			if call.Wait(waiting, &answer) != nil { // a frame that has gone is quiet
+				continue
+			}
+			t.context.update(func() {
+				t.activity.flashes = append(t.activity.flashes, answer.Result.Value.Flashes...)
+				if answer.Result.Value.Downloads {
+					t.context.downloadAsked = time.Now()
+				}
+			})
 		}
 		return context.Cause(ctx)
 	})
+}
+
+// Flash is a message that came up during an action, and has gone again. Its fields are those of a view.Message.
+type Flash struct {
+	Text      string `json:"text"`
+	Announced bool   `json:"announced"`
+	Marked    bool   `json:"marked"`
+}
+
+// Flashes returns, once, those of the actions so far.
+func (t *Tab) Flashes() (flashes []Flash) {
+	t.context.update(func() { flashes, t.activity.flashes = t.activity.flashes, nil })
+	return flashes
 }
 
 // callWatchScript calls a method of watch.ts in the top frame and in the others given.

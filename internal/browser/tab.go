@@ -60,6 +60,7 @@ type Tab struct {
 	renderers []*renderer // top first; a parent comes before its children
 	dialog    *Dialog
 	activity  activity
+	inputs    inputs
 	chooser   *chooser
 	console   recent[Message]
 	traffic   recent[*Request]
@@ -153,15 +154,15 @@ func (t *Tab) do(ctx context.Context, limit time.Duration, calls func(context.Co
 	c := t.context
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer time.AfterFunc(limit, func() { cancel(ErrHung) }).Stop()
 	c.mu.Lock()
+	defer c.afterUnheld(limit, func() { cancel(ErrHung) })()
 	t.cancel = cancel
 	switch {
 	case t.dialog != nil:
 		cancel(t.dialog)
 	case t.top.crashed:
 		cancel(ErrCrashed)
-	case len(c.held) > 0:
+	case len(c.held) > 0 && c.actor != nil && !t.activity.busy:
 		cancel(errHeld)
 	}
 	c.mu.Unlock()
@@ -187,6 +188,7 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text *string) error {
 	c.update(func() {
 		dialog, t.dialog = t.dialog, nil
 		t.activity.begin()
+		t.inputs.begin(action{input: true})
 	})
 	if dialog == nil {
 		return errors.New("no dialog is open")
@@ -194,7 +196,7 @@ func (t *Tab) Answer(ctx context.Context, accept bool, text *string) error {
 	if text == nil {
 		text = &dialog.Default
 	}
-	return t.finish(ctx, action{afterFrame: true, run: func(ctx context.Context) error {
+	return t.finish(ctx, action{input: true, afterFrame: true, run: func(ctx context.Context) error {
 		return cdp.Do(ctx, t.top.session, page.HandleJavaScriptDialog, page.HandleJavaScriptDialogParams{Accept: accept, PromptText: *text})
 	}})
 }

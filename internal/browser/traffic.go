@@ -38,6 +38,10 @@ type Request struct {
 	renderer *renderer
 	// redirected is true once its id has gone on to the next hop.
 	redirected bool
+	// ended is when errand heard that it was complete. overNetwork is false for one that a cache has answered,
+	// and keepsAlive is true if its protocol leaves the connection open.
+	ended                   time.Time
+	overNetwork, keepsAlive bool
 }
 
 // Requests lists the tab's requests since its last navigation, or all.
@@ -187,6 +191,7 @@ func (t *Tab) watchTraffic(r *renderer) {
 		if redirect := event.RedirectResponse; redirect != nil {
 			hop := t.lastRequest(event.RequestID)
 			hop.Status, hop.ResponseHeaders, hop.redirected = int(redirect.Status), redirect.Headers, true
+			hop.ended = time.Now()
 		}
 		sent := event.Request
 		t.traffic.add(&Request{
@@ -194,10 +199,13 @@ func (t *Tab) watchTraffic(r *renderer) {
 			RequestHeaders: sent.Headers, id: event.RequestID, frame: event.FrameID, renderer: r,
 		})
 		t.activity.start(event, t.scripted)
+		t.inputs.announce(event)
 	})
 	onEvent(c, r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
 		request, response := t.lastRequest(event.RequestID), event.Response
 		request.Status, request.ResponseHeaders = int(response.Status), response.Headers
+		request.overNetwork = response.ConnectionID != 0 && !response.FromDiskCache
+		request.keepsAlive = response.Protocol == "http/1.1"
 		if event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {
 			t.activity.status, t.server = response.Status, response.RemoteIPAddress
 		}
@@ -206,7 +214,8 @@ func (t *Tab) watchTraffic(r *renderer) {
 		}
 	})
 	onEvent(c, r.session, network.LoadingFinished, func(event *network.EventLoadingFinished) {
-		t.lastRequest(event.RequestID).renderer = r // a frame's document ends in its own process
+		request := t.lastRequest(event.RequestID)
+		request.renderer, request.ended = r, time.Now() // a frame's document ends in its own process
 		delete(t.activity.requests, event.RequestID)
 	})
 	onEvent(c, r.session, network.LoadingFailed, func(event *network.EventLoadingFailed) {

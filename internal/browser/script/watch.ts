@@ -4,10 +4,19 @@
 // that tampers with it can only change how long errand waits, and Go bounds that.
 (() => {
   const key = '__errandWatch';
+  const page = window as {
+    __errandTell?: (news: string) => void;
+    __errandFlashes?: { begin(): void; gone(): unknown[] };
+    __errandSockets?: { resume(): void };
+  };
+  const tell = page.__errandTell;
+  delete page.__errandTell;
   if (key in window) return;
 
   /** Milliseconds. A longer timer is a schedule, not a response. */
   const shortTimer = 500;
+  /** Milliseconds for which a worker's answer is awaited. */
+  const workerTime = 200;
   /** Milliseconds. A timer this quick that sets itself again draws an animation. */
   const frameTimer = 50;
   /** Milliseconds for which an animation is awaited. */
@@ -17,10 +26,12 @@
   const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
 
   type Callback = (...args: unknown[]) => unknown;
-  interface Cause { action: number; chain: number; callback: unknown }
+  interface Cause { action: number; chain: number; callback: unknown; delay: number }
 
   const { apply } = Reflect;
   const { keys } = Object;
+  const { stringify } = JSON;
+  const soon = queueMicrotask.bind(window);
   const NativePromise = Promise, NativeProxy = Proxy, Observer = MutationObserver, Channel = MessageChannel;
   const now = performance.now.bind(performance);
   const later = setTimeout.bind(window), nextFrame = requestAnimationFrame.bind(window);
@@ -32,6 +43,16 @@
   let running: Cause | undefined;
   let awaited: Record<string, number> = {}; // until when each piece of work is waited for
   let holds = 0;
+  /** Milliseconds. While an action's write is still to come, timers up to this long are awaited too. They are in slow. */
+  let patience = 0;
+  let slow: Record<string, number> = {};
+  /** True in a timer that was set before any action, and in the promises that it has just resolved. */
+  let own = false;
+
+  function endOwnAfter(hops: number): void {
+    if (hops > 0) soon(() => endOwnAfter(hops - 1));
+    else own = false;
+  }
 
   function wrap(owner: object, name: string, call: (original: Callback, self: unknown, args: unknown[]) => unknown): void {
     const methods = owner as Record<string, Callback>;
@@ -44,34 +65,45 @@
       const callback = args[0];
       if (typeof callback !== 'function') return apply(original, self, args);
       const delay = kind === 'frame' ? 0 : +(args[1] as number) || 0;
-      const cause: Cause = { action: running?.action ?? action, chain: (running?.chain ?? 0) + 1, callback };
-      const loops = repeats || cause.chain > longestChain || running?.callback === callback;
+      const cause: Cause = { action: running?.action ?? action, chain: (running?.chain ?? 0) + 1, callback, delay };
+      const setsItself = running?.callback === callback;
+      const loops = repeats || cause.chain > longestChain || setsItself;
+      const putsOff = setsItself && delay < (running?.delay ?? 0); // a debounce sets its timer again for the time that is left
+      if (own) cause.action = 0;
       let id = '';
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
-        if (!repeats) delete awaited[id];
+        if (!repeats) forget(id);
         running = cause;
+        own = cause.action === 0 && action > 0 && kind === 'timer';
         try {
           return apply(callback as Callback, this, given);
         } finally {
           running = undefined;
+          if (own) endOwnAfter(8);
         }
       };
       const handle = apply(original, self, args) as number;
       id = kind + handle;
       if (cause.action === action && !loops && delay <= shortTimer) awaited[id] = now() + delay + shortTimer;
       if (cause.action === action && loops && delay <= frameTimer && action > 0) awaited[id] = began + longestAnimation;
+      if (cause.action === action && (!loops || putsOff) && delay <= patience) slow[id] = now() + delay + shortTimer;
       return handle;
     });
     wrap(window, clear, (original, self, args) => {
-      if (typeof args[0] === 'number') delete awaited[kind + args[0]];
+      if (typeof args[0] === 'number') forget(kind + args[0]);
       return apply(original, self, args);
     });
   }
 
+  function forget(id: string): void {
+    delete awaited[id];
+    delete slow[id];
+  }
+
   /** Awaits something with no timer of its own, until the returned function is called. */
-  function hold(): () => void {
+  function hold(time = shortTimer): () => void {
     const id = `hold${++holds}`;
-    if ((running?.action ?? action) === action) awaited[id] = now() + shortTimer;
+    if ((running?.action ?? action) === action) awaited[id] = now() + time;
     return () => void delete awaited[id];
   }
 
@@ -94,6 +126,49 @@
       listen('popstate', hold(), { once: true });
       return apply(original, self, args);
     });
+  }
+
+  // What a worker is told to do, it does a moment later. So does one that is still starting.
+  const workers = window as unknown as Record<string, { prototype: object } | undefined>;
+  const started = new WeakSet<object>();
+  for (const name of ['Worker', 'ServiceWorker']) {
+    wrap(workers[name]?.prototype ?? {}, 'postMessage', (original, self, args) => {
+      const worker = self as EventTarget;
+      if (action > 0) worker.addEventListener('message', hold(started.has(worker) ? workerTime : shortTimer), { once: true });
+      started.add(worker);
+      return apply(original, self, args);
+    });
+  }
+
+  // errand hears which requests the page makes by itself, so that it does not take a poll for an action's write.
+  function tellIfOwn(method: unknown, address: unknown, body: unknown): void {
+    if (!own || typeof method !== 'string' || method.toUpperCase() === 'GET' || !URL.canParse(address as string, document.baseURI)) return;
+    tell?.(stringify({ url: new URL(address as string, document.baseURI).href, body: typeof body === 'string' ? body.slice(0, 200) : '' }));
+  }
+  wrap(window, 'fetch', (original, self, args) => {
+    const [resource, options] = args as [Request | undefined, RequestInit | undefined];
+    if (own) tellIfOwn(options?.method ?? resource?.method, resource?.url ?? resource, options?.body);
+    return apply(original, self, args);
+  });
+  const opened = new WeakMap<object, unknown[]>();
+  wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
+    opened.set(self as object, args);
+    return apply(original, self, args);
+  });
+  wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
+    const [method, address] = opened.get(self as object) ?? [];
+    tellIfOwn(method, address, args[0]);
+    return apply(original, self, args);
+  });
+
+  // And it hears of input. If it is not acting at that moment, the person is.
+  let toldOfInput = -Infinity;
+  for (const name of ['pointerdown', 'keydown']) {
+    listen(name, ({ isTrusted }) => {
+      if (!isTrusted || now() < toldOfInput + 200) return;
+      toldOfInput = now();
+      tell?.('{}');
+    }, true);
   }
 
   // A person's browser scrolls smoothly, and for a key begins only after some frames.
@@ -120,21 +195,33 @@
     return false;
   }
 
-  function isBusy(): boolean {
-    const ids = keys(awaited);
-    for (let i = 0; i < ids.length; i++) if ((awaited[ids[i] ?? ''] ?? 0) > now()) return true;
-    return isRevealing();
+  function isAwaiting(work: Record<string, number>): boolean {
+    const ids = keys(work);
+    for (let i = 0; i < ids.length; i++) if ((work[ids[i] ?? ''] ?? 0) > now()) return true;
+    return false;
   }
 
-  function begin(): void {
+  const isBusy = (): boolean => isAwaiting(awaited) || isAwaiting(slow) || isRevealing();
+
+  function begin(longestTimer: number): void {
     action++;
     began = now();
     awaited = {};
+    slow = {};
+    patience = longestTimer;
     downloads = false;
+    page.__errandFlashes?.begin();
+    page.__errandSockets?.resume();
   }
 
-  /** Resolves when nothing is awaited and two turns of the event loop left the DOM alone, with whether a download was asked for. */
-  async function quiet(limit: number, afterFrame: boolean): Promise<boolean> {
+  /** The write has come. */
+  function hurry(): void {
+    patience = 0;
+    slow = {};
+  }
+
+  /** Resolves when nothing is awaited and two turns of the event loop left the DOM alone. It says whether a download was asked for. */
+  async function quiet(limit: number, afterFrame: boolean): Promise<{ downloads: boolean; flashes?: unknown[] }> {
     const deadline = now() + limit;
     const channel = new Channel();
     let calm = 0, turns = 0;
@@ -154,8 +241,8 @@
     }
     observer.disconnect();
     channel.port1.close();
-    return downloads;
+    return { downloads, flashes: page.__errandFlashes?.gone() };
   }
 
-  Object.defineProperty(window, key, { value: { begin, quiet } });
+  Object.defineProperty(window, key, { value: { begin, hurry, quiet, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
 })();

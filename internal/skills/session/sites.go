@@ -8,9 +8,11 @@ import (
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/request"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/tool"
@@ -118,7 +120,17 @@ func (f requestGuard) Opens(address string) error {
 	return err
 }
 
-func (f requestGuard) Ask(ctx context.Context, held browser.Held) error {
+func (f requestGuard) Patience() (time.Duration, bool) { return 0, false }
+
+func (f requestGuard) Sort(guard.Outgoing) browser.Passage {
+	return browser.Passage{Verdict: browser.Pass}
+}
+
+func (f requestGuard) Ask(ctx context.Context, waiting []browser.Held) (browser.Passage, error) {
+	return browser.Passage{Verdict: browser.Pass}, f.ask(ctx, waiting[0])
+}
+
+func (f requestGuard) ask(ctx context.Context, held browser.Held) error {
 	if held.Redirected && CallOf(ctx).starting {
 		f.Scope.Name(held.URL)
 		return nil
@@ -133,7 +145,7 @@ func (f requestGuard) Ask(ctx context.Context, held browser.Held) error {
 		}
 		caution = ""
 	}
-	if !held.Scripted || !held.Writes() {
+	if !held.Scripted || request.IsSafe(held.Method) {
 		return nil
 	}
 	body, err := url.QueryUnescape(held.Body)

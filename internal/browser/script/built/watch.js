@@ -1,15 +1,21 @@
 "use strict";
 (() => {
     const key = '__errandWatch';
+    const page = window;
+    const tell = page.__errandTell;
+    delete page.__errandTell;
     if (key in window)
         return;
     const shortTimer = 500;
+    const workerTime = 200;
     const frameTimer = 50;
     const longestAnimation = 700;
     const longestChain = 4;
     const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
     const { apply } = Reflect;
     const { keys } = Object;
+    const { stringify } = JSON;
+    const soon = queueMicrotask.bind(window);
     const NativePromise = Promise, NativeProxy = Proxy, Observer = MutationObserver, Channel = MessageChannel;
     const now = performance.now.bind(performance);
     const later = setTimeout.bind(window), nextFrame = requestAnimationFrame.bind(window);
@@ -20,6 +26,15 @@
     let running;
     let awaited = {};
     let holds = 0;
+    let patience = 0;
+    let slow = {};
+    let own = false;
+    function endOwnAfter(hops) {
+        if (hops > 0)
+            soon(() => endOwnAfter(hops - 1));
+        else
+            own = false;
+    }
     function wrap(owner, name, call) {
         const methods = owner;
         const original = methods[name];
@@ -32,18 +47,25 @@
             if (typeof callback !== 'function')
                 return apply(original, self, args);
             const delay = kind === 'frame' ? 0 : +args[1] || 0;
-            const cause = { action: running?.action ?? action, chain: (running?.chain ?? 0) + 1, callback };
-            const loops = repeats || cause.chain > longestChain || running?.callback === callback;
+            const cause = { action: running?.action ?? action, chain: (running?.chain ?? 0) + 1, callback, delay };
+            const setsItself = running?.callback === callback;
+            const loops = repeats || cause.chain > longestChain || setsItself;
+            const putsOff = setsItself && delay < (running?.delay ?? 0);
+            if (own)
+                cause.action = 0;
             let id = '';
             args[0] = function (...given) {
                 if (!repeats)
-                    delete awaited[id];
+                    forget(id);
                 running = cause;
+                own = cause.action === 0 && action > 0 && kind === 'timer';
                 try {
                     return apply(callback, this, given);
                 }
                 finally {
                     running = undefined;
+                    if (own)
+                        endOwnAfter(8);
                 }
             };
             const handle = apply(original, self, args);
@@ -52,18 +74,24 @@
                 awaited[id] = now() + delay + shortTimer;
             if (cause.action === action && loops && delay <= frameTimer && action > 0)
                 awaited[id] = began + longestAnimation;
+            if (cause.action === action && (!loops || putsOff) && delay <= patience)
+                slow[id] = now() + delay + shortTimer;
             return handle;
         });
         wrap(window, clear, (original, self, args) => {
             if (typeof args[0] === 'number')
-                delete awaited[kind + args[0]];
+                forget(kind + args[0]);
             return apply(original, self, args);
         });
     }
-    function hold() {
+    function forget(id) {
+        delete awaited[id];
+        delete slow[id];
+    }
+    function hold(time = shortTimer) {
         const id = `hold${++holds}`;
         if ((running?.action ?? action) === action)
-            awaited[id] = now() + shortTimer;
+            awaited[id] = now() + time;
         return () => void delete awaited[id];
     }
     watchScheduler('setTimeout', 'clearTimeout', 'timer', false);
@@ -85,6 +113,47 @@
             listen('popstate', hold(), { once: true });
             return apply(original, self, args);
         });
+    }
+    const workers = window;
+    const started = new WeakSet();
+    for (const name of ['Worker', 'ServiceWorker']) {
+        wrap(workers[name]?.prototype ?? {}, 'postMessage', (original, self, args) => {
+            const worker = self;
+            if (action > 0)
+                worker.addEventListener('message', hold(started.has(worker) ? workerTime : shortTimer), { once: true });
+            started.add(worker);
+            return apply(original, self, args);
+        });
+    }
+    function tellIfOwn(method, address, body) {
+        if (!own || typeof method !== 'string' || method.toUpperCase() === 'GET' || !URL.canParse(address, document.baseURI))
+            return;
+        tell?.(stringify({ url: new URL(address, document.baseURI).href, body: typeof body === 'string' ? body.slice(0, 200) : '' }));
+    }
+    wrap(window, 'fetch', (original, self, args) => {
+        const [resource, options] = args;
+        if (own)
+            tellIfOwn(options?.method ?? resource?.method, resource?.url ?? resource, options?.body);
+        return apply(original, self, args);
+    });
+    const opened = new WeakMap();
+    wrap(XMLHttpRequest.prototype, 'open', (original, self, args) => {
+        opened.set(self, args);
+        return apply(original, self, args);
+    });
+    wrap(XMLHttpRequest.prototype, 'send', (original, self, args) => {
+        const [method, address] = opened.get(self) ?? [];
+        tellIfOwn(method, address, args[0]);
+        return apply(original, self, args);
+    });
+    let toldOfInput = -Infinity;
+    for (const name of ['pointerdown', 'keydown']) {
+        listen(name, ({ isTrusted }) => {
+            if (!isTrusted || now() < toldOfInput + 200)
+                return;
+            toldOfInput = now();
+            tell?.('{}');
+        }, true);
     }
     listen('keydown', ({ key }) => void (/^(Home|End|Page)/.test(key) && (awaited.key = now() + 3 * frameTimer)), true);
     listen('scroll', () => void (awaited.scroll = began + longestAnimation), { capture: true, passive: true });
@@ -108,18 +177,27 @@
         }
         return false;
     }
-    function isBusy() {
-        const ids = keys(awaited);
+    function isAwaiting(work) {
+        const ids = keys(work);
         for (let i = 0; i < ids.length; i++)
-            if ((awaited[ids[i] ?? ''] ?? 0) > now())
+            if ((work[ids[i] ?? ''] ?? 0) > now())
                 return true;
-        return isRevealing();
+        return false;
     }
-    function begin() {
+    const isBusy = () => isAwaiting(awaited) || isAwaiting(slow) || isRevealing();
+    function begin(longestTimer) {
         action++;
         began = now();
         awaited = {};
+        slow = {};
+        patience = longestTimer;
         downloads = false;
+        page.__errandFlashes?.begin();
+        page.__errandSockets?.resume();
+    }
+    function hurry() {
+        patience = 0;
+        slow = {};
     }
     async function quiet(limit, afterFrame) {
         const deadline = now() + limit;
@@ -142,7 +220,7 @@
         }
         observer.disconnect();
         channel.port1.close();
-        return downloads;
+        return { downloads, flashes: page.__errandFlashes?.gone() };
     }
-    Object.defineProperty(window, key, { value: { begin, quiet } });
+    Object.defineProperty(window, key, { value: { begin, hurry, quiet, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
 })();
