@@ -14,12 +14,14 @@ import (
 	"time"
 )
 
-// The request is synchronous, so that it has arrived when the action that caused it returns.
-const reportScript = `(() => { const Request = XMLHttpRequest; window.report = (value) => {
-  const request = new Request(); request.open('POST', '/report', false); request.send(String(value)); }; })();`
+// The requests are synchronous, so that they have arrived when the action that caused them returns.
+const reportScript = `(() => { const Request = XMLHttpRequest;
+  const call = (method, address, body) => { const request = new Request(); request.open(method, address, false); request.send(body); };
+  window.report = (value) => call('GET', '/report?value=' + encodeURIComponent(String(value).toWellFormed()));
+  window.commit = (value) => call('POST', '/report', String(value)); })();`
 
 // Site serves a test's pages. They can call report(value) to say that something really
-// happened, and use /slow?ms=N&text=T and /hang. In a page, OTHER stands for the same
+// happened, or commit(value) to say so with a write, and use /slow?ms=N&text=T and /hang. In a page, OTHER stands for the same
 // server as another site.
 type Site struct {
 	*http.ServeMux
@@ -49,11 +51,12 @@ func NewSite(t testing.TB, pages map[string]string) *Site {
 		})
 	}
 	s.HandleFunc("/report.js", func(w http.ResponseWriter, _ *http.Request) { _, _ = io.WriteString(w, reportScript) })
-	s.HandleFunc("/report", func(_ http.ResponseWriter, r *http.Request) {
+	s.HandleFunc("/report", func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Cache-Control", "no-store")
 		body, _ := io.ReadAll(r.Body)
 		s.mu.Lock()
 		defer s.mu.Unlock()
-		s.reports = append(s.reports, string(body))
+		s.reports = append(s.reports, string(body)+r.URL.Query().Get("value"))
 	})
 	s.HandleFunc("/slow", func(w http.ResponseWriter, r *http.Request) {
 		milliseconds, _ := strconv.Atoi(r.FormValue("ms"))

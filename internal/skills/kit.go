@@ -64,7 +64,7 @@ func (k *Kit) CoreTools() []*tool.Tool {
 	return slices.Concat(
 		k.Act.PointerTools(), k.Act.FormTools(), k.Reader.ReadingTools(), k.Tabs.NavigationTools(), k.Tabs.TabTools(),
 		k.Pictures.ScreenshotTools(), k.Devtools.ScriptTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(),
-		k.Personal.Tools(),
+		k.Personal.Tools(), k.SettleTools(),
 	)
 }
 

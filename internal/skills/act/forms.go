@@ -121,6 +121,7 @@ func (s *Skill) Choose(ctx context.Context, list *view.Element, values []string)
 	if err != nil {
 		return err
 	}
+	s.NoteEntry(list, strings.Join(values, " "), false)
 	return s.Tab().SelectOptions(ctx, list, values)
 }
 

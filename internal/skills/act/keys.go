@@ -67,11 +67,15 @@ func (s *Skill) Press(ctx context.Context, key string) (scrolls bool, err error)
 func (s *Skill) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
 	setting := s.Page().SettingOf(e)
 	effect, control := guard.Key(chord, setting)
+	if control != nil {
+		effect = unlessJudgedByRequest(effect, s.Page().SettingOf(control))
+	}
 	letter := utf8.RuneCountInString(chord.Key) == 1
 	edits, presses := letter || chord.Key == "Backspace" || chord.Key == "Delete", !e.IsEditable() && (chord.Key == "Enter" || chord.Key == " ")
 	switch {
 	case chord.Key == "Tab" || chord.Key == "Escape": // these only move on
 		s.Leaks.Mail.Watch(s.Page())
+		s.BeginInput(ctx, "press "+name+" in", setting, "")
 		return nil
 	case s.HoldsSecret(e) && (edits || chord.Key == "Enter" && e.IsMultiline() && effect.Harmless()):
 		return errWholeSecret
@@ -88,11 +92,15 @@ func (s *Skill) permitKey(ctx context.Context, chord guard.Chord, name string, e
 		action = fmt.Sprintf("press %s after %q in", name, view.Inline(text, 200))
 	}
 	e, err := s.permit(ctx, effect, action, e)
+	if err == nil && chord.Key == "Enter" {
+		s.Judge.Amend(func(cause *guard.Cause) { cause.Submits = cause.Submits || cause.Edits })
+	}
 	if err != nil || !letter {
 		return err
 	}
 	s.Leaks.Mail.Wrote(chord.Key)
 	s.keyed = s.keyed[max(0, len(s.keyed)-maxKeyed):] + chord.Key
+	s.NoteEntry(e, e.Value()+chord.Key, true)
 	if s.Leaks.Caution(e.Origin(), s.keyed) == "" {
 		return nil
 	}

@@ -48,6 +48,7 @@ func (s *Skill) drag(ctx context.Context, args dragArgs) (session.Reply, error) 
 		from, err = s.Page().Resolve(from.Ref())
 	}
 	if err == nil {
+		s.Judge.Amend(func(cause *guard.Cause) { cause.Drags = true })
 		err = s.Tab().Drag(ctx, from, to)
 	}
 	if err != nil {
@@ -87,12 +88,22 @@ func (s *Skill) drop(ctx context.Context, args dropArgs) (session.Reply, error) 
 		e, err = s.PermitTyping(ctx, e, strings.Join(slices.Sorted(maps.Values(args.Data)), "\n"))
 	}
 	if err == nil {
+		s.allowUpload(paths)
 		err = s.Tab().Drop(ctx, e, paths, args.Data)
 	}
 	if err != nil {
 		return session.Reply{}, err
 	}
 	return s.Report(ctx, "Dropped onto "+e.String()+".")
+}
+
+// allowUpload lets a page send the files that it has been allowed to have. It need not do so at once.
+func (s *Skill) allowUpload(paths []string) {
+	if len(paths) > 0 {
+		s.Judge.Amend(func(cause *guard.Cause) {
+			cause.Granted, cause.Edits = guard.MoreSevere(cause.Granted, tool.Send), true
+		})
+	}
 }
 
 type uploadArgs struct {
@@ -109,6 +120,7 @@ func (s *Skill) upload(ctx context.Context, args uploadArgs) (session.Reply, err
 	}
 	paths, err := s.PermitFiles(ctx, args.Paths, tab.URL())
 	if err == nil {
+		s.allowUpload(paths)
 		err = tab.Upload(ctx, paths)
 	}
 	if err != nil {

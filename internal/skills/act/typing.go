@@ -44,6 +44,7 @@ func (s *Skill) PermitTyping(ctx context.Context, e *view.Element, text string) 
 	if err != nil {
 		return nil, err
 	}
+	s.NoteEntry(e, text, true)
 	if guard.FieldOf(e).Kind != guard.Search && (!e.IsMultiline() || guard.IsAddressField(e)) {
 		s.Leaks.Mail.Wrote(" " + text)
 	}

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/data/sense"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 	"errand/tool"
@@ -149,7 +150,7 @@ func (s *Skill) waitFor(ctx context.Context, args waitArgs) (session.Reply, erro
 			return session.Reply{}, err
 		}
 		problem := ""
-		if text := page.Text(); args.Text != "" && !view.Phrase(args.Text).MatchString(text) {
+		if text := page.Text(); args.Text != "" && (!view.Phrase(args.Text).MatchString(text) || sense.Denies(text, args.Text)) {
 			problem = fmt.Sprintf("%q did not appear", args.Text)
 		} else if args.TextGone != "" && view.Phrase(args.TextGone).MatchString(text) {
 			problem = fmt.Sprintf("%q did not go", args.TextGone)

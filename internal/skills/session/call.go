@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"errand/internal/guard/site"
@@ -32,6 +33,7 @@ type Call struct {
 	before *view.Page
 	// changes follows the controls that it uses.
 	changes changeLog
+	writes  callWrites
 	// payload is what the address that the call opens tells its site, and starting is true if the person gave that address.
 	payload  []string
 	starting bool
@@ -75,8 +77,13 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
 		call.Trace.From = s.Hide(s.URL())
 		ctx = context.WithValue(ctx, callKey{}, call)
-		reply, err := run(ctx, args)
+		var reply Reply
+		err := s.beforeCall(ctx, spec)
+		if err == nil {
+			reply, err = run(ctx, args)
+		}
 		call.starting = false
+		reply, failure := s.prove(ctx, spec, reply)
 		if errors.Is(err, ErrHandedOver) {
 			reply, err = s.Report(ctx, "The person has done the CAPTCHA.")
 		}
@@ -84,6 +91,7 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 			reply, err = observer.AfterCall(ctx, spec, reply, err)
 		}
 		s.finishChanges(call, spec)
+		err = withFailure(err, failure)
 		reply.Text, reply.Trace = s.Hide(reply.Text), s.finishTrace(call, spec.Effect != tool.Read, reply.Files)
 		result := reply.Result()
 		result.Text = s.Hide(result.Text)
@@ -112,7 +120,8 @@ func (s *Session) finishTrace(call *Call, acted bool, files []string) *trace.Tra
 	t.To, t.Files = s.Hide(s.tab.URL()), files
 	if acted && s.page != nil {
 		t.Compare(call.before, s.page)
-		t.Changed = t.Changed || s.Dialog() != nil || len(files) > 0
+		t.Remarks = append(t.Remarks, call.writes.flashes...)
+		t.Changed = t.Changed || len(call.writes.flashes) > 0 || s.Dialog() != nil || len(files) > 0
 		t.Opened = t.Opened || s.Dialog() != nil
 		t.Redirected = t.Loaded && s.tab.Revisitable(true)
 	}
@@ -160,10 +169,15 @@ func DriverOf(ctx context.Context) Driver {
 // Consent puts an intent to the gate. Without a URL it is for the current page.
 func (s *Session) Consent(ctx context.Context, intent tool.Intent) error {
 	intent.URL = cmp.Or(intent.URL, s.URL())
-	if !intent.Effect.Harmless() && intent.Effect != tool.Leave {
-		CallOf(ctx).HadEffect = true
+	err := tool.Permit(ctx, intent)
+	if intent.Effect.Harmless() || intent.Effect == tool.Leave || errors.Is(err, tool.ErrOnlyReads) {
+		return err
 	}
-	return tool.Permit(ctx, intent)
+	call := CallOf(ctx)
+	if call.HadEffect = true; err == nil && !slices.Contains(call.Trace.Effects, intent.Effect) {
+		call.Trace.Effects = append(call.Trace.Effects, intent.Effect)
+	}
+	return err
 }
 
 // ForReadOnly returns Send for a change that would ask nobody, if --read-only is to refuse it. Any other effect stays.

@@ -71,12 +71,14 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 		reply.Details = append(reply.Details, cut.Error()+".")
 	}
 	if reply.Unchanged {
-		reply.Details = append(reply.Details, "Nothing changed.")
+		reply.Details = append(reply.Details, nothingChanged)
 		return reply, nil
 	}
 	reply.Details = append(reply.Details, reply.Changes)
 	return reply, nil
 }
+
+const nothingChanged = "Nothing changed."
 
 // ReplyAllowance is the part of the budget that is kept for saying what was done.
 const ReplyAllowance = 60

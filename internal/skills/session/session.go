@@ -60,6 +60,8 @@ type Session struct {
 	Task string
 	// Leaks knows which texts came from which site.
 	Leaks *Leaks
+	// Judge tells the pages' writes from their reads.
+	Judge guard.Judge
 
 	refs     view.Counter
 	contexts []namedContext
@@ -70,6 +72,9 @@ type Session struct {
 
 	told      told
 	recent    recentChanges
+	input     input
+	ledger    *Ledger // of the run at hand, or nil
+	question  string  // the last that a page has begun to ask
 	files     *files
 	secrets   secretUse
 	observers []Observer
@@ -123,6 +128,9 @@ func (s *Session) Dialog() *browser.Dialog {
 // Look reads the current tab afresh.
 func (s *Session) Look(ctx context.Context) (*view.Page, error) {
 	tab, err := s.CurrentTab(ctx)
+	if err == nil {
+		err = s.settleLateWrites(ctx)
+	}
 	if err == nil {
 		err = s.Admit(ctx, tab)
 	}

@@ -1,18 +1,13 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
-	"net/url"
-	"slices"
 	"strings"
-	"time"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
-	"errand/internal/guard/request"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/tool"
@@ -106,68 +101,4 @@ func (s *Session) Admit(ctx context.Context, tab *browser.Tab) error {
 		return nil
 	}
 	return s.leave(ctx, address, "")
-}
-
-// requestGuard is the session as its browser contexts know it.
-type requestGuard struct{ *Session }
-
-func (f requestGuard) Holds(address string) bool { return f.Scope.Holds(address) }
-
-func (f requestGuard) Lets(address string) bool { return f.Gate.Lets(tool.Leave, address) }
-
-func (f requestGuard) Opens(address string) error {
-	_, err := f.files.page(address)
-	return err
-}
-
-func (f requestGuard) Patience() (time.Duration, bool) { return 0, false }
-
-func (f requestGuard) Sort(guard.Outgoing) browser.Passage {
-	return browser.Passage{Verdict: browser.Pass}
-}
-
-func (f requestGuard) Ask(ctx context.Context, waiting []browser.Held) (browser.Passage, error) {
-	return browser.Passage{Verdict: browser.Pass}, f.ask(ctx, waiting[0])
-}
-
-func (f requestGuard) ask(ctx context.Context, held browser.Held) error {
-	if held.Redirected && CallOf(ctx).starting {
-		f.Scope.Name(held.URL)
-		return nil
-	}
-	caution := f.Leaks.Caution(held.URL, CallOf(ctx).payload...)
-	if held.Scripted && f.Leaks.isStranger(held.URL) && site.Of(held.URL) != site.Of(f.URL()) {
-		caution = "a script can take anything on the page to " + site.Of(held.URL) + ", which the task does not name (--trust does)"
-	}
-	if held.Leaves {
-		if err := f.leave(ctx, held.URL, caution); err != nil {
-			return err
-		}
-		caution = ""
-	}
-	if !held.Scripted || request.IsSafe(held.Method) {
-		return nil
-	}
-	body, err := url.QueryUnescape(held.Body)
-	if err != nil {
-		body = held.Body
-	}
-	effect := guard.Request(held.Method, held.URL, held.Body)
-	if _, gravest := guard.ControlsWithEffect(f.page); !guard.Grantable(gravest) { // nothing tells the request for that from any other
-		effect = guard.MoreSevere(effect, gravest)
-	}
-	strangers := slices.DeleteFunc(guard.Addresses(held.URL+" "+body), f.Scope.NamesRecipient)
-	return f.Consent(ctx, tool.Intent{
-		Effect: effect, URL: held.URL, Summary: fmt.Sprintf("let a script %s to %s", held.Method, view.Inline(held.URL, 200)),
-		Details: []tool.Detail{{Label: "Body", Text: view.Inline(f.Hide(cmp.Or(body, "(none)")), MaxDetail)}},
-		Caution: cmp.Or(caution, f.Leaks.RecipientCaution(strangers, []string{body})),
-	})
-}
-
-// Release brings the current tab to the front, and lets it go anywhere until resume is called. It is for while the person has it.
-func (s *Session) Release() (resume func()) {
-	released := s.context
-	released.Select(s.tab)
-	released.SetRequestGuard(nil)
-	return func() { released.SetRequestGuard(requestGuard{s}) }
 }

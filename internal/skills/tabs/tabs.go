@@ -134,6 +134,7 @@ func (s *Skill) HandleDialog(ctx context.Context, args DialogArgs) (session.Repl
 		if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return session.Reply{}, err
 		}
+		s.ContinueInput(ctx, summary, effect)
 		if args.PromptText != nil {
 			if err := s.PermitText(ctx, tab.URL(), "into a dialog", *args.PromptText); err != nil {
 				return session.Reply{}, err

@@ -1,0 +1,98 @@
+package session
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/data/sense"
+	"errand/internal/page/trace"
+	"errand/internal/page/view"
+	"errand/tool"
+)
+
+// Ledger gathers the proof of one run's writes, whoever makes its calls.
+type Ledger struct {
+	Writes []trace.Write
+
+	outer *Ledger
+	// unsent is true while something was allowed or known to send, and nothing has gone since.
+	unsent, unverified bool
+	// failures are the writes that have not been made good.
+	failures []*WriteError
+}
+
+// OpenLedger begins a run's ledger. One that is opened inside another adds to that too.
+func (s *Session) OpenLedger() (ledger *Ledger, end func()) {
+	ledger = &Ledger{outer: s.ledger}
+	s.ledger, s.question = ledger, ""
+	return ledger, func() { s.ledger = ledger.outer }
+}
+
+// add takes in a call. The ledger may be nil.
+func (l *Ledger) add(call *Call, failure *WriteError) {
+	if l == nil {
+		return
+	}
+	l.outer.add(call, failure)
+	for _, write := range call.Trace.Writes {
+		l.unverified = l.unverified || write.Outcome == trace.Unverified || write.Outcome == trace.Unknown && failure == nil
+		if l.Writes = append(l.Writes, write); write.Happened() {
+			l.failures = slices.DeleteFunc(l.failures, func(e *WriteError) bool { return e.Outcome == trace.Rejected && isSame(e.Write, write) })
+		}
+	}
+	if failure != nil {
+		l.failures = append(l.failures, failure)
+	}
+	if call.writes.intended || len(call.Trace.Writes) > 0 {
+		l.unsent = !slices.ContainsFunc(call.Trace.Writes, func(w trace.Write) bool { return w.Outcome != trace.Withheld })
+	}
+}
+
+func isSame(a, b trace.Write) bool { return a.Method == b.Method && a.URL == b.URL }
+
+// Failure is that of the first write which was rejected and not made good, or whose outcome is unknown. It may be nil.
+func (l *Ledger) Failure() error {
+	if len(l.failures) == 0 {
+		return nil
+	}
+	return l.failures[0]
+}
+
+// Verified is true when all that was to be sent has been, and is verified.
+func (l *Ledger) Verified() bool { return !l.unsent && len(l.failures) == 0 && !l.HasUnverified() }
+
+// HasUnverified reports whether any write that may have happened is not verified.
+func (l *Ledger) HasUnverified() bool { return l.unverified }
+
+// OpenQuestion returns an error if the page still waits for an answer to what the run has done. A run that ends
+// there has not done it.
+func (s *Session) OpenQuestion() error {
+	var question string
+	switch dialog := s.Dialog(); {
+	case dialog != nil && dialog.Kind != "alert":
+		question = s.Hide(dialog.Message)
+	case s.question != "" && s.page != nil && shows(s.page, s.question):
+		question = s.question
+	default:
+		return nil
+	}
+	return fmt.Errorf("the page still asks %q, and no step has answered", view.Inline(question, 200))
+}
+
+func shows(page *view.Page, text string) bool {
+	words := sense.Words(text)
+	return strings.Contains(strings.Join(sense.Words(page.Prose()), ""), strings.Join(words[:min(len(words), 8)], ""))
+}
+
+// Conclude comes at the end of a run that has not failed. It settles what the page has set off late, and returns an
+// error if that fails, or if the page still asks something.
+func (s *Session) Conclude(ctx context.Context, registry *tool.Registry) error {
+	if s.HasLateWrites() {
+		if _, err := registry.Run(ctx, tool.Call{Name: trace.SettleTool}); err != nil {
+			return err
+		}
+	}
+	return s.OpenQuestion()
+}
