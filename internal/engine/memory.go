@@ -125,6 +125,9 @@ func (s *Session) keep(ctx context.Context, learned *learn.Result, run int64) er
 
 // check holds the agent's claim against the journal, while it can still do something about it.
 func (s *Session) check(ctx context.Context, answer string) string {
+	if err := s.skills.OpenQuestion(); err != nil {
+		return err.Error()
+	}
 	lesson, err := s.engine.Lesson(ctx, s.run.ID)
 	if lesson.Request, lesson.Answer, lesson.Seen = s.passwords.Hide(s.pilot.Request), answer, s.pilot.Observed; err != nil || s.pilot.Corrected {
 		return ""

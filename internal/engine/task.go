@@ -25,7 +25,7 @@ type Report struct {
 	// Run is the task's number in the journal, or zero if it never began.
 	Run    int64        `json:"run"`
 	Status agent.Status `json:"status"`
-	// Verified is true when each step of a workflow has passed its check, or when the journal bears out the agent's claim.
+	// Verified is true when every write is, and each step of a workflow has passed its check or the journal bears out the agent's claim.
 	Verified     bool     `json:"verified"`
 	Answer       string   `json:"answer"`
 	Steps        int      `json:"steps"`
@@ -38,6 +38,8 @@ type Report struct {
 	// Workflow is the one that ran, and Outputs are its results: an object, or for a table a list of them.
 	Workflow string `json:"workflow,omitempty"`
 	Outputs  any    `json:"outputs,omitempty"`
+	// Writes are what the run has sent to sites, or would have, each with its proof.
+	Writes []trace.Write `json:"writes,omitempty"`
 	// Screenshot is the picture of the page on which it failed.
 	Screenshot string `json:"screenshot,omitempty"`
 	// Masked says where a secret's value stood in the answer, a table or a file, and has been replaced.
@@ -119,7 +121,10 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 	s.run = run
 	defer func() { s.run = outer }()
 	report := Report{Run: run.ID, Files: []string{}}
+	ledger, closeLedger := s.skills.OpenLedger()
 	err = work(&report)
+	closeLedger()
+	report.Writes, report.Verified = ledger.Writes, report.Verified && ledger.Verified()
 	report.Status, report.Error, report.Verified = agent.StatusOf(err), Explain(err), report.Verified && err == nil
 	report.cause = s.causeOf(err)
 	s.hideReport(&report)
@@ -166,7 +171,7 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 		s.Registry.Add(s.subtasks)
 		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
 	}
-	result := s.pilot.Run(ctx, s.agent, request)
+	result := s.pilot.Run(ctx, s.agent, s.Registry, request)
 	s.talking = true
 	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)

@@ -56,7 +56,7 @@ func TestALoopStaysALoop(t *testing.T) {
 	d.reported(site, "a1", "a2", "b2", "b3", "b4")
 }
 
-const shoppingList = `<title>List</title><form onsubmit="report(item.value); list.append(item.value + ' '); item.value = ''; return false">
+const shoppingList = `<title>List</title><form onsubmit="commit(item.value); list.append(item.value + ' '); item.value = ''; return false">
 	<label>New item <input id=item></label><button>Add</button></form><p id=list>`
 
 func TestRoundsOverValuesBecomeAList(t *testing.T) {

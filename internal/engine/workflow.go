@@ -106,7 +106,7 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.Stat
 	}
 	runner := s.runner(plan.Plan, state)
 	runner.Foreign = plan.Foreign()
-	runner.Recorder = runRecorder{s, ctx}
+	runner.Recorder = runRecorder{s, ctx, plan}
 	outcome, err := s.play(ctx, runner, report)
 	if err == nil {
 		told, unsaved := s.engine.Library.Repair(ctx, plan, outcome.Repairs, fmt.Sprint("repaired in run ", report.Run))
@@ -140,7 +140,8 @@ func (s *Session) runner(plan workflow.Plan, state run.State) *run.Runner {
 // runRecorder keeps a workflow's checkpoints in the session's present run, and shows its steps.
 type runRecorder struct {
 	*Session
-	ctx context.Context
+	ctx  context.Context
+	plan *library.Plan
 }
 
 // Checkpoint writes even when the run has been interrupted, since that is when it is needed.
@@ -150,6 +151,12 @@ func (r runRecorder) Checkpoint(state *run.State, durable bool) error {
 
 func (r runRecorder) StepDone(step agent.Step) { r.emit(agent.Event{Step: &step}) }
 
+func (r runRecorder) Allowed(effect tool.Effect) error {
+	r.plan.Undeclared = append(r.plan.Undeclared, effect)
+	r.note("%s may %s from now on, though it does not declare that", r.plan.Ref(), effect)
+	return r.engine.Library.Approve(r.ctx, r.plan, true)
+}
+
 // play runs a runner, and puts in the report what came of it.
 func (s *Session) play(ctx context.Context, runner *run.Runner, report *Report) (run.Outcome, error) {
 	s.replaying = true
@@ -158,7 +165,7 @@ func (s *Session) play(ctx context.Context, runner *run.Runner, report *Report) 
 	if err != nil && ctx.Err() != nil {
 		err = context.Cause(ctx)
 	}
-	report.Steps, report.Files, report.Verified = report.Steps+outcome.Steps, append(report.Files, outcome.Files...), !outcome.Judged
+	report.Steps, report.Files, report.Verified = report.Steps+outcome.Steps, append(report.Files, outcome.Files...), !outcome.Judged && !runner.State.Unverified
 	var answers []string
 	for _, outputs := range outcome.Outputs {
 		if answer, given := outputs["answer"]; given {

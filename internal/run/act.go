@@ -5,10 +5,12 @@ import (
 	"encoding/json"
 	"errors"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
 	"errand/internal/browser"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 	"errand/internal/skills/target"
@@ -35,6 +37,8 @@ type attempt struct {
 	turn *rowTurn
 	// once is true for a step that must not be repeated, even if the gate sees no effect in it.
 	once bool
+	// sends is true for a step that is known to send a write.
+	sends bool
 
 	before   *view.Page // nil if there was none
 	element  *view.Element
@@ -92,6 +96,9 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 	if a.step.Secrets() == nil {
 		ctx = session.Literally(ctx)
 	}
+	if a.sends = a.sends || a.step.Expect != nil && a.step.Expect.Sent; a.sends {
+		ctx = session.ExpectingWrite(ctx)
+	}
 	for obstacles := 0; ; obstacles++ {
 		args, err := r.aim(ctx, a)
 		if err != nil {
@@ -110,10 +117,13 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 		result, err := r.run(hurried, a.step.Tool, args)
 		a.reply = session.ReplyOf(result)
 		if err == nil {
+			err = a.checkSent()
+		}
+		if err == nil || a.expectsRejection(err) {
 			return r.resultOf(ctx, a, result)
 		}
 		covered, isCovered := errors.AsType[*browser.CoveredError](err)
-		if a.loops || !a.refused && !errors.Is(err, browser.ErrUntouched) && !errors.Is(err, view.ErrStale) {
+		if a.loops || !a.didNothing(err) {
 			return nil, err
 		}
 		if a.begun {
@@ -134,6 +144,18 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 			}
 		}
 	}
+}
+
+// didNothing is true for a failure after which the step is known not to have had its effect.
+func (a *attempt) didNothing(err error) bool {
+	if slices.ContainsFunc(a.writes(), func(w trace.Write) bool { return w.Happened() || w.Outcome == trace.Unknown }) {
+		return false
+	}
+	if rejection, ok := errors.AsType[*session.WriteError](err); ok {
+		return rejection.Harmless
+	}
+	withheld := slices.ContainsFunc(a.writes(), func(w trace.Write) bool { return w.Outcome == trace.Withheld })
+	return a.refused || withheld || errors.Is(err, browser.ErrUntouched) || errors.Is(err, view.ErrStale)
 }
 
 // aim returns the call's arguments, with a ref for each target.

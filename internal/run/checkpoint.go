@@ -3,6 +3,9 @@ package run
 import (
 	"context"
 	"maps"
+	"slices"
+
+	"errand/internal/page/trace"
 )
 
 // tracker records around a step what a resumed run needs to know. A Runner is that of a workflow's steps.
@@ -28,6 +31,7 @@ func (r *Runner) keep(durable bool) error {
 	if r.Recorder == nil {
 		return nil
 	}
+	r.State.Unverified = r.State.Unverified || r.ledger.HasUnverified()
 	return r.Recorder.Checkpoint(&r.State, durable)
 }
 
@@ -65,8 +69,9 @@ func (r *Runner) advance(ctx context.Context, a *attempt) error {
 	if a.loops {
 		r.State.List = nil
 	}
-	commits := a.begun || pressed || a.loops
+	commits := a.begun || pressed || a.loops || slices.ContainsFunc(a.writes(), trace.Write.Happened)
 	if commits {
+		r.lastCommit = &Doubt{Summary: a.filled.Summary(), Done: r.State.Done, URL: r.State.URL}
 		r.State.Commits++
 	} else if !moved || !r.Kit.Revisitable(false) {
 		return nil

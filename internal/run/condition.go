@@ -73,8 +73,11 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 				return unmet("%s", c.Expr)
 			}
 		}
-		if c == (workflow.Condition{Expr: c.Expr}) {
+		if c.Sent = false; c == (workflow.Condition{Expr: c.Expr}) { // the call itself has been held to Sent
 			return nil
+		}
+		if err := r.settle(ctx, a); err != nil {
+			return err
 		}
 		page, err := r.Kit.See(ctx, fresh)
 		if errors.As(err, new(*browser.Dialog)) && c == (workflow.Condition{Changed: true}) {
@@ -121,20 +124,20 @@ func fillCondition(c workflow.Condition, scope workflow.Scope) (_ workflow.Condi
 
 // holds never takes a looser match: what is expected is not repaired.
 func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
-	shows := func(text string) bool { return sense.Holds(strings.Join(page.Lines(), "\n"), text) }
+	said := slices.Concat(page.Lines(), a.remarks())
 	address, _ := url.QueryUnescape(page.URL)
 	switch {
-	case c.Changed && a.before != nil && !page.Differs(a.before) && len(a.reply.Files) == 0:
+	case c.Changed && a.before != nil && !page.Differs(a.before) && len(a.reply.Files)+len(a.remarks()) == 0:
 		return unmet("the page to change")
 	case !strings.Contains(page.URL, c.URL) && !strings.Contains(address, c.URL):
 		return unmet("an address with %q, but it is %s", c.URL, view.Inline(page.URL, 200))
-	case c.Title != "" && !sense.Holds(page.Title, c.Title):
+	case c.Title != "" && !sense.Affirms([]string{page.Title}, c.Title):
 		return unmet("a title with %q, but it is %q", c.Title, view.Inline(page.Title, 200))
-	case c.Text != "" && !shows(c.Text):
+	case c.Text != "" && !sense.Affirms(said, c.Text):
 		return unmet("the page to show %q", c.Text)
-	case c.NoText != "" && shows(c.NoText):
+	case c.NoText != "" && sense.Holds(strings.Join(page.Lines(), "\n"), c.NoText):
 		return unmet("the page not to show %q", c.NoText)
-	case c.Says != "" && !slices.ContainsFunc(page.Lines(), func(line string) bool { return sense.Says(line, c.Says) }):
+	case c.Says != "" && !slices.ContainsFunc(said, func(line string) bool { return sense.Says(line, c.Says) }):
 		return unmet("the page to say %q", c.Says)
 	}
 	if c.NoTarget != nil {

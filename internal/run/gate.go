@@ -29,7 +29,8 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		return g.Next.Permit(ctx, intent)
 	}
 	r := a.runner
-	declared := a.frame.Workflow == nil || slices.Contains(a.frame.Effects, intent.Effect)
+	declared := a.frame.Workflow == nil || slices.Contains(a.frame.Effects, intent.Effect) ||
+		intent.Request != "" && slices.Contains(r.Undeclared, intent.Effect)
 	if declared && r.Approved {
 		ctx = guard.WithApproval(ctx, "the approved workflow "+r.Name)
 	}
@@ -41,7 +42,7 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		a.permitted = a.permitted || err == nil
 	}()
 	switch {
-	case !declared:
+	case !declared && intent.Request == "": // one that only its request shows was not known when the workflow was written
 		return "", fmt.Errorf("it would %s, and %s is not among the workflow's effects", intent.Summary, intent.Effect)
 	case a.fit < view.Exact && (a.fit < view.Certain || a.step.Effect != intent.Effect):
 		return "", fmt.Errorf("it would %s, which is only a guess at the target", intent.Summary)
@@ -52,6 +53,9 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		ctx = guard.Answered(ctx, "the answer for "+eachTool)
 	}
 	by, err = g.Next.Permit(ctx, intent)
+	if err == nil && !declared && r.Approved && r.Recorder != nil && strings.HasPrefix(by, guard.ByPerson) {
+		r.Undeclared, err = append(r.Undeclared, intent.Effect), r.Recorder.Allowed(intent.Effect)
+	}
 	repeatable := intent.Effect == tool.File || intent.Effect == tool.Network
 	if err != nil || repeatable || a.loops { // a loop's rows keep their own record
 		return by, err

@@ -32,11 +32,13 @@ type rowLoop struct {
 	// call is the context of the call itself, in whose name the gate is asked. granted is what it has allowed for all rows.
 	call    context.Context
 	granted map[guard.Grant]bool
+	// sending holds the numbers of the steps that have sent a write for some row, and so must for each.
+	sending map[int]bool
 }
 
 // newRowLoop returns a loop that has its list already if the calling step had begun before.
 func (x *Executor) newRowLoop(ctx context.Context, steps []rowStep) *rowLoop {
-	l := &rowLoop{runner: &Runner{Executor: x}, caller: attemptOf(ctx), steps: steps, call: ctx, granted: map[guard.Grant]bool{}}
+	l := &rowLoop{runner: &Runner{Executor: x}, caller: attemptOf(ctx), steps: steps, call: ctx, granted: map[guard.Grant]bool{}, sending: map[int]bool{}}
 	if l.caller != nil {
 		l.caller.loops = true
 		l.runner = l.caller.runner
@@ -229,7 +231,10 @@ func (l *rowLoop) permit(intent tool.Intent) error {
 	if more := len(left) - session.MaxListed; more > 0 {
 		lines = append(lines, fmt.Sprintf("  and %d more, which dry_run lists", more))
 	}
-	err := l.runner.Kit.Consent(l.call, tool.Intent{Effect: intent.Effect, URL: intent.URL, Summary: strings.Join(lines, "\n")})
+	if intent.Summary = strings.Join(lines, "\n"); intent.Request == "" {
+		intent.Details = nil // a request's say what the first row would send
+	}
+	err := l.runner.Kit.Consent(l.call, intent)
 	l.granted[grant] = err == nil
 	return err
 }

@@ -3,7 +3,9 @@ package run
 import (
 	"context"
 	"fmt"
+	"slices"
 
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
@@ -44,7 +46,7 @@ func (t *rowTurn) run(ctx context.Context) (needless string, err error) {
 	for t.at = t.row.Reached.Next; t.at < len(t.steps); t.at++ {
 		step := t.steps[t.at]
 		a := &attempt{runner: t.runner, frame: f, step: step.step(), fit: view.Exact, tracker: t, turn: t, once: verbs[step.Do].once}
-		t.earlier = t.row.Doubt
+		t.earlier, a.sends = t.row.Doubt, t.sending[t.at]
 		if _, err := t.runner.perform(ctx, a); err != nil {
 			return "", fmt.Errorf("%s: %w", step.Do, err)
 		}
@@ -53,11 +55,16 @@ func (t *rowTurn) run(ctx context.Context) (needless string, err error) {
 			continue
 		}
 		worked = true
+		pressesCommand := step.Do == "click" && a.permitted && !a.element.IsField()
+		t.sending[t.at] = pressesCommand && slices.ContainsFunc(a.writes(), trace.Write.Happened)
 		if err := t.advance(ctx, a); err != nil {
 			return "", err
 		}
 	}
-	if _, err := t.runner.Kit.See(ctx, false); err != nil || worked { // a dialog that is still open has not been agreed to
+	if _, err := t.runner.Kit.See(ctx, false); err != nil { // a dialog that is still open has not been agreed to
+		return "", err
+	}
+	if err := t.runner.Kit.OpenQuestion(); err != nil || worked {
 		return "", err
 	}
 	return needless, nil

@@ -55,6 +55,8 @@ type Recorder interface {
 	Checkpoint(state *State, durable bool) error
 	// StepDone is told of each of the workflow's own steps, whether or not it worked.
 	StepDone(agent.Step)
+	// Allowed is told that the person has said yes to an effect which the approved workflow does not declare.
+	Allowed(tool.Effect) error
 }
 
 // Runner runs one plan, once.
@@ -69,7 +71,10 @@ type Runner struct {
 	Recorder Recorder
 
 	outcome Outcome
-	pending map[string]any // the results of the steps since the last that State has
+	ledger  *session.Ledger // nil in a browser_each that a model or a client has called
+	pending map[string]any  // the results of the steps since the last that State has
+	// lastCommit names the row's latest step that must not be done twice, with the state from before it.
+	lastCommit *Doubt
 }
 
 // Outcome is what a run did, whether or not it failed.
@@ -108,6 +113,9 @@ func newFrame(w *workflow.Workflow, params map[string]any) *frame {
 // Run does the steps for each row that is left.
 func (r *Runner) Run(ctx context.Context) (Outcome, error) {
 	ctx = session.DrivenBy(ctx, session.Workflow)
+	ledger, end := r.Kit.OpenLedger()
+	defer end()
+	r.ledger = ledger
 	r.outcome.Repairs = map[*workflow.Step]view.Description{}
 	err := r.checkSecrets(r.Workflow, r.Steps)
 	for ; err == nil && r.State.Row < len(r.State.Rows); r.State.nextRow() {
@@ -132,13 +140,16 @@ func (r *Runner) row(ctx context.Context) error {
 	f := newFrame(r.Workflow, params)
 	defer r.enter(params)()
 	r.name(f)
-	r.pending, r.outcome.Done = map[string]any{}, nil
+	r.pending, r.outcome.Done, r.lastCommit = map[string]any{}, nil, nil
 	if err = r.keep(false); err == nil {
 		err = r.comeBack(ctx, f)
 	}
 	var outputs map[string]any
 	if err == nil {
 		outputs, err = r.play(ctx, f, "")
+	}
+	if err == nil {
+		err = r.conclude(ctx, f)
 	}
 	if err == nil {
 		r.outcome.Outputs = append(r.outcome.Outputs, outputs)

@@ -26,6 +26,8 @@ type State struct {
 	URL  string         `json:"url,omitempty"`
 	// Commits counts the steps that must not be done twice.
 	Commits int `json:"commits,omitempty"`
+	// Unverified is true once something counts as done that has not been verified.
+	Unverified bool `json:"unverified,omitempty"`
 	// Doubt is the step whose effect has begun, and is not known to have happened.
 	Doubt *Doubt `json:"doubt,omitempty"`
 	// List is that of a browser_each which has begun and not ended.
@@ -102,7 +104,7 @@ func (s *State) Resume(plan workflow.Plan, verdict Verdict) error {
 	case verdict == Happened:
 		s.Done, s.URL = s.Doubt.Done, s.Doubt.URL
 	}
-	s.Doubt, s.Shape = nil, plan.Shape()
+	s.Doubt, s.Shape, s.Unverified = nil, plan.Shape(), s.Unverified || verdict == Happened
 	return nil
 }
 

@@ -152,8 +152,8 @@ func (w *Workflow) checkKind(s *Step) error {
 		return fmt.Errorf("the step's effect, %s, is not among the workflow's effects", s.Effect)
 	case s.Retries < 0 || s.Retries > maxRetries:
 		return fmt.Errorf("retries is from 0 to %d", maxRetries)
-	case s.Assert != nil && s.Assert.Changed, s.If != nil && s.If.Changed:
-		return errors.New("changed is only for expect")
+	case s.Assert != nil && (s.Assert.Changed || s.Assert.Sent), s.If != nil && (s.If.Changed || s.If.Sent):
+		return errors.New("changed is only for expect, and so is sent")
 	case isParam:
 		return fmt.Errorf("%s is a parameter: save the result under another name", s.Save)
 	}

@@ -3,6 +3,8 @@ package workflow
 import (
 	"fmt"
 	"maps"
+
+	"errand/tool"
 )
 
 // Plan is a workflow with all those that it calls, checked.
@@ -12,6 +14,8 @@ type Plan struct {
 	Callees map[*Step]*Workflow
 	// Approved is true when the person has granted its effects.
 	Approved bool
+	// Undeclared are the effects that only its requests have shown, and that the person has added to that approval.
+	Undeclared []tool.Effect
 }
 
 // Shape is the same for versions of a plan whose steps have the same places.

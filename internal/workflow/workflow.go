@@ -75,6 +75,7 @@ type Step struct {
 // Condition holds when all its parts do.
 type Condition struct {
 	Changed  bool              `json:"changed,omitempty" yaml:"changed,omitempty" jsonschema:"The step has changed the page"`
+	Sent     bool              `json:"sent,omitempty" yaml:"sent,omitempty" jsonschema:"The step has sent the site a write"`
 	URL      string            `json:"url,omitempty" yaml:"url,omitempty" jsonschema:"The address contains this"`
 	Title    string            `json:"title,omitempty" yaml:"title,omitempty" jsonschema:"The title contains these words"`
 	Text     string            `json:"text,omitempty" yaml:"text,omitempty" jsonschema:"The page shows these words"`

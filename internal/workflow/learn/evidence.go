@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/page/trace"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -52,7 +53,7 @@ func (lesson Lesson) Doubt() string {
 		return "nothing was done"
 	case last.complained() || last.Trace.Failures > 0:
 		return "the page reported an error"
-	case !last.Trace.Changed && len(last.Trace.Files) == 0 && last.Trace.Workflow == "":
+	case !last.Trace.Changed && last.Trace.Writes == nil && len(last.Trace.Files) == 0 && last.Trace.Workflow == "":
 		return "the last step changed nothing"
 	case last.is("type") && last.fills(), last.Trace.Opened && last.harmless() && last.is("click"):
 		return "a form or a dialog was left open"
@@ -76,6 +77,9 @@ func (lesson Lesson) Doubt() string {
 // showsSuccess is true when a move's outcome speaks for itself: the page confirms it, shows something that
 // the request names, or has only lost what was to go. That it has changed is not enough.
 func (m *move) showsSuccess(request string) bool {
+	if slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Outcome == trace.Verified }) {
+		return true
+	}
 	if m.is("each") || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" || slices.ContainsFunc(m.Trace.Remarks, sense.Confirms) {
 		return true
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,17 @@ func (m *move) fills() bool {
 	return m.is("type", "set", "select_option") && !m.submits() && m.harmless() && !m.Trace.Loaded
 }
 
+// givesValue is fills, or the same in a field that saves itself and stays.
+func (m *move) givesValue() bool {
+	return m.fills() || m.is("type", "set", "select_option") && !m.submits() && m.Effect == tool.Send && !m.Trace.Loaded
+}
+
+// sent is true for a press that has given the site a write, as it will every time. A field that has its value already need not.
+func (m *move) sent() bool {
+	presses := m.is("click", "press_key", "handle_dialog", "submit_form", "drag") || m.submits()
+	return presses && slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Happened() && w.Method != http.MethodGet })
+}
+
 func (m *move) complained() bool { return slices.ContainsFunc(m.Trace.Alerts, sense.Complains) }
 
 func (m *move) inRow() bool { return m.target != nil && (m.target.Twins || m.target.Record) }
@@ -63,9 +75,16 @@ func (m *move) sameTarget(other *move) bool {
 func (l *learner) readCalls() error {
 	for _, call := range l.Calls {
 		if call.Failed {
-			if call.Began {
+			turnedDown := call.Trace.Writes != nil && !slices.ContainsFunc(call.Trace.Writes, func(w trace.Write) bool {
+				return w.Outcome != trace.Rejected && w.Outcome != trace.Withheld
+			})
+			if call.Began && !turnedDown {
 				l.limit(ThatDay, "%s failed after it had begun, and is left out: what it did may be missing", call.Tool)
 			}
+			continue
+		}
+		if last := len(l.moves) - 1; call.Tool == trace.SettleTool && last >= 0 { // its writes are the last move's
+			l.moves[last].Trace.Effects = append(l.moves[last].Trace.Effects, call.Trace.Effects...)
 			continue
 		}
 		moves, err := movesOf(call)

@@ -139,16 +139,16 @@ func rewrite(value any, change func(string) string) any {
 func (l *learner) expect(m *move, step *workflow.Step) *workflow.Condition {
 	values, _ := step.Args["values"].([]any)
 	switch {
-	case m.fills() && len(values) == 1:
+	case m.givesValue() && len(values) == 1:
 		return &workflow.Condition{Value: new(workflow.Text(values[0]))}
-	case m.fills() && len(values) == 0:
+	case m.givesValue() && len(values) == 0:
 		return &workflow.Condition{Value: new(workflow.Text(step.Args["text"]) + workflow.Text(step.Args["value"]))}
 	case m.is("navigate") && site.Of(m.text("url")) == site.Of(m.Trace.To) && !strings.HasPrefix(workflow.Text(step.Args["url"]), "{{"):
 		return &workflow.Condition{URL: site.Of(m.Trace.To)}
-	case !m.Trace.Changed || m.Effect == tool.Read || m.is("each", "scroll", "hover"):
+	case !m.Trace.Changed && !m.sent() || m.Effect == tool.Read || m.is("each", "scroll", "hover"):
 		return nil
 	}
-	c := &workflow.Condition{Changed: true}
+	c := &workflow.Condition{Changed: m.Trace.Changed, Sent: m.sent()}
 	if from, to := section(m.Trace.From), section(m.Trace.To); from != to && !m.inRow() && !sense.HasDigit(to) && l.paramIn(to) == nil && to != "/" &&
 		m.target != nil && !m.target.Password && !workflow.IsTemplate(step.Target.Name+step.Target.NameContains) && !l.signsIn(m) {
 		c.URL = to

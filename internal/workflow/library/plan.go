@@ -63,7 +63,12 @@ func (l *Library) Plan(ctx context.Context, entry Entry, lookup func(string) *to
 		}
 	}
 	approved, err := l.Store.Document(ctx, approvalsShelf, entry.Ref)
-	p.Approved = approved == p.digest()
+	digest, undeclared, _ := strings.Cut(approved, " ")
+	if p.Approved = digest == p.digest(); p.Approved {
+		for effect := range strings.FieldsSeq(undeclared) {
+			p.Undeclared = append(p.Undeclared, tool.Effect(effect))
+		}
+	}
 	return p, err
 }
 
@@ -115,6 +120,9 @@ func (l *Library) Approve(ctx context.Context, p *Plan, granted bool) error {
 	approval := store.Document{Shelf: approvalsShelf, Name: p.Ref()}
 	if granted {
 		approval.Content = p.digest()
+		for _, effect := range p.Undeclared {
+			approval.Content += " " + string(effect)
+		}
 	}
 	return l.Store.Put(ctx, approval)
 }

@@ -143,7 +143,7 @@ func (l *Library) Revert(ctx context.Context, ref string, number int) (int, erro
 // Repair gives the steps of a plan their new targets, and returns what to tell the person. It
 // changes only own and remembered workflows, and only if nobody else has in the meantime.
 func (l *Library) Repair(ctx context.Context, p *Plan, targets map[*workflow.Step]view.Description, why string) (told []string, err error) {
-	repaired, seen := &Plan{}, map[string]*workflow.Workflow{}
+	repaired, seen := &Plan{Plan: workflow.Plan{Undeclared: p.Undeclared}}, map[string]*workflow.Workflow{}
 	for _, entry := range p.Entries {
 		own := map[*workflow.Step]view.Description{}
 		for step := range entry.Steps.All() {

@@ -62,7 +62,7 @@ func (t *talk) run(ctx context.Context, w panel.Request) (answer string, err err
 	if err != nil {
 		return "", err
 	}
-	result := t.pilot.Run(ctx, t.agent, w.Text)
+	result := t.pilot.Run(ctx, t.agent, t.registry, w.Text)
 	return result.Answer, result.Err
 }
 
