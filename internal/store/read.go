@@ -3,12 +3,15 @@ package store
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
+	"strings"
 	"time"
 
+	"errand/internal/page/trace"
 	"errand/tool"
 )
 
@@ -49,6 +52,8 @@ type Entry struct {
 	Effect   string   `json:"effect"`
 	Decision string   `json:"decision"`
 	Rulings  []Ruling `json:"rulings,omitempty"`
+	// Writes are what the call has sent to a site, or would have, each with its proof.
+	Writes []trace.Write `json:"writes,omitempty"`
 	// Row names the row of a list that the call was a step for. The call that chose the rows stands before it.
 	Row string `json:"row,omitempty"`
 	// Pictures are paths. One that could not be taken has no file.
@@ -146,7 +151,11 @@ func (s *Store) ShowFrom(ctx context.Context, id int64, skipped int) (Summary, [
 				timeColumn{&e.Started}, &e.Seconds, &e.Finished,
 			}
 		}, id, Page{}.limit(), skipped)
-	for _, entry := range entries {
+	for at, entry := range entries {
+		var traced struct{ Writes []trace.Write }
+		if strings.Contains(entry.Trace, `"writes"`) && json.Unmarshal([]byte(entry.Trace), &traced) == nil {
+			entries[at].Writes = traced.Writes
+		}
 		for i, name := range entry.Pictures {
 			entry.Pictures[i] = filepath.Join(s.home, name)
 		}

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"errand/agent"
 	"errand/internal/engine"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/service/jobs"
 	"errand/internal/workflow"
@@ -113,11 +115,27 @@ func tokenUsage(prompt, cached int, guessed bool) string {
 }
 
 func (a *app) showEnding(report engine.Report) {
+	a.showWrites(report.Writes)
 	if report.Error != "" {
 		a.say("errand: " + report.Error)
 	}
 	if report.Run != 0 {
 		a.sayf("Run %d: %s; steps %d, model calls %d, %.1f s", report.Run, report.Status, report.Steps, report.ModelCalls, report.Seconds)
+	}
+}
+
+// maxWritesShown is how many writes the end of a run lists. Of more, it lists only those that are not verified.
+const maxWritesShown = 10
+
+func (a *app) showWrites(writes []trace.Write) {
+	isVerified := func(w trace.Write) bool { return w.Outcome == trace.Verified }
+	if len(writes) > maxWritesShown {
+		doubtful := slices.DeleteFunc(slices.Clone(writes), isVerified)
+		a.sayf("%d of %d writes are verified; `errand runs show` lists them all.", len(writes)-len(doubtful), len(writes))
+		writes = doubtful[:min(len(doubtful), maxWritesShown)]
+	}
+	for _, write := range writes {
+		a.say(write.String())
 	}
 }
 

@@ -153,6 +153,9 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 				detail("For the row " + entry.Row)
 			}
 			detail(entry.Output)
+			for _, write := range entry.Writes {
+				a.print("    %s", write)
+			}
 			for _, path := range entry.Pictures {
 				a.print("    Picture: %s", path)
 			}

@@ -11,6 +11,7 @@ import (
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/store"
 )
@@ -24,22 +25,23 @@ type Step struct {
 	Kind string `json:"kind"`
 	Name string `json:"name"`
 	// Input is a tool's arguments. Text is the first line of its reply, or a model's thought.
-	Input    string   `json:"input,omitempty"`
-	Text     string   `json:"text"`
-	Error    string   `json:"error,omitempty"`
-	Effect   string   `json:"effect,omitempty"`
-	Decision string   `json:"decision,omitempty"`
-	Pictures []string `json:"pictures,omitempty"`
-	Tokens   int      `json:"tokens,omitempty"`
-	Cached   int      `json:"cached,omitempty"`
-	Seconds  float64  `json:"seconds"`
+	Input    string        `json:"input,omitempty"`
+	Text     string        `json:"text"`
+	Error    string        `json:"error,omitempty"`
+	Effect   string        `json:"effect,omitempty"`
+	Decision string        `json:"decision,omitempty"`
+	Writes   []trace.Write `json:"writes,omitempty"`
+	Pictures []string      `json:"pictures,omitempty"`
+	Tokens   int           `json:"tokens,omitempty"`
+	Cached   int           `json:"cached,omitempty"`
+	Seconds  float64       `json:"seconds"`
 }
 
 // stepWidth bounds each text of a step, in characters.
 const stepWidth = 400
 
 func stepOf(e store.Entry) Step {
-	s := Step{Kind: e.Kind, Name: e.Name, Error: e.Error, Effect: e.Effect, Decision: e.Decision, Tokens: e.PromptTokens + e.OutputTokens, Cached: e.CachedTokens, Seconds: e.Seconds}
+	s := Step{Kind: e.Kind, Name: e.Name, Error: e.Error, Effect: e.Effect, Decision: e.Decision, Writes: e.Writes, Tokens: e.PromptTokens + e.OutputTokens, Cached: e.CachedTokens, Seconds: e.Seconds}
 	var reply store.Reply
 	var constrained struct{ Thought string }
 	if e.Kind == store.KindTool {

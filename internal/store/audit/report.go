@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"errand/internal/page/trace"
 	"errand/internal/store"
 )
 
@@ -33,10 +34,11 @@ func Page(w io.Writer, run store.Summary, entries []store.Entry) error {
 		return err
 	}
 	var rulings []store.Ruling
+	var writes []trace.Write
 	for _, entry := range entries {
-		rulings = append(rulings, entry.Rulings...)
+		rulings, writes = append(rulings, entry.Rulings...), append(writes, entry.Writes...)
 	}
-	return report.Execute(w, map[string]any{"Run": run, "Entries": entries, "Rulings": rulings})
+	return report.Execute(w, map[string]any{"Run": run, "Entries": entries, "Rulings": rulings, "Writes": writes})
 }
 
 // picture is a file as an address that holds it, or empty if it is missing or no picture.

@@ -5,7 +5,7 @@ import { actions, button, link } from './parts.js';
 import type { Question } from './shapes.js';
 import { t, type Words } from './words.js';
 
-const consent: Record<Question['choices'][number], Words> = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', no: 'Refuse' };
+const consent: Record<Question['choices'][number], Words> = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 
 /** Away from its run, a question comes with its picture and the way there. */
 export function questionCard(q: Question, away: boolean): HTMLElement {

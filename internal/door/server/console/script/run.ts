@@ -6,8 +6,21 @@ import { hasEnded } from './history.js';
 import { actions, badge, button, card, dialog, facts, field, form, go, heading, link, type Page, submit, toast, valueOf } from './parts.js';
 import { questionCard } from './questions.js';
 import { Screen } from './screen.js';
-import type { Question, Report, Run, RunDetail, Step } from './shapes.js';
-import { t } from './words.js';
+import type { Question, Report, Run, RunDetail, Status, Step, Write } from './shapes.js';
+import { t, type Words } from './words.js';
+
+const outcomes: Record<Write['outcome'], [Status, Words]> = {
+  verified: ['done', 'Verified'],
+  unverified: ['needs_human', 'Sent, not verified'],
+  rejected: ['failed', 'Rejected by the site'],
+  withheld: ['cancelled', 'Not sent'],
+  unknown: ['needs_human', 'Outcome unknown'],
+};
+
+function writeItem({ method, url, outcome, proof }: Write): HTMLElement {
+  const [status, label] = outcomes[outcome];
+  return h('p', { title: `${method} ${url}` }, badge(status, t(label)), ' ', proof);
+}
 
 function stepItem(step: Step, show: (picture: string) => void): HTMLElement {
   const cost = [step.tokens && t('{0} tokens', count(step.tokens)), span(step.seconds)].filter(Boolean).join(' · ');
@@ -17,6 +30,7 @@ function stepItem(step: Step, show: (picture: string) => void): HTMLElement {
   return h('li', { class: `${step.kind} ${step.error ? 'bad' : ''}` },
     h('div', {}, h('b', {}, name), weighty && h('span', { class: 'badge needs_human', title: step.decision }, step.effect), h('small', {}, cost)),
     h('p', {}, step.error ?? step.text),
+    (step.writes ?? []).map(writeItem),
     (step.input !== undefined || picture) && actions(
       picture && button(t('Picture'), () => show(picture)),
       step.input && step.input !== '{}' && h('code', { title: step.input }, step.input)));

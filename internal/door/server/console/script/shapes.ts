@@ -30,6 +30,13 @@ export interface Report {
   workflow?: string;
 }
 
+export interface Write {
+  method: string;
+  url: string;
+  outcome: 'verified' | 'unverified' | 'rejected' | 'withheld' | 'unknown';
+  proof: string;
+}
+
 export interface Step {
   kind: 'tool' | 'model';
   name: string;
@@ -38,6 +45,7 @@ export interface Step {
   error?: string;
   effect?: string;
   decision?: string;
+  writes?: Write[];
   pictures?: string[];
   tokens?: number;
   seconds: number;
@@ -50,7 +58,7 @@ export interface Question {
   site: string;
   text: string;
   picture: string;
-  choices: ('once' | 'for this run' | 'always on this site' | 'no')[];
+  choices: ('once' | 'for this run' | 'always on this site' | 'this only reads' | 'no')[];
   waiting: boolean;
 }
 

@@ -3,7 +3,7 @@ import { h } from './dom.js';
 import { lastPart } from './format.js';
 import { actions, button, link } from './parts.js';
 import { t } from './words.js';
-const consent = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', no: 'Refuse' };
+const consent = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 export function questionCard(q, away) {
     const reply = h('input', { 'aria-label': t('Your answer'), placeholder: t('An answer or a code, if one is wanted'), autocomplete: 'off' });
     const choices = q.choices.map((choice) => {

@@ -7,12 +7,23 @@ import { actions, badge, button, card, dialog, facts, field, form, go, heading, 
 import { questionCard } from './questions.js';
 import { Screen } from './screen.js';
 import { t } from './words.js';
+const outcomes = {
+    verified: ['done', 'Verified'],
+    unverified: ['needs_human', 'Sent, not verified'],
+    rejected: ['failed', 'Rejected by the site'],
+    withheld: ['cancelled', 'Not sent'],
+    unknown: ['needs_human', 'Outcome unknown'],
+};
+function writeItem({ method, url, outcome, proof }) {
+    const [status, label] = outcomes[outcome];
+    return h('p', { title: `${method} ${url}` }, badge(status, t(label)), ' ', proof);
+}
 function stepItem(step, show) {
     const cost = [step.tokens && t('{0} tokens', count(step.tokens)), span(step.seconds)].filter(Boolean).join(' · ');
     const name = step.kind === 'model' ? t('Thought') : step.name.replace(/^browser_/, '').replaceAll('_', ' ');
     const weighty = step.effect && step.effect !== 'read' && step.effect !== 'interact';
     const picture = step.pictures?.at(-1);
-    return h('li', { class: `${step.kind} ${step.error ? 'bad' : ''}` }, h('div', {}, h('b', {}, name), weighty && h('span', { class: 'badge needs_human', title: step.decision }, step.effect), h('small', {}, cost)), h('p', {}, step.error ?? step.text), (step.input !== undefined || picture) && actions(picture && button(t('Picture'), () => show(picture)), step.input && step.input !== '{}' && h('code', { title: step.input }, step.input)));
+    return h('li', { class: `${step.kind} ${step.error ? 'bad' : ''}` }, h('div', {}, h('b', {}, name), weighty && h('span', { class: 'badge needs_human', title: step.decision }, step.effect), h('small', {}, cost)), h('p', {}, step.error ?? step.text), (step.writes ?? []).map(writeItem), (step.input !== undefined || picture) && actions(picture && button(t('Picture'), () => show(picture)), step.input && step.input !== '{}' && h('code', { title: step.input }, step.input)));
 }
 function summary(run, asks, report) {
     return facts([t('Status'), [badge(asks ? 'needs_human' : run.status), report?.verified && badge('done', t('Verified'))]], [t('Begun'), moment(run.started)], [t('Time'), hasEnded(run) && span(run.seconds)], [t('Model'), run.model_calls > 0 ? run.model : hasEnded(run) && t('none')], [t('Tokens'), hasEnded(run) && run.model_calls > 0 && t('{0} read, {1} written', count(run.prompt_tokens), count(run.output_tokens))], [t('Workflow'), report?.workflow && h('a', { href: link('workflows', report.workflow) }, report.workflow)], [t('Schedule'), run.schedule && h('a', { href: link('schedules') }, run.schedule)]);
