@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/agent"
 	"errand/internal/page/trace"
 	"errand/internal/plan/undo"
 	"errand/internal/skills"
@@ -98,11 +99,11 @@ func (e *Engine) undoAttempts(ctx context.Context, since int64) (map[string]undo
 	return attempts, nil
 }
 
-// undoStateOf takes an attempt that was cut off for one in doubt.
+// undoStateOf takes an attempt that was cut off, and so left no word of its end, for one in doubt.
 func undoStateOf(entry store.Entry) trace.Undo {
 	var t trace.Trace
 	if json.Unmarshal([]byte(entry.Trace), &t) != nil || t.Changes == nil || t.Changes.Undo == nil {
-		return trace.Undo{InDoubt: !entry.Finished}
+		return trace.Undo{InDoubt: true}
 	}
 	return *t.Changes.Undo
 }
@@ -110,7 +111,7 @@ func undoStateOf(entry store.Entry) trace.Undo {
 // Undo takes back what a run changed, as a run of its own. plan is the one that the person has seen.
 func (s *Session) Undo(ctx context.Context, id int64, plan *undo.Plan) Report {
 	defer s.beginRun(true)()
-	return s.record(ctx, fmt.Sprint("undo run ", id), "", func(report *Report) error {
+	report := s.record(ctx, fmt.Sprint("undo run ", id), "", func(report *Report) error {
 		if err := s.checkOnlyUndo(ctx, id, plan); err != nil {
 			return err
 		}
@@ -121,9 +122,12 @@ func (s *Session) Undo(ctx context.Context, id int64, plan *undo.Plan) Report {
 			}
 		}
 		outcome, err := plan.Run(ctx, s.executor)
-		report.Answer, report.Steps, report.Verified = outcome.String(), len(outcome.Results), true
+		report.Answer, report.Steps = outcome.String(), len(outcome.Results)
 		return err
 	})
+	// Each change has been read back from a fresh page, whatever the page showed when it was written.
+	report.Verified = report.Status == agent.Done
+	return report
 }
 
 // checkOnlyUndo keeps two undos from acting on the same change: no earlier one may be running, or have acted since the

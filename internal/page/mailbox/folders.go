@@ -29,15 +29,27 @@ func folders(page *view.Page) []*view.Element {
 	})
 }
 
+// IsFolder is true for a control that stands beside the inbox, and is of the same kind.
+func IsFolder(page *view.Page, e *view.Element) bool {
+	if !e.Beside(Inbox) {
+		return false
+	}
+	inboxes := slices.DeleteFunc(page.Controls(true), func(other *view.Element) bool { return !Inbox.MatchString(other.Name()) })
+	return len(inboxes) == 0 || slices.ContainsFunc(inboxes, func(inbox *view.Element) bool { return inbox.Role == e.Role })
+}
+
 // Folder returns the control that opens the folder of that name, or nil. A button of the same name is the command,
 // unless it stands beside the inbox.
 func Folder(page *view.Page, name string) *view.Element {
+	if name == "" {
+		return nil
+	}
 	var found []*view.Element
 	for _, e := range folders(page) {
 		same := strings.EqualFold(e.Caption(), name) || strings.EqualFold(e.Name(), name)
 		called := same || archiveFolder.MatchString(name) && archiveFolder.MatchString(e.Caption())
 		leads := e.Role == "treeitem" || e.Role == "tab" || e.Role == "link" && e.Link() != "" && e.Attr("href") != "#"
-		if called && (leads || e.Beside(Inbox)) && !page.SettingOf(e).InMenu() {
+		if called && (leads || IsFolder(page, e)) && !page.SettingOf(e).InMenu() {
 			found = append(found, e)
 		}
 	}

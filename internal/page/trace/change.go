@@ -112,6 +112,8 @@ type News struct {
 	Unseen bool  `json:"unseen,omitempty"`
 	// Lost are the tags of the rows that it no longer shows, and has empty ones for rows without a tag.
 	Lost []string `json:"lost,omitempty"`
+	// LastTag is the highest that its rows had before.
+	LastTag string `json:"last_tag,omitempty"`
 	// Whole is true when the list has no other pages.
 	Whole bool `json:"whole,omitempty"`
 }
@@ -132,8 +134,10 @@ type Move struct {
 	To   string `json:"to"`
 }
 
-// Undo is how an attempt to take a change back has ended. With neither set, it has changed nothing.
+// Undo is how an attempt to take a change back has ended. With nothing set, it has changed nothing.
 type Undo struct {
-	Done    bool `json:"done,omitempty"`
+	Done bool `json:"done,omitempty"`
+	// Partly is true, beside Done, when some of its fields were left alone.
+	Partly  bool `json:"partly,omitempty"`
 	InDoubt bool `json:"in_doubt,omitempty"`
 }

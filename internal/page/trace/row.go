@@ -182,6 +182,9 @@ func (r Row) String() string {
 	return `"` + view.Inline(cmp.Or(r.Label, strings.Join(r.Texts, " | ")), 70) + `"`
 }
 
+// CompareTags orders tags that differ only in a number by that number.
+func CompareTags(a, b string) int { return cmp.Or(cmp.Compare(len(a), len(b)), cmp.Compare(a, b)) }
+
 // Successor returns the index of the row that this one has become, given all the rows before and after a change,
 // or -1 if it is not there.
 func (r Row) Successor(before, after []Row) int {

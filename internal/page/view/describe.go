@@ -118,8 +118,15 @@ func (e *Element) nameWithoutCount() string { return trailingCount.ReplaceAllStr
 // IsPassword is true for a field that hides its text, or did so until the page was told to show it.
 func (e *Element) IsPassword() bool { return e.node.isPassword }
 
-// Describe returns what the element is.
+// Describe returns what the element is. Its slices and its map are shared, so change only copies of them.
 func (p *Page) Describe(e *Element) Observation {
+	if e.described == nil {
+		e.described = new(p.describe(e))
+	}
+	return *e.described
+}
+
+func (p *Page) describe(e *Element) Observation {
 	if control := p.SettingOf(e).Control; !control.isContainer() || e.Role != RoleText {
 		e = control
 	}

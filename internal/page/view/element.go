@@ -25,10 +25,11 @@ type Element struct {
 	node  *node
 	place *node // where it is drawn: the node itself, or the label of a hidden field
 	// wrapper is the control around it that it stands for, or nil.
-	wrapper *node
-	name    *string
-	part    int    // of a fold: how many lines of its node come before it
-	ref     string // empty until it has been shown
+	wrapper   *node
+	name      *string
+	described *Observation
+	part      int    // of a fold: how many lines of its node come before it
+	ref       string // empty until it has been shown
 	// renewed is true when the node had a ref that no longer holds, so that it must be shown again.
 	renewed bool
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,7 +60,31 @@ func (e *Element) Section() string { return sectionOf(e.place) }
 
 // ListAround returns the list and the row that an element is in, even if that is its only row. Both are nil if it is in none.
 func (p *Page) ListAround(e *Element) (*List, *Row) {
-	record := recordOf(e.place)
+	return p.listWith(cmp.Or(recordOf(e.place), labelledRowOf(e.place)))
+}
+
+// labelledRowOf finds a row whose only text is a control's label, as in a list of things to tick off.
+func labelledRowOf(n *node) *node {
+	for a := n.parent; a != nil && a.parent != nil && a.textSize <= maxRowText; a = a.parent {
+		siblings := likeChildren(a.parent)
+		if a.hasControls && slices.Contains(siblings, a) && (a.isListed() || len(siblings) > 1) {
+			return a
+		}
+	}
+	return nil
+}
+
+// loneCardOf finds the only card of a list, which nothing marks as a row: the smallest box with a text and a button.
+func loneCardOf(text *node) *node {
+	card := text.closest(func(a *node) bool { return a.holds(func(n *node) bool { return n.tag == "button" }) })
+	if card == nil || card.textSize > maxRowText || card.is("body", "main") || card.holds(func(n *node) bool { return n.is("h1") }) {
+		return nil
+	}
+	return card
+}
+
+// listWith returns the list that a node is a row of. The node may be nil.
+func (p *Page) listWith(record *node) (*List, *Row) {
 	if record == nil {
 		return nil, nil
 	}
@@ -84,7 +109,7 @@ func (p *Page) ListShowing(fits func(text string) bool) *List {
 		if !n.isShownText() || !fits(clean(n.text)) {
 			continue
 		}
-		if list, _ := p.ListAround(p.asText(n)); list != nil {
+		if list, _ := p.listWith(cmp.Or(recordOf(n), labelledRowOf(n), loneCardOf(n))); list != nil {
 			return list
 		}
 	}

@@ -50,7 +50,7 @@ func (c *creation) takeBack(ctx context.Context, d *driver) error {
 	if err := c.readBack(ctx, d, others, title); err != nil {
 		return fmt.Errorf("when it was read back, %w", err)
 	}
-	d.done()
+	d.done = true
 	return nil
 }
 

@@ -23,7 +23,9 @@ import (
 // driver makes the calls that take back one change.
 type driver struct {
 	*run.Executor
-	state trace.Undo
+	// wrote is true once the site has taken a write, or may have. unseen is true if the last call that was meant to
+	// change it has sent none, and done once the change has been read back.
+	wrote, unseen, done bool
 	// surveyed is the list that has been gone through since the page was loaded, or nil.
 	surveyed *view.Shape
 }
@@ -31,7 +33,13 @@ type driver struct {
 // call makes a call through the registry, and so through the gate and into the journal.
 func (d *driver) call(ctx context.Context, name string, args map[string]any) (session.Reply, error) {
 	result, err := d.Registry.Run(ctx, tool.Call{Name: name, Args: json.RawMessage(workflow.Inline(args))})
-	return session.ReplyOf(result), err
+	reply := session.ReplyOf(result)
+	if reply.Trace != nil {
+		d.wrote = d.wrote || slices.ContainsFunc(reply.Trace.Writes, func(w trace.Write) bool {
+			return w.Happened() || w.Outcome == trace.Unknown
+		})
+	}
+	return reply, err
 }
 
 // use makes a call on an element of the latest look. If a banner covers that, it puts the banner away first.
@@ -59,23 +67,24 @@ func (d *driver) click(ctx context.Context, e *view.Element) (session.Reply, err
 	return d.use(ctx, "browser_click", e, map[string]any{})
 }
 
-// write makes a call that may change the site. From then on the change is in doubt, unless it is certain that
-// the site took nothing.
+func (d *driver) press(ctx context.Context, key string) (session.Reply, error) {
+	return d.call(ctx, "browser_press_key", map[string]any{"key": key})
+}
+
+// nothingDone are the errors after which a call has not changed the site, unless it shows a write that did.
+var nothingDone = []error{tool.ErrDeclined, tool.ErrNeedsHuman, browser.ErrUntouched, view.ErrStale, mail.ErrNoControl}
+
+// write makes a call that is meant to change the site. A site may do that with no request that errand takes for a write.
 func (d *driver) write(call func() (session.Reply, error)) (session.Reply, error) {
-	before := d.state.InDoubt
-	d.state.InDoubt = true
 	reply, err := call()
-	var writes []trace.Write
-	if reply.Trace != nil {
-		writes = reply.Trace.Writes
-	}
-	mayHaveHappened := slices.ContainsFunc(writes, func(w trace.Write) bool { return w.Happened() || w.Outcome == trace.Unknown })
-	refused := errors.Is(err, tool.ErrDeclined) || errors.Is(err, tool.ErrNeedsHuman)
-	untouched := errors.Is(err, browser.ErrUntouched) || errors.Is(err, view.ErrStale) || errors.Is(err, mail.ErrNoControl)
-	if !mayHaveHappened && (refused || untouched || len(writes) > 0 || err == nil && reply.Trace.Opened) {
-		d.state.InDoubt = before
-	}
+	sawWrites := reply.Trace != nil && len(reply.Trace.Writes) > 0
+	d.unseen = !sawWrites && !slices.ContainsFunc(nothingDone, func(kind error) bool { return errors.Is(err, kind) })
 	return reply, err
+}
+
+// state says how far the change has been taken back, when that has ended with err.
+func (d *driver) state(err error) trace.Undo {
+	return trace.Undo{Done: d.done, Partly: d.done && err != nil, InDoubt: !d.done && (d.wrote || d.unseen)}
 }
 
 // confirm says yes to the question with which the browser has answered a write, if it has.
@@ -87,13 +96,9 @@ func (d *driver) confirm(ctx context.Context) error {
 	if dialog.Kind == "prompt" {
 		return fmt.Errorf("the site asks %s, which errand cannot answer", quote(dialog.Message))
 	}
-	d.state.InDoubt = d.state.InDoubt || dialog.Kind == "alert"
 	_, err := d.write(func() (session.Reply, error) { return d.call(ctx, session.DialogTool, map[string]any{"accept": true}) })
 	return err
 }
-
-// done notes that a change has been read back.
-func (d *driver) done() { d.state = trace.Undo{Done: true} }
 
 // open loads an address afresh, so that the page shows what the site has, and nothing that was only entered.
 func (d *driver) open(ctx context.Context, address string) error {
@@ -130,7 +135,9 @@ func (d *driver) leave(ctx context.Context) error {
 }
 
 func (d *driver) signIn(ctx context.Context, address string) error {
+	wrote := d.wrote
 	_, err := d.call(ctx, "browser_login", map[string]any{})
+	d.wrote = wrote // signing in is no part of the change
 	if err == nil {
 		_, err = d.call(session.Starting(ctx), "browser_navigate", map[string]any{"url": address})
 	}

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -147,7 +148,7 @@ func (e *edit) takeBack(ctx context.Context, d *driver) error {
 	if err := e.readBack(ctx, d, fields); err != nil {
 		return err
 	}
-	d.done()
+	d.done = true
 	return changedSince
 }
 
@@ -184,14 +185,17 @@ func (e *edit) stillAsLeft(ctx context.Context, d *driver) (fields []control, ch
 	return fields, changedSince, err
 }
 
-var errOtherRecord = errors.New("the rest of the form has changed too much to be sure that it is the same record")
+var errOtherRecord = errors.New("the rest of the page has changed too much to be sure that it is the same record")
 
 // checkRecord makes sure that an address shows the same record as it did. The first text of a form is mostly the
 // record's name, so that must be the same, and so must half of all its texts.
 func (e *edit) checkRecord(ctx context.Context, d *driver, field control) error {
 	element, err := d.find(ctx, field, asLeft, e.fields)
-	if err != nil || e.form == nil {
+	if err != nil {
 		return err
+	}
+	if e.form == nil {
+		return e.checkHeading(cmp.Or(field.Control.Within, field.Control.Near), element)
 	}
 	present := d.Kit.Page().FormFields(element)
 	same, different := 0, 0
@@ -215,13 +219,23 @@ func (e *edit) checkRecord(ctx context.Context, d *driver, field control) error 
 			different++
 		}
 	}
-	headed := func(now *view.Element) bool {
-		return now.Section() == e.form.Heading || now.Section() == renamed(e.form.Heading, e.fields)
-	}
-	if different > same || same == 0 && !slices.ContainsFunc(present, headed) {
+	switch {
+	case different > same:
 		return errOtherRecord
+	case same == 0:
+		return e.checkHeading(e.form.Heading, append(present, element)...)
 	}
 	return nil
+}
+
+// checkHeading is checkRecord for a page with no texts in its fields. One of the elements must stand under the same heading.
+func (e *edit) checkHeading(heading string, elements ...*view.Element) error {
+	for _, element := range elements {
+		if now := element.Section(); now == heading || now == renamed(heading, e.fields) {
+			return nil
+		}
+	}
+	return errOtherRecord
 }
 
 // restore enters the old values, and saves them.
@@ -253,7 +267,7 @@ func (e *edit) restore(ctx context.Context, d *driver, fields []control) error {
 	}
 	_, err = d.write(func() (session.Reply, error) {
 		if e.save.Kind == trace.Enter {
-			return d.call(ctx, "browser_press_key", map[string]any{"key": "Enter"})
+			return d.press(ctx, "Enter")
 		}
 		return d.click(ctx, button)
 	})
@@ -270,7 +284,7 @@ func (e *edit) restoreSelfSaving(ctx context.Context, d *driver, fields []contro
 			err = d.confirm(ctx)
 		}
 		if err == nil && field.Text { // many a field is saved when it is left
-			_, err = d.call(ctx, "browser_press_key", map[string]any{"key": "Tab"})
+			_, err = d.write(func() (session.Reply, error) { return d.press(ctx, "Tab") })
 		}
 		if err != nil {
 			return err
@@ -286,7 +300,7 @@ func (e *edit) enter(ctx context.Context, d *driver, field control) (session.Rep
 	case err != nil:
 		return session.Reply{}, err
 	case valueOf(field, element) == field.Before, field.Control.Role == "radio" && field.Before == "false":
-		return session.Reply{Trace: &trace.Trace{}}, nil
+		return session.Reply{}, nil
 	case field.Toggle, field.Kind == trace.Press:
 		return d.click(ctx, element)
 	case field.Drawn:

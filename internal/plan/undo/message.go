@@ -82,7 +82,7 @@ func (m *mark) takeBack(ctx context.Context, d *driver) error {
 			return err
 		}
 	}
-	d.done()
+	d.done = true
 	return nil
 }
 
@@ -150,7 +150,7 @@ func (m *move) takeBack(ctx context.Context, d *driver) error {
 	if err := m.readBack(ctx, d, atHome, seen[at]); err != nil {
 		return fmt.Errorf("when it was read back, %w", err)
 	}
-	d.done()
+	d.done = true
 	return nil
 }
 

@@ -48,7 +48,7 @@ func (n *newPage) takeBack(ctx context.Context, d *driver) error {
 	if err := n.readBack(ctx, d); err != nil {
 		return fmt.Errorf("when it was read back, %w", err)
 	}
-	d.done()
+	d.done = true
 	return nil
 }
 

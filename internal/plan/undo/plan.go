@@ -59,7 +59,7 @@ type Plan struct {
 	Lasting []Lasting
 	// Old is true for a run that was recorded without what undoing needs.
 	Old bool
-	// unsettled are the changes that an earlier undo has left in doubt.
+	// unsettled are the changes that an earlier undo has left in doubt, or has taken back only in part.
 	unsettled []Change
 }
 
@@ -69,12 +69,16 @@ func NewPlan(calls []Call, attempts map[string]Attempt) *Plan {
 	for _, call := range calls {
 		r.read(call)
 	}
-	p := &Plan{Lasting: r.lasting, Old: r.old}
+	recorded := slices.ContainsFunc(calls, func(call Call) bool { return call.Trace.Changes != nil })
+	p := &Plan{Lasting: r.lasting, Old: r.unrecorded && !recorded}
 	slices.Reverse(p.Lasting)
 	for _, change := range slices.Backward(r.changes) {
 		switch attempt := attempts[change.ID]; {
 		case attempt.InDoubt:
 			why := fmt.Sprintf("run %d tried that and could not read it back, so look on the site", attempt.Run)
+			p.Lasting, p.unsettled = append(p.Lasting, Lasting{change.String(), why}), append(p.unsettled, change)
+		case attempt.Partly:
+			why := fmt.Sprintf("run %d has done what had not changed since", attempt.Run)
 			p.Lasting, p.unsettled = append(p.Lasting, Lasting{change.String(), why}), append(p.unsettled, change)
 		case attempt.Done:
 			p.Lasting = append(p.Lasting, Lasting{change.String(), fmt.Sprintf("run %d has done that already", attempt.Run)})

@@ -17,7 +17,8 @@ import (
 type reader struct {
 	changes []Change
 	lasting []Lasting
-	old     bool
+	// unrecorded is true once a call has changed a page, and has left no record of how.
+	unrecorded bool
 
 	// route leads to where the run is.
 	route route
@@ -63,12 +64,11 @@ func (r *reader) read(call Call) {
 	r.follow(call, sent)
 }
 
-// readUnrecorded reads a call that only looks, one of another server's tools, or one of release 0.1.0.
+// readUnrecorded reads a call that only looks, one of another server's tools, a person's gesture, or a call of release 0.1.0.
 func (r *reader) readUnrecorded(call Call, sent sending) {
-	old := call.Trace.Changed
-	r.old = r.old || old
+	r.unrecorded = r.unrecorded || call.Trace.Changed
 	switch {
-	case sent == taken, sent == presumed && !old:
+	case sent == taken, sent == presumed && !call.Trace.Changed:
 		r.leave(call, reasonFor(call))
 	case sent == presumed:
 		r.leave(call, "its record lacks what was there before")
@@ -250,7 +250,7 @@ func seemsToAct(t trace.Trace) bool {
 	}
 	answered := t.Redirected || len(t.Changes.Rows) > 0 || use.Renamed != "" || t.Changes.Move != nil ||
 		t.Loaded && !speaksOf("add", use.Control.Name)
-	return use.Alters && !use.Opens && answered
+	return use.Kind != trace.Fill && use.Alters && !use.Opens && answered
 }
 
 // reasonFor says why a call lasts that has changed a site in a way that no reversal fits.

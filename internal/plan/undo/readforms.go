@@ -28,6 +28,12 @@ type entry struct {
 	saved    *edit
 }
 
+// awaitsButton is true for a field that a form's button may yet submit. A text that has saved itself may have done so
+// only as a draft.
+func (e *entry) awaitsButton() bool {
+	return e.saved == nil || e.Text && e.row == nil && (e.InForm || e.Control.Dialog)
+}
+
 func (d *draft) add(field control, at route, call string) {
 	known := slices.IndexFunc(d.entries, func(e *entry) bool { return e.isSameAs(field) })
 	if known >= 0 && d.entries[known].saved == nil {
@@ -44,7 +50,7 @@ func (d *draft) add(field control, at route, call string) {
 		}
 		*d = draft{} // the form has been opened afresh
 	}
-	if len(d.entries) == 0 {
+	if !slices.ContainsFunc(d.entries, (*entry).awaitsButton) {
 		d.route = at
 	}
 	d.entries = append(d.entries, &entry{control: field, call: call})
@@ -125,19 +131,19 @@ func (r *reader) readSubmission(call Call, button control, sent sending) bool {
 		return true // it has signed in
 	}
 	if sends(form.Button) {
-		r.dropSelfSaved(submitted)
+		r.dropSelfSaved(submitted, form)
 		r.leave(call, "what has been sent cannot be called back")
 		return true
 	}
 	if r.readCreation(call, submitted.route, fields, form) {
-		r.dropSelfSaved(submitted)
+		r.dropSelfSaved(submitted, form)
 		return true
 	}
 	if form.Button != "" && !onlySaves(form.Button) {
 		r.leave(call, "errand does not press "+quote(form.Button)+" again, since it may do more than save")
 		return true
 	}
-	r.dropSelfSaved(submitted)
+	r.dropSelfSaved(submitted, form)
 	for _, field := range elsewhere {
 		r.leaveField(field, submitted.route, "it was not shown when its form was saved")
 	}
@@ -159,13 +165,11 @@ func (r *reader) readSubmission(call Call, button control, sent sending) bool {
 func (d *draft) split(form *trace.Form) (fields, elsewhere []control) {
 	for _, e := range d.entries {
 		known := slices.IndexFunc(fields, func(field control) bool { return field.isSameAs(e.control) })
-		inForm := slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
-			return field.Name == e.Control.Name || field.Name == e.Renamed
-		})
 		switch {
+		case !e.awaitsButton():
 		case known >= 0:
 			fields[known].After = e.After
-		case inForm, e.Drawn:
+		case e.isIn(form):
 			fields = append(fields, e.control)
 		case e.saved == nil && e.InForm && e.Before != e.After:
 			elsewhere = append(elsewhere, e.control)
@@ -174,11 +178,17 @@ func (d *draft) split(form *trace.Form) (fields, elsewhere []control) {
 	return fields, elsewhere
 }
 
+func (e *entry) isIn(form *trace.Form) bool {
+	return e.Drawn || slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
+		return field.Name == e.Control.Name || e.Renamed != "" && field.Name == e.Renamed
+	})
+}
+
 // dropSelfSaved takes out of the plan what a form has saved by itself as a draft, now that all of it has been submitted.
-func (r *reader) dropSelfSaved(submitted draft) {
+func (r *reader) dropSelfSaved(submitted draft, form *trace.Form) {
 	r.changes = slices.DeleteFunc(r.changes, func(change Change) bool {
 		return slices.ContainsFunc(submitted.entries, func(e *entry) bool {
-			return e.saved != nil && e.saved == change.reversal && e.row == nil
+			return e.saved != nil && e.saved == change.reversal && e.awaitsButton() && e.isIn(form)
 		})
 	})
 }
@@ -282,18 +292,15 @@ func (r *reader) readCreation(call Call, at route, fields []control, form *trace
 		return field.Text && field.Value != "" && !slices.ContainsFunc(entered, func(text string) bool { return trace.Brief(text) == field.Value })
 	})
 	saysNew := speaksOf("add", form.Button, form.Heading, r.opener) && !speaksOf("edit", form.Heading, r.opener)
-	if !saysNew && (!wasBlank || len(entered) == 0) {
+	hasOwnAddress := call.Trace.From != call.Trace.To && sense.HasDigit(afterHost(call.Trace.From))
+	if !saysNew && (!wasBlank || len(entered) == 0 || hasOwnAddress) {
 		return false
 	}
 	news := call.Trace.Changes.News
 	row, why := r.newRow(call, entered)
 	switch {
 	case why == "":
-		list := at.beforeForm()
-		if call.Trace.Redirected || call.Trace.From != call.Trace.To && !call.Trace.Loaded {
-			list = route{address: call.Trace.To}
-		}
-		r.add(call, newCreation(list, news.List, row, fields))
+		r.add(call, newCreation(routeToList(call.Trace, at, form), news.List, row, fields))
 	case saysNew && landsOnNewRecord(call, entered):
 		r.add(call, &newPage{address: call.Trace.To, Landing: *call.Trace.Changes.Landing})
 	case saysNew:
@@ -302,6 +309,17 @@ func (r *reader) readCreation(call Call, at route, fields []control, form *trace
 		return false
 	}
 	return true
+}
+
+// routeToList leads to the page that a form has left on the screen.
+func routeToList(t trace.Trace, toForm route, form *trace.Form) route {
+	switch {
+	case t.Redirected, t.From != t.To && !t.Loaded:
+		return route{address: t.To}
+	case form.Closed:
+		return toForm.beforeForm()
+	}
+	return toForm
 }
 
 // newRow returns the row that a form has made, or else says why none is known to be that.
@@ -319,7 +337,7 @@ func (r *reader) newRow(call Call, entered []string) (row trace.Row, why string)
 	replaces := row.OwnTag && slices.Contains(news.Lost, row.Tag) || !row.OwnTag && len(news.Lost) > 0
 	wasOpen := r.opened != nil && related(r.opened.after, row) || namesSame(call.Trace.From, row.Tag)
 	switch {
-	case replaces, wasOpen:
+	case replaces, wasOpen, !news.Whole && isOlder(row.Tag, news.LastTag):
 		return row, "the row that shows its values may have been there before"
 	case row.Twins > 0 && !row.OwnTag:
 		return row, errRowTwins.Error()
@@ -327,6 +345,12 @@ func (r *reader) newRow(call Call, entered []string) (row trace.Row, why string)
 		return row, "the run had not seen the list before, so errand cannot tell that the row is new"
 	}
 	return row, ""
+}
+
+// isOlder is true if two tags differ only in their numbers, and the first has the lower.
+func isOlder(tag, other string) bool {
+	alike := number.ReplaceAllString(tag, "0") == number.ReplaceAllString(other, "0")
+	return alike && trace.CompareTags(tag, other) < 0
 }
 
 // landsOnNewRecord is true if a form has led to the page of a record that was not there before.

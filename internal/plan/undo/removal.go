@@ -133,7 +133,6 @@ func (r *removal) delete(ctx context.Context, d *driver, button *view.Element) e
 	if len(answers) != 1 {
 		return nil // reading back tells
 	}
-	d.state.InDoubt = false
 	_, err = d.write(func() (session.Reply, error) { return d.click(ctx, answers[0]) })
 	return err
 }

@@ -66,20 +66,18 @@ func (r *rowRef) pick(rows []trace.Row, when moment) (int, error) {
 	if at, err := only(rows, r.at(when).Is); !errors.Is(err, errRowMissing) || r.after.Mail {
 		return at, err
 	}
-	steady := slices.DeleteFunc(slices.Clone(r.before.Texts), func(text string) bool { return !slices.Contains(r.after.Texts, text) })
-	return only(rows, func(row trace.Row) bool {
-		kept := slices.DeleteFunc(slices.Clone(steady), func(text string) bool { return !slices.Contains(row.Texts, text) })
-		keepsMark := slices.ContainsFunc(kept, func(text string) bool { return slices.Contains(r.before.Marks, text) })
-		if r.after.OwnTag {
-			return row.Tag == r.after.Tag && (keepsMark || 2*shared(row, r.at(when)) > len(row.Texts))
-		}
-		return row.Tag == r.after.Tag && keepsMark && len(kept) == len(steady)
+	steady := slices.DeleteFunc(slices.Clone(r.before.Texts), func(text string) bool {
+		return !slices.Contains(r.after.Texts, text)
 	})
-}
-
-// shared counts the texts that two rows have in common.
-func shared(a, b trace.Row) int {
-	return len(slices.DeleteFunc(slices.Clone(a.Texts), func(text string) bool { return !slices.Contains(b.Texts, text) }))
+	return only(rows, func(row trace.Row) bool {
+		has := func(text string) bool { return slices.Contains(row.Texts, text) }
+		if r.after.OwnTag { // a tag may be only a position, so it is not enough
+			return row.Tag == r.after.Tag && slices.ContainsFunc(r.at(when).Marks, has)
+		}
+		lacks := func(text string) bool { return !has(text) }
+		isMark := func(text string) bool { return slices.Contains(r.before.Marks, text) }
+		return row.Tag == r.after.Tag && slices.ContainsFunc(steady, isMark) && !slices.ContainsFunc(steady, lacks)
+	})
 }
 
 // only returns the index of the one row that fits.
@@ -99,6 +97,9 @@ func showing(row trace.Row, old, now string) trace.Row {
 	at := slices.Index(row.Texts, trace.Brief(old))
 	if at < 0 || slices.Contains(row.Texts[at+1:], row.Texts[at]) {
 		return row
+	}
+	if now != "" && slices.Contains(row.Marks, row.Texts[at]) {
+		row.Marks = append(slices.Clip(row.Marks), trace.Brief(now))
 	}
 	row.Texts = slices.Clone(row.Texts)
 	row.Texts[at] = trace.Brief(now)

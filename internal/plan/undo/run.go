@@ -48,7 +48,7 @@ func (r Result) String() string {
 		return fmt.Sprintf("Taken back: %s.", r.Change)
 	case r.InDoubt:
 		return fmt.Sprintf("In doubt, so look on the site: %s: %v.", r.Change, r.Err)
-	case r.Done:
+	case r.Partly:
 		return fmt.Sprintf("Partly taken back: %s: %v.", r.Change, r.Err)
 	}
 	return fmt.Sprintf("Left alone: %s: %v.", r.Change, r.Err)
@@ -115,8 +115,9 @@ func (c Change) run(ctx context.Context, x *run.Executor) Result {
 	d := &driver{Executor: x}
 	spec := tool.Spec{Name: Tool, Family: session.Unlisted}
 	x.Registry.Add(session.Declare(x.Kit.Session, spec, func(ctx context.Context, _ Args) (session.Reply, error) {
-		session.CallOf(ctx).Trace.Changes = &trace.Changes{Undo: &d.state}
-		if err := c.takeBack(ctx, d); err != nil {
+		err := c.takeBack(ctx, d)
+		session.CallOf(ctx).Trace.Changes = &trace.Changes{Undo: new(d.state(err))}
+		if err != nil {
 			return session.Reply{}, err
 		}
 		return session.Reply{Text: "It was taken back, and read back from a fresh page."}, nil
@@ -124,5 +125,5 @@ func (c Change) run(ctx context.Context, x *run.Executor) Result {
 	defer x.Registry.Remove(Tool)
 	args := workflow.Inline(Args{c.ID, c.String()})
 	_, err := x.Registry.Run(ctx, tool.Call{Name: Tool, Args: json.RawMessage(args)})
-	return Result{c, d.state, err}
+	return Result{c, d.state(err), err}
 }

@@ -92,7 +92,7 @@ func (m message) give(ctx context.Context, c mailbox.Command, folder string) err
 		return m.act.Click(ctx, e)
 	}
 	if list := m.folderList(c, folder); list != nil {
-		return m.thenLook(ctx, m.act.Choose(ctx, list, []string{folder}))
+		return m.chooseFolder(ctx, list, folder)
 	}
 	if err := m.selectAlone(ctx); err != nil || m.isSo(c) { // opening a message marks it as read
 		return err
@@ -113,6 +113,21 @@ func (m message) folderList(c mailbox.Command, folder string) *view.Element {
 		return nil
 	}
 	return lists[0]
+}
+
+// chooseFolder chooses in a dropdown list, and presses the Move button that goes with it, if it has one.
+func (m message) chooseFolder(ctx context.Context, list *view.Element, folder string) error {
+	before := m.Page()
+	if err := m.thenLook(ctx, m.act.Choose(ctx, list, []string{folder})); err != nil || !m.Page().SameDocument(before) {
+		return err
+	}
+	if list = m.Page().At(list.Address()); list == nil {
+		return nil
+	}
+	if button := m.Page().SettingOf(list).Submit; button != nil && button.IsShown() && mailbox.Called(mailbox.Move)(button) {
+		return m.act.Click(ctx, button)
+	}
+	return nil
 }
 
 // await waits until the page shows something, and else fails with the problem and the page's own alerts.
@@ -183,7 +198,9 @@ func (m message) selectAlone(ctx context.Context) error {
 
 // toolbar returns the control outside the list that has such a name and is no folder, or nil.
 func (m message) toolbar(name *regexp.Regexp) *view.Element {
-	found := m.cursor.Place().Outside(func(e *view.Element) bool { return mailbox.Called(name)(e) && !e.Beside(mailbox.Inbox) })
+	found := m.cursor.Place().Outside(func(e *view.Element) bool {
+		return mailbox.Called(name)(e) && !mailbox.IsFolder(m.Page(), e)
+	})
 	if i := slices.IndexFunc(found, func(e *view.Element) bool { return e.Role == "button" }); i >= 0 {
 		return found[i]
 	}
@@ -197,7 +214,7 @@ func (m message) fromToolbar(ctx context.Context, c mailbox.Command, folder stri
 	}
 	for _, list := range m.cursor.Place().Outside((*view.Element).IsSelect) {
 		if folder != "" && mailbox.Move.MatchString(list.Name()) && slices.ContainsFunc(list.Options(), c.Entry.MatchString) {
-			return m.thenLook(ctx, m.act.Choose(ctx, list, []string{folder}))
+			return m.chooseFolder(ctx, list, folder)
 		}
 	}
 	menu := mailbox.Mark

@@ -339,7 +339,7 @@ func formOf(page *view.Page, e *view.Element, after *view.Page) *trace.Form {
 		}
 		form.Fields = append(form.Fields, noted)
 	}
-	button := after.At(e.Address())
-	form.Heading, form.Closed = fields[0].Section(), !after.SameDocument(page) || button == nil || !button.IsShown()
+	stays := after.SameDocument(page) && slices.ContainsFunc(after.Named(e.Name()), (*view.Element).IsShown)
+	form.Heading, form.Closed = fields[0].Section(), !stays
 	return form
 }

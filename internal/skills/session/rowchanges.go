@@ -157,6 +157,11 @@ func (s *Session) newsOf(formPage *view.Page, form *trace.Form) *trace.News {
 	before, seen := s.rowsSeenEarlier(formPage, list)
 	after := trace.RowsOf(list, false)
 	news := &trace.News{List: list.Shape, Unseen: !seen, Whole: isWhole(list)}
+	for _, row := range before {
+		if trace.CompareTags(row.Tag, news.LastTag) > 0 {
+			news.LastTag = row.Tag
+		}
+	}
 	for _, row := range after {
 		if at := slices.IndexFunc(before, row.Is); at >= 0 {
 			before = slices.Delete(slices.Clone(before), at, at+1)
@@ -206,6 +211,15 @@ func (s *Session) landingOf(formPage *view.Page, form *trace.Form) *trace.Landin
 	return &trace.Landing{Name: form.Fields[named].Value, Sums: sums, Unlisted: unlisted}
 }
 
+// chosenFor is what has been chosen in the one dropdown list beside a button, or empty.
+func chosenFor(button *use) string {
+	lists := slices.DeleteFunc(button.page.SettingOf(button.element).Fields, func(e *view.Element) bool { return !e.IsSelect() })
+	if len(lists) != 1 {
+		return ""
+	}
+	return lists[0].Held()
+}
+
 // moveOf is nil unless a use names a folder of the page before or after it.
 func moveOf(u *use, after *view.Page) *trace.Move {
 	name := u.element.Name()
@@ -214,6 +228,8 @@ func moveOf(u *use, after *view.Page) *trace.Move {
 		return nil
 	case u.Kind == trace.Fill:
 		name = u.After
+	case mailbox.Move.MatchString(name):
+		name = chosenFor(u)
 	case !u.element.IsIcon():
 		name = u.element.Caption()
 	}
