@@ -34,12 +34,14 @@ type driver struct {
 func (d *driver) call(ctx context.Context, name string, args map[string]any) (session.Reply, error) {
 	result, err := d.Registry.Run(ctx, tool.Call{Name: name, Args: json.RawMessage(workflow.Inline(args))})
 	reply := session.ReplyOf(result)
-	if reply.Trace != nil {
-		d.wrote = d.wrote || slices.ContainsFunc(reply.Trace.Writes, func(w trace.Write) bool {
-			return w.Happened() || w.Outcome == trace.Unknown
-		})
-	}
+	d.wrote = d.wrote || mayHaveWritten(reply)
 	return reply, err
+}
+
+func mayHaveWritten(reply session.Reply) bool {
+	return reply.Trace != nil && slices.ContainsFunc(reply.Trace.Writes, func(w trace.Write) bool {
+		return w.Happened() || w.Outcome == trace.Unknown
+	})
 }
 
 // use makes a call on an element of the latest look. If a banner covers that, it puts the banner away first.
@@ -79,6 +81,9 @@ func (d *driver) write(call func() (session.Reply, error)) (session.Reply, error
 	reply, err := call()
 	sawWrites := reply.Trace != nil && len(reply.Trace.Writes) > 0
 	d.unseen = !sawWrites && !slices.ContainsFunc(nothingDone, func(kind error) bool { return errors.Is(err, kind) })
+	if mayHaveWritten(reply) && !session.IsRefusal(err) {
+		return reply, nil // whatever the page has made of it, reading back tells
+	}
 	return reply, err
 }
 

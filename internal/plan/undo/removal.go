@@ -8,7 +8,6 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/page/mailbox"
-	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 	"errand/tool"
@@ -120,7 +119,7 @@ func (r *removal) delete(ctx context.Context, d *driver, button *view.Element) e
 		return d.confirm(ctx)
 	}
 	// Once the row is deleted, a further Delete is that of another.
-	if slices.ContainsFunc(reply.Trace.Writes, trace.Write.Happened) {
+	if mayHaveWritten(reply) {
 		return nil
 	}
 	page := d.Kit.Page()
