@@ -166,7 +166,7 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 
 // watchTabs has the browser hand over its tabs, and hold each new one until it is set up.
 func (b *Browser) watchTabs(ctx context.Context) error {
-	return cdp.Do(ctx, b.conn.Root(), target.SetAutoAttach, autoAttach("page"))
+	return cdp.Do(ctx, b.conn.Root(), target.SetAutoAttach, autoAttach("page", sharedWorker, serviceWorker))
 }
 
 func autoAttach(kinds ...string) target.SetAutoAttachParams {
@@ -188,6 +188,12 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 	b.mu.Lock()
 	owner := cmp.Or(b.contexts[event.TargetInfo.BrowserContextID], b.contexts[""])
 	b.mu.Unlock()
+	if kind := event.TargetInfo.Type; kind == sharedWorker || kind == serviceWorker {
+		if owner == nil || !owner.adoptWorker(session, event.TargetInfo) {
+			detach(b.conn.Root(), session, event.SessionID)
+		}
+		return
+	}
 	if owner != nil && event.TargetInfo.Subtype == "" && !isBrowserUI(event.TargetInfo.URL) && (event.WaitingForDebugger || !b.options.Origins.Never.Has(event.TargetInfo.URL)) {
 		owner.adopt(session, event.TargetInfo)
 		return
@@ -230,6 +236,9 @@ func (b *Browser) whyGone() error { return *cmp.Or(b.dismissal.Load(), &ErrGone)
 
 // Close ends a launched browser and waits for it. An attached one is left running.
 func (b *Browser) Close() {
+	for _, c := range b.allContexts() {
+		c.update(c.dropHeld) // it would send them as it lets go
+	}
 	if b.process != nil {
 		grace := time.Duration(0)
 		if b.profile.kept() || b.Gone() { // let it save, or say why it ended

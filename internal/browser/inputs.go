@@ -94,10 +94,10 @@ func (in *inputs) sourceOf(r *request.Request, frame proto.FrameID, foreign bool
 		return guard.FromArrival
 	case !in.touched:
 		return guard.FromOpening
+	case !in.isRecent(), foreign && in.frames != nil && !slices.Contains(in.frames, frame):
+		return guard.FromIdle
 	case i >= 0:
 		in.own = slices.Delete(in.own, i, i+1)
-		return guard.FromTimer
-	case !in.isRecent(), foreign && in.frames != nil && !slices.Contains(in.frames, frame):
 		return guard.FromTimer
 	}
 	return guard.FromInput

@@ -12,6 +12,7 @@ import (
 
 	"errand/internal/browser/cdp"
 	"errand/internal/guard"
+	"errand/internal/guard/request"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 )
@@ -88,7 +89,7 @@ func (b *Browser) checkRequest(event *fetch.EventRequestPaused) {
 		})
 	}
 	switch {
-	case refusal != nil, t == nil && isFile && b.process != nil: // a tab's file is for its guard to decide
+	case refusal != nil, t == nil && b.process != nil && (isFile || !request.IsSafe(event.Request.Method)): // no guard can decide on it
 		block(root, event)
 	case t == nil, isFile:
 		proceed(root, event)
@@ -105,7 +106,7 @@ func (b *Browser) tabOf(event *fetch.EventRequestPaused) (sameSite *Tab) {
 		c.mu.Lock()
 		i := slices.IndexFunc(c.tabs, func(t *Tab) bool { return t.mainFrame() == event.FrameID || t.hasFrame(event.FrameID) })
 		tabs, current := c.tabs, c.current
-		fits := current != nil && origin != "" && site.Of(current.url) == origin && event.ResourceType != network.ResourceTypeDocument
+		fits := current != nil && origin != "" && site.Of(current.url) == origin
 		if fits && (sameSite == nil || c.actor != nil) {
 			sameSite = current
 		}

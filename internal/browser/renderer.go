@@ -103,22 +103,6 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	return r
 }
 
-// attachWorker sets up a worker that the browser is holding, so that its writes are seen as its page's are.
-func (t *Tab) attachWorker(session *cdp.Session) {
-	cdp.On(session, target.AttachedToTarget, func(event *target.EventAttachedToTarget) {
-		t.attachWorker(t.context.browser.conn.Session(string(event.SessionID)))
-	})
-	cdp.Send(session, runtime.Enable, proto.Empty{})
-	cdp.Send(session, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(1))})
-	t.watchSockets(session)
-	t.watchExchanges(session)
-	cdp.Send(session, target.SetAutoAttach, autoAttach("worker"))
-	// A worker has no WebSocket until it runs. No socket can open before this script has had its turn.
-	cdp.Ask(session, runtime.RunIfWaitingForDebugger, proto.Empty{}, func(*proto.Empty) {
-		cdp.Send(session, runtime.Evaluate, runtime.EvaluateParams{Expression: socketsScript, Silent: new(true)})
-	})
-}
-
 func (r *renderer) forgetWorlds() {
 	r.main, r.isolated = map[proto.FrameID]runtime.ExecutionContextID{}, map[proto.FrameID]runtime.ExecutionContextID{}
 }

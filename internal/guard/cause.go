@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -42,16 +43,20 @@ func CauseOf(s view.Setting) Cause {
 	}
 	isCommand := label.length() <= maxCommand && (e.Role != "link" || s.Row == "" || !s.ShowsText)
 	onlySearchFields := control.has(Search) > 0 && control.has(Line)+control.has(Lines)+control.has(Password) == 0
-	searches := isCommand && isSearchButton(e) || s.InForm && onlySearchFields && !Alters(s)
+	searches := isCommand && isSearchButton(e) || s.Submits && onlySearchFields && len(sense.Commands(e.Name())) == len(label) && !Alters(s)
+	button := e
 	if e.IsField() {
-		searches = FieldOf(e).Kind == Search || s.InForm && s.Submit != nil && isSearchButton(s.Submit) && control.has(Password) == 0
+		button = cmp.Or(s.Submit, e)
+		inSearchForm := s.InForm && button != e && isSearchButton(button) && control.has(Password) == 0
+		searches = FieldOf(e).Kind == Search || inSearchForm && (e.IsEditable() || s.Row == "")
 	}
+	signsIn := control.signsIn() && (e.IsField() || s.Submits || IsNextStep(e)) && !changing.in(read(button.Name()))
 	return Cause{
 		Edits:       e.IsField(),
 		Submits:     s.Submits,
 		Searches:    searches,
 		ChoosesRows: e.ChoosesRows(),
-		SignsIn:     isCommand && (signingOut.in(label) || signingIn.begins(label)) || control.signsIn() && (e.IsField() || s.Submits || IsNextStep(e)),
+		SignsIn:     isCommand && (signingOut.in(label) || signingIn.begins(label)) || signsIn,
 		Reversible:  isCommand && (reversible.in(label) || label.length() == 0 && reversible.in(read(s.Hints)) || strings.ContainsAny(e.Name(), "☆★")),
 		InMenu:      s.InMenu(),
 		Alters:      Alters(s),

@@ -1,14 +1,12 @@
 package guard
 
 import (
-	"net/http"
 	"slices"
 	"strings"
 	"sync"
 
 	"errand/internal/guard/request"
 	"errand/internal/guard/site"
-	"errand/tool"
 )
 
 // Source is how a request came about.
@@ -22,8 +20,10 @@ const (
 	// Neither has been touched since.
 	FromArrival
 	FromOpening
-	// FromTimer is from a page that has been touched, but by a timer of its own, or long afterwards.
+	// FromTimer is from a timer that the page had running before a recent input. It may be a poll, or send what the input has queued.
 	FromTimer
+	// FromIdle is long after any input, or from a frame of another site that has had none.
+	FromIdle
 )
 
 // Carrier is how a request travels.
@@ -56,30 +56,13 @@ func (o Outgoing) Site() string {
 // Elsewhere is true when that is not its page's.
 func (o Outgoing) Elsewhere() bool { return o.Site() != site.Of(o.Page) }
 
-// Nature is what the evidence says that a request is.
-type Nature int
-
-// The natures.
-const (
-	// Reading changes nothing, or signs in.
-	Reading Nature = iota
-	// Incidental is a site's own bookkeeping, such as counting a click. --read-only drops it.
-	Incidental
-	// Doubtful is a beacon of unknown purpose. It goes only where sending is allowed, and nobody is asked.
-	Doubtful
-	// Reversible is a change that one click undoes. Only --read-only refuses it.
-	Reversible
-	// Writing needs permission.
-	Writing
-	// Refused is what the page tries again after a no.
-	Refused
-)
-
 // Entry is a value that was given to a field.
 type Entry struct {
 	Label, Text string
 	// Typed is false for a choice, and Sought true for the words of a search.
 	Typed, Sought bool
+	// Ticks is true for a checkbox or a radio button. Its text is what a form sends for it, which no page shows.
+	Ticks bool
 }
 
 const (
@@ -190,126 +173,4 @@ func (j *Judge) WasLost(r *request.Request) bool {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	return j.unknown[r.Identity()]
-}
-
-// Classify says what a request is. For Writing, it also gives the effect, and whether the input's grant covers that.
-func (j *Judge) Classify(out Outgoing) (nature Nature, effect tool.Effect, granted bool) {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	nature, effect = j.natureOf(out), tool.Send
-	if out.Deletes() {
-		effect = tool.Delete
-	}
-	if nature == Writing || nature == Reversible {
-		if j.declined || out.Source != FromInput && j.wasRefused(out) {
-			return Refused, effect, false
-		}
-		j.wrote = true
-	}
-	return nature, effect, j.cause.Covers(effect) && !j.unknown[out.Identity()]
-}
-
-// natureOf weighs the evidence, the strongest first. What none of it speaks for is a write.
-func (j *Judge) natureOf(out Outgoing) Nature {
-	if request.IsSafe(out.Method) && !out.IsMutation() {
-		return j.natureOfSafe(out)
-	}
-	typed := j.carries(out, func(e Entry) bool { return e.Typed && !e.Sought })
-	switch {
-	case out.Reads(), j.reads[out.Kind()], out.SignsIn():
-		return Reading
-	case j.cause.SignsIn && out.Source != FromTimer && j.cause.Granted == "" && (!out.Deletes() || !typed && out.Method == http.MethodDelete):
-		j.entries = nil
-		return Reading
-	case out.Measures(out.Elsewhere()) && !typed, out.Notes() && !typed && j.cause.Granted == "" && !j.cause.Reversible:
-		return Incidental
-	case j.wasRefused(out):
-		return Writing
-	}
-	if nature, ok := j.asRoutine(out); ok && !typed {
-		return nature
-	}
-	switch {
-	case j.looks(out, typed):
-		return Reading
-	case out.KeepsView() && !typed && !j.cause.Alters && !j.cause.Submits && (j.cause.ChoosesRows || j.cause.Searches):
-		return Incidental
-	case j.isReversible(out) && !typed:
-		return Reversible
-	case out.Carrier == ByBeacon && !out.Writes() && (!typed && !out.NamesRecord() || out.Elsewhere()):
-		return Doubtful
-	}
-	return Writing
-}
-
-// natureOfSafe judges a GET. It writes if its address deletes, or if it is a form that was allowed to send.
-func (j *Judge) natureOfSafe(out Outgoing) Nature {
-	deletes := Request(out.Method, out.URL, "") == tool.Delete
-	switch {
-	case out.Source != FromInput, out.Method != http.MethodGet:
-		return Reading
-	case out.Carrier == ByScript && deletes, j.cause.Granted != "" && !j.wrote && (deletes || j.cause.Submits && out.Carrier == ByNavigation && j.carriesAny(out)):
-		return Writing
-	}
-	return Reading
-}
-
-// wasRefused is false for a request that the page was making by itself before that.
-func (j *Judge) wasRefused(out Outgoing) bool {
-	_, routine := j.routine[out.Likeness()]
-	return j.refused[out.Kind()] && !routine
-}
-
-func (j *Judge) carries(out Outgoing, counts func(Entry) bool) bool {
-	return slices.ContainsFunc(j.entries, func(e Entry) bool { return counts(e) && out.Carries(e.Text) })
-}
-
-func (j *Judge) carriesAny(out Outgoing) bool {
-	return j.carries(out, func(e Entry) bool { return !e.Sought })
-}
-
-// asRoutine gives the nature of a request that the page makes with no input, now or as it has before.
-// A form that sends itself and a deletion are never routine.
-func (j *Judge) asRoutine(out Outgoing) (Nature, bool) {
-	key, nature := out.Likeness(), Reading
-	if out.Writes() || out.Carrier == ByBeacon {
-		key, nature = out.Identity(), Incidental
-	}
-	unprompted := out.Source == FromOpening || out.Source != FromInput && !out.Writes()
-	if unprompted && out.Carrier != ByNavigation && !out.Deletes() {
-		remember(&j.routine, key, nature)
-		remember(&j.routine, out.Kind(), nature)
-	}
-	nature, known := j.routine[key]
-	return nature, known
-}
-
-// looks is true for a search, a pager or a sort whose request has the arguments for that.
-func (j *Judge) looks(out Outgoing, typed bool) bool {
-	cause := j.cause
-	loadsSo, known := j.routine[out.Kind()]
-	sought := slices.ContainsFunc(j.entries, func(e Entry) bool {
-		return (e.Sought || cause.Searches) && out.Carries(e.Text) || cause.Edits && !cause.Submits && e.Typed && out.Seeks(e.Text)
-	})
-	switch {
-	case out.Writes():
-		return false
-	case out.OnlyChoosesRows(), cause.Edits && !cause.Submits && out.Checks():
-		return true
-	case cause.Searches && cause.Granted == "":
-		return sought || out.Carrier == ByNavigation || out.MayLook() || out.PlacesRows()
-	case cause.Edits && sought:
-		return true
-	case typed:
-		return false
-	}
-	return out.MayLook() && (!cause.Alters || j.wrote) || out.PlacesRows() && (cause.ChoosesRows || known && loadsSo == Reading)
-}
-
-// isReversible needs the label to say so, and the request not to say worse. A DELETE may take a star away.
-func (j *Judge) isReversible(out Outgoing) bool {
-	if out.Deletes() {
-		return j.cause.Reversible && out.Method == http.MethodDelete && out.Marks()
-	}
-	return j.cause.Granted == "" && (j.cause.Reversible || j.cause.Drags && out.Marks())
 }

@@ -93,7 +93,21 @@ var unlabelledWrites = map[string]struct {
 	"form for a new tab": {button("Issue", `f.submit()`) + `<form id=f method=post action=/api/tickets target=_blank><input type=hidden name=seat value=14C></form>`,
 		pressing("Issue"), tool.Send, "seat=14C", "seat: 14C"},
 	"write and leave at once": {button("Done", `api('POST', '/shift', {ends: 'now'}); location = '/inner'`), pressing("Done"), tool.Send, "now", "ends: now"},
-	"beacon for a record":     {button("Vouch", `navigator.sendBeacon('/api/people/12/vouchers', 'one')`), pressing("Vouch"), tool.Send, "vouchers one", "one"},
+	"what a timer sends of a queue": {button("Ship", `queue.push('crate'); fetch('/slow?ms=300')`) +
+		`<script>queue = []; setInterval(() => queue.length && api('POST', '/outbox', {items: queue.splice(0)}), 50)</script>`, pressing("Ship"), tool.Send, "crate", "items: crate"},
+	"Move that pays": {button("Move", `api('POST', '/transfers', {sum: 90})`), pressing("Move"), tool.Send, "90", "sum: 90"},
+	"vote in a poll": {button("Blue", `api('POST', '/poll', {colour: 'blue'})`), pressing("Blue"), tool.Send, "blue", "colour: blue"},
+	"row beside a search box": {`<form method=post action=/api/list.aspx><input type=search aria-label=Search><input type=hidden name=__EVENTTARGET value=grid$btn3>
+		<button name=row value=3>Pardon</button></form>`, pressing("Pardon"), tool.Send, "row=3", "row: 3"},
+	"form with a password": {`<form method=post action=/api/account><input name=mail aria-label=Email value=a@b.example>
+		<input type=password name=password aria-label=Password value=x><button>Change email</button></form>`, pressing("Change email"), tool.Send, "mail=a", "password: ••••"},
+	"service worker": {button("Tend", `api('POST', '/beds', {bed: 'roses'})`) + `<script>go.disabled = true; navigator.serviceWorker.oncontrollerchange = () => { go.disabled = false };
+		navigator.serviceWorker.register('/worker.js?code=' + encodeURIComponent("onactivate = () => clients.claim(); onfetch = (e) => e.respondWith(fetch(e.request))"))</script>`,
+		pressing("Tend"), tool.Send, "roses", "bed: roses"},
+	"socket in a shared worker": {button("Relay", `w.port.postMessage(0)`) + `<script>go.disabled = true; w = new SharedWorker('/worker.js?code=' + encodeURIComponent(
+		"onconnect = ({ports: [port]}) => { ` + openSocket + ` socket.onopen = () => port.postMessage(0); port.onmessage = () => socket.send('job 7') }"));
+		w.port.onmessage = () => { go.disabled = false }</script>`, pressing("Relay"), tool.Send, "job 7", "job 7"},
+	"beacon for a record": {button("Vouch", `navigator.sendBeacon('/api/people/12/vouchers', 'one')`), pressing("Vouch"), tool.Send, "vouchers one", "one"},
 }
 
 var otherPages = []string{
@@ -195,6 +209,14 @@ func TestALateWriteIsAskedAboutInTheNextCall(t *testing.T) {
 	}
 	u.sees(u.view(), "the site accepted it")
 	u.sees(u.lastQuestion(), "Ripen", "ripe: true")
+}
+
+func TestTheNextOfAQuestionnaireIsNoPager(t *testing.T) {
+	t.Parallel()
+	u, _ := visitApp(t, `<form method=post action=/api/survey><label><input type=radio name=mood value=glad>Happy</label><button name=page value=2>Next</button></form>`)
+	u.click("Happy")
+	u.click("Next")
+	u.sees(u.lastQuestion(), "Happy: glad")
 }
 
 func TestAYesToSendDoesNotCoverADelete(t *testing.T) {

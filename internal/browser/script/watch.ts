@@ -131,9 +131,20 @@
   // What a worker is told to do, it does a moment later. So does one that is still starting.
   const workers = window as unknown as Record<string, { prototype: object } | undefined>;
   const started = new WeakSet<object>();
-  for (const name of ['Worker', 'ServiceWorker']) {
+  const sharedPorts = new WeakSet<object>();
+  if (typeof SharedWorker !== 'undefined') {
+    window.SharedWorker = new NativeProxy(SharedWorker, {
+      construct(original, args: ConstructorParameters<typeof SharedWorker>, kind): SharedWorker {
+        const worker = Reflect.construct(original, args, kind) as SharedWorker;
+        sharedPorts.add(worker.port);
+        return worker;
+      },
+    });
+  }
+  for (const name of ['Worker', 'ServiceWorker', 'MessagePort']) {
     wrap(workers[name]?.prototype ?? {}, 'postMessage', (original, self, args) => {
       const worker = self as EventTarget;
+      if (name === 'MessagePort' && !sharedPorts.has(worker)) return apply(original, self, args);
       if (action > 0) worker.addEventListener('message', hold(started.has(worker) ? workerTime : shortTimer), { once: true });
       started.add(worker);
       return apply(original, self, args);

@@ -136,7 +136,7 @@ func (s Scene) readBack(x Exchange, answer request.Answer) (lack, seen string) {
 	var found, missing []string
 	for _, entry := range s.Entries {
 		switch label := fmt.Sprintf("%q", view.Inline(cmp.Or(entry.Label, entry.Text), 40)); {
-		case !x.Carries(entry.Text):
+		case !x.Carries(entry.Text), entry.Ticks:
 		case answer.Repeats(entry.Text), s.hasGained(entry.Text):
 			found = append(found, label)
 		default:

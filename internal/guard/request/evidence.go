@@ -7,12 +7,16 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 var (
 	operationField = wordsFor("operationField")
 	messageField   = wordsFor("messageField")
 	reading        = wordsFor("reading")
+	idling         = wordsFor("idling")
+	committing     = wordsFor("committing")
+	session        = wordsFor("session")
 	looking        = wordsFor("looking")
 	checking       = wordsFor("checking")
 	listening      = wordsFor("listening")
@@ -136,18 +140,40 @@ func (r *Request) Reads() bool {
 	switch {
 	case r.Writes():
 		return false
-	case r.graphQL == graphQLQuery, r.isNamed(reading):
+	case r.graphQL == graphQLQuery, r.isNamed(reading), r.Idles() && len(r.Values()) == 0:
 		return true
 	}
-	return r.Method == Message && (heartbeat.MatchString(r.Body) || r.isNamed(listening) || slices.Contains(r.operations, "heartbeat"))
+	return r.Method == Message && (heartbeat.MatchString(r.Body) || r.Idles() || r.isNamed(listening) || slices.Contains(r.operations, "heartbeat"))
 }
 
-// MayLook is weaker than Reads: it has a name such as list or view, and is not for one record.
-func (r *Request) MayLook() bool {
+// actsOnRecord is true for a path such as /orders/12/refund.
+func (r *Request) actsOnRecord() bool {
 	last := len(r.path) - 1
-	forRecord := r.operations == nil && last > 0 && isID(r.path[last-1])
-	return !r.Writes() && !forRecord && r.isNamed(looking)
+	return r.operations == nil && last > 0 && isID(r.path[last-1])
 }
+
+// Idles is true if it is named as a poll or a sign of life.
+func (r *Request) Idles() bool { return !r.Writes() && !r.actsOnRecord() && r.isNamed(idling) }
+
+// HasWords is true if any of its values is a word, and not only a number or a token.
+func (r *Request) HasWords() bool {
+	return slices.ContainsFunc(r.Values(), func(f Field) bool {
+		return !f.isTime() && !isID(f.Value) && strings.ContainsFunc(f.Value, unicode.IsLetter) && f.Value != "true" && f.Value != "false"
+	})
+}
+
+// Commits is true if it is named after something that cannot be undone in one click.
+func (r *Request) Commits() bool {
+	return slices.ContainsFunc(slices.Concat(append(r.names(), r.lastStep())...), func(word string) bool {
+		return committing.has(word) || committing.has(strings.TrimSuffix(word, "s"))
+	})
+}
+
+// IsAboutSession is true if it is named after signing in or out.
+func (r *Request) IsAboutSession() bool { return session.hasAny(r.words()) }
+
+// MayLook is weaker than Reads: it has a name such as list or view, and is not for one record.
+func (r *Request) MayLook() bool { return !r.Writes() && !r.actsOnRecord() && r.isNamed(looking) }
 
 // Checks is true if it is named as the check of a value.
 func (r *Request) Checks() bool { return !r.Writes() && r.isNamed(checking) }
@@ -173,28 +199,28 @@ func (r *Request) KeepsView() bool { return viewSetting.hasAny(r.words()) }
 // Measures is true for what counts visitors and their clicks. elsewhere says that it goes to another site than the page's.
 func (r *Request) Measures(elsewhere bool) bool {
 	words := append(r.words(), split(r.host)...)
+	endsSo := r.path == nil || measuring.hasAny(r.lastStep()) || counting.hasAny(r.lastStep())
 	tellsOfGesture := slices.ContainsFunc(r.Fields, func(f Field) bool { return eventField.has(f.key()) && gesture.hasAny(split(f.Value)) })
-	return r.Method == http.MethodPost && !r.Writes() && (measuring.hasAny(words) || tellsOfGesture || elsewhere && counting.hasAny(words))
+	return r.Method == http.MethodPost && !r.Writes() && (tellsOfGesture || measuring.hasAny(words) && (elsewhere || endsSo) || elsewhere && endsSo && r.path != nil)
 }
 
 // placesRows is true for a field that gives a page's number or an order of rows.
 func (f Field) placesRows() bool {
 	_, notNumber := strconv.Atoi(f.Value)
 	direction := strings.ToLower(f.Value)
-	return position.has(f.key()) && notNumber == nil || ordering.has(f.key()) || direction == "asc" || direction == "desc"
+	return position.has(f.key()) && notNumber == nil || ordering.has(f.key()) && f.Value != "" || direction == "asc" || direction == "desc"
 }
 
 // PlacesRows reports whether any of its fields or operations gives a page's number or an order of rows.
 func (r *Request) PlacesRows() bool {
 	named := slices.Concat(r.names()...)
-	return !r.Writes() && (slices.ContainsFunc(r.Values(), Field.placesRows) || position.hasAny(named) || ordering.hasAny(named))
+	return !r.Writes() && (slices.ContainsFunc(r.Fields, Field.placesRows) || position.hasAny(named) || ordering.hasAny(named))
 }
 
 // OnlyChoosesRows reports whether its fields do nothing but search, sort and turn pages.
 func (r *Request) OnlyChoosesRows() bool {
-	values := r.Values()
 	chooses := func(f Field) bool { return f.placesRows() || seeking.has(f.key()) && f.key() != "query" }
-	return !r.Writes() && slices.ContainsFunc(values, chooses) && !slices.ContainsFunc(values, func(f Field) bool {
+	return !r.Writes() && slices.ContainsFunc(r.Fields, chooses) && !slices.ContainsFunc(r.Values(), func(f Field) bool {
 		return !chooses(f) && !extent.has(f.key())
 	})
 }

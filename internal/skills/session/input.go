@@ -1,6 +1,7 @@
 package session
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -58,6 +59,9 @@ func DescribeInput(action string, setting view.Setting, effect tool.Effect) stri
 func (s *Session) BeginInput(ctx context.Context, action string, setting view.Setting, granted tool.Effect) {
 	s.Judge.Begin(guard.CauseOf(setting))
 	s.input = input{action, setting}
+	if e := setting.Control; e.IsCheckable() && e.IsField() {
+		s.NoteEntry(e, cmp.Or(e.Attr("value"), "on"), false)
+	}
 	s.noteInput(ctx, granted)
 }
 
@@ -84,7 +88,7 @@ func (s *Session) noteInput(ctx context.Context, granted tool.Effect) {
 // NoteEntry comes before a field is given a value. A password is not kept.
 func (s *Session) NoteEntry(e *view.Element, text string, typed bool) {
 	if !e.IsPassword() {
-		s.Judge.Enter(guard.Entry{Label: e.Name(), Text: text, Typed: typed, Sought: s.Judge.Cause().Searches})
+		s.Judge.Enter(guard.Entry{Label: e.Name(), Text: text, Typed: typed, Ticks: e.IsCheckable(), Sought: s.Judge.Cause().Searches})
 	}
 }
 

@@ -116,9 +116,21 @@
     }
     const workers = window;
     const started = new WeakSet();
-    for (const name of ['Worker', 'ServiceWorker']) {
+    const sharedPorts = new WeakSet();
+    if (typeof SharedWorker !== 'undefined') {
+        window.SharedWorker = new NativeProxy(SharedWorker, {
+            construct(original, args, kind) {
+                const worker = Reflect.construct(original, args, kind);
+                sharedPorts.add(worker.port);
+                return worker;
+            },
+        });
+    }
+    for (const name of ['Worker', 'ServiceWorker', 'MessagePort']) {
         wrap(workers[name]?.prototype ?? {}, 'postMessage', (original, self, args) => {
             const worker = self;
+            if (name === 'MessagePort' && !sharedPorts.has(worker))
+                return apply(original, self, args);
             if (action > 0)
                 worker.addEventListener('message', hold(started.has(worker) ? workerTime : shortTimer), { once: true });
             started.add(worker);
