@@ -25,7 +25,7 @@ func folders(page *view.Page) []*view.Element {
 	list := page.List(nil)
 	return slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool {
 		opens := slices.Contains([]string{"link", "treeitem", "tab", "clickable", "button"}, e.Role)
-		return !opens || !e.IsShort() || e.InDialog() || list != nil && len(list.Rows[0].Fields) > 1 && list.Holds(e)
+		return !opens || !e.IsShort() || e.InDialog() || list != nil && len(list.Rows) > 0 && len(list.Rows[0].Fields) > 1 && list.Holds(e)
 	})
 }
 
