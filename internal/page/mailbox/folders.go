@@ -22,10 +22,11 @@ func Destination(label string) string {
 
 // folders lists the controls of a page that may open a folder.
 func folders(page *view.Page) []*view.Element {
-	list := page.List(nil)
+	list := page.ListOfAtLeast(1)
+	hasRecords := list != nil && len(list.Rows[0].Fields) > 1 // or else it is the folders themselves
 	return slices.DeleteFunc(page.Controls(true), func(e *view.Element) bool {
 		opens := slices.Contains([]string{"link", "treeitem", "tab", "clickable", "button"}, e.Role)
-		return !opens || !e.IsShort() || e.InDialog() || list != nil && len(list.Rows) > 0 && len(list.Rows[0].Fields) > 1 && list.Holds(e)
+		return !opens || !e.IsShort() || e.InDialog() || hasRecords && list.Holds(e)
 	})
 }
 

@@ -15,6 +15,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/run"
 	"errand/internal/skills/mail"
+	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
 	"errand/internal/workflow"
 	"errand/tool"
@@ -27,7 +28,7 @@ type driver struct {
 	// change it has sent none, and done once the change has been read back.
 	wrote, unseen, done bool
 	// surveyed is the list that has been gone through since the page was loaded, or nil.
-	surveyed *view.Shape
+	surveyed *rows.Survey
 }
 
 // call makes a call through the registry, and so through the gate and into the journal.
@@ -40,7 +41,7 @@ func (d *driver) call(ctx context.Context, name string, args map[string]any) (se
 
 func mayHaveWritten(reply session.Reply) bool {
 	return reply.Trace != nil && slices.ContainsFunc(reply.Trace.Writes, func(w trace.Write) bool {
-		return w.Happened() || w.Outcome == trace.Unknown
+		return w.Happened() || isUnknown(w)
 	})
 }
 
@@ -105,6 +106,16 @@ func (d *driver) confirm(ctx context.Context) error {
 	return err
 }
 
+// rewind goes back to a list's first page, since a site may open the list next time where it was left.
+func (d *driver) rewind(ctx context.Context) {
+	if d.surveyed == nil || d.Kit.Dialog() != nil || ctx.Err() != nil {
+		return
+	}
+	if list := d.surveyed.List(); list != nil && list.Pager(view.PreviousPage) != nil {
+		_ = d.surveyed.Rewind(ctx) // the change has its outcome already
+	}
+}
+
 // open loads an address afresh, so that the page shows what the site has, and nothing that was only entered.
 func (d *driver) open(ctx context.Context, address string) error {
 	d.surveyed = nil
@@ -157,6 +168,9 @@ func (d *driver) signIn(ctx context.Context, address string) error {
 
 // follow goes along a route.
 func (d *driver) follow(ctx context.Context, r route, when moment, fields []control) error {
+	if r.writes() {
+		return errors.New("merely getting there would change the site")
+	}
 	if err := d.open(ctx, r.address); err != nil {
 		return err
 	}

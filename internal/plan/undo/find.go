@@ -21,7 +21,7 @@ func (d *driver) survey(ctx context.Context, ref *rowRef, enough func(trace.Row)
 		seen = append(seen, trace.RowOf(row, ref.after.Mail))
 		return enough != nil && enough(seen[len(seen)-1])
 	})
-	d.surveyed = ref.list
+	d.surveyed = survey
 	return survey, seen, err
 }
 
@@ -68,7 +68,7 @@ func (d *driver) rowControls(ctx context.Context, ref *rowRef, when moment, fits
 
 // inRow finds a control in its row. Its name may hold the value of one of the fields.
 func (d *driver) inRow(ctx context.Context, c control, when moment, fields []control) (*view.Element, error) {
-	if d.surveyed == nil || !d.surveyed.SameKind(c.row.list) {
+	if d.surveyed == nil || !d.surveyed.Shape.SameKind(c.row.list) {
 		if _, err := d.seek(ctx, c.row, when); err != nil {
 			return nil, err
 		}

@@ -37,6 +37,9 @@ func TestWhatThePlanMakesOfAWrite(t *testing.T) {
 	rig.Contains(t, planOf(saving("OK", tool.Pay, trace.Verified)), "cannot take back a payment", "!To take back")
 	rig.Contains(t, planOf(saving("Save", tool.Send, trace.Unknown)), "not known whether the site took it", "!To take back")
 	rig.Contains(t, planOf(saving("Save", tool.Send, trace.Rejected)), "shows no change")
+	mixed := saving("Save", tool.Send, trace.Verified)
+	mixed.Trace.Writes = append(mixed.Trace.Writes, trace.Write{Outcome: trace.Unknown})
+	rig.Contains(t, planOf(mixed), "To take back", "got no answer")
 	rig.Contains(t, planOf(undo.Call{Tool: "browser_click", Unfinished: true}), "not known whether the site took it")
 	rig.Contains(t, planOf(undo.Call{Tool: "mcp_files_write", Effect: tool.Send}), "The call to mcp_files_write", "!0.1.0")
 }

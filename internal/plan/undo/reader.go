@@ -40,7 +40,7 @@ var composite = []string{"browser_each", "browser_seek", "browser_mail_report", 
 
 // siteEffects are the effects that change a site, each with the reason why that lasts.
 var siteEffects = map[tool.Effect]string{
-	tool.Delete:      "errand cannot bring back what was deleted",
+	tool.Delete:      "it deleted something, which errand cannot bring back",
 	tool.Pay:         "errand cannot take back a payment",
 	tool.Credentials: "errand keeps no password or secret",
 	tool.Send:        "the record does not show what it changed",
@@ -60,6 +60,9 @@ func (r *reader) read(call Call) {
 		r.readUnrecorded(call, sent)
 	default:
 		r.readRecorded(call, sent)
+		if slices.ContainsFunc(call.Trace.Writes, isUnknown) {
+			r.leave(call, "one of its requests got no answer, so it may have done more")
+		}
 	}
 	r.follow(call, sent)
 }
@@ -154,6 +157,9 @@ func (r *reader) follow(call Call, sent sending) {
 	case sent == refused:
 	case arrived && revisitable && (acted || click == nil || r.isNamedBy(t.To, click)):
 		r.route, r.draft = route{address: t.To}, draft{}
+	case sent == taken && beginsDraft(click):
+		click.writes = true
+		r.route = r.route.then(*click)
 	case acted && (arrived || closesForm(changes)):
 		r.route = r.route.beforeForm()
 	case acted, click == nil, call.Failed, !t.Changed:
@@ -164,6 +170,11 @@ func (r *reader) follow(call Call, sent sending) {
 	default:
 		r.route = r.route.then(*click)
 	}
+}
+
+// beginsDraft is true for a click that brings up a form for editing, which some sites store at once. It may be nil.
+func beginsDraft(click *control) bool {
+	return click != nil && click.Opens && (speaksOf("edit", click.Control.Name) || speaksOf("add", click.Control.Name))
 }
 
 func closesForm(changes *trace.Changes) bool {
@@ -217,15 +228,14 @@ const (
 	presumed
 )
 
+func isUnknown(w trace.Write) bool { return w.Outcome == trace.Unknown }
+
 func sendingOf(call Call) sending {
-	has := func(outcome trace.Outcome) bool {
-		return slices.ContainsFunc(call.Trace.Writes, func(w trace.Write) bool { return w.Outcome == outcome })
-	}
 	switch {
-	case call.Unfinished, has(trace.Unknown):
-		return unknown
 	case slices.ContainsFunc(call.Trace.Writes, trace.Write.Happened):
 		return taken
+	case call.Unfinished, slices.ContainsFunc(call.Trace.Writes, isUnknown):
+		return unknown
 	case len(call.Trace.Writes) > 0, call.Failed && siteEffects[call.Effect] == "":
 		return refused
 	case call.Failed && call.Trace.Changes == nil:

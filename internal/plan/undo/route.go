@@ -18,6 +18,8 @@ type control struct {
 	row *rowRef
 	// double is true if it took a double click.
 	double bool
+	// writes is true for a click of a route that has sent a write, so that the route cannot be taken again.
+	writes bool
 }
 
 func controlOf(call Call, use trace.Use) control {
@@ -55,6 +57,11 @@ func (r route) row() *rowRef {
 		}
 	}
 	return nil
+}
+
+// writes is true for a route that cannot be taken without changing the site.
+func (r route) writes() bool {
+	return slices.ContainsFunc(r.clicks, func(click control) bool { return click.writes })
 }
 
 // then returns the route with one more click. Whatever lay between it and an earlier one of its kind was a detour.

@@ -116,6 +116,7 @@ func (c Change) run(ctx context.Context, x *run.Executor) Result {
 	spec := tool.Spec{Name: Tool, Family: session.Unlisted}
 	x.Registry.Add(session.Declare(x.Kit.Session, spec, func(ctx context.Context, _ Args) (session.Reply, error) {
 		err := c.takeBack(ctx, d)
+		d.rewind(ctx)
 		session.CallOf(ctx).Trace.Changes = &trace.Changes{Undo: new(d.state(err))}
 		if err != nil {
 			return session.Reply{}, err

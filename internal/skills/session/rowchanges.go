@@ -61,9 +61,10 @@ func (log *changeLog) watchSelected(page *view.Page) {
 	}
 }
 
-// listWithSelection is the page's main list, or the one of its first ticked box, which may have a single row.
+// listWithSelection is the page's main list if that has a selected row, or else the list of the first ticked box.
 func listWithSelection(page *view.Page) *view.List {
-	if list := page.List(nil); list != nil {
+	isSelected := func(row *view.Row) bool { return row.Has("checked") }
+	if list := page.List(nil); list != nil && slices.ContainsFunc(list.Rows, isSelected) {
 		return list
 	}
 	for _, e := range page.Controls(true) {
