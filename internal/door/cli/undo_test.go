@@ -17,8 +17,8 @@ func TestUndoingAWorkflowsRun(t *testing.T) {
 	city.Store("Leeds")
 	site := rig.NewSite(t, nil)
 	site.HandleFunc("GET /profile", func(w http.ResponseWriter, _ *http.Request) {
-		fmt.Fprintf(w, `<!doctype html><form method="post"><label>City <input name="city" value="%s"></label><button>Save</button></form>`,
-			html.EscapeString(city.Load().(string)))
+		fmt.Fprintf(w, `<!doctype html><form method="post"><label>City <input name="city" value="%s"></label>`+
+			`<button>Save</button></form>`, html.EscapeString(city.Load().(string)))
 	})
 	site.HandleFunc("POST /profile", func(w http.ResponseWriter, r *http.Request) {
 		city.Store(r.FormValue("city"))

@@ -35,7 +35,9 @@ func IsFolder(page *view.Page, e *view.Element) bool {
 	if !e.Beside(Inbox) {
 		return false
 	}
-	inboxes := slices.DeleteFunc(page.Controls(true), func(other *view.Element) bool { return !Inbox.MatchString(other.Name()) })
+	inboxes := slices.DeleteFunc(page.Controls(true), func(other *view.Element) bool {
+		return !Inbox.MatchString(other.Name())
+	})
 	return len(inboxes) == 0 || slices.ContainsFunc(inboxes, func(inbox *view.Element) bool { return inbox.Role == e.Role })
 }
 

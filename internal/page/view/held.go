@@ -77,7 +77,7 @@ func labelledRowOf(n *node) *node {
 // loneCardOf finds the only card of a list, which nothing marks as a row: the smallest box with a text and a button.
 func loneCardOf(text *node) *node {
 	card := text.closest(func(a *node) bool { return a.holds(func(n *node) bool { return n.tag == "button" }) })
-	if card == nil || card.textSize > maxRowText || card.is("body", "main") || card.holds(func(n *node) bool { return n.is("h1") }) {
+	if card == nil || card.textSize > maxRowText || card.holds(func(n *node) bool { return n.is("body", "main", "h1") }) {
 		return nil
 	}
 	return card
@@ -128,14 +128,14 @@ func (r *Row) CellOf(e *Element) string {
 
 // IsTickBox is true for a cell that has only a checkbox, whose text is then its state.
 func (f Field) IsTickBox() bool {
-	return f.node != nil && f.node.textSize == 0 && f.node.holds(func(n *node) bool { return n.element != nil && n.element.IsCheckable() })
+	isBox := func(n *node) bool { return n.element != nil && n.element.IsCheckable() }
+	return f.node != nil && f.node.textSize == 0 && f.node.holds(isBox)
 }
 
 // MainHeading is the text of the page's first heading outside its navigation, or empty.
 func (p *Page) MainHeading() string {
-	heading := p.root.find(func(n *node) bool {
-		return n.textSize > 0 && n.isHeading() && n.closest(func(a *node) bool { return a.isNavigation() && a.tag != "header" }) == nil
-	})
+	isAside := func(n *node) bool { return n.isNavigation() && n.tag != "header" }
+	heading := p.root.find(func(n *node) bool { return n.textSize > 0 && n.isHeading() && n.closest(isAside) == nil })
 	if heading == nil {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package undo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,7 +23,7 @@ type creation struct {
 }
 
 func newCreation(list route, shape *view.Shape, row trace.Row, fields []control) *creation {
-	return &creation{list, removal{list.address, &rowRef{shape, row, row}, row.Texts, row.Marks}, fields}
+	return &creation{list, removal{list.address, &rowRef{list: shape, before: row, after: row}, row.Texts, row.Marks}, fields}
 }
 
 func (c *creation) subject() subject { return subject{address: c.route.address, row: c.row} }
@@ -75,10 +76,12 @@ func (c *creation) find(ctx context.Context, d *driver) (others int, err error) 
 // deleteControl looks in the row, in the row's menu, on what opening the row brings up, and in what selecting it does.
 func (c *creation) deleteControl(ctx context.Context, d *driver) (*view.Element, error) {
 	_, found, err := d.rowControls(ctx, c.row, asLeft, func(e *view.Element) bool {
-		return deletes(d.Kit.Page(), e) && !c.row.after.Shows(e.Name()) || c.isBareDelete(d.Kit.Page(), e)
+		page := d.Kit.Page()
+		isData := trace.IsMadeOf(trace.Brief(e.Name()), enteredTexts(c.fields))
+		return deletes(page, e) && c.isOfRecord(page, e) && !isData
 	})
-	if found = slices.DeleteFunc(found, func(e *view.Element) bool { return !c.isOfRecord(d.Kit.Page(), e) }); err != nil || len(found) == 1 {
-		return first(found), err
+	if err != nil || len(found) == 1 {
+		return cmp.Or(found...), err
 	}
 	if len(found) > 1 {
 		return nil, errNoDelete
@@ -90,19 +93,6 @@ func (c *creation) deleteControl(ctx context.Context, d *driver) (*view.Element,
 		}
 	}
 	return nil, errNoDelete
-}
-
-func first(elements []*view.Element) *view.Element {
-	if len(elements) == 0 {
-		return nil
-	}
-	return elements[0]
-}
-
-// isBareDelete is true for a link that says only "Delete", which is among the row's texts though it is none of its data.
-func (c *creation) isBareDelete(page *view.Page, e *view.Element) bool {
-	entered := slices.ContainsFunc(c.fields, func(field control) bool { return field.After == e.Name() })
-	return !entered && deletes(page, e) && len(sense.Concepts(e.Name())) == 1
 }
 
 func (c *creation) inRowMenu(ctx context.Context, d *driver) (*view.Element, error) {
@@ -135,9 +125,10 @@ func (c *creation) onOwnPage(ctx context.Context, d *driver) (*view.Element, err
 	if err != nil {
 		return nil, err
 	}
-	opener := first(editors)
+	opener := cmp.Or(editors...)
 	for _, f := range row.Fields {
-		if opener == nil && trace.IsMadeOf(trace.Brief(f.Text), enteredTexts(c.fields)) && !isCommand(d.Kit.Page(), row.TextAt(f)) {
+		entered := trace.IsMadeOf(trace.Brief(f.Text), enteredTexts(c.fields))
+		if opener == nil && entered && !isCommand(d.Kit.Page(), row.TextAt(f)) {
 			opener = row.TextAt(f)
 		}
 	}
@@ -212,7 +203,8 @@ func (c *creation) readBack(ctx context.Context, d *driver, others int, title st
 	}) {
 		return errors.New("the row was still there")
 	}
-	if len(seen) == 0 && (others > 0 || number.ReplaceAllString(d.Kit.Page().Title, "") != number.ReplaceAllString(title, "")) {
+	samePage := number.ReplaceAllString(d.Kit.Page().Title, "") == number.ReplaceAllString(title, "")
+	if len(seen) == 0 && (others > 0 || !samePage) {
 		return errors.New("the page did not show the list")
 	}
 	return nil

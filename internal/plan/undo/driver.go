@@ -102,7 +102,9 @@ func (d *driver) confirm(ctx context.Context) error {
 	if dialog.Kind == "prompt" {
 		return fmt.Errorf("the site asks %s, which errand cannot answer", quote(dialog.Message))
 	}
-	_, err := d.write(func() (session.Reply, error) { return d.call(ctx, session.DialogTool, map[string]any{"accept": true}) })
+	_, err := d.write(func() (session.Reply, error) {
+		return d.call(ctx, session.DialogTool, map[string]any{"accept": true})
+	})
 	return err
 }
 
@@ -195,12 +197,17 @@ func (d *driver) follow(ctx context.Context, r route, when moment, fields []cont
 // replay does a click of a route as a workflow's step that declares no effect, so that it can have none.
 func (d *driver) replay(ctx context.Context, click control) error {
 	target := click.Control
-	target.Name, target.Near, target.Within = workflow.Literal(target.Name), workflow.Literal(target.Near), workflow.Literal(target.Within)
-	step := workflow.Step{Tool: "browser_click", Target: &target, Args: map[string]any{"doubleClick": click.double}, Optional: click.Dismisses}
+	for _, text := range []*string{&target.Name, &target.Near, &target.Within} {
+		*text = workflow.Literal(*text)
+	}
+	step := workflow.Step{
+		Tool: "browser_click", Target: &target, Args: map[string]any{"doubleClick": click.double}, Optional: click.Dismisses,
+	}
 	flow := &workflow.Workflow{Steps: workflow.Steps{step}, Sites: []string{site.Of(d.Kit.URL())}}
 	withoutModel := *d.Executor
 	withoutModel.Repair = min(d.Repair, run.ByMatch)
-	runner := &run.Runner{Executor: &withoutModel, Plan: workflow.Plan{Workflow: flow}, State: run.State{Rows: []map[string]any{{}}}}
+	once := run.State{Rows: []map[string]any{{}}}
+	runner := &run.Runner{Executor: &withoutModel, Plan: workflow.Plan{Workflow: flow}, State: once}
 	_, err := runner.Run(ctx)
 	if inStep, ok := errors.AsType[*workflow.Error](err); ok {
 		return fmt.Errorf("on the way there, %w", inStep.Err)

@@ -25,10 +25,12 @@ func TestFieldsOfAForm(t *testing.T) {
 		d.open(site.URL + "/list/plain")
 		d.click("Ann Lee")
 		d.set("Name", "Anne")
-		d.call("submit_form", "values", map[string]any{"Name": "Anna Lee", "Kind": "Client", "Notes": "new", "Important": true, "Paid": true})
+		values := map[string]any{"Name": "Anna Lee", "Kind": "Client", "Notes": "new", "Important": true, "Paid": true}
+		d.call("submit_form", "values", values)
 		run := d.end()
 		after := site.state()
-		rig.Contains(d, d.plan(run), `Set "Name" from "Anna Lee" back to "Ann Lee"`, `turn "Important" back off`, `choose "Free" again`, "!Cannot")
+		rig.Contains(d, d.plan(run), `Set "Name" from "Anna Lee" back to "Ann Lee"`,
+			`turn "Important" back off`, `choose "Free" again`, "!Cannot")
 		d.same(site.state(), after)
 		d.undo(run, agent.Done, "Taken back")
 		d.same(site.state(), before)
@@ -153,7 +155,8 @@ func TestWhatCannotBeTakenBack(t *testing.T) {
 
 	writes := site.countWrites()
 	d.undo(run, agent.Failed, "nothing that errand can take back", "cannot be called back",
-		`does not press "Save and notify" again`, `Using "Delete" for the row "Cy Moss`, "no password", `Using "Start"`, "!Never saved")
+		`does not press "Save and notify" again`, `Using "Delete" for the row "Cy Moss`,
+		"no password", `Using "Start"`, "!Never saved")
 	if site.countWrites() != writes {
 		t.Error("the undo wrote to the site")
 	}

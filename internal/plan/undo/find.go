@@ -50,7 +50,9 @@ func (d *driver) onScreen(ref *rowRef, when moment) (*view.Row, error) {
 }
 
 // rowControls returns the controls of a row that fit. It points at the row if that is needed to show any.
-func (d *driver) rowControls(ctx context.Context, ref *rowRef, when moment, fits func(*view.Element) bool) (*view.Row, []*view.Element, error) {
+func (d *driver) rowControls(
+	ctx context.Context, ref *rowRef, when moment, fits func(*view.Element) bool,
+) (*view.Row, []*view.Element, error) {
 	for pointed := false; ; pointed = true {
 		row, err := d.onScreen(ref, when)
 		if err != nil {

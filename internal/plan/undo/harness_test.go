@@ -49,7 +49,8 @@ func (d *desk) try(name string, pairs ...any) (string, error) {
 	for i := 0; i < len(pairs); i += 2 {
 		args[pairs[i].(string)] = pairs[i+1]
 	}
-	result, err := d.session.Registry.Run(d.Context(), tool.Call{Name: "browser_" + name, Args: json.RawMessage(workflow.Inline(args))})
+	call := tool.Call{Name: "browser_" + name, Args: json.RawMessage(workflow.Inline(args))}
+	result, err := d.session.Registry.Run(d.Context(), call)
 	return result.Text, err
 }
 

@@ -50,7 +50,8 @@ func areOpposites(a, b string) bool {
 	a, b = sense.Fold(a), sense.Fold(b)
 	turnsInto := func(from, to string) bool {
 		for _, pair := range vocabulary.List("opposites") {
-			if one, other, _ := strings.Cut(pair, "/"); strings.Contains(from, one) && strings.Replace(from, one, other, 1) == to {
+			one, other, _ := strings.Cut(pair, "/")
+			if strings.Contains(from, one) && strings.Replace(from, one, other, 1) == to {
 				return true
 			}
 		}

@@ -101,7 +101,7 @@ func (p *Plan) Addresses() (addresses []string) {
 func (p *Plan) String() string {
 	var lines []string
 	if p.Old {
-		lines = append(lines, "This run was recorded by errand 0.1.0, which kept no old values, so none of it can be taken back.")
+		lines = append(lines, "This run was recorded by errand 0.1.0, which kept no old values.")
 	}
 	if len(p.Changes) > 0 {
 		lines = append(lines, "To take back, latest first:")

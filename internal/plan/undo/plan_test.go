@@ -12,7 +12,8 @@ import (
 
 // saving is a call that changes a field, and then presses a button.
 func saving(button string, effect tool.Effect, outcome trace.Outcome) undo.Call {
-	field := trace.Use{Kind: trace.Fill, Control: view.Description{Role: "textbox", Name: "Amount"}, Text: true, Before: "5", After: "7"}
+	amount := view.Description{Role: "textbox", Name: "Amount"}
+	field := trace.Use{Kind: trace.Fill, Control: amount, Text: true, Before: "5", After: "7"}
 	form := &trace.Form{Button: button, Fields: []trace.Field{{Name: "Amount", Value: "7", Text: true}}}
 	press := trace.Use{Kind: trace.Press, Control: view.Description{Role: "button", Name: button}, Form: form}
 	const address = "https://example.com/bills/3"
@@ -49,6 +50,21 @@ func TestTheOldValueIsTheOneBeforeARejectedTry(t *testing.T) {
 	first.Failed, first.Trace.Changes.Uses[0].After = true, "seven"
 	second.ID, second.Trace.Changes.Uses[0].Before = "1.2", "seven"
 	rig.Contains(t, planOf(first, second), `from "7" back to "5"`, "!seven")
+}
+
+func TestAFieldThatSavesItselfSkipsARejectedValue(t *testing.T) {
+	choosing := func(id, before, after string, outcome trace.Outcome) undo.Call {
+		call := saving("", tool.Send, outcome)
+		call.ID, call.Trace.Changes.Uses = id, call.Trace.Changes.Uses[:1]
+		call.Trace.Changes.Uses[0].Before, call.Trace.Changes.Uses[0].After = before, after
+		return call
+	}
+	plan := planOf(
+		choosing("1.1", "5", "6", trace.Verified),
+		choosing("1.2", "6", "seven", trace.Rejected),
+		choosing("1.3", "seven", "8", trace.Verified),
+	)
+	rig.Contains(t, plan, `1. Set "Amount" from "8" back to "5"`, "!seven", "!2.")
 }
 
 func TestARunOfTheFirstRelease(t *testing.T) {

@@ -24,7 +24,7 @@ func enteredTexts(fields []control) (texts []string) {
 func (r *reader) readCreation(call Call, at route, fields []control, form *trace.Form) bool {
 	entered := enteredTexts(fields)
 	wasBlank := !slices.ContainsFunc(form.Fields, func(field trace.Field) bool {
-		return field.Text && field.Value != "" && !slices.ContainsFunc(entered, func(text string) bool { return trace.Brief(text) == field.Value })
+		return field.Text && field.Value != "" && !trace.IsMadeOf(field.Value, entered)
 	})
 	saysNew := speaksOf("add", form.Button, form.Heading, r.opener) && !speaksOf("edit", form.Heading, r.opener)
 	hasOwnAddress := call.Trace.From != call.Trace.To && sense.HasDigit(afterHost(call.Trace.From))

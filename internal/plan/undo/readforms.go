@@ -3,8 +3,8 @@ package undo
 import (
 	"slices"
 
-	"errand/internal/data/sense"
 	"errand/internal/page/trace"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 
@@ -34,8 +34,8 @@ func (e *entry) awaitsButton() bool {
 }
 
 func (d *draft) add(field control, at route, call string) {
-	known := slices.IndexFunc(d.entries, func(e *entry) bool { return e.isSameAs(field) })
-	if known >= 0 && d.entries[known].saved == nil {
+	known := slices.IndexFunc(d.entries, func(e *entry) bool { return e.saved == nil && e.isSameAs(field) })
+	if known >= 0 {
 		e := d.entries[known]
 		if e.After == field.Before || e.rejected {
 			e.After, e.call, e.rejected = field.After, call, false
@@ -69,8 +69,7 @@ func (r *reader) readForm(call Call, last *control, sent sending) bool {
 		return false
 	}
 	latest := entries[len(entries)-1]
-	leavesField := latest.Text && latest.saved == nil && !latest.rejected &&
-		(last == nil && call.Tool == "browser_press_key" || last != nil && !last.Alters && sense.Leads(last.Control.Name) && !last.InForm)
+	leavesField := latest.Text && latest.saved == nil && !latest.rejected && onlyMovesFocus(call, last)
 	switch {
 	case last != nil && last.Kind == trace.Fill:
 		return sent == taken && r.readSelfSaving(call, last.Form)
@@ -83,6 +82,14 @@ func (r *reader) readForm(call Call, last *control, sent sending) bool {
 	return false
 }
 
+// onlyMovesFocus is true for a key such as Tab, and for a click on plain text. last is nil if the call has used no control.
+func onlyMovesFocus(call Call, last *control) bool {
+	if last == nil {
+		return call.Tool == "browser_press_key"
+	}
+	return !last.Alters && last.Control.Role == view.RoleText
+}
+
 // readSelfSaving reads a call in which fields have sent their values with no button.
 func (r *reader) readSelfSaving(call Call, form *trace.Form) bool {
 	for i, e := range r.draft.entries {
@@ -91,17 +98,18 @@ func (r *reader) readSelfSaving(call Call, form *trace.Form) bool {
 		if e.saved != nil || e.call != call.ID && !leftNow {
 			continue
 		}
-		if last := r.lastEdit(); e.Control.Role == "radio" && e.After == "true" && last != nil && i > 0 && r.draft.entries[i-1].saved == last {
+		// A radio button that goes on follows the one that goes off, and the two are one edit.
+		last, goesOn := r.lastEdit(), e.Control.Role == "radio" && e.After == "true"
+		if goesOn && last != nil && i > 0 && r.draft.entries[i-1].saved == last {
 			last.fields, e.saved = append(last.fields, e.control), last
 			continue
 		}
 		e.saved = r.newEdit(call, r.route, []control{e.control}, nil, form)
-		switch {
-		case e.row != nil && e.In.Row < len(call.Trace.Changes.Rows) && e.call == call.ID && call.Trace.Changes.Rows[e.In.Row].Gone:
+		if e.row != nil && e.row.gone {
 			r.leave(call, "its row left the list with that")
-		default:
-			r.addEdit(call, e.saved)
+			continue
 		}
+		r.addEdit(call, e.saved)
 	}
 	return true
 }
@@ -150,7 +158,9 @@ func (r *reader) readSubmission(call Call, button control, sent sending) bool {
 		r.leaveField(click, submitted.route, "the record does not show what that click changed in the form")
 	}
 	fields = slices.DeleteFunc(fields, func(field control) bool {
-		emptied := slices.Contains(form.Fields, trace.Field{Name: field.Control.Name, Value: trace.Brief(field.After), Text: true, Emptied: true})
+		emptied := slices.ContainsFunc(form.Fields, func(sent trace.Field) bool {
+			return sent.Name == field.Control.Name && sent.Emptied
+		})
 		if emptied {
 			r.leaveField(field, submitted.route, "the site took the text and emptied the field, as it does with a message")
 		}
@@ -205,8 +215,8 @@ func (r *reader) newEdit(call Call, at route, fields []control, save *control, f
 	for i, field := range e.fields {
 		switch {
 		case field.row == nil, at.writes():
-		case !field.In.Repeated && at.row() != nil && at.row().list.SameKind(field.row.list): // a row that has turned into a form
-			e.fields[i].row = nil
+		case !field.In.Repeated && at.row() != nil && at.row().list.SameKind(field.row.list):
+			e.fields[i].row = nil // the row has turned into a form
 		case field.In.Repeated, save == nil, save.Kind == trace.Press && save.row != nil && save.row.mayBe(field.row):
 			e.route = e.route.toList(field.row.list)
 		default: // a form that is laid out in rows
@@ -244,7 +254,8 @@ func rowAfterEdit(call Call, c *control, fields []control) *rowRef {
 	return &row
 }
 
-// addEdit puts in the plan what can be taken back of an edit. It joins it with the one before, if that was of the same fields.
+// addEdit puts in the plan what can be taken back of an edit. It joins it with the one before, if that was
+// of the same fields.
 func (r *reader) addEdit(call Call, e *edit) {
 	e.fields = slices.DeleteFunc(e.fields, func(field control) bool {
 		why := field.Lost

@@ -28,7 +28,8 @@ var errNoDelete = errors.New("errand finds no control that deletes just this rec
 // isCommand is true for an element that does something when it is clicked, beyond opening or leading somewhere.
 func isCommand(page *view.Page, e *view.Element) bool {
 	setting := page.SettingOf(e)
-	return setting.Control.IsField() || setting.Control.IsToggle() || guard.Alters(setting) || !guard.Click(setting).Harmless()
+	holdsValue := setting.Control.IsField() || setting.Control.IsToggle()
+	return holdsValue || guard.Alters(setting) || !guard.Click(setting).Harmless()
 }
 
 // deletes is true for a control that deletes, unless its label says that it deletes more than one thing.
@@ -41,11 +42,12 @@ func deletes(page *view.Page, e *view.Element) bool {
 
 // isOfRecord is false for a control such as "Remove photo", whose label names something that is not the record.
 func (r *removal) isOfRecord(page *view.Page, e *view.Element) bool {
-	known := slices.Concat(sense.Concepts(page.Title+" "+afterHost(r.address)+" "+e.Section()), []string{"delete", "row", "record"})
-	for _, text := range r.texts {
+	known := []string{"delete", "row", "record"}
+	for _, text := range append([]string{page.Title, afterHost(r.address), e.Section()}, r.texts...) {
 		known = append(known, sense.Concepts(text)...)
 	}
-	return !slices.ContainsFunc(sense.Concepts(e.Name()), func(concept string) bool { return !slices.Contains(known, concept) })
+	isForeign := func(concept string) bool { return !slices.Contains(known, concept) }
+	return !slices.ContainsFunc(sense.Concepts(e.Name()), isForeign)
 }
 
 // revealed clicks an element, and returns the controls outside any row of the list that were not there before.
@@ -78,7 +80,9 @@ func (r *removal) newControls(d *driver, before *view.Page) []*view.Element {
 }
 
 // deleteAmong returns the one control that deletes the record. With none, it looks in their one menu for more.
-func (r *removal) deleteAmong(ctx context.Context, d *driver, controls []*view.Element, opensMenu bool) (*view.Element, error) {
+func (r *removal) deleteAmong(
+	ctx context.Context, d *driver, controls []*view.Element, opensMenu bool,
+) (*view.Element, error) {
 	page := d.Kit.Page()
 	found := slices.DeleteFunc(slices.Clone(controls), func(e *view.Element) bool {
 		if !deletes(page, e) || !r.isOfRecord(page, e) {
@@ -86,7 +90,8 @@ func (r *removal) deleteAmong(ctx context.Context, d *driver, controls []*view.E
 		}
 		// A row of the record's own page is one of its comments or files.
 		list, _ := page.ListAround(e)
-		return list != nil && (r.row == nil || !list.Shape.SameKind(r.row.list)) && page.Describe(e).Record && !page.SettingOf(e).InMenu()
+		inOtherList := list != nil && (r.row == nil || !list.Shape.SameKind(r.row.list))
+		return inOtherList && page.Describe(e).Record && !page.SettingOf(e).InMenu()
 	})
 	menus := slices.DeleteFunc(slices.Clone(controls), func(e *view.Element) bool { return !isMenu(e) })
 	switch {

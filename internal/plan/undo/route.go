@@ -123,7 +123,8 @@ func (c control) isSameAs(later control) bool {
 // namesRecord is true for an address that says which record it shows, given the row that led to it.
 func namesRecord(address string, row *rowRef) bool {
 	parsed, err := url.Parse(address)
-	return err == nil && (row.before.OwnTag && row.before.Tag == address || sense.HasDigit(parsed.RequestURI()+parsed.Fragment))
+	isItsLink := row.before.OwnTag && row.before.Tag == address
+	return err == nil && (isItsLink || sense.HasDigit(parsed.RequestURI()+parsed.Fragment))
 }
 
 // String names where the route leads.

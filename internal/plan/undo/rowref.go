@@ -25,9 +25,13 @@ var (
 type rowRef struct {
 	list          *view.Shape
 	before, after trace.Row
+	// gone is true if the list no longer showed it afterwards.
+	gone bool
 }
 
-func refOf(change trace.RowChange) *rowRef { return &rowRef{change.List, change.Before, change.After} }
+func refOf(change trace.RowChange) *rowRef {
+	return &rowRef{change.List, change.Before, change.After, change.Gone}
+}
 
 func (r *rowRef) at(when moment) trace.Row {
 	if when == asRestored {

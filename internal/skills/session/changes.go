@@ -300,7 +300,8 @@ func (u *use) becomeChoiceIn(list *use) {
 
 // noteLastUse notes what the use that ends a call may have submitted or moved.
 func (s *Session) noteLastUse(call *Call, u *use) {
-	mayHaveSent := u.Alters || call.HadEffect || len(call.Trace.Writes) > 0 || slices.Contains(sense.Commands(u.Control.Name), "submit")
+	submits := slices.Contains(sense.Commands(u.Control.Name), "submit")
+	mayHaveSent := u.Alters || submits || call.HadEffect || len(call.Trace.Writes) > 0
 	if !mayHaveSent && u.Kind != trace.Drop {
 		return
 	}

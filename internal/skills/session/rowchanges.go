@@ -203,7 +203,8 @@ func (s *Session) landingOf(formPage *view.Page, form *trace.Form) *trace.Landin
 	}
 	leadsHere := func(row trace.Row) bool { return row.Tag != "" && strings.HasPrefix(s.page.URL, row.Tag) }
 	leadsToSuch := func(row trace.Row) bool {
-		return row.Tag != "" && strings.HasPrefix(digits.ReplaceAllString(s.page.URL, "0"), digits.ReplaceAllString(row.Tag, "0"))
+		pattern := digits.ReplaceAllString(row.Tag, "0")
+		return row.Tag != "" && strings.HasPrefix(digits.ReplaceAllString(s.page.URL, "0"), pattern)
 	}
 	unlisted := slices.ContainsFunc(s.recent.lists, func(list seenList) bool {
 		return list.whole && !strings.Contains(list.address, "?") &&
@@ -214,7 +215,8 @@ func (s *Session) landingOf(formPage *view.Page, form *trace.Form) *trace.Landin
 
 // chosenFor is what has been chosen in the one dropdown list beside a button, or empty.
 func chosenFor(button *use) string {
-	lists := slices.DeleteFunc(button.page.SettingOf(button.element).Fields, func(e *view.Element) bool { return !e.IsSelect() })
+	fields := button.page.SettingOf(button.element).Fields
+	lists := slices.DeleteFunc(fields, func(e *view.Element) bool { return !e.IsSelect() })
 	if len(lists) != 1 {
 		return ""
 	}
