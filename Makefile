@@ -11,7 +11,7 @@ WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 # Started first, so that none is left to run alone at the end.
 LONGEST := ./internal/door/cli ./internal/engine ./internal/skills
 # The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
-RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips
+RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips|AWriteWaits|TestHTTPAuthentication
 WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
 
 PREFIX ?= $(HOME)/.local
