@@ -34,8 +34,7 @@ type exchange struct {
 	paused   fetch.RequestID
 	id       network.RequestID
 	deadline time.Time
-	// released is when errand let it go, and firstSent how much later the browser told of sending it.
-	released  time.Time
+	// firstSent is how long after its release the browser told of sending it.
 	firstSent time.Duration
 	// answers counts those that have come, which is more than one after a demand for a password or a redirect.
 	answers int
@@ -46,7 +45,7 @@ type exchange struct {
 // record keeps a write that is let go. The caller holds mu.
 func (c *Context) record(held Held, effect tool.Effect) {
 	t := held.tab
-	x := &exchange{Exchange: proof.Exchange{Outgoing: held.Outgoing, Effect: effect}, tab: t, released: time.Now(), deadline: time.Now().Add(replyTimeout)}
+	x := &exchange{Exchange: proof.Exchange{Outgoing: held.Outgoing, Effect: effect, Released: time.Now()}, tab: t, deadline: time.Now().Add(replyTimeout)}
 	if held.event != nil {
 		x.paused, x.id = held.event.RequestID, held.event.NetworkID
 		x.deadline = time.Now().Add(t.options().NavigationTimeout)
@@ -182,7 +181,7 @@ func (t *Tab) watchExchanges(session *cdp.Session) {
 		})
 	}
 	on(network.RequestWillBeSentExtraInfo.Method, func(x *exchange, _ *aboutRequest) {
-		x.firstSent = cmp.Or(x.firstSent, time.Since(x.released))
+		x.firstSent = cmp.Or(x.firstSent, time.Since(x.Released))
 	})
 	on(network.ResponseReceivedExtraInfo.Method, func(x *exchange, _ *aboutRequest) { x.answers++ })
 	on(network.ResponseReceived.Method, func(x *exchange, event *aboutRequest) { x.checkResent(event.Response) })

@@ -57,7 +57,7 @@ func (x *exchange) hadIdleConnection() bool {
 		if other == own || originOf(other.URL) != origin {
 			continue
 		}
-		if other.ended.IsZero() || other.ended.After(x.released) {
+		if other.ended.IsZero() || other.ended.After(x.Released) {
 			return false
 		}
 		if other.overNetwork && (latest == nil || other.ended.After(latest.ended)) {
@@ -67,7 +67,7 @@ func (x *exchange) hadIdleConnection() bool {
 			break
 		}
 	}
-	return latest != nil && latest.frame == t.mainFrame() && x.released.Sub(latest.ended) < keepAliveOf(latest)
+	return latest != nil && latest.frame == t.mainFrame() && x.Released.Sub(latest.ended) < keepAliveOf(latest)
 }
 
 func originOf(address string) string {

@@ -154,11 +154,41 @@ steps:
 			d.failed(d.session.Resume(t.Context(), report.Run, run.Unsaid), "may or may not")
 		}
 	}
+	asks.Store("box.showModal()")
+	d.reopen()
+	d.write("test", site.URL, strings.SplitN(d.source("older"), "\n", 4)[3]+"  - {assert: {text: Really remove it}}\n")
+	d.done(d.replay("test"), 0)
+
 	asks.Store("say('Gone')()")
 	d.reopen()
 	d.failed(d.replay("taught"), "nothing was sent")
 	if report := d.done(d.replay("older"), 0); report.Verified || len(app.Received("DELETE")) != 1 {
 		t.Errorf("got %+v, and the server %q", report, app.Received(""))
+	}
+}
+
+func TestARowThatIsRejectedOrLeftAtAQuestionFails(t *testing.T) {
+	t.Parallel()
+	page := rig.AppScript + `<dialog id=box>Remind Dov again? <button>Yes</button></dialog><table><tr><th>Name<th>Owes<th>Action`
+	for _, name := range []string{"Ann", "Bo", "Cy", "Dov"} {
+		page += `<tr><td>` + name + `<td>20<td><button onclick="remind('` + name + `')">Remind</button>`
+	}
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": page + `</table>
+		<script>const remind = (name) => name == 'Dov' ? box.show() : api('POST', '/' + name, {}).then(say('Reminded ' + name))</script>`})
+	app := site.App()
+	app.On("/Bo", rig.Answer(422, `{"message": "Bo has no address"}`))
+	d.write("remind", site.URL, `
+effects: [send]
+steps:
+  - {tool: browser_navigate, args: {url: "SITE/"}}
+  - {tool: browser_each, args: {steps: [{do: click, target: Remind}]}, effect: send}
+`)
+	report := d.failed(d.replay("remind"), "2 done", "2 failed", "Bo has no address", "Remind Dov again?")
+	app.On("/Bo", nil)
+	d.reopen()
+	d.session.Resume(t.Context(), report.Run, run.Happened)
+	if got := strings.Join(app.Received(""), ", "); got != "POST /Ann {}, POST /Bo {}, POST /Cy {}, POST /Bo {}" {
+		t.Errorf("the server got %s", got)
 	}
 }
 

@@ -59,6 +59,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 	if err != nil {
 		return err
 	}
+	r.lastExpected = cmp.Or(c.Text, c.Says)
 	for started, fresh := time.Now(), false; ; fresh = true {
 		if c.Expr != "" {
 			value, err := f.scope.Evaluate(c.Expr)

@@ -75,6 +75,8 @@ type Runner struct {
 	pending map[string]any  // the results of the steps since the last that State has
 	// lastCommit names the row's latest step that must not be done twice, with the state from before it.
 	lastCommit *Doubt
+	// lastExpected are the words that the latest check has looked for.
+	lastExpected string
 }
 
 // Outcome is what a run did, whether or not it failed.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/internal/data/sense"
@@ -31,7 +32,7 @@ func (a *attempt) remarks() []string {
 
 // checkSent fails a step that is known to send a write, and has sent none.
 func (a *attempt) checkSent() error {
-	if !a.sends || len(a.writes()) > 0 {
+	if !a.sends || slices.ContainsFunc(a.writes(), func(w trace.Write) bool { return !w.Late }) {
 		return nil
 	}
 	problem := "nothing was sent to the site, as it was before"
@@ -67,6 +68,9 @@ func (r *Runner) settle(ctx context.Context, a *attempt) error {
 func (r *Runner) conclude(ctx context.Context, f *frame) error {
 	last := &attempt{runner: r, tracker: r, frame: f, step: &workflow.Step{}, fit: view.Exact, begun: true}
 	err := r.Kit.Conclude(context.WithValue(ctx, attemptKey{}, last), r.Registry)
+	if question, ok := errors.AsType[session.OpenQuestionError](err); ok && sense.Holds(string(question), r.lastExpected) {
+		return nil // a test may end by checking that the page asks
+	}
 	if err == nil || r.lastCommit == nil {
 		return err
 	}

@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"errand/internal/data/sense"
 	"errand/internal/guard"
@@ -23,7 +24,8 @@ const maxQuote = 300
 // Exchange is a write that has left the browser, with its answer.
 type Exchange struct {
 	guard.Outgoing
-	Effect tool.Effect
+	Effect   tool.Effect
+	Released time.Time
 	// Answered is true once the site has answered. A message on a socket has no Status.
 	Answered bool
 	Status   int

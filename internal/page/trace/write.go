@@ -34,6 +34,8 @@ type Write struct {
 	// Values are the first of its fields, without tokens.
 	Values  []tool.Detail `json:"values,omitempty"`
 	Outcome Outcome       `json:"outcome"`
+	// Late is true if it was set off before the call that it is recorded with.
+	Late bool `json:"late,omitempty"`
 	// Proof is the evidence for the outcome, in plain words.
 	Proof string `json:"proof"`
 }

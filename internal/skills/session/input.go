@@ -28,9 +28,10 @@ type input struct {
 
 // callWrites is what a call knows of its own writes.
 type callWrites struct {
-	// before is the page on which the first input that sent anything was given, and inputAt is when the last was.
-	before  *view.Page
-	inputAt time.Time
+	// before is the page on which the first input that sent anything was given.
+	before *view.Page
+	// began is when its first input was given, and inputAt when its last was.
+	began, inputAt time.Time
 	// intended is true if an input was allowed to send or delete, or has done so when it was taught.
 	intended bool
 	// withheld are the requests that were refused.
@@ -82,6 +83,7 @@ func (s *Session) noteInput(ctx context.Context, granted tool.Effect) {
 	if _, sent := s.context.HasUnsettled(); !sent || writes.before == nil {
 		writes.before = s.page
 	}
+	writes.began = cmp.Or(writes.began, time.Now())
 	writes.inputAt, writes.intended = time.Now(), writes.intended || expected || !granted.Harmless()
 }
 

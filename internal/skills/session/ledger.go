@@ -66,19 +66,23 @@ func (l *Ledger) Verified() bool { return !l.unsent && len(l.failures) == 0 && !
 // HasUnverified reports whether any write that may have happened is not verified.
 func (l *Ledger) HasUnverified() bool { return l.unverified }
 
+// OpenQuestionError is what a page still asks.
+type OpenQuestionError string
+
+func (q OpenQuestionError) Error() string {
+	return fmt.Sprintf("the page still asks %q, and no step has answered", view.Inline(string(q), 200))
+}
+
 // OpenQuestion returns an error if the page still waits for an answer to what the run has done. A run that ends
 // there has not done it.
 func (s *Session) OpenQuestion() error {
-	var question string
 	switch dialog := s.Dialog(); {
 	case dialog != nil && dialog.Kind != "alert":
-		question = s.Hide(dialog.Message)
+		return OpenQuestionError(s.Hide(dialog.Message))
 	case s.question != "" && s.page != nil && shows(s.page, s.question):
-		question = s.question
-	default:
-		return nil
+		return OpenQuestionError(s.question)
 	}
-	return fmt.Errorf("the page still asks %q, and no step has answered", view.Inline(question, 200))
+	return nil
 }
 
 func shows(page *view.Page, text string) bool {

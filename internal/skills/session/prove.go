@@ -62,6 +62,7 @@ func (s *Session) prove(ctx context.Context, spec tool.Spec, reply Reply) (Reply
 	for _, x := range exchanges {
 		finding := proof.Of(x, scene)
 		write := s.recordOf(x.Outgoing, x.Effect, finding)
+		write.Late = x.Released.Before(call.writes.began)
 		call.Trace.Writes = append(call.Trace.Writes, write)
 		if finding.Outcome == trace.Unknown && finding.Fails {
 			s.Judge.Lost(x.Request, true)

@@ -55,7 +55,7 @@ func (m *move) givesValue() bool {
 // sent is true for a press that has given the site a write, as it will every time. A field that has its value already need not.
 func (m *move) sent() bool {
 	presses := m.is("click", "press_key", "handle_dialog", "submit_form", "drag") || m.submits()
-	return presses && slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Happened() && w.Method != http.MethodGet })
+	return presses && slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Happened() && !w.Late && w.Method != http.MethodGet })
 }
 
 func (m *move) complained() bool { return slices.ContainsFunc(m.Trace.Alerts, sense.Complains) }
