@@ -62,6 +62,7 @@ func (p *person) fillsHome() {
 	p.run(0, "workflow", "source", "add", "team", filepath.Join(publisher.home, "shared"), "--key", key)
 
 	p.run(0, "schedule", "add", "add-item", "--set", "new_item=rice", "--cron", "30 8 29 2 *", "--zone", "Asia/Shanghai", "--missed", "skip", "--no-desktop")
+	p.run(0, "schedule", "add", "read-price", "--set", "url=https://mei:Plover-7-quince@example.com/lamp", "--cron", "0 9 29 2 *", "--no-desktop")
 	p.run(0, "watch", "example.com/stock", "--table", "--key", "SKU", "--name", "stock", "--no-desktop")
 	p.run(0, "schedule", "run", "stock")
 	p.run(0, "schedule", "pause", "stock")

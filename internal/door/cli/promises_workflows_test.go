@@ -68,7 +68,7 @@ func TestPromisedWorkflowsReplay(t *testing.T) {
 		reports []string
 	}{
 		"approve-order": {[]string{"number=PO-1042"}, "Approved 120", []string{"approved PO-1042"}},
-		"close-tickets": {[]string{"owner=Bo"}, `"verified":true`, []string{"closed 2: Closing Printer", "closed 4: Closing 打印机"}},
+		"close-tickets": {[]string{"owner=Bo"}, `the site accepted it`, []string{"closed 2: Closing Printer", "closed 4: Closing 打印机"}},
 		"roundcube-archive": {
 			append([]string{"sender=Newsletter", "words=Monthly"}, mail...), "2 done", []string{"archived 0", "archived 3"},
 		},
@@ -77,10 +77,10 @@ func TestPromisedWorkflowsReplay(t *testing.T) {
 			append([]string{"sender=Support", "text=Thank you."}, mail...), "1 done", []string{"replied 1: Thank you. Text of message 1"},
 		},
 		"roundcube-add-contact": {
-			append([]string{"first_name=Na", "last_name=Li", "email=na@example.com"}, mail...), `"verified":true`,
+			append([]string{"first_name=Na", "last_name=Li", "email=na@example.com"}, mail...), `the site accepted it`,
 			[]string{"contact Na,Li,na@example.com,"},
 		},
-		"dokuwiki-replace": {append([]string{"old=Monday", "new=Friday"}, wiki...), `"verified":true`, []string{"saved We meet on Friday."}},
+		"dokuwiki-replace": {append([]string{"old=Monday", "new=Friday"}, wiki...), `the site accepted it`, []string{"saved We meet on Friday."}},
 		"dokuwiki-table":   {wiki, `"rows":3`, nil},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 )
 
 var (
-	contactPage = map[string]string{"/": `<title>Contact</title><textarea id=words aria-label=Message></textarea><button onclick="report(words.value); this.after('Thank you')">Send</button>`}
+	contactPage = map[string]string{"/": `<title>Contact</title><textarea id=words aria-label=Message></textarea><button onclick="commit(words.value); this.after('Thank you for ' + words.value)">Send</button>`}
 	done        = rig.Act("done", `"answer": "Sent \u001b[2J已发送"`)
 	sending     = []rig.Turn{rig.Act("browser_type", `"target": "e1", "text": "你好"`), rig.Act("browser_click", `"target": "e2"`), done}
 )

@@ -13,7 +13,7 @@ import (
 	"errand/internal/rig"
 )
 
-const guestBook = `<title>Guests</title><form onsubmit="report(guest.value); this.after('Signed: ' + guest.value); return false">
+const guestBook = `<title>Guests</title><form onsubmit="commit(guest.value); this.after('Signed: ' + guest.value); return false">
 	<label>Guest <input id=guest></label><button>Sign</button></form>`
 
 func signing(url string) string {

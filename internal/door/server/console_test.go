@@ -100,7 +100,10 @@ func TestFromATaskToASchedule(t *testing.T) {
 	v.sees(markup, "Save as a workflow", "written")
 	rig.Contains(t, v.finds(`[document.querySelectorAll('main img[src=x], .answer *').length, document.querySelector('.screen img').naturalWidth > 0, location.hash]`), `[0,true,"#/runs/1"]`)
 	v.clicks("Save as a workflow")
-	v.do("type", "target", "Name", "text", "../sign", "submit", true)
+	badName := tool.Call{Name: "browser_type", Args: []byte(`{"target": "Name", "text": "../sign", "submit": true}`)}
+	if _, err := v.session.Registry.Run(t.Context(), badName); err == nil {
+		t.Error("the service took a name that is a path")
+	}
 	v.sees("cannot name a workflow")
 	v.do("type", "target", "Name", "text", "sign", "submit", true)
 	v.clicks("Approve its effects")

@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/data/sense"
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/tool"
@@ -85,9 +84,11 @@ func (s *Session) OpenQuestion() error {
 	return nil
 }
 
+// shows reports whether a page has the start of a text. The rest may count down.
 func shows(page *view.Page, text string) bool {
-	words := sense.Words(text)
-	return strings.Contains(strings.Join(sense.Words(page.Prose()), ""), strings.Join(words[:min(len(words), 8)], ""))
+	packed := func(text string) string { return strings.Join(strings.Fields(text), "") }
+	start := []rune(packed(text))
+	return strings.Contains(packed(page.Prose()), string(start[:min(len(start), 30)]))
 }
 
 // Conclude comes at the end of a run that has not failed. It settles what the page has set off late, and returns an

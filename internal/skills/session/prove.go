@@ -1,7 +1,6 @@
 package session
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,7 +84,9 @@ func (s *Session) prove(ctx context.Context, spec tool.Spec, reply Reply) (Reply
 		call.Trace.Writes = append(call.Trace.Writes, s.recordOf(out, effect, finding))
 	}
 	s.ledger.add(call, failure)
-	s.question = cmp.Or(scene.Question, s.question)
+	if s.Dialog() == nil && (scene.Question != "" || len(exchanges) > 0) {
+		s.question = scene.Question
+	}
 	if failure != nil {
 		s.told.page = call.writes.before // the reply that told of the page is lost
 		return reply, errors.Join(failure, s.discardUnsent(ctx))

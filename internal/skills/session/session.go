@@ -74,7 +74,7 @@ type Session struct {
 	recent    recentChanges
 	input     input
 	ledger    *Ledger // of the run at hand, or nil
-	question  string  // the last that a page has begun to ask
+	question  string  // the last that a page has drawn, if no write has gone since
 	files     *files
 	secrets   secretUse
 	observers []Observer
