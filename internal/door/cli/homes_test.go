@@ -62,7 +62,7 @@ func (p *person) fillsHome() {
 	p.run(0, "workflow", "source", "add", "team", filepath.Join(publisher.home, "shared"), "--key", key)
 
 	p.run(0, "schedule", "add", "add-item", "--set", "new_item=rice", "--cron", "30 8 29 2 *", "--zone", "Asia/Shanghai", "--missed", "skip", "--no-desktop")
-	p.run(0, "schedule", "add", "read-price", "--set", "url=https://mei:Plover-7-quince@example.com/lamp", "--cron", "0 9 29 2 *", "--no-desktop")
+	p.run(0, "schedule", "add", "read-price", "--set", "address=https://mei:Plover-7-quince@example.com/lamp", "--cron", "0 9 29 2 *", "--no-desktop")
 	p.run(0, "watch", "example.com/stock", "--table", "--key", "SKU", "--name", "stock", "--no-desktop")
 	p.run(0, "schedule", "run", "stock")
 	p.run(0, "schedule", "pause", "stock")
@@ -73,7 +73,17 @@ func (p *person) fillsHome() {
 	p.run(0, "config", "set", "allow", "network,file")
 }
 
+// isReleased is false while the changelog says so of this version. Until then it promises nothing of its own.
+func isReleased(t *testing.T) bool {
+	changelog, err := os.ReadFile("../../../CHANGELOG.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return !strings.Contains(string(changelog), "## "+release.Version+" (not yet released)")
+}
+
 func TestThisVersionHasKeptAHome(t *testing.T) {
+	t.Parallel()
 	folder := filepath.Join(keptHomes, release.Version)
 	if _, err := os.Stat(folder); err == nil {
 		var kept struct {
@@ -84,7 +94,8 @@ func TestThisVersionHasKeptAHome(t *testing.T) {
 			t.Fatalf("version %s stores format %d, not %d: a new format needs a new version", release.Version, kept.Format, store.Format())
 		}
 		return
-	} else if !*keepHome {
+	}
+	if !*keepHome && isReleased(t) {
 		t.Fatal("run: go test ./internal/door/cli -run KeptAHome -keep-home")
 	}
 	p := newPerson(t)
@@ -93,6 +104,9 @@ func TestThisVersionHasKeptAHome(t *testing.T) {
 	reported := map[string]any{}
 	for _, command := range readings {
 		reported[command] = p.reads(command)
+	}
+	if !*keepHome {
+		return
 	}
 	for _, passing := range []string{"profiles", "locks", "output", "token", "service.json", "service.log", "urls.txt", ".cache", ".config", ".local", ".pki"} {
 		_ = os.RemoveAll(filepath.Join(p.home, passing))
@@ -217,9 +231,9 @@ func TestWhatANewerVersionWroteIsRefusedUntouched(t *testing.T) {
 		"policy":   {func(p *person) { p.write("policy.yaml", "teleport: never\n") }, []string{"run task", "workflow run add-item"}, "policy.yaml:1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			p := personWithHome(t, release.Version)
+			p := personWithHome(t, "0.1.0")
 			p.env = append(p.env, "ERRAND_LISTEN=127.0.0.1:0", "HOME="+t.TempDir(), "ERRAND_TOKEN=a-token-for-the-test")
-			p.run(1, "workflow", "run", "no-such") // which does the pruning that is due
+			p.run(1, "workflow", "run", "no-such") // which upgrades it, and does the pruning that is due
 			c.write(p)
 			before := p.files()
 			for _, command := range c.commands {

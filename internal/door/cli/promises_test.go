@@ -88,7 +88,7 @@ func isInNewObject(argument string, earlier []string) bool {
 func keeps(t *testing.T, file string, now offer) {
 	t.Helper()
 	own := filepath.Join(promises, release.Version, file)
-	if _, err := os.Stat(own); err != nil {
+	if _, err := os.Stat(own); err != nil && isReleased(t) {
 		if !*keepPromises {
 			t.Fatal("run: go test ./internal/door/cli -run Promised -keep-promises")
 		}

@@ -83,7 +83,7 @@ const markup = `<img src=x onerror=alert(1)><b>bold</b>`
 
 func TestFromATaskToASchedule(t *testing.T) {
 	t.Parallel()
-	const book = `<form onsubmit="report(guest.value); this.after('Signed: ' + guest.value); return false"><label>Guest <input id=guest></label><button>%s</button></form>`
+	const book = `<form onsubmit="commit(guest.value); this.after('Signed: ' + guest.value); return false"><label>Guest <input id=guest></label><button>%s</button></form>`
 	site, page := rig.NewSite(t, nil), &rig.Changing{}
 	site.Handle("/book", page)
 	page.Set(`<title>` + markup + `</title><script src=/report.js></script>` + fmt.Sprintf(book, "Send"))
