@@ -105,7 +105,7 @@ func (s *Session) beforeCall(ctx context.Context, spec tool.Spec) error {
 
 // settleLateWrites asks about the writes that a page has set off since the last action ended. Only a call can ask.
 func (s *Session) settleLateWrites(ctx context.Context) error {
-	if s.tab == nil || ctx.Value(callKey{}) == nil || s.Dialog() != nil {
+	if !s.HasLateWrites() || s.tab == nil || ctx.Value(callKey{}) == nil {
 		return nil
 	}
 	if waiting, _ := s.context.HasUnsettled(); !waiting {
