@@ -22,7 +22,7 @@ const (
 	// maxHeld bounds the requests that wait while no action runs.
 	maxHeld = 100
 	// catchUpTimeout bounds the wait for a page to tell of the requests that it has begun.
-	catchUpTimeout = 100 * time.Millisecond
+	catchUpTimeout = 250 * time.Millisecond
 )
 
 // Verdict is what becomes of a request.
@@ -82,7 +82,7 @@ func (t *Tab) heldOf(event *fetch.EventRequestPaused) Held {
 	}
 	held := Held{Redirected: event.RedirectedRequestID != "", Scripted: t.scripted, event: event, tab: t, since: time.Now()}
 	held.Request = request.Parse(event.Request.Method, event.Request.URL, header(event.Request.Headers, "Content-Type"), string(body))
-	held.Page = t.url
+	held.Page, held.Parting = t.url, t.inputs.leaving && event.ResourceType != network.ResourceTypeDocument
 	switch event.ResourceType {
 	case network.ResourceTypeDocument:
 		held.Carrier = guard.ByNavigation
@@ -170,7 +170,7 @@ func (h Held) settle(passage Passage) *cdp.Pending {
 		return nil
 	case passage.Verdict == Record:
 		c.record(h, passage.Effect)
-	case h.travels() && c.actor != nil && (len(c.held) > 0 || c.answerWait() > 0) && !h.Redirected:
+	case h.travels() && c.actor != nil && (len(c.held) > 0 || c.answerWait() > 0 || t.inputs.announcedWait() > 0) && !h.Redirected:
 		go h.proceedAfterWrites()
 		return nil
 	}
@@ -178,6 +178,7 @@ func (h Held) settle(passage Passage) *cdp.Pending {
 		t.activity.socket = time.Now()
 		return h.message.release(true)
 	}
+	t.inputs.leaving = t.inputs.leaving || h.travels()
 	params := fetch.ContinueRequestParams{RequestID: h.event.RequestID}
 	if passage.Verdict == Record || followed {
 		params.InterceptResponse = new(true)
@@ -192,9 +193,12 @@ func (h Held) proceedAfterWrites() {
 		if c.actor != nil && len(c.held) > 0 {
 			return time.Minute
 		}
-		return c.answerWait()
+		return max(c.answerWait(), h.tab.inputs.announcedWait())
 	})
-	c.update(func() { h.tab.activity.resume(h.event.FrameID) })
+	c.update(func() {
+		h.tab.activity.resume(h.event.FrameID)
+		h.tab.inputs.leaving = true
+	})
 	proceed(c.browser.conn.Root(), h.event)
 }
 
@@ -289,7 +293,7 @@ func (h Held) carryOut(ctx context.Context, passage Passage) (wanted bool) {
 	return true
 }
 
-// catchUp waits until the page has told which requests are its own, and which it has aborted.
+// catchUp waits until the page has told which requests are its own and which it has aborted, and all are paused.
 func (t *Tab) catchUp(ctx context.Context) {
 	t.context.mu.Lock()
 	waits := len(t.context.held) > 0 && !slices.ContainsFunc(t.context.held, Held.travels)
@@ -298,6 +302,7 @@ func (t *Tab) catchUp(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, catchUpTimeout)
 		defer cancel()
 		_ = cdp.Do(ctx, t.top.session, runtime.Evaluate, runtime.EvaluateParams{Expression: "0"}) // a page that is blocked has told all
+		_ = t.context.await(ctx, t.inputs.announcedWait)
 	}
 }
 

@@ -32,6 +32,8 @@ type inputs struct {
 	touched, led bool
 	// isPopup is true until the first page of a tab that an input has opened has come.
 	isPopup bool
+	// leaving is true from when the request for the tab's next page has gone until that page, or the action's end, has come.
+	leaving bool
 	// running is true during an input, last is when it ended, and frames are those that it went to, if known.
 	running bool
 	last    time.Time
@@ -56,7 +58,7 @@ func (o ownRequest) is(r *request.Request) bool {
 }
 
 func (in *inputs) begin(a action) {
-	in.byPerson = false
+	in.byPerson, in.leaving = false, false
 	if a.input {
 		in.touched, in.running, in.frames = true, true, a.frames
 	}
@@ -66,6 +68,7 @@ func (in *inputs) begin(a action) {
 }
 
 func (in *inputs) end() {
+	in.leaving = false
 	if in.running {
 		in.running, in.last = false, time.Now()
 	}
@@ -83,7 +86,7 @@ func (in *inputs) inherit(opener *inputs) {
 
 // arrive notes a new page. A popup's first one may do the whole work of the click that opened it.
 func (in *inputs) arrive() {
-	in.touched, in.led, in.isPopup = in.isPopup, in.isRecent(), false
+	in.touched, in.led, in.isPopup, in.leaving = in.isPopup, in.isRecent(), false, false
 }
 
 // sourceOf says how a request came about. A frame of another site that has had no input acts by itself, as an advert does.

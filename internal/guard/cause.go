@@ -23,6 +23,12 @@ type Cause struct {
 	Reversible bool
 	// Drags is true for a drag, and InMenu for a choice in a menu that has popped up.
 	Drags, InMenu bool
+	// Looks is true for Refresh or Preview, and Abandons for the Cancel beside an editor's Save.
+	Looks, Abandons bool
+	// Link is the address that the control leads to, or empty.
+	Link string
+	// Suspected is the effect that the control was not asked about, since its request would say more. It may be empty.
+	Suspected tool.Effect
 	// Expected is true when it is known to have sent something before.
 	Expected bool
 	// Alters is true when the label names any change at all.
@@ -58,6 +64,9 @@ func CauseOf(s view.Setting) Cause {
 		ChoosesRows: e.ChoosesRows(),
 		SignsIn:     isCommand && (signingOut.in(label) || signingIn.begins(label)) || signsIn,
 		Reversible:  isCommand && (reversible.in(label) || label.length() == 0 && reversible.in(read(s.Hints)) || strings.ContainsAny(e.Name(), "☆★")),
+		Looks:       isCommand && (previewing.in(label) || refreshing.is(label)),
+		Abandons:    declining.is(label) && s.Submits && s.Submit != nil && saving.begins(read(s.Submit.Name())) && control.has(Lines) > 0,
+		Link:        linkOf(e),
 		InMenu:      s.InMenu(),
 		Alters:      Alters(s),
 	}
@@ -69,14 +78,32 @@ func isSearchButton(e *view.Element) bool {
 	return searching.in(label) && (!sense.Alters(e.Name()) || applying.begins(label))
 }
 
-// IsJudgedByRequest is true for the button of a POST form when nothing but its being a form speaks of an effect.
-// Its request says more, so the question can wait for that.
+func linkOf(e *view.Element) string {
+	if href := e.Attr("href"); href == "" || href[0] == '#' {
+		return ""
+	}
+	return e.Link()
+}
+
+// IsJudgedByRequest is true for a control whose effect is only a guess, so that the question can wait for its request.
+// That is a short form's button with a label that says nothing, a button that opens a menu, and Remove inside a form.
 func IsJudgedByRequest(s view.Setting) bool {
-	control := ControlOf(s)
+	e, control := s.Control, ControlOf(s)
 	label := read(control.Name)
-	return s.Submits && s.Posts && !s.Control.FormOpensWindow() && control.Effect() == tool.Send &&
-		control.has(Lines)+control.has(Password) == 0 &&
-		(isSearchButton(s.Control) || effectOf(label).Harmless() && !saving.in(label) && !sense.Alters(control.Name) || reversible.in(label))
+	if e.IsField() { // Enter sends its form, which has no button
+		label = nil
+	}
+	switch {
+	case !Grantable(control.Effect()) && !e.IsField(), e.FormOpensWindow(), linkOf(e) != "":
+		return false
+	case !s.Submits && !e.IsField():
+		return e.OpensMenu() || s.InForm && detaching.is(label)
+	}
+	saysNothing := effectOf(label).Harmless() && !saving.in(label) && (e.IsField() || !sense.Alters(control.Name))
+	holdsMessage := slices.ContainsFunc(s.Fields, func(field *view.Element) bool {
+		return field.IsPassword() || field.IsMultiline() && len(s.Fields) > 1 || messageBox.in(read(field.Name()))
+	})
+	return s.InForm && !holdsMessage && (saysNothing || isSearchButton(e) || reversible.in(label))
 }
 
 // OpenQuestion returns what a page has begun to ask since a control with some label was pressed on an earlier one, or

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 
@@ -32,14 +33,15 @@ func (j *Judge) Classify(out Outgoing) (nature Nature, effect tool.Effect, grant
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	nature, effect = j.natureOf(out), tool.Send
-	if out.Deletes() {
+	tidiesUp := j.cause.Granted != "" && out.IsAboutDraft() // saving or sending does away with the draft
+	if out.Deletes() && !tidiesUp || j.cause.Suspected == tool.Delete {
 		effect = tool.Delete
 	}
 	if nature == Writing || nature == Reversible {
 		if j.declined || out.Source != FromInput && j.wasRefused(out) {
 			return Refused, effect, false
 		}
-		j.wrote = true
+		j.firstWrite = cmp.Or(j.firstWrite, out.Request)
 	}
 	return nature, effect, j.cause.Covers(effect) && !j.unknown[out.Identity()]
 }
@@ -63,11 +65,16 @@ func (j *Judge) natureOf(out Outgoing) Nature {
 		return Reading
 	case !typed && j.isBookkeeping(out):
 		return Incidental
+	case j.cause.Abandons && out.Carrier == ByNavigation && !out.Deletes():
+		return Incidental
+	case out.Parting && !typed && !out.Writes():
+		return Doubtful
 	case refused:
 		return Writing
 	case !typed && isRoutine:
 		return routine
 	case j.looks(out, typed):
+		j.looked = j.looked || out.Source == FromInput
 		for i, entry := range j.entries { // what it has carried were filters
 			j.entries[i].Sought = entry.Sought || !entry.Typed && out.Carries(entry.Text)
 		}
@@ -85,24 +92,40 @@ func (j *Judge) signsIn(out Outgoing) bool {
 	return j.cause.SignsIn && j.cause.Granted == "" && out.Source == FromInput && (!out.Writes() || out.IsAboutSession())
 }
 
-// isBookkeeping is true when the site counts a click, notes that something was opened, or keeps how a list is shown.
+// isBookkeeping is true when the site counts a click, notes that something was opened, or keeps how things are shown.
 func (j *Judge) isBookkeeping(out Outgoing) bool {
 	cause := j.cause
 	opens := cause.Granted == "" && !cause.Reversible && !cause.Alters
 	keepsView := out.KeepsView() && !cause.Alters && !cause.Submits && (cause.ChoosesRows || cause.Searches)
-	return out.Measures(out.Elsewhere()) || out.Notes() && opens || keepsView
+	_, keepsState := j.routine[stateKey(out)]
+	return out.Measures(out.Elsewhere()) || opens && (out.Notes() || keepsState && !cause.Edits && !cause.Submits) || keepsView
 }
 
-// natureOfSafe judges a GET. It writes if its address deletes, or if it is a form that was allowed to send.
+// natureOfSafe judges a GET. It writes if its address deletes, or if it is the first request of a form that was allowed or
+// suspected to send, and does not look like a read.
 func (j *Judge) natureOfSafe(out Outgoing) Nature {
-	deletes := Request(out.Method, out.URL, "") == tool.Delete
+	cause, deletes := j.cause, Request(out.Method, out.URL, "") == tool.Delete
 	switch {
-	case out.Source != FromInput, out.Method != http.MethodGet:
+	case out.Source != FromInput, out.Method != http.MethodGet, j.reads[out.Kind()]:
 		return Reading
-	case out.Carrier == ByScript && deletes, j.cause.Granted != "" && !j.wrote && (deletes || j.cause.Submits && out.Carrier == ByNavigation && j.carriesAny(out)):
+	case deletes && (out.Carrier == ByScript || cause.Granted != ""):
 		return Writing
+	case j.followsWrite(out), j.looked, out.Carrier != ByNavigation && (len(out.Fields) == 0 || out.Elsewhere()):
+		return Reading
+	case cause.Granted != "" && cause.Submits && out.Carrier == ByNavigation && j.carriesAny(out):
+		return Writing
+	case cause.Suspected == "" || !cause.Submits || cause.Searches || cause.Reversible:
+		return Reading
 	}
-	return Reading
+	if j.looked = out.Reads() || out.MayLook() || out.PlacesRows() || out.OnlyChoosesRows(); j.looked {
+		return Reading
+	}
+	return Writing
+}
+
+// followsWrite is true if the input has set off a write before this request. One that waits is classified more than once.
+func (j *Judge) followsWrite(out Outgoing) bool {
+	return j.firstWrite != nil && j.firstWrite != out.Request
 }
 
 // wasRefused is false for a request that the page was making by itself before that.
@@ -127,6 +150,9 @@ func routineKey(out Outgoing) string {
 	return out.Likeness()
 }
 
+// stateKey is the same for all that is PUT at one address. A page that does so by itself keeps its own state there.
+func stateKey(out Outgoing) string { return out.Method + " " + out.Address() }
+
 // learnRoutine notes a request that the page makes with no input. A form that sends itself and a deletion are never routine.
 func (j *Judge) learnRoutine(out Outgoing) {
 	var unprompted bool
@@ -148,6 +174,9 @@ func (j *Judge) learnRoutine(out Outgoing) {
 	}
 	remember(&j.routine, routineKey(out), nature)
 	remember(&j.routine, out.Kind(), nature)
+	if out.Method == http.MethodPut {
+		remember(&j.routine, stateKey(out), nature)
+	}
 }
 
 // looks is true for a search, a pager or a sort whose request has the arguments for that.
@@ -160,7 +189,9 @@ func (j *Judge) looks(out Outgoing, typed bool) bool {
 	switch {
 	case out.Writes():
 		return false
-	case suggests, filling && out.Checks():
+	case suggests, filling && out.Checks(), cause.Granted == "" && (cause.Looks || out.Follows(cause.Link)):
+		return true
+	case filling && slices.ContainsFunc(j.entries, func(e Entry) bool { return !e.Typed && out.PlacesRowsBy(e.Text) }):
 		return true
 	case cause.Searches && cause.Granted == "":
 		return sought || cause.Submits && out.Carrier == ByNavigation || out.MayLook() || out.PlacesRows()
@@ -168,7 +199,7 @@ func (j *Judge) looks(out Outgoing, typed bool) bool {
 		return true
 	case typed:
 		return false
-	case out.PlacesRows() && known && loadsSo == Reading, out.MayLook() && (!cause.Alters || j.wrote):
+	case out.PlacesRows() && known && loadsSo == Reading, out.MayLook() && (!cause.Alters || j.followsWrite(out)):
 		return true
 	}
 	return out.PlacesRows() && cause.ChoosesRows && !j.carriesAny(out) // the Next of a questionnaire carries its answers

@@ -39,6 +39,8 @@ var (
 	marking         = phrases("marking")
 	reversible      = phrases("reversible")
 	applying        = phrases("applying")
+	refreshing      = phrases("refreshing")
+	detaching       = phrases("detaching")
 	certainty       = phrases("certainty")
 	nextStep        = phrases("nextStep")
 	exporting       = phrases("exporting")

@@ -41,6 +41,8 @@ type Outgoing struct {
 	*request.Request
 	Source  Source
 	Carrier Carrier
+	// Parting is true when its page sends it while it is being left.
+	Parting bool
 	// Page is the address of its tab.
 	Page string
 }
@@ -75,8 +77,10 @@ const (
 type Judge struct {
 	mu    sync.Mutex
 	cause Cause
-	// wrote is true once the cause has sent something, and declined once it has been refused.
-	wrote, declined bool
+	// firstWrite is the first that the cause has set off, or nil.
+	firstWrite *request.Request
+	// looked is true once the cause has turned out to read, and declined once it has been refused.
+	looked, declined bool
 	// opensMenu is true after a reversible command that has sent nothing.
 	opensMenu bool
 	entries   []Entry
@@ -98,15 +102,15 @@ func remember[V any](table *map[string]V, key string, value V) {
 func (j *Judge) Begin(cause Cause) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	cause.Reversible = cause.Reversible || cause.InMenu && !cause.Alters && (j.opensMenu || j.cause.Reversible && !j.wrote)
-	j.cause, j.wrote, j.declined, j.opensMenu = cause, false, false, false
+	cause.Reversible = cause.Reversible || cause.InMenu && !cause.Alters && (j.opensMenu || j.cause.Reversible && j.firstWrite == nil)
+	j.cause, j.firstWrite, j.looked, j.declined, j.opensMenu = cause, nil, false, false, false
 }
 
 // End withdraws the latest input's grant. What its label has said stays known, for a menu that it has opened.
 func (j *Judge) End() {
 	j.mu.Lock()
 	defer j.mu.Unlock()
-	j.opensMenu = j.cause.Reversible && !j.wrote || j.opensMenu && j.cause == Cause{}
+	j.opensMenu = j.cause.Reversible && j.firstWrite == nil || j.opensMenu && j.cause == Cause{}
 	j.cause, j.declined = Cause{}, false
 }
 
@@ -144,6 +148,13 @@ func (j *Judge) Saved(r *request.Request) {
 	j.mu.Lock()
 	defer j.mu.Unlock()
 	j.entries = slices.DeleteFunc(j.entries, func(e Entry) bool { return !e.Typed || r.Carries(e.Text) })
+}
+
+// Leave forgets all entries, once their page has gone.
+func (j *Judge) Leave() {
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.entries = nil
 }
 
 // OnlyReads notes that the person has said so of a kind of request.

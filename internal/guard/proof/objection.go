@@ -59,7 +59,8 @@ func (s Scene) objects(m view.Message, formStays, few bool) bool {
 	case m.Marked, m.Red:
 		return formStays || m.Announced || few
 	}
-	return m.Field != nil && !m.Announced && few && !s.Cause.Edits && len(sense.Words(m.Text)) > 1 && !s.Cause.Reversible
+	besideEntry := m.Field != nil && slices.ContainsFunc(s.Entries, func(entry guard.Entry) bool { return entry.Label == m.Field.Name() })
+	return besideEntry && !m.Announced && few && (!s.Cause.Edits || s.Cause.Submits) && len(sense.Words(m.Text)) > 1
 }
 
 // formStays reports whether the fields that were filled in are still there, and not emptied. A page that was

@@ -14,6 +14,7 @@ var (
 	operationField = wordsFor("operationField")
 	messageField   = wordsFor("messageField")
 	reading        = wordsFor("reading")
+	draft          = wordsFor("draft")
 	idling         = wordsFor("idling")
 	committing     = wordsFor("committing")
 	session        = wordsFor("session")
@@ -52,11 +53,16 @@ func split(name string) []string {
 
 func (r *Request) findOperations() {
 	isCall := slices.ContainsFunc(r.Fields, func(f Field) bool { return f.Name == "jsonrpc" || strings.HasPrefix(f.Name, "params") })
-	for _, f := range r.Fields {
+	for i, f := range r.Fields {
 		outer, inner, indexed := strings.Cut(strings.TrimSuffix(f.Name, "]"), "[")
+		// A form that posts to its own page has that page's operation in its address, and its own in its body.
+		overridden := i < r.inQuery && slices.ContainsFunc(r.Fields[r.inQuery:], func(later Field) bool {
+			return later.Name == f.Name || strings.HasPrefix(later.Name, f.Name+"[")
+		})
 		switch kind, roots := readGraphQL(f.Value); {
 		case kind != notGraphQL && (f.key() == "query" || kind == graphQLMutation):
 			r.graphQL, r.operations = max(r.graphQL, kind), append(r.operations, roots...)
+		case overridden:
 		case indexed && operationField.has(plain(outer)): // a button named do[save]
 			r.operations = append(r.operations, inner)
 		case !identifier.MatchString(f.Value):
@@ -124,10 +130,8 @@ func (r *Request) Writes() bool {
 	switch {
 	case r.graphQL != notGraphQL:
 		return r.graphQL == graphQLMutation
-	case IsSafe(r.Method):
-		return false
 	}
-	return r.Method != http.MethodPost && r.Method != Message || r.says(writing) || r.says(deleting)
+	return r.Method != http.MethodPost && r.Method != Message && !IsSafe(r.Method) || r.says(writing) || r.says(deleting)
 }
 
 // IsMutation is true for GraphQL that writes, whatever its method.
@@ -219,9 +223,11 @@ func (r *Request) PlacesRows() bool {
 
 // OnlyChoosesRows reports whether its fields do nothing but search, sort and turn pages.
 func (r *Request) OnlyChoosesRows() bool {
-	chooses := func(f Field) bool { return f.placesRows() || seeking.has(f.key()) && f.key() != "query" }
+	searches := func(f Field) bool { return seeking.has(f.key()) && f.key() != "query" }
+	chooses := func(f Field) bool { return f.placesRows() || searches(f) }
+	hasWords := slices.ContainsFunc(r.Fields, searches)
 	return !r.Writes() && slices.ContainsFunc(r.Fields, chooses) && !slices.ContainsFunc(r.Values(), func(f Field) bool {
-		return !chooses(f) && !extent.has(f.key())
+		return !chooses(f) && !extent.has(f.key()) && (!hasWords || !operationField.has(f.key()))
 	})
 }
 
@@ -234,3 +240,19 @@ func (r *Request) Seeks(text string) bool {
 
 // NamesRecord is true if its path has the number of something, as /orders/12/refunds has.
 func (r *Request) NamesRecord() bool { return slices.ContainsFunc(r.path, isID) }
+
+// PlacesRowsBy reports whether a value that was chosen goes as a page's number or an order of rows.
+func (r *Request) PlacesRowsBy(value string) bool {
+	return !r.Writes() && slices.ContainsFunc(r.Fields, func(f Field) bool { return f.placesRows() && strings.EqualFold(f.Value, value) })
+}
+
+// Follows reports whether it asks for what a link's address does, as a page does that loads only a part of itself.
+// A link that writes has a token to go with it.
+func (r *Request) Follows(link string) bool {
+	wanted := Parse(http.MethodGet, link, "", "").Values()
+	hasToken := slices.ContainsFunc(r.Fields, func(f Field) bool { return tokenName.MatchString(f.key()) })
+	return !r.Writes() && !hasToken && len(wanted) > 0 && !slices.ContainsFunc(wanted, func(f Field) bool { return !slices.Contains(r.Fields, f) })
+}
+
+// IsAboutDraft is true if its address or its name has that word.
+func (r *Request) IsAboutDraft() bool { return draft.hasAny(r.words()) }

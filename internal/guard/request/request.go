@@ -42,7 +42,9 @@ type Request struct {
 	path []string
 	// operations are the names by which its fields say what it does.
 	operations []string
-	graphQL    graphQLKind
+	// inQuery counts the first of its fields, which stand in its address.
+	inQuery int
+	graphQL graphQLKind
 }
 
 // Parse reads a request. It never fails: a body that it cannot read is one field with no name.
@@ -54,6 +56,7 @@ func Parse(method, address, contentType, body string) *Request {
 			r.addQuery(parsed.RawQuery)
 		}
 	}
+	r.inQuery = len(r.Fields)
 	r.addBody(contentType, body)
 	r.findOperations()
 	return r

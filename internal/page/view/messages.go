@@ -142,3 +142,8 @@ func (p *Page) Prose() string {
 	collect(p.root)
 	return strings.Join(texts, " ")
 }
+
+// OpensMenu is true for a control that says that it brings up a menu or a dialog.
+func (e *Element) OpensMenu() bool {
+	return e.HasAttr("popovertarget") || e.HasAttr("aria-haspopup") && e.Attr("aria-haspopup") != "false"
+}

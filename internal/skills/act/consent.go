@@ -54,16 +54,24 @@ func lasting(details []tool.Detail) []tool.Detail {
 func (s *Skill) PermitClick(ctx context.Context, e *view.Element) (*view.Element, error) {
 	s.NotePress(ctx, e)
 	setting := s.Page().SettingOf(e)
-	effect := unlessJudgedByRequest(guard.Click(setting), setting)
+	effect := guard.Click(setting)
+	if s.waitsForRequest(effect, setting) {
+		return s.permitOnSuspicion(ctx, effect, "click", e)
+	}
 	return s.permit(ctx, s.ForReadOnly(effect, s.Gate.ReadOnly && guard.Alters(setting)), "click", e)
 }
 
-// unlessJudgedByRequest puts off the question about a form's button, if its request will say more than its label.
-func unlessJudgedByRequest(effect tool.Effect, button view.Setting) tool.Effect {
-	if effect == tool.Send && guard.IsJudgedByRequest(button) {
-		return tool.Interact
-	}
-	return effect
+// waitsForRequest is true if the question about a control's effect can wait. Under --read-only, none that alters anything is used.
+func (s *Skill) waitsForRequest(effect tool.Effect, control view.Setting) bool {
+	isGuess := (effect == tool.Send || effect == tool.Delete) && guard.IsJudgedByRequest(control)
+	return isGuess && (!s.Gate.ReadOnly || effect == tool.Send && !guard.Alters(control))
+}
+
+// permitOnSuspicion puts off the question about an effect until the action's request is there to judge.
+func (s *Skill) permitOnSuspicion(ctx context.Context, effect tool.Effect, action string, e *view.Element) (*view.Element, error) {
+	e, err := s.permit(ctx, tool.Interact, action, e)
+	s.Judge.Amend(func(cause *guard.Cause) { cause.Suspected = effect })
+	return e, err
 }
 
 // approach comes before any use of an element. It returns the element as it is afterwards.

@@ -1,6 +1,7 @@
 package act
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -67,8 +68,9 @@ func (s *Skill) Press(ctx context.Context, key string) (scrolls bool, err error)
 func (s *Skill) permitKey(ctx context.Context, chord guard.Chord, name string, e *view.Element) error {
 	setting := s.Page().SettingOf(e)
 	effect, control := guard.Key(chord, setting)
-	if control != nil {
-		effect = unlessJudgedByRequest(effect, s.Page().SettingOf(control))
+	permit := s.permit
+	if chord.Key == "Enter" && len(chord.Held) == 0 && s.waitsForRequest(effect, s.Page().SettingOf(cmp.Or(control, e))) {
+		permit = s.permitOnSuspicion
 	}
 	letter := utf8.RuneCountInString(chord.Key) == 1
 	edits, presses := letter || chord.Key == "Backspace" || chord.Key == "Delete", !e.IsEditable() && (chord.Key == "Enter" || chord.Key == " ")
@@ -91,7 +93,7 @@ func (s *Skill) permitKey(ctx context.Context, chord guard.Chord, name string, e
 	} else if text != "" {
 		action = fmt.Sprintf("press %s after %q in", name, view.Inline(text, 200))
 	}
-	e, err := s.permit(ctx, effect, action, e)
+	e, err := permit(ctx, effect, action, e)
 	if err == nil && chord.Key == "Enter" {
 		s.Judge.Amend(func(cause *guard.Cause) { cause.Submits = cause.Submits || cause.Edits })
 	}

@@ -83,6 +83,9 @@ func (s *Session) prove(ctx context.Context, spec tool.Spec, reply Reply) (Reply
 		finding := proof.Finding{Outcome: trace.Withheld, Proof: "it was not allowed, and never left the browser"}
 		call.Trace.Writes = append(call.Trace.Writes, s.recordOf(out, effect, finding))
 	}
+	if s.page != nil && !s.page.SameDocument(call.before) && call.before != nil {
+		s.Judge.Leave()
+	}
 	s.ledger.add(call, failure)
 	if s.Dialog() == nil && (scene.Question != "" || len(exchanges) > 0) {
 		s.question = scene.Question

@@ -131,6 +131,9 @@ func (s *Skill) HandleDialog(ctx context.Context, args DialogArgs) (session.Repl
 		did = "Accepted the dialog."
 		effect := s.ForReadOnly(guard.Dialog(dialog.Kind, dialog.Message), dialog.Kind == "confirm" || dialog.Kind == "prompt")
 		summary := fmt.Sprintf("accept the dialog %q on %s", view.Inline(dialog.Message, 200), view.Inline(tab.URL(), 120))
+		if dialog.Kind == "beforeunload" {
+			summary = "leave " + view.Inline(tab.URL(), 120)
+		}
 		if err := s.Consent(ctx, tool.Intent{Effect: effect, Summary: summary}); err != nil {
 			return session.Reply{}, err
 		}
