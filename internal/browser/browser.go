@@ -189,7 +189,7 @@ func (b *Browser) attached(event *target.EventAttachedToTarget) {
 	owner := cmp.Or(b.contexts[event.TargetInfo.BrowserContextID], b.contexts[""])
 	b.mu.Unlock()
 	if kind := event.TargetInfo.Type; kind == sharedWorker || kind == serviceWorker {
-		if owner == nil || !owner.adoptWorker(session, event.TargetInfo) {
+		if owner == nil || !owner.adoptWorker(session, event) {
 			detach(b.conn.Root(), session, event.SessionID)
 		}
 		return

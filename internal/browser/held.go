@@ -23,6 +23,8 @@ const (
 	maxHeld = 100
 	// catchUpTimeout bounds the wait for a page to tell of the requests that it has begun.
 	catchUpTimeout = 250 * time.Millisecond
+	// noWait is as long as a decision takes that needs no person.
+	noWait = 10 * time.Millisecond
 )
 
 // Verdict is what becomes of a request.
@@ -241,14 +243,14 @@ func (t *Tab) decide(ctx context.Context) error {
 		case len(waiting) == 0:
 			return nil
 		}
-		held, passage := waiting[0], Passage{Verdict: Pass}
+		held, passage, asked := waiting[0], Passage{Verdict: Pass}, time.Now()
 		if guard != nil {
 			var err error
 			if passage, err = guard.Ask(ctx, waiting); err != nil {
 				return err
 			}
 		}
-		if time.Since(held.since) > catchUpTimeout { // the page may have given it up meanwhile
+		if time.Since(asked) > noWait { // the page may have given it up meanwhile
 			t.catchUp(ctx)
 		}
 		if !held.carryOut(ctx, passage) && passage.Verdict == Record {

@@ -57,7 +57,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 		case "iframe":
 			t.attach(held, r, proto.FrameID(event.TargetInfo.TargetID))
 		case "worker":
-			t.attachWorker(held)
+			t.attachWorker(held, event.WaitingForDebugger)
 		default:
 			detach(session, held, event.SessionID)
 		}
