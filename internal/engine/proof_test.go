@@ -125,6 +125,15 @@ func TestAFormThatComesBackOrAsksToSignInIsRejected(t *testing.T) {
 	}
 }
 
+func TestAWarningThatWasAlwaysThereIsNoObjection(t *testing.T) {
+	t.Parallel()
+	const page = kilnForm + `<h4 class=error>Hot surfaces</h4>`
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": page})
+	site.App().On("/kiln", rig.Answer(200, page))
+	d.write("kiln", site.URL, bookKiln)
+	d.done(d.replay("kiln"), 0)
+}
+
 func TestAReplayThatSendsNothingOrEndsAtAQuestionIsNotDone(t *testing.T) {
 	t.Parallel()
 	var asks atomic.Value

@@ -117,7 +117,7 @@ func (j *Judge) natureOfSafe(out Outgoing) Nature {
 	case cause.Suspected == "" || !cause.Submits || cause.Searches || cause.Reversible:
 		return Reading
 	}
-	if j.looked = out.Reads() || out.MayLook() || out.PlacesRows() || out.OnlyChoosesRows(); j.looked {
+	if j.looked = out.Reads() || out.MayLook() || out.PlacesRows() || out.Filters(); j.looked {
 		return Reading
 	}
 	return Writing

@@ -23,7 +23,9 @@ func (s Scene) messages() []view.Message {
 func (s Scene) Objection() string {
 	messages, formStays := s.messages(), s.formStays()
 	if formStays && !s.After.SameDocument(s.Before) { // the site may make the same objection as the last time
-		messages = append(messages, slices.DeleteFunc(s.After.NewMessages(nil), func(m view.Message) bool { return !m.Marked })...)
+		messages = append(messages, slices.DeleteFunc(s.After.NewMessages(nil), func(m view.Message) bool {
+			return !m.Marked || m.Field == nil && !sense.Refuses(m.Text)
+		})...)
 	}
 	values := []string{s.Row}
 	for _, entry := range s.Entries {

@@ -212,7 +212,7 @@ func (r *Request) Measures(elsewhere bool) bool {
 func (f Field) placesRows() bool {
 	_, notNumber := strconv.Atoi(f.Value)
 	direction := strings.ToLower(f.Value)
-	return position.has(f.key()) && notNumber == nil || ordering.has(f.key()) && f.Value != "" || direction == "asc" || direction == "desc"
+	return position.has(f.key()) && notNumber == nil || ordering.has(strings.TrimRight(f.key(), "0123456789")) && f.Value != "" || direction == "asc" || direction == "desc"
 }
 
 // PlacesRows reports whether any of its fields or operations gives a page's number or an order of rows.
@@ -256,3 +256,8 @@ func (r *Request) Follows(link string) bool {
 
 // IsAboutDraft is true if its address or its name has that word.
 func (r *Request) IsAboutDraft() bool { return draft.hasAny(r.words()) }
+
+// Filters reports whether any of its fields is for the words of a search or a filter.
+func (r *Request) Filters() bool {
+	return !r.Writes() && slices.ContainsFunc(r.Fields, func(f Field) bool { return seeking.has(f.key()) || f.key() == "filter" })
+}
