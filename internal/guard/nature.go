@@ -58,7 +58,7 @@ func (j *Judge) natureOf(out Outgoing) Nature {
 	}
 	routine, isRoutine := j.routine[routineKey(out)]
 	switch {
-	case out.Reads(), j.reads[out.Kind()], out.SignsIn(), out.Idles() && out.Source != FromInput:
+	case out.Reads(), j.reads[out.Kind()], out.SignsIn() && !typed, out.Idles() && out.Source != FromInput:
 		return Reading
 	case j.signsIn(out):
 		j.entries = nil
