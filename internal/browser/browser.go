@@ -237,7 +237,7 @@ func (b *Browser) whyGone() error { return *cmp.Or(b.dismissal.Load(), &ErrGone)
 // Close ends a launched browser and waits for it. An attached one is left running.
 func (b *Browser) Close() {
 	for _, c := range b.allContexts() {
-		c.update(c.dropHeld) // it would send them as it lets go
+		c.dropHeld()
 	}
 	if b.process != nil {
 		grace := time.Duration(0)

@@ -118,7 +118,7 @@ func (c *Context) Close(ctx context.Context) {
 	for _, stop := range c.stops {
 		stop()
 	}
-	c.update(c.dropHeld) // the browser would send them once nobody holds them
+	c.dropHeld()
 	tabs, _ := c.Tabs()
 	// These fail only if the browser has gone, and the context with it.
 	switch root := c.browser.conn.Root(); {

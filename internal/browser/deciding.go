@@ -5,6 +5,8 @@ import (
 	"slices"
 	"time"
 
+	cdpbrowser "github.com/chromedp/cdproto/browser"
+	proto "github.com/chromedp/cdproto/cdp"
 	"github.com/chromedp/cdproto/runtime"
 
 	"errand/internal/browser/cdp"
@@ -152,4 +154,21 @@ func (t *Tab) LoadAfresh(ctx context.Context) error {
 		return t.Answer(ctx, true, nil)
 	}
 	return err
+}
+
+// dropHeld aborts all requests that wait, and returns once the browser has heard of that. It would send
+// those that it still had when errand disconnects.
+func (c *Context) dropHeld() {
+	var dropped []Held
+	c.update(func() {
+		for _, held := range c.held {
+			held.abort()
+		}
+		dropped, c.held = c.held, nil
+	})
+	if len(dropped) > 0 {
+		ctx, cancel := context.WithTimeout(context.Background(), c.browser.options.ActionTimeout)
+		defer cancel()
+		_ = cdp.Do(ctx, c.browser.conn.Root(), cdpbrowser.GetVersion, proto.Empty{}) // one that has gone sends nothing
+	}
 }

@@ -200,11 +200,3 @@ func (h Held) abort() {
 		}
 	}
 }
-
-// dropHeld aborts all that wait. The caller holds mu.
-func (c *Context) dropHeld() {
-	for _, held := range c.held {
-		held.abort()
-	}
-	c.held = nil
-}

@@ -142,10 +142,8 @@ func (t *Tab) runAndSettle(ctx context.Context, a action) error {
 			refusal = t.decide(ctx)
 		}
 		if refusal != nil {
-			c.update(func() {
-				c.dropHeld()
-				c.actor = nil
-			})
+			c.update(func() { c.actor = nil })
+			c.dropHeld()
 			return refusal
 		}
 	}
@@ -172,7 +170,7 @@ func (t *Tab) runWhole(ctx context.Context, a action) (err, refusal error) {
 			refusal = t.decide(ctx)
 		}
 		if refusal != nil {
-			c.update(c.dropHeld)
+			c.dropHeld()
 		}
 	}
 }

@@ -244,7 +244,7 @@ func (d *desk) answering(answers ...guard.Answer) *[]guard.Question {
 
 func allowNothing(o *engine.Options) { o.Allow = nil }
 
-const pressRecount = `
+const pressTally = `
 steps:
   - {tool: browser_navigate, args: {url: "SITE/"}}
   - {tool: browser_click, target: {role: button, name: Tally}}
@@ -257,7 +257,7 @@ func TestAnApprovedWorkflowIsAskedOnceAboutAWriteThatItNeverDeclared(t *testing.
 	t.Parallel()
 	d, site := newDesk(t, allowNothing), rig.NewSite(t, map[string]string{"/": tallyPage})
 	app := site.App()
-	d.write("tally", site.URL, pressRecount)
+	d.write("tally", site.URL, pressTally)
 	plan, err := d.session.Plan(t.Context(), "tally")
 	if err != nil || d.Library.Approve(t.Context(), plan, true) != nil {
 		t.Fatal(err)
@@ -270,7 +270,7 @@ func TestAnApprovedWorkflowIsAskedOnceAboutAWriteThatItNeverDeclared(t *testing.
 	d.answering()
 	d.done(d.replay("tally"), 0)
 
-	d.write("tally", site.URL, pressRecount+"  - {tool: browser_snapshot}\n")
+	d.write("tally", site.URL, pressTally+"  - {tool: browser_snapshot}\n")
 	d.answering(guard.No)
 	d.failed(d.replay("tally"), "declined")
 }
@@ -279,7 +279,7 @@ func TestARequestThatOnlyReadsIsSaidSoOnce(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t, allowNothing), rig.NewSite(t, map[string]string{"/": tallyPage})
 	site.App()
-	d.write("tally", site.URL, pressRecount)
+	d.write("tally", site.URL, pressTally)
 	d.replay("tally")
 	questions, err := d.Store().Questions(t.Context())
 	if err != nil || len(questions) != 1 || !slices.Contains(questions[0].Choices, string(guard.OnlyReads)) {
@@ -296,5 +296,29 @@ func TestARequestThatOnlyReadsIsSaidSoOnce(t *testing.T) {
 	d.call("click", "target", "Scrap")
 	if len(*asked) != 1 || (*asked)[0].Effect != tool.Send {
 		t.Errorf("another operation at the same address asked %v", *asked)
+	}
+}
+
+func TestAnInterruptedQuestionSendsNothingFromABrowserThatGoesOn(t *testing.T) {
+	t.Parallel()
+	page := strings.Replace(tallyPage, "say('Nine')", "() => report('sent'), () => report('failed')", 1)
+	site := rig.NewSite(t, map[string]string{"/": page})
+	app := site.App()
+	d := newDesk(t, allowNothing, func(o *engine.Options) { o.Isolated, o.Browser.Endpoint = false, rig.Endpoint(t, "about:blank") })
+	d.write("tally", site.URL, pressTally)
+	ctx, interrupt := context.WithCancel(t.Context())
+	session := d.NewSession(engine.SessionOptions{Door: "test", Ask: func(context.Context, guard.Question) (guard.Reply, error) {
+		interrupt()
+		return guard.Reply{}, ctx.Err()
+	}})
+	plan, err := session.Plan(ctx, "tally")
+	if err != nil {
+		t.Fatal(err)
+	}
+	session.RunWorkflow(ctx, plan, []map[string]any{{}})
+	d.CloseBrowser()
+	rig.Eventually(t, "the end of the request", func() bool { return len(site.Reports()) > 0 })
+	if d.reported(site, "failed"); len(app.Received("")) > 0 {
+		t.Errorf("the server got %q", app.Received(""))
 	}
 }
