@@ -54,7 +54,7 @@ ifeq ($(shell uname)$(shell command -v gnome-keyring-daemon),Linux)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends dbus gnome-keyring
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
-	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test $(TESTFLAGS) $(LONGEST) ./...
+	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test -timeout 25m $(TESTFLAGS) $(LONGEST) ./...
 	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
 	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
 

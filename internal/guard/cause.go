@@ -101,7 +101,7 @@ func IsJudgedByRequest(s view.Setting) bool {
 	}
 	saysNothing := effectOf(label).Harmless() && !saving.in(label) && (e.IsField() || !sense.Alters(control.Name))
 	holdsMessage := slices.ContainsFunc(s.Fields, func(field *view.Element) bool {
-		return field.IsPassword() || field.IsMultiline() && len(s.Fields) > 1 || messageBox.in(read(field.Name()))
+		return field.IsPassword() || field.IsMultiline() && (len(s.Fields) > 1 || field != e) || messageBox.in(read(field.Name()))
 	})
 	return s.InForm && !holdsMessage && (saysNothing || isSearchButton(e) || reversible.in(label))
 }

@@ -183,7 +183,8 @@ func (s *Session) discardUnsent(ctx context.Context) error {
 		return nil
 	}
 	s.LoseTrack()
-	if !s.tab.Revisitable(false) || s.tab.LoadAfresh(ctx) != nil {
+	keepsForm := s.Judge.Cause().Submits && len(s.Judge.Entries()) > 0 // or else the next try would send it empty
+	if keepsForm || !s.tab.Revisitable(false) || s.tab.LoadAfresh(ctx) != nil {
 		return errStale
 	}
 	s.context.News() // of what the old page tried as it went
