@@ -166,6 +166,7 @@ func (t *Tab) loseExchanges(why string) {
 // aboutRequest is the part of an event that names its request, and the answer that it has if any.
 type aboutRequest struct {
 	RequestID        network.RequestID `json:"requestId"`
+	ErrorText        string            `json:"errorText"`
 	Response         *delivery         `json:"response"`
 	RedirectResponse *delivery         `json:"redirectResponse"`
 }
@@ -191,8 +192,12 @@ func (t *Tab) watchExchanges(session *cdp.Session) {
 			c.held[i].abandoned = held.abandoned || held.event != nil && held.event.NetworkID == event.RequestID
 		}
 	})
-	on(network.LoadingFailed.Method, func(x *exchange, _ *aboutRequest) {
-		if x.isOpen() {
+	on(network.LoadingFailed.Method, func(x *exchange, event *aboutRequest) {
+		switch {
+		case !x.isOpen():
+		case strings.Contains(event.ErrorText, "BLOCKED_BY_CLIENT"): // by a route or another extension, so it never left
+			c.exchanges = slices.DeleteFunc(c.exchanges, func(other *exchange) bool { return other == x })
+		default:
 			x.Failure = "it was broken off before the site had answered"
 		}
 	})

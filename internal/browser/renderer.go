@@ -83,6 +83,8 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	scripts := watchScript + flashesScript + socketsScript
 	if t.options().Relay != nil {
 		scripts += popupsScript
+		// The extension cannot pause what a service worker sends, so the page's requests must not go through one.
+		cdp.Send(session, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true})
 	}
 	cdp.Send(session, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{Source: scripts, RunImmediately: new(true)})
 	r.ready = cdp.Send(session, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})

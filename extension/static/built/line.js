@@ -60,6 +60,11 @@ export class Line {
                 return this.intercept(session);
             case 'Fetch.continueRequest':
                 return send(session, method, this.wantsAnswer.delete(params.requestId) ? { ...params, interceptResponse: true } : params);
+            case 'Fetch.fulfillRequest':
+                if (this.wantsAnswer.delete(params.requestId)) {
+                    this.post({ method: 'Fetch.requestPaused', params: { requestId: params.requestId, responseStatusCode: params.responseCode } });
+                }
+                break;
             case 'Errand.makeWay': {
                 const [{ active }] = await Promise.all([chrome.tabs.get(session.tabId), stepAside(session.tabId, params.on ? 'faint' : 'no')]);
                 return { inFront: active };
