@@ -108,6 +108,8 @@ func (j *Judge) natureOfSafe(out Outgoing) Nature {
 	switch {
 	case out.Source != FromInput, out.Method != http.MethodGet, j.reads[out.Kind()]:
 		return Reading
+	case j.declined && cause.Submits && out.Carrier == ByNavigation: // a form whose script has failed sends itself
+		return Refused
 	case deletes && (out.Carrier == ByScript || cause.Granted != ""):
 		return Writing
 	case j.followsWrite(out), j.looked, out.Carrier != ByNavigation && (len(out.Fields) == 0 || out.Elsewhere()):
