@@ -89,7 +89,7 @@ func (h Held) travels() bool { return h.event != nil && h.tab.isOwnDocument(h.ev
 func (t *Tab) sort(held Held) {
 	c := t.context
 	if !t.isGuarded() {
-		held.settle(Passage{Verdict: Pass})
+		held.settle(t.witness(held))
 		return
 	}
 	if held.travels() || held.Scripted {
@@ -102,7 +102,9 @@ func (t *Tab) sort(held Held) {
 	case held.Leaves && !c.guard.Lets(held.URL):
 		passage.Verdict = Drop
 		c.announce("The page was kept from going to %s, which is not a site of the task.", view.Inline(site.Of(held.URL), 100))
-	case !held.Redirected && !t.inputs.byPerson && !c.recording:
+	case c.recording:
+		passage = t.witness(held)
+	case !held.Redirected && !t.inputs.byPerson:
 		passage = c.guard.Sort(held.Outgoing)
 	}
 	switch {

@@ -28,6 +28,8 @@ const (
 type inputs struct {
 	// byPerson is true from the person's own input until errand's next action. What the page sends then is theirs.
 	byPerson bool
+	// recorded is true for a tab that a recording follows.
+	recorded bool
 	// touched is true once the page has had errand's input, and led if an input has brought the tab to it.
 	touched, led bool
 	// isPopup is true until the first page of a tab that an input has opened has come.
@@ -147,6 +149,7 @@ func (t *Tab) watchInputs(session *cdp.Session) {
 			t.noteOwn(told)
 		case c.actor == nil:
 			t.inputs.byPerson = true
+			t.noteRecordedInput()
 			t.sortAgain(func(*Held) bool { return true })
 		}
 	})

@@ -49,6 +49,11 @@ type Gesture struct {
 // StartRecording makes Gestures report from the tabs that open from now on.
 func (c *Context) StartRecording() { c.update(func() { c.recording = true }) }
 
+// StopRecording has the guard decide on requests again.
+func (c *Context) StopRecording() {
+	c.update(func() { c.recording, c.gestures, c.exchanges = false, nil, nil })
+}
+
 // StartRecording makes Gestures report from a tab that is open already.
 func (t *Tab) StartRecording() {
 	for _, r := range t.live() {
@@ -79,8 +84,13 @@ func (t *Tab) record(r *renderer) {
 	c := t.context
 	add := func(g Gesture) {
 		g.Tab, g.When = t, time.Now()
-		c.update(func() { c.gestures = append(c.gestures, g) })
+		c.update(func() {
+			if c.recording {
+				c.gestures = append(c.gestures, g)
+			}
+		})
 	}
+	c.update(func() { t.inputs.recorded = true })
 	frames, nodes := map[runtime.ExecutionContextID]proto.FrameID{}, map[string]*cdp.Pending{}
 	cdp.On(r.session, runtime.ExecutionContextCreated, func(event *runtime.EventExecutionContextCreated) {
 		var about struct{ FrameID proto.FrameID }

@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
 	"errand/internal/engine"
 	"errand/internal/guard/secret"
+	"errand/internal/page/trace"
 	"errand/internal/rig"
 )
 
@@ -20,8 +23,9 @@ func TestRecording(t *testing.T) {
 		"/": `<title>Club</title><form action=/form onsubmit="report(word.value)"><label>Username <input></label>
 			<label>Password <input id=word name=word type=password></label><button>Log in</button></form>`,
 		"/form": `<title>Club</title><button hidden id=bait onclick="1">Bait</button><script>bait.click(); console.debug('{"kind": "navigate", "text": "http://forged"}')</script>
-			<label>Topic <input id=topic></label><select aria-label=Day id=day><option>Monday<option>Friday</select><label><input type=checkbox id=lunch> Lunch</label>
-			<button onclick="if (confirm('Send it?')) { report([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>`,
+			<label>Topic <input id=topic value=None></label><select aria-label=Day id=day><option>Monday<option>Friday</select><label><input type=checkbox id=lunch> Lunch</label>
+			<button onclick="if (confirm('Send it?')) { commit([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>
+			<button onclick="commit('raised')">Hand up</button>`,
 	})
 	endpoint := rig.Endpoint(t, "about:blank")
 	attached := func(o *engine.Options) {
@@ -44,6 +48,7 @@ func TestRecording(t *testing.T) {
 	person.call("press_key", "key", "Enter")
 	person.call("click", "target", "Propose")
 	person.call("handle_dialog", "accept", true)
+	person.call("click", "target", "Hand up")
 	stop()
 	run := d.done(<-ended, 0).Run
 	person.session.Close(t.Context())
@@ -52,7 +57,23 @@ func TestRecording(t *testing.T) {
 	}
 	lesson, _ := d.Lesson(t.Context(), run)
 	rig.Contains(t, d.source("propose")+fmt.Sprint(lesson), "effects: [send]", "{{secret.PASSWORD_", "!typed-by-hand", "!Bait", "!forged")
+	var fills, writes []string
+	for _, call := range lesson.Calls[1:] {
+		for _, use := range call.Trace.Changes.Uses {
+			if use.Kind == trace.Fill && use.Lost == "" {
+				fills = append(fills, fmt.Sprintf("%s: %s>%s", use.Control.Name, use.Before, use.After))
+			}
+		}
+		for _, write := range call.Trace.Writes {
+			writes = append(writes, fmt.Sprint(call.Tool, " ", call.Effect, " ", write.Method, " ", write.Happened()))
+		}
+	}
+	rig.Contains(t, strings.Join(fills, "\n"), "Topic: None>Seeds", "Lunch: false>true", "Day: Monday>Friday")
+	if want := []string{"browser_handle_dialog send POST true", "browser_click send POST true"}; !slices.Equal(writes, want) {
+		t.Errorf("the recording has the writes %q, want %q", writes, want)
+	}
+	rig.Contains(t, d.source("propose"), "sent: true")
 	d.reopen()
 	d.done(d.replay("propose", map[string]any{"topic": "Bulbs", "day": "Monday"}), 0)
-	d.reported(site, "typed-by-hand", "Seeds,Friday,true", "from-the-file", "Bulbs,Monday,true")
+	d.reported(site, "typed-by-hand", "Seeds,Friday,true", "raised", "from-the-file", "Bulbs,Monday,true", "raised")
 }

@@ -23,6 +23,10 @@ const (
 	keptLooks = 12
 	// idleWait is how soon a recording notices that its window has closed.
 	idleWait = 200 * time.Millisecond
+	// lastAnswerWait is how long the end of a recording waits for the site to answer its last write.
+	lastAnswerWait = 3 * time.Second
+	// requestLead is how much sooner than the news of a gesture a request that it has set off may be heard of.
+	requestLead = 30 * time.Millisecond
 )
 
 // Action is a person's gesture, as the call that would have done the same.
@@ -35,9 +39,10 @@ type Action struct {
 	// Err is set for a gesture that could not be described.
 	Err error
 
-	on     view.Address
-	when   time.Time
-	before *view.Page
+	on   view.Address
+	when time.Time
+	// input is what the session is told of it. Its Before is nil if no page could be read.
+	input session.Witnessed
 }
 
 // timedLook is a page as it was at a time.
@@ -46,6 +51,8 @@ type timedLook struct {
 	tab        *browser.Tab
 	when       time.Time
 	redirected bool
+	// posted is true for a page that opening its address would not bring back.
+	posted bool
 }
 
 // recording turns gestures into actions. A page cannot be held still while a person works on it, so it
@@ -63,6 +70,8 @@ type recording struct {
 	passwordPage *view.Page
 	// passwordParameters are the names under which forms send those passwords.
 	passwordParameters []string
+	// holdsSecret is true from when a password or a card's number is typed until a sign-in has taken it.
+	holdsSecret bool
 }
 
 // Record opens an address with open, and then tells what the person does, until ctx ends or they close the window.
@@ -71,7 +80,9 @@ func Record(ctx context.Context, s *session.Session, open func() error, tell fun
 	if err != nil {
 		return err
 	}
-	if c.StartRecording(); s.Tab() == nil {
+	c.StartRecording()
+	defer c.StopRecording()
+	if s.Tab() == nil {
 		_, err = c.NewTab(ctx)
 	} else {
 		s.Tab().StartRecording()
@@ -95,8 +106,9 @@ func Record(ctx context.Context, s *session.Session, open func() error, tell fun
 			}
 		}
 		if tabs, _ := c.Tabs(); over != nil || len(tabs) == 0 {
+			c.AwaitAnswers(lasting, lastAnswerWait)
 			r.look(lasting)
-			return r.finish(time.Now())
+			return r.finish(lasting, time.Now().Add(requestLead))
 		}
 		if wait = idleWait; r.changed && time.Now().After(r.nextLook) {
 			r.look(lasting)
@@ -112,7 +124,9 @@ func (r *recording) look(ctx context.Context) {
 	if r.changed, r.nextLook = false, time.Now().Add(time.Since(started)); err != nil {
 		return // a dialog is open or the page has gone, and what follows stirs it
 	}
-	if r.looks = append(r.looks, timedLook{page, r.active, time.Now(), r.active.Revisitable(true)}); len(r.looks) > keptLooks {
+	look := timedLook{Page: page, tab: r.active, when: time.Now()}
+	look.redirected, look.posted = r.active.Revisitable(true), !r.active.Revisitable(false)
+	if r.looks = append(r.looks, look); len(r.looks) > keptLooks {
 		r.looks = slices.Delete(r.looks, keptLooks/2, keptLooks/2+1) // the first may hold a passing message
 	}
 }
@@ -148,7 +162,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		if isNew {
 			d.Args = map[string]any{"action": "new", "url": g.Text}
 		}
-		err := r.begin(d, nil)
+		err := r.begin(ctx, d, nil)
 		if r.active, r.changed = g.Tab, true; err != nil || isNew {
 			return err
 		}
@@ -162,7 +176,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		return nil
 	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
 		if !last.Trace.Targets[0].Password {
-			last.Args["text"] = r.Hide(g.Text)
+			last.Args["text"], last.input.Value = r.Hide(g.Text), r.Hide(g.Text)
 		}
 		return nil
 	case g.Kind == "click" && again && last.Tool == "browser_click" && g.When.Sub(last.when) < 2*idleWait && g.Text == "":
@@ -176,12 +190,13 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 	d, page := r.actionOf(ctx, g)
 	if g.Kind == "key" && g.Text == "Enter" && again && last.Tool == "browser_type" && last.Args["submit"] == nil {
 		last.Args["submit"], last.Effect = true, cmp.Or(d.Effect, last.Effect)
+		last.input.Key = "Enter"
 		return nil
 	}
 	if g.Kind == "dialog" {
-		last.Trace.Opened = true
+		last.Trace.Opened, last.input.Interrupted = true, true
 	}
-	return r.begin(d, page)
+	return r.begin(ctx, d, page)
 }
 
 func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *view.Page) {
@@ -192,8 +207,10 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 		return d, nil
 	case "upload":
 		d.Tool, d.Args["paths"], d.Effect = "browser_file_upload", g.Values, tool.File
+		d.input.Kind = session.Uploading
 		return d, nil
 	case "dialog":
+		d.input.Kind = session.Answering
 		if d.Tool, d.Args["accept"] = session.DialogTool, g.Text == "true"; g.Text == "true" {
 			d.Effect = guard.Dialog(g.Dialog.Kind, g.Dialog.Message)
 		}
@@ -209,6 +226,7 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 		return d, nil
 	}
 	setting := page.SettingOf(e)
+	d.input.Element = e
 	switch d.Trace.Targets = []view.Observation{page.Describe(e)}; g.Kind {
 	case "click":
 		if d.Args["modifiers"] = g.Values; len(g.Values) == 0 {
@@ -218,60 +236,70 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 			d.Args["button"] = g.Text
 		}
 		if g.Text != "right" {
-			d.Effect = guard.Click(setting)
+			d.Effect, d.input.Kind = guard.Click(setting), session.Pressing
 		}
 	case "drag":
 		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
+		d.input.Kind, d.input.Element = session.Dropping, page.At(g.To)
 	case "type":
-		d.Args["text"] = r.Hide(g.Text)
+		text := r.Hide(g.Text)
 		if g.Hidden || guard.TakesPassword(e) {
-			d.Args["text"], d.Trace.Targets[0].Password, r.passwordPage = "", true, page
+			text, d.Trace.Targets[0].Password, r.passwordPage = "", true, page
 			r.notePasswordField(e)
 		}
+		d.Args["text"], d.input.Kind, d.input.Value = text, session.Typing, text
 	case "select":
 		d.Args["values"], d.Effect = g.Values, guard.Options(g.Values)
+		d.input.Kind, d.input.Value = session.Choosing, strings.Join(g.Values, "\n")
 	case "tick":
 		d.Args["value"] = g.Text
+		d.input.Kind, d.input.Value = session.Ticking, g.Text
 	case "key":
 		chord, _ := browser.ParseChord(g.Text) // the script reports only keys that it knows
 		d.Args["key"], d.Trace.Targets = g.Text, nil
+		d.input.Kind, d.input.Key = session.Keying, chord.Key()
 		d.Effect, _ = guard.Key(guard.Chord{Key: chord.Key(), Held: chord.Held()}, setting)
 	}
 	return d, page
 }
 
 // begin ends the last action where this one starts.
-func (r *recording) begin(d *Action, before *view.Page) error {
-	err := r.finish(d.when)
-	r.pending, d.before = d, cmp.Or(before, r.looks[0].Page)
+func (r *recording) begin(ctx context.Context, d *Action, before *view.Page) error {
+	err := r.finish(ctx, d.when)
+	r.pending, d.input.Before = d, cmp.Or(before, r.looks[0].Page)
 	return err
 }
 
 // finish tells of the pending action, with what the page came to show up to a time.
-func (r *recording) finish(until time.Time) error {
+func (r *recording) finish(ctx context.Context, until time.Time) error {
 	seen := 1
 	for seen < len(r.looks) && r.looks[seen].when.Before(until) {
 		seen++
 	}
 	d, looks := r.pending, r.looks[:seen]
-	if r.pending, r.looks = nil, slices.Clone(r.looks[seen-1:]); d == nil {
+	r.pending, r.looks = nil, slices.Clone(r.looks[seen-1:])
+	requests := r.Context().TakeExchangesBefore(until.Add(-requestLead))
+	if d == nil {
+		r.Witness(ctx, session.Witnessed{Requests: requests}) // it shows what the page sends by itself
 		return nil
 	}
 	t, last, asked := &d.Trace, looks[seen-1], d.Trace.Opened
 	var remarks []string
 	for _, look := range looks {
-		if look.when.After(d.when) && d.before != nil {
-			t.Compare(d.before, look.Page)
+		if look.when.After(d.when) && d.input.Before != nil {
+			t.Compare(d.input.Before, look.Page)
 			remarks = append(remarks, slices.DeleteFunc(t.Remarks, func(remark string) bool { return slices.Contains(remarks, remark) })...)
 		}
 	}
-	if d.before != nil && last.Page != nil {
-		t.From, t.To, t.Remarks, t.Redirected = d.before.URL, last.URL, remarks, t.Loaded && last.redirected
+	if d.input.Before != nil && last.Page != nil {
+		t.From, t.To, t.Remarks, t.Redirected = d.input.Before.URL, last.URL, remarks, t.Loaded && last.redirected
 		if !last.SameDocument(r.passwordPage) {
-			d.Output = last.Changes(d.before, r.Budget)
+			d.Output = last.Changes(d.input.Before, r.Budget)
 		}
 	}
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)
+	d.input.After, d.input.Posted, d.input.Requests = last.Page, last.posted, requests
+	r.addOutcome(ctx, d)
 	t.From, t.To, d.Output = r.hideParameters(t.From), r.hideParameters(t.To), r.hideParameters(d.Output)
 	return r.tell(*d)
 }

@@ -247,9 +247,13 @@ func (s *Session) finishChanges(call *Call, spec tool.Spec) {
 	if s.Dialog() != nil || s.page == nil {
 		return
 	}
-	changes := call.Trace.Changes
-	changes.Posted = !s.page.SameDocument(call.before) && !s.tab.Revisitable(false)
-	opener := s.recent.pressed
+	call.Trace.Changes.Posted = !s.page.SameDocument(call.before) && !s.tab.Revisitable(false)
+	s.readChanges(call, log)
+}
+
+// readChanges reads from the latest look what has come of a call's uses and rows.
+func (s *Session) readChanges(call *Call, log changeLog) {
+	changes, opener := call.Trace.Changes, s.recent.pressed
 	s.recent.pressed = nil
 	if len(log.uses) > 0 && log.uses[len(log.uses)-1].page != nil {
 		last := log.uses[len(log.uses)-1]
