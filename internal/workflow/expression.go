@@ -18,15 +18,11 @@ import (
 // Scope holds what templates can name: parameters, saved results and the items of loops.
 type Scope map[string]any
 
-var layouts = strings.NewReplacer("YYYY", "2006", "MMMM", "January", "MMM", "Jan", "MM", "01", "DD", "02", "M", "1", "D", "2")
-
-// DateIn writes a date in a layout such as DD/MM/YYYY.
-func DateIn(date time.Time, layout string) string { return date.Format(layouts.Replace(layout)) }
-
 var functions = Scope{
 	"daysFromNow": func(days int, layout ...string) string {
 		return DateIn(time.Now().AddDate(0, 0, days), append(layout, "YYYY-MM-DD")[0])
 	},
+	"formatDate": formatDate,
 }
 
 // Evaluate returns the value of an expression.

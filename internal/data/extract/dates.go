@@ -102,6 +102,21 @@ func PlainDate(text string, now time.Time) string {
 	return date
 }
 
+// WrittenDate reads a date that a person has given, and writes it as 2030-12-31, with the time after it if they gave one.
+// Where 01/02/2030 may be either of two days, it is read in the order that the example shows, or else not at all.
+func WrittenDate(text, example string, now time.Time) string {
+	day, clock := splitClock(sense.Fold(text))
+	date := PlainDate(day, now)
+	dayFirst, monthFirst := readDate(example, true, time.Time{}) != "", readDate(example, false, time.Time{}) != ""
+	if date == "" && dayFirst != monthFirst {
+		date = readDate(day, dayFirst, time.Time{})
+	}
+	if len(date) != len(time.DateOnly) {
+		return ""
+	}
+	return date + clock
+}
+
 // IsDate is true for a text that is a date in one reading at least.
 func IsDate(text string) bool {
 	return PlainDate(text, time.Now()) != "" || readDate(text, true, time.Time{}) != ""

@@ -77,6 +77,8 @@ type Observation struct {
 	Checked   bool   `json:"checked,omitempty"`
 	// Dismisses is true for a control that closes a banner.
 	Dismisses bool `json:"dismisses,omitempty"`
+	// Input is there for a field.
+	Input Input `json:"input,omitzero"`
 }
 
 // RowText is a text of a row.
@@ -147,7 +149,7 @@ func (p *Page) describe(e *Element) Observation {
 	if s.Twins = s.Twins && len(s.Texts) > 0; s.Twins || s.Record {
 		twins = slices.DeleteFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) })
 	}
-	s.Attributes = uniqueAttributes(e, controls, record)
+	s.Attributes, s.Input = uniqueAttributes(e, controls, record), e.input()
 	s.Beside = p.others(e, record, controls)
 	s.distinguishFrom(e, twins, p)
 	return s
