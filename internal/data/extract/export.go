@@ -52,7 +52,9 @@ func escapeFormula(text string) string {
 func (t *Table) delimited(separator rune) ([]byte, error) {
 	var out bytes.Buffer
 	writer := csv.NewWriter(&out)
-	writer.Comma = separator
+	if writer.Comma = separator; separator == ',' && t.Semicolons {
+		writer.Comma = ';'
+	}
 	cells := make([]string, len(t.Columns))
 	for _, row := range append([][]string{t.Columns}, t.Rows...) {
 		for i, cell := range row {

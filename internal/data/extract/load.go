@@ -96,7 +96,7 @@ func Parse(data []byte, path string, options LoadOptions) (*Table, error) {
 	}
 	t, err := s.table(options.Expect, !isWorkbook(path))
 	if err == nil {
-		t.Source, t.Spelling = filepath.Base(path), options.Spelling
+		t.Source, t.Spelling, t.Semicolons = filepath.Base(path), options.Spelling, options.DecimalUnknown
 		t.inferDecimal()
 	}
 	return t, err
@@ -190,8 +190,11 @@ func filled(row []string) (count int) {
 	return count
 }
 
+// nameScore is what a name that is near an expected one adds to a header's score. The name itself adds twice that.
+const nameScore = 1000
+
 // header finds the first row with the most expected names, or else the first that is as full as
-// the rows usually are. The score is higher for a better fit.
+// the rows usually are. Only that row is given credit for near names. The score is higher for a better fit.
 func (s sheet) header(expect []string) (at, score int) {
 	top, widths, usual := s.rows[:min(len(s.rows), headerSearch)], map[int]int{}, 0
 	for _, row := range top {
@@ -202,11 +205,16 @@ func (s sheet) header(expect []string) (at, score int) {
 		}
 	}
 	at = slices.IndexFunc(top, func(row []string) bool { return 3*filled(row) > 2*usual })
+	firstFull := at
 	for i, row := range top {
 		found := 0
 		for _, name := range expect {
-			if Find(row, name) >= 0 {
-				found += 1000
+			isNear := func(cell string) bool { return CompareNames(cell, name) > Apart }
+			switch {
+			case Find(row, name) >= 0:
+				found += 2 * nameScore
+			case i == firstFull && slices.ContainsFunc(row, isNear):
+				found += nameScore
 			}
 		}
 		if found > score {
@@ -228,7 +236,7 @@ func chooseSheet(data []byte, options LoadOptions) (sheet, error) {
 	for _, s := range sheets {
 		names = append(names, s.name)
 		at, score := s.header(options.Expect)
-		score /= 1000
+		score /= nameScore
 		if at < 0 || options.Sheet != "" && sense.Fold(s.name) != sense.Fold(options.Sheet) || score < best {
 			continue
 		}
@@ -264,6 +272,11 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 		}
 	}
 	t := &Table{Columns: Distinct(pick(header, places)), Lines: []int{}}
+	for i, name := range pick(header, places) {
+		if name != t.Columns[i] {
+			t.Repeated = append(t.Repeated, name)
+		}
+	}
 	for r := at + 1; r < len(s.rows); r++ {
 		if len(s.rows[r]) == 0 {
 			continue

@@ -26,6 +26,12 @@ type Table struct {
 	Lines  []int
 	// Spelling settles what the cells themselves leave open.
 	Spelling Spelling
+	// Repeated lists the names that a file has over several columns, all but the first of which have been given a number.
+	Repeated []string `json:"-"`
+	// Semicolons has it written with those in the place of commas, as the file that it was read from.
+	Semicolons bool `json:"-"`
+	// AllText has a workbook hold numbers as text too, so that every cell is read back to the letter.
+	AllText bool `json:"-"`
 }
 
 // Cell is a text with the name of its column.

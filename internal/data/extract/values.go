@@ -140,13 +140,17 @@ func (r *reader) ambiguous(row int, all []reading) error {
 	return fmt.Errorf("%s: %q under %s may mean %s or %s: %s", r.table.where(row), r.table.Rows[row][r.column], r.table.Columns[r.column], all[0].text, all[1].text, hint)
 }
 
-// Plain writes a cell that is a number or a date as 1234.5 or 2030-12-31, and any other as it is.
-func (t *Table) Plain(row, column int) (string, error) {
-	value, err := t.reader(column).read(row)
-	if value.number == nil && !value.date {
-		return t.Rows[row][column], err
+// Plain returns a function that writes a column's cell as 1234.5 or 2030-12-31 if it is a number or a date,
+// and else as it is.
+func (t *Table) Plain(column int) func(row int) (string, error) {
+	reader := t.reader(column)
+	return func(row int) (string, error) {
+		value, err := reader.read(row)
+		if value.number == nil && !value.date {
+			return t.Rows[row][column], err
+		}
+		return value.text, err
 	}
-	return value.text, err
 }
 
 const currency = `(?:[A-Z]{0,2}[$€£¥₹₩₽]|USD|EUR|GBP|CNY|RMB|JPY|CHF|元)`

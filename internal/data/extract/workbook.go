@@ -19,6 +19,8 @@ const (
 	exactDigits = 15
 	// maxUnpacked bounds a workbook once it is unzipped, in bytes.
 	maxUnpacked = 512 << 20
+	// textFormat is the number of the built-in format in which what is typed into a cell stays text.
+	textFormat = 49
 )
 
 // exactNumber matches what a number with a format can show again to the letter, unlike 007.
@@ -32,6 +34,10 @@ func (t *Table) workbook() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
+	asText, err := book.NewStyle(&excelize.Style{NumFmt: textFormat})
+	if err != nil {
+		return nil, err
+	}
 	styles, commas := map[string]int{}, make([]bool, len(t.Columns))
 	for column := range commas {
 		commas[column] = t.reader(column).commas[0]
@@ -41,6 +47,10 @@ func (t *Table) workbook() ([]byte, error) {
 		for i, text := range row {
 			if utf8.RuneCountInString(text) > excelize.TotalCellChars {
 				return nil, fmt.Errorf("row %d has a cell of more than %d characters, which a workbook cannot hold: save it as .csv", r, excelize.TotalCellChars)
+			}
+			if t.AllText {
+				cells[i] = excelize.Cell{StyleID: asText, Value: text}
+				continue
 			}
 			match, digits := exactNumber.FindStringSubmatch(text), strings.ReplaceAll(text, ",", "")
 			if cells[i] = text; r == 0 || match == nil || commas[i] && match[1]+match[2] != "" || len(strings.Replace(strings.TrimPrefix(digits, "-"), ".", "", 1)) > exactDigits {

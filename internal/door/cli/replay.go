@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -87,12 +85,26 @@ func bind(plan *library.Plan, given map[string]any, path string, options extract
 		params, err := plan.Bind(given)
 		return []map[string]any{params}, err
 	}
-	options.Expect = slices.Sorted(maps.Keys(plan.Params))
+	options.Expect = plan.ColumnNames(nil)
 	table, err := extract.Load(path, options)
 	if err != nil {
 		return nil, err
 	}
-	return plan.BindTable(table, given)
+	return bindTable(plan, table, given)
+}
+
+func bindTable(plan *library.Plan, table *extract.Table, given map[string]any) (rows []map[string]any, err error) {
+	matching, err := plan.Match(table, given, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, row := range matching.Bind() {
+		if row.Err != nil {
+			return nil, row.Err
+		}
+		rows = append(rows, row.Params)
+	}
+	return rows, nil
 }
 
 // bindBatch is bind for a file that may also be a list of addresses, one to a line, with no heading.
@@ -118,7 +130,7 @@ func bindBatch(plan *library.Plan, given map[string]any, path string, options ex
 	if list == nil {
 		return bind(plan, given, path, options)
 	}
-	return plan.BindTable(list, given)
+	return bindTable(plan, list, given)
 }
 
 func (a *app) rehearse(plan *library.Plan, rows []map[string]any, asJSON bool) error {
