@@ -106,7 +106,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 }
 
 func fillCondition(c workflow.Condition, scope workflow.Scope) (_ workflow.Condition, err error) {
-	texts := []*string{&c.URL, &c.Title, &c.Text, &c.NoText, &c.Says}
+	texts := []*string{&c.URL, &c.Title, &c.Text, &c.NoText, &c.Says, &c.Confirms}
 	if c.Value != nil && (&workflow.Step{Args: map[string]any{"": *c.Value}}).Secrets() == nil {
 		c.Value = new(*c.Value)
 		texts = append(texts, c.Value)
@@ -141,6 +141,9 @@ func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
 	case c.Says != "" && !slices.ContainsFunc(said, func(line string) bool { return sense.Says(line, c.Says) }):
 		return unmet("the page to say %q", c.Says)
 	}
+	if other := a.saidInstead(c.Confirms, said); other != "" {
+		return unmet("the page to say %q, but it says %q", c.Confirms, view.Inline(other, 200))
+	}
 	if c.NoTarget != nil {
 		if _, _, err := page.Match(*c.NoTarget, true); !errors.Is(err, view.ErrMissing) {
 			return unmet("no %s", c.NoTarget)
@@ -160,6 +163,16 @@ func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
 		return unmet("%s to hold %q, but it has %q", field, view.Inline(*c.Value, 80), view.Inline(field.Value(), 80))
 	}
 	return nil
+}
+
+// saidInstead returns a message that the step has brought up in place of a confirmation, or else the empty string.
+// A page that keeps silent, or confirms in other words, leaves the matter to the proof of the write.
+func (a *attempt) saidInstead(confirmation string, said []string) string {
+	saysIt := func(line string) bool { return sense.Says(line, confirmation) }
+	if confirmation == "" || slices.ContainsFunc(said, saysIt) || slices.ContainsFunc(a.remarks(), sense.Confirms) {
+		return ""
+	}
+	return cmp.Or(a.remarks()...)
 }
 
 // hasValue with lenient allows for what pages do to typed text: a mask adds punctuation, a code moves

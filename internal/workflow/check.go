@@ -191,7 +191,7 @@ func (s *checker) checkCondition(c *Condition) error {
 	if *c == (Condition{}) {
 		return errors.New("a condition needs something to check, such as text or url")
 	}
-	return cmp.Or(s.checkTexts(c.URL, c.Title, c.Text, c.NoText, c.Says, *cmp.Or(c.Value, new(""))), s.knows(cmp.Or(c.Expr, "true")), s.checkTarget(c.Target), s.checkTarget(c.NoTarget))
+	return cmp.Or(s.checkTexts(c.URL, c.Title, c.Text, c.NoText, c.Says, c.Confirms, *cmp.Or(c.Value, new(""))), s.knows(cmp.Or(c.Expr, "true")), s.checkTarget(c.Target), s.checkTarget(c.NoTarget))
 }
 
 // TargetArguments names the arguments of a tool that take a step's target and its to.

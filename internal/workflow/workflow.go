@@ -81,6 +81,7 @@ type Condition struct {
 	Text     string            `json:"text,omitempty" yaml:"text,omitempty" jsonschema:"The page shows these words"`
 	NoText   string            `json:"no_text,omitempty" yaml:"no_text,omitempty" jsonschema:"The page does not show these words"`
 	Says     string            `json:"says,omitempty" yaml:"says,omitempty" jsonschema:"A line of the page says this, perhaps in other words"`
+	Confirms string            `json:"confirms,omitempty" yaml:"confirms,omitempty" jsonschema:"The page says this, or that it is done, or nothing"`
 	Target   *view.Description `json:"target,omitempty" yaml:"target,omitempty" jsonschema:"This is on the page"`
 	Value    *string           `json:"value,omitempty" yaml:"value,omitempty" jsonschema:"The target, or else the step's own, holds this; true or false for a checkbox"`
 	NoTarget *view.Description `json:"no_target,omitempty" yaml:"no_target,omitempty" jsonschema:"This is not on the page"`

@@ -57,6 +57,8 @@ type Finding struct {
 	Proof   string
 	// Fails is true if the step must fail, and Certain if the server itself has said that nothing was done.
 	Fails, Certain bool
+	// ReadBack is true if it was verified by the values that were entered, and so needs no message.
+	ReadBack bool
 }
 
 // Of judges a write.
@@ -96,7 +98,12 @@ func Of(x Exchange, scene Scene) Finding {
 	if lack != "" {
 		return Finding{Outcome: trace.Unverified, Proof: accepted + ", but " + lack}
 	}
-	return Finding{Outcome: trace.Verified, Proof: accepted + ", and " + seen}
+	return Finding{Outcome: trace.Verified, Proof: accepted + ", and " + seen, ReadBack: scene.entersInto(x)}
+}
+
+// entersInto reports whether a write carries a value that was entered.
+func (s Scene) entersInto(x Exchange) bool {
+	return slices.ContainsFunc(s.Entries, func(entry guard.Entry) bool { return !entry.Ticks && x.Carries(entry.Text) })
 }
 
 func quote(text string) string {

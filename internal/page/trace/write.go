@@ -36,6 +36,8 @@ type Write struct {
 	Outcome Outcome       `json:"outcome"`
 	// Late is true if it was set off before the call that it is recorded with.
 	Late bool `json:"late,omitempty"`
+	// ReadBack is true if the values that were entered for it were seen again afterwards.
+	ReadBack bool `json:"read_back,omitempty"`
 	// Proof is the evidence for the outcome, in plain words.
 	Proof string `json:"proof"`
 }

@@ -151,7 +151,7 @@ func (s *Session) sceneOf(ctx context.Context, wrote bool) proof.Scene {
 func (s *Session) recordOf(out guard.Outgoing, effect tool.Effect, finding proof.Finding) trace.Write {
 	return trace.Write{
 		Method: out.Method, URL: s.Hide(view.Inline(out.Address(), maxKeptValue)), Effect: effect, Values: s.valuesOf(out, maxKeptValue),
-		Outcome: finding.Outcome, Proof: s.Hide(finding.Proof),
+		Outcome: finding.Outcome, ReadBack: finding.ReadBack, Proof: s.Hide(finding.Proof),
 	}
 }
 

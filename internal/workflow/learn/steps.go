@@ -146,9 +146,7 @@ func (l *learner) expect(m *move, step *workflow.Step) *workflow.Condition {
 		m.target != nil && !m.target.Password && !workflow.IsTemplate(step.Target.Name+step.Target.NameContains) && !l.signsIn(m) {
 		c.URL = to
 	}
-	if i := slices.IndexFunc(m.Trace.Remarks, sense.Confirms); i >= 0 && (!m.harmless() || m == l.moves[len(l.moves)-1]) {
-		c.Says = l.mention(m.Trace.Remarks[i])
-	}
+	l.expectMessage(m, c)
 	return c
 }
 
