@@ -22,7 +22,7 @@ func nameOf(e *Element) string {
 		return cmp.Or(clean(n.value), ariaName(n), hint(n.attr("alt")), hint(n.attr("title")), n.inputType())
 	case n.isField():
 		return cmp.Or(ariaName(n), labelText(n), hint(n.attr("placeholder")), hint(n.attr("aria-placeholder")),
-			hint(n.attr("title")), textBefore(n), textAfter(n), hint(n.attr("name")), hint(n.attr("id")))
+			hint(n.attr("title")), wordsBeside(n), textBefore(n), textAfter(n), ownWord(n, "name"), ownWord(n, "id"))
 	case n.isSliderHandle():
 		return cmp.Or(ariaName(n), textBefore(n))
 	case e.isContainer():
