@@ -65,6 +65,7 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 type Saving struct {
 	Name          string         `json:"name"`
 	Params        map[string]any `json:"params,omitempty" jsonschema:"Each name with the value used"`
+	Defaults      []string       `json:"defaults,omitempty" jsonschema:"Params that keep this value if not given"`
 	Description   string         `json:"description,omitempty"`
 	SinceLastSave bool           `json:"since_last_save,omitempty"`
 }
@@ -103,6 +104,7 @@ func (e *Engine) save(ctx context.Context, id int64, saving Saving) (string, err
 	}
 	lesson.Calls = slices.DeleteFunc(lesson.Calls, func(call learn.Call) bool { return call.Tool == SaveTool })
 	lesson.Name, lesson.Params, lesson.Description = saving.Name, saving.Params, saving.Description
+	lesson.Defaults = saving.Defaults
 	learned, err := learn.Learn(lesson)
 	if err != nil {
 		return "", err
@@ -118,9 +120,7 @@ func (e *Engine) Keep(ctx context.Context, learned *learn.Result, run int64) (st
 		return "", err
 	}
 	lines := []string{fmt.Sprintf("Saved %s: %d steps in %s.", entry.Ref, len(slices.Collect(entry.Steps.All())), entry.File)}
-	if len(entry.Params) > 0 {
-		lines = append(lines, "Its parameters: "+strings.Join(slices.Sorted(maps.Keys(entry.Params)), ", ")+".")
-	}
+	lines = append(lines, describeParams(entry)...)
 	if old.Ref == entry.Ref {
 		lines = append(lines, fmt.Sprintf("It replaces one of that name: `errand workflow revert %s` goes back.", entry.Ref))
 	}
@@ -131,6 +131,26 @@ func (e *Engine) Keep(ctx context.Context, learned *learn.Result, run int64) (st
 		lines = append(lines, "Note: "+warning+".")
 	}
 	return strings.Join(lines, "\n"), nil
+}
+
+// describeParams says what each parameter takes, and how to keep from giving one every time.
+func describeParams(entry library.Entry) (lines []string) {
+	var described []string
+	for _, name := range slices.Sorted(maps.Keys(entry.Params)) {
+		if kind := entry.Params[name].Type; kind != "" {
+			name += " (" + string(kind) + ")"
+		}
+		described = append(described, name)
+	}
+	if described != nil {
+		lines = append(lines, "Its parameters: "+strings.Join(described, ", ")+".")
+	}
+	needed := slices.DeleteFunc(entry.Missing(nil), func(name string) bool { return entry.Params[name].Example == nil })
+	if len(needed) > 0 {
+		lines = append(lines, fmt.Sprintf("Each run must give %s. To keep a taught value: `errand workflow default %s %s`.",
+			strings.Join(needed, ", "), entry.Ref, needed[0]))
+	}
+	return lines
 }
 
 func joinEffects(effects []tool.Effect) string {

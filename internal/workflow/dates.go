@@ -2,6 +2,7 @@ package workflow
 
 import (
 	"fmt"
+	"iter"
 	"strings"
 	"time"
 
@@ -23,26 +24,41 @@ var DateLayouts = []string{
 	"YYYY年M月D日", "YYYY年MM月DD日", "YYYYMMDD",
 }
 
-var clockLayouts = []string{"", " HH:mm", " HH:mm:ss", "THH:mm", "THH:mm:ss", ", HH:mm", " h:mm A", " hh:mm A", ", h:mm A"}
+var clockLayouts = []string{" HH:mm", " HH:mm:ss", "THH:mm", "THH:mm:ss", ", HH:mm", " h:mm A", " hh:mm A", ", h:mm A"}
 
 // DateIn writes a date in a layout such as DD/MM/YYYY or YYYY-MM-DD HH:mm.
 func DateIn(date time.Time, layout string) string { return date.Format(layoutTokens.Replace(layout)) }
 
-// LayoutOf says how a date is spelled, and whether it has a time. The layout is empty for a text that is no date,
-// may be either of two, or is spelled in an unknown way.
-func LayoutOf(text string) (layout string, hasTime bool) {
-	date, err := parseDate(text)
-	if err != nil {
-		return "", false
-	}
-	for _, day := range DateLayouts {
-		for _, clock := range clockLayouts {
-			if DateIn(date, day+clock) == text {
-				return day + clock, clock != ""
+// Spellings yields the layouts that suit a date, each with the date written in it. There are none for a text that is
+// no date, or may be either of two.
+func Spellings(text string) iter.Seq2[string, string] {
+	return func(yield func(layout, spelled string) bool) {
+		date, err := parseDate(text)
+		if err != nil {
+			return
+		}
+		clocks := []string{""}
+		if strings.Contains(text, ":") {
+			clocks = clockLayouts
+		}
+		for _, day := range DateLayouts {
+			for _, clock := range clocks {
+				if !yield(day+clock, DateIn(date, day+clock)) {
+					return
+				}
 			}
 		}
 	}
-	return "", false
+}
+
+// LayoutOf says how a date is spelled. It is empty if that is none of its Spellings.
+func LayoutOf(text string) string {
+	for layout, spelled := range Spellings(text) {
+		if spelled == text {
+			return layout
+		}
+	}
+	return ""
 }
 
 func parseDate(text string) (time.Time, error) {

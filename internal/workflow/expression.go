@@ -3,6 +3,7 @@ package workflow
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -44,6 +45,16 @@ func (s Scope) Evaluate(expression string) (any, error) {
 		return nil, faultIn(expression, err)
 	}
 	return value, nil
+}
+
+var identifier = regexp.MustCompile(`^[a-zA-Z_]\w*$`)
+
+// Reference is how an expression names a value whose name may have a space or a dash.
+func Reference(name string) string {
+	if identifier.MatchString(name) {
+		return name
+	}
+	return "$env['" + strings.ReplaceAll(name, "'", "") + "']"
 }
 
 func faultIn(expression string, err error) error {
@@ -88,7 +99,7 @@ func (s *checker) knows(expression string) error {
 	var found identifiers
 	ast.Walk(&tree.Node, &found)
 	for _, name := range found.used {
-		if !s.names[name] && functions[name] == nil && !slices.Contains(found.declared, name) {
+		if !s.names[name] && functions[name] == nil && name != "$env" && !slices.Contains(found.declared, name) {
 			return fmt.Errorf("%s is no parameter, and no earlier step saves it", name)
 		}
 	}

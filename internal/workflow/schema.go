@@ -17,7 +17,7 @@ var schema = sync.OnceValue(func() *jsonschema.Schema {
 	options := &jsonschema.ForOptions{TypeSchemas: map[reflect.Type]*jsonschema.Schema{
 		reflect.TypeFor[Steps]():       {Type: "array", Items: &jsonschema.Schema{Ref: "#/$defs/step"}},
 		reflect.TypeFor[tool.Effect](): {Type: "string", Enum: effects},
-		reflect.TypeFor[Type]():        {Type: "string", Enum: []any{"string", "number", "integer", "boolean", "date", "url", "list"}},
+		reflect.TypeFor[Type]():        {Type: "string", Enum: types},
 	}}
 	// Each is described before it becomes a reference for those that hold it.
 	definitions := map[string]*jsonschema.Schema{}

@@ -1,6 +1,7 @@
 package workflow
 
 import (
+	"cmp"
 	"slices"
 
 	"errand/internal/guard/site"
@@ -16,11 +17,11 @@ func (w *Workflow) SitesFor(params Scope) (sites []string) {
 	return sites
 }
 
-// IsFor reports whether the workflow acts on the site of an address, if its parameters have their defaults.
+// IsFor reports whether the workflow acts on the site of an address, if its parameters are as usual.
 func (w *Workflow) IsFor(address string) bool {
 	defaults := Scope{}
 	for name, param := range w.Params {
-		defaults[name] = param.Default
+		defaults[name] = cmp.Or(Text(param.Default), Text(param.Example))
 	}
 	return slices.Contains(w.SitesFor(defaults), site.Of(address))
 }

@@ -130,6 +130,27 @@ func (w *Workflow) Retargeted(targets map[*Step]view.Description) (*Workflow, er
 	return reread(w.File, root)
 }
 
+// WithDefaults returns the workflow with other defaults, where nil means none. The rest of its text is kept.
+func (w *Workflow) WithDefaults(defaults map[string]any) (*Workflow, error) {
+	root, err := document(w.Source)
+	if err != nil {
+		return nil, err
+	}
+	for name, value := range defaults {
+		param, known := w.Params[name]
+		if !known {
+			return nil, fmt.Errorf("%s has no parameter %q", w.Name, name)
+		}
+		fresh, err := nodeOf(param.WithDefault(value))
+		if err != nil {
+			return nil, err
+		}
+		old := member(member(root, "params"), name)
+		old.Kind, old.Tag, old.Value, old.Content = fresh.Kind, fresh.Tag, "", fresh.Content
+	}
+	return reread(w.File, root)
+}
+
 // Summary says in a line what a step does.
 func (s *Step) Summary() string {
 	var parts []string

@@ -22,6 +22,7 @@ type saveFlags struct {
 
 func (t *saveFlags) add(set *pflag.FlagSet) {
 	set.StringArrayVar(&t.pairs, "param", nil, "make a value a parameter, as `name=value`; may be repeated (default those that were entered and chosen)")
+	set.StringArrayVar(&t.Defaults, "default", nil, "let this `parameter` keep the taught value when a run gives none; may be repeated")
 	set.StringVar(&t.Description, "description", "", "`words` that say what it does")
 }
 

@@ -97,8 +97,12 @@ func (a *app) publishCommand() *cobra.Command {
 		}
 		for _, copied := range added {
 			for _, name := range slices.Sorted(maps.Keys(copied.Params)) {
-				if value := workflow.Text(copied.Params[name].Default) + workflow.Text(copied.Params[name].Example); value != "" {
+				param := copied.Params[name]
+				if value := cmp.Or(workflow.Text(param.Default), workflow.Text(param.Example)); value != "" {
 					a.sayf("Others can read in %s: %s = %s", copied.Name, name, view.Inline(value, 60))
+				}
+				if param.Choices != nil {
+					a.sayf("Others can read in %s: %s is %s", copied.Name, name, param.Wanted())
 				}
 			}
 		}

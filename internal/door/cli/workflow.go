@@ -99,7 +99,7 @@ func (a *app) workflowCommand() *cobra.Command {
 	schema := newCommand("schema", "Print the JSON Schema of the format")
 	schema.Run = func(*cobra.Command, []string) { a.print("%s", workflow.Schema()) }
 	return group("workflow", "Run, teach and share chores that need no model",
-		list, show, check, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.recordCommand(),
+		list, show, check, a.replayCommand(), a.resumeCommand(), a.saveCommand(), a.defaultCommand(), a.recordCommand(),
 		approve, history, revert, remove, schema, a.sourceCommand(), a.syncCommand(), a.publishCommand())
 }
 

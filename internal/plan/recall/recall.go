@@ -28,7 +28,7 @@ func patternOf(w *workflow.Workflow) (p pattern, usable bool) {
 }
 
 func (p pattern) example(name string) string {
-	return workflow.Text(cmp.Or(p.Params[name].Default, p.Params[name].Example))
+	return cmp.Or(workflow.Text(p.Params[name].Default), workflow.Text(p.Params[name].Example))
 }
 
 func (p pattern) filled(value func(name string) string) string {
@@ -123,7 +123,7 @@ func (p pattern) accept(request string, values map[string]string, strict bool) (
 				item = inner[0]
 			}
 			// Binding checks the other types, and the choices.
-			free := (kind == "" || kind == "string" || kind == "list") && p.Params[name].Choices == nil
+			free := p.Params[name].TakesAnyText() && !slices.Contains(p.Params[name].Choices, item)
 			if free && item != example && !slices.Contains(sense.Quoted(request), item) &&
 				(!sense.AddsNothing(item, example) || strings.ContainsAny(item, `"“”「」`) || strict && !sense.LooksAlike(item, example)) {
 				return nil, false
@@ -134,8 +134,23 @@ func (p pattern) accept(request string, values map[string]string, strict bool) (
 			params[name] = kept
 		}
 	}
+	for _, name := range p.Missing(params) { // the request is the taught one in those words, so it asks for the taught value
+		if example := p.Params[name].Example; example != nil && p.isFixed(name) {
+			params[name] = example
+		}
+	}
 	_, err := p.Bind(params)
 	return params, err == nil
+}
+
+// isFixed is true when the taught value of a parameter stands in the request's fixed parts.
+func (p pattern) isFixed(name string) bool {
+	items, isList := p.Params[name].Example.([]any)
+	if !isList {
+		items = []any{p.Params[name].Example}
+	}
+	words := strings.Join(p.fixed, "\n")
+	return !slices.ContainsFunc(items, func(item any) bool { return !sense.Holds(words, workflow.Text(item)) })
 }
 
 // MayFit is true when it is worth asking a model for the values.

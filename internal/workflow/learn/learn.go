@@ -37,6 +37,8 @@ type Lesson struct {
 	Seen string
 	// Params maps each parameter to the value used this time. With none, the values that were entered and chosen become parameters.
 	Params map[string]any
+	// Defaults name the parameters that keep this value where none is given, even if the workflow writes.
+	Defaults []string
 	// Secrets are those that are stored. Only a user name has its value.
 	Secrets []secret.Secret
 	// When is the day on which it was done.

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/page/view"
 	"errand/internal/workflow"
 )
 
@@ -22,6 +21,8 @@ type param struct {
 	// given is true when the teacher named it, and hidden when it was typed as a password.
 	given, hidden bool
 	uses          int
+	// layout is the spelling of a date that was entered in another than the one that the teacher named.
+	layout string
 }
 
 func (p *param) slot() string { return "{{" + p.name + "}}" }
@@ -40,6 +41,9 @@ func (l *learner) declareParams() {
 		for i, item := range items {
 			l.params = append(l.params, &param{name: fmt.Sprintf("%s[%d]", name, i), text: workflow.Text(item), list: name, given: true})
 		}
+	}
+	for _, p := range l.params {
+		l.respell(p)
 	}
 }
 
@@ -64,12 +68,25 @@ func (l *learner) infer(text, label string) *param {
 	if l.Request != "" && (!sense.Holds(l.Request, text) || sense.IsCommand(text) && !slices.Contains(sense.Quoted(l.Request), text)) {
 		return nil
 	}
-	p := &param{name: l.freeName(label), text: text}
+	p := &param{name: l.freeName(l.plainLabel(text, label)), text: text}
 	l.params = append(l.params, p)
 	return p
 }
 
-var notASCII = regexp.MustCompile(`[^a-z]`)
+var (
+	notASCII = regexp.MustCompile(`[^a-z]`)
+	// keyWords are those of due_date, dueDate or order[due].
+	keyWords = regexp.MustCompile(`[A-Za-z][a-z]+`)
+)
+
+// plainLabel is a field's label if a name can be made of it, and else the name under which its form sends it.
+func (l *learner) plainLabel(text, label string) string {
+	m := l.entering(text)
+	if m == nil || m.target == nil || slices.ContainsFunc(sense.Words(label), func(word string) bool { return !notASCII.MatchString(word) }) {
+		return label
+	}
+	return cmp.Or(strings.Join(keyWords.FindAllString(m.target.Input.Key, -1), " "), label)
+}
 
 // freeName is plain enough for a command line and for any client's schema.
 func (l *learner) freeName(label string) string {
@@ -169,43 +186,4 @@ func (m *move) eachEntry(replace func(text, label string) string) {
 			}
 		}
 	}
-}
-
-var isoDate = regexp.MustCompile(`^\d{4}-\d\d-\d\d$`)
-
-// writeParams declares those that the steps use. Where the teacher named one and the chore has an
-// effect, it has no default: to forget it must not send the lesson's message again.
-func (l *learner) writeParams(w *workflow.Workflow) error {
-	w.Params = map[string]workflow.Param{}
-	for _, p := range l.params {
-		if p.uses == 0 && p.given {
-			return fmt.Errorf("no step has the value of %s, %q: give each parameter as it was typed, chosen or shown in a row", p.name, view.Inline(p.text, 80))
-		}
-		if p.uses == 0 {
-			continue
-		}
-		name, declared := cmp.Or(p.list, p.name), workflow.Param{Default: p.text}
-		switch value := l.Params[name].(type) {
-		case float64:
-			declared.Type, declared.Default = "number", value
-		case bool:
-			declared.Type, declared.Default = "boolean", value
-		}
-		if p.list != "" {
-			before, _ := cmp.Or(w.Params[name].Default, w.Params[name].Example).([]any)
-			declared.Type, declared.Default = "list", append(before, p.text)
-		} else if isoDate.MatchString(p.text) {
-			declared.Type = "date"
-		}
-		switch {
-		case p.hidden:
-			declared.Default = nil
-		case p.given && len(w.Effects) > 0 && l.Request == "":
-			declared.Default, declared.Example = nil, declared.Default
-		default:
-			declared.Example = declared.Default
-		}
-		w.Params[name] = declared
-	}
-	return nil
 }
