@@ -16,10 +16,18 @@ func (r *Run) Checkpoint(ctx context.Context, state string, durable bool) (err e
 	// The lock keeps the run from going to another process between the look at it and the write.
 	err = lostUnless(r.store.exec(ctx, `INSERT INTO checkpoints SELECT id, ? FROM runs WHERE `+held+either(r.store, "", " FOR SHARE")+` ON CONFLICT (run) DO UPDATE SET state = excluded.state`,
 		r.redactor.HideInParameters(state), r.ID, r.tries))
-	if err == nil && durable && !r.store.Shared() {
-		_, err = r.store.exec(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // which syncs the log
+	if err != nil || !durable {
+		return err
 	}
-	return err
+	return r.store.flush(ctx)
+}
+
+// flush makes all that has been written outlast a power cut.
+func (s *Store) flush(ctx context.Context) error {
+	if s.Shared() {
+		return nil
+	}
+	return s.write(ctx, `PRAGMA wal_checkpoint(PASSIVE)`) // which syncs the log
 }
 
 // Checkpoint returns how far a run that has ended got.

@@ -110,6 +110,7 @@ func (r Redaction) columns(s *Store) []textColumns {
 		{"runs", "id", `id = ?`, []string{"task", "url", "answer", "error", "report"}, hide},
 		{"questions", "id", `run = ?`, []string{"text"}, hide},
 		{"checkpoints", "run", `run = ?`, []string{"state"}, parameters},
+		{"row_records", "id", `run = ?`, []string{"details"}, hide},
 		{"runs", "id", `id = ?`, []string{"job"}, sealing(r.HideInParameters)},
 		{"schedules", "name", itsSchedule, []string{"definition"}, sealing(r.HideInConversation)},
 		{"batches", "id", itsBatch, []string{"definition"}, sealing(r.HideInConversation)},
