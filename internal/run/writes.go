@@ -30,19 +30,21 @@ func (a *attempt) remarks() []string {
 	return a.reply.Trace.Remarks
 }
 
+// ErrNothingSent is the failure of a step whose page has kept its write back, as a form does that finds a value wrong.
+var ErrNothingSent = errors.New("nothing was sent to the site, as it was before")
+
 // checkSent fails a step that is known to send a write, and has sent none.
 func (a *attempt) checkSent() error {
 	if !a.sends || slices.ContainsFunc(a.writes(), func(w trace.Write) bool { return !w.Late }) {
 		return nil
 	}
-	problem := "nothing was sent to the site, as it was before"
 	if err := a.runner.Kit.OpenQuestion(); err != nil {
-		return fmt.Errorf("%s: %w", problem, err)
+		return fmt.Errorf("%w: %w", ErrNothingSent, err)
 	}
 	if said := strings.Join(a.remarks(), " "); said != "" {
-		return fmt.Errorf("%s: the page says %q", problem, view.Inline(said, 200))
+		return fmt.Errorf("%w: the page says %q", ErrNothingSent, view.Inline(said, 200))
 	}
-	return errors.New(problem)
+	return ErrNothingSent
 }
 
 // expectsRejection is true if the site has refused the step's write in the words that the step expects, as a test's may.

@@ -136,10 +136,13 @@ func (m *Matching) checkComplete(names []string) error {
 		m.source(), strings.Join(missing, ", "), left, missing[0])
 }
 
+// Columns lists those that are used, from left to right.
+func (m *Matching) Columns() []int { return slices.Sorted(maps.Values(m.columns)) }
+
 func (m *Matching) source() string { return cmp.Or(m.table.Source, "the list") }
 
 func (m *Matching) unused() (columns []int) {
-	used := slices.Collect(maps.Values(m.columns))
+	used := m.Columns()
 	for column := range m.table.Columns {
 		if !slices.Contains(used, column) {
 			columns = append(columns, column)
