@@ -15,6 +15,7 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/page/trace"
 	"errand/internal/plan/pilot"
+	"errand/internal/run/sheet"
 	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
@@ -38,6 +39,8 @@ type Report struct {
 	// Workflow is the one that ran, and Outputs are its results: an object, or for a table a list of them.
 	Workflow string `json:"workflow,omitempty"`
 	Outputs  any    `json:"outputs,omitempty"`
+	// Rows counts the rows of a file or a list by their outcomes, if the workflow was run for each.
+	Rows sheet.Tally `json:"rows,omitempty"`
 	// Writes are what the run has sent to sites, or would have, each with its proof.
 	Writes []trace.Write `json:"writes,omitempty"`
 	// Screenshot is the picture of the page on which it failed.

@@ -13,6 +13,7 @@ import (
 
 	"errand/agent"
 	"errand/internal/engine/toolserver"
+	"errand/internal/page/view"
 	"errand/internal/run"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
@@ -72,6 +73,9 @@ func (s *Session) Resume(ctx context.Context, id int64, verdict run.Verdict) Rep
 	var state run.State
 	var plan *library.Plan
 	stored, err := s.engine.store.Checkpoint(ctx, id)
+	if report, isOverRows := s.resumeRows(ctx, id, stored, verdict); isOverRows {
+		return report
+	}
 	if err == nil {
 		err = json.Unmarshal([]byte(stored), &state)
 	}
@@ -96,26 +100,18 @@ func (s *Session) Resume(ctx context.Context, id int64, verdict run.Verdict) Rep
 // replay runs a plan in the present run.
 func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.State, report *Report) error {
 	report.Workflow = plan.Ref()
-	if secrets := plan.Secrets(); plan.Foreign() && !plan.Approved && secrets != nil {
-		return fmt.Errorf("someone else wrote %s, which types the secret %s, so it %w: see `errand workflow approve %[1]s`", plan.Ref(), secrets[0], tool.ErrNeedsHuman)
+	if err := s.checkTrusted(plan); err != nil {
+		return err
 	}
-	if s.skills.URL() == "" && s.isGuest() {
-		if err := s.openPage(ctx, "about:blank"); err != nil {
-			return err
-		}
+	if err := s.openOwnTab(ctx); err != nil {
+		return err
 	}
 	runner := s.runner(plan.Plan, state)
 	runner.Foreign = plan.Foreign()
 	runner.Recorder = runRecorder{s, ctx, plan}
 	outcome, err := s.play(ctx, runner, report)
 	if err == nil {
-		told, unsaved := s.engine.Library.Repair(ctx, plan, outcome.Repairs, fmt.Sprint("repaired in run ", report.Run))
-		if unsaved != nil {
-			told = append(told, "the repair is not kept: "+unsaved.Error())
-		}
-		for _, text := range told {
-			s.note("%s", strings.TrimSpace(text))
-		}
+		s.keepRepairs(ctx, plan, outcome.Repairs)
 		return nil // until the run has ended, its checkpoint is what keeps it from being done again
 	}
 	untouched := runner.State.Untouched() && !run.IsRefusal(err) && ctx.Err() == nil && len(state.Rows) == 1
@@ -131,6 +127,33 @@ func (s *Session) replay(ctx context.Context, plan *library.Plan, state run.Stat
 		return resumable{fmt.Errorf("%w. `%s` goes on, and repeats nothing that is done", err, s.resumption(report.Run))}
 	}
 	return err
+}
+
+// checkTrusted refuses a stranger's plan that would type a secret, until the person has approved it.
+func (s *Session) checkTrusted(plan *library.Plan) error {
+	if secrets := plan.Secrets(); plan.Foreign() && !plan.Approved && secrets != nil {
+		return fmt.Errorf("someone else wrote %s, which types the secret %s, so it %w: see `errand workflow approve %[1]s`", plan.Ref(), secrets[0], tool.ErrNeedsHuman)
+	}
+	return nil
+}
+
+// openOwnTab keeps a workflow out of the person's tabs, in a browser that is theirs.
+func (s *Session) openOwnTab(ctx context.Context) error {
+	if s.skills.URL() == "" && s.isGuest() {
+		return s.openPage(ctx, "about:blank")
+	}
+	return nil
+}
+
+// keepRepairs saves the new targets of steps that have worked, and says so.
+func (s *Session) keepRepairs(ctx context.Context, plan *library.Plan, repairs map[*workflow.Step]view.Description) {
+	told, unsaved := s.engine.Library.Repair(ctx, plan, repairs, fmt.Sprint("repaired in run ", s.run.ID))
+	if unsaved != nil {
+		told = append(told, "the repair is not kept: "+unsaved.Error())
+	}
+	for _, text := range told {
+		s.note("%s", strings.TrimSpace(text))
+	}
 }
 
 func (s *Session) runner(plan workflow.Plan, state run.State) *run.Runner {
