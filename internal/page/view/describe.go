@@ -18,6 +18,7 @@ type Description struct {
 	NameContains string            `json:"name_contains,omitempty" yaml:"name_contains,omitempty" jsonschema:"Whole words of the label"`
 	Row          []string          `json:"row,omitempty" yaml:"row,omitempty" jsonschema:"Whole texts that its row or card must have"`
 	RowContains  []string          `json:"row_contains,omitempty" yaml:"row_contains,omitempty" jsonschema:"Whole words that its row or card must have"`
+	Alone        bool              `json:"alone,omitempty" yaml:"alone,omitempty" jsonschema:"No further word may be attached to those of name_contains, row and row_contains"`
 	Column       string            `json:"column,omitempty" yaml:"column,omitempty" jsonschema:"The header of its column"`
 	Within       string            `json:"within,omitempty" yaml:"within,omitempty" jsonschema:"The heading, legend or label of the section that it must be in"`
 	Near         string            `json:"near,omitempty" yaml:"near,omitempty" jsonschema:"The same, as a hint"`
@@ -77,6 +78,10 @@ type Observation struct {
 	Checked   bool   `json:"checked,omitempty"`
 	// Dismisses is true for a control that closes a banner.
 	Dismisses bool `json:"dismisses,omitempty"`
+	// Phrases are the parts of its label, if its markup has several.
+	Phrases []string `json:"phrases,omitempty"`
+	// Result has the attribute that tells it from other controls that show the text of a search.
+	Result map[string]string `json:"result,omitempty"`
 	// Input is there for a field.
 	Input Input `json:"input,omitzero"`
 }
@@ -87,6 +92,8 @@ type RowText struct {
 	// Rows is how many rows of the list have it.
 	Rows   int    `json:"rows"`
 	Column string `json:"column,omitempty"`
+	// Phrase is there if the text is only a part of one, as a highlighted match is.
+	Phrase string `json:"phrase,omitempty"`
 }
 
 const (
@@ -105,13 +112,21 @@ var (
 )
 
 func (e *Element) mark(name string) string {
-	if name == "tag" {
+	switch name {
+	case "tag":
 		return e.node.tag
+	case pathMark, classesMark:
+		return e.path(name == classesMark)
 	}
 	if name == "value" && (e.IsEditable() || e.IsSelect()) || name == "type" && !e.IsEditable() {
 		return ""
 	}
 	return e.node.attr(name)
+}
+
+// isMadeUp is true for the value of an attribute that may be another on the next visit.
+func isMadeUp(name, value string) bool {
+	return generated.MatchString(value) || name == "id" && unspeakable.MatchString(value)
 }
 
 // nameWithoutCount is the name without a count after it.
@@ -150,6 +165,9 @@ func (p *Page) describe(e *Element) Observation {
 		twins = slices.DeleteFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) })
 	}
 	s.Attributes, s.Input = uniqueAttributes(e, controls, record), e.input()
+	if s.Result = resultMark(e, controls); len(e.phrases()) > 1 {
+		s.Phrases = e.phrases()
+	}
 	s.Beside = p.others(e, record, controls)
 	s.distinguishFrom(e, twins, p)
 	return s
@@ -160,7 +178,7 @@ func uniqueAttributes(e *Element, controls []*Element, record *node) map[string]
 	own := map[string]string{}
 	for _, name := range marks {
 		value := e.mark(name)
-		if len(value) <= maxLeafText && !generated.MatchString(value) && (name != "type" || value != "text") && !slices.ContainsFunc(controls, func(other *Element) bool {
+		if len(value) <= maxLeafText && !isMadeUp(name, value) && (name != "type" || value != "text") && !slices.ContainsFunc(controls, func(other *Element) bool {
 			return other.mark(name) == value && other != e && !e.doesSameAs(other) && (record == nil || record.contains(other.place) || other.Name() != e.Name())
 		}) {
 			own[name] = value

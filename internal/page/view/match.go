@@ -115,6 +115,13 @@ func (d Description) IsRow(row *Row) bool { return d.fitsRow(row.node) }
 
 func (d Description) fitsRow(row *node) bool {
 	texts := row.texts()
+	if d.Alone {
+		phrases := phrasesOf(row)
+		isAttached := func(wanted string) bool { return !StandsAlone(phrases, wanted) }
+		if texts = append(texts, phrases...); slices.ContainsFunc(slices.Concat(d.Row, d.RowContains), isAttached) {
+			return false
+		}
+	}
 	has := func(fits func(text, wanted string) bool) func(string) bool {
 		return func(wanted string) bool {
 			return !slices.ContainsFunc(texts, func(text string) bool { return fits(text, wanted) })
@@ -135,6 +142,9 @@ type matcher struct {
 
 func (w *matcher) likeness(e *Element) sense.Likeness {
 	name := e.nameWithoutCount()
+	if w.Alone && w.NameContains != "" && sense.Holds(name, w.NameContains) && !StandsAlone(e.phrases(), w.NameContains) {
+		return sense.Contrary
+	}
 	likeness, known := w.labels[name]
 	switch {
 	case known:

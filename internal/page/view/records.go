@@ -148,7 +148,7 @@ func textsOfRecord(record *node, e *Element) (found []RowText) {
 	record.data(func(n *node) bool {
 		text := clean(n.text)
 		if text != "" && !isVolatile(text) && (!e.IsField() || text != e.Name()) && !slices.ContainsFunc(found, func(t RowText) bool { return t.Text == text }) {
-			found = append(found, RowText{Text: text, Column: headerOf(record, n)})
+			found = append(found, RowText{Text: text, Column: headerOf(record, n), Phrase: phraseAround(n, record)})
 		}
 		return len(found) < 20
 	})

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
@@ -111,20 +112,49 @@ func (l *learner) describeTarget(s *view.Observation) *view.Description {
 func (l *learner) nameBy(p *param, s *view.Observation, d *view.Description) {
 	p.uses++
 	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of = nil, nil, false, 0, 0
+	if s.Result != nil && l.isEntered(p) {
+		d.Attributes, d.Strict = s.Result, true
+	}
 	d.Name = p.slot()
 	if sense.Fold(s.Name) == sense.Fold(p.text) {
 		return
 	}
-	if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" {
+	if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" && !view.StandsAlone(s.Phrases, p.text) {
 		d.Name = l.slotted(s.Name, func(other *param) bool { return other == p }, false)
-	} else {
-		d.Name, d.NameContains = "", p.slot()
+		return
 	}
+	phrases := s.Phrases
+	if phrases == nil {
+		phrases = []string{s.Name}
+	}
+	d.Name = ""
+	d.NameContains, d.Alone = wordsOf(p, phrases)
+}
+
+// wordsOf returns the words by which a label is known that has more than a parameter's value, and whether they stand
+// alone. They do where the value is a whole name, as in "Larch (3 left)" and "Larch in stock". They do not where it is
+// only a word of one, as in "Larch Lane" and "Your larch is ready".
+func wordsOf(p *param, phrases []string) (words string, alone bool) {
+	if view.StandsAlone(phrases, p.text) {
+		return p.slot(), true
+	}
+	for _, phrase := range phrases {
+		at := sense.Index(phrase, p.text)
+		if at == nil || sense.HasDigit(p.text) || view.AttachedBefore(phrase[:at[0]]) != "" {
+			continue
+		}
+		if rest := view.AttachedAfter(phrase[at[1]:]); !strings.ContainsFunc(rest, unicode.IsUpper) {
+			return p.slot() + workflow.Literal(rest), true
+		}
+	}
+	return p.slot(), false
 }
 
 func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 	pinned, named := l.pinsRow(s), false
 	var own *param
+	// alone is true while each value is a whole name in its row, and guards when another row's may only begin with it.
+	alone, guards := true, false
 	for _, t := range s.Texts {
 		p := l.paramIn(t.Text)
 		// Where one value settles the row, another that was typed elsewhere stands in it by chance.
@@ -133,13 +163,19 @@ func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 		}
 		if p.uses++; sense.Fold(t.Text) == sense.Fold(p.text) {
 			d.Row = append(d.Row, p.slot())
+			alone, guards = alone && t.Phrase == "", guards || l.isEntered(p)
 		} else {
-			d.RowContains = append(d.RowContains, p.slot())
+			words, isWhole := wordsOf(p, []string{cmp.Or(t.Phrase, t.Text)})
+			if words != p.slot() && !l.isEntered(p) {
+				words, isWhole = p.slot(), false
+			}
+			d.RowContains, alone, guards = append(d.RowContains, words), alone && isWhole, true
 		}
 		if named = true; t.Text == s.Name {
 			own = p
 		}
 	}
+	d.Alone = alone && guards
 	text, unique := distinctiveText(s)
 	switch {
 	case named && !pinned && len(d.Row)+len(d.RowContains) == 1:
@@ -158,13 +194,14 @@ func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 	switch rest := withoutTexts(s); {
 	case own != nil:
 		l.nameBy(own, s, d)
+		d.Alone = d.Alone && alone
 	case !named:
 	case isData(s) && (s.Header != "" || s.Role == "link"):
 		d.Name, d.Column, d.Beside, d.Attributes = "", s.Header, nil, nil
 	case isData(s): // a text of a card, which is as well clicked on the text that it is known by
 		d.Name, d.NameContains, d.Role, d.Beside, d.Attributes = "", slices.Concat(d.Row, d.RowContains)[0], view.RoleText, nil, nil
 	case rest != s.Name: // as in "Delete the order of Ann"
-		d.Name, d.NameContains, d.Beside, d.Attributes = "", workflow.Literal(rest), nil, nil
+		d.Name, d.NameContains, d.Beside, d.Attributes, d.Alone = "", workflow.Literal(rest), nil, nil, false
 	}
 }
 
