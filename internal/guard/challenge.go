@@ -65,7 +65,21 @@ func SignInFormOf(page *view.Page) SignInForm {
 }
 
 // FormOf is SignInFormOf for a page of any size.
-func FormOf(page *view.Page) (w SignInForm) {
+func FormOf(page *view.Page) SignInForm {
+	w := onlyForm(page)
+	if w.Password != nil && setsPassword(page, w.Password) {
+		w.Account, w.Password = nil, nil
+	}
+	if w.Password == nil {
+		if among := formAmongContent(page); among.Password != nil {
+			return among
+		}
+	}
+	return w
+}
+
+// onlyForm takes all the fields of a page as one form.
+func onlyForm(page *view.Page) (w SignInForm) {
 	var lines, passwords []*view.Element
 	for _, e := range page.Controls(true) {
 		if !e.IsEditable() || e.Disabled() || e.OpensOnClick() && e.Role != "combobox" || IsCaptcha(e) {
@@ -138,7 +152,7 @@ func IsNextStep(e *view.Element) bool {
 	return !e.IsField() && (signingIn.is(name) || affirmative.begins(name) || sending.is(name) || nextStep.begins(name))
 }
 
-var signInAddress = regexp.MustCompile(`(?i)(^|[^a-z])(log.?[io]n|sign.?in|o?auth|sso)([^a-z]|$)`)
+var signInAddress = regexp.MustCompile(`(?i)(log.?[io]n|sign.?in|(^|[^a-z])(o?auth(enticate|ori[sz]e)?|sso))((?-i:[^a-z])|$)`)
 
 // IsSignInAddress is true for an address, or a part of one, that looks like that of a page for signing in.
 func IsSignInAddress(address string) bool { return signInAddress.MatchString(address) }

@@ -27,6 +27,8 @@ type Call struct {
 	// SignIn is what the call typed into a form for signing in, and SignedOutOf the site whose Sign out it used.
 	SignIn      *SignIn
 	SignedOutOf string
+	// Opens is the address that the call has asked for, before any redirect.
+	Opens string
 
 	Trace trace.Trace
 	// before is the page on which the call's first target was found.

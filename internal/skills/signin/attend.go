@@ -2,13 +2,11 @@ package signin
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"strings"
 
 	"errand/internal/guard"
 	"errand/internal/guard/site"
-	"errand/internal/page/view"
 	"errand/internal/skills/session"
 	"errand/tool"
 )
@@ -19,15 +17,7 @@ func (s *Skill) AwaitSignIn(ctx context.Context, address, request, advice string
 	if !s.SentToSignIn(address) || !guard.OnlySignsIn(s.Page()) || guard.SpeaksOfSigningIn(request) || s.complete(credentials{}).Password != "" {
 		return nil
 	}
-	need := fmt.Sprintf("%s asks to sign in: do it in the browser%s.", site.Of(s.URL()), advice)
-	_, err := s.ask.HandOver(ctx, guard.HandOver, need, func(page *view.Page) bool {
-		w := guard.SignInFormOf(page)
-		return w.Password == nil && w.Account == nil && w.Code == nil && w.Captcha == nil
-	})
-	if err == nil {
-		_, err = s.Look(ctx)
-	}
-	return err
+	return s.LeaveToPerson(ctx, advice)
 }
 
 var mentionsCode = regexp.MustCompile(`(?i)\b(code|otp)\b|验证码`)
@@ -43,8 +33,8 @@ func (s *Skill) isBlocked(w guard.SignInForm) bool {
 // Remedy names the tool that would get past the page as last seen, or is empty.
 func (s *Skill) Remedy() string {
 	if s.Page() != nil {
-		if w := guard.SignInFormOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
-			return loginTool
+		if w := guard.PromptOf(s.Page()); s.isBlocked(w) || s.hasExpired(w) {
+			return Tool
 		}
 	}
 	return ""
@@ -54,8 +44,11 @@ func (s *Skill) Remedy() string {
 func (s *Skill) AfterCall(ctx context.Context, spec tool.Spec, reply session.Reply, err error) (session.Reply, error) {
 	call := session.CallOf(ctx)
 	s.lastHadEffect = call.HadEffect
-	if spec.Name == loginTool {
+	if spec.Name == Tool {
 		return reply, err
+	}
+	if spec.Effect != tool.Read && call.Trace.From != s.Hide(s.URL()) || call.Opens != "" {
+		s.opened = call.Opens
 	}
 	if typed := call.SignIn; typed != nil {
 		s.accounts[typed.Site] = &account{credentials: credentials{Username: typed.Username, Password: typed.Password}}
@@ -75,14 +68,14 @@ func (s *Skill) attend(ctx context.Context, result session.Reply) (session.Reply
 		return result, nil
 	}
 	w, driver := guard.SignInFormOf(s.Page()), session.DriverOf(ctx)
-	if account := s.accounts[site.Of(s.URL())]; account != nil && w.Password == nil && w.Account == nil && w.Code == nil {
-		account.inside = true
+	if account := s.accounts[site.Of(s.URL())]; account != nil && !account.inside && w.Code == nil {
+		account.inside = guard.SignInCueOf(s.Page()) < guard.CueForm
 	}
 	switch blocked := s.isBlocked(w); {
 	case driver == session.Workflow, !blocked && !s.hasExpired(w), blocked && w.Code != nil && driver == session.Agent && mentionsCode.MatchString(s.Scope.Words()):
 		return result, nil
 	case blocked && driver != session.Agent:
-		result.Details = append(result.Details, "This takes the person, or a stored TOTP key: "+loginTool+" sees to it.")
+		result.Details = append(result.Details, "This takes the person, or a stored TOTP key: "+Tool+" sees to it.")
 		return result, nil
 	}
 	did := result.Text
@@ -102,10 +95,5 @@ func (s *Skill) SentToSignIn(address string) bool {
 	if s.Page() == nil || guard.SignInFormOf(s.Page()).Password == nil {
 		return false
 	}
-	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !namesSignIn(address)
-}
-
-func namesSignIn(address string) bool {
-	_, rest, _ := strings.Cut(address, "//")
-	return loginAddress.MatchString(rest)
+	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !guard.IsSignInAddress(address)
 }

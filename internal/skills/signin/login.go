@@ -23,7 +23,8 @@ import (
 )
 
 const (
-	loginTool = "browser_login"
+	// Tool is the name of the tool that signs in.
+	Tool = "browser_login"
 	// maxLoginSteps bounds the pages of one signing in.
 	maxLoginSteps = 8
 )
@@ -37,6 +38,8 @@ type Skill struct {
 	accounts map[string]*account
 	// lastHadEffect is that of the call before.
 	lastHadEffect bool
+	// opened is the address that was opened to get to the current page, with its fragment. It is empty after a click.
+	opened string
 }
 
 // New returns the skill for a session.
@@ -48,7 +51,7 @@ func New(s *session.Session, actor *act.Skill, asker *ask.Skill) *Skill {
 func (s *Skill) Tools() []*tool.Tool {
 	return []*tool.Tool{
 		session.Declare(s.Session, tool.Spec{
-			Name: loginTool, Family: "chores", Usable: func() bool { return s.Page() != nil && s.canSignIn(guard.FormOf(s.Page())) },
+			Name: Tool, Family: "chores", Usable: func() bool { return s.Page() != nil && s.canSignIn(guard.FormOf(s.Page())) },
 			Description: "Sign in with the stored secrets.\nAlso over two pages or with a one-time code, and again when the session expires. Without names it takes the site's own.",
 		}, s.login),
 	}
@@ -69,8 +72,6 @@ type account struct {
 	// left is true once the caller has signed out on purpose.
 	left bool
 }
-
-var loginAddress = regexp.MustCompile(`(?i)log.?[io]n|sign.?in|auth|sso|challenge|verify`)
 
 // stored is the name of the one secret of a kind for the current page, or empty. One that states its sites comes first.
 func (s *Skill) stored(fits func(secret.Secret) bool, stated bool) string {
@@ -133,9 +134,7 @@ func (s *Skill) namesSecret(password string) bool {
 
 // getPast signs in, and then goes on to the page that was wanted.
 func (s *Skill) getPast(ctx context.Context, did string, given credentials) (session.Reply, error) {
-	sought, again := s.Tab().RequestedURL(), s.accounts[site.Of(s.URL())] != nil
-	// An action with an effect is never repeated.
-	returns := !session.CallOf(ctx).HadEffect && sought != "" && !loginAddress.MatchString(sought[strings.Index(sought, "//"):]) && guard.Request(http.MethodGet, sought, "").Harmless()
+	sought, again := s.sought(ctx), s.accounts[site.Of(s.URL())] != nil
 	attempt := &signing{Skill: s, credentials: s.complete(given), site: site.Of(s.URL())}
 	if err := attempt.run(session.WithSecrets(ctx)); err != nil {
 		return session.Reply{}, fmt.Errorf("cannot sign in to %s: %w", attempt.site, err)
@@ -150,13 +149,26 @@ func (s *Skill) getPast(ctx context.Context, did string, given credentials) (ses
 	}
 	if attempt.gavePassword && session.CallOf(ctx).HadEffect {
 		did += " See whether the last action took effect."
-	} else if attempt.gavePassword && returns && !attempt.followedLink && s.URL() != sought {
+	} else if attempt.gavePassword && sought != "" && !attempt.followedLink && s.URL() != sought {
 		if err := s.Tab().Navigate(ctx, sought); err != nil {
 			return session.Reply{}, err
 		}
 	}
 	s.LoseTrack()
 	return s.ReportScreen(ctx, did)
+}
+
+// sought is the address to go on to after signing in, or is empty. An action with an effect is never repeated.
+func (s *Skill) sought(ctx context.Context) string {
+	address := cmp.Or(s.opened, s.Tab().RequestedURL())
+	if strings.HasPrefix(s.URL(), address+"#") && s.opened == "" { // the page has chosen a route of its own since
+		return ""
+	}
+	stays := session.CallOf(ctx).HadEffect || ctx.Value(stayKey{}) != nil
+	if stays || guard.IsSignInAddress(address) || !guard.Request(http.MethodGet, address, "").Harmless() {
+		return ""
+	}
+	return address
 }
 
 // signing is one try at signing in.
@@ -176,7 +188,7 @@ func (g *signing) run(ctx context.Context) error {
 		}
 		w := guard.FormOf(page)
 		if g.gavePassword {
-			w = guard.SignInFormOf(page)
+			w = stillAsked(page)
 		}
 		switch link := slices.IndexFunc(page.Controls(true), guard.SignsIn); {
 		case w.Password != nil && g.gavePassword, w.Password == nil && w.Account != nil && g.gaveName && !g.gavePassword:
@@ -189,6 +201,8 @@ func (g *signing) run(ctx context.Context) error {
 			err = g.secondFactor(ctx, w)
 		case w.Captcha != nil && !g.ask.HasPassed(page):
 			g.handedOver, err = true, g.ask.AwaitCaptcha(ctx)
+		case g.gavePassword && g.Refusal() != nil:
+			return g.Refusal()
 		case g.gavePassword:
 			g.accounts[g.site].inside = true
 			return nil
@@ -197,17 +211,13 @@ func (g *signing) run(ctx context.Context) error {
 		case link >= 0 && !g.followedLink && !g.gaveName:
 			g.followedLink, err = true, g.act.Click(ctx, page.Controls(true)[link])
 		default:
-			return errors.New("the page has no form for a password: open that first, unless it is signed in already")
+			return ErrNoForm
 		}
 		if err != nil && !errors.Is(err, session.ErrHandedOver) {
 			return err
 		}
 	}
 	return session.NeedsPerson("it asks on and on")
-}
-
-func (g *signing) rejection(what string) error {
-	return errors.New(strings.Join(append([]string{"it did not take " + what}, g.Page().Alerts()...), ": "))
 }
 
 func (g *signing) fillIn(ctx context.Context, w guard.SignInForm) error {

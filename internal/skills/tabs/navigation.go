@@ -23,6 +23,7 @@ func (s *Skill) navigate(ctx context.Context, args navigateArgs) (session.Reply,
 	if err := s.PermitAddress(ctx, args.URL); err != nil {
 		return session.Reply{}, err
 	}
+	session.CallOf(ctx).Opens = args.URL
 	tab, err := s.CurrentTab(ctx)
 	if err == nil {
 		err = tab.Navigate(ctx, args.URL)
