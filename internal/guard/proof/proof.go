@@ -49,6 +49,8 @@ type Scene struct {
 	Entries []guard.Entry
 	Cause   guard.Cause
 	Row     string
+	// SignInAddress is that of the site's page for signing in, if it is known.
+	SignInAddress string
 }
 
 // Finding is the outcome of one write.
@@ -57,6 +59,8 @@ type Finding struct {
 	Proof   string
 	// Fails is true if the step must fail, and Certain if the server itself has said that nothing was done.
 	Fails, Certain bool
+	// SignedOut is true if it was refused as writes are once a session has ended.
+	SignedOut bool
 	// ReadBack is true if it was verified by the values that were entered, and so needs no message.
 	ReadBack bool
 }
@@ -70,6 +74,7 @@ func Of(x Exchange, scene Scene) Finding {
 	rejected := func(proof string, certain bool) Finding {
 		return Finding{Outcome: trace.Rejected, Proof: proof, Fails: true, Certain: certain}
 	}
+	atSignIn, isAtSignIn := scene.atSignIn(x)
 	switch {
 	case x.Resent:
 		return unknown("the connection closed with no answer, and the browser sent it again by itself, so it may have happened twice")
@@ -80,11 +85,13 @@ func Of(x Exchange, scene Scene) Finding {
 	case x.Status >= http.StatusInternalServerError:
 		return unknown(status + reason)
 	case x.Status >= http.StatusBadRequest:
-		return rejected(status+cmp.Or(reason, quote(scene.shortPage())), true)
+		refusal := rejected(status+cmp.Or(reason, quote(scene.shortPage())), true)
+		refusal.SignedOut = slices.Contains(sessionStatuses, x.Status)
+		return refusal
 	case answer.Fails():
 		return rejected("the site answered with an error"+reason, true)
-	case scene.asksToSignIn(x):
-		return rejected("the site asks to sign in first", false)
+	case isAtSignIn:
+		return atSignIn
 	case objection != "":
 		return rejected("the page objects"+quote(objection), false)
 	case !x.Answered:
@@ -121,17 +128,6 @@ func (s Scene) shortPage() string {
 		return ""
 	}
 	return s.After.Prose()
-}
-
-// asksToSignIn is true when a write was answered with the form for signing in, as it is once a session has ended.
-func (s Scene) asksToSignIn(x Exchange) bool {
-	if x.Effect == tool.Credentials || !s.isWhole() || slices.ContainsFunc(s.Before.Fields(), (*view.Element).IsPassword) {
-		return false
-	}
-	if x.Carrier != guard.ByNavigation {
-		return guard.IsSignInAddress(x.Location)
-	}
-	return guard.SignInFormOf(s.After).Password != nil && (x.Location == "" || guard.IsSignInAddress(x.Location))
 }
 
 // readBack says what could not be seen of a write that was accepted, or else what was.

@@ -22,6 +22,8 @@ type WriteError struct {
 	trace.Write
 	// Harmless is true when the server has said that it did nothing, so that trying again repeats nothing.
 	Harmless bool
+	// SignedOut is true if the site has refused it as it does once a session has ended.
+	SignedOut bool
 }
 
 func (e *WriteError) Error() string {
@@ -59,7 +61,7 @@ func (s *Session) prove(ctx context.Context, spec tool.Spec, reply Reply) (Reply
 	scene := s.sceneOf(ctx, len(exchanges) > 0)
 	var failure *WriteError
 	for _, x := range exchanges {
-		finding := proof.Of(x, scene)
+		finding := s.judge(ctx, x, scene)
 		write := s.recordOf(x.Outgoing, x.Effect, finding)
 		write.Late = x.Released.Before(call.writes.began)
 		call.Trace.Writes = append(call.Trace.Writes, write)
@@ -67,7 +69,7 @@ func (s *Session) prove(ctx context.Context, spec tool.Spec, reply Reply) (Reply
 			s.Judge.Lost(x.Request, true)
 		}
 		if finding.Fails && spec.Effect != tool.Script && (failure == nil || failure.Harmless) {
-			failure = &WriteError{write, finding.Certain}
+			failure = &WriteError{write, finding.Certain, finding.SignedOut}
 		}
 	}
 	for i, x := range exchanges {
