@@ -74,7 +74,7 @@ func (r *Runner) await(ctx context.Context, f *frame, a *attempt, template *work
 				return unmet("%s", c.Expr)
 			}
 		}
-		if c.Sent = false; c == (workflow.Condition{Expr: c.Expr}) { // the call itself has been held to Sent
+		if c.Sent, c.File = false, false; c == (workflow.Condition{Expr: c.Expr}) { // the call itself has been held to those
 			return nil
 		}
 		if err := r.settle(ctx, a); err != nil {

@@ -77,6 +77,8 @@ type Runner struct {
 	lastCommit *Doubt
 	// lastExpected are the words that the latest check has looked for.
 	lastExpected string
+	signing      signing
+	foothold     foothold
 }
 
 // Outcome is what a run did, whether or not it failed.
@@ -143,12 +145,9 @@ func (r *Runner) row(ctx context.Context) error {
 	defer r.enter(params)()
 	r.name(f)
 	r.pending, r.outcome.Done, r.lastCommit = map[string]any{}, nil, nil
-	if err = r.keep(false); err == nil {
-		err = r.comeBack(ctx, f)
-	}
 	var outputs map[string]any
-	if err == nil {
-		outputs, err = r.play(ctx, f, "")
+	if err = r.keep(false); err == nil {
+		outputs, err = r.playSignedIn(ctx, f)
 	}
 	if err == nil {
 		err = r.conclude(ctx, f)
@@ -163,7 +162,7 @@ func (r *Runner) row(ctx context.Context) error {
 func (r *Runner) checkSecrets(w *workflow.Workflow, steps workflow.Steps) error {
 	for i := range steps {
 		step := &steps[i]
-		if step.If != nil || step.Optional {
+		if step.If != nil || step.Optional || step.SignIn {
 			continue
 		}
 		for _, name := range step.Secrets() {

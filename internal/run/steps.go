@@ -33,7 +33,13 @@ func (r *Runner) step(ctx context.Context, f *frame, step *workflow.Step, key st
 	if done && result == passedOver {
 		return nil
 	}
+	if step.SignIn {
+		return r.passSignIn(ctx, f, step, key)
+	}
 	if holdsSteps := step.Steps != nil || step.Workflow != ""; !done || holdsSteps {
+		if err := r.checkSignedIn(ctx, f, step, key); err != nil {
+			return err
+		}
 		if step.If != nil && !r.State.began(key) {
 			r.showPage(ctx, f)
 			err := r.await(ctx, f, &attempt{step: step}, step.If, 0)
@@ -63,7 +69,7 @@ func (r *Runner) tryWithRetries(ctx context.Context, f *frame, step *workflow.St
 		if err == nil {
 			return result, nil
 		}
-		if ctx.Err() != nil || r.State.InDoubt() != "" || r.State.Commits != commits || IsRefusal(err) {
+		if ctx.Err() != nil || r.State.InDoubt() != "" || r.State.Commits != commits || IsRefusal(err) || isSignedOut(err) {
 			return nil, err
 		}
 		if tries == step.Retries {
@@ -148,8 +154,9 @@ func (r *Runner) call(ctx context.Context, f *frame, step *workflow.Step, key st
 // leaf does a workflow's step that holds no others, and records it.
 func (r *Runner) leaf(ctx context.Context, a *attempt) (any, error) {
 	started := time.Now()
+	r.signing.last = a
 	result, err := r.perform(ctx, a)
-	if a.filled == nil {
+	if a.filled == nil || errors.Is(err, errAskedToSignIn) {
 		return nil, err
 	}
 	r.outcome.Steps++
@@ -168,5 +175,6 @@ func (r *Runner) leaf(ctx context.Context, a *attempt) (any, error) {
 	if a.step.Save != "" {
 		r.pending[a.key] = result
 	}
-	return result, r.advance(ctx, a)
+	r.noteProgress(a)
+	return result, r.moveOn(ctx, a)
 }

@@ -152,8 +152,10 @@ func (w *Workflow) checkKind(s *Step) error {
 		return fmt.Errorf("the step's effect, %s, is not among the workflow's effects", s.Effect)
 	case s.Retries < 0 || s.Retries > maxRetries:
 		return fmt.Errorf("retries is from 0 to %d", maxRetries)
-	case s.Assert != nil && (s.Assert.Changed || s.Assert.Sent), s.If != nil && (s.If.Changed || s.If.Sent):
-		return errors.New("changed is only for expect, and so is sent")
+	case s.Assert.isAboutStep(), s.If.isAboutStep():
+		return errors.New("changed is only for expect, and so are sent and file")
+	case s.SignIn && !s.onlySignsIn(), s.Lands != "" && !s.SignIn:
+		return errors.New("sign_in and lands are for a plain group of tools that have no effect")
 	case isParam:
 		return fmt.Errorf("%s is a parameter: save the result under another name", s.Save)
 	}
@@ -258,4 +260,13 @@ func (w *Workflow) CheckCall(s *Step, callee *Workflow) error {
 		}
 	}
 	return nil
+}
+
+// isAboutStep is true for a condition on what a step has done. It may be nil.
+func (c *Condition) isAboutStep() bool { return c != nil && (c.Changed || c.Sent || c.File) }
+
+// onlySignsIn is true for a group that can be done at any time, and more than once.
+func (s *Step) onlySignsIn() bool {
+	isOther := func(inner Step) bool { return inner.Tool == "" || inner.HasEffect() }
+	return len(s.Steps) > 0 && s.Each == "" && s.If == nil && s.OnError == nil && !slices.ContainsFunc(s.Steps, isOther)
 }

@@ -41,6 +41,9 @@ type Step struct {
 	Note string     `json:"note,omitempty" yaml:"note,omitempty" jsonschema:"For the reader"`
 	If   *Condition `json:"if,omitempty" yaml:"if,omitempty" jsonschema:"The step is passed over unless this holds"`
 
+	SignIn bool   `json:"sign_in,omitempty" yaml:"sign_in,omitempty" jsonschema:"Its steps sign in, and are done whenever the site asks"`
+	Lands  string `json:"lands,omitempty" yaml:"lands,omitempty" jsonschema:"Where signing in leads; opened in its place when signed in already"`
+
 	Tool     string            `json:"tool,omitempty" yaml:"tool,omitempty" jsonschema:"A tool to call"`
 	Workflow string            `json:"workflow,omitempty" yaml:"workflow,omitempty" jsonschema:"Another workflow to run, with args as its parameters"`
 	Target   *view.Description `json:"target,omitempty" yaml:"target,omitempty"`
@@ -76,6 +79,7 @@ type Step struct {
 type Condition struct {
 	Changed  bool              `json:"changed,omitempty" yaml:"changed,omitempty" jsonschema:"The step has changed the page"`
 	Sent     bool              `json:"sent,omitempty" yaml:"sent,omitempty" jsonschema:"The step has sent the site a write"`
+	File     bool              `json:"file,omitempty" yaml:"file,omitempty" jsonschema:"The step has downloaded or printed a file"`
 	URL      string            `json:"url,omitempty" yaml:"url,omitempty" jsonschema:"The address contains this"`
 	Title    string            `json:"title,omitempty" yaml:"title,omitempty" jsonschema:"The title contains these words"`
 	Text     string            `json:"text,omitempty" yaml:"text,omitempty" jsonschema:"The page shows these words"`
