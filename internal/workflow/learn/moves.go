@@ -27,6 +27,8 @@ type move struct {
 	templated bool
 	// then are steps that read from the page that it leaves.
 	then workflow.Steps
+	// signIn is the signing in that it is part of, or nil.
+	signIn *signIn
 }
 
 // aboutTargets are the arguments that a step's target takes the place of.
