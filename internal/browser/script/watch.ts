@@ -17,6 +17,8 @@
   const shortTimer = 500;
   /** Milliseconds for which a worker's answer is awaited. */
   const workerTime = 200;
+  /** Milliseconds for which a dialog's word that it has closed is awaited. */
+  const closingTime = 2000;
   /** Milliseconds. A timer this quick that sets itself again draws an animation. */
   const frameTimer = 50;
   /** Milliseconds for which an animation is awaited. */
@@ -127,6 +129,16 @@
       return apply(original, self, args);
     });
   }
+
+  // A dialog says that it has closed only when the next frame is drawn, and a page may act on the answer then.
+  const awaitClosing = (dialog: unknown): void => {
+    if (dialog instanceof HTMLDialogElement && dialog.open) dialog.addEventListener('close', hold(closingTime), { once: true });
+  };
+  listen('beforetoggle', ({ target }) => awaitClosing(target), true);
+  wrap(HTMLDialogElement.prototype, 'close', (original, self, args) => {
+    awaitClosing(self);
+    return apply(original, self, args);
+  });
 
   // What a worker is told to do, it does a moment later. So does one that is still starting.
   const workers = window as unknown as Record<string, { prototype: object } | undefined>;

@@ -8,6 +8,7 @@
         return;
     const shortTimer = 500;
     const workerTime = 200;
+    const closingTime = 2000;
     const frameTimer = 50;
     const longestAnimation = 700;
     const longestChain = 4;
@@ -114,6 +115,15 @@
             return apply(original, self, args);
         });
     }
+    const awaitClosing = (dialog) => {
+        if (dialog instanceof HTMLDialogElement && dialog.open)
+            dialog.addEventListener('close', hold(closingTime), { once: true });
+    };
+    listen('beforetoggle', ({ target }) => awaitClosing(target), true);
+    wrap(HTMLDialogElement.prototype, 'close', (original, self, args) => {
+        awaitClosing(self);
+        return apply(original, self, args);
+    });
     const workers = window;
     const started = new WeakSet();
     const sharedPorts = new WeakSet();
