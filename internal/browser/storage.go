@@ -157,39 +157,72 @@ func (t *Tab) Storage(ctx context.Context, e *view.Element, change StorageChange
 	return state, err
 }
 
+// Logins is what another context needs to be signed in as this one is: its cookies, and the local storage of some origins.
+func (c *Context) Logins(ctx context.Context, origins []string) (*StorageState, error) {
+	cookies, err := c.Cookies(ctx)
+	if err != nil {
+		return nil, c.explain(err)
+	}
+	if _, current := c.Tabs(); current == nil && !c.guest { // a profile drops its session cookies when its last tab closes
+		if _, err := c.NewTab(ctx); err != nil {
+			return nil, err
+		}
+	}
+	state := &StorageState{Cookies: cookies}
+	for _, origin := range origins {
+		held, err := c.storageOf(ctx, origin, StorageChange{})
+		if err != nil {
+			return nil, fmt.Errorf("cannot read the storage of %s: %w", origin, err)
+		}
+		if len(held.LocalStorage) > 0 {
+			state.Origins = append(state.Origins, held)
+		}
+	}
+	return state, nil
+}
+
 func (c *Context) load(ctx context.Context, state *StorageState) error {
 	if err := c.SetCookies(ctx, state.Cookies); err != nil {
 		return err
 	}
 	for _, origin := range state.Origins {
-		if err := c.restoreStorage(ctx, origin); err != nil {
+		if _, err := c.storageOf(ctx, origin.Origin, StorageChange{Set: origin.LocalStorage}); err != nil {
 			return fmt.Errorf("cannot restore the storage of %s: %w", origin.Origin, err)
 		}
 	}
 	return nil
 }
 
-// restoreStorage opens an empty document of the origin, which is the only way to its
-// storage. The site itself is not contacted.
-func (c *Context) restoreStorage(ctx context.Context, state OriginState) error {
+// storageOf makes a change to an origin's local storage, and returns what that then holds. Unless a tab shows the
+// origin, it opens an empty document there, which is the only way to its storage. The site itself is not contacted.
+func (c *Context) storageOf(ctx context.Context, origin string, change StorageChange) (state OriginState, err error) {
+	origin = strings.TrimSuffix(origin, "/")
+	call := func(t *Tab) error {
+		return t.do(ctx, t.callTimeout(), func(ctx context.Context) error {
+			return t.callTop(ctx, inspectScript, "storage", &state, change)
+		})
+	}
 	_, current := c.Tabs()
+	if current != nil && strings.HasPrefix(current.URL(), origin+"/") {
+		err = call(current)
+		return state, err
+	}
 	t, err := c.NewTab(ctx)
 	if err != nil {
-		return err
+		return state, err
 	}
 	defer func() {
 		c.update(func() { c.current = current })
 		_ = c.CloseTab(ctx, t)
 	}()
 	routes := c.Routes()
-	if err := c.SetRoutes(ctx, []Route{{Pattern: strings.TrimSuffix(state.Origin, "/") + "/**", Status: http.StatusOK, Body: "<!doctype html>"}}); err != nil {
-		return err
+	if err := c.SetRoutes(ctx, []Route{{Pattern: origin + "/**", Status: http.StatusOK, Body: "<!doctype html>"}}); err != nil {
+		return state, err
 	}
 	defer c.SetRoutes(ctx, routes) //nolint:errcheck // it fails only if the browser has gone
-	if err := t.Navigate(ctx, state.Origin); err != nil {
-		return err
+	if err := t.Navigate(ctx, origin); err != nil {
+		return state, err
 	}
-	return t.do(ctx, t.callTimeout(), func(ctx context.Context) error {
-		return t.callTop(ctx, inspectScript, "storage", nil, StorageChange{Set: state.LocalStorage})
-	})
+	err = call(t)
+	return state, err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"errand/internal/guard/site"
 	"errand/tool"
@@ -55,7 +56,11 @@ type Gate struct {
 	// Allowed holds the effects that --allow granted.
 	Allowed  []tool.Effect
 	ReadOnly bool
-	Policy   Policy
+	// Rehearses refuses every write, but lets a control be used if that is Answered for, so that its request can be seen.
+	Rehearses bool
+	// HoldsReads has a rehearsal take all that an input sends for a write, since its step has an effect by unknown means.
+	HoldsReads atomic.Bool
+	Policy     Policy
 	// Ask is nil when there is no one to ask.
 	Ask Asker
 	// Here gives the address of the current page.
@@ -129,6 +134,9 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	if by, err := g.forbids(intent, rule); err != nil {
 		return by, err
 	}
+	if g.Rehearses && (intent.Request != "" || changesSite(intent.Effect) && ctx.Value(answeredKey{}) == nil) {
+		return "the rehearsal", ErrRehearsal
+	}
 	if by, free := g.grants(ctx, intent, rule); free {
 		return by, nil
 	}
@@ -163,6 +171,13 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	return by, nil
 }
 
+// ErrRehearsal ends a rehearsal where the next thing would change something.
+var ErrRehearsal = fmt.Errorf("the rehearsal %w this, and ends here", tool.ErrDeclined)
+
+func changesSite(effect tool.Effect) bool {
+	return !effect.Harmless() && effect != tool.Leave && effect != tool.File
+}
+
 func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 	run := g.lock()
 	defer run.mu.Unlock()
@@ -174,7 +189,7 @@ func (g *Gate) forbids(intent tool.Intent, rule Rule) (by string, err error) {
 		return rule.String(), run.stopped
 	case rule.Then == Deny:
 		by = rule.String()
-	case g.ReadOnly && !intent.Effect.Harmless() && intent.Effect != tool.Leave && intent.Effect != tool.File:
+	case g.ReadOnly && changesSite(intent.Effect):
 		by = "--read-only"
 	default:
 		return "", nil

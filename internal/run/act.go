@@ -65,6 +65,9 @@ func (a *attempt) begin() error {
 // perform does a step that holds no others, and checks it.
 func (r *Runner) perform(ctx context.Context, a *attempt) (result any, err error) {
 	a.filled, err = workflow.Fill(a.step, a.frame.scope)
+	if err == nil {
+		err = rehearsalOf(ctx).reach(a)
+	}
 	switch {
 	case err != nil:
 		return nil, err
@@ -101,6 +104,9 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 	}
 	for obstacles := 0; ; obstacles++ {
 		args, err := r.aim(ctx, a)
+		if err == nil {
+			err = rehearsalOf(ctx).admit(a)
+		}
 		if err != nil {
 			return nil, err
 		}

@@ -52,7 +52,7 @@ func (g Gate) Permit(ctx context.Context, intent tool.Intent) (by string, err er
 		}
 		ctx = guard.Answered(ctx, "the answer for "+eachTool)
 	}
-	by, err = g.Next.Permit(ctx, intent)
+	by, err = g.Next.Permit(rehearsalOf(ctx).vouch(ctx, intent), intent)
 	if err == nil && !declared && r.Approved && r.Recorder != nil && strings.HasPrefix(by, guard.ByPerson) {
 		r.Undeclared, err = append(r.Undeclared, intent.Effect), r.Recorder.Allowed(intent.Effect)
 	}

@@ -13,6 +13,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/guard"
 	"errand/internal/guard/request"
+	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/tool"
 )
@@ -43,8 +44,9 @@ func (f requestGuard) Patience() (wait time.Duration, untilSent bool) {
 
 func (f requestGuard) Sort(out guard.Outgoing) browser.Passage {
 	nature, effect, granted := f.Judge.Classify(out)
-	readOnly, verdict := f.Gate.ReadOnly, browser.Wait
+	readOnly, verdict := f.Gate.ReadOnly || f.Gate.Rehearses, browser.Wait
 	switch {
+	case f.Gate.HoldsReads.Load() && out.Source == guard.FromInput && nature == guard.Reading:
 	case nature == guard.Reading, nature == guard.Incidental && !readOnly:
 		verdict = browser.Pass
 	case nature == guard.Doubtful && !readOnly && (granted || f.Gate.Lets(tool.Send, out.Page)):
@@ -201,7 +203,7 @@ func (s *Session) valuesOf(out guard.Outgoing, length int) []tool.Detail {
 	}
 	all := append(entered, others...)
 	if more := len(all) - maxDetails; more > 0 {
-		return append(all[:maxDetails], tool.Detail{Label: "And", Text: Count(more, "more value")})
+		return append(all[:maxDetails], tool.Detail{Label: trace.MoreLabel, Text: Count(more, "more value")})
 	}
 	return all
 }

@@ -3,6 +3,7 @@ package session
 import (
 	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -53,4 +54,20 @@ func (s *Session) Inherit(other *Session) {
 	s.Leaks.taint.Join(&other.Leaks.taint)
 	s.secrets.first = cmp.Or(s.secrets.first, other.secrets.first)
 	maps.Copy(s.secrets.inMessage, other.secrets.inMessage)
+}
+
+// Logins is what another session needs to be signed in to some origins as this one is.
+func (s *Session) Logins(ctx context.Context, origins []string) (*browser.StorageState, error) {
+	if s.context != nil {
+		state, err := s.context.Logins(ctx, origins)
+		if !errors.Is(err, browser.ErrGone) {
+			return state, err
+		}
+		s.Close(ctx) // the person has closed the window
+	}
+	opened, err := s.OpenContext(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return opened.Logins(ctx, origins)
 }
