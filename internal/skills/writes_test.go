@@ -335,3 +335,14 @@ func TestThePersonsOwnInputIsNotHeld(t *testing.T) {
 	}
 	rig.Eventually(t, "the person's write", func() bool { return len(app.Received("PUT")) == 1 })
 }
+
+func TestAWriteThatFollowsTheClosingOfADialogBelongsToItsClick(t *testing.T) {
+	t.Parallel()
+	u, _ := visitApp(t, `<button id=ask onclick="box.showModal()">Options</button><dialog id=box onclose="fetch('/api/'+ ++count, {method: 'POST'})">
+		<button id=script onclick="box.close()">Send</button><form method=dialog><button id=form>Submit</button></form></dialog><script>count = 0</script>`)
+	u.answers(guard.Once)
+	for _, closer := range []string{"#script", "#form", "#script", "#form"} {
+		u.do("click", args{"target": "#ask"})
+		rig.Contains(t, u.do("click", args{"target": closer}), "Sent, and")
+	}
+}
