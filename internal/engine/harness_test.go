@@ -87,7 +87,7 @@ func (d *desk) ref(pattern string) string {
 // save returns the text of the workflow, and begins another session.
 func (d *desk) save(name string, params map[string]any) string {
 	d.Helper()
-	if _, err := d.session.SaveCalls(d.Context(), engine.Saving{Name: name, Params: params}); err != nil {
+	if _, err := d.session.SaveCalls(d.Context(), engine.Saving{Name: name, Params: params, Unrehearsed: true}); err != nil {
 		d.Fatal(err)
 	}
 	d.reopen()

@@ -157,7 +157,11 @@ func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool,
 		if doubt != "" {
 			learned.Warnings = append(learned.Warnings, "the run may not have done what was asked: "+doubt)
 		}
-		return unsaved(errors.Join(s.keep(ctx, learned, report.Run), s.engine.Library.Note(ctx, learned.Sites[0], learned.Notes)))
+		told, err := s.proveAndKeep(ctx, lesson, learned, report.Run)
+		if err == nil {
+			s.note("%s", told)
+		}
+		return unsaved(errors.Join(err, s.engine.Library.Note(ctx, learned.Sites[0], learned.Notes)))
 	case task.Save != "":
 		return unsaved(err)
 	case err == nil:

@@ -42,12 +42,12 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 var notInName = regexp.MustCompile(`[^\pL\pN]+`)
 
 // SaveRecording is SaveRun for a recording that began at an address. With no name, it gets its site's and its number.
-func (e *Engine) SaveRecording(ctx context.Context, report Report, url string, saving Saving) (string, error) {
+func (s *Session) SaveRecording(ctx context.Context, report Report, url string, saving Saving) (string, error) {
 	if report.Steps == 0 {
 		return "", errors.New("nothing was done, so nothing is saved")
 	}
 	saving.Name = cmp.Or(saving.Name, fmt.Sprintf("%.35s-%d", notInName.ReplaceAllString(site.Of(url), "-"), report.Run))
-	told, err := e.SaveRun(ctx, report.Run, saving)
+	told, err := s.SaveRun(ctx, report.Run, saving)
 	if err != nil {
 		return "", fmt.Errorf("%w. The recording is kept: try again with `errand workflow save %d NAME`", err, report.Run)
 	}

@@ -52,6 +52,8 @@ type SessionOptions struct {
 	parent *Session
 	state  *browser.StorageState
 	depth  int
+	// A session for a rehearsal has a state too, and keeps its files in scratch.
+	scratch string
 }
 
 // Bounds are what one run may have that differs from the engine's options. Its JSON is a stored format.
@@ -117,6 +119,9 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		s.passwords.watch(options.Run)
 	}
 	s.gate = &guard.Gate{Allowed: slices.Concat(e.options.Allow, options.Allow), ReadOnly: e.options.ReadOnly || options.ReadOnly, Policy: e.policy, Ask: s.ask, Here: s.URL, AlwaysAllowed: Grants{e.store}.Has}
+	if options.scratch != "" {
+		s.output, s.gate.Rehearses = options.scratch, true
+	}
 	tuning := e.options.Agent
 	if parent := options.parent; parent != nil {
 		s.output, s.gate.Allowed, s.gate.ReadOnly = parent.output, parent.gate.Allowed, parent.gate.ReadOnly

@@ -68,18 +68,27 @@ type Saving struct {
 	Defaults      []string       `json:"defaults,omitempty" jsonschema:"Params that keep this value if not given"`
 	Description   string         `json:"description,omitempty"`
 	SinceLastSave bool           `json:"since_last_save,omitempty"`
+	// Unrehearsed saves it without opening the site.
+	Unrehearsed bool `json:"-"`
+}
+
+// SaveRun is Session.SaveRun for a door that has no session.
+func (e *Engine) SaveRun(ctx context.Context, id int64, saving Saving) (string, error) {
+	s := e.NewSession(SessionOptions{Door: "workflow", OwnContext: true})
+	defer s.Close(context.WithoutCancel(ctx))
+	return s.SaveRun(ctx, id, saving)
 }
 
 // SaveRun makes a workflow of a run that ended well, and returns what to tell the person.
-func (e *Engine) SaveRun(ctx context.Context, id int64, saving Saving) (string, error) {
-	run, _, err := e.store.Show(ctx, id)
+func (s *Session) SaveRun(ctx context.Context, id int64, saving Saving) (string, error) {
+	run, _, err := s.engine.store.Show(ctx, id)
 	if err != nil {
 		return "", err
 	}
 	if run.Status != string(agent.Done) {
 		return "", fmt.Errorf("run %d is %s, and only one that is done can be saved", id, run.Status)
 	}
-	return e.save(ctx, id, saving)
+	return s.saveLesson(ctx, id, saving)
 }
 
 // SaveCalls makes a workflow of the session's calls so far.
@@ -88,11 +97,11 @@ func (s *Session) SaveCalls(ctx context.Context, saving Saving) (string, error) 
 		return "", learn.ErrNothing
 	}
 	saving.Description = s.passwords.Hide(saving.Description)
-	return s.engine.save(ctx, s.run.ID, saving)
+	return s.saveLesson(ctx, s.run.ID, saving)
 }
 
-func (e *Engine) save(ctx context.Context, id int64, saving Saving) (string, error) {
-	lesson, err := e.Lesson(ctx, id)
+func (s *Session) saveLesson(ctx context.Context, id int64, saving Saving) (string, error) {
+	lesson, err := s.engine.Lesson(ctx, id)
 	if err != nil {
 		return "", err
 	}
@@ -109,7 +118,21 @@ func (e *Engine) save(ctx context.Context, id int64, saving Saving) (string, err
 	if err != nil {
 		return "", err
 	}
-	return e.Keep(ctx, learned, id)
+	if saving.Unrehearsed {
+		return s.engine.Keep(ctx, learned, id)
+	}
+	return s.proveAndKeep(ctx, lesson, learned, id)
+}
+
+// proveAndKeep saves the workflow however its rehearsal ends, even if that is interrupted.
+func (s *Session) proveAndKeep(ctx context.Context, lesson learn.Lesson, learned *learn.Result, run int64) (string, error) {
+	s.note("rehearsing %s, with nothing sent", learned.Name)
+	proved, verdict := s.prove(ctx, lesson, learned)
+	told, err := s.engine.Keep(context.WithoutCancel(ctx), proved, run)
+	if err != nil {
+		return "", err
+	}
+	return told + "\n" + verdict, nil
 }
 
 // Keep saves what was learned from a run as the person's own, and returns what to tell them.

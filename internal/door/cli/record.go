@@ -23,6 +23,7 @@ type saveFlags struct {
 func (t *saveFlags) add(set *pflag.FlagSet) {
 	set.StringArrayVar(&t.pairs, "param", nil, "make a value a parameter, as `name=value`; may be repeated (default those that were entered and chosen)")
 	set.StringArrayVar(&t.Defaults, "default", nil, "let this `parameter` keep the taught value when a run gives none; may be repeated")
+	set.BoolVar(&t.Unrehearsed, "no-rehearsal", false, "save it without trying it on the site")
 	set.StringVar(&t.Description, "description", "", "`words` that say what it does")
 }
 
@@ -36,16 +37,20 @@ func (t *saveFlags) check(name string) (err error) {
 }
 
 func (a *app) saveCommand() *cobra.Command {
+	var f flags
 	var t saveFlags
 	cmd := newCommand("save RUN NAME", "Make a workflow of a finished run")
-	cmd.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, args []string) error {
+	cmd.RunE = command(func(ctx context.Context, args []string) error {
 		id, err := parseNumber("run", args[0])
 		if err = cmp.Or(err, t.check(args[1])); err != nil {
 			return err
 		}
-		told, err := w.SaveRun(ctx, id, t.Saving)
-		return a.printUnless(err, "%s", told)
+		return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
+			told, err := session.SaveRun(ctx, id, t.Saving)
+			return a.printUnless(err, "%s", told)
+		})
 	})
+	f.addBrowser(cmd.Flags())
 	t.add(cmd.Flags())
 	return cmd
 }
@@ -66,12 +71,13 @@ func (a *app) recordCommand() *cobra.Command {
 			return usagef("recording needs a window: use a computer with a display and leave out --headless, or give --cdp-endpoint")
 		}
 		return a.withEngine(ctx, &f, func(e *engine.Engine) error {
-			report := a.record(ctx, a.sessionOf(e, &f, "record"), url)
+			session := a.sessionOf(e, &f, "record")
+			report := a.record(ctx, session, url)
 			if report.Status != agent.Done {
 				return a.conclude(report, false)
 			}
 			t.Name = name
-			told, err := e.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
+			told, err := session.SaveRecording(context.WithoutCancel(ctx), report, url, t.Saving)
 			return a.printUnless(err, "%s", told)
 		})
 	})

@@ -35,7 +35,7 @@ func (a *app) replayCommand() *cobra.Command {
 	var reading comparison
 	var pairs []string
 	var table string
-	var asJSON, dry, detach bool
+	var asJSON, dry, rehearse, detach bool
 	var cmd *cobra.Command
 	cmd = &cobra.Command{
 		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
@@ -48,7 +48,10 @@ func (a *app) replayCommand() *cobra.Command {
 			if detach && (table != "" || dry) {
 				return usageError{errors.New("--detach goes with neither --dry-run nor --set-from: for a table, see `errand batch run`")}
 			}
-			if detach || table == "" && !dry && a.serviceHasProfile(&f) {
+			if rehearse && (dry || detach) {
+				return usagef("--rehearse goes with neither --dry-run nor --detach")
+			}
+			if detach || table == "" && !dry && !rehearse && a.serviceHasProfile(&f) {
 				return a.handToService(ctx, cmd, &f, jobs.Job{Workflow: args[0], Params: given}, detach, asJSON)
 			}
 			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
@@ -56,12 +59,20 @@ func (a *app) replayCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
+				if table == "" {
+					if err := a.askForMissing(ctx, plan.Workflow, given); err != nil {
+						return err
+					}
+				}
 				rows, err := bind(plan, given, table, reading.options)
 				if err != nil {
 					return usageError{err}
 				}
 				if dry {
-					return a.rehearse(plan, rows, asJSON)
+					return a.dryRun(plan, rows, asJSON)
+				}
+				if rehearse {
+					return a.conclude(session.Rehearse(ctx, plan, rows), asJSON)
 				}
 				return a.conclude(session.RunWorkflow(ctx, plan, rows), asJSON)
 			})
@@ -71,6 +82,7 @@ func (a *app) replayCommand() *cobra.Command {
 	set.StringArrayVar(&pairs, "set", nil, "a parameter, as `name=value`; may be repeated")
 	set.StringVar(&table, "set-from", "", "run once for each row of this CSV, TSV or XLSX `file`, whose columns are the parameters")
 	set.BoolVar(&dry, "dry-run", false, "print the steps with their values, and open no browser")
+	set.BoolVar(&rehearse, "rehearse", false, "do the steps as far as the first write, and show what that would send")
 	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	set.BoolVar(&detach, "detach", false, detachUsage)
 	reading.addReading(set)
@@ -133,7 +145,7 @@ func bindBatch(plan *library.Plan, given map[string]any, path string, options ex
 	return bindTable(plan, list, given)
 }
 
-func (a *app) rehearse(plan *library.Plan, rows []map[string]any, asJSON bool) error {
+func (a *app) dryRun(plan *library.Plan, rows []map[string]any, asJSON bool) error {
 	var lines []string
 	for i, params := range rows {
 		if len(rows) > 1 {

@@ -45,6 +45,8 @@ type Lesson struct {
 	When time.Time
 	// InPlace makes a workflow that begins on whatever page is open, and has no parameters.
 	InPlace bool
+	// Verbatim keeps the steps that seem to lead nowhere, for a workflow that has failed without them.
+	Verbatim bool
 }
 
 // Reach is the requests for which a workflow does what was meant.
@@ -70,6 +72,8 @@ type Result struct {
 	Missing []string
 	// Notes say what the site's controls were seen to do.
 	Notes []string
+	// Writes are what its steps sent when they were taught.
+	Writes []trace.Write
 }
 
 // ErrNothing means that no call is worth doing again.
@@ -125,6 +129,9 @@ func Learn(lesson Lesson) (*Result, error) {
 		return nil, fmt.Errorf("the steps make no sound workflow: %w", err)
 	}
 	l.Notes = l.notes()
+	for _, m := range l.moves {
+		l.Writes = append(l.Writes, slices.DeleteFunc(slices.Clone(m.Trace.Writes), func(w trace.Write) bool { return !w.Happened() })...)
+	}
 	return &l.Result, nil
 }
 

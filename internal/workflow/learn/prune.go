@@ -37,7 +37,7 @@ func (l *learner) dropRetries() {
 			if m.informs && len(kept) > 0 {
 				kept[len(kept)-1].informs = true
 			}
-		case m.is("scroll", "hover") && (!m.Trace.Changed || m.inRow()): // a replay does these as it needs them
+		case m.is("scroll", "hover") && !l.Verbatim && (!m.Trace.Changed || m.inRow()): // a replay does these as it needs them
 		case m.complained() && m.is("click", "press_key", "type") && slices.ContainsFunc(later, func(again *move) bool { return again.Tool == m.Tool && again.sameTarget(m) && !again.fills() }):
 			if m.submits() {
 				delete(m.Args, "submit")
@@ -49,7 +49,7 @@ func (l *learner) dropRetries() {
 	}
 	l.moves = nil
 	for i, m := range kept {
-		if !isRedone(m, kept[i+1:]) && !isIdle(m, kept[i+1:]) {
+		if l.Verbatim && m.is("click") || !isRedone(m, kept[i+1:]) && !isIdle(m, kept[i+1:]) {
 			l.moves = append(l.moves, m)
 		}
 	}
@@ -113,6 +113,9 @@ func (m *move) onlyBrowses() bool {
 
 // dropDeadEnds drops what led back to where it began, and what an address took the place of.
 func (l *learner) dropDeadEnds() {
+	if l.Verbatim {
+		return
+	}
 	var kept []*move
 	for _, m := range l.moves {
 		// The page that the person started a request on stays, since a later request may start on another.

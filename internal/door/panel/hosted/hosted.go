@@ -137,7 +137,7 @@ func (h *handler) record(ctx context.Context, session *engine.Session, w panel.R
 	if report.Status != agent.Done {
 		return report
 	}
-	told, err := h.engine.SaveRecording(context.WithoutCancel(ctx), report, w.URL, engine.Saving{Name: name})
+	told, err := session.SaveRecording(context.WithoutCancel(ctx), report, w.URL, engine.Saving{Name: name})
 	if report.Answer = told; err != nil {
 		return engine.Failure(err)
 	}
