@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	_ "embed"
 	"encoding/json"
@@ -83,7 +84,7 @@ func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures [
 func (t *Tab) record(r *renderer) {
 	c := t.context
 	add := func(g Gesture) {
-		g.Tab, g.When = t, time.Now()
+		g.Tab, g.When = t, cmp.Or(g.When, time.Now())
 		c.update(func() {
 			if c.recording {
 				c.gestures = append(c.gestures, g)
@@ -104,6 +105,7 @@ func (t *Tab) record(r *renderer) {
 			Values     []string
 			Hidden     bool
 			Node, To   int
+			Ago        int // in milliseconds
 		}
 		frame := frames[event.ExecutionContextID]
 		if frame == "" || len(event.Args) == 0 || json.Unmarshal([]byte(describeValue(event.Args[0])), &told) != nil {
@@ -115,6 +117,7 @@ func (t *Tab) record(r *renderer) {
 			return
 		}
 		g := Gesture{Kind: told.Kind, Text: told.Text, Values: told.Values, Hidden: told.Hidden}
+		g.When = time.Now().Add(-time.Duration(told.Ago) * time.Millisecond)
 		g.frame, g.on, g.to = frame, nodes[key(told.Node)], nodes[key(told.To)]
 		for _, file := range event.Args[1:] {
 			g.files = append(g.files, cdp.Send(r.session, dom.GetFileInfo, dom.GetFileInfoParams{ObjectID: file.ObjectID}))

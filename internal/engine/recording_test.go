@@ -16,7 +16,6 @@ import (
 	"errand/internal/rig"
 )
 
-// A second errand on the same browser stands for the person, since its input is as real as theirs.
 func TestRecording(t *testing.T) {
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{
@@ -27,31 +26,19 @@ func TestRecording(t *testing.T) {
 			<button onclick="if (confirm('Send it?')) { commit([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>
 			<button onclick="commit('raised')">Hand up</button>`,
 	})
-	endpoint := rig.Endpoint(t, "about:blank")
-	attached := func(o *engine.Options) {
-		o.Browser.Endpoint, o.Isolated, o.Browser.SlowMo = endpoint, false, 200*time.Millisecond
-		o.Secrets = []secret.Secret{{Name: "PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL), Value: "from-the-file"}}
-	}
-	d, person := newDesk(t, attached), newDesk(t, attached)
-	recording, stop := context.WithCancel(t.Context())
-	ready, ended := make(chan struct{}), make(chan engine.Report)
-	go func() { ended <- d.session.Record(recording, site.URL, func() { close(ready) }) }()
-	<-ready
-	index, _ := strconv.Atoi(regexp.MustCompile(`(\d+)[^\d\n]*Club`).FindStringSubmatch(person.call("tabs", "action", "list"))[1])
-	person.call("tabs", "action", "select", "index", index)
-	person.call("type", "target", "Username", "text", "rose")
-	person.call("type", "target", "Password", "text", "typed-by-hand", "submit", true)
-	person.call("type", "target", "Topic", "text", "Seeds")
-	person.call("click", "target", "Lunch")
-	person.call("click", "target", "Day")
-	person.call("press_key", "key", "ArrowDown")
-	person.call("press_key", "key", "Enter")
-	person.call("click", "target", "Propose")
-	person.call("handle_dialog", "accept", true)
-	person.call("click", "target", "Hand up")
-	stop()
-	run := d.done(<-ended, 0).Run
-	person.session.Close(t.Context())
+	stored := secret.Secret{Name: "PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL), Value: "from-the-file"}
+	d, run := recordWith(t, site, []secret.Secret{stored}, func(person *desk) {
+		person.call("type", "target", "Username", "text", "rose")
+		person.call("type", "target", "Password", "text", "typed-by-hand", "submit", true)
+		person.call("type", "target", "Topic", "text", "Seeds")
+		person.call("click", "target", "Lunch")
+		person.call("click", "target", "Day")
+		person.call("press_key", "key", "ArrowDown")
+		person.call("press_key", "key", "Enter")
+		person.call("click", "target", "Propose")
+		person.call("handle_dialog", "accept", true)
+		person.call("click", "target", "Hand up")
+	})
 	if _, err := d.SaveRun(t.Context(), run, engine.Saving{Name: "propose"}); err != nil {
 		t.Fatal(err)
 	}
@@ -76,4 +63,47 @@ func TestRecording(t *testing.T) {
 	d.reopen()
 	d.done(d.replay("propose", map[string]any{"topic": "Bulbs", "day": "Monday"}), 0)
 	d.reported(site, "typed-by-hand", "Seeds,Friday,true", "raised", "from-the-file", "Bulbs,Monday,true", "raised")
+}
+
+func TestRecordingEditorsAndShortcuts(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": `<title>Club</title>
+		<div role=textbox aria-label=Filter contenteditable onkeydown="if (event.key == 'Enter') { event.preventDefault(); report(this.innerText) }"></div>
+		<iframe id=editor></iframe>
+		<script>
+		const inner = editor.contentDocument;
+		inner.open(); inner.write('<textarea aria-label=Note></textarea>'); inner.close();
+		inner.onkeydown = (event) => {
+			if (event.ctrlKey && event.key == 's') { event.preventDefault(); commit(inner.querySelector('textarea').value) }
+		};
+		</script>`})
+	d, run := recordWith(t, site, nil, func(person *desk) {
+		person.call("type", "target", "Filter", "text", "roses", "submit", true)
+		person.call("type", "target", "Note", "text", "Prune in March")
+		person.call("press_key", "key", "Control+s")
+	})
+	if _, err := d.SaveRun(t.Context(), run, engine.Saving{Name: "note"}); err != nil {
+		t.Fatal(err)
+	}
+	rig.Contains(t, d.source("note"), "submit: true", "name: Note", "Prune in March", "key: Control+s", "sent: true")
+}
+
+// recordWith records what a second errand does on the same browser. It stands for the person, since its input is as real as theirs.
+func recordWith(t *testing.T, site *rig.Site, secrets []secret.Secret, do func(person *desk)) (recorder *desk, run int64) {
+	endpoint := rig.Endpoint(t, "about:blank")
+	attached := func(o *engine.Options) {
+		o.Browser.Endpoint, o.Isolated, o.Browser.SlowMo, o.Secrets = endpoint, false, 200*time.Millisecond, secrets
+	}
+	d, person := newDesk(t, attached), newDesk(t, attached)
+	recording, stop := context.WithCancel(t.Context())
+	ready, ended := make(chan struct{}), make(chan engine.Report)
+	go func() { ended <- d.session.Record(recording, site.URL, func() { close(ready) }) }()
+	<-ready
+	index, _ := strconv.Atoi(regexp.MustCompile(`(\d+)[^\d\n]*Club`).FindStringSubmatch(person.call("tabs", "action", "list"))[1])
+	person.call("tabs", "action", "select", "index", index)
+	do(person)
+	stop()
+	run = d.done(<-ended, 0).Run
+	person.session.Close(t.Context())
+	return d, run
 }

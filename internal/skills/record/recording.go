@@ -255,7 +255,10 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 		d.Args["value"] = g.Text
 		d.input.Kind, d.input.Value = session.Ticking, g.Text
 	case "key":
-		chord, _ := browser.ParseChord(g.Text) // the script reports only keys that it knows
+		chord, err := browser.ParseChord(g.Text)
+		if d.Err = err; err != nil {
+			break
+		}
 		d.Args["key"], d.Trace.Targets = g.Text, nil
 		d.input.Kind, d.input.Key = session.Keying, chord.Key()
 		d.Effect, _ = guard.Key(guard.Chord{Key: chord.Key(), Held: chord.Held()}, setting)

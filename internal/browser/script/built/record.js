@@ -5,8 +5,12 @@
     const sendingTime = 150;
     const buttons = ['', 'middle', 'right'];
     const unedited = /^(button|submit|reset|image|checkbox|radio|file)$/;
+    const editingKey = /^([acvxzybiu]|Arrow.*|Home|End|Backspace|Delete)$/i;
     const numbers = new WeakMap(), passwords = new WeakSet();
+    const known = new WeakMap();
+    const listeners = [];
     let count = 0, stirring = false;
+    let root;
     let down;
     let dragged;
     function tell(gesture, ...objects) {
@@ -29,17 +33,35 @@
         setTimeout(() => { stirring = false; tell({ kind: 'stir' }); }, stirGap);
     }
     function on(type, handle) {
-        addEventListener(type, (event) => {
-            const [target] = event.composedPath();
-            if (event.isTrusted && target instanceof Element)
-                handle(event, target);
-            stir();
-        }, true);
+        listeners.push([type, (event) => {
+                const [target] = event.composedPath();
+                if (event.isTrusted && target instanceof Element)
+                    handle(event, target);
+                stir();
+            }]);
+    }
+    function listen() {
+        if (root === document.documentElement)
+            return;
+        root = document.documentElement;
+        for (const [type, listener] of listeners)
+            addEventListener(type, listener, true);
+    }
+    function linesOf(element) {
+        const parts = [...element.childNodes].filter((part) => part instanceof Element || part.textContent?.trim());
+        const blocks = parts.filter((part) => part instanceof HTMLElement && getComputedStyle(part).display === 'block');
+        return blocks.length > 0 && blocks.length === parts.length ? blocks.map(linesOf).join('\n') : element.innerText.replace(/\n$/, '');
+    }
+    function isEditor(field) {
+        return field instanceof HTMLElement && field.isContentEditable && !field.matches('input, textarea, select, button');
     }
     function textIn(field) {
         if (field instanceof HTMLTextAreaElement || field instanceof HTMLInputElement && !unedited.test(field.type))
             return field.value;
-        return field instanceof HTMLElement && field.isContentEditable ? field.innerText.trimEnd() : undefined;
+        return isEditor(field) ? linesOf(field).replaceAll('\u00a0', ' ').trimEnd() : undefined;
+    }
+    function contentOf(field) {
+        return field instanceof HTMLTextAreaElement ? field.value : field.innerHTML;
     }
     function isTicked(field) {
         return field instanceof HTMLInputElement && (field.type === 'checkbox' || field.type === 'radio');
@@ -57,8 +79,9 @@
         down = onScrollbar || tellsOfItself(target) ? undefined : { target, x: event.screenX, y: event.screenY };
         tell({ kind: 'down', node: meet(target) });
     });
-    on('pointerup', (event) => {
-        if (down && Math.hypot(event.screenX - down.x, event.screenY - down.y) <= slip) {
+    on('pointerup', (event, target) => {
+        const button = target.closest('a[href], button');
+        if (down && (Math.hypot(event.screenX - down.x, event.screenY - down.y) <= slip || button?.contains(down.target))) {
             tell({ kind: 'click', node: meet(down.target), text: buttons[event.button], values: held(event) });
         }
         down = undefined;
@@ -72,6 +95,7 @@
     });
     on('input', (_, target) => {
         const node = meet(target), text = textIn(target), card = /cc-(number|csc)/.exec(target.getAttribute('autocomplete') ?? '');
+        known.set(target, passwords.has(target) ? undefined : text);
         if (target instanceof HTMLSelectElement)
             tell({ kind: 'select', node, values: [...target.selectedOptions].map((option) => option.label) });
         else if (isTicked(target))
@@ -83,30 +107,64 @@
         else if (text !== undefined)
             tell({ kind: 'type', node, text: card ? `{{secret.CARD_${card[1]?.toUpperCase() ?? ''}}}` : text });
     });
+    for (const type of ['keydown', 'beforeinput', 'paste', 'cut']) {
+        on(type, (_, target) => {
+            if (!isEditor(target))
+                return;
+            known.set(target, textIn(target));
+            setTimeout(() => {
+                const text = textIn(target);
+                if (text && text !== known.get(target))
+                    tell({ kind: 'type', node: meet(target), text });
+                known.set(target, text);
+            });
+        });
+    }
     on('keydown', (event, target) => {
         const { key } = event, text = textIn(target), modifiers = held(event), node = meet(target);
-        const press = () => { tell({ kind: 'key', node, text: [...modifiers, key].join('+') }); };
-        if (event.isComposing || event.repeat || tellsOfItself(target) && key !== 'Enter' || target instanceof HTMLSelectElement)
+        const command = event.ctrlKey || event.metaKey;
+        const press = () => {
+            tell({ kind: 'key', node, text: [...modifiers, key].join('+'), ago: Math.round(performance.now() - event.timeStamp) });
+        };
+        const pressIfTaken = () => void setTimeout(() => { if (event.defaultPrevented)
+            press(); });
+        if (event.isComposing || event.repeat || modifiers.includes(key) || target instanceof HTMLSelectElement)
             return;
-        if (text === undefined) {
-            if ((key === 'Enter' || key === ' ' && !target.matches('a')) && target.matches('a[href], button, summary, input, [role]') && !isTicked(target)) {
+        if (command && key !== 'Enter') {
+            if (text === undefined || !editingKey.test(key))
+                pressIfTaken();
+        }
+        else if (tellsOfItself(target)) {
+            if (key === 'Enter')
+                press();
+        }
+        else if (text === undefined) {
+            if ((key === 'Enter' || key === ' ' && !target.matches('a')) && target.matches('a[href], button, summary, input, [role]')) {
                 tell({ kind: 'down', node });
                 tell({ kind: 'click', node });
             }
             else if (['Enter', 'Escape', 'Delete'].includes(key))
                 press();
+            else if (/^\S$/.test(key) && !target.closest('[role=listbox], [role=combobox], [role=menu]'))
+                pressIfTaken();
         }
         else if (target instanceof HTMLInputElement) {
-            if (['Enter', 'Escape', 'ArrowDown', 'ArrowUp'].includes(key) && (target.type !== 'number' || key === 'Enter'))
+            const steps = /^(number|range|date|time|month|week)/.test(target.type);
+            if (key === 'Enter' || !steps && ['Escape', 'ArrowDown', 'ArrowUp'].includes(key))
                 press();
+            else if (key === 'Tab' && text && !passwords.has(target))
+                pressIfTaken();
         }
-        else if (key === 'Enter' && (event.ctrlKey || event.metaKey))
+        else if (key === 'Enter' && command)
             press();
-        else if (key === 'Enter' && text)
-            setTimeout(() => { if (!textIn(target))
+        else if (key === 'Enter' && text) {
+            const before = contentOf(target);
+            setTimeout(() => { if (!textIn(target) || contentOf(target) === before)
                 press(); }, sendingTime);
+        }
     });
     for (const type of ['DOMContentLoaded', 'load', 'transitionend', 'scroll'])
-        addEventListener(type, stir, true);
-    new MutationObserver(stir).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
+        listeners.push([type, stir]);
+    listen();
+    new MutationObserver(() => { listen(); stir(); }).observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
 })();
