@@ -1,6 +1,7 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,7 +121,7 @@ func (r *Runner) settleFor(a *attempt, how string) error {
 	r.note("by %s, %s is now %s", how, a.filled.Target, now)
 	old := *a.step.Target
 	now.Row, now.RowContains, now.Column, now.NameContains = old.Row, old.RowContains, old.Column, old.NameContains
-	now.Alone = old.Alone
+	now.Alone, now.After = old.Alone, cmp.Or(old.After, workflow.Literal(now.After))
 	if now.Name, now.Near = workflow.Literal(now.Name), workflow.Literal(now.Near); old.Name == "" || workflow.IsTemplate(old.Name) {
 		now.Name, now.Attributes, now.Beside, now.Strict, now.Nth, now.Of = old.Name, old.Attributes, old.Beside, old.Strict, old.Nth, old.Of
 	}

@@ -22,6 +22,8 @@ type Description struct {
 	Column       string            `json:"column,omitempty" yaml:"column,omitempty" jsonschema:"The header of its column"`
 	Within       string            `json:"within,omitempty" yaml:"within,omitempty" jsonschema:"The heading, legend or label of the section that it must be in"`
 	Near         string            `json:"near,omitempty" yaml:"near,omitempty" jsonschema:"The same, as a hint"`
+	After        string            `json:"after,omitempty" yaml:"after,omitempty" jsonschema:"The label of the field that it must come right after"`
+	Panel        bool              `json:"panel,omitempty" yaml:"panel,omitempty" jsonschema:"It is in a panel or a list that opens over the page, and comes before any look-alike outside one"`
 	Dialog       bool              `json:"dialog,omitempty" yaml:"dialog,omitempty" jsonschema:"It is in a dialog"`
 	Frame        []string          `json:"frame,omitempty" yaml:"frame,omitempty" jsonschema:"The titles or names of the frames around it, from the outside in"`
 	Shadow       []string          `json:"shadow,omitempty" yaml:"shadow,omitempty" jsonschema:"The tags of the custom elements around it, from the outside in"`
@@ -82,6 +84,11 @@ type Observation struct {
 	Phrases []string `json:"phrases,omitempty"`
 	// Result has the attribute that tells it from other controls that show the text of a search.
 	Result map[string]string `json:"result,omitempty"`
+	// Field is the label of the field before it, if that alone tells it from its twins in other parts of a form.
+	Field string `json:"field,omitempty"`
+	// List stands for the list that its row is in, and Turns for the one whose pages it turns.
+	List  string `json:"list,omitempty"`
+	Turns string `json:"turns,omitempty"`
 	// Input is there for a field.
 	Input Input `json:"input,omitzero"`
 }
@@ -161,7 +168,14 @@ func (p *Page) describe(e *Element) Observation {
 		s.Twins = slices.ContainsFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) && record.parent.contains(twin.place) })
 		s.Record = record.isListed() && record.closest((*node).isNavigation) == nil && !e.IsEditable() && !e.IsSelect() && (len(s.Texts) > 1 || len(s.Texts) == 1 && s.Texts[0].Text != e.Name())
 	}
-	if s.Twins = s.Twins && len(s.Texts) > 0; s.Twins || s.Record {
+	s.Panel, s.Turns = !s.Dialog && e.inPanel(), p.listTurnedBy(e)
+	s.Twins = s.Twins && len(s.Texts) > 0
+	s.Record = s.Record && (s.Twins || !e.endsFormInTable())
+	if s.Twins && !s.Record {
+		s.Field = e.ownFieldAmong(twins)
+	}
+	if s.Twins || s.Record {
+		s.List = listAround(record)
 		twins = slices.DeleteFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) })
 	}
 	s.Attributes, s.Input = uniqueAttributes(e, controls, record), e.input()
@@ -232,6 +246,12 @@ func (s *Observation) distinguishFrom(e *Element, twins []*Element, p *Page) {
 	alike := slices.DeleteFunc(slices.Clone(twins), func(twin *Element) bool { return s.Near != "" && sectionOf(twin.place) != s.Near })
 	if len(alike) < len(twins) {
 		s.Within, s.Near = s.Near, ""
+	}
+	if front := p.foremost(append(slices.Clone(alike), e), s.Panel); slices.Contains(front, e) {
+		alike = front[:len(front)-1]
+	}
+	if s.After = e.ownFieldAmong(alike); s.After != "" {
+		return
 	}
 	s.Strict = len(alike) > 0
 	alike = slices.DeleteFunc(alike, func(twin *Element) bool { return twin.Role != e.Role || !slices.Equal(twin.hosts(), s.Shadow) })

@@ -128,6 +128,9 @@ func (n *node) isNavigation() bool {
 	return n.is("nav", "header", "footer", "aside") || role == "navigation" || role == "menu" || role == "menubar" || role == "toolbar" || role == "tree" || role == "tablist"
 }
 
+// fewRecords is the number of rows below which a table that holds another is taken for a layout.
+const fewRecords = 4
+
 // longestMenu is the number of bare links beyond which a list gains nothing by its length.
 const longestMenu = 9
 
@@ -136,12 +139,16 @@ const longestMenu = 9
 func (c candidate) score() float64 {
 	builds, commonest := map[string]int{}, 0
 	var texts []int
+	var nested int32 // the text in rows that hold tables, which a pager under the rows may be too
 	for _, row := range c.rows[:min(len(c.rows), 200)] {
 		if c.isGrid && row.holds(func(n *node) bool { return n.live && n.isGrid() }) {
-			return 0 // a table that lays out others
+			nested += row.textSize
 		}
 		builds[row.childTags()]++
 		texts, commonest = append(texts, row.count((*node).isShownText)), max(commonest, builds[row.childTags()])
+	}
+	if nested > 0 && (len(c.rows) < fewRecords || 5*nested > c.holder.textSize) {
+		return 0 // a table that lays out others
 	}
 	slices.Sort(texts)
 	usual, alike := texts[len(texts)/2], float64(commonest)/float64(len(texts))

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"net/url"
 	"regexp"
 	"slices"
 	"strings"
@@ -198,6 +199,9 @@ func (w *matcher) evidenceFor(e *Element) (found evidence, plausible bool) {
 		w.Strict && (!v.role || !marked && w.hasAttributes() || !v.host) || !w.inRow(e) {
 		return v, false
 	}
+	if w.After != "" && sense.Fold(w.After) != sense.Fold(e.fieldBefore()) {
+		return v, false
+	}
 	if w.Name+w.NameContains == "" && !w.hasRow() && !marked && (w.hasAttributes() || e.Name() != "" && len(w.Beside) > 0) {
 		return v, false // only its role matches
 	}
@@ -262,6 +266,9 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 		return slices.ContainsFunc(all, func(other evidence) bool { return other.outweighs(v) })
 	})
 	best = slices.CompactFunc(best, func(a, b evidence) bool { return a.doesSameAs(b.Element) })
+	if len(best) > 1 && len(best) != d.Of {
+		best = w.breakTie(best)
+	}
 	if d.Nth > 0 && len(best) > 0 {
 		if len(best) != d.Of || d.Nth > d.Of {
 			return nil, noFit, fmt.Errorf("%s %w: there are %d of them, and not %d", d, ErrAmbiguous, len(best), d.Of)
@@ -277,6 +284,29 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 		return p.asText(best[0].node), best[0].fit, nil
 	}
 	return best[0].Element, best[0].fit, nil
+}
+
+// breakTie narrows things that fit equally well by what a person would not take them for: what lies under an opened
+// panel, a text that only repeats that of a row, and a second link to the same record.
+func (w *matcher) breakTie(tied []evidence) []evidence {
+	var left []*Element
+	for _, v := range tied {
+		left = append(left, v.Element)
+	}
+	left = w.page.foremost(left, w.Panel)
+	if w.Role == RoleText && w.hasRow() {
+		left = without(left, func(e *Element) bool { return recordOf(e.place) == nil })
+	}
+	if first := left[0]; w.literal && first.leadsToItsName() {
+		left = without(left, func(e *Element) bool { return e != first && e.Attr("href") == first.Attr("href") })
+	}
+	return slices.DeleteFunc(tied, func(v evidence) bool { return !slices.Contains(left, v.Element) })
+}
+
+// leadsToItsName is true for a link whose address holds its text, as in a wiki.
+func (e *Element) leadsToItsName() bool {
+	address, err := url.QueryUnescape(e.Attr("href"))
+	return err == nil && e.Role == roleLink && e.Name() != "" && strings.Contains(address, e.Name())
 }
 
 // nameInContext names an element with its row or its section.

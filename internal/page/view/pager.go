@@ -1,6 +1,8 @@
 package view
 
 import (
+	"cmp"
+	"hash/crc32"
 	"regexp"
 	"slices"
 	"strconv"
@@ -67,6 +69,35 @@ func (l *List) Pager(turn Turn) *Element {
 		return nil
 	}
 	return best
+}
+
+// listAround is the same for the rows of one list, on any of its pages.
+func listAround(row *node) string {
+	holder := row.parent
+	if row.isTableRow() {
+		holder = cmp.Or(row.closest((*node).isGrid), holder)
+	}
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE([]byte(candidate{holder: holder}.path()))), 36)
+}
+
+// listTurnedBy is listAround for the main list if an element is of its pager, and else empty.
+func (p *Page) listTurnedBy(e *Element) string {
+	turns := []Turn{NextPage, PreviousPage, FirstPage, LoadMore}
+	_, notNumber := strconv.Atoi(e.Name())
+	if e.IsField() || notNumber != nil && !slices.ContainsFunc(turns, func(turn Turn) bool { return e.fitFor(turn) > 0 }) {
+		return ""
+	}
+	list := p.List(nil)
+	if list == nil || len(list.Rows) == 0 || list.Holds(e) {
+		return ""
+	}
+	for _, turn := range turns {
+		pager := list.Pager(turn)
+		if pager == e || pager != nil && notNumber == nil && commonAncestor(pager.place, e.place).textSize <= maxHint {
+			return listAround(list.Rows[0].node)
+		}
+	}
+	return ""
 }
 
 // Next returns the control that leads to the next page, for a page that need have no list, or nil.

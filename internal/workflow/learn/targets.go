@@ -86,6 +86,7 @@ func (l *learner) describeTarget(s *view.Observation) *view.Description {
 	}
 	d := s.Description
 	d.Name, d.Near, d.Within = workflow.Literal(d.Name), l.mention(d.Near), workflow.Literal(d.Within)
+	d.After = l.mention(d.After)
 	if p := l.paramIn(s.Within); p != nil && !p.isTrivial() {
 		d.Within, d.Attributes, d.Beside = p.slot(), nil, nil
 		p.uses++
@@ -111,7 +112,7 @@ func (l *learner) describeTarget(s *view.Observation) *view.Description {
 // nameBy has a parameter say what the target is called. What else was noted of it goes for that value alone.
 func (l *learner) nameBy(p *param, s *view.Observation, d *view.Description) {
 	p.uses++
-	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of = nil, nil, false, 0, 0
+	d.Attributes, d.Beside, d.Strict, d.Nth, d.Of, d.After = nil, nil, false, 0, 0, ""
 	if s.Result != nil && l.isEntered(p) {
 		d.Attributes, d.Strict = s.Result, true
 	}
@@ -181,6 +182,9 @@ func (l *learner) describeRow(s *view.Observation, d *view.Description) {
 	case named && !pinned && len(d.Row)+len(d.RowContains) == 1:
 		l.limit(ThatDay, "several rows fitted when %s was chosen: a replay stops unless there is just one", d)
 	case named:
+	case s.Field != "": // the row is a part of a form, whose texts come and go
+		d.After = workflow.Literal(s.Field)
+		return
 	case unique:
 		d.Row = []string{workflow.Literal(text.Text)}
 	default:
