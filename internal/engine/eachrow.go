@@ -32,11 +32,15 @@ func (p *rowsPass) runRows(ctx context.Context, results *resultsFile) error {
 	}
 	defer p.enterList()()
 	var streak sheet.Streak
-	repairs, isClean, start := map[*workflow.Step]view.Description{}, true, p.URL()
+	repairs, start := map[*workflow.Step]view.Description{}, ""
+	isClean := p.URL() == ""
+	if p.plan.Steps[0].Tool != "browser_navigate" && p.plan.Steps[0].Workflow == "" { // it works on the page at hand
+		start, isClean = p.URL(), true
+	}
 	for i, row := range due {
 		if !isClean {
 			if err := p.leavePage(ctx, start); err != nil {
-				return fmt.Errorf("the page of the row that failed cannot be left: %w", err)
+				return fmt.Errorf("the page of an earlier row cannot be left: %w", err)
 			}
 		}
 		p.note("%s, %d of %d", row.Label, i+1, len(due))
@@ -129,7 +133,7 @@ func (p *rowsPass) addToReport(part Report) {
 }
 
 // leavePage gets away from what a failed row has left, such as a filled form, an open panel or a question.
-// A workflow that opens no page of its own is given the one at start again.
+// Then it opens the address start, unless that is empty.
 func (p *rowsPass) leavePage(ctx context.Context, start string) error {
 	if p.skills.Dialog() != nil {
 		if _, err := p.call(ctx, session.DialogTool, map[string]any{"accept": false}); err != nil {
@@ -140,7 +144,7 @@ func (p *rowsPass) leavePage(ctx context.Context, start string) error {
 	if dialog := p.skills.Dialog(); dialog != nil && dialog.Kind == "beforeunload" {
 		_, err = p.call(ctx, session.DialogTool, map[string]any{"accept": true})
 	}
-	if err == nil && site.Of(start) != "" && p.plan.Steps[0].Tool != "browser_navigate" {
+	if err == nil && start != "" {
 		_, err = p.call(ctx, "browser_navigate", map[string]any{"url": start})
 	}
 	return err

@@ -40,6 +40,8 @@ type rowsPass struct {
 	verdict run.Verdict
 	// redelivered is true for a further try at a run of the queue, which nobody may have asked for.
 	redelivered bool
+	// isOnList is true if the page at hand is the list, as a client has searched or filtered it.
+	isOnList bool
 
 	sheet  *sheet.Sheet
 	report *Report
@@ -76,13 +78,17 @@ func (s *Session) resumeRows(ctx context.Context, id int64, checkpoint string, v
 }
 
 // RowsDue returns the parameters of the rows that ForEach would run. It runs none, and opens a browser only for a list.
-func (s *Session) RowsDue(ctx context.Context, plan *library.Plan, order sheet.Order, shared map[string]any) (rows []map[string]any, err error) {
-	p := &rowsPass{Session: s, plan: plan, order: order, shared: shared, report: &Report{}}
-	if order.File != "" {
+func (s *Session) RowsDue(ctx context.Context, plan *library.Plan, order sheet.Order, shared map[string]any) ([]map[string]any, error) {
+	return (&rowsPass{Session: s, plan: plan, order: order, shared: shared}).due(ctx)
+}
+
+func (p *rowsPass) due(ctx context.Context) (rows []map[string]any, err error) {
+	p.report = &Report{}
+	if p.order.File != "" {
 		err = p.read(ctx)
 	} else {
-		defer s.beginRun(true)()
-		err = ErrorOf(s.record(ctx, "collect "+order.Source(), order.URL, func(*Report) error { return p.read(ctx) }))
+		defer p.beginRun(true)()
+		err = ErrorOf(p.record(ctx, "collect "+p.order.Source(), p.order.URL, func(*Report) error { return p.read(ctx) }))
 	}
 	if err == nil {
 		_, err = p.recall(ctx)
@@ -92,7 +98,7 @@ func (s *Session) RowsDue(ctx context.Context, plan *library.Plan, order sheet.O
 	}
 	for _, row := range p.sheet.Due(false) {
 		if row.Err != nil {
-			s.note("%s cannot be run: %v", row.Label, row.Err)
+			p.note("%s cannot be run: %v", row.Label, row.Err)
 		} else {
 			rows = append(rows, row.Params)
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strings"
 
 	"errand/internal/data/extract"
 	"errand/internal/run"
@@ -44,8 +45,11 @@ func (p *rowsPass) readPage(ctx context.Context) (*extract.Table, error) {
 		defer p.pilot.Bound(url, url)()
 	}
 	var err error
+	if !p.isOnList && p.URL() != "" && strings.Contains(url, "#") { // or else it might not be loaded again
+		_, err = p.call(ctx, "browser_navigate", map[string]any{"url": "about:blank"})
+	}
 	switch {
-	case p.inTool && p.URL() == url: // the client may have searched or filtered it
+	case p.isOnList || err != nil:
 	case p.inTool: // its address is not the person's word
 		if _, err = p.call(ctx, "browser_navigate", map[string]any{"url": url}); err == nil {
 			err = p.skills.Arrived()

@@ -29,16 +29,25 @@ func (w *Workflow) ColumnNames(chosen map[string]string) (names []string) {
 	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return name == "" })
 }
 
+// CheckNames refuses a value or a column for a parameter that the workflow does not have.
+func (w *Workflow) CheckNames(shared map[string]any, chosen map[string]string) error {
+	names := slices.Sorted(maps.Keys(w.Params))
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(shared)), slices.Sorted(maps.Keys(chosen))) {
+		if !slices.Contains(names, name) {
+			return fmt.Errorf("%s has no parameter %q: it has %s", w.Name, name, cmp.Or(strings.Join(names, ", "), "none"))
+		}
+	}
+	return nil
+}
+
 // Match pairs parameters with columns: first those that the person has chosen, where an empty name means no column,
 // and then the closest names. It fails if it would have to choose between two, or if a parameter is left with no value.
 func (w *Workflow) Match(table *extract.Table, shared map[string]any, chosen map[string]string) (*Matching, error) {
 	m := &Matching{workflow: w, table: table, shared: shared, columns: map[string]int{}}
-	names := slices.Sorted(maps.Keys(w.Params))
-	for _, name := range slices.Concat(slices.Sorted(maps.Keys(shared)), slices.Sorted(maps.Keys(chosen))) {
-		if !slices.Contains(names, name) {
-			return nil, fmt.Errorf("%s has no parameter %q: it has %s", w.Name, name, cmp.Or(strings.Join(names, ", "), "none"))
-		}
+	if err := w.CheckNames(shared, chosen); err != nil {
+		return nil, err
 	}
+	names := slices.Sorted(maps.Keys(w.Params))
 	var open []string
 	for _, name := range names {
 		column, isChosen := chosen[name]

@@ -60,7 +60,8 @@ func newClient(e *engine.Engine, families []string, ownContext bool) *client {
 			Description: "Get more tools. network: block, mock. storage: cookies too. devtools: DOM, downloads, clipboard. " +
 				"vision: coordinates, OCR. data: sum, compare. chores: capture pages, submit forms, observe, sign in.",
 		}, c.loadFamily),
-		tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save your steps so far as a tool that replays with no model."}, c.saveWorkflow))
+		tool.New(tool.Spec{Name: engine.SaveTool, Description: "Save your steps so far as a tool that replays with no model."}, c.saveWorkflow),
+		c.session.NewEachTool())
 	c.server = sdk.NewServer(&sdk.Implementation{Name: "errand", Version: release.Version}, &sdk.ServerOptions{Instructions: instructions, Capabilities: &sdk.ServerCapabilities{}})
 	c.session.WorkflowTools(context.Background())
 	for _, t := range c.session.Registry.Tools() {
@@ -114,6 +115,9 @@ func (c *client) hideUnlisted(next sdk.MethodHandler) sdk.MethodHandler {
 			list.Tools = slices.DeleteFunc(slices.Clone(list.Tools), func(listed *sdk.Tool) bool {
 				if isWorkflow(listed.Name) {
 					return !c.session.ListsWorkflow(listed.Name, c.address)
+				}
+				if listed.Name == engine.EachTool && c.session.HasWorkflows() {
+					return false
 				}
 				family := c.session.Registry.Lookup(listed.Name).Family
 				return family == session.Unlisted || family != "" && !slices.Contains(c.families, family)

@@ -20,7 +20,7 @@ import (
 
 // Order says which rows to run a workflow for. It has one of File, URL and Workflow. Its JSON is a stored format.
 type Order struct {
-	File     string `json:"file,omitempty" jsonschema:"A CSV, TSV or XLSX file that has the rows"`
+	File     string `json:"file,omitempty" jsonschema:"A CSV, TSV or XLSX file that has the rows; not over HTTP"`
 	Encoding string `json:"encoding,omitempty" jsonschema:"The file's, if it is not UTF-8"`
 	Sheet    string `json:"sheet,omitempty" jsonschema:"The workbook's sheet"`
 
@@ -37,7 +37,7 @@ type Order struct {
 	Key     []string          `json:"key,omitempty" jsonschema:"Columns that tell the rows apart; each key is done once"`
 	Again   bool              `json:"again,omitempty" jsonschema:"Do the rows that earlier runs have done too"`
 	OnlyNew bool              `json:"only_new,omitempty" jsonschema:"Leave them out, even if the other rows have changed"`
-	Results string            `json:"results,omitempty" jsonschema:"The file for the results"`
+	Results string            `json:"results,omitempty" jsonschema:"The file for the results; not over HTTP"`
 }
 
 // Check refuses an order that cannot be carried out, and completes its address and its paths.
@@ -54,7 +54,7 @@ func (o *Order) Check() (err error) {
 		return errors.New("parameters of the list are for a workflow that collects it")
 	case o.Again && o.OnlyNew:
 		return errors.New("rows that are done are either done again or left out, not both")
-	case o.Results != "" && !isTable(o.Results):
+	case o.Results != "" && !IsTable(o.Results):
 		return fmt.Errorf("%s could not be read back as rows: end its name in .csv, .tsv or .xlsx", o.Results)
 	}
 	for _, path := range []*string{&o.File, &o.Results} {
@@ -66,7 +66,8 @@ func (o *Order) Check() (err error) {
 	return errors.Join(err, misspelt)
 }
 
-func isTable(path string) bool {
+// IsTable is true for the name of a file that rows can be written to, and read from again.
+func IsTable(path string) bool {
 	extension := strings.ToLower(filepath.Ext(path))
 	return extension == ".csv" || extension == ".tsv" || extension == ".xlsx"
 }
@@ -88,6 +89,18 @@ func (o Order) Load(w *workflow.Workflow) (*extract.Table, error) {
 		err = fmt.Errorf("%s has no rows under its header (%s)", table.Source, strings.Join(table.Columns, ", "))
 	}
 	return table, err
+}
+
+// CheckRows finds the faults in a file's rows before a run is begun. A list's are not known until it is read.
+func (o Order) CheckRows(w *workflow.Workflow, shared map[string]any) error {
+	if o.File == "" {
+		return w.CheckNames(shared, o.Map)
+	}
+	table, err := o.Load(w)
+	if err == nil {
+		_, err = New(w, o, table, shared)
+	}
+	return err
 }
 
 const resultsMark = ".results"
