@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"errand/internal/data/extract"
 	"errand/internal/data/outfile"
 	"errand/internal/run"
+	"errand/internal/run/sheet"
 	"errand/internal/skills/session"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
@@ -24,6 +26,17 @@ var ErrInterrupted = session.NeedsPerson("it was cut off after it had begun, and
 func Committed(job store.Job) bool {
 	var state run.State
 	return job.Checkpoint != "" && (json.Unmarshal([]byte(job.Checkpoint), &state) != nil || !state.Untouched())
+}
+
+// RowOutcome is what has come of a batch's row, whose run has ended with a report.
+func RowOutcome(job store.Job, report Report) sheet.Outcome {
+	var state run.State
+	err := ErrorOf(report)
+	unreadable := job.Checkpoint != "" && json.Unmarshal([]byte(job.Checkpoint), &state) != nil
+	if err != nil && (unreadable || errors.Is(err, ErrInterrupted)) {
+		return sheet.Unknown
+	}
+	return sheet.OutcomeOf(&state, err)
 }
 
 // Continue runs a plan in the queue's run, from where an earlier try left it. No step with an effect is

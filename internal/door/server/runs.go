@@ -100,7 +100,18 @@ func (s *Server) listRuns(r *http.Request, page store.Page) (runList, error) {
 	return runList{runs}, err
 }
 
+// refuseFiles keeps a caller, who may be on another machine, from having this one's files read or written.
+func refuseFiles(job jobs.Job) error {
+	if order := job.ForEach; order != nil && order.File+order.Results != "" {
+		return badRequest(errors.New("for_each takes file and results only from the command line: post a file's rows as a batch"))
+	}
+	return nil
+}
+
 func (s *Server) submit(r *http.Request, job jobs.Job) (queued, error) {
+	if err := refuseFiles(job); err != nil {
+		return queued{}, err
+	}
 	return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (queued, error) {
 		id, err := s.Submit(r.Context(), e, job, "serve")
 		return queued{id}, err

@@ -21,6 +21,9 @@ func (s *Server) scheduleRoutes() []route {
 	return []route{
 		get("GET /api/schedules", "List the schedules and watches, and the notices that were not delivered", s.listSchedules),
 		call("POST /api/schedules", "Add a schedule or a watch", func(r *http.Request, c jobs.Schedule) (jobs.Standing, error) {
+			if err := refuseFiles(c.Job); err != nil {
+				return jobs.Standing{}, err
+			}
 			return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (jobs.Standing, error) {
 				return s.Add(r.Context(), e, c)
 			})

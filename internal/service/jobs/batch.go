@@ -159,7 +159,13 @@ func (q *Queue) finishRow(ctx context.Context, tx *store.Store, at rowPlace, res
 	}
 	row := store.Row{Batch: at.Batch, Number: at.Number, Status: string(result.Status), Run: result.Run, Error: result.Error}
 	if result.Status == agent.Done {
-		row.Outputs = workflow.Inline(rowOutput{result.Outputs, result.rows, result.Files})
+		row.Outputs = workflow.Inline(rowOutput{Outputs: result.Outputs, Table: result.rows, Files: result.Files})
+	} else {
+		job, err := tx.Job(ctx, result.Run)
+		if err != nil {
+			return err
+		}
+		row.Outputs = workflow.Inline(rowOutput{Outcome: engine.RowOutcome(job, result.Report)})
 	}
 	if err := tx.SetRow(ctx, row); err != nil {
 		return err

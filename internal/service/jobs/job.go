@@ -16,6 +16,7 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/run"
+	"errand/internal/run/sheet"
 	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
@@ -34,6 +35,7 @@ type Job struct {
 
 	Workflow string         `json:"workflow,omitempty" jsonschema:"A workflow to run; with watch, before it"`
 	Params   map[string]any `json:"params,omitempty"`
+	ForEach  *sheet.Order   `json:"for_each,omitempty" jsonschema:"Run the workflow for each row of a list; params are then for all rows"`
 
 	Watch  *watch.Spec `json:"watch,omitempty" jsonschema:"Only in a schedule"`
 	SignIn bool        `json:"sign_in,omitempty" jsonschema:"Open url and hand the page to the person"`
@@ -65,6 +67,8 @@ func (j Job) Title() string {
 		return "watch " + j.Watch.URL
 	case j.SignIn:
 		return "sign in at " + j.URL
+	case j.ForEach != nil:
+		return fmt.Sprintf("workflow %s, for each row of %s", j.Workflow, j.ForEach.Source())
 	case j.Workflow != "":
 		return "workflow " + j.Workflow
 	}
@@ -85,6 +89,8 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 		return BadInput{workflow.CheckName(j.Save)}
 	case len(j.Params) > 0 && j.Workflow == "":
 		return badInput("parameters are for a workflow")
+	case j.ForEach != nil && (j.Workflow == "" || j.Watch != nil):
+		return badInput("only a workflow can be run for each row")
 	case j.URL != "" && browses:
 		return badInput("a workflow opens its own pages: give an address as one of its parameters")
 	}
@@ -95,13 +101,34 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 		}
 	}
 	plan, err := j.plan(ctx, e)
-	if plan != nil {
+	if plan != nil && j.ForEach != nil {
+		err = j.checkRows(ctx, e, plan)
+	} else if plan != nil {
 		_, err = plan.Bind(j.Params) // they are kept as given, so that "today" is the day of each run
 	}
 	if err != nil {
 		return BadInput{err}
 	}
 	return nil
+}
+
+// checkRows is Check for the job's rows.
+func (j *Job) checkRows(ctx context.Context, e *engine.Engine, plan *library.Plan) error {
+	order := j.ForEach
+	if err := order.Check(); err != nil {
+		return err
+	}
+	if order.File+order.Results != "" && e.Store().Shared() {
+		return errors.New("other machines cannot reach your files: use `errand batch run` for a file's rows, and leave out --results")
+	}
+	if order.Workflow != "" {
+		list := Job{Workflow: order.Workflow, Params: order.Params}
+		if err := list.Check(ctx, e); err != nil {
+			return err
+		}
+		order.Workflow = list.Workflow
+	}
+	return order.CheckRows(plan.Workflow, j.Params)
 }
 
 // plan checks the job's effects and finds its workflow, which is nil if it has none.
@@ -125,6 +152,9 @@ func (j *Job) plan(ctx context.Context, e *engine.Engine) (plan *library.Plan, e
 func (j Job) start() string {
 	if j.Watch != nil {
 		return j.Watch.URL
+	}
+	if j.ForEach != nil {
+		return j.ForEach.URL
 	}
 	return j.URL
 }

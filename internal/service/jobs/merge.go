@@ -9,7 +9,10 @@ import (
 	"slices"
 	"strings"
 
+	"errand/agent"
 	"errand/internal/data/extract"
+	"errand/internal/run/sheet"
+	"errand/internal/store"
 	"errand/internal/workflow"
 )
 
@@ -18,6 +21,19 @@ type rowOutput struct {
 	Outputs any            `json:"outputs,omitempty"`
 	Table   *extract.Table `json:"table,omitempty"`
 	Files   []string       `json:"files,omitempty"`
+	// Outcome is that of a row that has ended and is not done.
+	Outcome sheet.Outcome `json:"outcome,omitempty"`
+}
+
+// outcomeOf is a row's outcome. It is empty while the row runs, and for one that an older version has left undone.
+func (got rowOutput) outcomeOf(row store.Row) sheet.Outcome {
+	switch {
+	case row.Status == string(agent.Done):
+		return sheet.Done
+	case row.Status == store.Waiting && row.Run == 0:
+		return sheet.NotReached
+	}
+	return got.Outcome
 }
 
 // merger names a batch's columns. A page's column gets a suffix if a parameter or one of errand's own has its name.
@@ -54,14 +70,17 @@ func (q *Queue) Merged(ctx context.Context, id int64) (*extract.Table, error) {
 			return nil, err
 		}
 		names := slices.Sorted(maps.Keys(params))
-		m.taken = extract.Distinct(append(slices.Clone(names), "row", "status", "run", "error"))
+		m.taken = extract.Distinct(append(slices.Clone(names), "row", "status", "run", "error", "outcome"))
 		own := m.taken[len(names):]
 		cells := []extract.Cell{{Column: own[0], Text: fmt.Sprint(row.Number)}}
 		for _, name := range names {
 			cells = append(cells, extract.Cell{Column: name, Text: workflow.Text(params[name])})
 		}
 		run := strings.TrimPrefix(fmt.Sprint(row.Run), "0")
-		m.add(append(cells, extract.Cell{Column: own[1], Text: row.Status}, extract.Cell{Column: own[2], Text: run}, extract.Cell{Column: own[3], Text: row.Error}), got)
+		for i, text := range []string{row.Status, run, row.Error, string(got.outcomeOf(row))} {
+			cells = append(cells, extract.Cell{Column: own[i+1], Text: text})
+		}
+		m.add(cells, got)
 	}
 	return m.Table, nil
 }

@@ -23,6 +23,7 @@ import (
 	"errand/internal/guard"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/internal/run/sheet"
 	"errand/internal/store"
 	"errand/internal/workflow"
 )
@@ -116,6 +117,9 @@ func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.
 func storeSeen(ctx context.Context, tx *store.Store, schedule string, n *Notice, result outcome) (bool, error) {
 	if f := result.finding; f != nil {
 		return f.News, tx.SetSeen(ctx, schedule, f.Seen)
+	}
+	if result.Rows != nil {
+		return result.Rows[sheet.Done] > 0, nil
 	}
 	seen, err := tx.Seen(ctx, schedule)
 	if err != nil {

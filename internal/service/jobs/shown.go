@@ -24,5 +24,8 @@ func (j Job) Shown(sealed bool, maskedTask string) Job {
 	for name := range shown.Params {
 		shown.Params[name] = "(not shown)"
 	}
+	if shown.ForEach != nil {
+		shown.ForEach.Params = nil
+	}
 	return shown
 }

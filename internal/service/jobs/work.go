@@ -109,10 +109,12 @@ func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *st
 	defer session.Close(context.WithoutCancel(ctx))
 	defer show(nil)
 	result := w.perform(ctx, e, session, job, o)
-	result.rows = session.Collected()
+	if o.ForEach == nil { // whose results stand for the list that it has collected
+		result.rows = session.Collected()
+	}
 	if o.Row != nil {
 		w.backOffIfThrottled(ctx, session, run.ID, job, o, &result)
-	} else if o.Watch == nil {
+	} else if o.Watch == nil && o.ForEach == nil {
 		w.logError(session.KeepCollected(ctx, &result.Report))
 	}
 	w.logError(e.Library.Exchange(context.WithoutCancel(ctx)))
@@ -151,6 +153,8 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 		}
 		report, finding := session.Watch(ctx, *o.Watch, plan, o.Params, seen)
 		return outcome{Report: report, finding: &finding}
+	case o.ForEach != nil:
+		return outcome{Report: session.ContinueForEach(ctx, plan, *o.ForEach, o.Params, job, verdict)}
 	case plan != nil:
 		return outcome{Report: session.Continue(ctx, plan, o.Params, job, verdict)}
 	}
