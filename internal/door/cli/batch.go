@@ -40,11 +40,15 @@ const outputUsage = "`file` for the merged output: .csv, .tsv, .json, .jsonl, .x
 func (a *app) batchCommand() *cobra.Command {
 	var b batchFlags
 	var batch jobs.Batch
-	var pairs []string
+	var pairs, columns []string
 	run := newCommand("run WORKFLOW FILE", "Run a workflow for each address or row of a file")
 	run.ValidArgsFunction = a.completeWorkflows
 	run.RunE = command(func(ctx context.Context, args []string) error {
 		given, err := assignments("set", pairs)
+		if err != nil {
+			return err
+		}
+		chosen, err := chosenColumns(columns)
 		if err != nil {
 			return err
 		}
@@ -56,7 +60,7 @@ func (a *app) batchCommand() *cobra.Command {
 			if err != nil {
 				return 0, err
 			}
-			rows, err := bindBatch(plan, given, args[1], b.reading.options)
+			rows, err := a.bindBatch(plan, given, args[1], chosen, b.reading.options)
 			if err != nil {
 				return 0, usageError{err}
 			}
@@ -65,6 +69,7 @@ func (a *app) batchCommand() *cobra.Command {
 		})
 	})
 	run.Flags().StringArrayVar(&pairs, "set", nil, "a parameter for all rows, as `name=value`; may be repeated")
+	run.Flags().StringArrayVar(&columns, "map", nil, mapUsage)
 	run.Flags().IntVar(&batch.PerSite, "per-site", jobs.DefaultPerSite, "most rows at once on one site")
 	run.Flags().Float64Var(&batch.Rate, "rate", 0, "most rows begun in a minute on one site (default no limit)")
 	b.reading.addReading(run.Flags())

@@ -24,6 +24,7 @@ type scheduleFlags struct {
 	jobs.Schedule
 	daily  string
 	pairs  []string
+	rows   rowFlags
 	asJSON bool
 }
 
@@ -64,6 +65,9 @@ func (a *app) addSchedule(ctx context.Context, p *scheduleFlags) (err error) {
 				p.Job.Workflow, p.Job.Task = p.Job.Task, ""
 			}
 		}
+		if p.Job.ForEach, err = p.rows.resolve(ctx, e); err != nil {
+			return err
+		}
 		added, err := queue.Add(ctx, e, p.Schedule)
 		if err != nil {
 			return err
@@ -97,6 +101,7 @@ func (a *app) scheduleCommand() *cobra.Command {
 	add.Flags().StringVar(&p.Job.Workflow, "workflow", "", "`name` or file of the workflow")
 	add.Flags().StringVar(&p.Job.URL, "url", "", "`address` at which the task starts")
 	p.add(add.Flags())
+	p.rows.add(add.Flags())
 	list := newCommand("list", "List the schedules and watches")
 	list.RunE = a.queueCommand(func(ctx context.Context, queue *jobs.Queue, _ []string) error {
 		return a.listSchedules(ctx, queue, asJSON)

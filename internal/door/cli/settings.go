@@ -25,6 +25,7 @@ var notSettings = []string{
 	"help", "version", "no-descriptions", "json", "url", "yes", "no-model", "limit", "full", "ocr",
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "screenshots", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
+	"for-each", "list-set", "map", "again", "only-new", "results",
 	"site", "for-run", "always",
 	"detach", "at", "in", "every", "daily", "cron", "missed", "workflow", "first", "table", "screenshot", "when", "ignore", "resume",
 }
