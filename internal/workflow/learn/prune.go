@@ -89,6 +89,9 @@ func isRedone(m *move, later []*move) bool {
 
 // isIdle is true for a click on a blank part, or on a text or a link that did nothing. A button may have done what does not show.
 func isIdle(m *move, later []*move) bool {
+	if len(later) > 0 && later[0].is("file_upload") { // it has opened the file chooser, which is no part of the page
+		return false
+	}
 	if m.is("click") && m.target.Role == view.RoleText && m.target.Name == "" && len(m.target.Attributes) == 0 {
 		return true
 	}
@@ -113,6 +116,7 @@ func (m *move) onlyBrowses() bool {
 
 // dropDeadEnds drops what led back to where it began, and what an address took the place of.
 func (l *learner) dropDeadEnds() {
+	l.dropPaging()
 	if l.Verbatim {
 		return
 	}
