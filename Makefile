@@ -78,6 +78,8 @@ fuzz:
 	set -e; for file in $$(git ls-files '*fuzz_test.go'); do for target in $$(grep -o '^func Fuzz[A-Za-z]*' $$file | cut -c6-); do \
 		go test ./$$(dirname $$file) -run - -fuzz "^$$target\$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 20x; done; done
 
+# A cache that other checkouts share would give their results, under their paths.
+lint: export GOLANGCI_LINT_CACHE := $(TOOLS)/lint-cache
 lint: $(GOLANGCI_LINT) node_modules
 	$(GOLANGCI_LINT) run
 	GOOS=js GOARCH=wasm $(GOLANGCI_LINT) run ./cmd/errand-wasm ./internal/browser/relay ./internal/rig/wasmtools/...
