@@ -25,7 +25,7 @@ var pocketbaseChores = []chore{
 			c.click(`"Open records picker"`)
 			c.click(`"eye-line" \[e\d+\] ` + named(v["author"]))
 			c.click(`"Set selection"`)
-			c.fill(`"due[^"]*"`, v["due"])
+			c.fill(`textbox "due[^"]*"`, v["due"])
 			c.click(`checkbox "lendable"`)
 			c.fill(`textbox "Rich Text Area[^"]*"`, v["summary"])
 			c.click(`button "Create"`)

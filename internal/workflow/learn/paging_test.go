@@ -11,10 +11,11 @@ import (
 )
 
 func TestWhichClicksOnTheWayToARowAreKept(t *testing.T) {
+	const page = "https://example.com/repairs"
 	click := func(seen view.Observation, changed bool) learn.Call {
 		return learn.Call{
 			Tool: "browser_click", Args: map[string]any{}, Effect: tool.Interact,
-			Trace: trace.Trace{Targets: []view.Observation{seen}, Changed: changed},
+			Trace: trace.Trace{Targets: []view.Observation{seen}, Changed: changed, From: page, To: page},
 		}
 	}
 	control := func(role, name, turns string) view.Observation {
