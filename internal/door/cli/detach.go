@@ -76,7 +76,7 @@ func (a *app) ensureWorker(ctx context.Context) (err error) {
 }
 
 func (a *app) handToService(ctx context.Context, cmd *cobra.Command, f *flags, job jobs.Job, detach, asJSON bool) error {
-	if err := onlyQueueFlags(cmd); err != nil {
+	if err := onlyQueueFlags(cmd, "encoding", "decimal", "dates"); err != nil {
 		return err
 	}
 	return a.withQueue(ctx, f, func(queue *jobs.Queue, e *engine.Engine) error {

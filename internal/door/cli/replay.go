@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"errand/agent"
-	"errand/internal/data/extract"
 	"errand/internal/engine"
 	"errand/internal/run"
 	"errand/internal/service/jobs"
@@ -30,119 +29,92 @@ func assignments(flag string, pairs []string) (map[string]any, error) {
 	return values, nil
 }
 
-func (a *app) replayCommand() *cobra.Command {
-	var f flags
-	var reading comparison
-	var pairs []string
-	var table string
-	var asJSON, dry, rehearse, detach bool
-	var cmd *cobra.Command
-	cmd = &cobra.Command{
-		Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows,
-		RunE: command(func(ctx context.Context, args []string) error {
-			given, err := assignments("set", pairs)
-			err = errors.Join(err, reading.check(""))
-			if err != nil {
-				return err
-			}
-			if detach && (table != "" || dry) {
-				return usageError{errors.New("--detach goes with neither --dry-run nor --set-from: for a table, see `errand batch run`")}
-			}
-			if rehearse && (dry || detach) {
-				return usagef("--rehearse goes with neither --dry-run nor --detach")
-			}
-			if detach || table == "" && !dry && !rehearse && a.serviceHasProfile(&f) {
-				return a.handToService(ctx, cmd, &f, jobs.Job{Workflow: args[0], Params: given}, detach, asJSON)
-			}
-			return a.withSession(ctx, &f, "workflow", func(session *engine.Session) error {
-				plan, err := session.Plan(ctx, args[0])
-				if err != nil {
-					return err
-				}
-				if table == "" {
-					if err := a.askForMissing(ctx, plan.Workflow, given); err != nil {
-						return err
-					}
-				}
-				rows, err := bind(plan, given, table, reading.options)
-				if err != nil {
-					return usageError{err}
-				}
-				if dry {
-					return a.dryRun(plan, rows, asJSON)
-				}
-				if rehearse {
-					return a.conclude(session.Rehearse(ctx, plan, rows), asJSON)
-				}
-				return a.conclude(session.RunWorkflow(ctx, plan, rows), asJSON)
-			})
-		}),
+// replayFlags holds the flags of `workflow run`.
+type replayFlags struct {
+	flags
+	rows                          rowFlags
+	pairs                         []string
+	asJSON, dry, rehearse, detach bool
+}
+
+func (a *app) replay(ctx context.Context, cmd *cobra.Command, f *replayFlags, ref string) error {
+	given, err := assignments("set", f.pairs)
+	if err = errors.Join(err, f.rows.reading.check("")); err != nil {
+		return err
 	}
+	switch {
+	case f.detach && f.dry, f.rehearse && (f.dry || f.detach):
+		return usagef("give only one of --dry-run, --rehearse and --detach")
+	case f.rehearse && f.rows.list != "":
+		return usagef("--rehearse does not go with --for-each: use --dry-run, or rehearse one row with --set")
+	}
+	job := jobs.Job{Workflow: ref, Params: given}
+	if f.detach || !f.dry && !f.rehearse && a.serviceHasProfile(&f.flags) {
+		err := a.withEngine(ctx, &f.flags, func(e *engine.Engine) (err error) {
+			job.ForEach, err = f.rows.resolve(ctx, e)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return a.handToService(ctx, cmd, &f.flags, job, f.detach, f.asJSON)
+	}
+	return a.withEngine(ctx, &f.flags, func(e *engine.Engine) (err error) {
+		if job.ForEach, err = f.rows.resolve(ctx, e); err != nil {
+			return err
+		}
+		return a.replayHere(ctx, a.sessionOf(e, &f.flags, "workflow"), f, job)
+	})
+}
+
+// replayHere runs a workflow in this process. Every value is checked before the first step.
+func (a *app) replayHere(ctx context.Context, session *engine.Session, f *replayFlags, job jobs.Job) error {
+	plan, err := session.Plan(ctx, job.Workflow)
+	if err != nil {
+		return err
+	}
+	rows := []map[string]any{nil}
+	if order := job.ForEach; order != nil {
+		if err := order.CheckRows(plan.Workflow, job.Params); err != nil {
+			return usageError{err}
+		}
+		if !f.dry && !f.rehearse {
+			return a.conclude(session.ForEach(ctx, plan, *order, job.Params), f.asJSON)
+		}
+		if rows, err = session.RowsDue(ctx, plan, *order, job.Params); err != nil {
+			return err
+		}
+	} else {
+		if err := a.askForMissing(ctx, plan.Workflow, job.Params); err != nil {
+			return err
+		}
+		if rows[0], err = plan.Bind(job.Params); err != nil {
+			return usageError{err}
+		}
+	}
+	switch {
+	case f.dry || len(rows) == 0:
+		return a.dryRun(plan, rows, f.asJSON)
+	case f.rehearse:
+		return a.conclude(session.Rehearse(ctx, plan, rows), f.asJSON)
+	}
+	return a.conclude(session.RunWorkflow(ctx, plan, rows), f.asJSON)
+}
+
+func (a *app) replayCommand() *cobra.Command {
+	var f replayFlags
+	cmd := &cobra.Command{Use: "run NAME|FILE", Short: "Run a workflow", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeWorkflows}
+	cmd.RunE = command(func(ctx context.Context, args []string) error { return a.replay(ctx, cmd, &f, args[0]) })
 	set := cmd.Flags()
-	set.StringArrayVar(&pairs, "set", nil, "a parameter, as `name=value`; may be repeated")
-	set.StringVar(&table, "set-from", "", "run once for each row of this CSV, TSV or XLSX `file`, whose columns are the parameters")
-	set.BoolVar(&dry, "dry-run", false, "print the steps with their values, and open no browser")
-	set.BoolVar(&rehearse, "rehearse", false, "do the steps as far as the first write, and show what that would send")
-	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
-	set.BoolVar(&detach, "detach", false, detachUsage)
-	reading.addReading(set)
+	set.StringArrayVar(&f.pairs, "set", nil, "a parameter, as `name=value`; may be repeated")
+	set.BoolVar(&f.dry, "dry-run", false, "print the steps with their values, and do none of them")
+	set.BoolVar(&f.rehearse, "rehearse", false, "do the steps as far as the first write, and show what that would send")
+	set.BoolVar(&f.asJSON, "json", false, "print the outcome as one JSON object")
+	set.BoolVar(&f.detach, "detach", false, detachUsage)
+	f.rows.add(set)
 	f.addBrowser(set)
 	f.addModel(set)
 	return cmd
-}
-
-// bind checks every row before any is run.
-func bind(plan *library.Plan, given map[string]any, path string, options extract.LoadOptions) ([]map[string]any, error) {
-	if path == "" {
-		params, err := plan.Bind(given)
-		return []map[string]any{params}, err
-	}
-	options.Expect = plan.ColumnNames(nil)
-	table, err := extract.Load(path, options)
-	if err != nil {
-		return nil, err
-	}
-	return bindTable(plan, table, given)
-}
-
-func bindTable(plan *library.Plan, table *extract.Table, given map[string]any) (rows []map[string]any, err error) {
-	matching, err := plan.Match(table, given, nil)
-	if err != nil {
-		return nil, err
-	}
-	for _, row := range matching.Bind() {
-		if row.Err != nil {
-			return nil, row.Err
-		}
-		rows = append(rows, row.Params)
-	}
-	return rows, nil
-}
-
-// bindBatch is bind for a file that may also be a list of addresses, one to a line, with no heading.
-func bindBatch(plan *library.Plan, given map[string]any, path string, options extract.LoadOptions) ([]map[string]any, error) {
-	var open, addresses []string
-	for name, param := range plan.Params {
-		if given[name] == nil && param.Type == "url" {
-			addresses = append(addresses, name)
-		} else if given[name] == nil {
-			open = append(open, name)
-		}
-	}
-	if addresses == nil {
-		addresses = open
-	}
-	if len(addresses) != 1 {
-		return bind(plan, given, path, options)
-	}
-	list, err := extract.LoadAddresses(path, options.Encoding, addresses[0])
-	if err != nil {
-		return nil, err
-	}
-	if list == nil {
-		return bind(plan, given, path, options)
-	}
-	return bindTable(plan, list, given)
 }
 
 func (a *app) dryRun(plan *library.Plan, rows []map[string]any, asJSON bool) error {
@@ -178,7 +150,7 @@ func (a *app) resumeCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.BoolVar(&happened, "happened", false, "the step that is in doubt had its effect")
 	set.BoolVar(&didNot, "did-not-happen", false, "it did not, so do it")
-	set.BoolVar(&skip, "skip-row", false, "leave the rest of the row that failed, and go on with the next")
+	set.BoolVar(&skip, "skip-row", false, "give up the row that is in doubt, or else those that failed, and go on")
 	set.BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
 	f.addBrowser(set)
 	f.addModel(set)
