@@ -57,6 +57,7 @@ type Context struct {
 	downloads                    map[string]*download
 	downloadAsked, downloadBegun time.Time // the latest
 	saved                        []string
+	prints                       []Print
 	finished                     recent[string] // a line for each download
 	emulation                    Emulation
 	routes                       []Route

@@ -169,3 +169,17 @@ func (t *Tab) Upload(ctx context.Context, paths []string) error {
 		return err
 	}})
 }
+
+// UntoldFiles lists the downloads that have ended since the last News.
+func (c *Context) UntoldFiles() []string {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.saved)
+}
+
+// FilesToCome reports whether a download or a print waits to be told of, and whether a download is under way.
+func (c *Context) FilesToCome() (ready, underWay bool) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return len(c.saved)+len(c.prints) > 0, len(c.downloads) > 0
+}

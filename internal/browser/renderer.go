@@ -80,7 +80,8 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	cdp.Send(session, network.Enable, network.EnableParams{MaxPostDataSize: new(int64(1))}) // Body asks for one that is wanted, and zero means no limit
 	t.watchInputs(session)
 	t.watchSockets(session)
-	scripts := watchScript + flashesScript + socketsScript
+	t.watchPrints(session)
+	scripts := watchScript + flashesScript + socketsScript + documentsScript
 	if t.options().Relay != nil {
 		scripts += popupsScript
 		// The extension cannot pause what a service worker sends, so the page's requests must not go through one.

@@ -74,6 +74,9 @@ func Document(path, encoding string) (text string, err error) {
 	return text, nil
 }
 
+// PDFText is Document for the data of a PDF.
+func PDFText(data []byte) (string, error) { return pdfText(data) }
+
 func workbookText(data []byte) (string, error) {
 	sheets, err := readWorkbook(data)
 	var parts []string

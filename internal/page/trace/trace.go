@@ -32,6 +32,11 @@ type Trace struct {
 	// Failures counts the rows that could not be done.
 	Failures int      `json:"failures,omitempty"`
 	Files    []string `json:"files,omitempty"`
+	// EarlierFiles are the downloads that had ended since the call before, and Downloading is true if one was under way
+	// at its end. Printed is true for a recorded gesture that brought up the dialog for printing.
+	EarlierFiles []string `json:"earlier_files,omitempty"`
+	Downloading  bool     `json:"downloading,omitempty"`
+	Printed      bool     `json:"printed,omitempty"`
 	// Run is the run that the call was done as, if it was a task or a workflow. Workflow names that.
 	// Effects are that workflow's, or else all that the call was allowed.
 	Run      int64         `json:"run,omitempty"`

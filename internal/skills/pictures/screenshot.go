@@ -102,6 +102,9 @@ func (s *Skill) savePDF(ctx context.Context, args session.OutputArgs) (session.R
 	if err != nil {
 		return session.Reply{}, err
 	}
+	if shown, whole, err := tab.ShownPDFs(ctx); err == nil && whole { // printing it would give a picture of the viewer
+		return s.SaveReply(ctx, args.Filename, "pdf", shown[0])
+	}
 	document, err := tab.PDF(ctx)
 	if err != nil {
 		return session.Reply{}, err

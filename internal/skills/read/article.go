@@ -35,7 +35,7 @@ type readArgs struct {
 }
 
 func (s *Skill) readArticle(ctx context.Context, args readArgs) (session.Reply, error) {
-	text, err := s.textToRead(ctx, args)
+	text, files, err := s.textToRead(ctx, args)
 	if text = s.Hide(text); err == nil && args.Summarize {
 		text, err = s.Condense(ctx, "Summarise the text in its own language. Keep names, dates and amounts.", text)
 	}
@@ -49,23 +49,34 @@ func (s *Skill) readArticle(ctx context.Context, args readArgs) (session.Reply, 
 	if number < 1 || number > len(pages) {
 		return session.Reply{}, fmt.Errorf("the text has %s", session.Count(len(pages), "page"))
 	}
-	if number < len(pages) {
-		return s.Readout(fmt.Sprintf("%s\n… page %d of %d: browser_read page=%d", pages[number-1], number, len(pages), number+1)), nil
+	if text = pages[number-1]; number < len(pages) {
+		text += fmt.Sprintf("\n… page %d of %d: browser_read page=%d", number, len(pages), number+1)
 	}
-	return s.Readout(pages[number-1]), nil
+	reply := s.Readout(text)
+	reply.Files = files
+	return reply, nil
 }
 
-func (s *Skill) textToRead(ctx context.Context, args readArgs) (text string, err error) {
+// textToRead also returns the files that it has saved, which are the PDFs on the screen.
+func (s *Skill) textToRead(ctx context.Context, args readArgs) (text string, files []string, err error) {
 	if args.File != "" {
 		path, err := s.PermitReading(ctx, args.File)
-		if err != nil {
-			return "", err
+		if err == nil {
+			text, err = extract.Document(path, args.Encoding)
 		}
-		return extract.Document(path, args.Encoding)
+		return text, nil, err
 	}
 	e, err := s.LocateIfAny(ctx, args.Target)
+	if err != nil {
+		return "", nil, err
+	}
+	var pdfs shownPDFs
+	if e == nil && !args.Selection {
+		if pdfs, err = s.readPDFs(ctx); err != nil || pdfs.whole {
+			return pdfs.text, pdfs.files, err
+		}
+	}
 	switch {
-	case err != nil:
 	case args.Selection:
 		text, err = s.Tab().Selection(ctx, e)
 	case e == nil && mailbox.IsWebmail(s.Page()): // its list would be taken for the article
@@ -73,10 +84,13 @@ func (s *Skill) textToRead(ctx context.Context, args readArgs) (text string, err
 	default:
 		text, err = session.Markdown(s.Page(), e, args.Links)
 	}
-	if err == nil && strings.TrimSpace(text) == "" {
-		err = errors.New("there is no text there: for a picture use browser_ocr, and for a PDF download it and give it as file")
+	if pdfs.text != "" { // it comes first, since a long page would leave it to a later piece
+		text = pdfs.text + "\n\n## The page around the PDF\n\n" + text
 	}
-	return text, err
+	if err == nil && strings.TrimSpace(text) == "" {
+		err = errors.New("there is no text there: for a picture use browser_ocr")
+	}
+	return text, pdfs.files, err
 }
 
 // Article is the page as Markdown, or with main only its main text.

@@ -78,6 +78,9 @@ func Declare[A any](s *Session, spec tool.Spec, run func(context.Context, A) (Re
 	return tool.New(spec, func(ctx context.Context, args A) (tool.Result, error) {
 		call := &Call{HadEffect: spec.Effect != "" && !spec.Effect.Harmless(), before: s.page, reported: time.Now()}
 		call.Trace.From = s.Hide(s.URL())
+		if s.context != nil {
+			call.Trace.EarlierFiles = s.context.UntoldFiles()
+		}
 		ctx = context.WithValue(ctx, callKey{}, call)
 		var reply Reply
 		err := s.beforeCall(ctx, spec)
@@ -120,6 +123,7 @@ func (s *Session) finishTrace(call *Call, acted bool, files []string) *trace.Tra
 		return &t
 	}
 	t.To, t.Files = s.Hide(s.tab.URL()), files
+	_, t.Downloading = s.tab.Context().FilesToCome()
 	if acted && s.page != nil {
 		t.Compare(call.before, s.page)
 		t.Remarks = append(t.Remarks, call.writes.flashes...)

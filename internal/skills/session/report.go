@@ -59,6 +59,7 @@ func (s *Session) reply(ctx context.Context, did string, describe func(*view.Pag
 	}
 	reply := Reply{Text: did}
 	reply.Details, reply.Files = s.context.News()
+	s.savePrints(ctx, &reply)
 	if err != nil { // the action itself succeeded, and must not be tried again
 		reply.Details = append(reply.Details, "Now "+err.Error()+".")
 		return reply, nil //nolint:nilerr // the reply tells of it

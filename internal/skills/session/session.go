@@ -76,6 +76,7 @@ type Session struct {
 	ledger    *Ledger // of the run at hand, or nil
 	question  string  // the last that a page has drawn, if no write has gone since
 	files     *files
+	lastPDF   string // the path of the latest that was saved from the screen
 	secrets   secretUse
 	observers []Observer
 }
