@@ -190,6 +190,10 @@ func (r *Runner) aim(ctx context.Context, a *attempt) (map[string]any, error) {
 }
 
 func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (any, error) {
+	result, err := r.awaitFile(ctx, a, result)
+	if err != nil {
+		return nil, err
+	}
 	if a.step.Tool == eachTool && a.reply.Trace.Failures > 0 {
 		return nil, errors.New("some rows could not be done. " + a.reply.Text)
 	}
@@ -197,8 +201,10 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 		return nil, nil
 	}
 	saved := map[string]any{"text": result.Text}
+	var files []any
 	for _, file := range result.Files {
-		saved["file"] = file
+		files = append(files, file)
+		saved["file"], saved["files"] = file, files
 	}
 	if table := a.reply.Table; table != nil {
 		rows := []any{}

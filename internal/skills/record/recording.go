@@ -300,6 +300,7 @@ func (r *recording) finish(ctx context.Context, until time.Time) error {
 			d.Output = last.Changes(d.input.Before, r.Budget)
 		}
 	}
+	r.noteFiles(t)
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)
 	d.input.After, d.input.Posted, d.input.Requests = last.Page, last.posted, requests
 	r.addOutcome(ctx, d)

@@ -114,6 +114,8 @@ func Learn(lesson Lesson) (*Result, error) {
 	if l.dropDeadEnds(); len(l.moves) == 0 {
 		return nil, ErrNothing
 	}
+	l.separateSignIns()
+	l.linkFiles()
 	l.inferParams()
 	w := &workflow.Workflow{Format: workflow.Format, Name: lesson.Name, Outputs: map[string]string{}}
 	w.Steps = l.writeSteps(w)

@@ -29,6 +29,8 @@ type move struct {
 	then workflow.Steps
 	// signIn is the signing in that it is part of, or nil.
 	signIn *signIn
+	// uses are the files of earlier moves that it names.
+	uses []fileUse
 }
 
 // aboutTargets are the arguments that a step's target takes the place of.
@@ -98,6 +100,7 @@ func (l *learner) readCalls() error {
 	if len(l.moves) == 0 {
 		return ErrNothing
 	}
+	l.attributeFiles()
 	switch first := l.moves[0]; {
 	case l.InPlace, first.Trace.Workflow != "":
 	case first.is("tabs") && first.text("url") != "" && first.text("isolatedContext") == "":

@@ -76,7 +76,6 @@ func (l *learner) bindPasswords() {
 			return text
 		})
 	}
-	l.separateSignIns()
 }
 
 // storedUser is the reference to the site's stored user name, if a move types just that in order to sign in.

@@ -1,6 +1,7 @@
 package learn
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -188,7 +189,7 @@ func (l *learner) bindAccount(moves []*move) {
 			stored := l.storedFor(m, secret.Secret.IsUsername)
 			otherUser = otherUser || stored.Name != "" && stored.Value != text && guard.NamesAccount(label)
 			if p := l.ownParam(text, label); p != nil {
-				l.Defaults = append(slices.Clip(l.Defaults), p.name)
+				l.Defaults = append(slices.Clip(l.Defaults), cmp.Or(p.list, p.name))
 				return text
 			}
 			if m.target == nil {

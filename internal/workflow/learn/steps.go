@@ -34,6 +34,7 @@ func (l *learner) writeSteps(w *workflow.Workflow) (steps workflow.Steps) {
 		}
 	}
 	sources := l.saveResults(w, written)
+	l.writeFiles(written)
 	for i, m := range l.moves {
 		written[i] = append(written[i], m.then...)
 	}
