@@ -20,15 +20,6 @@ var (
 // maxCommand is the size of the browser's buffer, in bytes. A command that overflows it ends the connection.
 const maxCommand = 100 << 20
 
-// Error is the browser's refusal of one command.
-type Error struct {
-	Method  string `json:"-"`
-	Code    int    `json:"code"`
-	Message string `json:"message"`
-}
-
-func (e *Error) Error() string { return e.Method + ": " + e.Message }
-
 type outgoing struct {
 	ID        int64  `json:"id"`
 	SessionID string `json:"sessionId,omitempty"`
@@ -176,7 +167,7 @@ func (c *Conn) send(call *Pending, params any) {
 		err = fmt.Errorf("it takes less than %d MiB at once", maxCommand>>20)
 	}
 	if err != nil {
-		call.finish(nil, fmt.Errorf("cannot send %s to the browser: %w", call.method, err))
+		call.finish(nil, fmt.Errorf("that cannot be sent to the browser: %w", err))
 		return
 	}
 	c.pending[call.id] = call
