@@ -67,7 +67,11 @@ func (t *Tab) Type(ctx context.Context, e *view.Element, text string, pace Pace)
 			cdp.Send(t.top.session, input.InsertText, input.InsertTextParams{Text: text[:last]})
 			return t.typeText(ctx, text[last:], false)
 		}
-		if err := t.typeText(ctx, text, slowly); err != nil || lettersAndDigits(state.Old) == "" {
+		err := t.typeText(ctx, text, slowly)
+		if err == nil && state.Multiline {
+			err = t.mendLines(ctx, field, text)
+		}
+		if err != nil || lettersAndDigits(state.Old) == "" {
 			return err
 		}
 		// A mask that keeps its own copy of the text ignores the selection, and adds to the old.

@@ -83,23 +83,52 @@ func (t *Tab) Scroll(ctx context.Context, e *view.Element, across, down float64)
 	if e != nil {
 		frames = framesOf(e)
 	}
-	err = t.act(ctx, action{frames: frames, afterFrame: true, run: func(ctx context.Context) (err error) {
-		var outcome string
+	err = t.act(ctx, action{frames: frames, afterFrame: true, run: func(ctx context.Context) error {
 		if e == nil {
-			err = t.callTop(ctx, aimScript, "scroll", &outcome, across, down)
-		} else {
-			err = t.callAt(ctx, e.Inside(), aimScript, "scroll", &outcome, across, down)
-		}
-		if moved = outcome == "moved"; err != nil || outcome != "fixed" || e == nil {
-			return nameElement(e, err)
-		}
-		// Maps and the like scroll by script, on the wheel's events.
-		if _, err := t.reach(ctx, e, aimOptions{}); err != nil {
+			document, err := t.document(ctx, t.top, t.mainFrame())
+			if err == nil {
+				moved, err = t.scroll(ctx, []handle{document}, across, down)
+			}
 			return err
 		}
-		size := headlessViewport
-		return t.mouse(input.DispatchMouseEventParams{Type: "mouseWheel", DeltaX: across * float64(size.Width), DeltaY: down * float64(size.Height)}).Wait(ctx, nil)
+		around := e.Frames()
+		if e.Inside().Frame != e.Address().Frame {
+			around = append([]view.Address{e.Address()}, around...)
+		}
+		chain, err := t.chainOf(ctx, e.Inside(), around)
+		if err == nil {
+			moved, err = t.scroll(ctx, chain, across, down)
+		}
+		return nameElement(e, err)
 	}})
+	return moved, err
+}
+
+// scroll takes a node with the frames around it. Maps and many virtual lists scroll by script, on the wheel's events.
+func (t *Tab) scroll(ctx context.Context, chain []handle, across, down float64) (moved bool, err error) {
+	var scrolled struct {
+		Moved bool `json:"moved"`
+		Wheel *struct {
+			At Point `json:"at"`
+			By Point `json:"by"`
+		} `json:"wheel"`
+	}
+	if err := chain[0].call(ctx, aimScript, "scroll", &scrolled, across, down); err != nil || scrolled.Wheel == nil {
+		return scrolled.Moved, err
+	}
+	at, by := scrolled.Wheel.At, scrolled.Wheel.By
+	for _, frame := range chain[1:] {
+		if err := frame.call(ctx, aimScript, "through", &at, at, false); err != nil {
+			return false, err
+		}
+	}
+	t.moveTo(at)
+	const nothing = 1e-9 // the browser needs both distances, and a zero would be left out of the message
+	wheel := input.DispatchMouseEventParams{Type: "mouseWheel", DeltaX: cmp.Or(by.X, nothing), DeltaY: cmp.Or(by.Y, nothing)}
+	if err := t.mouse(wheel).Wait(ctx, nil); err != nil {
+		return false, err
+	}
+	err = chain[0].call(ctx, aimScript, "wheeled", &moved, across, down)
 	return moved, err
 }
 
@@ -145,7 +174,7 @@ func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 		frames: append(framesOf(from), framesOf(to)...), afterFrame: true, extra: t.options().ActionTimeout,
 		prepare: t.prepareAim(from, aimOptions{}),
 		run: func(ctx context.Context) error {
-			return t.drag(ctx, func() (Point, error) { return t.reach(ctx, to, aimOptions{Dropping: true}) })
+			return t.drag(ctx, to.Address().Frame, func() (Point, error) { return t.reach(ctx, to, aimOptions{Dropping: true}) })
 		},
 	})
 }
@@ -154,13 +183,13 @@ func (t *Tab) Drag(ctx context.Context, from, to *view.Element) error {
 func (t *Tab) DragAt(ctx context.Context, from, to Point) error {
 	return t.act(ctx, action{input: true, afterFrame: true, run: func(ctx context.Context) error {
 		t.moveTo(from)
-		return t.drag(ctx, func() (Point, error) { return to, nil })
+		return t.drag(ctx, t.mainFrame(), func() (Point, error) { return to, nil })
 	}})
 }
 
-// drag picks up what is under the pointer. The destination is found only then, since
+// drag picks up what is under the pointer. The destination, which is in the frame, is found only then, since
 // lifting a thing can move the rest.
-func (t *Tab) drag(ctx context.Context, destination func() (Point, error)) (err error) {
+func (t *Tab) drag(ctx context.Context, frame proto.FrameID, destination func() (Point, error)) (err error) {
 	session := t.top.session
 	var native atomic.Pointer[input.DragData] // set once the browser would have handed the drag to the system
 	defer cdp.On(session, input.DragIntercepted, func(event *input.EventDragIntercepted) { native.Store(event.Data) })()
@@ -181,9 +210,12 @@ func (t *Tab) drag(ctx context.Context, destination func() (Point, error)) (err 
 	for step := 1.0; step <= dragSteps && err == nil; step++ {
 		err = carry(Point{start.X + (end.X-start.X)*step/dragSteps, start.Y + (end.Y-start.Y)*step/dragSteps})
 	}
+	if err == nil {
+		err = t.linger(ctx, frame, end, native.Load())
+	}
 	switch data := native.Load(); {
 	case data != nil && err == nil:
-		return t.drop(ctx, end, data)
+		return t.dragEvents(ctx, end, data, "dragOver", "drop")
 	case data != nil:
 		cdp.Send(session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: "dragCancel", Data: data})
 		return err
@@ -193,8 +225,28 @@ func (t *Tab) drag(ctx context.Context, destination func() (Point, error)) (err 
 	return cmp.Or(err, t.mouse(input.DispatchMouseEventParams{Type: "mouseReleased", Button: "left", ClickCount: 1}).Wait(ctx, nil))
 }
 
-func (t *Tab) drop(ctx context.Context, at Point, data *input.DragData) error {
-	for _, kind := range []input.DispatchDragEventType{"dragEnter", "dragOver", "drop"} {
+// linger holds what is dragged at its destination until the page has come to rest. A list may follow the pointer by a
+// timer, and heed it only once its rows have stopped sliding. data is nil unless the drag is the browser's own.
+func (t *Tab) linger(ctx context.Context, frame proto.FrameID, at Point, data *input.DragData) error {
+	document, err := t.document(ctx, t.rendererOf(frame), frame)
+	if err == nil && data != nil {
+		err = t.dragEvents(ctx, at, data, "dragEnter")
+	}
+	for _, nudge := range []float64{1, 0} {
+		if t.pointer = (Point{at.X + nudge, at.Y}); err == nil && data != nil {
+			err = t.dragEvents(ctx, t.pointer, data, "dragOver")
+		} else if err == nil {
+			err = t.mouse(input.DispatchMouseEventParams{Type: "mouseMoved", Button: "left", Buttons: 1}).Wait(ctx, nil)
+		}
+		if err == nil {
+			err = document.call(ctx, aimScript, "rest", nil)
+		}
+	}
+	return err
+}
+
+func (t *Tab) dragEvents(ctx context.Context, at Point, data *input.DragData, kinds ...input.DispatchDragEventType) error {
+	for _, kind := range kinds {
 		if err := cdp.Do(ctx, t.top.session, input.DispatchDragEvent, input.DispatchDragEventParams{Type: kind, X: at.X, Y: at.Y, Data: data}); err != nil {
 			return err
 		}
@@ -209,6 +261,6 @@ func (t *Tab) Drop(ctx context.Context, e *view.Element, files []string, data ma
 		dragged.Items = append(dragged.Items, &input.DragDataItem{MimeType: kind, Data: content})
 	}
 	return t.act(ctx, action{input: true, frames: framesOf(e), afterFrame: true, prepare: t.prepareAim(e, aimOptions{}), run: func(ctx context.Context) error {
-		return t.drop(ctx, t.pointer, dragged)
+		return t.dragEvents(ctx, t.pointer, dragged, "dragEnter", "dragOver", "drop")
 	}})
 }

@@ -8,8 +8,15 @@ type Problem = 'gone' | 'recycled' | 'hidden' | 'disabled' | 'moving' | 'offscre
 type Aim = (Point & { middle?: Point }) | { problem: Problem };
 interface AimOptions { scroll?: ScrollLogicalPosition; enabled?: boolean; typing?: boolean; dropping?: boolean; generated?: Box }
 
+interface Scrolled { moved: boolean; wheel?: { at: Point; by: Point } }
+/** A pane that is about to get the wheel, and the one with a scroll bar around it, as they are before that. */
+interface Wheeling { pane: Element; state: string; native?: Element; from: ScrollToOptions }
+
+/** Pixels. A lower box that cuts its contents off is a label or a cell, and no pane. */
+const lowestPane = 60;
+
 /** Outlives a call, so that Go can ask what was in the way. */
-const memory = globalThis as { errandCover?: Element; errandGenerated?: WeakMap<Node, Box> };
+const memory = globalThis as { errandCover?: Element; errandGenerated?: WeakMap<Node, Box>; errandWheel?: Wheeling; errandNarrow?: () => void };
 /** Where an element with no size draws its ::before or ::after, which no script can measure. */
 const generated = (memory.errandGenerated ??= new WeakMap<Node, Box>());
 
@@ -113,6 +120,39 @@ function drawn(): Promise<void> {
   });
 }
 
+function scrollsNatively(pane: Element, vertical: boolean): boolean {
+  return pane === document.scrollingElement || /auto|scroll/.test(getComputedStyle(pane)[vertical ? 'overflowY' : 'overflowX']);
+}
+
+/** The boxes around a node that hold more than they show, from the inside out. For the document all, the likeliest first. */
+function panesOf(node: Node, vertical: boolean): Element[] {
+  const page = document.scrollingElement ?? document.documentElement;
+  const overflows = (at: Element) => (vertical ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1);
+  const clips = (at: Element) => at.clientHeight > lowestPane && getComputedStyle(at)[vertical ? 'overflowY' : 'overflowX'] === 'hidden';
+  const isPane = (at: Element) => overflows(at) && (scrollsNatively(at, vertical) || (clips(at) && at !== document.body));
+  if (!(node instanceof Document)) return [...lineage(elementOf(node)), page].filter(isPane);
+  const area = (at: Element) => at.clientWidth * at.clientHeight;
+  const native = (at: Element) => Number(scrollsNatively(at, vertical));
+  return [page, ...document.querySelectorAll('*')].filter(isPane).sort((a, b) => native(b) - native(a) || area(b) - area(a));
+}
+
+async function scrollNatively(pane: Element, across: number, down: number): Promise<boolean> {
+  const before = pane.scrollTop + pane.scrollLeft;
+  pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
+  await drawn();
+  return pane.scrollTop + pane.scrollLeft !== before;
+}
+
+/** Differs once a pane shows something else, or the same in another place. */
+function stateOf(pane: Element): string {
+  const { x, y } = pane.getBoundingClientRect();
+  const places = [...pane.querySelectorAll('*')].slice(0, 20).map((inner) => {
+    const box = inner.getBoundingClientRect();
+    return box.height > 0 ? `${Math.round(box.x - x)},${Math.round(box.y - y)}` : '';
+  });
+  return `${places.join()} ${pane.textContent}`;
+}
+
 const aimApi = {
   async aim(node: Node, { scroll, enabled, typing, dropping, generated: box }: AimOptions): Promise<Aim> {
     if (box) generated.set(node, box);
@@ -191,20 +231,59 @@ const aimApi = {
     await drawn();
   },
 
-  /** Scrolls the pane around the node by screens; for the document, the page or else its largest pane. */
-  async scroll(node: Node, across: number, down: number): Promise<'moved' | 'end' | 'fixed'> {
-    const page = document.scrollingElement ?? document.documentElement;
-    const scrolls = (at: Element) =>
-      (down ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1) &&
-      (at === page || /auto|scroll/.test(getComputedStyle(at)[down ? 'overflowY' : 'overflowX']));
-    const area = (at: Element) => at.clientWidth * at.clientHeight;
-    const pane = node instanceof Document
-      ? [page, ...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => area(b) - area(a))[0]
-      : [...lineage(elementOf(node)), page].find(scrolls);
-    if (!pane) return 'fixed';
-    const before = pane.scrollTop + pane.scrollLeft;
-    pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
-    await drawn();
-    return pane.scrollTop + pane.scrollLeft === before ? 'end' : 'moved';
+  /**
+   * Scrolls the pane around the node by screens; for the document, the page or else its largest pane. A pane with
+   * no scroll bar may follow the wheel by script. Go is then told where to turn the wheel, and how far.
+   */
+  async scroll(node: Node, across: number, down: number): Promise<Scrolled> {
+    const panes = panesOf(node, down !== 0), [nearest] = panes;
+    const native = panes.find((at) => scrollsNatively(at, down !== 0));
+    if (native && native === nearest) return { moved: await scrollNatively(native, across, down) };
+    if (!nearest && node instanceof Document) return { moved: false };
+    const pane = nearest ?? elementOf(node);
+    if (!pointsIn(pane.getBoundingClientRect()).next().value) pane.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+    const [at] = pointsIn(pane.getBoundingClientRect());
+    if (!at) return { moved: false };
+    memory.errandWheel = { pane, state: stateOf(pane), native, from: { left: native?.scrollLeft, top: native?.scrollTop } };
+    return { moved: false, wheel: { at, by: { x: across * pane.clientWidth, y: down * pane.clientHeight } } };
+  },
+
+  /** Returns whether the wheel has moved the pane. One that never follows it leaves the scrolling to the pane around it. */
+  async wheeled(_: Node, across: number, down: number): Promise<boolean> {
+    if (!memory.errandWheel) return false;
+    const { pane, state, native, from } = memory.errandWheel;
+    for (let frames = 0; frames < 6 && stateOf(pane) === state; frames++) await drawn();
+    if (stateOf(pane) !== state) return true;
+    native?.scrollTo({ ...from, behavior: 'instant' });
+    return native !== undefined && pane.scrollTop + pane.scrollLeft === 0 && scrollNatively(native, across, down);
+  },
+
+  /** Makes a grid as wide as all its columns, so that it draws them all. */
+  async widen(grid: HTMLElement): Promise<void> {
+    const panes = [grid, ...grid.querySelectorAll('*')].filter((pane) => scrollsNatively(pane, false));
+    const hidden = Math.max(0, ...panes.map((pane) => pane.scrollWidth - pane.clientWidth));
+    if (hidden === 0) return;
+    const { minWidth } = grid.style;
+    memory.errandNarrow ??= () => (grid.style.minWidth = minWidth);
+    grid.style.minWidth = `${grid.offsetWidth + hidden}px`;
+    await aimApi.rest();
+  },
+
+  narrow(): void {
+    memory.errandNarrow?.();
+    memory.errandNarrow = undefined;
+  },
+
+  /** Resolves once the page has stopped rearranging itself, or after a second. */
+  async rest(): Promise<void> {
+    let quiet = 0;
+    const observer = new MutationObserver(() => (quiet = 0));
+    observer.observe(document, { subtree: true, childList: true });
+    const isShort = ({ playState, effect }: Animation) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000;
+    for (let ticks = 0; ticks < 16 && quiet < 2; ticks++) {
+      await new Promise((resolve) => setTimeout(resolve, 60));
+      quiet = document.getAnimations().some(isShort) ? 0 : quiet + 1;
+    }
+    observer.disconnect();
   },
 };

@@ -37,16 +37,69 @@ function fieldOf(node: Node): HTMLElement | undefined {
   return element.closest('label')?.control ?? (inner.length === 1 ? inner[0] : undefined);
 }
 
+/** Resolves once the page has had a frame in which to act on an event. */
+function handled(): Promise<void> {
+  return new Promise((resolve) => {
+    requestAnimationFrame(() => setTimeout(resolve));
+    setTimeout(resolve, 100);
+  });
+}
+
+/** Sends a copy or a paste with a clipboard of its own. Returns whether the page has dealt with it. */
+function sendClipboard(field: Node, kind: 'copy' | 'paste', clipboardData: DataTransfer): boolean {
+  return !field.dispatchEvent(new ClipboardEvent(kind, { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
+
 const formApi = {
+  /** Returns whether the field has taken the focus. */
+  focus(node: HTMLElement): boolean {
+    const field = fieldOf(node) ?? node;
+    field.focus({ preventScroll: true });
+    return field.closest(':focus') !== null || field.ownerDocument.designMode === 'on';
+  },
+
+  leave(root: Document): void {
+    let field = root.activeElement;
+    while (field?.shadowRoot?.activeElement) field = field.shadowRoot.activeElement;
+    if (field instanceof HTMLElement) field.blur();
+  },
+
+  /** What an editor has selected. One that does not fill the clipboard puts that in its field for the browser to copy. */
+  async copy(editor: HTMLElement): Promise<string> {
+    await handled();
+    const clipboard = new DataTransfer();
+    sendClipboard(editor, 'copy', clipboard);
+    return clipboard.getData('text/plain') || textOf(editor);
+  },
+
+  /** Returns whether the editor has put the text in by itself. */
+  async paste(node: HTMLElement, text: string): Promise<boolean> {
+    await handled();
+    const clipboard = new DataTransfer();
+    clipboard.setData('text/plain', text);
+    const taken = sendClipboard(fieldOf(node) ?? node, 'paste', clipboard);
+    if (taken) await handled();
+    return taken;
+  },
+
+  /** The field's text once it has drawn what was typed. */
+  async drawnText(node: Node): Promise<string> {
+    const field = fieldOf(node);
+    if (!(field instanceof HTMLTextAreaElement)) await handled();
+    return field ? textOf(field) : '';
+  },
+
   /** Focuses the field and selects its text, so that typing replaces it. */
   prepare(node: Node, text: string): Prepared {
     const field = fieldOf(node);
     if (!field || field.matches('select, [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image]')) {
       return { refusal: 'does not take text' };
     }
+    if (document.designMode === 'on') window.focus();
     field.focus({ preventScroll: true });
     if (field.matches('[readonly]')) return { refusal: 'is read-only: click it to choose a value' };
-    if (!field.matches(':focus-within') && !field.closest(':focus')) return { refusal: 'does not take the focus: click it first' };
+    const focused = field.matches(':focus-within') || field.closest(':focus') || document.designMode === 'on';
+    if (!focused) return { refusal: 'does not take the focus: click it first' };
     if (field instanceof HTMLInputElement && field.type in pickers) return pick(field, text);
     if (field instanceof HTMLInputElement || field instanceof HTMLTextAreaElement) field.select();
     else getSelection()?.selectAllChildren(field);

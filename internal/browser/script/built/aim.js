@@ -1,4 +1,5 @@
 "use strict";
+const lowestPane = 60;
 const memory = globalThis;
 const generated = (memory.errandGenerated ??= new WeakMap());
 function elementOf(node) {
@@ -80,6 +81,34 @@ function drawn() {
         setTimeout(resolve, 100);
     });
 }
+function scrollsNatively(pane, vertical) {
+    return pane === document.scrollingElement || /auto|scroll/.test(getComputedStyle(pane)[vertical ? 'overflowY' : 'overflowX']);
+}
+function panesOf(node, vertical) {
+    const page = document.scrollingElement ?? document.documentElement;
+    const overflows = (at) => (vertical ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1);
+    const clips = (at) => at.clientHeight > lowestPane && getComputedStyle(at)[vertical ? 'overflowY' : 'overflowX'] === 'hidden';
+    const isPane = (at) => overflows(at) && (scrollsNatively(at, vertical) || (clips(at) && at !== document.body));
+    if (!(node instanceof Document))
+        return [...lineage(elementOf(node)), page].filter(isPane);
+    const area = (at) => at.clientWidth * at.clientHeight;
+    const native = (at) => Number(scrollsNatively(at, vertical));
+    return [page, ...document.querySelectorAll('*')].filter(isPane).sort((a, b) => native(b) - native(a) || area(b) - area(a));
+}
+async function scrollNatively(pane, across, down) {
+    const before = pane.scrollTop + pane.scrollLeft;
+    pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
+    await drawn();
+    return pane.scrollTop + pane.scrollLeft !== before;
+}
+function stateOf(pane) {
+    const { x, y } = pane.getBoundingClientRect();
+    const places = [...pane.querySelectorAll('*')].slice(0, 20).map((inner) => {
+        const box = inner.getBoundingClientRect();
+        return box.height > 0 ? `${Math.round(box.x - x)},${Math.round(box.y - y)}` : '';
+    });
+    return `${places.join()} ${pane.textContent}`;
+}
 const aimApi = {
     async aim(node, { scroll, enabled, typing, dropping, generated: box }) {
         if (box)
@@ -157,18 +186,55 @@ const aimApi = {
         await drawn();
     },
     async scroll(node, across, down) {
-        const page = document.scrollingElement ?? document.documentElement;
-        const scrolls = (at) => (down ? at.scrollHeight > at.clientHeight + 1 : at.scrollWidth > at.clientWidth + 1) &&
-            (at === page || /auto|scroll/.test(getComputedStyle(at)[down ? 'overflowY' : 'overflowX']));
-        const area = (at) => at.clientWidth * at.clientHeight;
-        const pane = node instanceof Document
-            ? [page, ...document.querySelectorAll('*')].filter(scrolls).sort((a, b) => area(b) - area(a))[0]
-            : [...lineage(elementOf(node)), page].find(scrolls);
-        if (!pane)
-            return 'fixed';
-        const before = pane.scrollTop + pane.scrollLeft;
-        pane.scrollBy({ left: across * pane.clientWidth, top: down * pane.clientHeight, behavior: 'instant' });
-        await drawn();
-        return pane.scrollTop + pane.scrollLeft === before ? 'end' : 'moved';
+        const panes = panesOf(node, down !== 0), [nearest] = panes;
+        const native = panes.find((at) => scrollsNatively(at, down !== 0));
+        if (native && native === nearest)
+            return { moved: await scrollNatively(native, across, down) };
+        if (!nearest && node instanceof Document)
+            return { moved: false };
+        const pane = nearest ?? elementOf(node);
+        if (!pointsIn(pane.getBoundingClientRect()).next().value)
+            pane.scrollIntoView({ block: 'nearest', behavior: 'instant' });
+        const [at] = pointsIn(pane.getBoundingClientRect());
+        if (!at)
+            return { moved: false };
+        memory.errandWheel = { pane, state: stateOf(pane), native, from: { left: native?.scrollLeft, top: native?.scrollTop } };
+        return { moved: false, wheel: { at, by: { x: across * pane.clientWidth, y: down * pane.clientHeight } } };
+    },
+    async wheeled(_, across, down) {
+        if (!memory.errandWheel)
+            return false;
+        const { pane, state, native, from } = memory.errandWheel;
+        for (let frames = 0; frames < 6 && stateOf(pane) === state; frames++)
+            await drawn();
+        if (stateOf(pane) !== state)
+            return true;
+        native?.scrollTo({ ...from, behavior: 'instant' });
+        return native !== undefined && pane.scrollTop + pane.scrollLeft === 0 && scrollNatively(native, across, down);
+    },
+    async widen(grid) {
+        const panes = [grid, ...grid.querySelectorAll('*')].filter((pane) => scrollsNatively(pane, false));
+        const hidden = Math.max(0, ...panes.map((pane) => pane.scrollWidth - pane.clientWidth));
+        if (hidden === 0)
+            return;
+        const { minWidth } = grid.style;
+        memory.errandNarrow ??= () => (grid.style.minWidth = minWidth);
+        grid.style.minWidth = `${grid.offsetWidth + hidden}px`;
+        await aimApi.rest();
+    },
+    narrow() {
+        memory.errandNarrow?.();
+        memory.errandNarrow = undefined;
+    },
+    async rest() {
+        let quiet = 0;
+        const observer = new MutationObserver(() => (quiet = 0));
+        observer.observe(document, { subtree: true, childList: true });
+        const isShort = ({ playState, effect }) => playState === 'running' && Number(effect?.getComputedTiming().endTime) < 1000;
+        for (let ticks = 0; ticks < 16 && quiet < 2; ticks++) {
+            await new Promise((resolve) => setTimeout(resolve, 60));
+            quiet = document.getAnimations().some(isShort) ? 0 : quiet + 1;
+        }
+        observer.disconnect();
     },
 };

@@ -27,16 +27,61 @@ function fieldOf(node) {
     const inner = element.querySelectorAll('input:not([type=hidden]), textarea, [contenteditable]');
     return element.closest('label')?.control ?? (inner.length === 1 ? inner[0] : undefined);
 }
+function handled() {
+    return new Promise((resolve) => {
+        requestAnimationFrame(() => setTimeout(resolve));
+        setTimeout(resolve, 100);
+    });
+}
+function sendClipboard(field, kind, clipboardData) {
+    return !field.dispatchEvent(new ClipboardEvent(kind, { clipboardData, bubbles: true, cancelable: true, composed: true }));
+}
 const formApi = {
+    focus(node) {
+        const field = fieldOf(node) ?? node;
+        field.focus({ preventScroll: true });
+        return field.closest(':focus') !== null || field.ownerDocument.designMode === 'on';
+    },
+    leave(root) {
+        let field = root.activeElement;
+        while (field?.shadowRoot?.activeElement)
+            field = field.shadowRoot.activeElement;
+        if (field instanceof HTMLElement)
+            field.blur();
+    },
+    async copy(editor) {
+        await handled();
+        const clipboard = new DataTransfer();
+        sendClipboard(editor, 'copy', clipboard);
+        return clipboard.getData('text/plain') || textOf(editor);
+    },
+    async paste(node, text) {
+        await handled();
+        const clipboard = new DataTransfer();
+        clipboard.setData('text/plain', text);
+        const taken = sendClipboard(fieldOf(node) ?? node, 'paste', clipboard);
+        if (taken)
+            await handled();
+        return taken;
+    },
+    async drawnText(node) {
+        const field = fieldOf(node);
+        if (!(field instanceof HTMLTextAreaElement))
+            await handled();
+        return field ? textOf(field) : '';
+    },
     prepare(node, text) {
         const field = fieldOf(node);
         if (!field || field.matches('select, [type=checkbox], [type=radio], [type=file], [type=button], [type=submit], [type=reset], [type=image]')) {
             return { refusal: 'does not take text' };
         }
+        if (document.designMode === 'on')
+            window.focus();
         field.focus({ preventScroll: true });
         if (field.matches('[readonly]'))
             return { refusal: 'is read-only: click it to choose a value' };
-        if (!field.matches(':focus-within') && !field.closest(':focus'))
+        const focused = field.matches(':focus-within') || field.closest(':focus') || document.designMode === 'on';
+        if (!focused)
             return { refusal: 'does not take the focus: click it first' };
         if (field instanceof HTMLInputElement && field.type in pickers)
             return pick(field, text);
