@@ -14,6 +14,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
+	"errand/internal/skills/act"
 	"errand/internal/workflow"
 )
 
@@ -184,6 +185,8 @@ func hasValue(page *view.Page, field *view.Element, value string, lenient bool) 
 		return field.Checked() == on
 	case field.IsPassword(), workflow.IsTemplate(value):
 		return (field.Value() == "") == (value == "")
+	case act.HoldsDates(field, value), act.HoldsOptions(field, value):
+		return true
 	case !lenient || value == "":
 		return sense.Fold(field.Value()) == sense.Fold(value)
 	}

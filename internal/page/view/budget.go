@@ -101,8 +101,8 @@ func (p *Page) linesOf(target *Element) []line {
 	if target.node.isField() && target.Role != roleFold {
 		lines := []line{{segments: []segment{{node: target.place, element: target}}}}
 		text := strings.TrimSpace(target.state(true))
-		if target.node.tag == "textarea" {
-			text = verbatim(target.node.value) // its breaks and indents are needed to edit it
+		if target.IsMultiline() {
+			text = verbatim(target.text()) // its breaks and indents are needed to edit it
 		}
 		for rest := range strings.SplitSeq(text, "\n") {
 			for first := true; first || rest != ""; first = false {

@@ -28,6 +28,9 @@ const (
 	Clicks Listens = 1 << iota
 	Drops
 	Typing
+	Wheels
+	// pointerListener is Clicks for a node that has a listener of its own, and is not just clickable by nature.
+	pointerListener
 )
 
 // ListensFor returns the kind of a DOM event, or zero if it says nothing about a node's use.
@@ -37,6 +40,8 @@ func ListensFor(event string) Listens {
 		return Clicks
 	case "keydown", "keypress", "keyup", "beforeinput", "input", "textInput":
 		return Typing
+	case "wheel", "mousewheel":
+		return Wheels
 	case "drop":
 		return Drops
 	}
@@ -59,13 +64,15 @@ const (
 	clipPath
 	whiteSpace
 	fontWeight
+	borderWidth
 )
 
 // Styles are the computed styles that a snapshot must hold, in this order.
 var Styles = []string{
-	display: "display", visibility: "visibility", opacity: "opacity", cursor: "cursor", overflow: "overflow-y",
+	display: "display", visibility: "visibility", opacity: "opacity", cursor: "cursor", overflow: "overflow",
 	position: "position", color: "color", backgroundColor: "background-color", backgroundImage: "background-image",
 	clip: "clip", clipPath: "clip-path", whiteSpace: "white-space-collapse", fontWeight: "font-weight",
+	borderWidth: "border-bottom-width",
 }
 
 // Node types of the DOM standard.
@@ -96,6 +103,7 @@ func (c *Capture) build(index int64, owner *node, page *Page) *node {
 	doc.readNodes(source.Nodes, c.Listeners)
 	doc.readLayout(source.Layout)
 	doc.readState(source.Nodes)
+	doc.findDesignedBody()
 	doc.viewport = Rect{source.ScrollOffsetX, source.ScrollOffsetY, root.box.W, root.box.H}
 	root.box = doc.viewport
 
@@ -133,6 +141,9 @@ func (d *document) readNodes(source *domsnapshot.NodeTreeSnapshot, listeners map
 			tags[name] = strings.ToLower(d.text(name))
 		}
 		n.tag, n.attrs, n.listens = tags[name], source.Attributes[i], listeners[n.backend]
+		if n.listens&Clicks != 0 {
+			n.listens |= pointerListener
+		}
 		if id := n.attr("id"); id != "" {
 			d.byID[id] = append(d.byID[id], n)
 		}

@@ -40,15 +40,20 @@ func (n *node) ariaRole() string {
 	return role
 }
 
-func (n *node) isField() bool { return n.is("input", "select", "textarea") || n.isEditor() }
+func (n *node) isField() bool {
+	return n.is("input", "select", "textarea") || n.isEditor() || n.widget != nil && n.widget.code != nil && n.widget.control == n
+}
 
 func (n *node) isEditor() bool {
 	value, ok := n.lookup("contenteditable")
-	return ok && value != "false"
+	return ok && value != "false" || n == n.doc.designed
 }
 
 // declaredRole is the role of a control that says what it is, or else empty.
 func declaredRole(n *node) string {
+	if w := n.widget; w != nil && w.control == n && w.code == nil {
+		return "combobox"
+	}
 	if role := n.ariaRole(); role != "" && slices.Contains(ariaControls, role) {
 		return role
 	}
@@ -88,12 +93,12 @@ func linkLabels(d *document) {
 func labelled(label *node) *node {
 	id, explicit := label.lookup("for")
 	if explicit {
-		if field := label.byID(id); field != nil && field.isField() {
-			return field
+		if field := label.byID(id); field != nil && (field.isField() || field.widget != nil) {
+			return field.shownAs()
 		}
 		return nil
 	}
-	return label.find(func(n *node) bool { return n.is("input", "select", "textarea") && n.inputType() != "hidden" })
+	return label.find(func(n *node) bool { return n.is("input", "select", "textarea") && n.inputType() != "hidden" }).shownAs()
 }
 
 // byID finds the nearest element with the id. Each shadow root has ids of its own, so a
@@ -124,6 +129,9 @@ func markControls(n *node) {
 		}
 	}
 	switch role := declaredRole(n); {
+	case n.widget != nil && n.widget.control != n: // its control stands for it
+		dropShownValue(n)
+		dropClickableParts(n)
 	case role != "":
 		markDeclared(n, role)
 	case n.tag == "label" && labelled(n) != nil:
@@ -137,7 +145,10 @@ func markDeclared(n *node, role string) {
 	if n.isField() && !n.hasSize() || !n.isField() && n.textSize == 0 && !n.holds((*node).hasSize) {
 		return
 	}
-	if !n.isField() {
+	if n.widget != nil && !n.isField() {
+		dropShownValue(n)
+		dropClickableParts(n)
+	} else if !n.isField() {
 		dropClickableParts(n)
 		if n.hasControls && ownText(n) == nil && !n.is("a", "button", "summary") && delegateToInner(n) {
 			return

@@ -46,6 +46,9 @@ func (e *Element) Address() Address { return e.node.address() }
 // Place is the address of what to point at. For a hidden checkbox that is its label, and for
 // a row it is the row's own text, since its middle may be one of the buttons in it.
 func (e *Element) Place() Address {
+	if w := e.widget(); w != nil {
+		return w.pointAt().address()
+	}
 	if first := ownText(e.place); first != nil && e.place.hasControls && e.Role != roleDropArea {
 		return first.address()
 	}
@@ -88,7 +91,11 @@ func (n *node) address() Address { return Address{n.doc.frame, n.backend} }
 // Name is what a person would call the element. It may be empty.
 func (e *Element) Name() string {
 	if e.name == nil {
-		e.name = new(nameOf(e))
+		name, isWidget := e.widgetName()
+		if !isWidget {
+			name = nameOf(e)
+		}
+		e.name = &name
 	}
 	return *e.name
 }
@@ -184,7 +191,7 @@ func (e *Element) IsReadOnly() bool { return e.node.has("readonly") }
 
 // Lines are those of a text area, as they are written.
 func (e *Element) Lines() []string {
-	if e.node.tag != "textarea" {
+	if e.node.tag != "textarea" || e.IsCodeEditor() {
 		return nil
 	}
 	return strings.Split(e.node.value, "\n")
@@ -196,7 +203,9 @@ func (e *Element) HearsKeys() bool {
 }
 
 // IsMultiline is true for a field in which Enter usually begins a new line.
-func (e *Element) IsMultiline() bool { return e.node.tag == "textarea" || e.node.isEditor() }
+func (e *Element) IsMultiline() bool {
+	return e.node.tag == "textarea" || e.node.isEditor() || e.IsCodeEditor()
+}
 
 // IsCheckable is true for a control that is on or off.
 func (e *Element) IsCheckable() bool {
@@ -229,6 +238,10 @@ func (e *Element) Value() string {
 	switch n := e.node; {
 	case e.IsSelect():
 		return strings.Join(e.options(func(option *node) bool { return option.checked }), ", ")
+	case e.IsCodeEditor():
+		return clean(e.text())
+	case e.showsChoices():
+		return strings.Join(e.chosen(), ", ")
 	case n.isEditor():
 		return visibleText(n)
 	case e.IsEditable(), e.Role == "file":
@@ -264,9 +277,13 @@ func (e *Element) state(whole bool) string {
 			out.WriteString(" " + word)
 		}
 	}
-	if value := e.Value(); value != "" && !whole {
+	value := e.Value()
+	if !n.isField() && value == e.Name() { // a list with no label is named after its value
+		value = ""
+	}
+	if value != "" && !whole {
 		add(true, "= "+quote(shorten(value, maxValue)))
-		add(shorten(value, maxValue) != value || strings.Contains(strings.TrimSpace(n.value), "\n"), "(browser_snapshot on it shows all, line by line)")
+		add(shorten(value, maxValue) != value || strings.Contains(strings.TrimSpace(e.text()), "\n"), "(browser_snapshot on it shows all, line by line)")
 	} else {
 		add(value != "", "= "+quote(value))
 	}
@@ -276,7 +293,8 @@ func (e *Element) state(whole bool) string {
 	}
 	add(formats[n.inputType()] != "", formats[n.inputType()])
 	add(e.Role == "slider" && n.has("max"), hint(cmp.Or(n.attr("min"), "0")+" to "+n.attr("max")))
-	add(n.tag == "textarea", "textarea")
+	add(e.IsCodeEditor(), "code")
+	add(n.tag == "textarea" && !e.IsCodeEditor(), "textarea")
 	add(e.Checked(), "checked")
 	add(n.tag == "summary" && !n.parent.has("open"), "collapsed")
 	for _, state := range ariaStates {

@@ -15,8 +15,10 @@ func (e *Element) Held() string {
 		return strconv.FormatBool(e.Checked() || n.attr("aria-pressed") == "true")
 	case e.IsSelect():
 		return strings.Join(e.options(func(option *node) bool { return option.checked }), "\n")
-	case n.is("input", "textarea"):
-		return n.value
+	case e.showsChoices():
+		return strings.Join(e.chosen(), "\n")
+	case n.tag == "input", e.IsMultiline():
+		return e.text()
 	case e.Role == "combobox":
 		return visibleText(n)
 	}
@@ -30,6 +32,8 @@ func (e *Element) IsToggle() bool { return e.IsCheckable() || e.node.has("aria-p
 // on, and an option whose label another has too.
 func (e *Element) HoldsPlainly() bool {
 	switch {
+	case e.IsCodeEditor():
+		return e.widget().code.whole != nil
 	case e.node.isEditor():
 		return !slices.ContainsFunc(e.node.children, func(child *node) bool { return !child.isText() })
 	case e.IsSelect():

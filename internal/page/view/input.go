@@ -34,7 +34,7 @@ func (e *Element) input() Input {
 	switch kind := e.Attr("type"); {
 	case kind == "number", kind == "range", e.Role == "spinbutton", e.Role == "slider":
 		input.Kind = NumberInput
-	case kind == "date", kind == "datetime-local", e.IsEditable() && e.IsReadOnly():
+	case kind == "date", kind == "datetime-local", e.IsEditable() && e.IsReadOnly() && !e.IsDropdown() && !e.IsMultiline():
 		input.Kind = DateInput
 	case e.IsMultiline():
 		input.Kind = LinesInput

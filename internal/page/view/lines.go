@@ -203,6 +203,7 @@ func (w *writer) introduce(n *node) {
 		if rows := countRows(n); rows > 2 {
 			role, note = "table", fmt.Sprintf(" %d rows", rows)
 		}
+	case n.widget != nil:
 	case n.listens&Drops != 0 && n.textSize <= maxRowText && !n.is("html", "body", "#document") && n.hasSize():
 		role = roleDropArea
 	}

@@ -18,6 +18,9 @@ func (p *Page) Markup(e *Element, links bool) string {
 	write = func(n *node) {
 		tag := n.tag
 		switch {
+		case n.live && n.element != nil && n.element.IsCodeEditor():
+			out.WriteString("<pre><code>" + html.EscapeString(verbatim(n.element.text())) + "</code></pre>")
+			return
 		case !n.live || strings.HasPrefix(tag, "::") || n.is("button", "input", "select", "svg"):
 			return
 		case n.isText():

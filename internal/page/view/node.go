@@ -56,6 +56,7 @@ type document struct {
 	labels   map[*node][]*node  // of each field
 	shades   map[[2]string]bool // answers of blends
 	painted  []*node            // candidates of hasBackdrop
+	designed *node              // the body, if the document is in design mode
 }
 
 // node is an element, a text or a pseudo-element of the flattened tree, in which shadow
@@ -85,6 +86,9 @@ type node struct {
 	distance float32 // how far it must be scrolled to come on screen
 	above    bool    // and whether that is upwards
 	textSize int32   // bytes of visible text in it
+
+	// widget is set by findWidgets, for its control, its frame and its hidden field.
+	widget *widget
 
 	// Set by markControls.
 	element     *Element

@@ -48,8 +48,11 @@ func Read(capture *Capture, refs *Refs) *Page {
 	p.Title, p.URL = clean(p.root.doc.title), p.root.doc.url
 	markVisible(p.root, surroundings{background: "rgb(255, 255, 255)"})
 	for _, doc := range p.documents {
+		findWidgets(doc)
 		linkLabels(doc)
+		joinSplitRows(doc)
 	}
+	refs.recallCodeTexts(p)
 	markControls(p.root)
 	p.lines = layOut(p.root)
 	p.raiseDialog()
@@ -125,6 +128,10 @@ func (p *Page) At(address Address) *Element {
 func (p *Page) Root() *Element { return p.asText(p.root) }
 
 func (p *Page) elementOf(n *node) *Element {
+	if editor := n.codeEditorAround(); editor != nil {
+		n = editor
+	}
+	n = n.shownAs()
 	for _, label := range n.doc.labels[n] {
 		if label.element != nil {
 			return label.element

@@ -28,6 +28,8 @@ type Refs struct {
 	changed map[string]NodeID
 	// passwordFields are the latest that the tab has shown.
 	passwordFields []NodeID
+	// codeTexts are the whole texts that code editors have given.
+	codeTexts map[NodeID]codeText
 }
 
 type meaning struct {
@@ -41,7 +43,7 @@ type meaning struct {
 
 // NewRefs returns the empty table of a new tab.
 func NewRefs(counter *Counter) *Refs {
-	return &Refs{counter: counter, held: map[string]*meaning{}, changed: map[string]NodeID{}}
+	return &Refs{counter: counter, held: map[string]*meaning{}, changed: map[string]NodeID{}, codeTexts: map[NodeID]codeText{}}
 }
 
 // issue returns the element's ref. Refs are given out only as elements are shown, which

@@ -117,7 +117,7 @@ func (s *surroundings) clipTo(n *node) {
 
 // clips is false for the root and the body, whose overflow belongs to the viewport.
 func (n *node) clips() bool {
-	value := n.style(overflow)
+	_, value := n.overflows()
 	return value != "visible" && value != "" && n.style(display) != "inline" && !n.is("html", "body", "#document")
 }
 
@@ -128,11 +128,60 @@ func isHiddenInLayout(n *node) bool {
 	}
 	switch n.style(position) {
 	case "fixed":
-		return n.box.W > 0 && n.box.H > 0 && n.box.gap(n.doc.viewport) > 0 || isOffThePage(n)
-	case "absolute", "relative":
+		return n.box.W > 0 && n.box.H > 0 && isBeyond(n.box, n.doc.viewport) || isOffThePage(n)
+	case "absolute":
+		return isOffThePage(n) || isSlidAside(n)
+	case "relative":
 		return isOffThePage(n)
 	}
 	return false
+}
+
+// overflows says what a box does with what sticks out of it sideways, and with what does so above or below.
+func (n *node) overflows() (across, down string) {
+	across, down, differ := strings.Cut(n.style(overflow), " ")
+	if !differ {
+		down = across
+	}
+	return across, down
+}
+
+// scrollbarWidth is the most that a scroll bar takes of a viewport, in pixels.
+const scrollbarWidth = 17
+
+// isBeyond is true for a box that lies outside a window, or a large one that reaches only under its scroll bar.
+func isBeyond(box, window Rect) bool {
+	isUnderBar := box.W > maxLineHeight && box.X >= window.right()-scrollbarWidth
+	isAtEdge := min(box.W, box.H) > tinySize && box.intersect(window).W*box.intersect(window).H < 1
+	return box.gap(window) > 0 || isAtEdge || isUnderBar
+}
+
+// isSlidAside is true for a panel that has been moved out of the side of a box that cannot be scrolled that way.
+func isSlidAside(n *node) bool {
+	if n.box.H <= maxLineHeight || n.box.W <= tinySize {
+		return false
+	}
+	for a := n.parent; a != nil && a.doc == n.doc; a = a.parent {
+		across, _ := a.overflows()
+		if across == "auto" || across == "scroll" {
+			return false
+		}
+		window := a.box
+		if a.is("html", "body") || across == "visible" {
+			window = n.doc.viewport
+		}
+		isPositioned := a.style(position) != "static" || a.is("html", "body") || a.contains(n.containingBlock())
+		if (across == "hidden" || across == "clip") && isPositioned || a.style(position) == "fixed" {
+			window.Y, window.H = n.box.Y, n.box.H
+			return isBeyond(n.box, window)
+		}
+	}
+	return false
+}
+
+// containingBlock is the box by which an absolutely positioned node is placed.
+func (n *node) containingBlock() *node {
+	return n.parent.closest(func(a *node) bool { return a.tag == "html" || a.laidOut && a.style(position) != "static" })
 }
 
 func isClippedOut(n *node) bool {
@@ -156,7 +205,7 @@ func isOffThePage(n *node) bool {
 	if parent == nil {
 		return false
 	}
-	if scrolls := parent.style(overflow); parent.clips() && (scrolls == "auto" || scrolls == "scroll") {
+	if _, scrolls := parent.overflows(); parent.clips() && (scrolls == "auto" || scrolls == "scroll") {
 		return false
 	}
 	return n.box.X < 0 && n.box.right() <= min(0, parent.box.X) || n.box.Y < 0 && n.box.bottom() <= min(0, parent.box.Y)

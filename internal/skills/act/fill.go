@@ -2,9 +2,13 @@ package act
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strconv"
+	"time"
 
+	"errand/internal/data/extract"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 )
@@ -35,10 +39,24 @@ func (s *Skill) fillForm(ctx context.Context, args fillArgs) (session.Reply, err
 
 // fill goes by what the element is, which the page knows better than the call does.
 func (s *Skill) fill(ctx context.Context, e *view.Element, field formField) error {
+	if !e.IsDial() {
+		e = s.Page().FieldIn(e)
+	}
+	if takesDates(e, field.Value) {
+		if err := s.setDates(ctx, e, field.Value); !errors.Is(err, errNoCalendar) {
+			return err
+		}
+		var err error
+		if e, err = s.again(ctx, e); err != nil {
+			return err
+		}
+	}
 	switch {
+	case e.IsEditable() && e.IsDropdown() && (!e.IsSearch() || e.NativeList() != nil) && !secret.References.MatchString(field.Value):
+		return s.chooseOrType(ctx, e, field.Value)
 	case e.IsEditable(), e.IsDial():
 		return s.Type(ctx, e, field.Value, false)
-	case e.IsSelect(), field.Type == "combobox", e.Role == "combobox":
+	case e.IsSelect(), field.Type == "combobox", e.IsDropdown():
 		return s.Choose(ctx, e, []string{field.Value})
 	case !e.IsCheckable():
 		return fmt.Errorf("%s is not a field", e)
@@ -57,6 +75,50 @@ func (s *Skill) fill(ctx context.Context, e *view.Element, field formField) erro
 		return fmt.Errorf("%s did not change when clicked", e)
 	}
 	return nil
+}
+
+// takesDates is true where a value is a date or a range, and the control may have a calendar of the page's own.
+func takesDates(e *view.Element, value string) bool {
+	if _, err := extract.Moments(value, time.Now()); err != nil || e.IsSelect() || e.IsMultiline() {
+		return false
+	}
+	if e.IsEditable() {
+		return !e.IsPassword() && (e.Attr("type") == "" || e.Attr("type") == "text")
+	}
+	return e.IsDropdown() || e.HasAttr("aria-haspopup") || e.HasAttr("aria-expanded")
+}
+
+// setDates prefers the calendar to typing, since the page then writes the date in its own way.
+func (s *Skill) setDates(ctx context.Context, e *view.Element, text string) error {
+	defer s.NoteFill(ctx, e, text)()
+	e, err := s.PermitTyping(ctx, e, text)
+	if err != nil {
+		return err
+	}
+	return s.pickDates(ctx, e, text)
+}
+
+// chooseOrType is for a field whose list may be only suggestions. It is if the field keeps a text of its own when it is left.
+func (s *Skill) chooseOrType(ctx context.Context, e *view.Element, text string) error {
+	defer s.NoteFill(ctx, e, text)()
+	absent := s.Choose(ctx, e, []string{text})
+	if !errors.Is(absent, errNoOption) || e.IsReadOnly() || e.NativeList() != nil || len(s.Page().Choices(e)) > 0 {
+		return absent
+	}
+	e, err := s.again(ctx, e)
+	if err == nil {
+		err = s.Type(ctx, e, text, false)
+	}
+	if err == nil {
+		err = s.Tab().Leave(ctx, e)
+	}
+	if err == nil {
+		e, err = s.again(ctx, e)
+	}
+	if err == nil && e.Typed() != text {
+		return absent
+	}
+	return err
 }
 
 type setArgs struct {

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	"errand/internal/browser"
-	"errand/internal/guard"
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/skills/hints"
@@ -26,7 +24,7 @@ func (s *Skill) FormTools() []*tool.Tool {
 		session.Declare(s.Session, tool.Spec{Name: "browser_select_option", Description: "Choose in a dropdown list.", Choices: s.hints.Choosable}, s.selectOption),
 		session.Declare(s.Session, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
 		session.Declare(s.Session, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
-		session.Declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, an option, or true or false."}, s.set),
+		session.Declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, a date, options one to a line, or true or false."}, s.set),
 	}
 }
 
@@ -41,10 +39,15 @@ type typeArgs struct {
 func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, error) {
 	hints := s.hints.For(ctx)
 	e, err := s.Locate(ctx, args.Target)
+	if err == nil {
+		e = s.Page().FieldIn(e)
+	}
 	switch {
 	case err != nil:
 	case args.Replace == "":
 		err = s.Type(ctx, e, hints.Verbatim(args.Text), args.Slowly)
+	case e.IsCodeEditor():
+		err = s.replaceInCode(ctx, e, args.Replace, args.Text)
 	case e.IsPassword() || !session.IsLiteral(ctx) && secret.References.MatchString(args.Text) || s.HoldsSecret(e):
 		err = cmp.Or(s.NoteTyping(ctx, e, args.Text), errWholeSecret)
 	default:
@@ -109,45 +112,6 @@ func (s *Skill) selectOption(ctx context.Context, args selectArgs) (session.Repl
 		result.Text, result.Details = fmt.Sprintf("%s = %q is chosen%s", e, e.Value(), hints.NotYet()), nil
 	}
 	return result, err
-}
-
-// Choose picks options in a dropdown list, native or drawn by the page.
-func (s *Skill) Choose(ctx context.Context, list *view.Element, values []string) error {
-	defer s.NoteFill(ctx, list, strings.Join(values, "\n"))()
-	if !list.IsSelect() {
-		return s.chooseByClicking(ctx, list, values)
-	}
-	list, err := s.permit(ctx, guard.Options(values), fmt.Sprintf("choose %q in", strings.Join(values, ", ")), list)
-	if err != nil {
-		return err
-	}
-	s.NoteEntry(list, strings.Join(values, " "), false)
-	return s.Tab().SelectOptions(ctx, list, values)
-}
-
-// chooseByClicking works a list that the page draws itself: it opens it if it must, and
-// clicks each option.
-func (s *Skill) chooseByClicking(ctx context.Context, list *view.Element, values []string) error {
-	options := func(value string) []*view.Element {
-		return slices.DeleteFunc(s.Page().Named(value), func(e *view.Element) bool {
-			return e.Role != "option" && e.Role != "clickable" && !strings.HasPrefix(e.Role, "menuitem")
-		})
-	}
-	for _, value := range values {
-		if len(options(value)) == 0 {
-			if err := s.Click(ctx, list); err != nil {
-				return err
-			}
-		}
-		found := options(value)
-		if len(found) != 1 {
-			return fmt.Errorf("%s is not a plain list, and %d options are called %q: look with browser_snapshot and click one", list, len(found), value)
-		}
-		if err := s.Click(ctx, found[0]); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Click puts a click to the gate, makes it, and looks at the page that it leaves.

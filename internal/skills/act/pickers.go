@@ -7,14 +7,13 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"errand/internal/browser"
 	"errand/internal/data/extract"
 	"errand/internal/page/view"
 )
 
-// maxTurns bounds the months that a calendar is turned, and the steps by which a dial is moved.
+// maxTurns bounds the steps by which a dial is moved.
 const maxTurns = 300
 
 // put gives a field a value in whatever way the field takes one: by typing, from its calendar, or step by step.
@@ -22,29 +21,14 @@ func (s *Skill) put(ctx context.Context, e *view.Element, text string, pace brow
 	if e.IsDial() && !e.IsEditable() {
 		return s.dial(ctx, e, text)
 	}
-	if e.IsEditable() && e.IsReadOnly() && extract.IsDate(text) {
-		return s.pickDate(ctx, e, text)
+	if e.IsEditable() && e.IsReadOnly() && extract.SplitDates(text) != nil {
+		return s.pickDates(ctx, e, text)
 	}
 	err := s.Tab().Type(ctx, e, nativeForm(e.Attr("type"), text), pace)
 	if _, notNumber := strconv.ParseFloat(text, 64); err != nil || notNumber != nil || !e.IsDial() || e.Attr("type") == "number" {
 		return err
 	}
 	return s.dial(ctx, e, text) // some take no keys
-}
-
-// nativeForm writes a date or a time, as people write it, in the form that the browser's own pickers take.
-func nativeForm(kind, text string) string {
-	plain := ""
-	switch kind {
-	case "date":
-		plain = extract.PlainDate(text, time.Now())
-	case "time":
-		plain = extract.PlainTime(text)
-	}
-	if plain == "" {
-		return text
-	}
-	return plain
 }
 
 // again returns an element as the page has it now.
@@ -57,39 +41,6 @@ func (s *Skill) again(ctx context.Context, e *view.Element) (*view.Element, erro
 		return now, nil
 	}
 	return nil, fmt.Errorf("%s has gone from the page", e)
-}
-
-func (s *Skill) pickDate(ctx context.Context, field *view.Element, text string) error {
-	date, err := time.Parse(time.DateOnly, extract.PlainDate(text, time.Now()))
-	if err != nil {
-		return fmt.Errorf("%q may be either of two days: write it as YYYY-MM-DD", text)
-	}
-	month := date.AddDate(0, 0, 1-date.Day())
-	if err := s.Click(ctx, field); err != nil {
-		return err
-	}
-	for range maxTurns {
-		calendar := s.Page().Calendar()
-		if calendar == nil {
-			return fmt.Errorf("%s is read-only, and a click shows no calendar", field)
-		}
-		next, last := calendar.Later, calendar.Month.Equal(month) && date.Day() <= len(calendar.Days)
-		if last {
-			next = calendar.Days[date.Day()-1]
-		} else if month.Before(calendar.Month) {
-			next = calendar.Earlier
-		}
-		if next == nil {
-			break
-		}
-		if err := s.Click(ctx, next); err != nil || last {
-			return err
-		}
-		if now := s.Page().Calendar(); now != nil && now.Month.Equal(calendar.Month) {
-			break
-		}
-	}
-	return fmt.Errorf("the calendar of %s does not go to %s", field, month.Format("January 2006"))
 }
 
 // dial moves a slider or a stepper to a number. Which key or button raises it is found by trying.

@@ -48,7 +48,7 @@ func (s *Skill) fillByLabel(ctx context.Context, fields []*view.Element, value a
 		texts = append(texts, fmt.Sprint(cmp.Or(one, any(""))))
 	}
 	e, text := fields[0], strings.Join(texts, ", ")
-	if len(fields) == 1 && e.IsSelect() {
+	if len(fields) == 1 && (e.IsSelect() || isList && e.IsDropdown()) {
 		return s.Choose(ctx, e, texts)
 	}
 	if len(fields) == 1 && e.IsCheckable() {

@@ -3,10 +3,13 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"errand/internal/browser"
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/tool"
 )
@@ -16,17 +19,24 @@ var errWholeSecret = errors.New("a password or a secret is typed whole: replace 
 
 // Type replaces the text of a field.
 func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly bool) error {
+	e, err := s.WithWholeText(ctx, e)
+	if err != nil {
+		return err
+	}
 	if err := s.NoteTyping(ctx, e, text); err != nil {
 		return err
 	}
 	defer s.NoteFill(ctx, e, text)()
-	e, err := s.PermitTyping(ctx, e, text)
+	e, err = s.PermitTyping(ctx, e, text)
 	if err != nil {
 		return err
 	}
 	revealed, err := s.Reveal(ctx, e, text)
 	if err != nil {
 		return err
+	}
+	if e.IsCodeEditor() {
+		return s.typeCode(ctx, e, revealed)
 	}
 	if revealed != text {
 		return s.Tab().Type(ctx, e, revealed, browser.AtOnce)
@@ -36,6 +46,31 @@ func (s *Skill) Type(ctx context.Context, e *view.Element, text string, slowly b
 		pace = browser.Slowly
 	}
 	return s.put(ctx, e, text, pace)
+}
+
+func (s *Skill) typeCode(ctx context.Context, editor *view.Element, text string) error {
+	if err := s.Tab().SetCode(ctx, editor, text); err != nil {
+		return err
+	}
+	_, err := s.KnowText(ctx, editor, text)
+	return err
+}
+
+// replaceInCode sets the whole text anew, since the part may not be drawn.
+func (s *Skill) replaceInCode(ctx context.Context, editor *view.Element, part, text string) error {
+	editor, err := s.WithWholeText(ctx, editor)
+	switch {
+	case err != nil:
+		return err
+	case s.HoldsSecret(editor) || secret.References.MatchString(editor.Held()):
+		return errWholeSecret
+	case !editor.HoldsPlainly():
+		return fmt.Errorf("%s does not give its whole text: replace all of it", editor)
+	}
+	if times := strings.Count(editor.Held(), part); times != 1 {
+		return fmt.Errorf("%q stands %d times in %s: give a part that stands there once", view.Inline(part, 80), times, editor)
+	}
+	return s.Type(ctx, editor, strings.Replace(editor.Held(), part, text, 1), false)
 }
 
 // PermitTyping comes before a field is given a text. It returns the field as it is afterwards.

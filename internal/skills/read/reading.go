@@ -58,6 +58,9 @@ type snapshotArgs struct {
 
 func (s *Skill) snapshot(ctx context.Context, args snapshotArgs) (session.Reply, error) {
 	e, err := s.LocateIfAny(ctx, args.Target)
+	if err == nil {
+		e, err = s.WithWholeText(ctx, e)
+	}
 	if err != nil {
 		return session.Reply{}, err
 	}
