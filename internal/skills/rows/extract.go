@@ -57,6 +57,11 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	if err != nil {
 		return session.Reply{}, err
 	}
+	restore, err := w.drawAllColumns(ctx)
+	defer restore()
+	if err != nil {
+		return session.Reply{}, err
+	}
 	rows, stopped := w.collect(ctx, args)
 	pages := w.pages
 	if rows == nil {

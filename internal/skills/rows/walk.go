@@ -22,6 +22,9 @@ import (
 const (
 	// maxScreens bounds the pages and the scrolls of one walk.
 	maxScreens = 10_000
+	// wheelScreens is how far one turn of the wheel goes, and maxIdleTurns how many may bring no rows.
+	wheelScreens = 0.8
+	maxIdleTurns = 10
 	// loadingPatience is how long more rows are awaited from a page that says it is loading them,
 	// and turnPatience from one that says nothing after a click for more.
 	loadingPatience = 15 * time.Second
@@ -91,7 +94,7 @@ func (w *Walk) toTop(ctx context.Context, list *view.List) error {
 	if err := w.Tab().Park(ctx); err != nil {
 		return err
 	}
-	return w.reveal(ctx, list.Whole(), browser.PaneStart)
+	return w.toStart(ctx, list)
 }
 
 // List is the list on the latest look, or nil if that page has none.
@@ -197,8 +200,35 @@ func (w *Walk) scrollOn(ctx context.Context, before uint64) (more bool, err erro
 			break
 		}
 	}
+	if !more && err == nil && w.List() != nil && w.List().ScrollsByScript() {
+		more, err = w.wheel(ctx, before)
+	}
 	w.scrolls = more || len(w.seen) > w.pages
 	return more, err
+}
+
+// wheel turns the wheel over a list that has no scroll bar, until it has other rows or does not move.
+func (w *Walk) wheel(ctx context.Context, before uint64) (more bool, err error) {
+	for turns := 0; turns < maxIdleTurns && !more && w.List() != nil; turns++ {
+		moved, err := w.Tab().Scroll(ctx, w.List().Whole(), 0, wheelScreens)
+		if err = errors.Join(err, w.refresh(ctx)); err != nil {
+			return false, err
+		}
+		if more, err = w.awaitRows(ctx, before, 0); err != nil || !moved {
+			return more, err
+		}
+	}
+	return more, nil
+}
+
+// toStart goes to the top of the list's panes.
+func (w *Walk) toStart(ctx context.Context, list *view.List) error {
+	if list.ScrollsByScript() {
+		if _, err := w.Tab().Scroll(ctx, list.Whole(), 0, -maxScreens); err != nil {
+			return err
+		}
+	}
+	return w.reveal(ctx, list.Whole(), browser.PaneStart)
 }
 
 func (w *Walk) follow(ctx context.Context, address string) error {
@@ -317,5 +347,5 @@ func (w *Walk) Rewind(ctx context.Context) error {
 	if err != nil || w.List() == nil {
 		return err
 	}
-	return w.reveal(ctx, w.List().Whole(), browser.PaneStart)
+	return w.toStart(ctx, w.List())
 }
