@@ -67,7 +67,11 @@ var manual = map[string]manualPage{
 	},
 	"docs/logins.md":  {},
 	"docs/service.md": {shows: []string{"Saved add-item", "event: end"}, buys: []string{"desk lamp", "tea"}, prepare: func(p *person) { p.write("config.yaml", "allow: send") }},
-	"docs/tasks.md":   {turns: []rig.Turn{proPlan}, shows: []string{"It costs $12."}},
+	"docs/spreadsheets.md": {
+		prepare: keepsList, shows: []string{"items.results.xlsx", `new_item ← the column "Title"`, "for each row of"},
+		buys: []string{"rice", "盐", "Lamp", "Torch"},
+	},
+	"docs/tasks.md": {turns: []rig.Turn{proPlan}, shows: []string{"It costs $12."}},
 	"docs/schedules.md": {
 		prepare: func(p *person) {
 			p.write("workflows/read-price.yaml", readPrice)
