@@ -78,7 +78,7 @@ func (s *Session) try(ctx context.Context, learned *learn.Result) trial {
 		return t
 	}
 	t.rehearsed = s.rehearse(ctx, plan, params, true)
-	if t.failure == nil && t.held != nil && learned.Writes != nil {
+	if t.failure == nil && t.held != nil && learned.Writes != nil && !learned.Autosaves {
 		t.differences = differences(t.held[0], learned.Writes, entered)
 	}
 	return t
@@ -144,6 +144,8 @@ func (t trial) isByChore() bool {
 func (t trial) verdict() string {
 	again := fmt.Sprintf("`errand workflow run %s --rehearse`", t.learned.Name)
 	switch {
+	case t.proves() && t.held != nil && t.learned.Autosaves:
+		return "Rehearsed, with nothing sent, as far as the page's first saving of a draft: " + view.Inline(t.Summary, 160) + "."
 	case t.proves() && t.held != nil && t.learned.Writes != nil:
 		return fmt.Sprintf("Rehearsed, with nothing sent: it comes to the same request as you did, %s %s.", t.held[0].Method, t.held[0].URL)
 	case t.proves():

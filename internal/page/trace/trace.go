@@ -17,6 +17,8 @@ type Trace struct {
 	To      string             `json:"to,omitempty"`
 	Title   string             `json:"title,omitempty"`
 	Changed bool               `json:"changed,omitempty"`
+	// Unseen is true for a recorded gesture whose outcome could not be looked at before the next. It may have changed the page.
+	Unseen bool `json:"unseen,omitempty"`
 	// Loaded is true when the call led to another document, and Redirected when the site chose which.
 	Loaded     bool `json:"loaded,omitempty"`
 	Redirected bool `json:"redirected,omitempty"`

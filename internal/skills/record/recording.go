@@ -39,8 +39,9 @@ type Action struct {
 	// Err is set for a gesture that could not be described.
 	Err error
 
-	on   view.Address
-	when time.Time
+	on view.Address
+	// when is when it began, and ended when the button was let go or the last key typed.
+	when, ended time.Time
 	// input is what the session is told of it. Its Before is nil if no page could be read.
 	input session.Witnessed
 }
@@ -48,9 +49,9 @@ type Action struct {
 // timedLook is a page as it was at a time.
 type timedLook struct {
 	*view.Page
-	tab        *browser.Tab
-	when       time.Time
-	redirected bool
+	tab         *browser.Tab
+	began, when time.Time
+	redirected  bool
 	// posted is true for a page that opening its address would not bring back.
 	posted bool
 }
@@ -124,7 +125,7 @@ func (r *recording) look(ctx context.Context) {
 	if r.changed, r.nextLook = false, time.Now().Add(time.Since(started)); err != nil {
 		return // a dialog is open or the page has gone, and what follows stirs it
 	}
-	look := timedLook{Page: page, tab: r.active, when: time.Now()}
+	look := timedLook{Page: page, tab: r.active, began: started, when: time.Now()}
 	look.redirected, look.posted = r.active.Revisitable(true), !r.active.Revisitable(false)
 	if r.looks = append(r.looks, look); len(r.looks) > keptLooks {
 		r.looks = slices.Delete(r.looks, keptLooks/2, keptLooks/2+1) // the first may hold a passing message
@@ -168,6 +169,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		}
 	}
 	last := cmp.Or(r.pending, &Action{})
+	ended := g.When
 	again := last.on == g.On && last.Err == nil
 	switch {
 	case g.Kind == "down":
@@ -175,7 +177,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		r.find(ctx, g.On, g.When) // while it is still there
 		return nil
 	case g.Kind == "type" && again && last.Tool == "browser_type" && last.Args["submit"] == nil:
-		if !last.Trace.Targets[0].Password {
+		if last.ended = ended; !last.Trace.Targets[0].Password {
 			last.Args["text"], last.input.Value = r.Hide(g.Text), r.Hide(g.Text)
 		}
 		return nil
@@ -188,6 +190,7 @@ func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
 		g.When = r.down
 	}
 	d, page := r.actionOf(ctx, g)
+	d.ended = ended
 	if g.Kind == "key" && g.Text == "Enter" && again && last.Tool == "browser_type" && last.Args["submit"] == nil {
 		last.Args["submit"], last.Effect = true, cmp.Or(d.Effect, last.Effect)
 		last.input.Key = "Enter"
@@ -302,7 +305,10 @@ func (r *recording) finish(ctx context.Context, until time.Time) error {
 	}
 	r.noteFiles(t)
 	t.Changed, t.Opened, d.Effect = t.Changed || asked, t.Opened || asked, cmp.Or(d.Effect, tool.Interact)
-	d.input.After, d.input.Posted, d.input.Requests = last.Page, last.posted, requests
+	t.Unseen, d.input.Requests = last.began.Before(d.ended), requests
+	if !t.Unseen { // an earlier look would show a field without its value
+		d.input.After, d.input.Posted = last.Page, last.posted
+	}
 	r.addOutcome(ctx, d)
 	t.From, t.To, d.Output = r.hideParameters(t.From), r.hideParameters(t.To), r.hideParameters(d.Output)
 	return r.tell(*d)

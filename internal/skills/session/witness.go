@@ -92,6 +92,9 @@ func (s *Session) Witness(ctx context.Context, w Witnessed) Testimony {
 	case w.After != nil && w.Before != nil:
 		told.Changes.Posted = loaded && w.Posted
 		s.readChanges(call, log)
+	default:
+		s.recent.pressed = nil
+		told.Changes.Uses = usesOf(log)
 	}
 	if loaded {
 		s.Judge.Leave()
@@ -191,4 +194,15 @@ func (s *Session) proveWitnessed(w Witnessed) (writes []trace.Write) {
 		}
 	}
 	return writes
+}
+
+// usesOf lists a log's uses as they were meant, where no page shows what has come of them.
+func usesOf(log changeLog) (uses []trace.Use) {
+	for _, u := range log.uses {
+		if u.In = nil; u.Lost != "" {
+			u.Before, u.After = "", ""
+		}
+		uses = append(uses, u.Use)
+	}
+	return uses
 }

@@ -74,6 +74,8 @@ type Result struct {
 	Notes []string
 	// Writes are what its steps sent when they were taught.
 	Writes []trace.Write
+	// Autosaves is true if the page saves drafts or its own state on the way, so that its first write differs each time.
+	Autosaves bool
 }
 
 // ErrNothing means that no call is worth doing again.
@@ -132,6 +134,7 @@ func Learn(lesson Lesson) (*Result, error) {
 	}
 	l.Notes = l.notes()
 	for _, m := range l.moves {
+		l.Autosaves = l.Autosaves || l.isAutosaved(m)
 		l.Writes = append(l.Writes, slices.DeleteFunc(slices.Clone(m.Trace.Writes), func(w trace.Write) bool { return !w.Happened() })...)
 	}
 	return &l.Result, nil

@@ -95,7 +95,7 @@ func isIdle(m *move, later []*move) bool {
 	if m.is("click") && m.target.Role == view.RoleText && m.target.Name == "" && len(m.target.Attributes) == 0 {
 		return true
 	}
-	return m.is("click") && !m.Trace.Changed && m.Trace.Writes == nil && m.harmless() && m.target.Role != "button" && !m.inRow() && (len(later) == 0 || !later[0].is("press_key"))
+	return m.is("click") && !m.Trace.Changed && !m.Trace.Unseen && m.Trace.Writes == nil && m.harmless() && m.target.Role != "button" && !m.inRow() && (len(later) == 0 || !later[0].is("press_key"))
 }
 
 // onlyBrowses is true for a move that leaves the site as it was.

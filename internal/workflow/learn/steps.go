@@ -142,12 +142,14 @@ func (l *learner) expect(m *move, step *workflow.Step) *workflow.Condition {
 	case !m.Trace.Changed && !m.sent() || m.Effect == tool.Read || m.is("each", "scroll", "hover"):
 		return nil
 	}
-	c := &workflow.Condition{Changed: m.Trace.Changed, Sent: m.sent()}
+	c := &workflow.Condition{Changed: m.Trace.Changed, Sent: m.sent() && !l.isAutosaved(m)}
 	if from, to := section(m.Trace.From), section(m.Trace.To); from != to && !m.inRow() && !sense.HasDigit(to) && l.paramIn(to) == nil && to != "/" &&
 		m.target != nil && !m.target.Password && !workflow.IsTemplate(step.Target.Name+step.Target.NameContains) && !l.signsIn(m) {
 		c.URL = to
 	}
-	l.expectMessage(m, c)
+	if l.expectMessage(m, c); *c == (workflow.Condition{}) {
+		return nil
+	}
 	return c
 }
 
