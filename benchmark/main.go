@@ -32,6 +32,7 @@ func main() {
 	flag.StringVar(&o.cache, "cache", filepath.Join(cache, "errand-apps"), "the `folder` in which the applications are installed")
 	flag.TextVar(o.only, "only", o.only, "a `pattern` for the chores to run, which are named APPLICATION/WAY/CHORE")
 	flag.IntVar(&o.replays, "replays", 3, "the most replays of each chore")
+	flag.DurationVar(&lookTime, "look", lookTime, "how long the recorded person pauses after each gesture; more for a busy computer")
 	flag.BoolVar(&o.verbose, "v", false, "print the lessons, the workflows and the replays")
 	flag.Parse()
 	if err := run(o); err != nil {

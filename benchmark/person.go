@@ -5,6 +5,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 	"unicode"
 
@@ -17,16 +18,18 @@ import (
 	"errand/internal/browser/cdp"
 )
 
-// The pace of a practised person.
+// lookTime is how long the person looks at the page after each thing that they do.
+var lookTime = 700 * time.Millisecond
+
+// The pace of their hands.
 const (
-	lookTime  = 700 * time.Millisecond
 	aimTime   = 150 * time.Millisecond
 	pressTime = 60 * time.Millisecond
 	keyTime   = 30 * time.Millisecond
 )
 
 // searchTimeout is how long the person looks for something on a page.
-const searchTimeout = 30 * time.Second
+const searchTimeout = 90 * time.Second
 
 //go:embed eyes.js
 var eyesScript string
@@ -148,13 +151,7 @@ func (p *person) fill(selector, text string) {
 func (p *person) choose(selector, option string) {
 	list := p.see(selector+" option", option)
 	p.clickAt(list)
-	for range list.Steps {
-		p.keys(kb.ArrowDown)
-	}
-	for range -list.Steps {
-		p.keys(kb.ArrowUp)
-	}
-	p.keys(kb.Enter)
+	p.keys(strings.Repeat(kb.ArrowDown, max(0, list.Steps)) + strings.Repeat(kb.ArrowUp, max(0, -list.Steps)) + kb.Enter)
 }
 
 // confirm says OK to a native dialog.

@@ -20,7 +20,7 @@ var pocketbaseChores = []chore{
 			c.openBooks()
 			c.click(`button "New record"`)
 			c.fill(`textbox "title"`, v["title"])
-			c.click(genreList)
+			c.click(listOf("genre"))
 			c.click(named(v["genre"]))
 			c.click(`"Open records picker"`)
 			c.click(`"eye-line" \[e\d+\] ` + named(v["author"]))
@@ -82,7 +82,7 @@ var pocketbaseChores = []chore{
 		byClient: func(c *client, v values) {
 			c.openBooks()
 			c.findBook(v["title"])
-			c.click(genreList)
+			c.click(listOf("genre"))
 			c.click(named(v["genre"]))
 			c.click(`button "Save changes"`)
 		},
@@ -98,6 +98,21 @@ var pocketbaseChores = []chore{
 			c.click(`button "Delete"`)
 			c.click(`button "Delete record"`)
 		},
+	},
+	{
+		name: "set-format", start: "/_/",
+		values: table(
+			[]string{"title", "format"},
+			[]string{"Salt Road", "ebook"}, []string{"Paper Letter", "audio"},
+			[]string{"山中来信", "print"}, []string{"Copper Gardens", "large print"},
+		),
+		byClient: func(c *client, v values) {
+			c.openBooks()
+			c.findBook(v["title"])
+			c.choose(listOf("formats"), v["format"])
+			c.click(`button "Save changes"`)
+		},
+		change: func(s store, v values) { s["books/"+v["title"]]["formats"] = v["format"] },
 	},
 	{
 		name: "move-book", start: "/_/",
@@ -146,5 +161,7 @@ func (p *person) openBooks() {
 	p.click("button", "books")
 }
 
-// genreList is the list in the form, and not the heading of the table's column.
-const genreList = `^(?:\+ )?(?:\w+ )?"genre"(?: \[e\d+\] button "[^"]*")?`
+// listOf is the pattern for a list in the form, and not for the heading of the table's column.
+func listOf(field string) string {
+	return `^(?:\+ )?(?:\w+ )?` + named(field) + `(?: \[e\d+\] button "[^"]*")?`
+}

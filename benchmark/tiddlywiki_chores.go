@@ -3,6 +3,8 @@ package main
 import (
 	"regexp"
 	"strings"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 var tiddlywikiChores = []chore{
@@ -75,6 +77,22 @@ var tiddlywikiChores = []chore{
 			s["note/"+v["new_title"]] = s["note/"+v["title"]]
 			delete(s, "note/"+v["title"])
 		},
+	},
+	{
+		name: "add-line", start: "/",
+		values: table(
+			[]string{"title", "line"},
+			[]string{"Lake loop", "Bring boots."}, []string{"Mill lane", "The gate is shut in winter."},
+			[]string{"香山步道", "秋天人很多。"}, []string{"Coast path 2", "Dogs on leads."},
+		),
+		byPerson: func(p *person, v values) {
+			p.openNote(v["title"])
+			p.click("[aria-label='Edit this tiddler']", "")
+			p.click("iframe", "")
+			p.keys(kb.End + "\n" + v["line"])
+			p.click("[aria-label^='Confirm changes']", "")
+		},
+		change: func(s store, v values) { s["note/"+v["title"]]["text"] += "\n" + v["line"] },
 	},
 	{
 		name: "delete-note", start: "/",

@@ -14,7 +14,7 @@ var wagtailChores = []chore{
 		),
 		byPerson: func(p *person, v values) {
 			p.signInToHall()
-			p.click("a[aria-label='Add child page']", "")
+			p.click("a[href$='add_subpage/']", "")
 			p.fill("#id_title", v["title"])
 			p.fill("#id_day", v["day"]+"\t")
 			p.click("#id_room-chooser .unchosen button", "")
@@ -22,7 +22,7 @@ var wagtailChores = []chore{
 			p.fill("[contenteditable=true]", v["details"])
 			p.click("footer .w-dropdown__toggle", "")
 			p.click("footer button", "Publish")
-			p.see("a", v["title"])
+			p.see("td a", v["title"])
 		},
 		change: func(s store, v values) {
 			s.add("page/"+v["title"], record{"day": v["day"], "room": v["room"], "details": v["details"]})
@@ -53,7 +53,7 @@ var wagtailChores = []chore{
 			p.click(`[aria-label="More options for '`+v["title"]+`'"]`, "")
 			p.click("td a", "Delete")
 			p.click("[type=submit]", "Yes, delete it")
-			p.see("a[aria-label='Add child page']", "")
+			p.see("a[href$='add_subpage/']", "")
 		},
 		change: func(s store, v values) { delete(s, "page/"+v["title"]) },
 	},
