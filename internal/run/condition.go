@@ -169,7 +169,7 @@ func (a *attempt) holds(c workflow.Condition, page *view.Page) error {
 // saidInstead returns a message that the step has brought up in place of a confirmation, or else the empty string.
 // A page that keeps silent, or confirms in other words, leaves the matter to the proof of the write.
 func (a *attempt) saidInstead(confirmation string, said []string) string {
-	saysIt := func(line string) bool { return sense.Says(line, confirmation) }
+	saysIt := func(line string) bool { return sense.Confirms(line) && sense.Says(line, confirmation) }
 	if confirmation == "" || slices.ContainsFunc(said, saysIt) || slices.ContainsFunc(a.remarks(), sense.Confirms) {
 		return ""
 	}
@@ -181,8 +181,8 @@ func (a *attempt) saidInstead(confirmation string, said []string) string {
 func hasValue(page *view.Page, field *view.Element, value string, lenient bool) bool {
 	essence := func(text string) string { return strings.Join(sense.Words(text), "") }
 	switch on, err := strconv.ParseBool(value); {
-	case field.IsCheckable() && err == nil:
-		return field.Checked() == on
+	case field.IsToggle() && err == nil:
+		return field.IsOn() == on
 	case field.IsPassword(), workflow.IsTemplate(value):
 		return (field.Value() == "") == (value == "")
 	case act.HoldsDates(field, value), act.HoldsOptions(field, value):

@@ -66,7 +66,7 @@ func (p *Page) CalendarOf(field *Element, before *Page) *Calendar {
 	for _, days := range grids {
 		layer := layerOf(holderOf(days), outline)
 		isAtEdge := layer.doc == outline.doc && layer.box.gap(outline.box) <= 2*popupGap
-		isOnlyWay := len(grids) == 1 && field.IsReadOnly()
+		isOnlyWay := len(grids) == 1 && field.IsReadOnly() || field.node.parent == nil
 		if holderOf(days).isNewSince(before) && (layer.isNewSince(before) || isAtEdge) || isAtEdge && layer.floats() || isOnlyWay {
 			own = append(own, days)
 		}
@@ -82,6 +82,22 @@ func (p *Page) CalendarOf(field *Element, before *Page) *Calendar {
 	}
 	p.readControls(c, own, outline)
 	return c
+}
+
+// CalendarHolder stands for the field of a calendar that has none, in CalendarOf. It is nil unless the page shows just
+// one calendar, whose months follow each other.
+func (p *Page) CalendarHolder() *Element {
+	whole := &Element{Role: "the page", node: p.root, place: p.root, name: new("")}
+	c := p.CalendarOf(whole, p)
+	if c == nil {
+		return nil
+	}
+	for i, month := range c.Months {
+		if !month.First.Equal(c.Months[0].First.AddDate(0, i, 0)) {
+			return nil
+		}
+	}
+	return whole
 }
 
 func holderOf(days []*node) *node { return commonAncestor(days[0], days[shortestMonth-1]) }

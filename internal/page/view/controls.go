@@ -232,6 +232,23 @@ func markImplied(n *node) {
 		return
 	}
 	n.element = &Element{Role: roleClickable, node: n, place: n}
+	if box := hiddenBoxIn(n); box != nil {
+		box.doc.labels[box] = append(box.doc.labels[box], n)
+		n.element = &Element{Role: declaredRole(box), node: box, place: n}
+	}
+}
+
+// hiddenBoxIn returns the checkbox that a clickable wrapper hides and keeps its state in, or nil.
+func hiddenBoxIn(wrapper *node) *node {
+	if wrapper.hasControls || wrapper.isListed() || wrapper.textSize > maxHint || wrapper.count((*node).isField) != 1 {
+		return nil
+	}
+	box := wrapper.find((*node).isField)
+	if box.inputType() != "checkbox" && box.inputType() != "radio" || box.hasSize() || box.doc.labels[box] != nil ||
+		box.depth-wrapper.depth > 2 || wrapper.count((*node).isShownText) > 1 {
+		return nil
+	}
+	return box
 }
 
 // markItems makes the items of a list clickable when the list listens on their behalf.

@@ -23,15 +23,17 @@ type choice struct {
 func choicesIn(frame *node) (choices []choice) {
 	var last *node
 	for n := range frame.all() {
-		if !n.isShownText() || !n.box.overlaps(frame.box) || !strings.ContainsFunc(n.text, isAlphanumeric) || n.isAsideIn(frame) {
+		if !n.isShownText() || !n.box.overlaps(frame.box) || n.isAsideIn(frame) {
 			continue
 		}
 		block := n.parent.closest(func(a *node) bool { return a == frame || a.laidOut && a.style(display) != "inline" })
-		if block == last {
+		if isCross := removing.MatchString(clean(n.text)) && !strings.ContainsFunc(n.text, isAlphanumeric); block == last && !isCross {
 			choices[len(choices)-1].label += n.text
 			continue
 		}
-		choices, last = append(choices, choice{label: n.text, text: n, remover: removerOf(n, frame)}), block
+		if strings.ContainsFunc(n.text, isAlphanumeric) {
+			choices, last = append(choices, choice{label: n.text, text: n, remover: removerOf(n, frame)}), block
+		}
 	}
 	for i := range choices {
 		choices[i].label = strings.TrimRight(clean(choices[i].label), ",")

@@ -12,7 +12,7 @@ import (
 func (e *Element) Held() string {
 	switch n := e.node; {
 	case e.IsToggle():
-		return strconv.FormatBool(e.Checked() || n.attr("aria-pressed") == "true")
+		return strconv.FormatBool(e.IsOn())
 	case e.IsSelect():
 		return strings.Join(e.options(func(option *node) bool { return option.checked }), "\n")
 	case e.showsChoices():
@@ -27,6 +27,9 @@ func (e *Element) Held() string {
 
 // IsToggle is true for a control that says whether it is on.
 func (e *Element) IsToggle() bool { return e.IsCheckable() || e.node.has("aria-pressed") }
+
+// IsOn is true for a toggle that is ticked or pressed.
+func (e *Element) IsOn() bool { return e.Checked() || e.node.attr("aria-pressed") == "true" }
 
 // HoldsPlainly is false where entering Held again would not give the same: formatted text, a checkbox that is half
 // on, and an option whose label another has too.

@@ -29,6 +29,8 @@ type datePicker struct {
 	closed *view.Page
 	// strides holds by how many months each button has been seen to turn the calendar its way.
 	strides map[string]int
+	// isFieldless is true when field only stands for the page.
+	isFieldless bool
 }
 
 // pickDates gives a field a date, or the two ends of a range, from its calendar.
@@ -57,7 +59,7 @@ func (s *Skill) pickDates(ctx context.Context, field *view.Element, text string)
 
 // calendar is the field's on the latest look, or nil.
 func (p *datePicker) calendar() *view.Calendar {
-	if now := p.Page().At(p.field.Address()); now != nil {
+	if now := p.Page().At(p.field.Address()); now != nil && !p.isFieldless {
 		p.field = now
 	}
 	return p.Page().CalendarOf(p.field, p.closed)

@@ -357,3 +357,19 @@ func (d *dropdown) verify(values, before []string) error {
 	}
 	return nil
 }
+
+// chosenBesides lists what a list for several options holds now, without some of them.
+func (s *Skill) chosenBesides(list *view.Element, unwanted []string) (labels []string) {
+	list = s.Page().FieldIn(list)
+	choices := s.Page().Choices(list)
+	for _, choice := range choices {
+		labels = append(labels, choice.Label)
+	}
+	switch {
+	case list.IsSelect():
+		labels = optionLines([]string{list.Held()})
+	case len(choices) == 1 && choices[0].Remover == nil && list.NativeList() == nil:
+		labels = splitAtCommas(labels, nil)
+	}
+	return slices.DeleteFunc(labels, func(label string) bool { return isAmong(label, optionLines(unwanted)) })
+}

@@ -58,20 +58,20 @@ func (s *Skill) fill(ctx context.Context, e *view.Element, field formField) erro
 		return s.Type(ctx, e, field.Value, false)
 	case e.IsSelect(), field.Type == "combobox", e.IsDropdown():
 		return s.Choose(ctx, e, []string{field.Value})
-	case !e.IsCheckable():
+	case !e.IsToggle():
 		return fmt.Errorf("%s is not a field", e)
 	}
 	wanted, err := strconv.ParseBool(field.Value)
 	if err != nil {
 		return fmt.Errorf("%s takes true or false, not %q", e, field.Value)
 	}
-	if wanted == e.Checked() {
+	if wanted == e.IsOn() {
 		return nil
 	}
 	if err := s.Click(ctx, e); err != nil {
 		return err
 	}
-	if now, err := s.Page().Resolve(e.Ref()); err == nil && now.Checked() != wanted {
+	if now, err := s.Page().Resolve(e.Ref()); err == nil && now.IsOn() != wanted {
 		return fmt.Errorf("%s did not change when clicked", e)
 	}
 	return nil

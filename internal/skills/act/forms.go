@@ -25,6 +25,9 @@ func (s *Skill) FormTools() []*tool.Tool {
 		session.Declare(s.Session, tool.Spec{Name: "browser_press_key", Description: "Press a key such as Enter or Escape.\nOr a chord such as Control+a."}, s.pressKey),
 		session.Declare(s.Session, tool.Spec{Name: "browser_fill_form", Description: "Fill several fields."}, s.fillForm),
 		session.Declare(s.Session, tool.Spec{Name: "browser_set", Family: "chores", Description: "Give a field a value: a text, a date, options one to a line, or true or false."}, s.set),
+		session.Declare(s.Session, tool.Spec{
+			Name: "browser_pick_day", Family: "chores", Description: "Click a day in the calendar that the page shows, in any month.",
+		}, s.pickDay),
 	}
 }
 
@@ -95,10 +98,16 @@ func (s *Skill) pressEnterAfterTyping(ctx context.Context, e *view.Element, hint
 type selectArgs struct {
 	session.TargetArgs
 	Values []string `json:"values" tool:"alias=value|option|options"`
+	// Keep leaves the other options of a multiple list chosen, except those in Remove.
+	Keep   bool     `json:"keep,omitempty" tool:"advanced"`
+	Remove []string `json:"remove,omitempty" tool:"advanced"`
 }
 
 func (s *Skill) selectOption(ctx context.Context, args selectArgs) (session.Reply, error) {
 	e, err := s.Locate(ctx, args.Target)
+	if err == nil && (args.Keep || args.Remove != nil) {
+		args.Values = append(s.chosenBesides(e, args.Remove), args.Values...)
+	}
 	if err == nil {
 		err = s.Choose(ctx, e, args.Values)
 	}
