@@ -17,6 +17,8 @@ type Changes struct {
 	Move *Move `json:"move,omitempty"`
 	// Posted is true when it led to a page that opening its address would not bring back.
 	Posted bool `json:"posted,omitempty"`
+	// Entry says what it has done towards giving a field its value. A workflow's own calls have none.
+	Entry *Entry `json:"entry,omitempty"`
 	// Undo is there in a call that takes back a change of an earlier run.
 	Undo *Undo `json:"undo,omitempty"`
 }

@@ -80,6 +80,8 @@ type Observation struct {
 	Checked   bool   `json:"checked,omitempty"`
 	// Dismisses is true for a control that closes a banner.
 	Dismisses bool `json:"dismisses,omitempty"`
+	// Cell is the header of the column that was pointed at, where the control is a whole row.
+	Cell string `json:"cell,omitempty"`
 	// Phrases are the parts of its label, if its markup has several.
 	Phrases []string `json:"phrases,omitempty"`
 	// Result has the attribute that tells it from other controls that show the text of a search.
@@ -151,6 +153,7 @@ func (p *Page) Describe(e *Element) Observation {
 }
 
 func (p *Page) describe(e *Element) Observation {
+	pointedAt := e.place
 	if control := p.SettingOf(e).Control; !control.isContainer() || e.Role != RoleText {
 		e = control
 	}
@@ -165,6 +168,9 @@ func (p *Page) describe(e *Element) Observation {
 	}
 	if record != nil {
 		s.Texts, s.Header = textsOfRecord(record, e), headerOf(record, e.place)
+		if s.Header == "" {
+			s.Cell = headerOf(record, pointedAt)
+		}
 		s.Twins = slices.ContainsFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) && record.parent.contains(twin.place) })
 		s.Record = record.isListed() && record.closest((*node).isNavigation) == nil && !e.IsEditable() && !e.IsSelect() && (len(s.Texts) > 1 || len(s.Texts) == 1 && s.Texts[0].Text != e.Name())
 	}

@@ -83,6 +83,9 @@ func (p *Page) candidates(d Description) (found []*Element) {
 			found = append(found, e)
 		}
 	case RoleRegion, RoleText:
+		if d.Role == RoleText && d.Column != "" && d.Name+d.NameContains == "" {
+			return p.cells()
+		}
 		for n := range p.root.all() {
 			if d.Role == RoleText && n.isShownText() && n.textSize <= maxLeafText && n.closest(func(a *node) bool { return a.element != nil && !a.element.isContainer() }) == nil {
 				found = append(found, p.asText(n))
@@ -97,6 +100,16 @@ func (p *Page) candidates(d Description) (found []*Element) {
 	for _, e := range p.Controls(true) {
 		if d.Role == "" || familyOf(e.Role) == familyOf(d.Role) {
 			found = append(found, e)
+		}
+	}
+	return found
+}
+
+// cells lists the first text of each cell of the page's tables, or the cell itself if it is empty.
+func (p *Page) cells() (found []*Element) {
+	for n := range p.root.all() {
+		if n.live && n.isCell() && !n.hasRows && n.parent.closest((*node).isTableRow) != nil {
+			found = append(found, p.asText(n.firstText()))
 		}
 	}
 	return found

@@ -29,6 +29,21 @@ type changeLog struct {
 	rows []*watchedRow
 	// filling is true while a field is given its value, which may take clicks of its own.
 	filling bool
+	// input is the first that the call has given. Its Element is nil if there was none.
+	input trace.Input
+}
+
+// noteFirstInput leaves out a workflow's inputs, from which nothing is learned.
+func (s *Session) noteFirstInput(ctx context.Context, e *view.Element, fills bool, key string) {
+	switch log := &CallOf(ctx).changes; {
+	case log.filling, DriverOf(ctx) == Workflow:
+	case log.input.Element == nil:
+		log.input = trace.Input{Element: e, Before: s.page, Fills: fills, Key: key}
+	case key != "":
+		if log.input.Key = key; s.page != log.input.Before {
+			log.input.Typed = s.page
+		}
+	}
 }
 
 // use is a trace.Use whose outcome is still to be read from the page.
@@ -48,6 +63,7 @@ type recentChanges struct {
 	lists       []seenList
 	// pressed is the last use of the last call, as it was before its outcome was read. It may have opened a dropdown list.
 	pressed *use
+	entries trace.Follower
 }
 
 // NoteFill notes that a field is about to be given a value. Call the result when that is done.
@@ -56,6 +72,7 @@ func (s *Session) NoteFill(ctx context.Context, e *view.Element, value string) (
 	if log.filling {
 		return func() {}
 	}
+	s.noteFirstInput(ctx, e, true, "")
 	if guard.FieldOf(e).Kind != guard.Search {
 		s.noteFill(log, e, value)
 	}
@@ -69,6 +86,7 @@ func (s *Session) NotePress(ctx context.Context, e *view.Element) {
 	if log.filling {
 		return
 	}
+	s.noteFirstInput(ctx, e, false, "")
 	e = s.page.SettingOf(e).Control
 	switch list := s.openList(e); {
 	case list != nil:
@@ -86,6 +104,7 @@ func (s *Session) NotePress(ctx context.Context, e *view.Element) {
 // NoteKeyUse notes that a key is about to be pressed in an element.
 func (s *Session) NoteKeyUse(ctx context.Context, e *view.Element, key string) {
 	log := &CallOf(ctx).changes
+	s.noteFirstInput(ctx, e, false, key)
 	edits := utf8.RuneCountInString(key) == 1 || slices.Contains([]string{"Backspace", "Delete", "ArrowUp", "ArrowDown"}, key)
 	switch {
 	case log.filling, e.Role == view.RoleText:
@@ -264,6 +283,10 @@ func (s *Session) readChanges(call *Call, log changeLog) {
 			s.recent.pressed = new(*last)
 		}
 		s.noteLastUse(call, last)
+	}
+	if in := log.input; in.Element != nil {
+		in.After = s.page
+		changes.Entry = s.recent.entries.Follow(in)
 	}
 	s.rememberList(call.before)
 	log.catchUp(s.page)
