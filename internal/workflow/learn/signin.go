@@ -28,6 +28,9 @@ func (l *learner) separateSignIns() {
 	if l.InPlace {
 		return
 	}
+	all := slices.Clone(l.moves)
+	l.moves = slices.DeleteFunc(l.moves, func(m *move) bool { return m.is("wait_for") })
+	defer l.restoreWaits(all)
 	for at := 0; at < len(l.moves); at++ {
 		from, to, found := l.signInAround(at)
 		if !found {
@@ -47,6 +50,31 @@ func (l *learner) separateSignIns() {
 	}
 }
 
+// restoreWaits puts back among the moves the waits of the chore itself. One for the form is not, and nor is one for
+// the greeting after it, where the next step waits for its own target.
+func (l *learner) restoreWaits(all []*move) {
+	acts := l.moves
+	l.moves = nil
+	next := 0
+	for _, m := range all {
+		if next < len(acts) && m == acts[next] {
+			l.moves, next = append(l.moves, m), next+1
+			continue
+		}
+		forSignIn := next < len(acts) && (acts[next].signIn != nil || next > 0 && acts[next-1].signIn != nil && acts[next].target != nil)
+		if m.is("wait_for") && !forSignIn {
+			l.moves = append(l.moves, m)
+		}
+	}
+}
+
+// leavesFormOpen is true for a move after the password that has not sent the form yet, given the move after it.
+func (m *move) leavesFormOpen(next *move) bool {
+	stays := m.Trace.From == m.Trace.To && !m.Trace.Loaded && m.harmless()
+	onlyToggles := m.is("click") && stays && !guard.NamesSigningIn(m.target.Name) && next.is("click") && guard.NamesSigningIn(next.target.Name)
+	return m.fills() || m.is("press_key") && m.text("key") == "Tab" || onlyToggles
+}
+
 // signInAround returns the moves of the sign-in whose password a move gives, if it does.
 func (l *learner) signInAround(at int) (from, to int, found bool) {
 	m := l.moves[at]
@@ -55,7 +83,7 @@ func (l *learner) signInAround(at int) (from, to int, found bool) {
 	switch {
 	case m.is("login"), m.is("submit_form") && slices.ContainsFunc(slices.Collect(maps.Keys(values)), guard.NamesPassword):
 	case m.target != nil && m.target.Password && m.is("type", "set"):
-		for to < len(l.moves) && l.moves[to-1].fills() {
+		for to < len(l.moves) && l.moves[to-1].leavesFormOpen(l.moves[to]) {
 			to++
 		}
 		from = l.startOfForm(at)
