@@ -186,6 +186,9 @@ func TestAWorkflowSignsInWhenTheSiteAsksAndSendsOnce(t *testing.T) {
 		{name: "lands on a dashboard", club: &club{}},
 		{name: "sidebar", club: &club{outside: map[string]string{"*": clubNews + "<aside>" + clubForm}}},
 		{name: "only a link", club: &club{outside: map[string]string{"/gate": clubForm, "*": `<a href=/gate>Log in</a>` + clubNews}}},
+		{name: "no way in but on the front page", club: &club{outside: map[string]string{
+			"/": `<a href=/login>My club</a>`, "/login": clubForm, "*": clubNews,
+		}}},
 		{name: "a form that visitors have too", club: &club{outside: map[string]string{"*": courtForm + clubForm}}},
 		{name: "between steps", start: "/home", step: `- {tool: browser_click, target: {role: link, name: Courts}}`, club: &club{}, endsAt: "/courts"},
 		{name: "redirected write", club: &club{}, endsAt: "/book A"},

@@ -2,6 +2,7 @@ package guard
 
 import (
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
@@ -31,7 +32,7 @@ func SignInCueOf(page *view.Page) SignInCue {
 	form := PromptOf(page)
 	field := cmp.Or(form.Password, form.Account)
 	switch {
-	case field == nil && slices.ContainsFunc(page.Controls(true), SignsIn) && !OffersSignOut(page):
+	case field == nil && SignInLink(page) != nil && !OffersSignOut(page):
 		return CueLink
 	case field == nil:
 		return NoCue
@@ -41,6 +42,38 @@ func SignInCueOf(page *view.Page) SignInCue {
 		return CuePlainForm
 	}
 	return CueForm
+}
+
+// SignInLink returns the control that leads to the form for signing in, or nil. One that says just that comes before
+// one that says more, as "Log in to edit" does, or whose address alone says it.
+func SignInLink(page *view.Page) *view.Element {
+	var second *view.Element
+	for _, e := range page.Controls(true) {
+		if e.IsField() {
+			continue
+		}
+		label := read(e.Name())
+		if signingIn.is(label) {
+			return e
+		}
+		if second == nil && label.length() <= maxCommand && mayLeadToSignIn(e, label) && Click(page.SettingOf(e)).Harmless() {
+			second = e
+		}
+	}
+	return second
+}
+
+// mayLeadToSignIn leaves out "Login history", and "Sign in with" another site.
+func mayLeadToSignIn(e *view.Element, label text) bool {
+	address, _, _ := strings.Cut(e.Attr("href"), "?")
+	start, end := signingIn.find(label)
+	switch rest := label[end:]; {
+	case signingOut.in(label), places.in(rest), nowOrWith.begins(rest) && len(rest) > 1:
+		return false
+	case start == 0 && end > 0:
+		return true
+	}
+	return address != "" && IsSignInAddress(path.Base(address))
 }
 
 // OffersSignOut is true for a page that shows a control for signing out, and so that its visitor is signed in.

@@ -2,6 +2,7 @@ package run
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"errand/internal/guard"
@@ -44,8 +45,13 @@ func (r *Runner) moveOn(ctx context.Context, a *attempt) error {
 	}
 	before, commits := r.State.URL, r.State.Commits
 	diverted := r.isDiverted(ctx, a)
-	if diverted && !a.begun && !a.loops && !a.wrote() && a.step.Tool != navigateTool {
-		r.foothold.left = true
+	if diverted && !a.loops && !a.wrote() && a.step.Tool != navigateTool {
+		if a.begun && a.permitted {
+			return errors.New("it has led to a form for signing in, and no write was seen")
+		}
+		if r.foothold.left = true; a.begun {
+			return r.withdraw()
+		}
 		return nil
 	}
 	if err := r.advance(ctx, a); err != nil {
@@ -65,7 +71,7 @@ func (r *Runner) moveOn(ctx context.Context, a *attempt) error {
 
 func (r *Runner) moveFoothold(a *attempt, committed, diverted bool) {
 	h, page := &r.foothold, r.Kit.Page()
-	reopens := len(r.pending) == 0 && (diverted || r.State.URL == r.Kit.URL())
+	reopens := len(r.pending) == 0 && (diverted && !committed || !diverted && r.State.URL == r.Kit.URL())
 	loaded := page != nil && !page.SameDocument(a.before) || a.step.Tool == navigateTool
 	// A press that sends has taken what was entered. Any other change leaves that in the page alone.
 	settled := loaded || a.loops || a.wrote() && (!a.enters() || !h.left)
@@ -89,14 +95,18 @@ func (a *attempt) enters() bool {
 	return a.element != nil && (a.element.IsField() || a.element.Role == "option") && a.step.Args["submit"] != true
 }
 
-// isDiverted is true if a step has led to another page, and that has a form for signing in.
+// isDiverted is true if a step has led to a page that asks to sign in. A form that stands beside the content of every
+// page does not count.
 func (r *Runner) isDiverted(ctx context.Context, a *attempt) bool {
 	page, err := r.Kit.See(ctx, false)
 	if err != nil || page.SameDocument(a.before) && page.URL == a.before.URL {
 		return false
 	}
 	form := guard.PromptOf(page)
-	return form.Password != nil || form.Account != nil
+	if form.Password == nil && form.Account == nil || r.Kit.SignIn.HasLeft() {
+		return false
+	}
+	return a.before == nil || guard.OnlySignsIn(page) || guard.SignInCueOf(a.before) < guard.CueForm
 }
 
 // comeBack opens the page that an earlier run had got to.

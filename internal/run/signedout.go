@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -38,8 +39,8 @@ type signing struct {
 	unproven string
 	// idleLink is true once a link for signing in has led to no form, as some do for a visitor who is signed in.
 	idleLink bool
-	// formAddress is where the run has last signed in.
-	formAddress string
+	// formAddress is where the run has last signed in, and groupAddress the page on which it has met a sign-in group.
+	formAddress, groupAddress string
 
 	// reached are the row's sign-in groups so far, and last is its latest attempt.
 	reached []taughtSignIn
@@ -171,7 +172,7 @@ func (r *Runner) recoverSession(ctx context.Context, f *frame, cause error) erro
 	}
 	mayHaveHappened := slices.ContainsFunc(a.writes(), func(w trace.Write) bool { return w.Happened() || w.Outcome == trace.Unknown })
 	at := interruption{a.key, r.State.Commits, turnedAway}
-	barred := r.barsTheWay(page) || cue == guard.NoCue && r.Kit.Tab().Status() == http.StatusUnauthorized && r.canSignIn()
+	barred := r.barsTheWay(page) || cue == guard.NoCue && r.mayLackSession(page, cause)
 	switch {
 	case r.State.InDoubt() != "" || mayHaveHappened:
 		return cause
@@ -188,6 +189,23 @@ func (r *Runner) recoverSession(ctx context.Context, f *frame, cause error) erro
 	return r.signInAndGoBack(ctx, f, cause, turnedAway)
 }
 
+// mayLackSession is true for a page with no way to sign in, on which a step may have failed for want of that all the same:
+// the site has refused a request, or a control is missing that no data would explain.
+func (r *Runner) mayLackSession(page *view.Page, cause error) bool {
+	if !r.followsLink() || guard.OffersSignOut(page) {
+		return false
+	}
+	isRefused := func(request browser.Request) bool { return request.Status == http.StatusUnauthorized }
+	if slices.ContainsFunc(r.Kit.Tab().Requests(false), isRefused) || r.Kit.Tab().Status() == http.StatusForbidden {
+		return true
+	}
+	step := r.signing.last.step
+	if step == nil || step.Target == nil || !errors.Is(cause, view.ErrMissing) || r.Repair == ByAgent { // the agent goes on from this page
+		return false
+	}
+	return len(step.Target.Row)+len(step.Target.RowContains) == 0 && !workflow.IsTemplate(step.Target.Name+step.Target.NameContains)
+}
+
 func (h *foothold) obstacle() string {
 	if h.barredBy == "" {
 		return ""
@@ -199,7 +217,7 @@ func (r *Runner) signInAndGoBack(ctx context.Context, f *frame, cause error, tur
 	a, known := r.signing.last, r.Kit.Tab().Requests(true)
 	// A page that has gone to a route for signing in has put its form away, and may keep its session only in memory.
 	afresh := r.foothold.left && !guard.IsSignInAddress(r.Kit.URL())
-	if err := r.seekSignIn(ctx); err != nil {
+	if err := r.seekSignIn(ctx, f); err != nil {
 		return errors.Join(cause, err)
 	}
 	err := r.signIn(ctx, f, turnedAway)
@@ -221,10 +239,15 @@ func (r *Runner) signInAndGoBack(ctx context.Context, f *frame, cause error, tur
 	return r.goBack(ctx, afresh)
 }
 
-// seekSignIn looks for the way in, when the site has refused a request and the page shows none.
-func (r *Runner) seekSignIn(ctx context.Context) error {
-	for _, address := range []string{r.foothold.url, r.signing.formAddress} {
-		if address == "" || guard.SignInCueOf(r.Kit.Page()) != guard.NoCue {
+// seekSignIn looks for the way in, if the page shows none: on the same page loaded anew, where the run has signed in
+// or would have, and on the site's front page.
+func (r *Runner) seekSignIn(ctx context.Context, f *frame) error {
+	var front string
+	if here, err := url.Parse(r.Kit.URL()); err == nil && here.Host != "" {
+		front = here.Scheme + "://" + here.Host + "/"
+	}
+	for _, address := range slices.Compact([]string{r.foothold.url, r.signing.formAddress, r.signing.groupAddress, front}) {
+		if address == "" || r.showsWayIn(f) {
 			continue
 		}
 		if err := errors.Join(r.open(ctx, "about:blank"), r.open(ctx, address)); err != nil {
@@ -235,6 +258,14 @@ func (r *Runner) seekSignIn(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func (r *Runner) showsWayIn(f *frame) bool {
+	page := r.Kit.Page()
+	return guard.SignInCueOf(page) != guard.NoCue || slices.ContainsFunc(r.taughtSignIns(f), func(taught taughtSignIn) bool {
+		leads, _ := taught.parts()
+		return len(leads) > 0 && shows(page, leads[0].Target)
+	})
 }
 
 // sentAgain returns a write of the attempt's that the page has repeated since some requests, or nil.

@@ -73,21 +73,20 @@ func (r *Runner) passSignIn(ctx context.Context, f *frame, step *workflow.Step, 
 	if err != nil {
 		return err
 	}
-	err = r.signInAsTaught(ctx, taught)
-	if errors.Is(err, signin.ErrNoForm) {
-		err = nil
-		if step.Lands != "" && route(r.Kit.URL()) != route(step.Lands) && guard.SignInCueOf(r.Kit.Page()) < guard.CueForm {
-			err = r.open(ctx, step.Lands)
-		}
-	}
-	if err != nil {
+	r.signing.groupAddress = r.foothold.url
+	if err := r.signInAsTaught(ctx, taught); err != nil && !errors.Is(err, signin.ErrNoForm) {
 		return err
+	}
+	if step.Lands != "" && route(r.Kit.URL()) != route(step.Lands) {
+		if err := r.open(ctx, step.Lands); err != nil {
+			return err
+		}
 	}
 	r.pending[key] = true
 	page, err := r.Kit.See(ctx, false)
 	stayed := err != nil || page.SameDocument(start) && (page.URL == start.URL || r.foothold.entered)
 	if stayed || !r.Kit.Revisitable(false) || guard.SignInCueOf(page) >= guard.CueForm {
-		return nil
+		return nil // if the form is one that it was not taught, the next step meets that
 	}
 	r.State.URL = r.Kit.URL()
 	defer r.takeFoothold()

@@ -190,7 +190,7 @@ func (g *signing) run(ctx context.Context) error {
 		if g.gavePassword {
 			w = stillAsked(page)
 		}
-		switch link := slices.IndexFunc(page.Controls(true), guard.SignsIn); {
+		switch link := guard.SignInLink(page); {
 		case w.Password != nil && g.gavePassword, w.Password == nil && w.Account != nil && g.gaveName && !g.gavePassword:
 			return g.rejection("the name or the password")
 		case w.Password != nil, w.Account != nil && w.Code == nil && !g.gavePassword:
@@ -208,8 +208,8 @@ func (g *signing) run(ctx context.Context) error {
 			return nil
 		case g.gaveCode, g.handedOver:
 			return nil
-		case link >= 0 && !g.followedLink && !g.gaveName:
-			g.followedLink, err = true, g.act.Click(ctx, page.Controls(true)[link])
+		case link != nil && !g.followedLink && !g.gaveName:
+			g.followedLink, err = true, g.act.Click(ctx, link)
 		default:
 			return ErrNoForm
 		}
