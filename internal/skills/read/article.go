@@ -19,7 +19,7 @@ import (
 func (s *Skill) ArticleTools() []*tool.Tool {
 	return []*tool.Tool{session.Declare(s.Session, tool.Spec{
 		Name: "browser_read", Effect: tool.Read, Usable: func() bool { return s.Page() != nil && len(s.Page().Folds()) > 0 && !s.HasLongList() },
-		Description: "Read the page's article.\nOr the target, the selection, or a downloaded PDF or XLSX file, as Markdown in pages. summarize has the local model do that.",
+		Description: "Read the page's article.\nOr the PDF on screen, the target, the selection, or a PDF or XLSX file, as Markdown in pages. summarize has the local model do that.",
 	}, s.readArticle)}
 }
 
