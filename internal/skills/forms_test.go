@@ -59,7 +59,8 @@ func TestPickers(t *testing.T) {
 func TestSelecting(t *testing.T) {
 	u := visit(t, `<form onchange="report([...event.target.selectedOptions].map((o) => o.value))">
 		<select aria-label=Floor><option value=2>1<option value=3>2<option disabled>9</select>
-		<select aria-label=Toppings multiple><option selected>Egg<option>Ham<option>Leek</select></form>
+		<select aria-label=Toppings multiple><option selected>Egg<option>Ham<option>Leek</select>
+		<select aria-label=Town><option>Oban<option value=uk>Perth<option value=au>Perth</select></form>
 		<button role=combobox aria-label=Colour onclick="list.hidden = false">Pick</button>
 		<ul role=listbox id=list hidden><li role=option onclick="report('teal')">Teal</ul>`)
 	u.do("select_option", args{"target": u.ref("Floor"), "values": []string{"2"}})
@@ -67,6 +68,7 @@ func TestSelecting(t *testing.T) {
 	u.do("select_option", args{"target": "[role=combobox]", "values": []string{"Teal"}})
 	u.refused("select_option", args{"target": u.ref("Floor"), "values": []string{"7"}}, `no option "7"`, "1; 2")
 	u.refused("select_option", args{"target": u.ref("Floor"), "values": []string{"9"}}, "disabled")
+	u.refused("select_option", args{"target": "Town", "values": []string{"Perth"}}, "several options")
 	u.reported("3", "Ham,Leek", "teal")
 }
 

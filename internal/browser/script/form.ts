@@ -149,6 +149,8 @@ const formApi = {
         options.find(({ label }) => fold(label).toLowerCase() === fold(value).toLowerCase());
       if (!option) return `has no option ${JSON.stringify(value)}`;
       if (option.matches(':disabled')) return `has disabled its option ${JSON.stringify(value)}`;
+      const isTwin = (other: HTMLOptionElement) => other.label === option.label && other.value !== option.value && !other.disabled;
+      if (option.value !== value && options.some(isTwin)) return `has several options ${JSON.stringify(value)}: give one's value instead`;
       chosen.push(option);
     }
     list.focus({ preventScroll: true });

@@ -62,11 +62,12 @@ func (n *node) isPale() bool {
 // removerOf finds the cross in the chip around a text, or nil. A chip holds no field and no other choice.
 func removerOf(text, frame *node) *node {
 	isCross := func(n *node) bool {
-		if n.isText() || !n.hasSize() || n.contains(text) {
+		if n.isText() || !n.hasSize() || n.box.W > popupGap || n.contains(text) {
 			return false
 		}
 		said := n.attr("aria-label") + n.attr("title") + n.attr("class")
-		return removing.MatchString(said) || removing.MatchString(visibleText(n)) || n.isButton() && n.textSize == 0
+		isBareButton := frame.widget != nil && n.isButton() && n.textSize == 0 && tooltip(n) == "" && !n.has("aria-haspopup")
+		return removing.MatchString(said) || removing.MatchString(visibleText(n)) || isBareButton
 	}
 	isOther := func(n *node) bool {
 		isChoice := n.isShownText() && n.parent != text.parent && hasWord(n.text) && !n.isAsideIn(frame)

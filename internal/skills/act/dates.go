@@ -19,7 +19,8 @@ import (
 // maxCalendarTurns lets a calendar that goes only by months reach 125 years.
 const maxCalendarTurns = 1500
 
-var errNoCalendar = errors.New("shows no calendar when it is clicked")
+// unusableCalendar is the error for a field with no calendar, or one that cannot take the value. No day has been picked.
+type unusableCalendar struct{ error }
 
 // datePicker is one use of a calendar that the page draws itself.
 type datePicker struct {
@@ -43,10 +44,8 @@ func (s *Skill) pickDates(ctx context.Context, field *view.Element, text string)
 	if err := p.open(ctx); err != nil {
 		return err
 	}
-	for _, date := range dates {
-		if err = p.pick(ctx, date); err != nil {
-			break
-		}
+	if err = p.pick(ctx, dates[0]); err == nil && len(dates) == 2 {
+		err = p.pickEnd(ctx, dates[1])
 	}
 	if err == nil {
 		return p.finish(ctx, text)
@@ -80,7 +79,7 @@ func (p *datePicker) open(ctx context.Context) error {
 			return err
 		}
 	}
-	return fmt.Errorf("%s %w", p.field, errNoCalendar)
+	return unusableCalendar{fmt.Errorf("%s shows no calendar when it is clicked", p.field)}
 }
 
 func (p *datePicker) pick(ctx context.Context, date extract.Moment) error {
@@ -91,12 +90,24 @@ func (p *datePicker) pick(ctx context.Context, date extract.Moment) error {
 	case date.Day() > len(month.Days) || month.Days[date.Day()-1].Unavailable:
 		return fmt.Errorf("the calendar of %s does not offer %s", p.field, date.Format("2 January 2006"))
 	case date.HasTime && len(p.calendar().Clock) == 0:
-		return fmt.Errorf("the calendar of %s has no fields for a time: give the day alone", p.field)
+		return unusableCalendar{fmt.Errorf("the calendar of %s has no fields for a time: give the day alone", p.field)}
 	}
 	if err := p.Click(ctx, month.Days[date.Day()-1].Element); err != nil || !date.HasTime {
 		return err
 	}
 	return p.setClock(ctx, date.Time)
+}
+
+// pickEnd picks the second day of a range.
+func (p *datePicker) pickEnd(ctx context.Context, date extract.Moment) error {
+	if p.calendar() == nil {
+		return fmt.Errorf("%s takes one date, and now holds the first: set the second in its own field", p.field)
+	}
+	err := p.pick(ctx, date)
+	if unusable, ok := errors.AsType[unusableCalendar](err); ok {
+		return unusable.error
+	}
+	return err
 }
 
 // turnTo turns the calendar until it shows a month.
@@ -132,7 +143,8 @@ func (p *datePicker) turnTo(ctx context.Context, first time.Time) (view.Month, e
 			return view.Month{}, err
 		}
 	}
-	return view.Month{}, fmt.Errorf("the calendar of %s does not go to %s", p.field, first.Format("January 2006"))
+	err := fmt.Errorf("the calendar of %s does not go to %s", p.field, first.Format("January 2006"))
+	return view.Month{}, unusableCalendar{err}
 }
 
 func monthsBetween(from, to time.Time) int {

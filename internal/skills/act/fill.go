@@ -43,7 +43,7 @@ func (s *Skill) fill(ctx context.Context, e *view.Element, field formField) erro
 		e = s.Page().FieldIn(e)
 	}
 	if takesDates(e, field.Value) {
-		if err := s.setDates(ctx, e, field.Value); !errors.Is(err, errNoCalendar) {
+		if err := s.setDates(ctx, e, field.Value); !errors.As(err, new(unusableCalendar)) || e.IsReadOnly() && !e.IsDropdown() {
 			return err
 		}
 		var err error
@@ -115,7 +115,7 @@ func (s *Skill) chooseOrType(ctx context.Context, e *view.Element, text string) 
 	if err == nil {
 		e, err = s.again(ctx, e)
 	}
-	if err == nil && e.Typed() != text {
+	if err == nil && e.Typed() != text && !isAmong(text, optionLines([]string{e.Held()})) { // it may have become a chip
 		return absent
 	}
 	return err

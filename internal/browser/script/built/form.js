@@ -133,6 +133,9 @@ const formApi = {
                 return `has no option ${JSON.stringify(value)}`;
             if (option.matches(':disabled'))
                 return `has disabled its option ${JSON.stringify(value)}`;
+            const isTwin = (other) => other.label === option.label && other.value !== option.value && !other.disabled;
+            if (option.value !== value && options.some(isTwin))
+                return `has several options ${JSON.stringify(value)}: give one's value instead`;
             chosen.push(option);
         }
         list.focus({ preventScroll: true });
