@@ -109,8 +109,13 @@ func Learn(lesson Lesson) (*Result, error) {
 	}
 	l.moves = joinKeys(l.moves)
 	l.markSources()
-	l.dropRetries()
 	l.declareParams()
+	l.joinEntries()
+	l.dropRetries()
+	l.completeSearches()
+	l.followCells()
+	l.inferLists()
+	l.respellParams()
 	l.bindPasswords()
 	l.rollRows()
 	if l.dropDeadEnds(); len(l.moves) == 0 {

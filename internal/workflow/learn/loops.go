@@ -82,11 +82,11 @@ func rowStep(m, first *move) map[string]any {
 		return map[string]any{"do": "select"}
 	case m.target != nil && step["target"] == "":
 		return nil
-	case m.is("click") && len(m.Args) == 0:
+	case m.is("click") && len(m.Args) == 0, m.pressed:
 		step["do"] = "click"
 	case m.is("type") && m.fills() && m.text("replace") == "":
 		step["do"], step["text"] = "type", m.text("text")
-	case m.is("select_option") && len(values) == 1:
+	case m.is("select_option") && len(values) == 1 && len(m.Args) == 1:
 		step["do"], step["text"] = "choose", values[0]
 	case m.is("press_key"):
 		step["do"], step["text"] = "press", m.text("key")

@@ -25,6 +25,10 @@ type move struct {
 	informs bool
 	// templated is true when its arguments are templates already.
 	templated bool
+	// joined is true when it stands for the clicks and keys that gave a field its value. Of those, pressed was a click
+	// on a button that stays down, several chooses in a list for several options, and unshown gives a value
+	// that the field shows in another way.
+	joined, pressed, several, unshown bool
 	// then are steps that read from the page that it leaves.
 	then workflow.Steps
 	// signIn is the signing in that it is part of, or nil.

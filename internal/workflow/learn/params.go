@@ -42,6 +42,10 @@ func (l *learner) declareParams() {
 			l.params = append(l.params, &param{name: fmt.Sprintf("%s[%d]", name, i), text: workflow.Text(item), list: name, given: true})
 		}
 	}
+}
+
+// respellParams comes once it is known what each move enters.
+func (l *learner) respellParams() {
 	for _, p := range l.params {
 		l.respell(p)
 	}

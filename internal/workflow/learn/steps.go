@@ -72,6 +72,7 @@ func (l *learner) writeStep(i int, m *move) (steps workflow.Steps) {
 		step.Args = l.writeArgs(i, m, &steps)
 	}
 	l.keepReferences(m, &step)
+	l.foldList(&step)
 	if m.Trace.Workflow != "" {
 		step.Tool, step.Workflow = "", m.Trace.Workflow
 		return append(steps, step)
@@ -133,6 +134,8 @@ func rewrite(value any, change func(string) string) any {
 func (l *learner) expect(m *move, step *workflow.Step) *workflow.Condition {
 	values, _ := step.Args["values"].([]any)
 	switch {
+	case m.unshown, m.is("select_option") && (values == nil || len(m.Args) > 1) && !m.Trace.Loaded: // the tool reads the field back
+		return nil
 	case m.givesValue() && len(values) == 1:
 		return &workflow.Condition{Value: new(workflow.Text(values[0]))}
 	case m.givesValue() && len(values) == 0:

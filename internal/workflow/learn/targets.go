@@ -120,13 +120,14 @@ func (l *learner) nameBy(p *param, s *view.Observation, d *view.Description) {
 	if sense.Fold(s.Name) == sense.Fold(p.text) {
 		return
 	}
-	if len(sense.Commands(s.Name)) > 0 && !isData(s) && s.Role != "option" && !view.StandsAlone(s.Phrases, p.text) {
-		d.Name = l.slotted(s.Name, func(other *param) bool { return other == p }, false)
-		return
-	}
 	phrases := s.Phrases
 	if phrases == nil {
 		phrases = []string{s.Name}
+	}
+	leads := strings.HasPrefix(sense.Fold(s.Name), sense.Fold(p.text)) && view.StandsAlone(phrases, p.text)
+	if isEntry := isData(s) || s.Role == "option" || leads && !sense.Alters(s.Name); len(sense.Commands(s.Name)) > 0 && !isEntry {
+		d.Name = l.slotted(s.Name, func(other *param) bool { return other == p }, false)
+		return
 	}
 	d.Name = ""
 	d.NameContains, d.Alone = wordsOf(p, phrases)
