@@ -39,7 +39,7 @@ func teachAll(t *testing.T, lessons []lesson) {
 			for _, step := range l.steps {
 				d.do(step)
 			}
-			if _, err := d.session.SaveCalls(t.Context(), engine.Saving{Name: "chore", Params: l.params}); err != nil {
+			if _, err := d.session.SaveCalls(t.Context(), engine.Saving{Name: "chore", Params: l.params, Unrehearsed: true}); err != nil {
 				t.Fatal(err)
 			}
 			defer func() {
