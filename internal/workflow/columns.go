@@ -127,15 +127,16 @@ func (m *Matching) pair(names []string, test func(name string, column int) bool)
 }
 
 func (m *Matching) checkComplete(names []string) error {
-	missing := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+	missing := slices.DeleteFunc(m.workflow.Missing(m.shared), func(name string) bool {
 		_, paired := m.columns[name]
-		return paired || len(m.columns) > 0 && (m.shared[name] != nil || m.workflow.Params[name].Default != nil)
+		return paired
 	})
-	if len(names) == 0 {
-		return fmt.Errorf("%s has no parameters, so every row would do the same", m.workflow.Name)
-	}
-	if len(missing) == 0 {
+	switch {
+	case len(missing) == 0 && len(m.columns) > 0:
 		return nil
+	case len(missing) == 0:
+		return fmt.Errorf("none of the columns of %s (%s) is for a parameter of %s (%s), so every row would do the same: "+
+			"name one with --map NAME=COLUMN", m.source(), quoted(m.table.Columns), m.workflow.Name, cmp.Or(strings.Join(names, ", "), "none"))
 	}
 	left := "it has no other columns"
 	if unused := m.unused(); unused != nil {

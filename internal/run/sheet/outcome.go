@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"context"
 	"errors"
 	"regexp"
 	"strings"
@@ -74,6 +75,9 @@ func OutcomeOf(state *run.State, err error) Outcome {
 func reasonOf(err error) string {
 	if write, ok := errors.AsType[*session.WriteError](err); ok && write.Outcome == trace.Rejected {
 		return write.Proof
+	}
+	if errors.Is(err, context.Canceled) {
+		return "the run was interrupted"
 	}
 	return strings.ReplaceAll(err.Error(), "\n", "; ")
 }

@@ -124,7 +124,8 @@ func (s *Sheet) Unfinished(id int64, resume string) string {
 		lines = append(lines, fmt.Sprintf("Look on the site for %s. Then write done as its outcome, or empty that cell to begin it anew.", labels(rows)))
 	}
 	if slices.ContainsFunc(left, func(row *Row) bool { return !row.isOpen() }) {
-		lines = append(lines, "Mend what is wrong and run it again: that repeats nothing that is done.")
+		lines = append(lines, "Mend what is wrong and run it again: that repeats nothing that is done.",
+			fmt.Sprintf("`errand workflow resume %d --skip-row` gives up what has failed.", id))
 	}
 	return strings.Join(lines, "\n")
 }
