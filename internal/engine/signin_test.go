@@ -307,3 +307,21 @@ func TestATaughtSignInIsNoPartOfTheChore(t *testing.T) {
 		c.logged(t, day.want)
 	}
 }
+
+func TestASessionThatEndsAmongTheRowsOfAListLosesNone(t *testing.T) {
+	t.Parallel()
+	list := `<table><tr><th>Court<th>Action`
+	for _, court := range []string{"Ash", "Beech", "Cedar"} {
+		list += `<tr><td>` + court + `<td><form method=post action=/book><button name=court value=` + court + `>Reserve</button></form>`
+	}
+	c := (&club{inside: map[string]string{"/courts": list, "/book": "/courts"}}).open(t)
+	d := clubDesk(t, password, c)
+	d.write("book", c.URL, `
+effects: [send]
+steps:
+  - {tool: browser_navigate, args: {url: SITE/courts}}
+  - {tool: browser_each, args: {where: 'court != ""', steps: [{do: click, target: Reserve}]}}`)
+	c.begin(true, "/book Beech")
+	d.done(d.replay("book"), 0)
+	c.logged(t, "Ash in:true Beech Cedar")
+}

@@ -86,7 +86,7 @@ func (l *rowLoop) run(ctx context.Context) error {
 		return err
 	}
 	// Steps move rows from page to page, so the list is walked again for as long as that finds any.
-	passes := 0
+	passes, cue := 0, l.runner.signInCue(ctx)
 	for found := true; found && l.list.count(waiting) > 0; passes++ {
 		var err error
 		if found, err = l.pass(ctx); err != nil {
@@ -95,6 +95,9 @@ func (l *rowLoop) run(ctx context.Context) error {
 		if err := l.walk.Rewind(ctx); err != nil {
 			return err
 		}
+	}
+	if l.list.count(waiting) > 0 && l.runner.signInCue(ctx) > cue { // the rows have not gone, but are kept from a visitor
+		return errors.Join(errAskedToSignIn, l.runner.keep(false))
 	}
 	for _, row := range l.list.with(waiting) {
 		row.end(l.missing(row, passes > 1))
@@ -195,7 +198,7 @@ func (l *rowLoop) work(ctx context.Context, row *RowState) error {
 		row.end(done, "")
 		l.runner.State.Commits++
 	}
-	if session.EndsAll(ctx, err) {
+	if session.EndsAll(ctx, err) || l.runner.hasLostSession(ctx, err) {
 		return errors.Join(err, l.runner.keep(false))
 	}
 	return l.runner.keep(false)

@@ -31,6 +31,19 @@ func isTurnedAway(err error) bool {
 	return ok && rejection.Harmless && rejection.SignedOut
 }
 
+// hasLostSession is true for a row's failure that the next row would meet too. A site may also refuse one record alone.
+func (r *Runner) hasLostSession(ctx context.Context, err error) bool {
+	return errors.Is(err, errAskedToSignIn) || isTurnedAway(err) && r.signInCue(ctx) != guard.NoCue
+}
+
+func (r *Runner) signInCue(ctx context.Context) guard.SignInCue {
+	page, err := r.Kit.See(ctx, false)
+	if err != nil {
+		return guard.NoCue
+	}
+	return guard.SignInCueOf(page)
+}
+
 // signing is what a run knows of being signed in.
 type signing struct {
 	// aside is true in a runner that only does the steps of a sign-in.
@@ -108,7 +121,7 @@ func (r *Runner) unblock(ctx context.Context, a *attempt) (tried bool, err error
 	if a.unblocked || a.step.Optional || r.signing.aside || r.Kit.Page() == nil {
 		return false, nil
 	}
-	canGoBack := a.turn == nil && !a.begun && !a.wrote()
+	canGoBack := (a.turn == nil || a.turn.caller != nil) && !a.begun && !a.wrote()
 	if canGoBack && r.barsTheWay(r.Kit.Page()) {
 		return false, errAskedToSignIn
 	}
@@ -214,7 +227,7 @@ func (h *foothold) obstacle() string {
 }
 
 func (r *Runner) signInAndGoBack(ctx context.Context, f *frame, cause error, turnedAway bool) error {
-	a, known := r.signing.last, r.Kit.Tab().Requests(true)
+	a, known, written := r.signing.last, r.Kit.Tab().Requests(true), len(r.ledger.Writes)
 	// A page that has gone to a route for signing in has put its form away, and may keep its session only in memory.
 	afresh := r.foothold.left && !guard.IsSignInAddress(r.Kit.URL())
 	if err := r.seekSignIn(ctx, f); err != nil {
@@ -230,7 +243,11 @@ func (r *Runner) signInAndGoBack(ctx context.Context, f *frame, cause error, tur
 	case err != nil:
 		return err
 	}
-	if write := r.sentAgain(a, known); write != nil {
+	write := r.sentAgain(cause, known)
+	if meanwhile := r.ledger.Writes[written:]; write == nil && a.sends && len(meanwhile) > 0 {
+		write = &meanwhile[0]
+	}
+	if write != nil {
 		if err := r.begin(a); err != nil {
 			return err
 		}
@@ -268,19 +285,19 @@ func (r *Runner) showsWayIn(f *frame) bool {
 	})
 }
 
-// sentAgain returns a write of the attempt's that the page has repeated since some requests, or nil.
-func (r *Runner) sentAgain(a *attempt, known []browser.Request) *trace.Write {
+// sentAgain returns the write that a failure tells of, if the page has repeated it since some requests. Otherwise it is nil.
+func (r *Runner) sentAgain(failure error, known []browser.Request) *trace.Write {
+	refused, ok := errors.AsType[*session.WriteError](failure)
+	if !ok {
+		return nil
+	}
 	for _, request := range r.Kit.Tab().Requests(true) {
-		if len(known) > 0 && request.Number <= known[len(known)-1].Number {
-			continue
-		}
-		for _, write := range a.writes() {
-			address, _, _ := strings.Cut(request.URL, "?")
-			// A sign-in form may be sent to the very address that it has come from.
-			isSignIn := request.Kind == "Document" && request.Method != http.MethodGet
-			if request.Method == write.Method && strings.HasPrefix(write.URL+"?", address+"?") && !isSignIn {
-				return &write
-			}
+		isNew := len(known) == 0 || request.Number > known[len(known)-1].Number
+		address, _, _ := strings.Cut(request.URL, "?")
+		// A sign-in form may be sent to the very address that it has come from.
+		isSignIn := request.Kind == "Document" && request.Method != http.MethodGet
+		if isNew && !isSignIn && request.Method == refused.Method && strings.HasPrefix(refused.URL+"?", address+"?") {
+			return &refused.Write
 		}
 	}
 	return nil
