@@ -124,7 +124,7 @@ func TestAPasswordInATasksWordsIsMaskedAndItsWorkflowNeedsTheSecret(t *testing.T
 	rig.Contains(t, told.String()+workflow.Inline(report), "errand secret set", "!"+undeclared)
 	d.hasNoFileWith(undeclared)
 
-	d.failed(d.replay("enter"), "store it with `errand secret set "+secret.NameFor(site.URL))
+	d.failed(d.replay("enter"), "asks to sign in", "`errand secret set "+secret.NameFor(site.URL))
 	later := newDesk(t, storing(secret.Secret{Name: secret.NameFor(site.URL), Value: "stored-1"}), func(o *engine.Options) {
 		o.Home = d.home
 	})

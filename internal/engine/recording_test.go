@@ -39,7 +39,7 @@ func TestRecording(t *testing.T) {
 		person.call("handle_dialog", "accept", true)
 		person.call("click", "target", "Hand up")
 	})
-	if _, err := d.SaveRun(t.Context(), run, engine.Saving{Name: "propose"}); err != nil {
+	if _, err := d.SaveRun(t.Context(), run, engine.Saving{Name: "propose", Unrehearsed: true}); err != nil {
 		t.Fatal(err)
 	}
 	lesson, _ := d.Lesson(t.Context(), run)

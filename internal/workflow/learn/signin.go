@@ -256,8 +256,9 @@ func (l *learner) ownParam(text, label string) *param {
 		return l.infer(text, label)
 	}
 	p := l.whole(text, label)
-	isTwin := func(other *param) bool { return other != p && other.text == text }
-	if p == nil || slices.ContainsFunc(l.params, isTwin) {
+	// It is the account's if the chore has a parameter of its own with that value, or the password is one too.
+	settlesIt := func(other *param) bool { return other != p && (other.text == text || other.hidden) }
+	if p == nil || slices.ContainsFunc(l.params, settlesIt) {
 		return p
 	}
 	for _, m := range l.moves {
