@@ -165,8 +165,14 @@ func (t *Tab) live() []*renderer {
 }
 
 // unblock stops whatever keeps the page from answering: a script, or a navigation that
-// holds back every command until it commits.
+// holds back every command until it commits. It leaves alone what a person has begun in a recording.
 func (t *Tab) unblock() {
+	t.context.mu.Lock()
+	isTheirs := t.context.recording && t.context.actor == nil
+	t.context.mu.Unlock()
+	if isTheirs {
+		return
+	}
 	cdp.Send(t.top.session, page.StopLoading, proto.Empty{})
 	for _, r := range t.live() {
 		cdp.Send(r.session, runtime.TerminateExecution, proto.Empty{})

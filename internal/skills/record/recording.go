@@ -132,23 +132,30 @@ func (r *recording) look(ctx context.Context) {
 	}
 }
 
-// find returns an element on the last look from before a time that has it, or else on a later one.
+// find returns an element on the last look from before a time that has it, or else on a later one. A look on which
+// it is nothing in particular, as while its panel fades in, counts only if there is no other.
 func (r *recording) find(ctx context.Context, address view.Address, when time.Time) (page *view.Page, e *view.Element) {
-	for range 2 {
+	isTelling := false
+	for tries := 1; ; tries++ {
 		for _, look := range r.looks {
-			if look.tab != r.active || look.Page == nil || page != nil && look.when.After(when) {
+			if look.tab != r.active || look.Page == nil {
 				continue
 			}
-			if found := look.At(address); found != nil && look.Shows(found) {
-				page, e = look.Page, found
+			found := look.At(address)
+			if found == nil || !look.Shows(found) {
+				continue
+			}
+			control := look.SettingOf(found).Control
+			tells := control.Role != view.RoleText || control.Name() != ""
+			if page == nil || tells && !isTelling || tells == isTelling && !look.when.After(when) {
+				page, e, isTelling = look.Page, found, tells
 			}
 		}
-		if page != nil {
-			break
+		if isTelling || tries == 2 {
+			return page, e
 		}
 		r.look(ctx)
 	}
-	return page, e
 }
 
 func (r *recording) hear(ctx context.Context, g browser.Gesture) error {
