@@ -166,6 +166,10 @@ func (p *Page) describe(e *Element) Observation {
 			twins = append(twins, other)
 		}
 	}
+	s.Panel, s.Turns = !s.Dialog && e.inPanel(), p.listTurnedBy(e)
+	if s.Panel && record != nil && !record.isListed() && !slices.ContainsFunc(twins, (*Element).inPanel) {
+		record = nil // an opened menu is no row beside the page that it covers
+	}
 	if record != nil {
 		s.Texts, s.Header = textsOfRecord(record, e), headerOf(record, e.place)
 		if s.Header == "" {
@@ -174,7 +178,6 @@ func (p *Page) describe(e *Element) Observation {
 		s.Twins = slices.ContainsFunc(twins, func(twin *Element) bool { return !record.contains(twin.place) && record.parent.contains(twin.place) })
 		s.Record = record.isListed() && record.closest((*node).isNavigation) == nil && !e.IsEditable() && !e.IsSelect() && (len(s.Texts) > 1 || len(s.Texts) == 1 && s.Texts[0].Text != e.Name())
 	}
-	s.Panel, s.Turns = !s.Dialog && e.inPanel(), p.listTurnedBy(e)
 	s.Twins = s.Twins && len(s.Texts) > 0
 	s.Record = s.Record && (s.Twins || !e.endsFormInTable())
 	if s.Twins && !s.Record {

@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -240,13 +241,18 @@ func (p *Page) candidatesLike(shape *Shape) []candidate {
 	return slices.DeleteFunc(candidates(p.root, 1), func(c candidate) bool { return !shape.fits(c) })
 }
 
+// shownRange finds the "51-62 of 62" that some tables have in their header.
+var shownRange = regexp.MustCompile(`\d+\s*[-–]\s*\d+\D{1,12}\d+`)
+
 func (s *Shape) fits(c candidate) bool {
 	if c.isGrid != s.isGrid {
 		return false
 	}
 	if s.IsTable {
 		headers, _ := splitGrid(c)
-		return slices.Equal(headers, s.headers)
+		return slices.EqualFunc(headers, s.headers, func(a, b string) bool {
+			return shownRange.ReplaceAllString(a, "") == shownRange.ReplaceAllString(b, "")
+		})
 	}
 	return c.rows[0].tag == s.rowTag && c.path() == s.path && (c.isGrid || slices.ContainsFunc(c.rows, s.cards.resembles))
 }

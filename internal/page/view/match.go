@@ -264,11 +264,9 @@ var capital = regexp.MustCompile(`[A-Z]`)
 // way; their order never decides. With literal, the name is data, and is never taken as reworded.
 func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 	w := &matcher{Description: d, page: p, literal: literal, labels: map[string]sense.Likeness{}}
-	var all []evidence
-	for _, e := range p.candidates(d) {
-		if v, plausible := w.evidenceFor(e); plausible && (d.Name+d.NameContains != "" || v.role) {
-			all = append(all, v)
-		}
+	all := w.plausible(p.candidates(d))
+	if all == nil && d.Role == "button" && !literal {
+		all = w.plausible(p.listsAsButtons())
 	}
 	if d.Name+d.NameContains == "" && d.Role == roleLink && len(all) > 1 { // the row's own link
 		all = slices.DeleteFunc(all, func(v evidence) bool {
@@ -297,6 +295,15 @@ func (p *Page) Match(d Description, literal bool) (*Element, Fit, error) {
 		return p.asText(best[0].node), best[0].fit, nil
 	}
 	return best[0].Element, best[0].fit, nil
+}
+
+func (w *matcher) plausible(candidates []*Element) (all []evidence) {
+	for _, e := range candidates {
+		if v, plausible := w.evidenceFor(e); plausible && (w.Name+w.NameContains != "" || v.role) {
+			all = append(all, v)
+		}
+	}
+	return all
 }
 
 // breakTie narrows things that fit equally well by what a person would not take them for: what lies under an opened

@@ -34,9 +34,12 @@ func TestTiesThatAPersonWouldNotSee(t *testing.T) {
 		},
 		"two links to one note":  {`<p><a title=first href="#Ridge%20walk">Ridge walk</a><p><a href="#Ridge%20walk">Ridge walk</a>`, ridge, "first"},
 		"two links to a script":  {`<p><a href="#open">Ridge walk</a><p><a href="#open">Ridge walk</a>`, ridge, ""},
+		"a list as it was once described": {
+			`<label for=c>Colour</label><button id=c title=list aria-haspopup=listbox>Red</button>`, red, "list",
+		},
 		"a button after a field": {adders, view.Description{Role: "button", Name: "Add", After: "Note"}, "note"},
 	} {
-		e, _, err := read(capture(c.html)).Match(c.wanted, true)
+		e, _, err := read(capture(c.html)).Match(c.wanted, c.wanted.Role == "link")
 		switch {
 		case c.title == "" && !errors.Is(err, view.ErrAmbiguous):
 			t.Errorf("%s: got %v, %v, want it to be ambiguous", name, e, err)
@@ -58,6 +61,12 @@ func TestTiesThatAPersonWouldNotSee(t *testing.T) {
 	form := `<form><table><tr><td>Title<td><input><tr><td><td><button>Save</button> <a href=/copy>Make a copy</a></table></form>`
 	if seen := describe(form, "Save", 0); seen.Record {
 		t.Errorf("the button of a form in a table is taken for a row's: %+v", seen)
+	}
+	counted := func(shown string) *view.Page {
+		return read(capture(`<table><tr><th>Tree ` + shown + ` of 4<th>Height<tr><td>Oak<td>20<tr><td>Elm<td>15</table>`))
+	}
+	if counted("3-4").ListLike(counted("1-2").List(nil).Shape) == nil {
+		t.Error("a table whose header counts its rows is not known again on its next page")
 	}
 	rows := strings.Repeat(`<tr><td>Oak of the north<td><a href=/tree>Open</a>`, 8)
 	paged := `<table><tr><th>Tree<th>Link` + rows + `<tr><th colspan=2><table><tr><td>1..8<td><a href=/2>next</a></table></table>`

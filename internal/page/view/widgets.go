@@ -35,6 +35,10 @@ func findWidgets(d *document) {
 			hidden = append(hidden, n)
 		case n.tag != "select" && n.ariaRole() == "combobox":
 			findDropdown(n)
+		case n.tag == "label" && n.textSize > 0:
+			if button := n.byID(n.attr("for")); button != nil && button.widget == nil && button.opensList() {
+				findDropdown(button)
+			}
 		}
 	}
 	for _, source := range hidden {
@@ -79,6 +83,25 @@ func findDropdown(n *node) {
 			sibling.conceal()
 		}
 	}
+}
+
+// opensList is true for a plain button that says that it brings something up. With a label, it stands for a field.
+func (n *node) opensList() bool {
+	popup := n.attr("aria-haspopup")
+	opens := n.has("popovertarget") || popup == "listbox" || popup == "menu" || popup == "true"
+	return n.tag == "button" && n.ariaRole() == "" && opens
+}
+
+// listsAsButtons returns the dropdown lists that are buttons, each named by its value, as release 0.1.0 described them.
+func (p *Page) listsAsButtons() (buttons []*Element) {
+	for _, e := range p.Controls(true) {
+		if e.widget() != nil && e.node.opensList() {
+			button := p.standIn(e.node, "button")
+			button.name = new(visibleText(e.node))
+			buttons = append(buttons, button)
+		}
+	}
+	return buttons
 }
 
 // isFormMirror is true for an input that only carries a widget's value into its form.

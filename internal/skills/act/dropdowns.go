@@ -102,6 +102,9 @@ func (s *Skill) chooseInDrawn(ctx context.Context, list *view.Element, values []
 		values = splitAtCommas(values, nil)
 		err = d.set(ctx, values)
 	}
+	if err == nil && s.Dialog() == nil {
+		err = d.mendToggles(ctx, values, before)
+	}
 	if session.EndsAll(ctx, err) || s.Dialog() != nil {
 		return err
 	}
