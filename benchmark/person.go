@@ -62,23 +62,31 @@ type sight struct {
 // see waits until an element that fits a CSS selector, and shows just this text if any, is in sight and at rest.
 func (p *person) see(selector, text string) (seen sight) {
 	args, _ := json.Marshal([]string{selector, text})
-	params := runtime.EvaluateParams{Expression: fmt.Sprintf("(%s)(...%s)", eyesScript, args), ReturnByValue: new(true)}
-	ctx, cancel := context.WithTimeout(context.Background(), searchTimeout)
-	defer cancel()
+	deadline := time.Now().Add(searchTimeout)
 	for p.err == nil {
 		var now sight
-		if result, err := cdp.Call(ctx, p.tab, runtime.Evaluate, params); err == nil { // the page may be loading
-			_ = json.Unmarshal(result.Result.Value, &now) // there is none until it is in sight
-		}
+		p.glance(fmt.Sprintf("(%s)(...%s)", eyesScript, args), &now)
 		if now == seen && now != (sight{}) {
 			break
 		}
-		if seen = now; ctx.Err() != nil {
-			p.err = fmt.Errorf("the person sees no %s %q", selector, text)
+		if seen = now; time.Now().After(deadline) {
+			var shown string
+			p.glance("document.title + ': ' + document.body.innerText", &shown)
+			p.err = fmt.Errorf("the person sees no %s %q on %.300q", selector, text, shown)
 		}
 		time.Sleep(aimTime)
 	}
 	return seen
+}
+
+// glance leaves result as it is if the page does not answer, as while it is being left.
+func (p *person) glance(script string, result any) {
+	ctx, cancel := context.WithTimeout(context.Background(), searchTimeout/10)
+	defer cancel()
+	answer, err := cdp.Call(ctx, p.tab, runtime.Evaluate, runtime.EvaluateParams{Expression: script, ReturnByValue: new(true)})
+	if err == nil {
+		_ = json.Unmarshal(answer.Result.Value, result) // a script that has failed gives no value
+	}
 }
 
 func (p *person) click(selector, text string) { p.clickAt(p.see(selector, text)) }
