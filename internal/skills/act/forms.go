@@ -3,6 +3,7 @@ package act
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -36,6 +37,7 @@ type typeArgs struct {
 	Text    string `json:"text" tool:"alias=value"`
 	Submit  bool   `json:"submit,omitempty" tool:"expected"`
 	Replace string `json:"replace,omitempty" jsonschema:"Only this part" tool:"advanced"`
+	At      string `json:"at,omitempty" jsonschema:"Add it there" tool:"advanced,enum=start|end"`
 	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
 }
 
@@ -47,6 +49,10 @@ func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, err
 	}
 	switch {
 	case err != nil:
+	case args.At != "" && args.Replace != "":
+		err = errors.New("give either at or replace")
+	case args.At != "":
+		err = s.add(ctx, e, args.Text, args.At == "start")
 	case args.Replace == "":
 		err = s.Type(ctx, e, hints.Verbatim(args.Text), args.Slowly)
 	case e.IsCodeEditor():

@@ -26,6 +26,9 @@ var (
 
 // enter writes a value that a move types or chooses. It may put before the move a step that works the value out.
 func (l *learner) enter(m *move, text, label string, before *workflow.Steps) string {
+	if bare := strings.TrimSpace(text); m.text("at") != "" && bare != text { // the space parts it from what the field holds
+		return strings.Replace(text, bare, l.enter(m, bare, label, before), 1)
+	}
 	password := m.target != nil && m.target.Password || m.target == nil && slices.Equal(sense.Concepts(label), []string{"password"})
 	if references := l.secretIn(text); references != "" {
 		return l.enterSecret(references, label, password || m.target == nil)

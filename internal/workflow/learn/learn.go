@@ -123,6 +123,7 @@ func Learn(lesson Lesson) (*Result, error) {
 	}
 	l.separateSignIns()
 	l.linkFiles()
+	l.narrowEdits()
 	l.inferParams()
 	w := &workflow.Workflow{Format: workflow.Format, Name: lesson.Name, Outputs: map[string]string{}}
 	w.Steps = l.writeSteps(w)
