@@ -163,6 +163,8 @@ const (
 	liftDistance = 8
 	// dragSteps is how many moves carry a thing to its place. Libraries spend the first on picking it up.
 	dragSteps = 6
+	// overshoot is how far a thing goes past the middle of its target for a moment, since some lists give way only then.
+	overshoot = 3
 	// allOperations allows a drop to copy, link or move.
 	allOperations = 1 | 2 | 16
 )
@@ -211,7 +213,7 @@ func (t *Tab) drag(ctx context.Context, frame proto.FrameID, destination func() 
 		err = carry(Point{start.X + (end.X-start.X)*step/dragSteps, start.Y + (end.Y-start.Y)*step/dragSteps})
 	}
 	if err == nil {
-		err = t.linger(ctx, frame, end, native.Load())
+		err = t.linger(ctx, frame, start, end, native.Load())
 	}
 	switch data := native.Load(); {
 	case data != nil && err == nil:
@@ -227,13 +229,14 @@ func (t *Tab) drag(ctx context.Context, frame proto.FrameID, destination func() 
 
 // linger holds what is dragged at its destination until the page has come to rest. A list may follow the pointer by a
 // timer, and heed it only once its rows have stopped sliding. data is nil unless the drag is the browser's own.
-func (t *Tab) linger(ctx context.Context, frame proto.FrameID, at Point, data *input.DragData) error {
+func (t *Tab) linger(ctx context.Context, frame proto.FrameID, from, at Point, data *input.DragData) error {
 	document, err := t.document(ctx, t.rendererOf(frame), frame)
 	if err == nil && data != nil {
 		err = t.dragEvents(ctx, at, data, "dragEnter")
 	}
-	for _, nudge := range []float64{1, 0} {
-		if t.pointer = (Point{at.X + nudge, at.Y}); err == nil && data != nil {
+	beyond := Point{at.X + overshoot*float64(cmp.Compare(at.X, from.X)), at.Y + overshoot*float64(cmp.Compare(at.Y, from.Y))}
+	for _, place := range []Point{beyond, at} {
+		if t.pointer = place; err == nil && data != nil {
 			err = t.dragEvents(ctx, t.pointer, data, "dragOver")
 		} else if err == nil {
 			err = t.mouse(input.DispatchMouseEventParams{Type: "mouseMoved", Button: "left", Buttons: 1}).Wait(ctx, nil)
