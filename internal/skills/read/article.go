@@ -67,6 +67,9 @@ func (s *Skill) textToRead(ctx context.Context, args readArgs) (text string, fil
 		return text, nil, err
 	}
 	e, err := s.LocateIfAny(ctx, args.Target)
+	if err == nil && !args.Selection {
+		e, err = s.WithWholeText(ctx, e)
+	}
 	if err != nil {
 		return "", nil, err
 	}
@@ -110,6 +113,9 @@ func (s *Skill) Article(ctx context.Context, main bool) (string, error) {
 // LinesOf is the visible text of a target, or of the page if that is empty.
 func (s *Skill) LinesOf(ctx context.Context, target string) ([]string, error) {
 	e, err := s.LocateIfAny(ctx, target)
+	if err == nil {
+		e, err = s.WithWholeText(ctx, e)
+	}
 	if err != nil {
 		return nil, err
 	}
