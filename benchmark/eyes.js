@@ -1,3 +1,4 @@
+/* global document, HTMLOptionElement */
 // Returns the middle of the first element that fits a selector, shows a text and is not covered. It scrolls there first.
 (selector, text) => {
   for (const found of document.querySelectorAll(selector)) {
