@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -78,6 +79,10 @@ func (s *Session) try(ctx context.Context, learned *learn.Result) trial {
 		return t
 	}
 	t.rehearsed = s.rehearse(ctx, plan, params, true)
+	isGet := func(w trace.Write) bool { return w.Method == http.MethodGet }
+	if len(t.held) > 0 && isGet(t.held[0]) && learned.Writes != nil && !slices.ContainsFunc(learned.Writes, isGet) {
+		t.held = nil // a step only looked as if it sent, as Enter in a search box may, so its read was held
+	}
 	if t.failure == nil && t.held != nil && learned.Writes != nil && !learned.Autosaves {
 		t.differences = differences(t.held[0], learned.Writes, entered)
 	}
