@@ -111,10 +111,10 @@ func reversed(text string) string {
 
 // joins is true for a character that may be inside a name. Chinese has spaces only between two things.
 func joins(r, next rune) bool {
-	switch {
-	case r == ' ':
+	switch r {
+	case ' ':
 		return !unicode.Is(unicode.Han, next)
-	case r == '-':
+	case '-':
 		return unicode.IsLetter(next)
 	}
 	return unicode.IsLetter(r) || strings.ContainsRune(`&'’"“”「」`, r)

@@ -32,8 +32,8 @@ func TestTiesThatAPersonWouldNotSee(t *testing.T) {
 		"a count that includes a covered twin": {
 			cells + drawer, view.Description{Role: "button", Name: "Red", Nth: 1, Of: 2}, "cell",
 		},
-		"two links to one note":  {`<p><a title=first href="#Ridge%20walk">Ridge walk</a><p><a href="#Ridge%20walk">Ridge walk</a>`, ridge, "first"},
-		"two links to a script":  {`<p><a href="#open">Ridge walk</a><p><a href="#open">Ridge walk</a>`, ridge, ""},
+		"two links to one note": {`<p><a title=first href="#Ridge%20walk">Ridge walk</a><p><a href="#Ridge%20walk">Ridge walk</a>`, ridge, "first"},
+		"two links to a script": {`<p><a href="#open">Ridge walk</a><p><a href="#open">Ridge walk</a>`, ridge, ""},
 		"a list as it was once described": {
 			`<label for=c>Colour</label><button id=c title=list aria-haspopup=listbox>Red</button>`, red, "list",
 		},
