@@ -39,7 +39,7 @@ func TestValuesBecomeParametersWhereverTheyStand(t *testing.T) {
 	}
 	rig.Contains(t, d.save("assign", map[string]any{"team": "sales", "who": "Ann", "ticket": "42"}), "!oops", "!name: Help", "!navigate_back", "!e1")
 	d.done(d.replay("assign", map[string]any{"team": "r&d x", "who": "Bo", "ticket": "7"}), 0)
-	d.failed(d.replay("assign", map[string]any{"who": "An"}), `"An"`, "not on the page")
+	d.failed(d.replay("assign", map[string]any{"team": "sales", "who": "An", "ticket": "42"}), `"An"`, "not on the page")
 	d.reported(site, "/team/sales Ann Ask Ann about 42", "/team/r&d x Bo Ask Bo about 7")
 }
 

@@ -94,7 +94,8 @@ func (r *Runner) checkSignedIn(ctx context.Context, f *frame, step *workflow.Ste
 	}
 	r.signing.last = &attempt{key: key}
 	able := r.canSignIn()
-	if step.Target != nil && !(able && r.foothold.holds()) || r.signsInLater(f) || r.Kit.SignIn.HasLeft() {
+	canReturn := able && r.foothold.holds()
+	if step.Target != nil && !canReturn || r.signsInLater(f) || r.Kit.SignIn.HasLeft() {
 		return nil // if its target is missing, that is dealt with then
 	}
 	page, err := r.Kit.See(ctx, false)
@@ -102,7 +103,7 @@ func (r *Runner) checkSignedIn(ctx context.Context, f *frame, step *workflow.Ste
 		return nil //nolint:nilerr // the step meets it too
 	}
 	switch cue := guard.SignInCueOf(page); {
-	case cue == guard.CuePlainForm && able && r.foothold.holds():
+	case cue == guard.CuePlainForm && canReturn:
 	case cue == guard.CuePlainForm && guard.OnlySignsIn(page) && !guard.IsSignInAddress(r.foothold.url):
 	case cue == guard.CueLink && len(r.Effects)+len(r.signing.reached) > 0 && r.followsLink():
 	default:
