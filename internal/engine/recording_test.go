@@ -30,11 +30,12 @@ func TestRecording(t *testing.T) {
 	d, run := recordWith(t, site, []secret.Secret{stored}, func(person *desk) {
 		person.call("type", "target", "Username", "text", "rose")
 		person.call("type", "target", "Password", "text", "typed-by-hand", "submit", true)
-		person.call("type", "target", "Topic", "text", "Seeds")
+		person.call("wait_for", "time", 1)
 		person.call("click", "target", "Lunch")
 		person.call("click", "target", "Day")
 		person.call("press_key", "key", "ArrowDown")
 		person.call("press_key", "key", "Enter")
+		person.call("type", "target", "Topic", "text", "Seeds")
 		person.call("click", "target", "Propose")
 		person.call("handle_dialog", "accept", true)
 		person.call("click", "target", "Hand up")

@@ -19,6 +19,11 @@ func (r *recording) addOutcome(ctx context.Context, d *Action) {
 	entries := r.Judge.Entries()
 	told := r.Witness(ctx, d.input)
 	d.Effect, d.Trace.Writes, d.Trace.Changes = told.Effect, told.Writes, told.Changes
+	for i, use := range told.Changes.Uses {
+		if d.seenLate && use.Kind == trace.Fill && use.Lost == "" { // it may show the first keys
+			told.Changes.Uses[i].Before, told.Changes.Uses[i].Lost = "", "the field was not seen before the typing began"
+		}
+	}
 	for _, write := range d.Trace.Writes {
 		if !write.Effect.Harmless() && !slices.Contains(d.Trace.Effects, write.Effect) {
 			d.Trace.Effects = append(d.Trace.Effects, write.Effect)

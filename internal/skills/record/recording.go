@@ -42,6 +42,8 @@ type Action struct {
 	on view.Address
 	// when is when it began, and ended when the button was let go or the last key typed.
 	when, ended time.Time
+	// seenLate is true for typing into a field that no look has shown as it was before.
+	seenLate bool
 	// input is what the session is told of it. Its Before is nil if no page could be read.
 	input session.Witnessed
 }
@@ -252,6 +254,7 @@ func (r *recording) actionOf(ctx context.Context, g browser.Gesture) (*Action, *
 		d.Trace.Targets, d.Effect = append(d.Trace.Targets, page.Describe(page.At(g.To))), guard.Drop(page.SettingOf(page.At(g.To)))
 		d.input.Kind, d.input.Element = session.Dropping, page.At(g.To)
 	case "type":
+		d.seenLate = !slices.ContainsFunc(r.looks, func(look timedLook) bool { return look.Page == page && look.when.Before(g.When) })
 		text := r.Hide(g.Text)
 		if g.Hidden || guard.TakesPassword(e) {
 			text, d.Trace.Targets[0].Password, r.passwordPage = "", true, page
