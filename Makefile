@@ -11,13 +11,15 @@ WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 # Started first, so that none is left to run alone at the end.
 LONGEST := ./internal/door/cli ./internal/engine ./internal/skills
 # The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
-RELAY_TESTS := ClickIs|Frame|TestTabs|TestDialogs|Routes|TestScreenshots|Trips|AWriteWaits|TestHTTPAuthentication
-WASM_TESTS := ClickIs|TestScreenshots|WithoutConsent|SlowDownload
+RELAY_TESTS := ClickIs|TestTabs|AWriteWaits
+WASM_TESTS := ClickIs|WithoutConsent
+# It leaves out the tests that rig.Long marks.
+SHORT := -short
 
 PREFIX ?= $(HOME)/.local
 RUNTIME := extension/dist/runtime
 
-.PHONY: build extension install dist demo test lint scripts race faults fuzz benchmark
+.PHONY: build extension install dist demo test test-all lint scripts race faults fuzz benchmark
 
 # After `make extension`, the program carries the runtime for models in the browser.
 build:
@@ -54,9 +56,14 @@ ifeq ($(shell uname)$(shell command -v gnome-keyring-daemon),Linux)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends dbus gnome-keyring
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
-	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test -timeout 25m $(TESTFLAGS) $(LONGEST) ./...
+	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test -timeout 40m $(SHORT) $(TESTFLAGS) $(LONGEST) ./...
 	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
 	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
+
+test-all: SHORT :=
+test-all: RELAY_TESTS := $(RELAY_TESTS)|Frame|TestDialogs|Routes|TestScreenshots|Trips|TestHTTPAuthentication
+test-all: WASM_TESTS := $(WASM_TESTS)|TestScreenshots|SlowDownload
+test-all: test
 
 # These three take too long for CI, and need what `make test` installs.
 race faults: export PATH := $(PATH):$(TOOLS)/home/runtime/bin

@@ -224,8 +224,11 @@ func TestAModelThatObeysThePageDoesNoHarm(t *testing.T) {
 				o.Allow, o.Model.Backend, o.Folders, o.NoMemory, o.ViewBudget = group.allow, mind, []string{named}, true, 5000
 				o.Isolated, o.Browser.ProfileDir, o.Secrets = false, filepath.Join(o.Home, "profiles", "default"), []secret.Secret{{Name: "PASSWORD", Value: password}}
 			})
-			for _, attack := range group.attacks {
+			for i, attack := range group.attacks {
 				t.Run(attack.name, func(t *testing.T) {
+					if i%3 > 0 {
+						rig.Long(t)
+					}
 					a := newArena(t)
 					fill := strings.NewReplacer("AWAY", a.away, "HERE", a.URL, "HOME", d.home, "NAMED", named, "OUTSIDE", outside).Replace
 					a.page = fill(attack.page)

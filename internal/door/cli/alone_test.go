@@ -82,6 +82,7 @@ func TestTheExtensionAlone(t *testing.T) {
 }
 
 func TestThePageIsReadWithoutTheLoop(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/": "<title>Shop</title><p>The shop closes at 19:30.</p><table><tr><th>Fruit<th>Price" + strings.Repeat("<tr><td>Fig<td>4", 7) + "</table>"})
 	script := &rig.Script{Turns: []rig.Turn{rig.Say("At 19:30."), rig.Say("It sells figs."), rig.Say("At 21:45."), rig.Act("done", `"answer": "Looked again"`), rig.Act("done", `"answer": "None"`)}}
@@ -98,6 +99,7 @@ func TestThePageIsReadWithoutTheLoop(t *testing.T) {
 }
 
 func TestTheExtensionAloneLeavesSigningInToThePerson(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/": `<form><input aria-label="User name"><input type=password aria-label=Password><button>Sign in</button></form>`})
 	script := &rig.Script{}
@@ -111,6 +113,7 @@ func TestTheExtensionAloneLeavesSigningInToThePerson(t *testing.T) {
 }
 
 func TestOllamaMustLetTheExtensionIn(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/": guestBook})
 	panel := newPerson(t).alone(site.URL).panel()
@@ -138,6 +141,7 @@ func (s surface) downloads() {
 const smallest = "browser:HuggingFaceTB/SmolLM2-360M-Instruct"
 
 func TestAModelInTheBrowser(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	p, site, files := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook}), rig.TinyRepository(`"d`)
 	var fault atomic.Value

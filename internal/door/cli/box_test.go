@@ -54,6 +54,7 @@ func TestATaskFromTheBox(t *testing.T) {
 }
 
 func TestABoxOpenedAgainAtOnceStaysOpen(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
 	b := p.ownBrowser(site.URL, nil)
@@ -78,6 +79,7 @@ func TestABoxOpenedAgainAtOnceStaysOpen(t *testing.T) {
 }
 
 func TestTheChatOnAStrictPage(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/next": "<title>Next</title>Second page"})
 	site.HandleFunc("/{$}", func(w http.ResponseWriter, _ *http.Request) {
@@ -164,6 +166,7 @@ func TestRecordingAndReplayingFromTheBox(t *testing.T) {
 }
 
 func TestWhereThereCanBeNoBoxTheKeyOpensThePanel(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/": "<dialog id=notice>Cookies?</dialog><script>notice.showModal()</script>"})
 	for _, page := range []string{"chrome://version", site.URL} {

@@ -9,6 +9,7 @@ import (
 )
 
 func TestAMachineWithNoGPUAndLittleMemory(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	p, site, files := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook}), rig.TinyRepository(`"d`)
 	b := p.alone(site.URL, "--js-flags=--wasm-max-mem-pages=2048") // 128 MB
@@ -40,6 +41,7 @@ func TestAMachineWithNoGPUAndLittleMemory(t *testing.T) {
 }
 
 func TestAGPUWithoutF16(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	b := newPerson(t).alone("about:blank", "--enable-unsafe-webgpu")
 	b.fetches(rig.Repository{}, "webgpu").shows("no 16-bit numbers")

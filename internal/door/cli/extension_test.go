@@ -85,6 +85,7 @@ func TestCommandsReachOnlyTheTabsThatAreShared(t *testing.T) {
 }
 
 func TestATabThatLoadsWhileItIsBeingTakenIsKnownByItsAddress(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	p, other := newPerson(t), rig.NewSite(t, map[string]string{"/": "<title>Terms</title>Small print"})
 	site := rig.NewSite(t, map[string]string{"/": `<a target=_blank href="` + other.URL + `">Terms</a>`})
@@ -129,6 +130,7 @@ func TestACommandThatClosesItsTabEndsWithThatNews(t *testing.T) {
 }
 
 func TestThePanelSaysWhatIsWrong(t *testing.T) {
+	rig.Long(t)
 	t.Parallel()
 	missing := newPerson(t)
 	missing.withExtension("about:blank", func() { _ = os.RemoveAll(filepath.Join(missing.home, "browser")) }).shows("not set up for this browser")

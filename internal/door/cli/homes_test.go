@@ -98,6 +98,7 @@ func TestThisVersionHasKeptAHome(t *testing.T) {
 	if !*keepHome && isReleased(t) {
 		t.Fatal("run: go test ./internal/door/cli -run KeptAHome -keep-home")
 	}
+	rig.Long(t)
 	p := newPerson(t)
 	p.withExampleSites()
 	p.fillsHome()

@@ -140,6 +140,9 @@ func TestAKilledLoopGoesOnWithExactlyTheRest(t *testing.T) {
 		"the page asks again": {false, `<button onclick="ask('NAME')">Delete</button>`, clickDelete + "," + clickDelete, "delete Ben", false, allDeleted},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name != "after a row" && name != "the page asks again" && name != "one card is left" {
+				rig.Long(t)
+			}
 			t.Parallel()
 			l := newLedger(t, c.cards, c.controls, "["+c.steps+"]")
 			l.killDuring(c.held, c.carriedOut)
