@@ -82,7 +82,7 @@ func tryChanges(t testing.TB, kinds []string, seeds []int) map[string]*changeTal
 				}
 				serve(applied, seed)
 				before := len(site.Reports())
-				report := d.replay(name)
+				report := d.replay(name, d.taughtValues(name))
 				did := site.Reports()[before:]
 				if tallies[kind] == nil {
 					tallies[kind] = &changeTally{}

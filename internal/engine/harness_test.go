@@ -124,6 +124,20 @@ func (d *desk) replay(name string, rows ...map[string]any) engine.Report {
 	return d.session.RunWorkflow(d.Context(), plan, rows)
 }
 
+// taughtValues are those of a workflow's lesson.
+func (d *desk) taughtValues(name string) map[string]any {
+	d.Helper()
+	entry, err := d.Library.Find(d.Context(), name)
+	if err != nil {
+		d.Fatal(err)
+	}
+	values := map[string]any{}
+	for name, param := range entry.Params {
+		values[name] = param.Example
+	}
+	return values
+}
+
 func (d *desk) done(report engine.Report, modelCalls int) engine.Report {
 	d.Helper()
 	if report.Status != agent.Done || report.ModelCalls != modelCalls {

@@ -166,7 +166,7 @@ func TestAStoredUserNameIsNoSecretAndMaskedDataIsNamed(t *testing.T) {
 		`Masked: the table has {{secret.SHOP_PASSWORD}} in the place of a secret's value (row 3, column "Item")`)
 	rig.Contains(t, d.call("snapshot", "filename", "page.txt"), "Masked: ", "page.txt has {{secret.SHOP_PASSWORD}}")
 	rig.Contains(t, d.call("type", "target", "Search", "text", "test kit"), `recorded as "{{secret.SHOP_PASSWORD}} kit"`)
-	told, err := d.session.SaveCalls(t.Context(), engine.Saving{Name: "look"})
+	told, err := d.session.SaveCalls(t.Context(), engine.Saving{Name: "look", Unrehearsed: true})
 	rig.Contains(t, fmt.Sprint(told, err), "if your text only had the same word")
 
 	later := newDesk(t, account("clerk"), func(o *engine.Options) { o.Home = d.home })

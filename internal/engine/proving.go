@@ -36,17 +36,30 @@ type trial struct {
 // proves is true if it has come to the very write that was taught, or as far as it may go.
 func (t trial) proves() bool { return t.failure == nil && t.differences == nil }
 
+// proven is the workflow to keep, with what to tell the person.
+type proven struct {
+	*learn.Result
+	verdict string
+	// sameRequest is true if it has come to a request that was compared with the taught one, and is the same.
+	sameRequest bool
+}
+
+func (t trial) success(preface string) proven {
+	compared := t.held != nil && t.learned.Writes != nil && !t.learned.Autosaves
+	return proven{t.repaired(), preface + t.verdict(), compared}
+}
+
 // prove rehearses what was learned. If that fails, it tries what may repair it, and takes a repair that
-// comes to the taught write. It returns the workflow to keep, and what to tell the person.
-func (s *Session) prove(ctx context.Context, lesson learn.Lesson, learned *learn.Result) (*learn.Result, string) {
+// comes to the taught write.
+func (s *Session) prove(ctx context.Context, lesson learn.Lesson, learned *learn.Result) proven {
 	ctx, cancel := context.WithTimeoutCause(ctx, provingTime, errors.New("it took too long"))
 	defer cancel()
 	first := s.try(ctx, learned)
 	if first.proves() {
-		return first.repaired(), first.verdict()
+		return first.success("")
 	}
 	if first.Last == nil || ctx.Err() != nil {
-		return learned, fmt.Sprintf("It is not rehearsed: %s.", cmp.Or(first.Error, "interrupted"))
+		return proven{Result: learned, verdict: fmt.Sprintf("It is not rehearsed: %s.", cmp.Or(first.Error, "interrupted"))}
 	}
 	for _, repair := range []func(learn.Lesson) (*learn.Result, string){first.withoutCheck, first.verbatim} {
 		other, how := repair(lesson)
@@ -54,10 +67,10 @@ func (s *Session) prove(ctx context.Context, lesson learn.Lesson, learned *learn
 			continue
 		}
 		if second := s.try(ctx, other); second.proves() && (second.held != nil || learned.Writes == nil) {
-			return second.repaired(), fmt.Sprintf("A first rehearsal failed, so %s. %s", how, second.verdict())
+			return second.success("A first rehearsal failed, so " + how + ". ")
 		}
 	}
-	return learned, first.verdict()
+	return proven{Result: learned, verdict: first.verdict()}
 }
 
 func (s *Session) try(ctx context.Context, learned *learn.Result) trial {

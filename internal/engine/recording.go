@@ -16,6 +16,9 @@ import (
 	"errand/tool"
 )
 
+// didItThemselves is the decision that the journal has for a recorded gesture.
+const didItThemselves = "allowed by the person, who did it"
+
 // Record opens a page and journals what the person does there, until they close the window or
 // ctx ends. ready is called once they can begin. The run can then be saved like any other.
 func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
@@ -34,7 +37,7 @@ func (s *Session) Record(ctx context.Context, url string, ready func()) Report {
 			if err != nil {
 				return err
 			}
-			return end(tool.Outcome{Result: tool.Result{Text: d.Output}, Err: d.Err, Effect: d.Effect, Decision: "allowed by the person, who did it"}, store.Evidence{Trace: workflow.Inline(d.Trace)})
+			return end(tool.Outcome{Result: tool.Result{Text: d.Output}, Err: d.Err, Effect: d.Effect, Decision: didItThemselves}, store.Evidence{Trace: workflow.Inline(d.Trace)})
 		})
 	})
 }

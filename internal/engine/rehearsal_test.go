@@ -110,3 +110,20 @@ func TestSavingRepairsOrReportsWhatWouldFail(t *testing.T) {
 	}), "the steps that seemed needless are kept", "the same request")
 	rig.Contains(t, d.source("gate"), "Open the terms")
 }
+
+func TestARecordingThatMissedAnActionIsSavedOnlyIfThatDidNotMatter(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{"/": noteForm + `<input type=checkbox id=urgent aria-label=Urgent> <button id=help>Help</button>
+		<button id=save onclick="commit(note.value + ' ' + urgent.checked)">Save</button>`})
+	d := newDesk(t)
+	for missed, saved := range map[string]bool{"#urgent": false, "#help": true} {
+		d.reopenRun()
+		d.call("navigate", "url", site.URL)
+		d.call("type", "target", "#note", "text", "Feed the cat")
+		d.call("click", "target", missed)
+		d.call("click", "target", "#save")
+		if _, err := d.session.SaveMissing(t.Context(), 2); (err == nil) != saved {
+			t.Errorf("without the click on %s, saving gave %v", missed, err)
+		}
+	}
+}

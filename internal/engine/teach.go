@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"errand/agent"
 	"errand/internal/skills"
 	"errand/internal/store"
+	"errand/internal/workflow"
 	"errand/internal/workflow/learn"
 	"errand/internal/workflow/library"
 	"errand/tool"
@@ -47,6 +49,7 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 		if json.Unmarshal([]byte(entry.Input), &call.Args) != nil && !call.Failed || entry.Trace != "" && json.Unmarshal([]byte(entry.Trace), &call.Trace) != nil {
 			return lesson, fmt.Errorf("the journal of run %d is damaged at %s", id, entry.Name)
 		}
+		call.Missed = call.Failed && entry.Decision == didItThemselves && call.Trace.Targets == nil && call.Args["key"] == nil
 		call.Tool, call.Args = skills.Current(call.Tool, call.Args)
 		if call.Trace.Run == 0 || call.Trace.Workflow != "" && !call.Failed {
 			lesson.Calls = append(lesson.Calls, call)
@@ -65,9 +68,9 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 type Saving struct {
 	Name          string         `json:"name"`
 	Params        map[string]any `json:"params,omitempty" jsonschema:"Each name with the value used"`
-	Defaults      []string       `json:"defaults,omitempty" jsonschema:"Params that keep this value if not given"`
 	Description   string         `json:"description,omitempty"`
 	SinceLastSave bool           `json:"since_last_save,omitempty"`
+	Defaults      []string       `json:"defaults,omitempty" jsonschema:"Params that keep this value if not given"`
 	// Unrehearsed saves it without opening the site.
 	Unrehearsed bool `json:"-"`
 }
@@ -124,15 +127,25 @@ func (s *Session) saveLesson(ctx context.Context, id int64, saving Saving) (stri
 	return s.proveAndKeep(ctx, lesson, learned, id)
 }
 
-// proveAndKeep saves the workflow however its rehearsal ends, even if that is interrupted.
+var errMissed = errors.New("the recording missed an action, so a replay might do the chore differently. " +
+	"Record it again, and let each page come to rest. If that action did nothing, save with --no-rehearsal")
+
+// proveAndKeep saves the workflow however its rehearsal ends, even if that is interrupted. But one that lacks a
+// gesture is saved only if the rehearsal shows that it does the same without.
 func (s *Session) proveAndKeep(ctx context.Context, lesson learn.Lesson, learned *learn.Result, run int64) (string, error) {
+	if _, err := s.engine.Library.Find(ctx, learned.Name); errors.Is(err, workflow.ErrNewer) {
+		return "", err // it could not be saved
+	}
 	s.note("rehearsing %s, with nothing sent", learned.Name)
-	proved, verdict := s.prove(ctx, lesson, learned)
-	told, err := s.engine.Keep(context.WithoutCancel(ctx), proved, run)
+	proved := s.prove(ctx, lesson, learned)
+	if some, beforeWrites := lesson.Missed(); some && (!beforeWrites || !proved.sameRequest) {
+		return "", errMissed
+	}
+	told, err := s.engine.Keep(context.WithoutCancel(ctx), proved.Result, run)
 	if err != nil {
 		return "", err
 	}
-	return told + "\n" + verdict, nil
+	return told + "\n" + proved.verdict, nil
 }
 
 // Keep saves what was learned from a run as the person's own, and returns what to tell them.

@@ -103,7 +103,8 @@ func (h *Rehearsal) mayWriteUnseen(a *attempt) bool {
 	case sends(step), step.HasEffect(), !presses(step):
 		return false
 	case slices.ContainsFunc(later, sends), slices.ContainsFunc(later, (*workflow.Step).HasEffect):
-		return isLink && step.Alters()
+		opensForm := later[0].Expect != nil && later[0].Expect.Value != nil && (step.Target == nil || step.Target.Row == nil)
+		return isLink && step.Alters() && !opensForm
 	case a.element != nil && guard.FieldOf(a.element).Kind == guard.Search, a.element != nil && a.element.IsPassword():
 		return false
 	}

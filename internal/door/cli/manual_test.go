@@ -86,7 +86,7 @@ var manual = map[string]manualPage{
 		},
 		turns: addingOatMilk,
 		shows: []string{"Row 2", "Published 1 workflows", "Newsletter"},
-		buys:  []string{"oat milk", "green tea", "oat milk", "kettle"},
+		buys:  []string{"oat milk", "green tea", "figs", "kettle"},
 	},
 }
 
@@ -174,7 +174,7 @@ func (p *person) follows(lines []string, modelURL string) (printed string) {
 		}
 		address, _ := service.Find(p.home)
 		shell := exec.CommandContext(p.Context(), "sh", "-ec", assignments+strings.NewReplacer(
-			"http://127.0.0.1:8080/v1", modelURL, "localhost:7327", address.URL, "curl ", "curl --fail --no-progress-meter ", "/runs/1/", "/runs/2/",
+			"http://127.0.0.1:8080/v1", modelURL, "localhost:7327", address.URL, "curl ", "curl --fail --no-progress-meter ", "/runs/1/", "/runs/3/",
 			"/srv/www/errands", "errands", "https://example.com/errands", "errands", "RWQ…", publicKey.FindString(printed),
 			"roundcube-archive.yaml", "roundcube-archive.yaml --dry-run",
 		).Replace(line))

@@ -35,11 +35,12 @@ func TestTeachAndReplay(t *testing.T) {
 	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": guestBook})
 	modelless := p.env
 	p.withModel(rig.Act("browser_type", `"target": "Guest", "text": "Rose"`), rig.Act("browser_click", `"target": "Sign"`), rig.Act("done", `"answer": "ok"`))
-	rig.Contains(t, p.run(0, "run", "Sign as Rose", "--url", site.URL, "--allow", "send", "--save", "sign"), "Saved sign", "guest", "workflow approve sign")
+	rig.Contains(t, p.run(0, "run", "Sign as Rose", "--url", site.URL, "--allow", "send", "--save", "sign"), "Saved sign", "Rehearsed", "guest", "workflow approve sign")
 	p.env = modelless
-	rig.Contains(t, p.run(0, "workflow", "save", "1", "again", "--param", "who=Rose"), "Its parameters: who")
+	rig.Contains(t, p.run(0, "workflow", "save", "1", "again", "--param", "who=Rose", "--no-rehearsal"), "Its parameters: who")
 	rig.Contains(t, p.run(0, "workflow", "rm", "again")+p.run(0, "workflow", "list"), "Sign as {{guest}}", "!{{who}}")
-	rig.Contains(t, p.run(3, "workflow", "run", "sign"), "--allow send")
+	rig.Contains(t, p.run(2, "workflow", "run", "sign"), "needs the parameter guest")
+	rig.Contains(t, p.run(3, "workflow", "run", "sign", "--set", "guest=Rose"), "--allow send")
 	rig.Contains(t, p.run(2, "workflow", "approve", "sign"), `click button "Sign" (send)`, "--yes")
 	p.run(0, "workflow", "approve", "sign", "--yes")
 	if report := p.start("workflow", "run", "sign", "--set", "guest=a=b, 李", "--json").report(0); report.ModelCalls != 0 || !report.Verified {

@@ -37,8 +37,8 @@ type typeArgs struct {
 	Text    string `json:"text" tool:"alias=value"`
 	Submit  bool   `json:"submit,omitempty" tool:"expected"`
 	Replace string `json:"replace,omitempty" jsonschema:"Only this part" tool:"advanced"`
-	At      string `json:"at,omitempty" jsonschema:"Add it there" tool:"advanced,enum=start|end"`
 	Slowly  bool   `json:"slowly,omitempty" tool:"advanced"`
+	At      string `json:"at,omitempty" jsonschema:"Add it there" tool:"advanced,enum=start|end"`
 }
 
 func (s *Skill) typeText(ctx context.Context, args typeArgs) (session.Reply, error) {

@@ -24,7 +24,9 @@ type Call struct {
 	Effect tool.Effect
 	// Failed calls are left out. One that Began may have done something all the same.
 	Failed, Began bool
-	Trace         trace.Trace
+	// Missed is true for a gesture that a recording could not describe.
+	Missed bool
+	Trace  trace.Trace
 }
 
 // Lesson is a chore as it was done.
@@ -168,6 +170,18 @@ func (l Lesson) asks() bool {
 		return !c.Failed && (!c.Effect.Harmless() || c.Tool == "browser_each" || len(c.Trace.Effects) > 0 || len(c.Trace.Files) > 0)
 	})
 	return sense.Asks(l.Request, acted) || !acted && slices.ContainsFunc(l.facts(), sense.HasDigit)
+}
+
+// Missed says whether a recording lacks a gesture, and whether all such came before anything was sent to the site.
+func (l Lesson) Missed() (some, beforeWrites bool) {
+	wrote := false
+	for _, call := range l.Calls {
+		wrote = wrote || slices.ContainsFunc(call.Trace.Writes, trace.Write.Happened)
+		if some = some || call.Missed; call.Missed && wrote {
+			return true, false
+		}
+	}
+	return some, true
 }
 
 // facts are the words of the answer that the request does not have.
