@@ -296,7 +296,7 @@ func TestASavedWorkflowIsAToolOnItsSite(t *testing.T) {
 	rig.Contains(t, c.call("workflow_save", args{"name": "../count", "params": args{"n": 250}}), "ERROR", "cannot name")
 	rig.Contains(t, c.call("workflow_save", args{"name": "count", "params": args{"n": 250}}), "New tool: workflow_count")
 	<-changed
-	rig.Contains(t, fmt.Sprint(c.tools()["workflow_count"].InputSchema), "n:map[default:250 type:number]")
+	rig.Contains(t, fmt.Sprint(c.tools()["workflow_count"].InputSchema), "n:map[default:250 description:Count type:number]")
 	c.call("browser_navigate", args{"url": site.Other})
 	if c.tools()["workflow_count"] != nil {
 		t.Error("it is listed on another site")

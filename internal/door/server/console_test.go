@@ -115,6 +115,7 @@ func TestFromATaskToASchedule(t *testing.T) {
 	v.clicks("sign")
 	v.sees("Changes and repairs", "Guest name")
 	rig.Contains(t, v.finds(`document.querySelector('details[open] ins').textContent`), "Guest name")
+	v.do("type", "target", "guest", "text", "Rose")
 	v.clicks("Schedule…", "Add")
 	v.sees("Every day at 08:00", "No runs yet")
 	v.clicks("Run now")

@@ -26,14 +26,24 @@ export function boundsOf(values: FormData): Job {
 
 const textOf = (value?: Value): string | undefined => (Array.isArray(value) ? value.join(', ') : value?.toString());
 
+/** With no default, nothing is chosen until the person chooses. */
+function oneOf(name: string, options: [value: string, label: string][], chosen?: string): HTMLElement {
+  const list = select(name, chosen === undefined ? [['', ''], ...options] : options, chosen);
+  list.required = chosen === undefined;
+  return list;
+}
+
 function control(name: string, param: Param): HTMLElement {
   const value = textOf(param.default);
-  if (param.type === 'boolean') return select(name, [['true', t('yes')], ['false', t('no')]], value ?? 'false');
-  if (param.choices) return select(name, param.choices.map((choice) => [choice, choice]), value);
-  // A date is typed, since "today" is one too.
-  const placeholder = textOf(param.example) ?? { date: '2030-12-31, today', list: 'a, b, c', url: 'https://' }[param.type as string];
+  const required = value === undefined;
+  if (param.type === 'boolean') return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
+  if (param.choices && param.type !== 'choice') return oneOf(name, param.choices.map((choice) => [choice, choice]), value);
+  // A date is typed, since "today" is one too. So is a choice, since the form may have gained an option.
+  const forms = { date: '2030-12-31, today', datetime: '2030-12-31 17:45', list: 'a, b, c', url: 'https://' };
+  const placeholder = param.choices?.join(', ') ?? textOf(param.example) ?? forms[param.type as keyof typeof forms];
+  if (param.type === 'text') return h('textarea', { name, placeholder, required, rows: 3 }, value);
   const type = param.type === 'number' || param.type === 'integer' ? 'number' : 'text';
-  return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required: value === undefined });
+  return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required });
 }
 
 export function paramFields(workflow: Workflow, without?: string): HTMLElement[] {

@@ -65,7 +65,7 @@ export interface Question {
 export type Value = string | number | boolean | string[];
 
 export interface Param {
-  type?: 'string' | 'number' | 'integer' | 'boolean' | 'date' | 'url' | 'list';
+  type?: 'string' | 'text' | 'number' | 'integer' | 'boolean' | 'date' | 'datetime' | 'choice' | 'file' | 'url' | 'list';
   description?: string;
   choices?: string[];
   default?: Value;

@@ -14,15 +14,24 @@ export function boundsOf(values) {
     return { allow: values.getAll('allow'), read_only: values.has('read_only'), isolated: values.has('isolated') };
 }
 const textOf = (value) => (Array.isArray(value) ? value.join(', ') : value?.toString());
+function oneOf(name, options, chosen) {
+    const list = select(name, chosen === undefined ? [['', ''], ...options] : options, chosen);
+    list.required = chosen === undefined;
+    return list;
+}
 function control(name, param) {
     const value = textOf(param.default);
+    const required = value === undefined;
     if (param.type === 'boolean')
-        return select(name, [['true', t('yes')], ['false', t('no')]], value ?? 'false');
-    if (param.choices)
-        return select(name, param.choices.map((choice) => [choice, choice]), value);
-    const placeholder = textOf(param.example) ?? { date: '2030-12-31, today', list: 'a, b, c', url: 'https://' }[param.type];
+        return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
+    if (param.choices && param.type !== 'choice')
+        return oneOf(name, param.choices.map((choice) => [choice, choice]), value);
+    const forms = { date: '2030-12-31, today', datetime: '2030-12-31 17:45', list: 'a, b, c', url: 'https://' };
+    const placeholder = param.choices?.join(', ') ?? textOf(param.example) ?? forms[param.type];
+    if (param.type === 'text')
+        return h('textarea', { name, placeholder, required, rows: 3 }, value);
     const type = param.type === 'number' || param.type === 'integer' ? 'number' : 'text';
-    return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required: value === undefined });
+    return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required });
 }
 export function paramFields(workflow, without) {
     return Object.entries(workflow.params ?? {}).filter(([name]) => name !== without).map(([name, param]) => field(name, control(`param.${name}`, param), param.description));
