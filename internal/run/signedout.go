@@ -90,7 +90,7 @@ func (r *Runner) playSignedIn(ctx context.Context, f *frame) (map[string]any, er
 func (r *Runner) checkSignedIn(ctx context.Context, f *frame, step *workflow.Step, key string) error {
 	needsPage := step.Tool != navigateTool && step.Workflow == "" && step.Assert == nil && (step.Steps == nil || step.If != nil)
 	if r.signing.aside || !needsPage || r.State.began(key) || r.Kit.URL() == "" || r.Kit.Dialog() != nil {
-		return nil
+		return nil //nolint:nilerr // an open dialog is an error only to a call that meets it
 	}
 	r.signing.last = &attempt{key: key}
 	able := r.canSignIn()
