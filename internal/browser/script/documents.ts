@@ -48,7 +48,7 @@
     return root.outerHTML;
   }
 
-  window.print = new Proxy(window.print, {
+  window.print = new Proxy((window as { print: () => void }).print, {
     apply(): void {
       dispatchEvent(new Event('beforeprint'));
       printed = document.documentElement.outerHTML;
@@ -57,7 +57,7 @@
     },
   });
 
-  URL.createObjectURL = new Proxy(URL.createObjectURL, {
+  URL.createObjectURL = new Proxy((URL as { createObjectURL: (source: Blob | MediaSource) => string }).createObjectURL, {
     apply(original, self, args: [Blob | MediaSource]): string {
       const address = apply(original, self, args);
       if (args[0] instanceof Blob && args[0].type === 'application/pdf') kept.set(address, args[0]);
