@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/agent"
 	"errand/internal/guard"
 	"errand/internal/page/trace"
 	"errand/internal/run"
@@ -74,6 +75,9 @@ func (s *Session) rehearse(ctx context.Context, plan *library.Plan, params map[s
 		return ended.failure
 	})
 	ended.held = slices.DeleteFunc(slices.Clone(ended.Writes), func(w trace.Write) bool { return w.Outcome != trace.Withheld })
+	for i := range ended.held {
+		ended.held[i].Proof = "this was a rehearsal, so it never left the browser"
+	}
 	return ended
 }
 
@@ -129,6 +133,13 @@ func originsOf(plan *library.Plan, params workflow.Scope) (origins []string) {
 type stepsOnly struct{ runRecorder }
 
 func (stepsOnly) Checkpoint(*run.State, bool) error { return nil }
+
+func (r stepsOnly) StepDone(step agent.Step) {
+	if errors.Is(step.Err, guard.ErrRehearsal) {
+		step.Err, step.Thought = nil, "held back: "+step.Thought
+	}
+	r.runRecorder.StepDone(step)
+}
 
 // lines say what a real run would do where the rehearsal has ended.
 func (r *rehearsed) lines() []string {

@@ -49,6 +49,7 @@ func TestARehearsalShowsTheWriteAndChangesNothing(t *testing.T) {
 	rig.Contains(t, d.prove("note", nil), "it comes to the same request as you did, POST")
 	report := d.done(d.rehearse("note", map[string]any{"note": "Water the fern"}), 0)
 	rig.Contains(t, report.Answer, "A real run would send POST", "Note: Water the fern")
+	rig.Contains(t, fmt.Sprint(report.Writes), "withheld: this was a rehearsal")
 	rig.Contains(t, d.call("navigate", "url", site.URL+"/notes"), "Last: Feed the cat")
 
 	const open = "effects: [send]\nsteps:\n  - {tool: browser_navigate, args: {url: 'SITE/votes'}}\n"
