@@ -112,8 +112,11 @@ func differences(held trace.Write, taught []trace.Write, entered []string) []str
 
 // repaired is what was learned, with the targets that the rehearsal had to look for as they are now.
 func (t trial) repaired() *learn.Result {
+	if len(t.outcome.Repairs) == 0 {
+		return t.learned
+	}
 	result := *t.learned
-	if fresh, err := result.Retargeted(t.outcome.Repairs); err == nil && len(t.outcome.Repairs) > 0 {
+	if fresh, err := result.Retargeted(t.outcome.Repairs); err == nil {
 		result.Workflow = fresh
 	}
 	return &result
@@ -155,8 +158,7 @@ func (t trial) isByChore() bool {
 	names := len(target.Row)+len(target.RowContains) > 0 || workflow.IsTemplate(target.Name+target.NameContains+target.Within)
 	notFound := errors.Is(t.failure, view.ErrMissing) || errors.Is(t.failure, view.ErrAmbiguous)
 	opensRecord := workflow.IsTemplate(workflow.Text(t.Last.Args["url"]))
-	saves := t.Last.Expect != nil && t.Last.Expect.Sent
-	return t.learned.Writes != nil && (names && notFound || opensRecord || saves && t.AlreadySet && !notFound)
+	return t.learned.Writes != nil && (names && notFound || opensRecord || t.Last.Sends() && t.AlreadySet && !notFound)
 }
 
 func (t trial) verdict() string {

@@ -99,7 +99,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 	if a.step.Secrets() == nil {
 		ctx = session.Literally(ctx)
 	}
-	if a.sends = a.sends || a.step.Expect != nil && a.step.Expect.Sent; a.sends {
+	if a.sends = a.sends || a.step.Sends(); a.sends {
 		ctx = session.ExpectingWrite(ctx)
 	}
 	for obstacles := 0; ; obstacles++ {

@@ -20,8 +20,6 @@ type Rehearsal struct {
 	// Last is the step that it got to, and Summary says what that does with its values.
 	Last    *workflow.Step
 	Summary string
-	// LeftUndone is true if it ended before that step.
-	LeftUndone bool
 	// AlreadySet is true if a field held its value before it was given that.
 	AlreadySet bool
 
@@ -72,7 +70,10 @@ func (h *Rehearsal) reach(a *attempt) error {
 	asksModel := a.step.Write != "" || a.step.Classify != ""
 	actsOnRows := a.step.Tool == eachTool || a.step.Tool == mail.CommandTool
 	savesFile := a.step.Args["filename"] != nil
-	return h.endIf(asksModel && h.JustTaught || actsOnRows || savesFile)
+	if asksModel && h.JustTaught || actsOnRows || savesFile {
+		return guard.ErrRehearsal
+	}
+	return nil
 }
 
 // admit comes once the target is found.
@@ -84,12 +85,8 @@ func (h *Rehearsal) admit(a *attempt) error {
 		value, _ := a.frame.scope.Text(*expect.Value) // the step's own check reports a fault
 		h.AlreadySet = h.AlreadySet || sense.Fold(value) == sense.Fold(a.element.Held())
 	}
-	a.runner.Kit.Gate.HoldsReads.Store(a.step.HasEffect() && presses(a.step) && !sends(a.step))
-	return h.endIf(h.mayWriteUnseen(a))
-}
-
-func (h *Rehearsal) endIf(ends bool) error {
-	if h.LeftUndone = ends; ends {
+	a.runner.Kit.Gate.HoldsReads.Store(a.step.HasEffect() && presses(a.step) && !a.step.Sends())
+	if h.mayWriteUnseen(a) {
 		return guard.ErrRehearsal
 	}
 	return nil
@@ -100,9 +97,9 @@ func (h *Rehearsal) mayWriteUnseen(a *attempt) bool {
 	later := h.order[slices.Index(h.order, a.step)+1:]
 	isLink := a.element != nil && a.element.Link() != ""
 	switch step := a.step; {
-	case sends(step), step.HasEffect(), !presses(step):
+	case step.Sends(), step.HasEffect(), !presses(step):
 		return false
-	case slices.ContainsFunc(later, sends), slices.ContainsFunc(later, (*workflow.Step).HasEffect):
+	case slices.ContainsFunc(later, (*workflow.Step).Sends), slices.ContainsFunc(later, (*workflow.Step).HasEffect):
 		opensForm := later[0].Expect != nil && later[0].Expect.Value != nil && (step.Target == nil || step.Target.Row == nil)
 		return isLink && step.Alters() && !opensForm
 	case a.element != nil && guard.FieldOf(a.element).Kind == guard.Search, a.element != nil && a.element.IsPassword():
@@ -111,8 +108,6 @@ func (h *Rehearsal) mayWriteUnseen(a *attempt) bool {
 	// Nothing says where this chore changes anything, if it does.
 	return !isLink || a.step.Alters() || !slices.ContainsFunc(later, presses)
 }
-
-func sends(step *workflow.Step) bool { return step.Expect != nil && step.Expect.Sent }
 
 func presses(step *workflow.Step) bool {
 	pressing := []string{"browser_click", "browser_press_key", "browser_handle_dialog", "browser_submit_form", "browser_drag"}

@@ -109,7 +109,10 @@ func (steps Steps) walk(yield func(*Step) bool) bool {
 // HasEffect is true for a step that is known to send, delete or the like.
 func (s *Step) HasEffect() bool { return s.Effect != "" && !s.Effect.Harmless() }
 
-// Alters is true for those, and for a button such as Archive that asks nobody but must not be pressed twice.
+// Sends is true for a step that is known to send the site a write.
+func (s *Step) Sends() bool { return s.Expect != nil && s.Expect.Sent }
+
+// Alters is true for a step with an effect, and for a button such as Archive that asks nobody but must not be pressed twice.
 func (s *Step) Alters() bool {
 	return s.HasEffect() || s.Tool == "browser_click" && s.Target != nil && !s.Optional && !IsTemplate(s.Target.Name) && sense.Alters(s.Target.Name+" "+s.Target.NameContains)
 }
