@@ -135,15 +135,7 @@ func (p *rowsPass) addToReport(part Report) {
 // leavePage gets away from what a failed row has left, such as a filled form, an open panel or a question.
 // Then it opens the address start, unless that is empty.
 func (p *rowsPass) leavePage(ctx context.Context, start string) error {
-	if p.skills.Dialog() != nil {
-		if _, err := p.call(ctx, session.DialogTool, map[string]any{"accept": false}); err != nil {
-			return err
-		}
-	}
-	_, err := p.call(ctx, "browser_navigate", map[string]any{"url": "about:blank"})
-	if dialog := p.skills.Dialog(); dialog != nil && dialog.Kind == "beforeunload" {
-		_, err = p.call(ctx, session.DialogTool, map[string]any{"accept": true})
-	}
+	err := p.skills.LeavePage(ctx, p.call)
 	if err == nil && start != "" {
 		_, err = p.call(ctx, "browser_navigate", map[string]any{"url": start})
 	}

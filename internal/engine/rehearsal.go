@@ -66,7 +66,7 @@ func (s *Session) rehearse(ctx context.Context, plan *library.Plan, params map[s
 	ended.Report = stage.record(ctx, "workflow "+plan.Ref()+", rehearsed", "", func(report *Report) error {
 		report.Workflow = plan.Ref()
 		runner := stage.runner(plan.Plan, startOf(plan, params))
-		runner.Foreign, runner.Recorder = plan.Foreign(), stepsOnly{runRecorder{Session: stage}}
+		runner.Foreign, runner.Recorder = plan.Foreign(), rehearsalRecorder{unresumable{runRecorder{Session: stage}}}
 		ended.outcome, ended.failure = stage.play(ended.Of(ctx, plan.Plan), runner, report)
 		if errors.Is(ended.failure, guard.ErrRehearsal) {
 			ended.failure = nil
@@ -129,12 +129,10 @@ func originsOf(plan *library.Plan, params workflow.Scope) (origins []string) {
 	return slices.Compact(origins)
 }
 
-// stepsOnly shows a rehearsal's steps. It keeps no checkpoint, since resuming from one would be a real run.
-type stepsOnly struct{ runRecorder }
+// rehearsalRecorder shows the step that a rehearsal ends at as held back, and not as failed.
+type rehearsalRecorder struct{ unresumable }
 
-func (stepsOnly) Checkpoint(*run.State, bool) error { return nil }
-
-func (r stepsOnly) StepDone(step agent.Step) {
+func (r rehearsalRecorder) StepDone(step agent.Step) {
 	if errors.Is(step.Err, guard.ErrRehearsal) {
 		step.Err, step.Thought = nil, "held back: "+step.Thought
 	}

@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"errand/internal/data/extract"
-	"errand/internal/run"
 	"errand/internal/run/sheet"
 	"errand/internal/skills/session"
 	"errand/internal/workflow"
@@ -92,7 +91,7 @@ func (p *rowsPass) readByWorkflow(ctx context.Context) (*extract.Table, error) {
 	p.listSites = plan.SitesFor(params)
 	before := p.Collected()
 	runner := p.runner(plan.Plan, startOf(plan, params))
-	runner.Foreign, runner.Recorder = plan.Foreign(), listRecorder{runRecorder{p.Session, ctx, plan}}
+	runner.Foreign, runner.Recorder = plan.Foreign(), unresumable{runRecorder{p.Session, ctx, plan}}
 	outcome, err := p.play(ctx, runner, &Report{})
 	p.report.Steps += outcome.Steps
 	if err != nil {
@@ -104,8 +103,3 @@ func (p *rowsPass) readByWorkflow(ctx context.Context) (*extract.Table, error) {
 	}
 	return p.Collected(), nil
 }
-
-// listRecorder keeps no checkpoint, since a list is read anew by each run.
-type listRecorder struct{ runRecorder }
-
-func (listRecorder) Checkpoint(*run.State, bool) error { return nil }

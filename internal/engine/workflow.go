@@ -228,3 +228,8 @@ func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[st
 
 // stepsTold is how many of the finished steps the agent hears of.
 const stepsTold = 6
+
+// unresumable keeps no checkpoint. A list is read anew by each run, and to resume a rehearsal would be a real run.
+type unresumable struct{ runRecorder }
+
+func (unresumable) Checkpoint(*run.State, bool) error { return nil }

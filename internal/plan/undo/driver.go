@@ -140,16 +140,7 @@ func (d *driver) leave(ctx context.Context) error {
 	if d.Kit.URL() == "" {
 		return nil
 	}
-	if d.Kit.Dialog() != nil {
-		if _, err := d.call(ctx, session.DialogTool, map[string]any{"accept": false}); err != nil {
-			return err
-		}
-	}
-	_, err := d.call(ctx, "browser_navigate", map[string]any{"url": "about:blank"})
-	if dialog := d.Kit.Dialog(); dialog != nil && dialog.Kind == "beforeunload" {
-		_, err = d.call(ctx, session.DialogTool, map[string]any{"accept": true})
-	}
-	return err
+	return d.Kit.LeavePage(ctx, d.call)
 }
 
 func (d *driver) signIn(ctx context.Context, address string) error {
