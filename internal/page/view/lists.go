@@ -155,6 +155,8 @@ func (c candidate) score() float64 {
 	usual, alike := texts[len(texts)/2], float64(commonest)/float64(len(texts))
 	worth := float64(len(c.rows)-1) * float64(min(usual, 5)) * max(alike, 0.4)
 	switch {
+	case c.isGrid && len(c.rows) == 1 && c.rows[0].isHeaderRow() && usual > 1:
+		worth = 2 * float64(min(usual, 5)) // a table that is empty today
 	case c.isGrid:
 		worth *= 4
 	case usual > 40 || len(c.rows) == 2 && (alike < 1 || usual < 2) && !c.rows[0].is("li", "article"):
@@ -177,18 +179,19 @@ func (c candidate) score() float64 {
 // List returns the page's main list. With a target, that is the best one inside it, or else the
 // one that it is in. It is nil if there is none.
 func (p *Page) List(target *Element) *List {
-	within := p.root
-	if target != nil {
-		within = target.place
+	if target == nil {
+		if ranked := p.rankedLists(); len(ranked) > 0 {
+			return p.listOf(ranked[0].candidate)
+		}
+		return nil
 	}
+	within := target.place
 	var best candidate
 	highest := 0.0
 	for _, c := range candidates(within, 2) {
 		worth := c.score()
-		if c.holder == within && target != nil {
+		if c.holder == within {
 			worth = max(1, worth) * 100
-		} else if c.holder.closest((*node).isNavigation) != nil && target == nil {
-			continue
 		}
 		if worth > highest {
 			best, highest = c, worth
