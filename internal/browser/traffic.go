@@ -36,6 +36,8 @@ type Request struct {
 	id       network.RequestID
 	frame    proto.FrameID
 	renderer *renderer
+	// mediaType is that of the answer.
+	mediaType string
 	// redirected is true once its id has gone on to the next hop.
 	redirected bool
 	// ended is when errand heard that it was complete. overNetwork is false for one that a cache has answered,
@@ -204,6 +206,7 @@ func (t *Tab) watchTraffic(r *renderer) {
 	onEvent(c, r.session, network.ResponseReceived, func(event *network.EventResponseReceived) {
 		request, response := t.lastRequest(event.RequestID), event.Response
 		request.Status, request.ResponseHeaders = int(response.Status), response.Headers
+		request.mediaType = response.MimeType
 		request.overNetwork = response.ConnectionID != 0 && !response.FromDiskCache
 		request.keepsAlive = response.Protocol == "http/1.1"
 		if event.Type == network.ResourceTypeDocument && event.FrameID == t.mainFrame() {

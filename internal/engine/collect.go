@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"fmt"
 
 	"errand/internal/data/extract"
 	"errand/internal/skills/session"
@@ -16,7 +15,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	report := s.record(ctx, "collect "+url, url, func(report *Report) error {
 		leave := s.pilot.Bound(url, url)
 		err = s.arrive(session.DrivenBy(ctx, session.Agent), tool.CompleteURL(url), "it a password with `errand secret set`")
-		if leave(); err == nil {
+		if leave(); err == nil || isUnloaded(err) { // the tool knows which of the page's parts is the list's
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
 				report.Answer = session.ReplyOf(result).Text
@@ -29,16 +28,4 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 		err = ErrorOf(report)
 	}
 	return s.Collected(), err
-}
-
-// arrive opens a page that is to be read with no model, which would take an error or a form for signing in for its content.
-func (s *Session) arrive(ctx context.Context, url, remedy string) error {
-	err := s.openPage(ctx, url)
-	if err == nil {
-		err = s.skills.Arrived()
-	}
-	if err == nil && s.skills.SignIn.SentToSignIn(url) {
-		err = session.NeedsPerson(fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy))
-	}
-	return err
 }

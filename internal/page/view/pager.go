@@ -31,7 +31,6 @@ var (
 	turnSigns = map[Turn][]string{NextPage: {">", "›", "→", "❯", "▶", "»", ">>"}, PreviousPage: {"<", "‹", "←", "❮", "◀", "«", "<<"}}
 	turnRels  = map[Turn]string{NextPage: "next", PreviousPage: "prev"}
 	offClass  = regexp.MustCompile(`(?:^|[\s_-])disabled(?:$|\s)`)
-	loading   = vocabulary.Regexp(`(?i)^<loading>[^.]{0,20}(\.\.\.|…)?$`)
 )
 
 // Pager returns the control that makes a turn, or nil if there is none or it is disabled. Of
@@ -156,12 +155,4 @@ func (n *node) isCurrentPage(pager *node) bool {
 		linked = linked || n.element != nil
 	}
 	return !linked
-}
-
-// IsLoading reports whether the page says that more is on its way.
-func (p *Page) IsLoading() bool {
-	return p.root.holds(func(n *node) bool {
-		return n.live && n.distance == 0 &&
-			(n.attr("aria-busy") == "true" || n.isText() && n.textSize < 40 && loading.MatchString(strings.TrimSpace(n.text)))
-	})
 }

@@ -70,13 +70,15 @@ type Session struct {
 	page     *view.Page // the latest look at the tab
 	looked   time.Time  // when that was
 
-	told      told
-	recent    recentChanges
-	input     input
-	ledger    *Ledger // of the run at hand, or nil
-	question  string  // the last that a page has drawn, if no write has gone since
-	files     *files
-	lastPDF   string // the path of the latest that was saved from the screen
+	told     told
+	recent   recentChanges
+	input    input
+	ledger   *Ledger // of the run at hand, or nil
+	question string  // the last that a page has drawn, if no write has gone since
+	files    *files
+	lastPDF  string // the path of the latest that was saved from the screen
+	// longPolls are the paths of requests that have stayed open while their page looked whole.
+	longPolls []string
 	secrets   secretUse
 	observers []Observer
 }

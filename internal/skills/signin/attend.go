@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"errand/internal/guard"
+	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/skills/session"
 	"errand/tool"
@@ -96,4 +97,22 @@ func (s *Skill) SentToSignIn(address string) bool {
 		return false
 	}
 	return strings.TrimSuffix(s.URL(), "/") != strings.TrimSuffix(address, "/") || guard.OnlySignsIn(s.Page()) && !guard.IsSignInAddress(address)
+}
+
+// HasSignedIn reports whether errand has signed in to the current site.
+func (s *Skill) HasSignedIn() bool {
+	account := s.accounts[site.Of(s.URL())]
+	return account != nil && account.inside
+}
+
+// SignInAgain is for a tool that meets an ended session in the middle of its work, which it then begins anew.
+// It reports whether it could try.
+func (s *Skill) SignInAgain(ctx context.Context) (tried bool, err error) {
+	form, isNew := guard.SignInFormOf(s.Page()), s.accounts[site.Of(s.URL())] == nil
+	hasOwnPassword := isNew && s.stored(secret.Secret.IsPassword, true) != "" && s.canSignIn(form)
+	if !hasOwnPassword && !s.hasExpired(form) {
+		return false, nil
+	}
+	_, err = s.getPast(context.WithValue(ctx, stayKey{}, true), "", credentials{})
+	return true, err
 }

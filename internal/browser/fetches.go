@@ -1,0 +1,59 @@
+package browser
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/chromedp/cdproto/network"
+)
+
+// Mark is a moment in a tab's requests. The zero value is before the first.
+type Mark int
+
+// Mark returns the present moment.
+func (t *Tab) Mark() Mark { return Mark(guarded(t.context, &t.traffic.total)) }
+
+// Fetches lists what the present page's scripts have asked for since a moment, with the documents of its frames.
+func (t *Tab) Fetches(since Mark) (fetches []Request) {
+	t.context.mu.Lock()
+	defer t.context.mu.Unlock()
+	for _, r := range t.traffic.list(false) {
+		byScript := r.Kind == string(network.ResourceTypeXHR) || r.Kind == string(network.ResourceTypeFetch)
+		forFrame := r.Kind == string(network.ResourceTypeDocument) && r.frame != t.mainFrame()
+		if r.Number > int(since) && !r.redirected && (byScript || forFrame) {
+			fetches = append(fetches, *r)
+		}
+	}
+	return fetches
+}
+
+// IsOpen is true while more of the answer is to come. A stream of events, which has no end, is not waited for.
+func (r Request) IsOpen() bool {
+	// A script need not read the body of an error, and then the browser never reports its end.
+	hasNoUse := r.Status >= http.StatusBadRequest || r.Status == http.StatusNoContent
+	return r.ended.IsZero() && r.Failure == "" && !hasNoUse && r.mediaType != "text/event-stream"
+}
+
+// HasFailed is true if the site or the network has failed it. One that the page gave up on, or errand stopped, has not.
+func (r Request) HasFailed() bool {
+	stopped := strings.Contains(r.Failure, "ERR_ABORTED") || strings.Contains(r.Failure, "ERR_BLOCKED_BY_CLIENT")
+	return r.Status >= http.StatusBadRequest || r.Failure != "" && !stopped
+}
+
+// HasJSON is true once an answer in JSON has come whole.
+func (r Request) HasJSON() bool {
+	return !r.ended.IsZero() && !r.HasFailed() && strings.HasSuffix(r.mediaType, "json")
+}
+
+// Path is the address without its query.
+func (r Request) Path() string {
+	path, _, _ := strings.Cut(r.URL, "?")
+	return path
+}
+
+// AwaitDrawing waits for the page to do what it has just been set to, and to draw a frame. It is no action, so
+// the requests that are open stay those of the last one.
+func (t *Tab) AwaitDrawing(ctx context.Context) error {
+	return t.awaitQuiet(ctx, nil, settleTimeout, true)
+}
