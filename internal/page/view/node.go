@@ -87,6 +87,9 @@ type node struct {
 	above    bool    // and whether that is upwards
 	textSize int32   // bytes of visible text in it
 
+	// isJoined is true for a node that is not in the tree, and stands for its children together. See joined.
+	isJoined bool
+
 	// widget is set by findWidgets, for its control, its frame and its hidden field.
 	widget *widget
 
@@ -157,6 +160,9 @@ func (n *node) closest(matches func(*node) bool) *node {
 }
 
 func (n *node) contains(other *node) bool {
+	if n.isJoined && other != n {
+		return slices.ContainsFunc(n.children, func(part *node) bool { return part.contains(other) })
+	}
 	for other != nil && other.depth > n.depth {
 		other = other.parent
 	}
