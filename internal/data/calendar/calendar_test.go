@@ -74,3 +74,62 @@ func TestZonesInProse(t *testing.T) {
 		}
 	}
 }
+
+func eventOf(t *testing.T, lines, local string) *Event {
+	t.Helper()
+	zone, _ := Zone(local)
+	event, err := Read([]byte("BEGIN:VCALENDAR\n"+outlookZone+"BEGIN:VEVENT\n"+lines+"\nEND:VEVENT\nEND:VCALENDAR\n"), zone)
+	if err != nil {
+		t.Fatal(lines, err)
+	}
+	return event
+}
+
+// Berlin's clocks change on 31 March and 27 October 2030, and New York's on 10 March.
+func TestADayIsNotAlways24Hours(t *testing.T) {
+	for lines, want := range map[string]string{
+		"DTSTART;TZID=Europe/Berlin:20300330T090000\nDURATION:P1D":           "03-31 07:00",
+		"DTSTART;TZID=Europe/Berlin:20300330T090000\nDURATION:PT24H":         "03-31 08:00",
+		"DTSTART;TZID=Europe/Berlin:20301021T090000\nDURATION:P1W":           "10-28 08:00",
+		"DTSTART;TZID=Europe/Berlin:20300330T010000\nDURATION:P1DT2H":        "03-31 02:00",
+		"DTSTART;TZID=W. Europe Standard Time:20300330T090000\nDURATION:P1D": "03-31 07:00",
+		"DTSTART:20300330T090000\nDURATION:P1D":                              "03-31 07:00",
+		"DTSTART:20300330T090000Z\nDURATION:P1D":                             "03-31 09:00",
+		"DTSTART;TZID=America/New_York:20300309T023000\nDURATION:P1D":        "03-10 07:30",
+		"DTSTART;TZID=Europe/Berlin:20301027T023000":                         "10-27 00:30",
+	} {
+		if got := eventOf(t, lines, "Europe/Berlin").End.UTC().Format("01-02 15:04"); got != want {
+			t.Errorf("%q ends at %s UTC, want %s", lines, got, want)
+		}
+	}
+}
+
+// Santiago has no midnight on 8 September 2030.
+func TestWholeDaysKeepTheirDates(t *testing.T) {
+	for lines, want := range map[string]string{
+		"DTSTART;VALUE=DATE:20301027\nDURATION:P1D":              "2030-10-27 to 2030-10-27",
+		"DTSTART;VALUE=DATE:20301027\nDURATION:PT24H":            "2030-10-27 to 2030-10-27",
+		"DTSTART;VALUE=DATE:20301025\nDURATION:P1W":              "2030-10-25 to 2030-10-31",
+		"DTSTART;VALUE=DATE:20300908":                            "2030-09-08 to 2030-09-08",
+		"DTSTART;VALUE=DATE:20300906\nDTEND;VALUE=DATE:20300908": "2030-09-06 to 2030-09-07",
+		"DTSTART;VALUE=DATE:20300906\nDTEND;VALUE=DATE:20300906": "2030-09-06 to 2030-09-06",
+	} {
+		for _, zone := range []string{"Europe/Berlin", "America/Santiago"} {
+			if got := eventOf(t, lines, zone).String(); !strings.Contains(got, want+", all day") {
+				t.Errorf("%q in %s is %s, want %s", lines, zone, got, want)
+			}
+		}
+	}
+}
+
+func TestATextWithAStrayBackslashIsKept(t *testing.T) {
+	for text, want := range map[string]string{
+		`Files in C:\Temp\, part 2\nBring tea`: "Files in C:\\Temp, part 2\nBring tea",
+		`Room 4\`:                              `Room 4\`,
+		`a\\n, b\;c`:                           `a\n, b;c`,
+	} {
+		if got := eventOf(t, "DTSTART:20300115T090000Z\nSUMMARY:"+text, "UTC").Title; got != want {
+			t.Errorf("%s is read as %q, want %q", text, got, want)
+		}
+	}
+}

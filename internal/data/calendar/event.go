@@ -20,7 +20,8 @@ import (
 // Event is one appointment.
 type Event struct {
 	Title, Location, Description string
-	// Start and End are midnights for an event of whole days, whose End is the day after its last.
+	// Start and End are midnights in UTC for an event of whole days, whose End is the day after its last.
+	// In a zone whose clocks change at midnight, some days have none.
 	Start, End time.Time
 	AllDay     bool
 
@@ -42,6 +43,10 @@ func (e *Event) String() string {
 	}
 	return strings.TrimSuffix(fmt.Sprintf("%q, %s, %s", e.Title, when, e.Location), ", ")
 }
+
+// unescaper reads a text as in RFC 5545, 3.3.11. Senders forget to escape commas and backslashes, as in C:\Temp,
+// so whatever is no escape stays as it is.
+var unescaper = strings.NewReplacer(`\\`, `\`, `\;`, ";", `\,`, ",", `\n`, "\n", `\N`, "\n")
 
 // maxSize is the largest invitation, in bytes. It bounds the decoder's recursion too.
 const maxSize = 5 << 20
@@ -66,8 +71,7 @@ func Read(data []byte, local *time.Location) (event *Event, err error) {
 	first := whole.Events()[0]
 	text := func(name string) string {
 		if prop := first.Props.Get(name); prop != nil {
-			parts, _ := prop.TextList() // senders forget to escape commas
-			return strings.Join(parts, ",")
+			return unescaper.Replace(prop.Value)
 		}
 		return ""
 	}
@@ -75,28 +79,53 @@ func Read(data []byte, local *time.Location) (event *Event, err error) {
 		return nil, fmt.Errorf("the invitation says that %q is cancelled", text(ical.PropSummary))
 	}
 	e := &Event{Title: text(ical.PropSummary), Location: text(ical.PropLocation), Description: text(ical.PropDescription), uid: text(ical.PropUID)}
-	start := first.Props.Get(ical.PropDateTimeStart)
-	if start == nil {
-		return nil, errors.New("the invitation has no start")
-	}
-	if e.Start, err = instant(whole, start, local); err != nil {
-		return nil, err
-	}
-	if e.End, e.AllDay = e.Start, len(start.Value) == len("20301231"); e.AllDay {
-		e.End = e.Start.AddDate(0, 0, 1)
-	}
-	switch end, length := first.Props.Get(ical.PropDateTimeEnd), first.Props.Get(ical.PropDuration); {
-	case end != nil:
-		e.End, err = instant(whole, end, local)
-	case length != nil:
-		var duration time.Duration
-		duration, err = length.Duration()
-		e.End = e.Start.Add(duration)
-	}
 	if first.Props.Get(ical.PropRecurrenceRule) != nil {
 		e.series = whole
 	}
-	return e, err
+	if err := e.readTimes(whole, first.Props, local); err != nil {
+		return nil, err
+	}
+	return e, nil
+}
+
+func (e *Event) readTimes(whole *ical.Calendar, props ical.Props, local *time.Location) (err error) {
+	start := props.Get(ical.PropDateTimeStart)
+	if start == nil {
+		return errors.New("the invitation has no start")
+	}
+	if e.Start, err = instant(whole, start, 0, local); err != nil {
+		return err
+	}
+	e.End, e.AllDay = e.Start, isDate(start)
+	switch end, length := props.Get(ical.PropDateTimeEnd), props.Get(ical.PropDuration); {
+	case end != nil && e.AllDay:
+		e.End, err = wallClock(end)
+	case end != nil && isDate(end):
+		e.End, err = wallClock(end)
+		e.End = inZone(e.End, e.Start.Location())
+	case end != nil:
+		e.End, err = instant(whole, end, 0, local)
+	case length != nil:
+		e.End, err = endAfter(whole, start, length, local)
+	}
+	if e.AllDay && !e.End.Before(e.Start) { // it takes up each day that it touches, and at least its first
+		const day = 24 * time.Hour
+		e.End = e.Start.AddDate(0, 0, max(1, int((e.End.Sub(e.Start)+day-1)/day)))
+	}
+	return err
+}
+
+// endAfter adds a duration to a start. Its days and weeks are the calendar's, which have 23 or 25 hours when the
+// clocks change, and its hours are exact (RFC 5545, 3.3.6).
+func endAfter(whole *ical.Calendar, start, length *ical.Prop, local *time.Location) (time.Time, error) {
+	datePart, _, _ := strings.Cut(strings.ToUpper(length.Value), "T")
+	total, err := length.Duration()
+	if err != nil {
+		return time.Time{}, fmt.Errorf("the invitation's DURATION is no length of time: %q", length.Value)
+	}
+	days, _ := (&ical.Prop{Name: length.Name, Value: datePart}).Duration()
+	end, err := instant(whole, start, int(days.Hours()/24), local)
+	return end.Add(total - days), err
 }
 
 // Encode writes the event in UTC, which every calendar shows in its own zone.

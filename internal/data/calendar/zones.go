@@ -1,6 +1,7 @@
 package calendar
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
 	"regexp"
@@ -66,25 +67,49 @@ func offsetOf(at time.Time, zone *time.Location) int {
 	return offset
 }
 
-// instant reads a date or a time. Outlook names zones in its own way, and describes them in the file.
-func instant(whole *ical.Calendar, prop *ical.Prop, local *time.Location) (time.Time, error) {
-	name := prop.Params.Get(ical.PropTimezoneID)
+func isDate(prop *ical.Prop) bool { return len(prop.Value) == len("20301231") }
+
+// wallClock reads a date or a time as it is written, as if in UTC.
+func wallClock(prop *ical.Prop) (time.Time, error) {
 	bare := &ical.Prop{Name: prop.Name, Value: prop.Value, Params: ical.Params{}}
-	if len(prop.Value) == len("20301231") {
+	if isDate(prop) {
 		bare.SetValueType(ical.ValueDate)
 	}
 	wall, err := bare.DateTime(time.UTC)
 	if err != nil {
 		return wall, fmt.Errorf("the invitation's %s is no time: %q", prop.Name, prop.Value)
 	}
-	if name != "" {
+	return wall, nil
+}
+
+// instant reads a date or a time, and moves it on by days of its own calendar. A date is in UTC.
+// Outlook names zones in its own way, and describes them in the file.
+func instant(whole *ical.Calendar, prop *ical.Prop, days int, local *time.Location) (time.Time, error) {
+	wall, err := wallClock(prop)
+	wall = wall.AddDate(0, 0, days)
+	if err != nil || isDate(prop) || strings.HasSuffix(prop.Value, "Z") {
+		return wall, err
+	}
+	if name := prop.Params.Get(ical.PropTimezoneID); name != "" {
 		if local, err = Zone(name); err != nil {
 			if local = describedZone(whole, name, wall); local == nil {
 				return wall, fmt.Errorf("the invitation names the time zone %q and does not describe it", name)
 			}
 		}
 	}
-	return bare.DateTime(local)
+	return inZone(wall, local), nil
+}
+
+// inZone is the moment at which a zone's clocks show a time. One that they show twice, or skip, is read with the
+// offset from before the change (RFC 5545, 3.3.5).
+func inZone(wall time.Time, zone *time.Location) time.Time {
+	zone = cmp.Or(zone, time.UTC)
+	before, after := offsetOf(wall.AddDate(0, 0, -1), zone), offsetOf(wall.AddDate(0, 0, 1), zone)
+	early, late := wall.Add(-time.Duration(before)*time.Second), wall.Add(-time.Duration(after)*time.Second)
+	if offsetOf(early, zone) != before && offsetOf(late, zone) == after {
+		return late.In(zone)
+	}
+	return early.In(zone)
 }
 
 // maxZoneRules is more than the whole history of any zone has.

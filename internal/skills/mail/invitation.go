@@ -126,6 +126,9 @@ func eventOf(args invitationArgs, zone *time.Location) (event *calendar.Event, e
 		return time.Time{}, fmt.Errorf("%q is not a time such as 2030-12-31 17:45", text)
 	}
 	event = &calendar.Event{Title: args.Title, Location: args.Location, AllDay: len(args.Start) == len(time.DateOnly)}
+	if event.AllDay {
+		zone = time.UTC
+	}
 	event.Start, err = read(args.Start)
 	if err != nil {
 		return nil, err
