@@ -5,10 +5,9 @@ import (
 	"fmt"
 	"math/big"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
-
-	"errand/internal/data/sense"
 )
 
 // Difference is how one table differs from a person's own.
@@ -18,8 +17,11 @@ type Difference struct {
 	Key []string
 	// Added rows are not in the person's table, and Missing ones only there.
 	Added, Missing, Changed, Same int
-	// Notes say what was not compared.
+	// Notes say what was not compared, and how.
 	Notes []string
+
+	// spelled lists the columns in which two cells differ only as codes, such as 007 and 7.
+	spelled []string
 }
 
 // Summary is a line of counts, and the notes.
@@ -45,17 +47,39 @@ func CompareWithFile(found *Table, path string, key []string, options LoadOption
 type side struct {
 	*Table
 	shared []*reader
+	// shown is what the cells of each show about it.
+	shown []evidence
+}
+
+// share adds a column, given the unit that either table's workbook shows beside it.
+func (s *side) share(column int, unit string) error {
+	r := s.reader(column)
+	r.unit = unit
+	s.shared, s.shown = append(s.shared, r), append(s.shown, r.evidence())
+	return s.checkResults(column)
+}
+
+// decideKind sets how both tables read a shared column.
+func decideKind(a, b side, i int, isKey bool) {
+	codes := holdsCodes(a.Columns[a.shared[i].column], a.shown[i], b.shown[i], isKey)
+	a.shared[i].codes, b.shared[i].codes = codes, codes
 }
 
 // Compare matches rows by key and compares the columns that both tables have, by what their
 // cells mean. Without a key it takes the first such column that tells all rows apart.
 func Compare(found, own *Table, key []string) (*Difference, error) {
-	d, a, b := &Difference{}, side{Table: found}, side{Table: own}
+	d, a, b := &Difference{Notes: slices.Concat(found.Notes, own.Notes)}, side{Table: found}, side{Table: own}
 	var names, unmatched []string
 	for i, name := range found.Columns {
-		if j := Find(own.Columns, name); j >= 0 {
-			names, a.shared, b.shared = append(names, name), append(a.shared, found.reader(i)), append(b.shared, own.reader(j))
+		j := Find(own.Columns, name)
+		if j < 0 {
+			continue
 		}
+		unit := cmp.Or(own.units[own.Columns[j]], found.units[name])
+		if err := cmp.Or(a.share(i, unit), b.share(j, unit)); err != nil {
+			return nil, err
+		}
+		names = append(names, name)
 	}
 	for _, name := range slices.Concat(found.Columns, own.Columns) {
 		if Find(names, name) < 0 {
@@ -72,6 +96,9 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i := range names {
+		decideKind(a, b, i, slices.Contains(by, i))
+	}
 	foundKeys, _, err := a.keys(by)
 	if err != nil {
 		return nil, err
@@ -85,7 +112,6 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 	for row, key := range foundKeys {
 		switch twin, matched := ownRows[key]; {
 		case key == "":
-			d.Notes = append(d.Notes, "Passed over for want of a key: "+found.where(row)+".")
 		case !matched:
 			d.Added++
 			d.add("added", a, by, row, "", "", a.describe(row, by))
@@ -103,11 +129,55 @@ func Compare(found, own *Table, key []string) (*Difference, error) {
 		case left:
 			d.Missing++
 			d.add("missing", b, by, row, "", b.describe(row, by), "")
-		case key == "":
-			d.Notes = append(d.Notes, "Passed over for want of a key: "+own.where(row)+".")
 		}
 	}
+	d.noteKeyless(found, foundKeys)
+	d.noteKeyless(own, ownKeys)
+	d.noteCodes(a, by)
 	return d, nil
+}
+
+// noteKeyless names the rows that could not be paired.
+func (d *Difference) noteKeyless(t *Table, keys []string) {
+	var numbers []int
+	for row, key := range keys {
+		switch {
+		case key != "":
+		case t.Lines != nil:
+			numbers = append(numbers, t.Lines[row])
+		default:
+			numbers = append(numbers, row+1)
+		}
+	}
+	if numbers != nil {
+		source := cmp.Or(t.Source, "the table")
+		d.Notes = append(d.Notes, fmt.Sprintf("Passed over for want of a key: %s of %s.", listRows(numbers), source))
+	}
+}
+
+// noteCodes explains the differences that a person might not expect, such as that of 007 and 7.
+func (d *Difference) noteCodes(a side, by []int) {
+	for k, i := range by {
+		unpaired := map[string]string{}
+		for _, row := range d.Rows {
+			number, _ := readNumber(row[1+k], false)
+			if number == nil || row[0] == "changed" || !a.shared[i].codes {
+				continue
+			}
+			if other, seen := unpaired[writeNumber(number)]; seen && other != row[1+k] {
+				d.noteSpelling(d.Key[k], other, row[1+k])
+			}
+			unpaired[writeNumber(number)] = row[1+k]
+		}
+	}
+}
+
+// noteSpelling says once for a column that two cells differ though they are equal as numbers.
+func (d *Difference) noteSpelling(column, found, own string) {
+	if !slices.Contains(d.spelled, column) {
+		d.spelled = append(d.spelled, column)
+		d.Notes = append(d.Notes, fmt.Sprintf("%s holds codes, so %s is not %s.", column, found, own))
+	}
 }
 
 func (s side) cell(row, shared int) string { return s.Rows[row][s.shared[shared].column] }
@@ -141,6 +211,7 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		by = append(by, Find(names, name))
 	}
 	for i := 0; by == nil && i < len(names); i++ {
+		decideKind(a, b, i, true)
 		_, _, first := a.keys([]int{i})
 		_, _, second := b.keys([]int{i})
 		if err = cmp.Or(err, first, second); first == nil && second == nil {
@@ -165,9 +236,6 @@ func (s side) keys(by []int) ([]string, map[string]int, error) {
 			if err != nil {
 				return nil, nil, err
 			}
-			if cell := s.cell(row, i); value.number != nil && strings.HasSuffix(cell, "0") && strings.Contains(value.text, ".") {
-				value.text = sense.Fold(cell) // as a name, 1.10 is not 1.1
-			}
 			parts, shown = append(parts, value.text), append(shown, s.cell(row, i))
 		}
 		if strings.Join(parts, "") == "" {
@@ -186,16 +254,19 @@ func (d *Difference) compareRows(a, b side, by []int, row, twin int) error {
 	before := len(d.Rows)
 	for i := range a.shared {
 		found, own := a.cell(row, i), b.cell(twin, i)
-		if slices.Contains(by, i) || found == own && slices.Equal(a.shared[i].commas, b.shared[i].commas) {
+		if found == own && a.shared[i].readsLike(b.shared[i]) && a.unitOf(i) == b.unitOf(i) {
 			continue
 		}
-		these, those, agreeing := a.shared[i].readings(found), b.shared[i].readings(own), 0
+		these, those, agreeing := a.readings(row, i), b.readings(twin, i), 0
 		for _, this := range these {
 			for _, that := range those {
-				if this.date && that.number != nil && serialDate(that.number) == this.text || this.text == that.text && (this.unit == "" || that.unit == "" || sameCurrency(this.unit, that.unit)) {
+				if this.equals(that) {
 					agreeing++
 				}
 			}
+		}
+		if agreeing == 0 && a.shared[i].codes && WrittenNumber(found) != "" && WrittenNumber(found) == WrittenNumber(own) {
+			d.noteSpelling(a.Columns[a.shared[i].column], found, own)
 		}
 		// An ambiguous cell is no obstacle where it differs whichever way it is read, or is spelled alike.
 		switch {
@@ -216,6 +287,47 @@ func (d *Difference) compareRows(a, b side, by []int, row, twin int) error {
 	return nil
 }
 
+// readsLike is true if two columns mean the same by the same text.
+func (r *reader) readsLike(other *reader) bool {
+	return slices.Equal(r.commas, other.commas) && slices.Equal(r.dayFirsts, other.dayFirsts)
+}
+
+// unitOf is what the table's own workbook shows beside a shared column's numbers.
+func (s side) unitOf(shared int) string { return s.units[s.Columns[s.shared[shared].column]] }
+
+// readings lists what a row's cell may mean.
+func (s side) readings(row, shared int) []reading {
+	all := s.shared[shared].readings(s.cell(row, shared))
+	for i := range all {
+		all[i].unit = cmp.Or(all[i].unit, s.unitOf(shared))
+	}
+	return all
+}
+
+// equals compares a reading that was found with one of the person's own.
+func (found reading) equals(own reading) bool {
+	switch {
+	case found.date && own.number != nil:
+		return serialDate(own.number) == found.text
+	case found.number == nil || own.number == nil:
+		return found.text == own.text
+	case found.unit != "" && own.unit != "" && !sameCurrency(found.unit, own.unit):
+		return false
+	}
+	return found.text == own.text || isFloatOf(found.text, own.text) || isFloatOf(own.text, found.text)
+}
+
+// isFloatOf is true if a fraction is another with the noise of binary arithmetic, as 0.30000000000000004 is of 0.3.
+func isFloatOf(noisy, clean string) bool {
+	digits := len(strings.TrimLeft(strings.Replace(noisy, ".", "", 1), "-0"))
+	whole, _, isFraction := strings.Cut(noisy, ".")
+	if !isFraction || digits <= exactDigits || digits > exactDigits+2 || len(whole) > exactDigits-6 {
+		return false
+	}
+	number, _ := strconv.ParseFloat(noisy, 64)
+	return significantDigits(number) == strings.TrimPrefix(clean, "-") && (number < 0) == (clean[0] == '-')
+}
+
 var totalRow = vocabulary.Regexp(`^<total>[:：]?(\x00|$)`)
 
 // serialDate is the day that a spreadsheet means by a number, which shows once a cell loses its format.
@@ -224,6 +336,13 @@ func serialDate(number *big.Rat) string {
 	return readDate(serialTime(days).Round(time.Second).Format(time.DateTime), true, time.Time{})
 }
 
-var currencySigns = strings.NewReplacer("USD", "$", "US$", "$", "EUR", "€", "GBP", "£", "CNY", "¥", "RMB", "¥", "JPY", "¥", "元", "¥")
+// currencyCodes gives the currency that a sign means beyond doubt.
+var currencyCodes = map[string]string{"US$": "USD", "€": "EUR", "£": "GBP", "RMB": "CNY", "元": "CNY", "₹": "INR", "₩": "KRW"}
 
-func sameCurrency(a, b string) bool { return currencySigns.Replace(a) == currencySigns.Replace(b) }
+// sameCurrency is true unless two units are known to differ. ¥ may be a yuan or a yen.
+func sameCurrency(a, b string) bool {
+	a, b = strings.ReplaceAll(a, "￥", "¥"), strings.ReplaceAll(b, "￥", "¥")
+	a, b = cmp.Or(currencyCodes[a], a), cmp.Or(currencyCodes[b], b)
+	signs := map[string]string{"USD": "$", "CNY": "¥", "JPY": "¥"}
+	return a == b || signs[a] == b || signs[b] == a
+}

@@ -46,14 +46,14 @@ type LoadOptions struct {
 	Sheet string
 	// Expect names columns by which the header is known.
 	Expect []string
+	// WithHidden takes hidden and filtered rows too, for a copy of the whole table.
+	WithHidden bool
 	Spelling
 }
 
-// sheet is a grid of cells with the line on which each row begins.
-type sheet struct {
-	name  string
-	rows  [][]string
-	lines []int
+// names is true for the sheet that the person has asked for.
+func (o LoadOptions) names(sheet string) bool {
+	return o.Sheet != "" && sense.Fold(sheet) == sense.Fold(o.Sheet)
 }
 
 // ReadFile refuses a file of more than MaxFile bytes.
@@ -91,12 +91,15 @@ func Parse(data []byte, path string, options LoadOptions) (*Table, error) {
 	if err != nil {
 		return nil, err
 	}
+	if options.WithHidden {
+		s.hiddenRows = nil
+	}
 	if !isWorkbook(path) {
 		options.DecimalUnknown = s.name == ";"
 	}
-	t, err := s.table(options.Expect, !isWorkbook(path))
+	t, err := s.table(filepath.Base(path), options.Expect, !isWorkbook(path))
 	if err == nil {
-		t.Source, t.Spelling, t.Semicolons = filepath.Base(path), options.Spelling, options.DecimalUnknown
+		t.Spelling, t.Semicolons = options.Spelling, options.DecimalUnknown
 		t.inferDecimal()
 	}
 	return t, err
@@ -168,7 +171,8 @@ func split(text string, separator rune, most int) (sheet, error) {
 		}
 		line, _ := reader.FieldPos(0)
 		if len(row) > maxColumns {
-			s.rows = append(s.rows, row[:maxColumns]) // it still counts in the choice of a separator
+			// It still counts in the choice of a separator.
+			s.rows, s.lines = append(s.rows, row[:maxColumns]), append(s.lines, line)
 			return s, fmt.Errorf("line %d has more than %d columns", line, maxColumns)
 		}
 		if strings.Contains(strings.Join(row, ""), "\n") && strings.Count(text[from:reader.InputOffset()], `"`)%2 == 1 {
@@ -196,7 +200,13 @@ const nameScore = 1000
 // header finds the first row with the most expected names, or else the first that is as full as
 // the rows usually are. Only that row is given credit for near names. The score is higher for a better fit.
 func (s sheet) header(expect []string) (at, score int) {
-	top, widths, usual := s.rows[:min(len(s.rows), headerSearch)], map[int]int{}, 0
+	var top [][]string
+	for row, inSight := 0, 0; row < len(s.rows) && inSight < headerSearch; row++ {
+		if top = append(top, s.inSight(row)); !s.hiddenRows[s.lines[row]] {
+			inSight++
+		}
+	}
+	widths, usual := map[int]int{}, 0
 	for _, row := range top {
 		if width := filled(row); width > 0 {
 			if widths[width]++; widths[width]*width >= widths[usual]*usual {
@@ -207,6 +217,9 @@ func (s sheet) header(expect []string) (at, score int) {
 	at = slices.IndexFunc(top, func(row []string) bool { return 3*filled(row) > 2*usual })
 	firstFull := at
 	for i, row := range top {
+		if row == nil {
+			continue
+		}
 		found := 0
 		for _, name := range expect {
 			isNear := func(cell string) bool { return CompareNames(cell, name) > Apart }
@@ -226,7 +239,7 @@ func (s sheet) header(expect []string) (at, score int) {
 
 // chooseSheet returns the one sheet of a workbook that has the table.
 func chooseSheet(data []byte, options LoadOptions) (sheet, error) {
-	sheets, err := readWorkbook(data)
+	sheets, err := readWorkbook(data, options)
 	if err != nil {
 		return sheet{}, err
 	}
@@ -234,10 +247,12 @@ func chooseSheet(data []byte, options LoadOptions) (sheet, error) {
 	var chosen []sheet
 	best := 0
 	for _, s := range sheets {
-		names = append(names, s.name)
+		if names = append(names, s.name); s.isHidden {
+			names[len(names)-1] += " (hidden)"
+		}
 		at, score := s.header(options.Expect)
 		score /= nameScore
-		if at < 0 || options.Sheet != "" && sense.Fold(s.name) != sense.Fold(options.Sheet) || score < best {
+		if at < 0 || score < best {
 			continue
 		}
 		if score > best {
@@ -251,33 +266,29 @@ func chooseSheet(data []byte, options LoadOptions) (sheet, error) {
 	return chosen[0], nil
 }
 
-// table takes what is under the header. In a text file, a row with more cells than that has a
-// separator where it should not.
-func (s sheet) table(expect []string, strict bool) (*Table, error) {
+// table takes what is under the header and in sight. In a text file, which is strict, a row with more cells than
+// the header has a separator where it should not.
+func (s sheet) table(source string, expect []string, strict bool) (*Table, error) {
 	at, _ := s.header(expect)
 	if at < 0 {
 		return nil, errors.New("it is empty")
 	}
-	header := s.rows[at]
+	top, bottom := s.headerRows(at)
+	header := s.names(top, bottom, expect)
 	used := 0
 	for _, row := range s.rows[at:] {
 		if used += min(1, len(row)); used*len(header) > maxCells {
 			return nil, errCells
 		}
 	}
-	var places []int
-	for i := range header {
-		if header[i] = strings.TrimSpace(header[i]); header[i] != "" {
-			places = append(places, i)
-		}
+	if err := s.spreadMerged(bottom+1, len(header)); err != nil {
+		return nil, err
 	}
-	t := &Table{Columns: Distinct(pick(header, places)), Lines: []int{}}
-	for i, name := range pick(header, places) {
-		if name != t.Columns[i] {
-			t.Repeated = append(t.Repeated, name)
-		}
-	}
-	for r := at + 1; r < len(s.rows); r++ {
+	t := &Table{Source: source, Lines: []int{}}
+	places := s.nameColumns(t, header)
+	isHeading := s.headings(places)
+	var hidden, headings []int
+	for r := bottom + 1; r < len(s.rows); r++ {
 		if len(s.rows[r]) == 0 {
 			continue
 		}
@@ -291,12 +302,62 @@ func (s sheet) table(expect []string, strict bool) (*Table, error) {
 				row[i] = cell[1:]
 			}
 		}
-		if filled(row) > 0 && !slices.Equal(row, t.Columns) {
-			t.Rows, t.Lines = append(t.Rows, row), append(t.Lines, s.lines[r])
+		switch line := s.lines[r]; {
+		case filled(row) == 0 || slices.Equal(row, t.Columns):
+		case s.hiddenRows[line]:
+			hidden = append(hidden, line)
+		case isHeading[r]:
+			headings = append(headings, line)
+		default:
+			t.Rows, t.Lines = append(t.Rows, row), append(t.Lines, line)
 		}
 	}
 	if len(t.Rows) > MaxRows {
 		return nil, errRows
 	}
+	if hidden != nil {
+		t.Notes = append(t.Notes, hiddenNote(source, hidden))
+	}
+	if headings != nil {
+		t.Notes = append(t.Notes, fmt.Sprintf("Left out of %s as one cell across the table: %s.", source, listRows(headings)))
+	}
 	return t, nil
+}
+
+// nameColumns gives a table the columns that have a name in the header, and returns their places in the sheet.
+// A hidden column often holds ids, so it is taken too, unless one in sight has its name.
+func (s sheet) nameColumns(t *Table, header []string) (places []int) {
+	isHidden, inSight := s.hiddenAmong(len(header)), map[string]bool{}
+	for i, name := range header {
+		if !isHidden[i] {
+			inSight[nameKey(name)] = true
+		}
+	}
+	var hidden []string
+	for i, name := range header {
+		if name == "" || isHidden[i] && inSight[nameKey(name)] {
+			continue
+		}
+		if places = append(places, i); isHidden[i] {
+			hidden = append(hidden, name)
+		}
+	}
+	if hidden != nil {
+		t.Notes = append(t.Notes, fmt.Sprintf("Hidden in %s, but read like the other columns: %s.", t.Source, strings.Join(hidden, ", ")))
+	}
+	t.Columns = Distinct(pick(header, places))
+	named := map[int]string{}
+	for i, place := range places {
+		if named[place] = t.Columns[i]; header[place] != t.Columns[i] {
+			t.Repeated = append(t.Repeated, header[place])
+		}
+	}
+	t.units, t.faults = map[string]string{}, map[faultyCell]fault{}
+	for column, unit := range s.units {
+		t.units[named[column]] = unit
+	}
+	for at, found := range s.faults {
+		t.faults[faultyCell{at.line, named[at.column]}] = found
+	}
+	return places
 }

@@ -77,23 +77,67 @@ func Document(path, encoding string) (text string, err error) {
 // PDFText is Document for the data of a PDF.
 func PDFText(data []byte) (string, error) { return pdfText(data) }
 
+// workbookText is what a workbook has in sight, with a line on what it has not.
 func workbookText(data []byte) (string, error) {
-	sheets, err := readWorkbook(data)
-	var parts []string
+	sheets, err := readWorkbook(data, LoadOptions{})
+	if err != nil {
+		return "", err
+	}
+	var parts, hidden []string
 	for _, s := range sheets {
-		whole := &Table{}
-		for _, row := range s.rows {
-			cells := make([]Cell, len(row))
-			for i, text := range row {
-				cells[i] = Cell{fmt.Sprint(i), text}
-			}
-			if filled(row) > 0 {
-				whole.Add(cells)
-			}
+		if s.isHidden {
+			hidden = append(hidden, s.name)
 		}
-		if len(whole.Rows) > 0 {
-			parts = append(parts, "## "+s.name, (&Table{Columns: whole.Rows[0], Rows: whole.Rows[1:]}).Markdown())
+		text, err := s.markdown()
+		if err != nil {
+			return "", err
+		}
+		parts = append(parts, text...)
+	}
+	if hidden != nil {
+		parts = slices.Insert(parts, 0, "Left out as hidden sheets: "+strings.Join(hidden, ", ")+".")
+	}
+	return strings.Join(parts, "\n\n"), nil
+}
+
+// markdown returns a sheet's heading, notes and table, or nothing if it is empty.
+func (s sheet) markdown() (parts []string, err error) {
+	width := 0
+	for _, row := range s.rows {
+		width = max(width, len(row))
+	}
+	// Only what spans rows is repeated, or a title would fill its row.
+	s.merged = slices.DeleteFunc(s.merged, func(a area) bool { return a.top == a.bottom })
+	if err := s.spreadMerged(0, width); err != nil {
+		return nil, err
+	}
+	var places, hiddenLines []int
+	for column, isHidden := range s.hiddenAmong(width) {
+		if !isHidden {
+			places = append(places, column)
 		}
 	}
-	return strings.Join(parts, "\n\n"), err
+	var rows [][]string
+	for r, row := range s.rows {
+		switch {
+		case filled(row) == 0:
+		case s.hiddenRows[s.lines[r]]:
+			hiddenLines = append(hiddenLines, s.lines[r])
+		default:
+			rows = append(rows, pick(append(row, make([]string, width-len(row))...), places))
+		}
+	}
+	if hiddenLines != nil {
+		parts = append(parts, hiddenNote("this sheet", hiddenLines))
+	}
+	if len(places) < width {
+		parts = append(parts, fmt.Sprintf("Left out the hidden columns of this sheet: %d of %d.", width-len(places), width))
+	}
+	if rows != nil {
+		parts = append(parts, (&Table{Columns: rows[0], Rows: rows[1:]}).Markdown())
+	}
+	if parts == nil {
+		return nil, nil
+	}
+	return slices.Insert(parts, 0, "## "+s.name), nil
 }

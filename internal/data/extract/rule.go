@@ -127,6 +127,9 @@ func (t *Table) Matching(rule string, now time.Time) ([]int, error) {
 	}
 	readers := map[string]*reader{}
 	for name, column := range b.used {
+		if err := t.checkResults(column); err != nil {
+			return nil, err
+		}
 		if strings.HasPrefix(name, asValue) && strings.Contains(bound, name) {
 			readers[name] = t.reader(column)
 		}

@@ -10,9 +10,9 @@ import (
 
 var errNeedsProgram = errors.New("only the installed errand handles workbooks and PDFs: save a table as .csv")
 
-func (*Table) workbook() ([]byte, error)   { return nil, errNeedsProgram }
-func readWorkbook([]byte) ([]sheet, error) { return nil, errNeedsProgram }
-func pdfText([]byte) (string, error)       { return "", errNeedsProgram }
+func (*Table) workbook() ([]byte, error)                { return nil, errNeedsProgram }
+func readWorkbook([]byte, LoadOptions) ([]sheet, error) { return nil, errNeedsProgram }
+func pdfText([]byte) (string, error)                    { return "", errNeedsProgram }
 
 // serialTime is for the cells of a person's file, which cannot be opened here.
 func serialTime(float64) time.Time { return time.Time{} }

@@ -32,6 +32,12 @@ type Table struct {
 	Semicolons bool `json:"-"`
 	// AllText has a workbook hold numbers as text too, so that every cell is read back to the letter.
 	AllText bool `json:"-"`
+	// Notes tell the person what of their file was left out or is out of sight. Whoever uses the rows shows them.
+	Notes []string `json:"-"`
+
+	faults map[faultyCell]fault
+	// units has, by a column's name, the currency or measure that a workbook shows beside its numbers.
+	units map[string]string
 }
 
 // Cell is a text with the name of its column.
@@ -40,18 +46,30 @@ type Cell struct{ Column, Text string }
 // Add appends a row. A column that is new is added to the table, and is empty in earlier rows.
 func (t *Table) Add(cells []Cell) {
 	row := make([]string, len(t.Columns))
-	for i, cell := range cells {
-		if i >= len(t.Columns) || t.Columns[i] != cell.Column {
-			if i = slices.Index(t.Columns, cell.Column); i < 0 {
-				i, t.Columns, row = len(t.Columns), append(t.Columns, cell.Column), append(row, "")
-				for r := range t.Rows {
-					t.Rows[r] = append(t.Rows[r], "")
-				}
-			}
+	at := -1
+	for _, cell := range cells {
+		at = t.placeFrom(at+1, cell.Column)
+		if at == len(row) {
+			row = append(row, "")
 		}
-		row[i] = cell.Text
+		row[at] = cell.Text
 	}
 	t.Rows = append(t.Rows, row)
+}
+
+// placeFrom finds a column, or adds it. It looks from a place on first, since cells mostly come in the columns' order.
+func (t *Table) placeFrom(from int, column string) int {
+	if i := slices.Index(t.Columns[from:], column); i >= 0 {
+		return from + i
+	}
+	if i := slices.Index(t.Columns[:from], column); i >= 0 {
+		return i
+	}
+	t.Columns = append(t.Columns, column)
+	for r := range t.Rows {
+		t.Rows[r] = append(t.Rows[r], "")
+	}
+	return len(t.Columns) - 1
 }
 
 // nameKey makes names equal that differ only in case, spacing or punctuation.
@@ -69,7 +87,8 @@ func Find(columns []string, name string) int {
 	if i := slices.Index(columns, name); i >= 0 {
 		return i
 	}
-	return slices.IndexFunc(columns, func(column string) bool { return nameKey(column) == nameKey(name) })
+	key := nameKey(name)
+	return slices.IndexFunc(columns, func(column string) bool { return nameKey(column) == key })
 }
 
 func (t *Table) column(name string) (int, error) {

@@ -3,8 +3,10 @@ package extract
 import (
 	"errors"
 	"fmt"
+	"math"
 	"math/big"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -12,6 +14,9 @@ import (
 
 	"errand/internal/data/sense"
 )
+
+// exactDigits is how many digits a spreadsheet's number keeps.
+const exactDigits = 15
 
 // Spelling says how to read numbers and dates where a column's own cells do not show it.
 type Spelling struct {
@@ -47,6 +52,10 @@ type reader struct {
 	dayFirsts []bool
 	// numeric and dated are true when most cells that are not empty are numbers, or dates.
 	numeric, dated bool
+	// codes has the cells read as names, whatever they look like.
+	codes bool
+	// unit is what a workbook shows beside this column's numbers, in this table or in one that it is compared with.
+	unit string
 }
 
 func (t *Table) reader(column int) *reader {
@@ -60,7 +69,11 @@ func (t *Table) reader(column int) *reader {
 		}
 		filled++
 		a, _ := readNumber(cell, false)
-		if b, _ := readNumber(cell, true); a != nil || b != nil {
+		b := a
+		if strings.ContainsAny(cell, ".,．，") {
+			b, _ = readNumber(cell, true)
+		}
+		if a != nil || b != nil {
 			numbers, point, comma = numbers+1, point || b == nil, comma || a == nil
 			continue
 		}
@@ -104,15 +117,25 @@ func openAnswers(saidYes, saidNo, showsYes, showsNo bool) []bool {
 
 // readings lists what a cell may mean. There are two if it is ambiguous.
 func (r *reader) readings(cell string) (all []reading) {
+	if r.codes {
+		return []reading{readCode(cell)}
+	}
 	add := func(found reading) {
 		if found.text != "" && (all == nil || all[0].text != found.text) {
 			all = append(all, found)
 		}
 	}
 	for _, comma := range r.commas {
-		if number, unit := readNumber(cell, comma); number != nil {
+		number, unit := readNumber(cell, comma)
+		if number == nil && r.unit != "" {
+			number, unit = readNumber(strings.TrimPrefix(strings.TrimSuffix(cell, r.unit), r.unit), comma)
+		}
+		if number != nil {
 			add(reading{number: number, unit: unit, text: writeNumber(number)})
 		}
+	}
+	if all != nil { // no number is also a date
+		return all
 	}
 	for _, dayFirst := range r.dayFirsts {
 		add(reading{date: true, text: readDate(cell, dayFirst, time.Time{})})
@@ -196,10 +219,14 @@ func readNumber(text string, comma bool) (value *big.Rat, unit string) {
 	return value, match[3] + strings.TrimSuffix(match[8], "%")
 }
 
-// writeNumber writes a value plainly, with as many decimals as it has, up to twelve.
+// writeNumber writes a value plainly, with as many decimals as it has.
 func writeNumber(value *big.Rat) string {
-	if value.IsInt() {
-		return value.Num().String()
-	}
-	return strings.TrimSuffix(strings.TrimRight(value.FloatString(12), "0"), ".")
+	decimals, _ := value.FloatPrec()
+	return value.FloatString(decimals)
+}
+
+// significantDigits writes a number without its sign, to the digits that a spreadsheet keeps.
+func significantDigits(number float64) string {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(math.Abs(number), 'g', exactDigits, 64), 64)
+	return strconv.FormatFloat(rounded, 'f', -1, 64)
 }

@@ -3,20 +3,16 @@
 package extract
 
 import (
-	"bytes"
 	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf8"
 
 	"github.com/xuri/excelize/v2"
 )
 
 const (
-	// exactDigits is how many digits a spreadsheet's number keeps.
-	exactDigits = 15
 	// maxUnpacked bounds a workbook once it is unzipped, in bytes.
 	maxUnpacked = 512 << 20
 	// textFormat is the number of the built-in format in which what is typed into a cell stays text.
@@ -77,106 +73,4 @@ func (t *Table) workbook() ([]byte, error) {
 		return nil, err
 	}
 	return out.Bytes(), nil
-}
-
-// readWorkbook returns the visible sheets. A date is written as 2030-12-31 and a number in
-// full, whatever the cell's format makes of them.
-func readWorkbook(data []byte) ([]sheet, error) {
-	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{UnzipSizeLimit: maxUnpacked})
-	if err != nil && strings.Contains(err.Error(), "unzip size") { // the library has no value for this error
-		return nil, fmt.Errorf("it unpacks to more than %d MB: split it", maxUnpacked>>20)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("it is not a workbook that can be read (%w): it may be damaged, have a password, or be an old .xls; save it again as .xlsx", err)
-	}
-	defer book.Close()
-	properties, _ := book.GetWorkbookProps()
-	from1904 := properties.Date1904 != nil && *properties.Date1904
-	var sheets []sheet
-	var shownSize, rawSize size
-	for _, name := range book.GetSheetList() {
-		if visible, _ := book.GetSheetVisible(name); !visible {
-			continue
-		}
-		shown, err := shownSize.read(book, name, false)
-		var raw [][]string
-		if err == nil {
-			raw, err = rawSize.read(book, name, true)
-		}
-		if err != nil {
-			return nil, err
-		}
-		s := sheet{name: name, rows: shown}
-		for r, row := range shown {
-			s.lines = append(s.lines, r+1)
-			for i := 0; r < len(raw) && i < min(len(row), len(raw[r])); i++ {
-				row[i] = storedValue(row[i], raw[r][i], from1904)
-			}
-		}
-		sheets = append(sheets, s)
-	}
-	return sheets, nil
-}
-
-// size is what has been read of a workbook, in which a few bytes can stand for many cells or much text.
-type size struct{ cells, text int }
-
-// read returns a sheet's rows up to the last that holds anything.
-func (s *size) read(book *excelize.File, name string, raw bool) (all [][]string, err error) {
-	damaged := func(err error) error { return fmt.Errorf("its sheet %q is damaged: %w", name, err) }
-	rows, err := book.Rows(name)
-	if err != nil {
-		return nil, damaged(err)
-	}
-	defer rows.Close()
-	for number, widest, used := 1, 0, 0; rows.Next(); number++ {
-		row, err := rows.Columns(excelize.Options{RawCellValue: raw})
-		if err != nil {
-			return nil, damaged(err)
-		}
-		if len(row) == 0 {
-			continue
-		}
-		for _, text := range row {
-			s.text += len(text)
-		}
-		s.cells -= widest * used // a table is as wide in all its rows
-		all, widest, used = append(append(all, make([][]string, number-1-len(all))...), row), max(widest, len(row)), used+1
-		s.cells += widest * used
-		if s.cells > maxCells {
-			return nil, errCells
-		}
-		if s.text > MaxFile {
-			return nil, fmt.Errorf("it holds more than %d MB of text: split it", MaxFile>>20)
-		}
-	}
-	if err := rows.Error(); err != nil {
-		return nil, damaged(err)
-	}
-	return all, nil
-}
-
-var (
-	shownAsDate = vocabulary.Regexp(`\d[-/年月]\d|\d\.\d+\.\d|(?i)\b<month>`)
-	shownAsIs   = regexp.MustCompile(`^0\d|\d:\d|%$|^(TRUE|FALSE)$`)
-)
-
-func storedValue(shown, raw string, from1904 bool) string {
-	number, err := strconv.ParseFloat(raw, 64)
-	if shown == raw || err != nil {
-		return shown
-	}
-	if date, err := excelize.ExcelDateToTime(number, from1904); err == nil && number < 1e6 && shownAsDate.MatchString(shown) {
-		return readDate(date.Round(time.Second).Format(time.DateTime), true, time.Time{})
-	}
-	if shownAsIs.MatchString(shown) {
-		return shown
-	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(number, 'g', exactDigits, 64), 64)
-	return strconv.FormatFloat(rounded, 'f', -1, 64)
-}
-
-func serialTime(days float64) time.Time {
-	date, _ := excelize.ExcelDateToTime(days, false)
-	return date
 }
