@@ -199,6 +199,11 @@ func (p *rowsPass) catchUp(ctx context.Context) error {
 	return p.run.Checkpoint(ctx, workflow.Inline(rowsCheckpoint{p.plan.Ref(), p.shared, &order}), false)
 }
 
+// summary counts the rows by their outcomes, and says which of the file's were left out.
+func (p *rowsPass) summary() string {
+	return strings.Join(append([]string{p.report.Rows.String()}, p.sheet.Omissions()...), "\n")
+}
+
 // finish completes the report. stopped, if not nil, is why the last rows were not tried.
 func (p *rowsPass) finish(ctx context.Context, results *resultsFile, stopped error) error {
 	unwritten := results.write(ctx, nil)
@@ -206,9 +211,9 @@ func (p *rowsPass) finish(ctx context.Context, results *resultsFile, stopped err
 		p.report.Files = append(p.report.Files, results.path)
 	}
 	if p.report.Rows = p.sheet.Tally(); p.report.Answer == "" {
-		p.report.Answer = p.report.Rows.String()
+		p.report.Answer = p.summary()
 	} else {
-		p.note("%s", p.report.Rows)
+		p.note("%s", p.summary())
 	}
 	unfinished := p.sheet.Unfinished(p.run.ID, p.resumption(p.run.ID))
 	if unfinished != "" && p.order.Again {

@@ -192,5 +192,5 @@ func (m *Matching) String() string {
 	if unused := m.unused(); unused != nil {
 		lines = append(lines, "Not used: "+quoted(m.headers(unused)))
 	}
-	return strings.Join(lines, "\n")
+	return strings.Join(append(lines, m.table.Notes...), "\n")
 }

@@ -54,6 +54,9 @@ func (m *Matching) reader(name string) func(row int) (string, error) {
 	taught := Text(param.Example)
 	mayBeEmpty := m.shared[name] != nil || param.Default != nil && (taught == "" || taught != Text(param.Default))
 	return func(row int) (string, error) {
+		if err := m.table.Fault(row, column); err != nil {
+			return "", err
+		}
 		if m.table.Rows[row][column] == "" && !mayBeEmpty {
 			return "", m.at(row, fmt.Errorf("%s is empty: fill it in, or give a value for empty cells with --set %[1]s=", name))
 		}

@@ -70,7 +70,7 @@ func (s *Server) fileRoutes() []route {
 		if err != nil {
 			return "", nil, err
 		}
-		t, err := extract.Parse(data, file.Name, extract.LoadOptions{})
+		t, err := extract.Parse(data, file.Name, extract.LoadOptions{WithHidden: true})
 		return strings.TrimSuffix(file.Name, filepath.Ext(file.Name)), t, badRequest(err)
 	}),
 		get("GET /api/files", "List the files that runs have written, the newest first", paged(s.listFiles), "limit", "before"),

@@ -86,7 +86,8 @@ func (o Order) Load(w *workflow.Workflow) (*extract.Table, error) {
 	options.Decimal, options.Dates = o.Decimal, o.Dates
 	table, err := extract.Load(o.File, options)
 	if err == nil && len(table.Rows) == 0 {
-		err = fmt.Errorf("%s has no rows under its header (%s)", table.Source, strings.Join(table.Columns, ", "))
+		empty := fmt.Sprintf("%s has no rows under its header (%s)", table.Source, strings.Join(table.Columns, ", "))
+		err = errors.New(strings.Join(append([]string{empty}, table.Notes...), ". "))
 	}
 	return table, err
 }

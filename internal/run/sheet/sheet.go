@@ -97,6 +97,9 @@ func narrowed(table *extract.Table, order Order) (*extract.Table, error) {
 	return &taken, err
 }
 
+// Omissions say what of the file was not taken for rows, such as those that a filter hides.
+func (s *Sheet) Omissions() []string { return s.table.Notes }
+
 // label names a row by its number, which for a file is that in a spreadsheet, and by the first of some cells.
 func (s *Sheet) label(row int, columns []int) string {
 	number := row + 1
