@@ -25,6 +25,9 @@ type Emulation struct {
 	Place     *Place
 	Offline   bool
 	Media     Media
+	// Uncached has every request go to the site, past the browser's cache and past service workers. A tab
+	// that has had it keeps it.
+	Uncached bool
 }
 
 // Place is a position on the earth, in degrees.
@@ -91,6 +94,11 @@ func (e Emulation) apply(r *renderer, before Emulation) (sent []*cdp.Pending) {
 	}
 	if e.Offline != before.Offline {
 		sent = append(sent, sendOffline(s, e.Offline)...)
+	}
+	if e.Uncached && !before.Uncached {
+		sent = append(sent,
+			cdp.Send(s, network.SetCacheDisabled, network.SetCacheDisabledParams{CacheDisabled: true}),
+			cdp.Send(s, network.SetBypassServiceWorker, network.SetBypassServiceWorkerParams{Bypass: true}))
 	}
 	if m := e.Media; m != before.Media {
 		sent = append(sent, cdp.Send(s, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: m.Type, Features: []*emulation.MediaFeature{
