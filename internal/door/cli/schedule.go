@@ -131,6 +131,8 @@ func (a *app) scheduleCommand() *cobra.Command {
 	return group("schedule", "Run workflows and tasks at set times", add, list, run,
 		change("pause", "Pause a schedule", "is paused", func(ctx context.Context, q *jobs.Queue, name string) error { return q.Pause(ctx, name, true) }),
 		change("resume", "Let a paused one go on", "goes on", func(ctx context.Context, q *jobs.Queue, name string) error { return q.Pause(ctx, name, false) }),
+		change("accept", "Have a watch start afresh with its page as it now is", "starts afresh at its next look",
+			func(ctx context.Context, q *jobs.Queue, name string) error { return q.Accept(ctx, name) }),
 		change("rm", "Remove a schedule; its runs stay in the journal", "is removed", func(ctx context.Context, q *jobs.Queue, name string) error { return q.Store.RemoveSchedule(ctx, name) }))
 }
 

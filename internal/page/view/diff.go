@@ -151,14 +151,6 @@ func (p *Page) Lines() []string {
 	return p.plain
 }
 
-// TextLines is Lines for one element, or for the page if that is nil.
-func (p *Page) TextLines(e *Element) []string {
-	if e == nil {
-		return p.Lines()
-	}
-	return plainLines(p.linesOf(e))
-}
-
 func plainLines(lines []line) []string {
 	plain := make([]string, len(lines))
 	for i, l := range lines {

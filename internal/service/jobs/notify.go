@@ -12,7 +12,6 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"strings"
 	"syscall"
 	"time"
 
@@ -125,11 +124,7 @@ func storeSeen(ctx context.Context, tx *store.Store, schedule string, n *Notice,
 	if err != nil {
 		return false, err
 	}
-	spec, sight := watch.Spec{}, watch.Sight{Lines: strings.Split(result.Answer, "\n")}
-	if result.rows != nil {
-		spec.Kind, sight = watch.Table, watch.Sight{Table: result.rows}
-	}
-	f, err := spec.Check(seen, func() (watch.Sight, error) { return sight, nil })
+	f, err := watch.CheckResult(seen, result.Answer, result.rows)
 	if err != nil {
 		return false, err
 	}

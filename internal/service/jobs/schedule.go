@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"errand/internal/engine"
+	"errand/internal/engine/watch"
 	"errand/internal/guard/secret"
 	"errand/internal/store"
 	"errand/internal/workflow"
@@ -196,6 +197,19 @@ func (q *Queue) RunNow(ctx context.Context, name string) (id int64, err error) {
 		return err
 	})
 	return id, err
+}
+
+// Accept has a watch forget what it has seen, and take its next look as it is.
+func (q *Queue) Accept(ctx context.Context, name string) error {
+	return q.withSchedule(ctx, name, func(tx *store.Store, kept store.Schedule, c Schedule, _ timetable) error {
+		switch {
+		case c.Job.Watch == nil:
+			return badInput("%s is no watch", name)
+		case kept.Busy:
+			return badInput("a run of %s has not ended: try again when it has", name)
+		}
+		return tx.SetSeen(ctx, name, watch.Accepted)
+	})
 }
 
 func (q *Queue) withSchedule(ctx context.Context, name string, use func(*store.Store, store.Schedule, Schedule, timetable) error) error {

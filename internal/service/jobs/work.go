@@ -151,7 +151,7 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 		if err != nil {
 			return fail(err)
 		}
-		report, finding := session.Watch(ctx, *o.Watch, plan, o.Params, seen)
+		report, finding := session.Watch(ctx, engine.Watching{Name: job.Schedule, Spec: *o.Watch, Seen: seen, First: plan, Params: o.Params})
 		return outcome{Report: report, finding: &finding}
 	case o.ForEach != nil:
 		return outcome{Report: session.ContinueForEach(ctx, plan, *o.ForEach, o.Params, job, verdict)}

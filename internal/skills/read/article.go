@@ -109,15 +109,3 @@ func (s *Skill) Article(ctx context.Context, main bool) (string, error) {
 	s.Leaks.Hear(site.Of(page.URL), text)
 	return page.Title + "\n\n" + text, err
 }
-
-// LinesOf is the visible text of a target, or of the page if that is empty.
-func (s *Skill) LinesOf(ctx context.Context, target string) ([]string, error) {
-	e, err := s.LocateIfAny(ctx, target)
-	if err == nil {
-		e, err = s.WithWholeText(ctx, e)
-	}
-	if err != nil {
-		return nil, err
-	}
-	return strings.Split(s.Hide(strings.Join(s.Page().TextLines(e), "\n")), "\n"), nil
-}
