@@ -131,9 +131,10 @@ func (c *columnStyle) addNumber(stored string, format *numberFormat) {
 	case s.kind == padded:
 		_, fraction, _ := strings.Cut(digits, ".")
 		c.isRounded = c.isRounded || len(fraction) > s.decimals
-	case s.kind == amount && c.unit == "":
+	case s.kind != amount && s.kind != marked:
+	case c.unit == "":
 		c.unit = s.unit
-	case s.kind == amount && s.unit != "":
+	case s.unit != "":
 		c.showsUnits = c.showsUnits || !sameCurrency(c.unit, s.unit)
 	}
 }
@@ -215,14 +216,19 @@ func (b *book) numberText(number float64, digits string, s *section, style colum
 		sign = "-"
 	}
 	switch {
+	case s.kind == calendarDay && math.Abs(number) < 366 && s.isDaysAndHours():
+		return elapsedHours.writeClock(number)
 	case s.kind == calendarDay && (number >= 1 || b.from1904 && number >= 0) && number < afterLastDay:
 		return writeSerialDate(number, b.from1904)
 	case (s.kind == clock || s.kind == calendarDay && 0 < number && number < 1) && math.Abs(number) < maxClockDays:
 		return s.writeClock(number)
 	case s.kind == label:
 		return s.fill("")
-	case s.kind == code:
+	case s.kind == code || s.kind == marked:
 		text := strings.TrimSpace(s.spell(digits))
+		if strings.HasPrefix(text, "(") && strings.HasSuffix(text, ")") {
+			return text
+		}
 		return sign + strings.TrimPrefix(text, sign)
 	case s.kind == padded && !style.isRounded:
 		digits = strings.Trim(s.spell(digits), " ()+-")

@@ -38,6 +38,19 @@ func writeMoment(at time.Time) string {
 	return strings.TrimSuffix(strings.TrimSuffix(at.Format(time.DateTime), ":00"), " 00:00")
 }
 
+var elapsedHours = parseNumberFormat("[h]:mm").sections[0]
+
+// isDaysAndHours is true for a format such as d "days" h:mm, with which people show a length of time.
+func (s *section) isDaysAndHours() bool {
+	var codes string
+	for _, token := range s.tokens {
+		if token.TType == nfp.TokenTypeDateTimes {
+			codes += strings.ToLower(token.TValue)
+		}
+	}
+	return strings.HasPrefix(codes, "dh") || strings.HasPrefix(codes, "ddh")
+}
+
 // clockUnits lists which of h, m and s a section shows.
 func (s *section) clockUnits() (units string) {
 	for _, unit := range []string{"h", "m", "s"} {
@@ -62,46 +75,47 @@ func (s *section) clockWidth(unit string) int {
 // writeClock writes a time of day as 17:45 or 5:45 PM, and a length of time as 36:30, in the units of the section.
 // It adds those that the section would cut off.
 func (s *section) writeClock(days float64) string {
-	length := time.Duration(math.Round(math.Abs(days)*24*60*60*1000)) * time.Millisecond
 	units, isElapsed := s.clockUnits(), s.has(nfp.TokenTypeElapsedDateTimes)
 	hasHours := strings.Contains(units, "h") || units == ""
-	if !isElapsed && hasHours {
-		_, ofDay := math.Modf(math.Abs(days))
-		length = time.Duration(math.Round(ofDay*24*60*60*1000)) * time.Millisecond
-	}
-	fraction := ""
-	if !s.has(nfp.TokenTypeDecimalPoint) {
-		length = length.Round(time.Second)
-	} else {
-		fraction = "." + strings.TrimRight(fmt.Sprintf("%03d", length.Milliseconds()%1000), "0")
-		fraction += strings.Repeat("0", max(0, len(s.tokens[len(s.tokens)-1].TValue)+1-len(fraction)))
-	}
+	length, fraction := s.roundTime(math.Abs(days))
 	hours, minutes, seconds := int(length.Hours()), int(length.Minutes()), int(length.Seconds())
-	half := ""
-	if !isElapsed && hasHours {
-		if hours %= 24; slices.ContainsFunc(s.tokens, isAMPM) {
-			hours, half = (hours+11)%12+1, []string{" AM", " PM"}[hours/12]
-		}
+	if hasHours && !isElapsed {
+		hours %= 24
 	}
-	var text string
+	half := ""
+	if hasHours && !isElapsed && slices.ContainsFunc(s.tokens, isAMPM) {
+		hours, half = (hours+11)%12+1, []string{" AM", " PM"}[hours/12]
+	}
+	var parts []string
 	switch {
 	case hasHours || !isElapsed && hours > 0:
-		text = fmt.Sprintf("%0*d:%02d", s.clockWidth("h"), hours, minutes%60)
+		parts = append(parts, fmt.Sprintf("%0*d:%02d", s.clockWidth("h"), hours, minutes%60))
 	case strings.Contains(units, "m"):
-		text = fmt.Sprintf("%0*d", s.clockWidth("m"), minutes)
-	default:
-		text = fmt.Sprintf("%0*d", s.clockWidth("s"), seconds)
+		parts = append(parts, fmt.Sprintf("%0*d", s.clockWidth("m"), minutes))
 	}
-	showsOnlySeconds := units == "s" && !strings.Contains(text, ":")
-	if !showsOnlySeconds && (strings.Contains(units, "s") || seconds%60 != 0) {
-		text += fmt.Sprintf(":%02d", seconds%60)
+	switch {
+	case parts == nil:
+		parts = append(parts, fmt.Sprintf("%0*d", s.clockWidth("s"), seconds))
+	case strings.Contains(units, "s") || seconds%60 != 0:
+		parts = append(parts, fmt.Sprintf("%02d", seconds%60))
 	}
 	if days < 0 {
-		text = "-" + text
+		parts[0] = "-" + parts[0]
 	}
-	return text + fraction + half
+	return strings.Join(parts, ":") + fraction + half
+}
+
+// roundTime rounds days to seconds. If the section shows parts of a second, it also returns those, as in ".25".
+func (s *section) roundTime(days float64) (length time.Duration, fraction string) {
+	length = time.Duration(math.Round(days*24*60*60*1000)) * time.Millisecond
+	places := slices.IndexFunc(s.tokens, isDigits)
+	if places < 0 {
+		return length.Round(time.Second), ""
+	}
+	digits := strings.TrimRight(fmt.Sprintf(".%03d", length.Milliseconds()%1000), "0")
+	return length, withDecimals(digits, len(s.tokens[places].TValue))
 }
 
 func isAMPM(token nfp.Token) bool {
-	return token.TType == nfp.TokenTypeDateTimes && (strings.EqualFold(token.TValue, "AM/PM") || strings.EqualFold(token.TValue, "A/P"))
+	return strings.EqualFold(token.TValue, "AM/PM") || strings.EqualFold(token.TValue, "A/P")
 }

@@ -9,9 +9,6 @@ import (
 	"errand/internal/data/sense"
 )
 
-// minPhoneDigits is the length from which a number with a plus sign is taken for a telephone's.
-const minPhoneDigits = 7
-
 var (
 	dottedVersion = regexp.MustCompile(`^[vV]?\d+(\.\d+){2,}`)
 	// notAnAmount matches what nobody writes for a quantity: leading zeros, or a telephone's country code.

@@ -2,6 +2,7 @@ package extract
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"math/big"
 	"slices"
@@ -211,6 +212,9 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		by = append(by, Find(names, name))
 	}
 	for i := 0; by == nil && i < len(names); i++ {
+		if a.isMostlyEmpty(i) || b.isMostlyEmpty(i) {
+			continue
+		}
 		decideKind(a, b, i, true)
 		_, _, first := a.keys([]int{i})
 		_, _, second := b.keys([]int{i})
@@ -221,9 +225,20 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		}
 	}
 	if by == nil {
-		return nil, err
+		return nil, cmp.Or(err, errors.New("every shared column is mostly empty: set key to columns that tell the rows apart"))
 	}
 	return by, nil
+}
+
+// isMostlyEmpty is true for a column that as a key would leave most rows uncompared.
+func (s side) isMostlyEmpty(shared int) bool {
+	empty := 0
+	for row := range s.Rows {
+		if strings.TrimSpace(s.cell(row, shared)) == "" {
+			empty++
+		}
+	}
+	return 2*empty > len(s.Rows)
 }
 
 // keys returns each row's key, which is empty if its cells are, and the row of each key.
@@ -310,7 +325,7 @@ func (found reading) equals(own reading) bool {
 	case found.date && own.number != nil:
 		return serialDate(own.number) == found.text
 	case found.number == nil || own.number == nil:
-		return found.text == own.text
+		return found.text == own.text || PlainTime(found.text) != "" && PlainTime(found.text) == PlainTime(own.text)
 	case found.unit != "" && own.unit != "" && !sameCurrency(found.unit, own.unit):
 		return false
 	}

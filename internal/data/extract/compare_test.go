@@ -27,6 +27,7 @@ func TestAColumnDecidesWhatIsEqual(t *testing.T) {
 		{"x", "$1.10;$2.5;2x", "1.1;2.5;2x", ""},
 		{"Release date", "5 Mar 2030;06.03.2030", "2030-03-05;47548", ""},
 		{"x", "0.30000000000000004;0.0000000000001;1.000000000000000001", "0.3;0.0000000000002;1", "12"},
+		{"x", "9:30;5:45 PM;5:45 PM", "09:30;17:45;5:45", "2"},
 		{"x", "JPY 5;¥5;US$5", "CNY 5;5元;$5", "0"},
 		{"x", "01/02/2030;25/02/2030", "01/02/2030;02/25/2030", "0"},
 	} {
@@ -63,5 +64,12 @@ func TestKeysThatAreCodes(t *testing.T) {
 		if err != nil || d.Summary() != "By x: "+c[2] {
 			t.Errorf("%s and %s: got %v, %v", c[0], c[1], d, err)
 		}
+	}
+}
+
+func TestAnEmptyColumnIsNoKey(t *testing.T) {
+	d, err := Compare(tableOf("flag|item|n", "|a|1", "|b|2"), tableOf("flag|item|n", "|a|1", "|b|3"), nil)
+	if err != nil || d.Summary() != "By item: 0 added, 0 missing, 1 changed, 1 the same." {
+		t.Errorf("got %v, %v", d, err)
 	}
 }

@@ -25,6 +25,8 @@ const (
 	padded
 	// code is a name, of which the format's zeros and signs are a part, as INV-0042.
 	code
+	// marked is a number with a text beside it that may be a unit or part of a name, as 42A or No. 42.
+	marked
 	// label is a word that stands for a number, as Yes for 1.
 	label
 	calendarDay
@@ -50,7 +52,7 @@ type section struct {
 	operand  float64
 	// zeros and decimals count the digits that are always shown before and after the point.
 	zeros, decimals int
-	// unit is an amount's currency or measure.
+	// unit is an amount's currency or measure, or the text of a marked number.
 	unit string
 }
 
@@ -96,9 +98,12 @@ func parseNumberFormat(text string) *numberFormat {
 	// Beside figures, a dash or a word is only another way to show zero, and "Cr" another way to show a sign.
 	hasFigures := slices.ContainsFunc(format.sections, func(s *section) bool { return s.kind != label && s.tokens != nil })
 	for _, s := range format.sections {
-		if s.unit = format.sections[0].unit; s.kind == label && hasFigures {
+		if s.unit = format.sections[0].unit; s.kind == label && hasFigures && s.operator != "=" {
 			s.kind = amount
 		}
+	}
+	if only := format.sections; len(only) == 1 && only[0].kind == amount && only[0].fill("") == "+" {
+		only[0].kind = marked // with no section for a minus, the plus is a telephone number's
 	}
 	return format
 }
@@ -256,14 +261,16 @@ func (s *section) classifyDigits(l layout) {
 		s.kind = percentage
 	case l.isScaled:
 		s.kind = amount
-	case l.isGrouped || s.unit != "" || isCurrency(prefix) && (l.hasPoint || s.zeros < 2):
-		s.unit = cmp.Or(s.unit, prefix, suffix)
-	case l.inner != "" || prefix != "" || hasEnding || s.zeros > 1 && !l.hasPoint:
+	case suffix == "%":
 		s.kind = code
+	case l.isGrouped || s.unit != "" || (isCurrency(prefix) || isCurrency(suffix)) && (l.hasPoint || s.zeros < 2):
+		s.unit = cmp.Or(s.unit, prefix, suffix)
+	case l.inner != "" || hasEnding || s.zeros > 1 && !l.hasPoint:
+		s.kind = code
+	case prefix != "" || suffix != "" && !l.hasPoint && strings.HasPrefix(l.suffix, suffix):
+		s.kind, s.unit = marked, cmp.Or(prefix, suffix)
 	case s.zeros > 1 && suffix == "":
 		s.kind = padded
-	case strings.Trim(l.prefix, " ") == "+" && l.suffix == "" && !l.hasPoint && len(l.whole) >= minPhoneDigits:
-		s.kind = code
 	default:
 		s.unit = suffix
 	}
@@ -271,7 +278,7 @@ func (s *section) classifyDigits(l layout) {
 
 func isCurrency(text string) bool {
 	_, unknown := iso.ParseISO(text)
-	return unknown == nil || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	return unknown == nil || currencyCodes[text] != "" || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
 }
 
 // fill is the section's fixed text, with a text in the place of each @.

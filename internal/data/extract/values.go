@@ -59,7 +59,7 @@ type reader struct {
 }
 
 func (t *Table) reader(column int) *reader {
-	r := &reader{table: t, column: column}
+	r := &reader{table: t, column: column, unit: t.units[t.Columns[column]]}
 	var point, comma, dayFirst, monthFirst bool // whether any cell can be read in that way alone
 	filled, numbers, dates := 0, 0, 0
 	for _, row := range t.Rows {
@@ -68,10 +68,10 @@ func (t *Table) reader(column int) *reader {
 			continue
 		}
 		filled++
-		a, _ := readNumber(cell, false)
+		a, _ := r.number(cell, false)
 		b := a
 		if strings.ContainsAny(cell, ".,．，") {
-			b, _ = readNumber(cell, true)
+			b, _ = r.number(cell, true)
 		}
 		if a != nil || b != nil {
 			numbers, point, comma = numbers+1, point || b == nil, comma || a == nil
@@ -115,6 +115,14 @@ func openAnswers(saidYes, saidNo, showsYes, showsNo bool) []bool {
 	return []bool{false, true}
 }
 
+// number is readNumber for a cell that may have the column's unit beside it.
+func (r *reader) number(cell string, comma bool) (*big.Rat, string) {
+	if number, unit := readNumber(cell, comma); number != nil || r.unit == "" {
+		return number, unit
+	}
+	return readNumber(strings.TrimPrefix(strings.TrimSuffix(cell, r.unit), r.unit), comma)
+}
+
 // readings lists what a cell may mean. There are two if it is ambiguous.
 func (r *reader) readings(cell string) (all []reading) {
 	if r.codes {
@@ -126,11 +134,7 @@ func (r *reader) readings(cell string) (all []reading) {
 		}
 	}
 	for _, comma := range r.commas {
-		number, unit := readNumber(cell, comma)
-		if number == nil && r.unit != "" {
-			number, unit = readNumber(strings.TrimPrefix(strings.TrimSuffix(cell, r.unit), r.unit), comma)
-		}
-		if number != nil {
+		if number, unit := r.number(cell, comma); number != nil {
 			add(reading{number: number, unit: unit, text: writeNumber(number)})
 		}
 	}

@@ -70,6 +70,8 @@ func TestAFormatSaysWhatACellIs(t *testing.T) {
 		{42, `"INV-"0000`, "INV-0042"}, {123456, `"INV-"0000`, "INV-123456"}, {42.5, `"INV-"0000`, "INV-0042.5"},
 		{42, `0"-A"`, "42-A"}, {42, `"No. "General`, "No. 42"}, {7, `"a;b"0`, "a;b7"}, {1.1, `"v"0.00`, "v1.10"},
 		{203001, "0000/00", "2030/01"}, {10203, "00.00.00", "01.02.03"}, {4930123456, "+0000000000", "+4930123456"},
+		{42, `0"A"`, "42A"}, {12, `0"%"`, "12%"}, {12, `0"元"`, "12"}, {4930123456, `"+"0`, "+4930123456"},
+		{1, `[=1]"男";[=2]"女";General`, "男"}, {1.5, `d"d" h"h"`, "36:00"},
 		{3.5, "00.00", "03.50"}, {0.125, "00.00", "0.125"}, {12.375, "0.00", "12.375"}, {0.1 + 0.7, 0, "0.8"},
 		{2.75, "# ?/?", "2.75"}, {2.75, 13, "2.75"}, {0.00001234, 11, "0.00001234"}, {1234567, `0.0,,"M"`, "1234567"},
 		{12345, `0"."0,"万"`, "12345"}, {-1234.567, accounting, "-1234.567"}, {0, accounting, "0"}, {-5, 40, "-5"},
@@ -209,6 +211,15 @@ func TestAWorkbookIsComparedWithItsUnits(t *testing.T) {
 	d, err := Compare(tableOf("item|weight|price", "a|2.50 kg|5,00 €", "b|3 lb|$5"), own, nil)
 	if err != nil || fmt.Sprint(d.Rows) != "[[changed b weight 3 3 lb] [changed b price 5 $5]]" {
 		t.Errorf("got %v, %v", d.Rows, err)
+	}
+}
+
+func TestAMarkedNumberStillCounts(t *testing.T) {
+	table := parsed(t, made(t, [][]any{{"n"}, {shown{12, `0"件"`}}, {shown{3, `0"件"`}}}, nil), LoadOptions{})
+	plain, _ := table.Plain(0)(0)
+	matching, err := table.Matching("n > 5", now)
+	if got := fmt.Sprint(table.Rows, plain, matching, err); got != "[[12件] [3件]]12[0] <nil>" {
+		t.Errorf("got %s", got)
 	}
 }
 
