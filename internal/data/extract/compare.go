@@ -201,6 +201,8 @@ func (d *Difference) add(change string, s side, by []int, row int, rest ...strin
 	d.Rows = append(d.Rows, append(cells, rest...))
 }
 
+var errNoKey = errors.New("every shared column is mostly empty: set key to columns that tell the rows apart")
+
 // chooseKey returns places among the shared columns.
 func chooseKey(a, b side, names, key []string) (by []int, err error) {
 	for _, name := range key {
@@ -225,7 +227,7 @@ func chooseKey(a, b side, names, key []string) (by []int, err error) {
 		}
 	}
 	if by == nil {
-		return nil, cmp.Or(err, errors.New("every shared column is mostly empty: set key to columns that tell the rows apart"))
+		return nil, cmp.Or(err, errNoKey)
 	}
 	return by, nil
 }
@@ -352,7 +354,9 @@ func serialDate(number *big.Rat) string {
 }
 
 // currencyCodes gives the currency that a sign means beyond doubt.
-var currencyCodes = map[string]string{"US$": "USD", "€": "EUR", "£": "GBP", "RMB": "CNY", "元": "CNY", "₹": "INR", "₩": "KRW"}
+var currencyCodes = map[string]string{
+	"US$": "USD", "€": "EUR", "£": "GBP", "RMB": "CNY", "元": "CNY", "₹": "INR", "₩": "KRW",
+}
 
 // sameCurrency is true unless two units are known to differ. ¥ may be a yuan or a yen.
 func sameCurrency(a, b string) bool {

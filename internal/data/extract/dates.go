@@ -54,6 +54,9 @@ func readDate(text string, dayFirst bool, now time.Time) string {
 	if len(text) > 50 || now.IsZero() && !strings.ContainsAny(text, "0123456789") {
 		return ""
 	}
+	if isPlainDate(text) {
+		return text
+	}
 	text, clock := splitClock(sense.Fold(text))
 	year, month, day := dateParts(weekdayFirst.ReplaceAllString(text, ""), dayFirst)
 	if day == 0 && !now.IsZero() && text+clock != "" {
@@ -71,6 +74,15 @@ func readDate(text string, dayFirst bool, now time.Time) string {
 		return ""
 	}
 	return date.Format(time.DateOnly) + strings.TrimSuffix(clock, " 00:00")
+}
+
+// isPlainDate spares the patterns for the commonest spelling, 2030-12-31.
+func isPlainDate(text string) bool {
+	if len(text) != len(time.DateOnly) || text[4] != '-' {
+		return false
+	}
+	_, err := time.Parse(time.DateOnly, text)
+	return err == nil
 }
 
 // RecentDate is a date as a list of mail shows it, in the form 2030-12-31 17:45, or else empty.

@@ -343,7 +343,8 @@ func (s sheet) nameColumns(t *Table, header []string) (places []int) {
 		}
 	}
 	if hidden != nil {
-		t.Notes = append(t.Notes, fmt.Sprintf("Hidden in %s, but read like the other columns: %s.", t.Source, strings.Join(hidden, ", ")))
+		names := strings.Join(hidden, ", ")
+		t.Notes = append(t.Notes, fmt.Sprintf("Hidden in %s, but read like the other columns: %s.", t.Source, names))
 	}
 	t.Columns = Distinct(pick(header, places))
 	named := map[int]string{}

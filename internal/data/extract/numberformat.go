@@ -278,7 +278,8 @@ func (s *section) classifyDigits(l layout) {
 
 func isCurrency(text string) bool {
 	_, unknown := iso.ParseISO(text)
-	return unknown == nil || currencyCodes[text] != "" || strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	hasSign := strings.ContainsFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
+	return unknown == nil || hasSign || currencyCodes[text] != ""
 }
 
 // fill is the section's fixed text, with a text in the place of each @.

@@ -126,7 +126,10 @@ func (s sheet) names(top, bottom int, expect []string) []string {
 			cells[column] = s.cell(row, column)
 		}
 		for _, a := range s.merged {
-			for column := a.left + 1; a.top == row && a.bottom < bottom && column <= min(a.right, width-1); column++ {
+			if a.top != row || a.bottom >= bottom || s.cell(row, a.left) == "" {
+				continue
+			}
+			for column := a.left + 1; column <= min(a.right, width-1) && cells[column] == ""; column++ {
 				cells[column] = cells[a.left]
 			}
 		}

@@ -197,8 +197,12 @@ var (
 // readNumber reads a number with a decimal point, or else a decimal comma. It is nil if the
 // text is no such number. unit is its currency, if it names one.
 func readNumber(text string, comma bool) (value *big.Rat, unit string) {
-	if len(text) > 40 || !strings.ContainsAny(text, "0123456789０１２３４５６７８９") {
+	if len(text) > 40 || !strings.ContainsAny(text, "0123456789０１２３４５６７８９") || isPlainDate(text) {
 		return nil, ""
+	}
+	if !comma && plain.MatchString(text) {
+		value, _ = new(big.Rat).SetString(text)
+		return value, ""
 	}
 	match := numberPattern.FindStringSubmatch(plainSigns.Replace(norm.NFKC.String(strings.TrimSpace(text))))
 	if match == nil || (match[1] == "") != (match[10] == "") {

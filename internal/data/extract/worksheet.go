@@ -23,9 +23,10 @@ import (
 type book struct {
 	*excelize.File
 	archive *zip.Reader
-	// formats holds those that cells have used, by their numbers.
-	formats  map[int]*numberFormat
-	from1904 bool
+	// customFormats holds the workbook's own formats by their numbers, and formats all that cells have used.
+	customFormats map[int]string
+	formats       map[int]*numberFormat
+	from1904      bool
 	// cells and text count what has been read, since a few bytes can stand for many cells or much text.
 	cells, text int
 }
@@ -100,7 +101,14 @@ func openBook(data []byte) (*book, error) {
 	}
 	properties, _ := file.GetWorkbookProps()
 	from1904 := properties.Date1904 != nil && *properties.Date1904
-	return &book{File: file, archive: archive, formats: map[int]*numberFormat{}, from1904: from1904}, nil
+	b := &book{File: file, archive: archive, from1904: from1904}
+	b.customFormats, b.formats = map[int]string{}, map[int]*numberFormat{}
+	if file.Styles != nil && file.Styles.NumFmts != nil {
+		for _, custom := range file.Styles.NumFmts.NumFmt {
+			b.customFormats[custom.NumFmtID] = custom.FormatCode
+		}
+	}
+	return b, nil
 }
 
 func (b *book) readSheet(name, decimal string) (sheet, error) {
@@ -138,7 +146,7 @@ func (b *book) readValues(w *worksheet) error {
 		}
 		b.cells -= widest * used // a table is as wide in all its rows
 		widest, used = max(widest, len(row)), used+1
-		b.cells += widest * used
+		b.cells += widest*used + number - 1 - len(w.rows)
 		if err := b.checkSize(); err != nil {
 			return err
 		}
@@ -177,7 +185,8 @@ func (b *book) readFacts(w *worksheet) error {
 		switch e.Name.Local {
 		case "col":
 			if e.isHidden("width") {
-				w.hiddenColumns = append(w.hiddenColumns, area{left: atoi(e.attr("min")) - 1, right: atoi(e.attr("max")) - 1})
+				columns := area{left: atoi(e.attr("min")) - 1, right: atoi(e.attr("max")) - 1}
+				w.hiddenColumns = append(w.hiddenColumns, columns)
 			}
 		case "row":
 			line, column, facts = max(line+1, atoi(e.attr("r"))), 0, nil
@@ -204,7 +213,7 @@ func (b *book) readFacts(w *worksheet) error {
 			if facts != nil {
 				facts.hasValue = true
 			}
-		case "extLst": // which has elements of the same names
+		case "extLst": // the last part, which has elements of the same names
 			facts = nil
 		case "mergeCell":
 			if merged, isArea := parseArea(e.attr("ref")); isArea {
@@ -232,13 +241,7 @@ func (b *book) format(style int) *numberFormat {
 		id = *given
 	}
 	if b.formats[id] == nil {
-		text := builtInFormat(id)
-		for i := 0; b.Styles.NumFmts != nil && i < len(b.Styles.NumFmts.NumFmt); i++ {
-			if custom := b.Styles.NumFmts.NumFmt[i]; custom.NumFmtID == id {
-				text = custom.FormatCode
-			}
-		}
-		b.formats[id] = parseNumberFormat(text)
+		b.formats[id] = parseNumberFormat(cmp.Or(b.customFormats[id], builtInFormat(id)))
 	}
 	return b.formats[id]
 }
