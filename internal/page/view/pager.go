@@ -33,41 +33,48 @@ var (
 	offClass  = regexp.MustCompile(`(?:^|[\s_-])disabled(?:$|\s)`)
 )
 
-// Pager returns the control that makes a turn, or nil if there is none or it is disabled. Of
-// several, it is the one nearest to the list.
-func (l *List) Pager(turn Turn) *Element {
-	var best *Element
-	bestFit, bestDepth := 0, int32(0)
-	rows := map[*node]bool{}
-	for _, row := range l.Rows {
-		rows[row.node] = true
-	}
-	var outside []*Element
-	var collect func(*node)
-	collect = func(n *node) {
-		if e := n.element; e != nil && !e.IsField() && !n.hasRows {
-			outside = append(outside, e)
-		}
-		for _, child := range n.children {
-			if child.live && !rows[child] {
-				collect(child)
-			}
-		}
-	}
-	collect(&l.holder.doc.nodes[0])
-	for _, e := range outside {
-		fit, depth := e.fitFor(turn), commonAncestor(e.place, l.holder).depth
-		if fit > bestFit || fit == bestFit && fit > 0 && depth > bestDepth {
-			best, bestFit, bestDepth = e, fit, depth
-		}
-	}
+// Pager is Paging.Control.
+func (l *List) Pager(turn Turn) *Element { return l.Paging().Control(turn) }
+
+// Control returns the one that says that it makes a turn, or nil if there is none or it is disabled.
+func (p *Paging) Control(turn Turn) *Element {
+	best := p.named(turn)
 	if best == nil && turn == NextPage {
-		return nextNumber(outside)
+		return p.nextNumber()
 	}
-	if best == nil || best.Disabled() || offClass.MatchString(best.Attr("class")+" "+best.node.parent.attr("class")) {
+	if best == nil || best.isOff() {
 		return nil
 	}
 	return best
+}
+
+// HasEnded is true if the control for the next page is there, and disabled.
+func (p *Paging) HasEnded() bool {
+	next := p.named(NextPage)
+	return next != nil && next.isOff() && p.owns(next.place)
+}
+
+// named returns the control that is most clearly for a turn. The list's own comes before another's, and the nearest first.
+func (p *Paging) named(turn Turn) (best *Element) {
+	var bestRank []int
+	for _, e := range p.controls {
+		fit := e.fitFor(turn)
+		if fit == 0 || e.IsField() {
+			continue
+		}
+		rank := []int{0, fit, int(p.nearness(e.place))}
+		if p.owns(e.place) {
+			rank[0] = 1
+		}
+		if slices.Compare(rank, bestRank) > 0 {
+			best, bestRank = e, rank
+		}
+	}
+	return best
+}
+
+func (e *Element) isOff() bool {
+	return e.Disabled() || offClass.MatchString(e.Attr("class")+" "+e.node.parent.attr("class"))
 }
 
 // listAround is the same for the rows of one list, on any of its pages.
@@ -90,8 +97,9 @@ func (p *Page) listTurnedBy(e *Element) string {
 	if list == nil || len(list.Rows) == 0 || list.Holds(e) {
 		return ""
 	}
+	paging := list.Paging()
 	for _, turn := range turns {
-		pager := list.Pager(turn)
+		pager := paging.Control(turn)
 		if pager == e || pager != nil && notNumber == nil && commonAncestor(pager.place, e.place).textSize <= maxHint {
 			return listAround(list.Rows[0].node)
 		}
@@ -117,7 +125,7 @@ func (e *Element) fitFor(turn Turn) int {
 			return 20
 		}
 	}
-	if turnRels[turn] != "" && e.Attr("rel") == turnRels[turn] {
+	if turnRels[turn] != "" && slices.Contains(strings.Fields(e.Attr("rel")), turnRels[turn]) {
 		return 10
 	}
 	if at := slices.Index(turnSigns[turn], name); at >= 0 {
@@ -127,15 +135,16 @@ func (e *Element) fitFor(turn Turn) int {
 }
 
 // nextNumber serves a pager that has only numbers: the current one is marked, or is no link.
-func nextNumber(controls []*Element) *Element {
-	for _, e := range controls {
-		number, err := strconv.Atoi(e.Name())
-		if err != nil || number < 2 {
+func (p *Paging) nextNumber() *Element {
+	for _, e := range p.controls {
+		number := e.pageNumber()
+		if number < 2 || e.IsField() || !p.owns(e.place) {
 			continue
 		}
 		for around, level := e.place.parent, 0; around != nil && level < 2; around, level = around.parent, level+1 {
 			if around.holds(func(n *node) bool {
-				return n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1) && n.isCurrentPage(around)
+				isNumber := n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1)
+				return isNumber && n.box.bottom() > e.place.box.Y && n.box.Y < e.place.box.bottom() && n.isCurrentPage(around)
 			}) {
 				return e
 			}
