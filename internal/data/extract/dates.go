@@ -21,6 +21,8 @@ var vocabulary = words.Load(wordFiles)
 
 var (
 	clockPattern = regexp.MustCompile(`(?:^|[ t,]+|(日))(?:at )?(上午|下午|晚上)? ?(\d{1,2}):(\d\d)(?::(\d\d)(?:\.0+)?)? ?([ap])?(?:\.?m\.?)?z?$`)
+	// timestamp is how programs write an instant, following RFC 3339.
+	timestamp    = regexp.MustCompile(`^(\d{4}-\d\d-\d\d[ t]\d\d:\d\d:\d\d)(?:\.\d+)? ?(?:z|\+00:00|([-+]\d\d:\d\d))?$`)
 	weekdayFirst = vocabulary.Regexp(`^<weekday>[a-z]*\.?,? `)
 	yearFirst    = regexp.MustCompile(`^(\d{4}) ?[-/.年] ?(\d{1,2}) ?[-/.月] ?(\d{1,2}) ?日?$`)
 	yearLast     = regexp.MustCompile(`^(\d{1,2})([-/.])(\d{1,2})[-/.](\d{4}|\d\d)$`)
@@ -57,7 +59,14 @@ func readDate(text string, dayFirst bool, now time.Time) string {
 	if isPlainDate(text) {
 		return text
 	}
-	text, clock := splitClock(sense.Fold(text))
+	text = sense.Fold(text)
+	if stamp := timestamp.FindStringSubmatch(text); stamp != nil && stamp[1] != text {
+		if date := readDate(stamp[1], dayFirst, now); date == "" || stamp[2] == "" {
+			return date
+		}
+		return strings.Replace(stamp[1], "t", " ", 1) + " " + stamp[2]
+	}
+	text, clock := splitClock(text)
 	year, month, day := dateParts(weekdayFirst.ReplaceAllString(text, ""), dayFirst)
 	if day == 0 && !now.IsZero() && text+clock != "" {
 		if back, ok := daysBack(text, now); ok {
