@@ -4,6 +4,7 @@ import (
 	"context"
 	"net/http"
 	"strings"
+	"time"
 
 	"github.com/chromedp/cdproto/network"
 )
@@ -35,10 +36,14 @@ func (r Request) IsOpen() bool {
 	return r.ended.IsZero() && r.Failure == "" && !hasNoUse && r.mediaType != "text/event-stream"
 }
 
-// HasFailed is true if the site or the network has failed it. One that the page gave up on, or errand stopped, has not.
+// WasStopped is true if the page has given up on it, or errand has kept it from leaving.
+func (r Request) WasStopped() bool {
+	return strings.Contains(r.Failure, "ERR_ABORTED") || strings.Contains(r.Failure, "ERR_BLOCKED_BY_CLIENT")
+}
+
+// HasFailed is true if the site or the network has failed it.
 func (r Request) HasFailed() bool {
-	stopped := strings.Contains(r.Failure, "ERR_ABORTED") || strings.Contains(r.Failure, "ERR_BLOCKED_BY_CLIENT")
-	return r.Status >= http.StatusBadRequest || r.Failure != "" && !stopped
+	return r.Status >= http.StatusBadRequest || r.Failure != "" && !r.WasStopped()
 }
 
 // HasJSON is true once an answer in JSON has come whole.
@@ -56,4 +61,9 @@ func (r Request) Path() string {
 // the requests that are open stay those of the last one.
 func (t *Tab) AwaitDrawing(ctx context.Context) error {
 	return t.awaitQuiet(ctx, nil, settleTimeout, true)
+}
+
+// IsYoung reports whether the tab was last opened or acted on within so long.
+func (t *Tab) IsYoung(age time.Duration) bool {
+	return time.Since(guarded(t.context, &t.activity.began)) < age
 }

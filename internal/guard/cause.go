@@ -2,6 +2,8 @@ package guard
 
 import (
 	"cmp"
+	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -19,6 +21,9 @@ type Cause struct {
 	// Searches is true in a form for searching, and ChoosesRows for a pager or a column's heading.
 	Searches, ChoosesRows bool
 	SignsIn               bool
+	// Tries is true when errand uses a control only to see whether it is a pager. Nobody is asked, and nothing may write.
+	// Link is then the list's own page, which may be loaded again.
+	Tries bool
 	// Reversible is true when the control's label names a change that one click undoes.
 	Reversible bool
 	// Drags is true for a drag, and InMenu for a choice in a menu that has popped up.
@@ -149,4 +154,20 @@ func hasAnswer(before, after *view.Page) bool {
 		isNew := !after.SameDocument(before) || before.At(e.Address()) == nil || !before.At(e.Address()).IsShown()
 		return isNew && !e.IsField() && (affirmative.begins(label) || e.Role == "button" && !effectOf(label).Harmless())
 	})
+}
+
+// PassesInTry is true for a request that may leave while a control is tried. It must be known to read. Since a site may
+// do anything at an address, a page is opened only if it has a number or a token, as a list's pages do.
+func (c Cause) PassesInTry(out Outgoing, nature Nature) bool {
+	if back, _, _ := strings.Cut(c.Link, "#"); out.URL == back && out.Method == http.MethodGet {
+		return true
+	}
+	if nature != Reading || out.Writes() {
+		return false
+	}
+	if out.Source != FromInput || out.Carrier != ByNavigation {
+		return true
+	}
+	address, _ := url.Parse(out.URL)
+	return !out.Elsewhere() && (out.PlacesRows() || address != nil && (sense.HasDigit(address.Path) || address.RawQuery != ""))
 }

@@ -24,10 +24,18 @@ var errorWords = words.Load(wordFiles).Regexp(
 // maxErrorPage is the most text, in bytes, of a page that is judged by its words.
 const maxErrorPage = 1500
 
+// ErrorSaid returns the line with which a short page tells of an error, or nothing.
+func ErrorSaid(page *view.Page) string {
+	if text := page.Text(); len(text) < maxErrorPage {
+		return errorWords.FindString(page.Title + "\n" + text)
+	}
+	return ""
+}
+
 // Problems lists what is wrong with a page as a whole.
 func Problems(ctx context.Context, tab *browser.Tab, page *view.Page) (problems []string, err error) {
 	text := page.Text()
-	status, said := tab.Status(), errorWords.FindString(page.Title+"\n"+text)
+	status, said := tab.Status(), ErrorSaid(page)
 	switch {
 	case status >= http.StatusBadRequest:
 		problems = append(problems, fmt.Sprintf("an error page (%d %s)", status, http.StatusText(status)))
@@ -35,7 +43,7 @@ func Problems(ctx context.Context, tab *browser.Tab, page *view.Page) (problems 
 		problems = append(problems, "an error page (it did not load)")
 	case tab.CutShort() != nil:
 		problems = append(problems, "a page that was cut short")
-	case said != "" && len(text) < maxErrorPage:
+	case said != "":
 		problems = append(problems, fmt.Sprintf("an error page (%q)", view.Inline(said, 80)))
 	}
 	if len(text) < maxErrorPage/10 {

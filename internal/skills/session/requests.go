@@ -34,6 +34,8 @@ func (f requestGuard) Patience() (wait time.Duration, untilSent bool) {
 	switch cause := f.Judge.Cause(); {
 	case cause.Searches, cause.SignsIn:
 		return 0, false
+	case cause.Tries:
+		return typingPatience, false
 	case cause.Edits && !cause.Submits:
 		return typingPatience, false
 	case cause.Granted != "", cause.Expected, cause.Reversible:
@@ -44,8 +46,13 @@ func (f requestGuard) Patience() (wait time.Duration, untilSent bool) {
 
 func (f requestGuard) Sort(out guard.Outgoing) browser.Passage {
 	nature, effect, granted := f.Judge.Classify(out)
+	cause := f.Judge.Cause()
 	readOnly, verdict := f.Gate.ReadOnly || f.Gate.Rehearses, browser.Wait
 	switch {
+	case cause.Tries && cause.PassesInTry(out, nature):
+		verdict = browser.Pass
+	case cause.Tries:
+		verdict = browser.Drop
 	case f.Gate.HoldsReads.Load() && out.Source == guard.FromInput && nature == guard.Reading:
 	case nature == guard.Reading, nature == guard.Incidental && !readOnly:
 		verdict = browser.Pass
@@ -59,7 +66,7 @@ func (f requestGuard) Sort(out guard.Outgoing) browser.Passage {
 	case nature == guard.Reversible:
 		verdict, effect = browser.Record, tool.Interact
 	case granted && !out.Writes(): // only the label says what it does
-		verdict, effect = browser.Record, f.Judge.Cause().Granted
+		verdict, effect = browser.Record, cause.Granted
 	case granted:
 		verdict = browser.Record
 	}
@@ -71,6 +78,9 @@ func (f requestGuard) Ask(ctx context.Context, waiting []browser.Held) (browser.
 	if held.Redirected && CallOf(ctx).starting {
 		f.Scope.Name(held.URL)
 		return pass, nil
+	}
+	if f.Judge.Cause().Tries && !held.Redirected {
+		return browser.Passage{Verdict: browser.Drop}, nil
 	}
 	caution := f.Leaks.Caution(held.URL, CallOf(ctx).payload...)
 	if held.Scripted && f.Leaks.isStranger(held.URL) && held.Elsewhere() {
