@@ -53,7 +53,7 @@ func New(options session.Options) *Kit {
 	k.Act = act.New(s, k.Ask, k.Hints)
 	k.Devtools = devtools.New(s, k.Act)
 	k.SignIn = signin.New(s, k.Act, k.Ask)
-	k.Rows = rows.New(s, k.Act)
+	k.Rows = rows.New(s, k.Act, k.SignIn)
 	k.Mail = mail.New(s, k.Act, k.Tabs)
 	s.AddObservers(k.SignIn, k.Mail, k.Hints)
 	return k

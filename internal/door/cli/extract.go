@@ -59,6 +59,8 @@ func (a *app) extractCommand() *cobra.Command {
 		Links       string            `json:"links,omitempty"`
 		MaxPages    int               `json:"maxPages,omitempty"`
 		Screenshots bool              `json:"screenshots,omitempty"`
+		List        string            `json:"list,omitempty"`
+		AsShown     bool              `json:"asShown,omitempty"`
 	}
 	cmd := newCommand("extract URL", "Collect a page's table or list, across all its pages, with no model")
 	cmd.RunE = command(func(ctx context.Context, words []string) error {
@@ -97,6 +99,8 @@ func (a *app) extractCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVarP(&output, "output", "o", "", "`file` to write: .csv, .tsv, .json, .jsonl, .xlsx or .md (default CSV on standard output)")
 	set.StringVar(&args.Target, "target", "", "CSS `selector` of the table or list (default the main one)")
+	set.StringVar(&args.List, "list", "", "`name` or number of the list, if the page has several")
+	set.BoolVar(&args.AsShown, "as-shown", false, "write what the screen shows, and not the exact values in the page's data")
 	set.StringVar(&args.Where, "where", "", "`rule` for the rows to keep, such as 'price > 10'")
 	set.StringArrayVar(&fields, "field", nil, "column to write, as `name` or name=label; may be repeated")
 	set.BoolVar(&args.Detail, "detail", false, "look for the fields on each row's own page too")

@@ -1,7 +1,6 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -51,29 +50,15 @@ type Choice struct {
 // Choose walks the whole list and fixes the rows before anything is done, since steps change what rules look at.
 // The walk is back at the top of the list.
 func (s *Skill) Choose(ctx context.Context, rule Rule) (*Walk, Choice, error) {
-	w, err := s.startWalk(ctx, rule.Target, rule.MaxPages)
+	w, err := s.startWalk(ctx, Which{Target: rule.Target}, rule.MaxPages)
 	if err != nil {
 		return nil, Choice{}, err
 	}
-	var census census
-	var identities []Identity
-	var cells [][]extract.Cell
-	asked := &extract.Table{}
-	err = w.visit(ctx, func(fresh []*view.Row) error {
-		for _, row := range fresh {
-			identities = append(identities, census.enrol(row, w.Rows()))
-			cells = append(cells, recorder{mail: w.Mail}.cells(row, w.Shape.IsTable))
-			asked.Add(withStates(cells[len(cells)-1], row))
-		}
-		if len(cells) > extract.MaxRows {
-			return fmt.Errorf("the list has more than %d rows: set maxPages", extract.MaxRows)
-		}
-		return nil
-	})
-	cut := w.cut
-	if err = cmp.Or(err, w.Rewind(ctx)); err != nil {
+	roll := &roll{Walk: w}
+	if _, err = w.readWhole(ctx, roll); err != nil {
 		return nil, Choice{}, fmt.Errorf("%w. Nothing was done: maxPages can keep to the pages before that", err)
 	}
+	asked, cells := roll.asked, roll.cells
 	w.first = s.Page()
 	s.LoseTrack()
 	matching, err := s.match(ctx, rule, asked, cells)
@@ -84,14 +69,40 @@ func (s *Skill) Choose(ctx context.Context, rule Rule) (*Walk, Choice, error) {
 	for _, i := range matching {
 		chosen.Add(cells[i])
 	}
-	summary := fmt.Sprintf("Chose %d of %s. %s", len(matching), session.Count(len(cells), "row"), cut)
+	summary := fmt.Sprintf("Chose %d of %s. %s", len(matching), session.Count(len(cells), "row"), w.remark)
 	choice := Choice{Columns: chosen.Columns, RuleColumns: asked.Columns, Summary: strings.TrimSpace(summary)}
 	for n, i := range matching {
-		census.settle(&identities[i])
-		choice.Items = append(choice.Items, &Item{Identity: identities[i], Cells: chosen.Rows[n], Label: labelOf(cells[i])})
+		roll.census.settle(&roll.identities[i])
+		choice.Items = append(choice.Items, &Item{Identity: roll.identities[i], Cells: chosen.Rows[n], Label: labelOf(cells[i])})
 	}
 	return w, choice, nil
 }
+
+// roll is the reader for a choice. It keeps what it takes to find each row again.
+type roll struct {
+	*Walk
+	census     census
+	identities []Identity
+	cells      [][]extract.Cell
+	asked      *extract.Table
+}
+
+func (r *roll) begin() { *r = roll{Walk: r.Walk, asked: &extract.Table{}} }
+
+func (r *roll) use(fresh []*view.Row) error {
+	for _, row := range fresh {
+		cells := recorder{mail: r.Mail}.cells(row, r.Shape.IsTable)
+		r.identities, r.cells = append(r.identities, r.census.enrol(row, r.Rows())), append(r.cells, cells)
+		r.asked.Add(withStates(cells, row))
+	}
+	if len(r.cells) > extract.MaxRows {
+		return fmt.Errorf("the list has more than %d rows: set maxPages", extract.MaxRows)
+	}
+	return nil
+}
+
+// merge does not: a list that will not keep still cannot be worked through.
+func (*roll) merge(int) bool { return false }
 
 // match returns the numbers of the rows that a rule chooses.
 func (s *Skill) match(ctx context.Context, rule Rule, asked *extract.Table, cells [][]extract.Cell) ([]int, error) {

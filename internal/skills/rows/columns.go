@@ -18,11 +18,12 @@ func (w *Walk) drawAllColumns(ctx context.Context) (restore func(), err error) {
 	}
 	if grid := w.Page().At(list.Whole().Address()); grid != nil {
 		if wide := w.Page().List(grid); wide != nil {
-			w.Shape, w.list, w.listPage = wide.Shape, wide, w.Page()
+			w.Shape = wide.Shape
+			w.setList(wide)
 		}
 	}
 	if w.List() != nil && w.List().LacksColumns() {
-		w.cut = "The grid says that it has more columns than it shows."
+		w.remark = "The grid says that it has more columns than it shows."
 	}
 	return restore, nil
 }

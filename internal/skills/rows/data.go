@@ -16,6 +16,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/skills/act"
 	"errand/internal/skills/session"
+	"errand/internal/skills/signin"
 	"errand/tool"
 )
 
@@ -26,13 +27,16 @@ const sampleRows = 5
 type Skill struct {
 	*session.Session
 	act     *act.Skill
+	signIn  *signin.Skill
 	sets    map[string]*extract.Table
 	lastSet string
+	// partial holds the names of those that have only a part of their list.
+	partial map[string]bool
 }
 
 // New returns the skill for a session.
-func New(s *session.Session, actor *act.Skill) *Skill {
-	return &Skill{Session: s, act: actor, sets: map[string]*extract.Table{}}
+func New(s *session.Session, actor *act.Skill, signIn *signin.Skill) *Skill {
+	return &Skill{Session: s, act: actor, signIn: signIn, sets: map[string]*extract.Table{}, partial: map[string]bool{}}
 }
 
 // DataSetTools work on rows that have been collected.
@@ -56,9 +60,12 @@ func (s *Skill) Store(name string, t *extract.Table) { s.sets[name] = t }
 // Keep stores a data set, by default under the name "rows", and returns its name.
 func (s *Skill) Keep(name string, t *extract.Table) string {
 	s.lastSet = cmp.Or(name, "rows")
-	s.sets[s.lastSet] = t
+	s.sets[s.lastSet], s.partial[s.lastSet] = t, false
 	return s.lastSet
 }
+
+// IsPartial is true for a data set, or the latest for an empty name, that has only a part of its list.
+func (s *Skill) IsPartial(name string) bool { return s.partial[cmp.Or(name, s.lastSet)] }
 
 // Data returns a data set, or the latest for an empty name.
 func (s *Skill) Data(name string) (*extract.Table, error) {
@@ -139,8 +146,16 @@ func (s *Skill) query(ctx context.Context, args queryArgs) (session.Reply, error
 	if t.Rows = t.Rows[min(len(t.Rows), max(0, args.Skip)):]; args.Limit > 0 {
 		t.Rows = t.Rows[:min(len(t.Rows), args.Limit)]
 	}
+	isPartial := s.IsPartial(args.Name)
 	if args.SaveAs != "" {
 		summary += " Kept as " + s.Keep(args.SaveAs, t) + "."
+		s.partial[args.SaveAs] = isPartial
+	}
+	if isPartial {
+		summary += " The data set is only a part of its list, so a count or a sum of it is too low."
+	}
+	if isPartial && args.Filename != "" {
+		args.Filename = outfile.Partial(args.Filename)
 	}
 	result, err := s.Present(ctx, summary, t, args.Filename)
 	result.Unchanged = err == nil && s.Readout(result.String()).Unchanged
@@ -161,6 +176,9 @@ func (s *Skill) compare(ctx context.Context, args compareArgs) (session.Reply, e
 	found, err := s.Data(args.Name)
 	if err != nil {
 		return session.Reply{}, err
+	}
+	if s.IsPartial(args.Name) {
+		return session.Reply{}, errors.New("the data set is only a part of its list, so the rest would seem to be missing: collect it again")
 	}
 	options := extract.LoadOptions{Encoding: args.Encoding, Sheet: args.Sheet}
 	if options.Spelling, err = extract.ParseSpelling(args.Decimal, args.Dates); err != nil {

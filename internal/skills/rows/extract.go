@@ -1,16 +1,16 @@
 package rows
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
 	"strings"
-	"time"
 
 	"errand/internal/data/extract"
 	"errand/internal/data/outfile"
-	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 	"errand/tool"
@@ -34,14 +34,8 @@ type extractArgs struct {
 	Links       string            `json:"links,omitempty" jsonschema:"Add cells' links; final follows redirects" tool:"advanced,enum=written|final"`
 	MaxPages    int               `json:"maxPages,omitempty" tool:"advanced"`
 	Screenshots bool              `json:"screenshots,omitempty" tool:"advanced"`
-}
-
-// collected is the rows of a walk, with the page that each leads to.
-type collected struct {
-	*extract.Table
-	pages []string
-	// commands are the addresses of links that do something, such as Delete, and so are never followed.
-	commands map[string]bool
+	List        string            `json:"list,omitempty" jsonschema:"Name or number, if the page has several" tool:"advanced"`
+	AsShown     bool              `json:"asShown,omitempty" jsonschema:"Take no exact values from the page's data" tool:"advanced"`
 }
 
 func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, error) {
@@ -53,27 +47,32 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	if args.Detail && len(args.Fields) == 0 {
 		return session.Reply{}, errors.New("detail needs the fields to look for")
 	}
-	w, err := s.startWalk(ctx, args.Target, args.MaxPages)
+	// A saved workflow goes on taking the list that it took when it was made.
+	which := Which{Target: args.Target, List: args.List, NoGuess: session.DriverOf(ctx) == session.Client}
+	w, err := s.startWalk(ctx, which, args.MaxPages)
+	if err == nil {
+		err = w.leaveRememberedPage(ctx)
+	}
 	if err != nil {
 		return session.Reply{}, err
 	}
+	source := nameOf(w.List()) + " (" + view.Inline(s.URL(), 200) + ")"
 	restore, err := w.drawAllColumns(ctx)
 	defer restore()
 	if err != nil {
 		return session.Reply{}, err
 	}
-	rows, stopped := w.collect(ctx, args)
-	pages := w.pages
+	rows, seen, stopped := w.collect(ctx, args)
 	if rows == nil {
 		return session.Reply{}, stopped
 	}
-	if ctx.Err() == nil && !errors.Is(stopped, tool.ErrFatal) && (pages > 1 || w.scrolls || w.List() == nil) {
-		stopped = cmp.Or(stopped, w.Rewind(ctx))
+	if stopped != nil && !session.EndsAll(ctx, stopped) && !errors.Is(stopped, errSignedOut) && w.URL() != w.start {
+		_ = w.Rewind(ctx) // the first failure is the one to tell
 	}
 	var pictures []string
-	if stopped == nil && args.Screenshots {
+	if remark := w.remark; stopped == nil && args.Screenshots {
 		if pictures, stopped = w.photograph(ctx); len(pictures) > 0 {
-			w.cut = fmt.Sprintf("Saved %s, from %s on. %s", session.Count(len(pictures), "picture"), pictures[0], w.cut)
+			w.remark = fmt.Sprintf("Saved %s, from %s on. %s", session.Count(len(pictures), "picture"), pictures[0], remark)
 		}
 	}
 	if stopped == nil {
@@ -82,10 +81,11 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	w.home.Context().News() // of pages that have been left
 	s.LoseTrack()
 	name := s.Keep(args.Name, rows.Table)
-	summary := strings.TrimSpace(fmt.Sprintf("Collected %s from %s (data set %s). %s", session.Count(len(rows.Rows), "row"), session.Count(pages, "page"), name, w.cut))
+	s.partial[name] = stopped != nil
 	if stopped != nil && args.Filename != "" {
 		args.Filename = outfile.Partial(args.Filename)
 	}
+	summary := w.account(rows, seen, source, name, stopped == nil)
 	result, err := s.Present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
 	result.Files = append(result.Files, pictures...)
 	if err != nil {
@@ -97,47 +97,32 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	return result, nil
 }
 
-// collect returns what it has even with an error, unless the rule was at fault.
-func (w *Walk) collect(ctx context.Context, args extractArgs) (*collected, error) {
-	rows, asked := &collected{Table: &extract.Table{}, commands: map[string]bool{}}, &extract.Table{}
-	record := recorder{mail: w.Mail, links: args.Links != ""}
-	w.readsOnly = true
-	stopped := w.visit(ctx, func(fresh []*view.Row) error {
-		for _, row := range fresh {
-			if len(rows.Rows) == extract.MaxRows {
-				return fmt.Errorf("the list has more than %d rows", extract.MaxRows)
-			}
-			cells := record.cells(row, w.Shape.IsTable)
-			if rows.Add(cells); args.Where != "" {
-				asked.Add(withStates(cells, row))
-			}
-			if args.Links == "final" {
-				for _, e := range row.Controls() {
-					if e.Link() != "" && !guard.Click(w.Page().SettingOf(e)).Harmless() {
-						rows.commands[e.Link()] = true
-					}
-				}
-			}
-			if rows.pages = append(rows.pages, ""); args.Detail {
-				rows.pages[len(rows.pages)-1] = w.harmlessLink(row)
-			}
-		}
-		w.Progress(ctx, "%s collected", session.Count(len(rows.Rows), "row"))
+// leaveRememberedPage goes to the first page of a list that has opened on a later one, though its address does not ask for that.
+func (w *Walk) leaveRememberedPage(ctx context.Context) error {
+	if w.List() == nil {
+		return w.whyGone()
+	}
+	if w.StartsFirst || w.MaxPages > 0 || w.around().Control(view.PreviousPage) == nil || namesPage(w.URL(), w.around().Standing()) {
 		return nil
+	}
+	if err := w.turnBack(ctx); err != nil {
+		return err
+	}
+	if w.List() == nil {
+		return w.whyGone()
+	}
+	w.StartsFirst, w.start = true, w.URL()
+	return w.toStart(ctx, w.List())
+}
+
+// namesPage is true for an address that may give the place in a list at which it stands.
+func namesPage(address string, standing view.Standing) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || standing.Page+standing.From == 0 {
+		return true
+	}
+	numbers := digits.FindAllString(strings.Join(addressParts(parsed), " "), -1)
+	return slices.ContainsFunc([]int{standing.Page, standing.Page - 1, standing.From, standing.From - 1}, func(place int) bool {
+		return place > 0 && slices.Contains(numbers, strconv.Itoa(place))
 	})
-	if rows.Columns == nil {
-		rows.Columns = w.Shape.Columns()
-	}
-	if args.Where == "" || len(rows.Rows) == 0 {
-		return rows, stopped
-	}
-	matching, err := asked.Matching(args.Where, time.Now())
-	if err != nil {
-		return nil, cmp.Or(w.Rewind(ctx), err)
-	}
-	for to, from := range matching {
-		rows.Rows[to], rows.pages[to] = rows.Rows[from], rows.pages[from]
-	}
-	rows.Rows = rows.Rows[:len(matching)]
-	return rows, stopped
 }

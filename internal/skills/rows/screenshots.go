@@ -26,6 +26,7 @@ func (w *Walk) photograph(ctx context.Context) (files []string, err error) {
 			files, err = w.photographPage(ctx, files)
 		}
 		if err == nil {
+			w.tally.admit(w.Rows())
 			more, turned, err = w.advance(ctx)
 		}
 	}
@@ -37,7 +38,7 @@ func (w *Walk) photograph(ctx context.Context) (files []string, err error) {
 
 // photographPage adds the pictures from where the page is scrolled to, down to its end.
 func (w *Walk) photographPage(ctx context.Context, files []string) ([]string, error) {
-	whole := !w.scrolls && w.List().Pager(view.LoadMore) == nil && !w.List().InPane()
+	whole := !w.scrolls && w.around().Control(view.LoadMore) == nil && !w.pager.extends && !w.List().InPane()
 	for len(files) < maxPictures {
 		shot, err := w.Tab().Screenshot(ctx, browser.ShotOptions{FullPage: whole})
 		if err != nil {

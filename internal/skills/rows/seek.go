@@ -29,7 +29,7 @@ type seekArgs struct {
 var errFound = errors.New("found")
 
 func (s *Skill) seek(ctx context.Context, args seekArgs) (session.Reply, error) {
-	w, err := s.startWalk(ctx, "", 0)
+	w, err := s.startWalk(ctx, Which{}, 0)
 	if err != nil {
 		return session.Reply{}, err
 	}

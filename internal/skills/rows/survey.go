@@ -3,6 +3,7 @@ package rows
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"errand/internal/page/view"
 )
@@ -38,13 +39,13 @@ func (s *Skill) Survey(ctx context.Context, kind ListKind, see func(*view.Row) (
 		}
 		return nil
 	})
-	switch {
-	case errors.Is(err, errFound):
+	if errors.Is(err, errFound) {
 		return survey, nil
-	case err == nil && w.cut != "":
-		return nil, errors.New("the list could not be read to its end. " + w.cut)
 	}
-	return survey, err
+	if err != nil {
+		return nil, fmt.Errorf("the list could not be read to its end: %w", err)
+	}
+	return survey, nil
 }
 
 // GoTo brings one of the survey's rows onto the screen.

@@ -1,0 +1,295 @@
+package rows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/data/sense"
+	"errand/internal/guard"
+	"errand/internal/guard/request"
+	"errand/internal/guard/site"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+)
+
+// maxTries bounds the controls that are tried on one screen.
+const maxTries = 5
+
+// learnedPager is what a walk has found out about its list's pager.
+type learnedPager struct {
+	// isKnown is true once any control has been used as the way on.
+	isKnown bool
+	// kind is that of the lead which has brought rows, and extends is true if it has added them to the others.
+	kind    string
+	extends bool
+	// useless holds the kinds of those that have not.
+	useless map[string]bool
+	// hasTurned is true while the list is not on the page where the walk began.
+	hasTurned bool
+}
+
+func (l *learnedPager) among(around *view.Paging) *view.Element {
+	if l.kind == "" {
+		return nil
+	}
+	leads := around.Leads()
+	if i := slices.IndexFunc(leads, func(lead view.Lead) bool { return lead.Kind == l.kind }); i >= 0 {
+		return leads[i].Element
+	}
+	return nil
+}
+
+// A finding is what a try has shown of a control.
+type finding int
+
+const (
+	isNoPager finding = iota
+	addsRows
+	turnsPage
+	// showsOtherRows may be a pager, or a switch to another list.
+	showsOtherRows
+)
+
+// attempt is a way that is worth a try.
+type attempt struct {
+	way
+	kind   string
+	hinted bool
+}
+
+// tryLeads finds the way on by what controls do, with all writes held. It does so only while the list has shown no
+// pager, or says that it goes on.
+func (w *Walk) tryLeads(ctx context.Context) (more, turned bool, err error) {
+	for range maxTries {
+		next := w.nextAttempt()
+		if next == nil {
+			break
+		}
+		if w.pages == w.MaxPages {
+			if next.hinted {
+				w.stopAtLimit()
+			}
+			break
+		}
+		left, before := w.scene(), w.signature()
+		found, err := w.try(ctx, next, left, before)
+		switch {
+		case err != nil:
+			return false, false, err
+		case found == showsOtherRows:
+			return false, false, fmt.Errorf("%s shows other rows, and nothing says whether they belong to the list", next.control)
+		case found != isNoPager:
+			w.pager.isKnown, w.pager.kind, w.pager.extends = true, next.kind, found == addsRows
+			return w.arrive(ctx, left, found == addsRows)
+		case w.signature() != before && w.pages > 1:
+			return false, false, passing{fmt.Errorf("errand lost its place in the list when it tried %s", next.control)}
+		case w.List() == nil:
+			return false, false, w.whyGone()
+		}
+	}
+	return false, false, nil
+}
+
+func (w *Walk) nextAttempt() *attempt {
+	around, saysMore := w.around(), w.tally.saysMore()
+	page := strconv.Itoa(w.pages + 1)
+	if list := around.PageList(); list != nil && slices.Contains(list.Options(), page) && !w.pager.useless["list"] {
+		return &attempt{way: way{control: list, choice: page}, kind: "list", hinted: true}
+	}
+	if number := around.Numbered(w.pages + 1); number != nil && w.StartsFirst && !w.pager.useless["number"] {
+		return &attempt{way: way{control: number}, kind: "number", hinted: true}
+	}
+	if !saysMore && (w.pager.isKnown || around.HasEnded()) || w.tally.isComplete() {
+		return nil
+	}
+	for _, lead := range around.Leads() {
+		if !w.pager.useless[lead.Kind] && w.isWorthTrying(lead.Element) {
+			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted}
+		}
+	}
+	return nil
+}
+
+// isWorthTrying is false for a control whose label, form or address says that it is for something else.
+func (w *Walk) isWorthTrying(e *view.Element) bool {
+	setting := w.Page().SettingOf(e)
+	isCommand := slices.ContainsFunc(sense.Commands(e.Name()), func(command string) bool { return command != "next" && command != "go" })
+	if isCommand || guard.Alters(setting) || guard.SignsOut(e) {
+		return false
+	}
+	if effect := guard.Click(setting); !effect.Harmless() && !guard.IsJudgedByRequest(setting) {
+		return false
+	}
+	if setting.Submits && slices.ContainsFunc(setting.Fields, func(field *view.Element) bool { return field.IsEditable() && field.Value() == "" }) {
+		return w.tally.saysMore()
+	}
+	href := e.Attr("href")
+	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || isOtherPage(w.URL(), e.Link())
+}
+
+// isOtherPage is true for an address that differs from another by a number or a token, as a list's pages do.
+func isOtherPage(from, to string) bool {
+	a, err := url.Parse(from)
+	b, otherErr := url.Parse(to)
+	if err != nil || otherErr != nil || site.Of(from) != site.Of(to) {
+		return false
+	}
+	path, _, _ := strings.Cut(a.Path, ".")
+	if !keepsWords(strings.TrimSuffix(path, "index"), b.Path) || len(letters.FindAllString(b.Path, -1)) > len(letters.FindAllString(a.Path, -1))+2 {
+		return false
+	}
+	known := addressParts(a)
+	return slices.ContainsFunc(addressParts(b), func(part string) bool {
+		_, value, _ := strings.Cut(part, "=")
+		return !slices.Contains(known, part) && (sense.HasDigit(part) || len(value) >= minToken)
+	})
+}
+
+// minToken is the fewest characters of a value that may be a place in a list, though it has no digit.
+const minToken = 12
+
+func addressParts(address *url.URL) []string {
+	text := address.Path + "/" + address.RawQuery + "/" + address.Fragment
+	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/?&", r) })
+}
+
+// try uses a control, and puts the page back as it was if that is no pager.
+func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (finding, error) {
+	release, err := w.pressHeld(ctx, &a.way)
+	defer release()
+	if session.EndsAll(ctx, err) {
+		return isNoPager, err
+	}
+	var arrived bool
+	if err == nil && w.failedPage() == nil && !w.asksToSignIn(left) {
+		arrived, err = w.awaitRows(ctx, before, 0)
+	}
+	if err == nil && !arrived && w.scrolls && w.List() != nil && w.around().Standing() != left.standing {
+		arrived, err = w.scrollOn(ctx, before)
+	}
+	asksForPage := w.hasAskedForPage(left)
+	if !arrived && (asksForPage || a.hinted) && !errors.Is(err, browser.ErrUntouched) {
+		if err = w.explainStop(left, errors.Join(err, w.failedPage())); err != nil {
+			return isNoPager, err
+		}
+	}
+	if arrived && continues(left.page, w.Page()) {
+		if found := w.weighRows(a, left, asksForPage); found != isNoPager {
+			return found, nil
+		}
+	}
+	if w.pager.useless == nil {
+		w.pager.useless = map[string]bool{}
+	}
+	w.pager.useless[a.kind] = true
+	return isNoPager, w.putBack(ctx, left)
+}
+
+// pressHeld uses a control while nothing that may write leaves the page or is stored by it. That lasts until release.
+func (w *Walk) pressHeld(ctx context.Context, way *way) (release func(), err error) {
+	letGo, err := w.Tab().HoldStill(ctx, way.control)
+	w.Judge.Begin(guard.Cause{Tries: true, ChoosesRows: true, Link: w.URL()})
+	release = func() {
+		letGo()
+		w.Judge.End()
+	}
+	switch {
+	case err != nil:
+		return release, err
+	case way.choice != "":
+		err = w.Tab().SelectOptions(ctx, way.control, []string{way.choice})
+	default:
+		err = w.Tab().Click(ctx, way.control, browser.ClickOptions{})
+	}
+	if dialog := w.Dialog(); dialog != nil {
+		err = w.Tab().Answer(ctx, false, nil)
+	}
+	return release, errors.Join(err, w.refresh(ctx))
+}
+
+// hasAskedForPage is true if the address or a request has given a place in a list since a scene.
+func (w *Walk) hasAskedForPage(left scene) bool {
+	return isOtherPage(left.page.URL, w.URL()) || slices.ContainsFunc(w.Tab().Fetches(left.mark), func(r browser.Request) bool {
+		parsed := request.Parse(r.Method, r.URL, "", "")
+		return !r.WasStopped() && (parsed.PlacesRows() && sense.HasDigit(r.URL[len(r.Path()):]) || w.answers.hasSourceLike(r))
+	})
+}
+
+// weighRows judges a control by the rows that it has brought, and by what the page says now.
+func (w *Walk) weighRows(a *attempt, left scene, asksForPage bool) finding {
+	if left.isStartOf(w.Rows()) {
+		return addsRows
+	}
+	known, repeated := map[string]bool{}, 0
+	for _, key := range left.keys {
+		known[key] = true
+	}
+	for _, row := range w.Rows() {
+		if known[row.Key()] {
+			repeated++
+		}
+	}
+	was, now := left.standing, w.around().Standing()
+	switch {
+	case was.To > 0 && now.From > 0:
+		return pagerIf(now.From == was.To+1)
+	case was.Page > 0 && now.Page > 0 && (was.Pages.Sure || now.Page != was.Page):
+		return pagerIf(now.Page == was.Page+1)
+	case 2*repeated > len(w.Rows()):
+		return isNoPager
+	case len(w.Rows()) > len(left.keys): // no page is longer than the one before it
+		return isNoPager
+	case a.hinted, asksForPage, w.tally.saysMore(), w.stillOffers(a):
+		return turnsPage
+	}
+	return showsOtherRows
+}
+
+func pagerIf(followsOn bool) finding {
+	if followsOn {
+		return turnsPage
+	}
+	return isNoPager
+}
+
+// stillOffers is true if the page has the control again, if only disabled. A switch would have changed its name.
+func (w *Walk) stillOffers(a *attempt) bool {
+	return slices.ContainsFunc(w.Page().Controls(true), func(e *view.Element) bool { return e.Name() == a.control.Name() && !e.IsCurrent() })
+}
+
+// putBack undoes what a try has done to the page. That may be a change which the site never got.
+func (w *Walk) putBack(ctx context.Context, left scene) error {
+	isSameDocument := w.Page().SameDocument(left.page) && w.URL() == left.page.URL
+	wasStopped := slices.ContainsFunc(w.Tab().Fetches(left.mark), browser.Request.WasStopped)
+	if isSameDocument && !wasStopped && w.Page().Differs(left.page) {
+		escape, _ := browser.ParseChord("Escape") // it is a key
+		if err := w.Tab().Press(ctx, escape, w.Page().Root().Address().Frame); err != nil {
+			return err
+		}
+		if err := w.refresh(ctx); err != nil {
+			return err
+		}
+	}
+	var err error
+	switch {
+	case isSameDocument && !wasStopped && !w.Page().Differs(left.page):
+		return nil
+	case w.URL() != left.page.URL || !w.Tab().Revisitable(false):
+		err = w.Tab().Navigate(ctx, left.page.URL)
+	default:
+		err = w.Tab().GoInHistory(ctx, 0)
+	}
+	if w.Judge.End(); err == nil {
+		err = w.awaitList(ctx)
+	}
+	if err == nil && w.pages == 1 && len(w.seen) == 1 && !slices.Equal(gistsOf(w.Rows()), w.tally.gists) && len(w.tally.gists) > 0 {
+		return errors.New("the list was another one after its page had been loaded again, in the search for its pager")
+	}
+	return err
+}

@@ -1,0 +1,141 @@
+package rows
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"errand/internal/browser"
+	"errand/internal/data/sense"
+	"errand/internal/page/view"
+	"errand/internal/skills/session"
+)
+
+var errNoList = errors.New("no table or list was found there: name one, or a row of it, as target")
+
+// Which says what list of a page is meant. Its zero value means the main one.
+type Which struct {
+	// Target is the list or a row of it, and List its name, a column that only it has, or its number.
+	Target, List string
+	// NoGuess refuses a page that has several main lists.
+	NoGuess bool
+}
+
+// findList returns the list, once the page has had its time to draw it.
+func (s *Skill) findList(ctx context.Context, which Which) (*view.List, error) {
+	if which.Target != "" && which.List != "" {
+		return nil, errors.New("give target or list, not both")
+	}
+	if err := s.awaitAnyList(ctx, which); err != nil {
+		return nil, err
+	}
+	e, err := s.LocatePart(ctx, which.Target, (*view.Page).DescribeList)
+	switch {
+	case err != nil:
+		return nil, err
+	case which.List != "":
+		return pickList(s.Page(), which.List)
+	case e == nil && which.NoGuess && s.Page().RivalLists() != nil:
+		return nil, fmt.Errorf("the page has several lists: choose one with list (--list), by its name or number.\n%s", describeLists(s.Page()))
+	}
+	list := s.Page().List(e)
+	if failed := s.FailedFetches(0); list == nil && slices.ContainsFunc(failed, s.IsSitesFault) {
+		return nil, fmt.Errorf("no table or list was found, and %w", &session.FetchError{Failed: failed})
+	}
+	if list == nil {
+		return nil, errNoList
+	}
+	return list, nil
+}
+
+// awaitAnyList waits for the page's requests. A page that has no rows by then gets a little longer, or as long as it
+// shows that it is loading.
+func (s *Skill) awaitAnyList(ctx context.Context, which Which) error {
+	if _, err := s.Look(ctx); err != nil {
+		return err
+	}
+	hasRows := func() bool { return s.Page().ListOfAtLeast(1) != nil }
+	hasFailed := func() bool { return slices.ContainsFunc(s.FailedFetches(0), s.IsSitesFault) }
+	for {
+		err := s.AwaitLoading(ctx, func() bool { return !hasRows() && s.Page().AwaitsContent() && !hasFailed() })
+		if err != nil || hasRows() || hasFailed() || which.Target != "" || !s.Tab().IsYoung(latePatience) {
+			return err
+		}
+		if err := browser.Pause(ctx, session.WaitPoll); err != nil {
+			return err
+		}
+		if _, err := s.Look(ctx); err != nil {
+			return err
+		}
+	}
+}
+
+// inPageOrder lists a page's lists from the top down, so that their numbers do not change with their lengths.
+func inPageOrder(page *view.Page) []*view.List {
+	lists := page.Lists()
+	slices.SortStableFunc(lists, (*view.List).ComparePlace)
+	return lists
+}
+
+func pickList(page *view.Page, wanted string) (*view.List, error) {
+	lists := inPageOrder(page)
+	number, _ := strconv.Atoi(wanted)
+	tests := []func(i int) bool{
+		func(i int) bool { return sense.Fold(lists[i].Name()) == sense.Fold(wanted) },
+		func(i int) bool { return i+1 == number },
+		func(i int) bool { return number == 0 && sense.Holds(lists[i].Name(), wanted) },
+		func(i int) bool {
+			return slices.ContainsFunc(lists[i].Shape.Columns(), func(column string) bool { return sense.Fold(column) == sense.Fold(wanted) })
+		},
+	}
+	for _, fits := range tests {
+		var found []*view.List
+		for i, list := range lists {
+			if fits(i) {
+				found = append(found, list)
+			}
+		}
+		if len(found) == 1 {
+			return found[0], nil
+		}
+		if len(found) > 1 {
+			return nil, fmt.Errorf("%q fits %d lists: give its number.\n%s", wanted, len(found), describeLists(page))
+		}
+	}
+	if len(lists) == 0 {
+		return nil, errNoList
+	}
+	return nil, fmt.Errorf("the page has no list %q. It has:\n%s", wanted, describeLists(page))
+}
+
+// maxDescribed bounds the lists that a message names.
+const maxDescribed = 12
+
+func describeLists(page *view.Page) string {
+	var lines []string
+	for i, list := range inPageOrder(page) {
+		about := strings.Join(list.Shape.Columns(), ", ")
+		if about == "" && len(list.Rows) > 0 {
+			about = list.Rows[0].Text()
+		}
+		if i < maxDescribed {
+			lines = append(lines, fmt.Sprintf("%d. %s, %s: %s", i+1, nameOf(list), session.Count(len(list.Rows), "row"), view.Inline(about, 80)))
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+// nameOf is such as `the table "Orders"`.
+func nameOf(list *view.List) string {
+	kind := "the list"
+	if list.Shape.IsTable {
+		kind = "the table"
+	}
+	if list.Name() == "" {
+		return kind
+	}
+	return fmt.Sprintf("%s %q", kind, list.Name())
+}
