@@ -45,7 +45,9 @@ var (
 // Parts finds a message's sender, subject and date by their columns' names, or else by their
 // order, which every webmail shares. rest is what is left, such as a snippet.
 func Parts(row *view.Row) (sender, subject, date view.Field, rest []view.Field) {
-	rest = slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool { return f.Text == "" || f.IsTickBox() })
+	rest = slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool {
+		return f.Text == "" || f.IsTickBox() || f.IsIcon || f.IsGroup
+	})
 	take := func(part *view.Field, fits func(view.Field) bool) {
 		if i := slices.IndexFunc(rest, fits); i >= 0 && part.Text == "" {
 			*part = rest[i]

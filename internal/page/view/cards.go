@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ type slot struct {
 	parent     *slot
 	children   []*slot
 	used       bool // it or a slot in it has held text
+	holdsText  bool // of its own
+	seen       tally
 }
 
 // isSetApart is true for an element whose text stands apart from the text around it.
@@ -22,7 +25,7 @@ func (n *node) isSetApart() bool {
 	if n.style(display) != "inline" && n.laidOut || n.is("time", "h1", "h2", "h3", "h4", "h5", "h6") || n.has("itemprop") {
 		return true
 	}
-	return n.attr("class") != "" && !n.is("mark", "em", "i", "code", "sup", "sub")
+	return (n.attr("class") != "" || n.hasFill()) && !n.is("mark", "em", "i", "code", "sup", "sub")
 }
 
 // parts are the children that get slots of their own. Inline markup within a text does not.
@@ -50,32 +53,6 @@ func (n *node) isWithinText() bool {
 	return slices.ContainsFunc(siblings[:at], words) && slices.ContainsFunc(siblings[at:], words)
 }
 
-// place returns the slot of each part. A class may change with a row's state, so a part with an
-// unknown class takes a free slot of its tag, if the row has all its parts and that one is in its place.
-func (s *slot) place(parts []*node) []*slot {
-	slots, known := make([]*slot, len(parts)), s.children
-	for i, part := range parts {
-		if at := slices.IndexFunc(known, func(c *slot) bool {
-			return c.tag == part.tag && c.class == firstClass(part) && !slices.Contains(slots, c)
-		}); at >= 0 {
-			slots[i] = known[at]
-		}
-	}
-	for i, part := range parts {
-		label := labelOf(part)
-		switch {
-		case i > 0 && part.tag == parts[i-1].tag && firstClass(part) == firstClass(parts[i-1]) && (label != "" && label == labelOf(parts[i-1]) || part.tag == "li" && label == ""):
-			slots[i] = slots[i-1] // tags and the like, of which a card has any number
-		case slots[i] == nil && len(parts) == len(known) && !slices.Contains(slots, known[i]) && (label == "" || known[i].label == "" || label == known[i].label):
-			slots[i] = known[i]
-		case slots[i] == nil:
-			slots[i] = &slot{tag: part.tag, class: firstClass(part), label: label, parent: s}
-			s.children = append(s.children, slots[i])
-		}
-	}
-	return slots
-}
-
 // resembles reports whether a row has the structure of the earlier ones.
 func (s *slot) resembles(row *node) bool {
 	parts := row.parts()
@@ -89,51 +66,107 @@ type filling struct {
 	Field
 }
 
-func (s *slot) fill(n *node, out []filling) []filling {
-	parts := n.parts()
-	own := *n
-	own.children = slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return slices.Contains(parts, child) || child.isButton() })
-	if text := visibleText(&own); strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(" |·•-–—,/:", r) }) {
-		text = fullText(n, strings.Trim(text, " |·•"))
-		if i := slices.IndexFunc(out, func(f filling) bool { return f.slot == s }); i >= 0 {
-			out[i].Text += ", " + text
-		} else {
-			out = append(out, filling{s, Field{Text: text, node: n}})
-		}
-		for at := s; at != nil; at = at.parent {
-			at.used = true
-		}
-	}
-	for i, inner := range s.place(parts) {
-		if parts[i].live && !parts[i].isButton() {
-			out = inner.fill(parts[i], out)
-		}
-	}
-	return out
+// cardReader reads the cards of one screen.
+type cardReader struct {
+	// repeats counts how often each text stands in them.
+	repeats map[string]int
+	card    *node
+	filled  []filling
 }
 
-// fullText is the whole of a text that the page has shortened, if its tooltip has that.
-func fullText(n *node, text string) string {
-	if start := strings.TrimRight(text, ".… "); strings.HasSuffix(text, "...") || strings.HasSuffix(text, "…") {
-		for inner := range n.all() {
-			if whole := clean(inner.attr("title")); whole != "" && strings.HasPrefix(whole, start) {
-				return whole
-			}
+// fill notes a node's own text for its slot, and goes on with its parts.
+func (r *cardReader) fill(s *slot, n *node) {
+	parts := n.parts()
+	text := textBesides(n, parts)
+	slots := r.place(s, parts)
+	switch {
+	case text != "" && !s.holdsText && s.column == "" && len(withText(parts)) == 0:
+		r.note(cmp.Or(r.innerSlotFor(s, n), s), n, text)
+	case text != "":
+		r.note(s, n, text)
+	case s.holdsText || s.column != "":
+		if at := r.partFor(s, parts, slots); at >= 0 {
+			slots[at] = nil
+			r.note(s, parts[at], textBesides(parts[at], nil))
 		}
 	}
-	return text
+	for i, inner := range slots {
+		if inner != nil && parts[i].live && !parts[i].isButton() {
+			r.fill(inner, parts[i])
+		}
+	}
+}
+
+// textBesides is a node's text outside its parts and its buttons. It is empty if that is only punctuation.
+func textBesides(n *node, parts []*node) string {
+	own := *n
+	own.children = slices.DeleteFunc(slices.Clone(n.children), func(child *node) bool { return slices.Contains(parts, child) || child.isButton() })
+	text := visibleText(&own)
+	if !strings.ContainsFunc(text, func(r rune) bool { return !strings.ContainsRune(" |·•-–—,/:", r) }) {
+		return ""
+	}
+	return fullText(n, strings.Trim(text, " |·•"))
+}
+
+func (r *cardReader) note(s *slot, n *node, text string) {
+	if i := slices.IndexFunc(r.filled, func(f filling) bool { return f.slot == s }); i >= 0 {
+		r.filled[i].Text += ", " + text
+	} else {
+		r.filled = append(r.filled, filling{s, Field{Text: text, node: n}})
+	}
+	s.holdsText = true
+	for at := s; at != nil; at = at.parent {
+		at.used = true
+	}
 }
 
 func (n *node) isButton() bool {
 	return n.tag == "button" || n.element != nil && (n.element.Role == "button" && !n.element.isContainer() || n.element.IsCheckable())
 }
 
-func (l *List) readCards() {
-	filled := make([][]filling, len(l.Rows))
-	for i, row := range l.Rows {
-		filled[i] = l.Shape.cards.fill(row.node, nil)
+// cardRecords pairs the cards with their headings, and leaves out those that only stand in for cards.
+func cardRecords(items []item) (records []record) {
+	var headings []*node
+	for i, it := range items {
+		switch {
+		case it.isHeading:
+			headings = append(headings, it.node)
+		case it.isPlaceholder(len(items)) || isSkeleton(items, i):
+		default:
+			records = append(records, record{item: it, headings: headings})
+			headings = nil
+		}
 	}
-	for i, row := range l.Rows {
+	return records
+}
+
+// isSkeleton is true for an item that says that it is not ready, and has the same filler text as the one next to it.
+func isSkeleton(items []item, at int) bool {
+	n := items[at].node
+	if n.attr("aria-busy") != "true" && n.attr("aria-hidden") != "true" {
+		return false
+	}
+	isTwin := func(other item) bool { return other.node != n && visibleText(other.node) == visibleText(n) }
+	return slices.ContainsFunc(items[max(0, at-1):min(len(items), at+2)], isTwin)
+}
+
+func (l *List) readCards() {
+	reader := cardReader{repeats: map[string]int{}}
+	for _, row := range l.Rows {
+		for n := range row.node.all() {
+			if n.isShownText() {
+				reader.repeats[n.text]++
+			}
+		}
+	}
+	rows := usualFirst(l.Rows)
+	filled := make([][]filling, len(rows))
+	for i, row := range rows {
+		reader.card, reader.filled = row.node, nil
+		reader.fill(l.Shape.cards, row.whole())
+		filled[i] = reader.filled
+	}
+	for i, row := range rows {
 		for _, f := range filled[i] {
 			if f.slot.column == "" {
 				f.slot.column = distinct(f.slot.name(f.Text), l.Shape.names)
@@ -145,11 +178,40 @@ func (l *List) readCards() {
 	}
 }
 
+// whole is the row's node, with the cells of the rows that go on with it.
+func (r *Row) whole() *node {
+	if r.later == nil {
+		return r.node
+	}
+	whole := *r.node
+	for _, it := range r.later {
+		whole.children = slices.Concat(whole.children, it.node.children)
+	}
+	return &whole
+}
+
+// usualFirst orders the cards for learning their slots: those of the commonest build, and then the fullest.
+func usualFirst(rows []*Row) []*Row {
+	counts, texts, commonest := map[int]int{}, make(map[*Row]int, len(rows)), 0
+	for _, row := range rows {
+		count := row.node.countTexts()
+		texts[row] = count
+		if counts[count]++; cmp.Or(counts[count]-counts[commonest], count-commonest) > 0 {
+			commonest = count
+		}
+	}
+	rank := func(row *Row) int {
+		if texts[row] == commonest {
+			return math.MaxInt
+		}
+		return texts[row]
+	}
+	return slices.SortedStableFunc(slices.Values(rows), func(a, b *Row) int { return cmp.Compare(rank(b), rank(a)) })
+}
+
 var (
 	classWord  = regexp.MustCompile(`^(?:[a-z]+(?:[-_]+))*([a-z]*[aeiou][a-z]*)$`)
 	layoutWord = vocabulary.Regexp(`^(.{0,2}|<layoutClass>)$`)
-	priceText  = regexp.MustCompile(`^[-−]?[A-Z]{0,2}[$€£¥￥] ?\d[\d., ]*$|^\d[\d., ]* ?[€元]$`)
-	dateText   = vocabulary.Regexp(`(?i)^(\d{4}[-/.年]\d|\d\d?[/月]\d|\d\d?:\d\d|(\d\d? )?<month>[a-z]*\.?( \d|$)|<recentDay>).{0,18}$`)
 )
 
 func labelOf(n *node) string {

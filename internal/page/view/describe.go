@@ -291,7 +291,10 @@ func (p *Page) DescribeList(e *Element) Observation {
 		return Observation{}
 	}
 	s := p.DescribePart(list.Whole())
-	s.Role, s.Name, s.Within, s.Near = RoleList, strings.Join(list.Shape.headers, ", "), s.Near, ""
+	s.Role, s.Name, s.Within, s.Near = RoleList, "", s.Near, ""
+	if list.holder.isGrid() {
+		s.Name = strings.Join(list.Shape.headers, ", ")
+	}
 	return s
 }
 

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"errand/internal/data/sense"
 )
 
 // maxSpan bounds the columns of a table, as HTML bounds a colspan.
@@ -61,82 +63,17 @@ func layGrid(rows []*node) [][]*node {
 	return grid
 }
 
-// cellText is what a cell shows, or else what its field or its picture says.
-func cellText(cell *node) string {
-	if cell == nil {
-		return ""
+func tableItems(rows []*node) []item {
+	items := make([]item, len(rows))
+	for r, cells := range layGrid(rows) {
+		items[r] = item{node: rows[r], cells: cells}
 	}
-	text := visibleText(cell)
-	if text != "" {
-		return text
-	}
-	for n := range cell.all() {
-		switch e := n.element; {
-		case e != nil && e.IsCheckable():
-			return map[bool]string{true: "true"}[e.Checked()]
-		case e != nil && e.IsField():
-			return e.Value()
-		case n.tag == "img" && n.visible && n.closest(func(a *node) bool { return a.tag == "button" }) == nil:
-			return hint(n.attr("alt"))
-		}
-	}
-	return ""
+	return items
 }
 
-// splitGrid parts a table's header from its rows of data. Stacked headers are joined, top first.
-// headers is nil if it has none.
-func splitGrid(c candidate) (headers []string, rows []*node) {
-	if len(c.rows) == 0 {
-		return nil, nil
-	}
-	head := slices.IndexFunc(c.rows, func(row *node) bool { return row.parent.tag != "thead" && !row.isHeaderRow() })
-	switch {
-	case head < 0 && c.rows[len(c.rows)-1].parent.tag != "thead":
-		head = 1 // every cell is marked as a header
-	case head < 0:
-		head = len(c.rows)
-	case head == 0 && len(c.rows) > 1 && c.rows[0].isBold() && !slices.ContainsFunc(c.rows[1:], (*node).isBold) && isPlainGrid(c.rows[:1]):
-		head = 1
-	}
-	grid := layGrid(c.rows[:head])
-	if head == 0 {
-		grid = detachedHeader(c)
-	}
-	for r, cells := range grid {
-		if len(cells) > 1 && cells[0] == cells[len(cells)-1] && len(grid) > 1 {
-			continue // a title, or the heading of the first group
-		}
-		for column, cell := range cells {
-			if column == len(headers) {
-				headers = append(headers, "")
-			}
-			if text := strings.Trim(cellText(cell), " ▲▼↑↓⇅"); text != "" && (r == 0 || column >= len(grid[r-1]) || grid[r-1][column] != cell) {
-				headers[column] = strings.TrimPrefix(headers[column]+" / "+text, " / ")
-			}
-		}
-	}
-	if strings.Join(headers, "") == "" {
-		headers = nil
-	}
-	return headers, slices.DeleteFunc(slices.Clone(c.rows[head:]), func(row *node) bool { return row.parent.tag == "tfoot" })
-}
-
-// detachedHeader finds a header that is a table of its own, so that it stays while the rows scroll.
-func detachedHeader(c candidate) [][]*node {
-	for n, level := c.holder, 0; n.parent != nil && level < 3; n, level = n.parent, level+1 {
-		for _, before := range n.before() {
-			for table := range before.all() {
-				if !table.live || !table.isGrid() {
-					continue
-				}
-				rows := gridRows(table)
-				if grid := layGrid(rows); len(rows) > 0 && !slices.ContainsFunc(rows, func(row *node) bool { return !row.isHeaderRow() }) && len(grid[0]) == len(cellsOf(c.rows[0])) {
-					return grid
-				}
-			}
-		}
-	}
-	return nil
+func (c candidate) tableOutline(known []string) *outline {
+	headers, rows := c.splitHeader(known)
+	return &outline{candidate: c, headers: headers, items: inDrawnOrder(tableItems(rows))}
 }
 
 // isPlainGrid is true when each cell holds one thing, and none holds a whole record.
@@ -155,34 +92,78 @@ func isPlainGrid(rows []*node) bool {
 	return true
 }
 
-func (l *List) readGrid() {
-	nodes := make([]*node, len(l.Rows))
-	for i, row := range l.Rows {
-		nodes[i] = row.node
-	}
+// readGrid gives each row a field for each column.
+func (l *List) readGrid(records []record) {
 	var names []string
-	for r, cells := range layGrid(nodes) {
-		if len(cells) > 1 && cells[0] == cells[len(cells)-1] {
-			continue // a heading or a note across the table
-		}
-		fields, texts := make([]Field, max(len(cells), len(l.Shape.headers))), make([]string, 0, len(cells))
+	for r, rec := range records {
+		fields := make([]Field, max(len(rec.cells), len(l.Shape.headers)))
 		for column := range fields {
 			if column == len(names) {
-				name := fmt.Sprint("column ", column+1)
-				if column < len(l.Shape.headers) {
-					name = cmp.Or(l.Shape.headers[column], name)
-				}
-				names = append(names, distinct(name, names))
+				names = append(names, distinct(cmp.Or(l.Shape.header(column), fmt.Sprint("column ", column+1)), names))
 			}
-			if fields[column].Name = names[column]; column < len(cells) {
-				fields[column].node, fields[column].Text = cells[column], cellText(cells[column])
-				texts = append(texts, fields[column].Text)
+			f := &fields[column]
+			if f.Name = names[column]; column < len(rec.cells) {
+				f.node, f.Text = rec.cells[column], cellValue(rec.cells[column])
+			}
+			if f.Text == "" && l.Shape.header(column) != "" {
+				f.Text = iconText(f.node)
+				f.IsIcon = f.Text != ""
 			}
 		}
-		if strings.Join(texts, "") != "" && !slices.Equal(texts, l.Shape.headers) {
-			l.Rows[r].Fields = fields
+		l.Rows[r].Fields = fields
+	}
+	for column := range names {
+		l.markControlColumn(column)
+	}
+	for r, rec := range records {
+		l.Rows[r].Fields = append(l.Rows[r].Fields, rec.laterFields(names)...)
+	}
+}
+
+func (s *Shape) header(column int) string {
+	if column < len(s.headers) {
+		return s.headers[column]
+	}
+	return ""
+}
+
+// markControlColumn marks the fields of a column that has only selection boxes, or the same buttons in each row.
+func (l *List) markControlColumn(column int) {
+	isNamed, hasControls := l.Shape.header(column) != "", false
+	for _, row := range l.Rows {
+		if column >= len(row.Fields) || row.Fields[column].node == nil {
+			continue
+		}
+		f := row.Fields[column]
+		isControl := f.node.hasControls || f.node.element != nil && !f.node.isCell()
+		if f.Text != "" && (!isControl || !f.isCommands()) || isNamed && f.node.holds((*node).holdsValue) {
+			return
+		}
+		hasControls = hasControls || isControl
+	}
+	for _, row := range l.Rows {
+		if column < len(row.Fields) && (hasControls || !isNamed) {
+			row.Fields[column].IsControl = true
 		}
 	}
+}
+
+// isCommands is true for a field whose text is all labels of buttons or links, such as "Edit | Delete".
+func (f Field) isCommands() bool {
+	if f.node.textSize == 0 || strings.ContainsFunc(textOutsideControls(f.node), isAlphanumeric) {
+		return false
+	}
+	return !f.node.holds(func(n *node) bool {
+		isLabel := n.isShownText() && strings.ContainsFunc(n.text, isAlphanumeric) && !n.parent.isOrnament()
+		return isLabel && !commandLabel(clean(n.text))
+	})
+}
+
+// commandLabel is true for one word that is a command. A longer text, such as "Delete old files", may be a title.
+func commandLabel(text string) bool { return len(sense.Words(text)) == 1 && isCommand(text) }
+
+func (n *node) holdsValue() bool {
+	return n.element != nil && (n.element.IsCheckable() || n.element.IsField())
 }
 
 func distinct(name string, taken []string) string {

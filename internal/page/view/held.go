@@ -99,11 +99,15 @@ func (p *Page) listWith(record *node) (*List, *Row) {
 	if grid := record.closest((*node).isGrid); grid != nil && record.isTableRow() {
 		c = candidate{grid, gridRows(grid), true}
 	}
-	if !slices.Contains(c.rows, record) {
+	found := p.wholeListWith(record)
+	if found == nil && slices.Contains(c.rows, record) {
+		found = c.outline(nil)
+	}
+	if found == nil {
 		return nil, nil
 	}
-	list := p.listOf(c)
-	at := slices.IndexFunc(list.Rows, func(row *Row) bool { return row.node == record })
+	list := p.listOf(found)
+	at := slices.IndexFunc(list.Rows, func(row *Row) bool { return row.node.contains(record) })
 	if at < 0 {
 		return nil, nil
 	}

@@ -1,8 +1,6 @@
 package view
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,9 +11,10 @@ type List struct {
 	Shape *Shape
 	Rows  []*Row
 
-	page   *Page
-	holder *node
-	states map[*Row]map[string]bool // built on first use
+	page    *Page
+	holder  *node
+	outline *outline
+	states  map[*Row]map[string]bool // built on first use
 }
 
 // Shape is what the screens and pages of one list have in common. It learns from each that it reads.
@@ -27,8 +26,15 @@ type Shape struct {
 	rank    int    // among the lists of the page that are alike
 	rowTag  string
 	isGrid  bool
+	isDrawn bool
 	headers []string
 	cards   *slot
+	// sectionKind is the pathOfKind of the containers that the list is, or may come to be, spread over.
+	sectionKind string
+	// headingMarks are those of the headings of its groups, and secondRowMark that of its records' second rows.
+	headingMarks  []string
+	secondRowMark string
+	grouping      grouping
 	// tellsUnread is true once a row has said outright whether it is read.
 	tellsUnread bool
 	names       []string // that the cards' fields have been given
@@ -129,98 +135,92 @@ func (n *node) isNavigation() bool {
 	return n.is("nav", "header", "footer", "aside") || role == "navigation" || role == "menu" || role == "menubar" || role == "toolbar" || role == "tree" || role == "tablist"
 }
 
-// fewRecords is the number of rows below which a table that holds another is taken for a layout.
-const fewRecords = 4
-
-// longestMenu is the number of bare links beyond which a list gains nothing by its length.
-const longestMenu = 9
-
-// score is high for many rows that are alike, each with several short texts: records, and not
-// menus or the sections of a page.
-func (c candidate) score() float64 {
-	builds, commonest := map[string]int{}, 0
-	var texts []int
-	var nested int32 // the text in rows that hold tables, which a pager under the rows may be too
-	for _, row := range c.rows[:min(len(c.rows), 200)] {
-		if c.isGrid && row.holds(func(n *node) bool { return n.live && n.isGrid() }) {
-			nested += row.textSize
-		}
-		builds[row.childTags()]++
-		texts, commonest = append(texts, row.count((*node).isShownText)), max(commonest, builds[row.childTags()])
-	}
-	if nested > 0 && (len(c.rows) < fewRecords || 5*nested > c.holder.textSize) {
-		return 0 // a table that lays out others
-	}
-	slices.Sort(texts)
-	usual, alike := texts[len(texts)/2], float64(commonest)/float64(len(texts))
-	worth := float64(len(c.rows)-1) * float64(min(usual, 5)) * max(alike, 0.4)
-	switch {
-	case c.isGrid && len(c.rows) == 1 && c.rows[0].isHeaderRow() && usual > 1:
-		worth = 2 * float64(min(usual, 5)) // a table that is empty today
-	case c.isGrid:
-		worth *= 4
-	case usual > 40 || len(c.rows) == 2 && (alike < 1 || usual < 2) && !c.rows[0].is("li", "article"):
-		return 0
-	case !c.rows[0].is("li", "article") && c.rows[0].ariaRole() == "" && c.rows[0].attr("class") == "" && alike < 0.6:
-		return 0
-	case slices.ContainsFunc(c.rows, func(row *node) bool { return row.hasRows && 4*row.textSize > 3*c.holder.textSize }):
-		return 0 // the columns of a layout
-	case usual == 1 && linkOf(c.rows[0]) != "":
-		worth = min(worth, longestMenu) / 3
-	case usual == 1:
-		worth /= 3
-	}
-	if c.holder.closest((*node).isNavigation) != nil {
-		worth /= 50
-	}
-	return worth
-}
-
 // List returns the page's main list. With a target, that is the best one inside it, or else the
 // one that it is in. It is nil if there is none.
 func (p *Page) List(target *Element) *List {
-	if target == nil {
-		if ranked := p.rankedLists(); len(ranked) > 0 {
-			return p.listOf(ranked[0].candidate)
-		}
+	var found *outline
+	if target != nil {
+		found = p.listAt(target.place)
+	} else if leading := p.leadingLists(); len(leading) > 0 {
+		found = leading[0].outline
+	}
+	if found == nil {
 		return nil
 	}
-	within := target.place
-	var best candidate
+	return p.listOf(found)
+}
+
+func (p *Page) listAt(target *node) *outline {
+	var best *outline
 	highest := 0.0
-	for _, c := range candidates(within, 2) {
-		worth := c.score()
-		if c.holder == within {
+	for _, r := range p.rankedLists() {
+		worth := r.worth
+		if r.holder == target {
 			worth = max(1, worth) * 100
 		}
-		if worth > highest {
-			best, highest = c, worth
+		if worth > highest && target.contains(r.holder) {
+			best, highest = r.outline, worth
 		}
 	}
-	for n := within; best.holder == nil && n.parent != nil; n = n.parent {
+	if best != nil {
+		return best
+	}
+	for _, r := range p.rankedLists() {
+		if r.isDrawn && r.sections == nil && r.hasInRows(target) {
+			return r.outline
+		}
+	}
+	for n := target; n.parent != nil; n = n.parent {
 		if n.parent.isGrid() {
-			best = candidate{n.parent, gridRows(n.parent), true}
-			break
+			return p.tableOf(n.parent)
 		}
 		if rows := likeChildren(n.parent); len(rows) > 1 && slices.Contains(rows, n) && !n.isTableRow() {
-			best = candidate{n.parent, rows, false}
+			return candidate{n.parent, rows, false}.outline(nil)
 		}
 	}
-	if len(best.rows) == 0 {
+	return nil
+}
+
+// tableOf is the outline of a table, with its other panes. It is nil if the table has no rows at all.
+func (p *Page) tableOf(grid *node) *outline {
+	rows := gridRows(grid)
+	if len(rows) == 0 {
 		return nil
 	}
-	return p.listOf(best)
+	if whole := p.wholeListWith(rows[len(rows)-1]); whole != nil && whole.sections == nil {
+		return whole
+	}
+	return candidate{grid, rows, true}.outline(nil)
+}
+
+// wholeListWith finds the list that a row is in, if that is more than the row and its like siblings show, or else nil.
+func (p *Page) wholeListWith(row *node) *outline {
+	for _, r := range p.leadingLists() {
+		isRow := func(it item) bool {
+			return it.node == row || it.node.isJoined && slices.Contains(it.node.children, row)
+		}
+		if (r.isDrawn || r.sections != nil || r.isGrid && !r.holder.isGrid()) && slices.ContainsFunc(r.items, isRow) {
+			return r.outline
+		}
+	}
+	return nil
 }
 
 // listOf reads a list whose shape is not known yet.
-func (p *Page) listOf(best candidate) *List {
-	shape := &Shape{path: best.path(), rowTag: best.rows[0].tag, isGrid: best.isGrid, cards: &slot{}}
-	if best.isGrid {
-		shape.headers, _ = splitGrid(best)
-		shape.IsTable = shape.headers != nil
+func (p *Page) listOf(o *outline) *List {
+	first := o
+	if o.sections != nil {
+		first = o.sections[0]
 	}
-	list := p.read(best, shape)
-	shape.rank = max(0, slices.IndexFunc(p.candidatesLike(shape), func(c candidate) bool { return c.holder == best.holder }))
+	shape := &Shape{
+		IsTable: o.headers != nil, path: first.path(), rowTag: first.rows[0].tag, isGrid: o.isGrid, isDrawn: o.isDrawn,
+		headers: o.headers, cards: &slot{},
+	}
+	list := p.read(o, shape)
+	shape.rank = max(0, slices.IndexFunc(p.outlinesLike(shape), func(other *outline) bool { return other.holder == first.holder }))
+	if p.expectGroups(o, list) {
+		return p.read(o, shape)
+	}
 	return list
 }
 
@@ -233,60 +233,76 @@ func (p *Page) ListOfAtLeast(rows int) *List {
 }
 
 // path is the same for the same list on another page.
-func (c candidate) path() (path string) {
+func (c candidate) path() string { return c.pathOfKind() + "#" + withoutDigits(c.holder.attr("id")) }
+
+// pathOfKind is the same for lists that are built and placed alike.
+func (c candidate) pathOfKind() (path string) {
 	for n := c.holder; n != nil; n = n.parent {
 		path += " " + n.tag
 	}
-	return path + "." + withoutDigits(firstClass(c.holder)) + "#" + withoutDigits(c.holder.attr("id"))
+	return path + "." + withoutDigits(firstClass(c.holder))
 }
 
-func (p *Page) candidatesLike(shape *Shape) []candidate {
-	return slices.DeleteFunc(candidates(p.root, 1), func(c candidate) bool { return !shape.fits(c) })
+// outlinesLike lists what has a shape, in the order of the page.
+func (p *Page) outlinesLike(s *Shape) (alike []*outline) {
+	if s.isDrawn && s.IsTable {
+		return drawnTables(p.root, s.headers)
+	}
+	for _, c := range candidates(p.root, 1) {
+		switch {
+		case c.isGrid != s.isGrid:
+		case c.isGrid:
+			alike = append(alike, c.outline(s.headers))
+		case s.isDrawn && c.path() == s.path:
+			alike = append(alike, looseCells(c.holder, c.holder.stackedLines()))
+		case !s.isDrawn && s.isAt(c) && slices.ContainsFunc(c.rows, s.cards.resembles):
+			alike = append(alike, c.outline(nil))
+		}
+	}
+	return slices.DeleteFunc(joinPanes(alike), func(o *outline) bool {
+		if s.IsTable {
+			return !sameHeaders(o.headers, s.headers)
+		}
+		return o.isGrid && !s.isAt(o.candidate)
+	})
 }
 
-// shownRange finds the "51-62 of 62" that some tables have in their header.
-var shownRange = regexp.MustCompile(`\d+\s*[-–]\s*\d+\D{1,12}\d+`)
-
-func (s *Shape) fits(c candidate) bool {
-	if c.isGrid != s.isGrid {
-		return false
-	}
-	if s.IsTable {
-		headers, _ := splitGrid(c)
-		return slices.EqualFunc(headers, s.headers, func(a, b string) bool {
-			return shownRange.ReplaceAllString(a, "") == shownRange.ReplaceAllString(b, "")
-		})
-	}
-	return c.rows[0].tag == s.rowTag && c.path() == s.path && (c.isGrid || slices.ContainsFunc(c.rows, s.cards.resembles))
+func (s *Shape) isAt(c candidate) bool {
+	return c.rows[0].tag == s.rowTag && (c.path() == s.path || s.sectionKind != "" && c.pathOfKind() == s.sectionKind)
 }
 
 // ListLike returns the page's list of a known shape, however few its rows, or nil.
 func (p *Page) ListLike(shape *Shape) *List {
-	alike := p.candidatesLike(shape)
+	alike := p.outlinesLike(shape)
 	if len(alike) == 0 {
 		return nil
+	}
+	if whole := shape.joinSections(alike); whole != nil {
+		return p.read(whole, shape)
 	}
 	return p.read(alike[min(shape.rank, len(alike)-1)], shape)
 }
 
-func (p *Page) read(c candidate, shape *Shape) *List {
-	list := &List{Shape: shape, page: p, holder: c.holder}
-	if c.isGrid {
-		_, c.rows = splitGrid(c)
+func (p *Page) read(o *outline, shape *Shape) *List {
+	list := &List{Shape: shape, page: p, holder: o.holder, outline: o}
+	var records []record
+	if o.hasCells() {
+		records = shape.tableRecords(o.items)
+	} else {
+		records = cardRecords(o.items)
 	}
-	// A virtual list places its rows by style, in any order of the document.
-	if len(c.rows) > 0 && c.rows[0].style(position) == "absolute" {
-		slices.SortStableFunc(c.rows, func(a, b *node) int { return cmp.Compare(a.box.Y, b.box.Y) })
+	shape.learnHeadings(o, records)
+	var nodes []*node
+	for _, r := range records {
+		list.Rows, nodes = append(list.Rows, &Row{list: list, node: r.node, later: r.later}), append(nodes, r.node)
 	}
-	for _, n := range c.rows {
-		list.Rows = append(list.Rows, &Row{list: list, node: n})
-	}
-	if shape.IsTable || c.isGrid && isPlainGrid(c.rows) && shape.names == nil {
-		list.readGrid()
+	if shape.IsTable || o.isDrawn || o.isGrid && isPlainGrid(nodes) && shape.names == nil {
+		list.readGrid(records)
 	} else {
 		list.readCards()
 	}
-	list.Rows = slices.DeleteFunc(list.Rows, func(row *Row) bool { return row.Fields == nil })
+	list.readGroups(records)
+	list.Rows = slices.DeleteFunc(list.Rows, func(row *Row) bool { return len(row.Fields) == 0 || row.Fields[0].IsGroup })
 	return list
 }
 
@@ -295,7 +311,11 @@ func (l *List) Whole() *Element { return l.page.asText(l.holder) }
 
 // Holds reports whether an element is in one of the list's rows.
 func (l *List) Holds(e *Element) bool {
-	return l.holder.contains(e.place) && slices.ContainsFunc(l.Rows, func(row *Row) bool { return row.node.contains(e.place) })
+	return l.holder.contains(e.place) && slices.ContainsFunc(l.Rows, func(row *Row) bool { return row.holds(e.place) })
+}
+
+func (r *Row) holds(n *node) bool {
+	return r.node.contains(n) || slices.ContainsFunc(r.later, func(it item) bool { return it.node.contains(n) })
 }
 
 // InPane is true for a list that a frame or a scrolling box holds, so that a picture of the whole page may lack rows.

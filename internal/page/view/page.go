@@ -31,6 +31,7 @@ type Page struct {
 	standInCache map[standInKey]*Element
 	rowTexts     map[*node][]string
 	listTexts    map[*node]map[string]int
+	ranking      []ranked // of all that may be a list; built on first use
 }
 
 type standInKey struct {

@@ -13,12 +13,19 @@ type Row struct {
 
 	list     *List
 	node     *node
+	later    []item  // the rows below that go on with it
 	key, tag *string // worked out on first use
 }
 
 // Field is a cell of a table or a text of a card.
 type Field struct {
 	Name, Text string
+	// IsControl is true in a column that has no data, but only selection boxes, buttons or nothing.
+	IsControl bool
+	// IsGroup is true for the heading that the row is under, which is not in the row.
+	IsGroup bool
+	// IsIcon is true if Text is what an icon means.
+	IsIcon bool
 
 	node *node // nil for a place that no cell fills
 }
@@ -74,24 +81,26 @@ func (n *node) firstText() *node { return cmp.Or(n.find((*node).isShownText), n)
 
 // TextAt returns the text of a field as something to click.
 func (r *Row) TextAt(f Field) *Element {
-	return r.list.page.asText(f.node.firstText())
+	return r.list.page.asText(cmp.Or(f.node, r.node).firstText())
 }
 
 // Controls lists what can be operated in the row.
 func (r *Row) Controls() (controls []*Element) {
-	for n := range r.node.all() {
-		if n.element != nil && n.live {
-			controls = append(controls, n.element)
+	for _, part := range slices.Concat([]item{{node: r.node}}, r.later) {
+		for n := range part.node.all() {
+			if n.element != nil && n.live {
+				controls = append(controls, n.element)
+			}
 		}
 	}
 	return controls
 }
 
-// Text is all the row's fields.
+// Text is all the text in the row's own fields.
 func (r *Row) Text() string {
 	var texts []string
 	for _, f := range r.Fields {
-		if f.Text != "" {
+		if f.Text != "" && !f.IsGroup && !f.IsIcon {
 			texts = append(texts, f.Text)
 		}
 	}

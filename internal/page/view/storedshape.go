@@ -13,6 +13,11 @@ type storedShape struct {
 	Names       []string   `json:"names"`
 	TellsUnread bool       `json:"tells_unread,omitempty"`
 	Cards       storedSlot `json:"cards"`
+
+	IsDrawn       bool     `json:"drawn,omitempty"`
+	SectionKind   string   `json:"section_kind,omitempty"`
+	HeadingMarks  []string `json:"heading_marks,omitempty"`
+	SecondRowMark string   `json:"second_row_mark,omitempty"`
 }
 
 type storedSlot struct {
@@ -22,11 +27,17 @@ type storedSlot struct {
 	Column   string       `json:"column,omitempty"`
 	Used     bool         `json:"used,omitempty"`
 	Children []storedSlot `json:"children,omitempty"`
+	// Usual has the commonest value of each trait that says nothing of the page's text.
+	Usual []string `json:"usual,omitempty"`
 }
 
 // MarshalJSON lets a later run find the same list again, even when only one of its rows is left.
 func (s *Shape) MarshalJSON() ([]byte, error) {
-	return json.Marshal(storedShape{s.IsTable, s.isGrid, s.path, s.rank, s.rowTag, s.headers, s.names, s.tellsUnread, s.cards.stored()})
+	return json.Marshal(storedShape{
+		IsTable: s.IsTable, IsGrid: s.isGrid, Path: s.path, Rank: s.rank, RowTag: s.rowTag,
+		Headers: s.headers, Names: s.names, TellsUnread: s.tellsUnread, Cards: s.cards.stored(),
+		IsDrawn: s.isDrawn, SectionKind: s.sectionKind, HeadingMarks: s.headingMarks, SecondRowMark: s.secondRowMark,
+	})
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
@@ -36,12 +47,13 @@ func (s *Shape) UnmarshalJSON(data []byte) error {
 	*s = Shape{
 		IsTable: stored.IsTable, isGrid: stored.IsGrid, path: stored.Path, rank: stored.Rank, rowTag: stored.RowTag,
 		headers: stored.Headers, names: stored.Names, tellsUnread: stored.TellsUnread, cards: stored.Cards.slot(nil),
+		isDrawn: stored.IsDrawn, sectionKind: stored.SectionKind, headingMarks: stored.HeadingMarks, secondRowMark: stored.SecondRowMark,
 	}
 	return err
 }
 
 func (s *slot) stored() storedSlot {
-	stored := storedSlot{Tag: s.tag, Class: s.class, Label: s.label, Column: s.column, Used: s.used}
+	stored := storedSlot{Tag: s.tag, Class: s.class, Label: s.label, Column: s.column, Used: s.used, Usual: s.seen.usual()}
 	for _, child := range s.children {
 		stored.Children = append(stored.Children, child.stored())
 	}
@@ -50,6 +62,7 @@ func (s *slot) stored() storedSlot {
 
 func (s storedSlot) slot(parent *slot) *slot {
 	restored := &slot{tag: s.Tag, class: s.Class, label: s.Label, column: s.Column, used: s.Used, parent: parent}
+	restored.seen.assume(s.Usual)
 	for _, child := range s.Children {
 		restored.children = append(restored.children, child.slot(restored))
 	}
