@@ -166,6 +166,17 @@ func (l *List) readCards() {
 		reader.fill(l.Shape.cards, row.whole())
 		filled[i] = reader.filled
 	}
+	// Cards that are nothing but buttons are known by their labels.
+	hasFields := func(fields []filling) bool { return fields != nil }
+	if root := l.Shape.cards; !slices.ContainsFunc(filled, hasFields) && (!root.used || root.column != "") {
+		for i, row := range rows {
+			if label := visibleText(row.node); label != "" && !asksForMore.MatchString(label) {
+				reader.filled = nil
+				reader.note(root, row.node, label)
+				filled[i] = reader.filled
+			}
+		}
+	}
 	for i, row := range rows {
 		for _, f := range filled[i] {
 			if f.slot.column == "" {
@@ -210,8 +221,9 @@ func usualFirst(rows []*Row) []*Row {
 }
 
 var (
-	classWord  = regexp.MustCompile(`^(?:[a-z]+(?:[-_]+))*([a-z]*[aeiou][a-z]*)$`)
-	layoutWord = vocabulary.Regexp(`^(.{0,2}|<layoutClass>)$`)
+	classWord   = regexp.MustCompile(`^(?:[a-z]+(?:[-_]+))*([a-z]*[aeiou][a-z]*)$`)
+	asksForMore = vocabulary.Regexp(`(?i)^<loadMore>$`)
+	layoutWord  = vocabulary.Regexp(`^(.{0,2}|<layoutClass>)$`)
 )
 
 func labelOf(n *node) string {

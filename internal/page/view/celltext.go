@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"errand/internal/data/sense"
 )
@@ -149,6 +150,9 @@ func iconText(cell *node) string {
 	if label := cmp.Or(tooltip(cell), hiddenText(cell)); label != "" {
 		return label
 	}
+	if sign := clean(icon.text); sign != "" {
+		return sign
+	}
 	if strings.HasPrefix(icon.tag, "::") || icon.is("svg", "img") && iconName(icon) == "" {
 		icon = icon.parent
 	}
@@ -177,7 +181,9 @@ func (n *node) isIcon() bool {
 	}
 	image := n.style(backgroundImage)
 	isDot := n.hasFill() && len(n.children) == 0 && n.box.W == n.box.H
-	return n.is("svg", "img") || strings.HasPrefix(n.tag, "::") && n.text != "" || strings.HasPrefix(image, "url") ||
+	isSign := func(r rune) bool { return unicode.In(r, unicode.Co, unicode.So) || r == '×' }
+	isGlyph := strings.HasPrefix(n.tag, "::") && strings.ContainsFunc(n.text, isSign)
+	return n.is("svg", "img") || isGlyph || strings.HasPrefix(image, "url") ||
 		isDot && (n.has("title") || n.has("aria-label")) || n.attr("role") == "img"
 }
 

@@ -41,6 +41,16 @@ func (c candidate) splitHeader(known []string) (headers []string, rows []*node) 
 	return joinHeaders(grid), rows
 }
 
+// hiddenHeader is the header row of a table that does not show it, or nil.
+func (n *node) hiddenHeader() *node {
+	for _, part := range n.children {
+		if part.tag == "thead" && !part.live {
+			return part.find(func(row *node) bool { return row.tag == "tr" && len(row.children) > 1 })
+		}
+	}
+	return nil
+}
+
 func repeatsHeader(rows []*node, header *node) bool {
 	return slices.ContainsFunc(rows, func(row *node) bool {
 		return row.textSize == header.textSize && visibleText(row) == visibleText(header)

@@ -27,7 +27,12 @@ var tableCases = map[string]listCase{
 		each(tr3, "2020,1,A; 2021,2,B; 2022,3,C; 2023,4,D; 2024,5,E")+`</table>`+each(tr3, "Elm,T-2,15; Yew,T-3,9")+`</table>`, allTrees),
 	"an opened row with a title": one(`<table>`+head+each(tr3, "Oak,T-1,20")+`<tr><td colspan=3><h4>History</h4><p>Planted in 1950, and pruned since.`+
 		each(tr3, "Elm,T-2,15; Yew,T-3,9")+`</table>`, allTrees),
-	"an empty table":              one(`<table>`+head+`<tr><td>Hier ist nichts</table>`, ""),
+	"an empty table": one(`<table>`+head+`<tr><td>Hier ist nichts</table>`, ""),
+	"a hidden header, and one row": one(`<ul style=display:flex><li><a href=#>Select</a><li><a href=#>Sort</a><li><a href=#>More</a></ul>
+		<table><thead hidden><tr><th>Tree<th>Code</thead><tr><td>Oak<td>T-1</table>`, "column 1,column 2; Oak,T-1"),
+	"a hidden header, and no rows": one(`<table width=99 height=9><thead hidden><tr><th>Tree<th>Code</thead></table>`, ""),
+	"a style's word for no value": one(`<style>.none::before { content: "N/A" }</style><table>`+head+each(tr3, "Oak,<i class=none></i>,20")+`</table>`,
+		"Tree,Code,Height; Oak,,20"),
 	"a lone column":               one(`<table><tr><th>Tree<tr><td>No results found.</table>`, ""),
 	"rows on the way":             one(`<table>`+head+each(tr3, trees+"; Loading…,Loading…,Loading…; &nbsp;,…,—")+`</table>`, allTrees),
 	"a total":                     one(`<table>`+head+each(tr3, trees+"; Total,,44")+`</table>`, allTrees),
@@ -114,7 +119,9 @@ var cardCases = map[string]listCase{
 		"title,price,price 2; Oak,$20,; Elm,$15,$19; Yew,$9,"),
 	"labelled values": one(tiles+each(`<article><h3>%s</h3><dl><dt>%s<dd>%s</dl></article>`, "Oak,Owner,Ann; Elm,Owner,Bo; Yew,Place,Gate"),
 		"title,field,field 2,field 3,field 4; Oak,Owner,Ann,,; Elm,Owner,Bo,,; Yew,,,Place,Gate"),
-	"cards on the way": one(`<ul>`+each(li3, trees)+`<li aria-busy=true>Lorem<li aria-busy=true>Lorem<li>Loading…</ul>`, "name,code,height; "+trees),
+	"cards that are buttons": one(`<div>`+each(`<div><button>%s</button></div>`, "Oak; Elm; Yew; Load more")+`</div>`, "field; Oak; Elm; Yew"),
+	"links in a paragraph":   one(`<p>`+each(`<span><a href=#%[1]s>%[1]s</a></span>`, "Oak; Elm; Yew"), "field; Oak; Elm; Yew"),
+	"cards on the way":       one(`<ul>`+each(li3, trees)+`<li aria-busy=true>Lorem<li aria-busy=true>Lorem<li>Loading…</ul>`, "name,code,height; "+trees),
 	"cards with lists of their own": one(tiles+each(`<article><h3>%s</h3><ul><li class=tag>%s<li class=tag>%s</ul></article>`, "Oak,old,tall; Elm,sick,thin; Yew,low,dark"),
 		"title,tag; Oak,old, tall; Elm,sick, thin; Yew,low, dark"),
 }

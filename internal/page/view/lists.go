@@ -73,11 +73,15 @@ func gridRows(n *node) (rows []*node) {
 func candidates(root *node, least int) (found []candidate) {
 	for n := range root.all() {
 		switch {
-		case !n.live || n.textSize == 0 || n.isText() || n.isTableRow() || n.is("thead", "tbody", "tfoot", "select", "p", "pre") || n.ariaRole() == "rowgroup":
+		case !n.live || n.isText():
 		case n.isGrid():
-			if rows := gridRows(n); len(rows) > 0 {
+			if rows := gridRows(n); len(rows) > 0 && n.textSize > 0 {
 				found = append(found, candidate{n, rows, true})
+			} else if header := n.hiddenHeader(); header != nil {
+				found = append(found, candidate{n, []*node{header}, true})
 			}
+		case n.textSize == 0 || n.isTableRow() || n.is("thead", "tbody", "tfoot", "select", "pre") || n.ariaRole() == "rowgroup":
+		case n.tag == "p" && len(n.boxes()) < 3:
 		default:
 			if rows := likeChildren(n); len(rows) >= least {
 				found = append(found, candidate{n, rows, false})

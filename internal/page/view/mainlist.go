@@ -15,10 +15,8 @@ type ranked struct {
 // Lists returns the lists that a person might mean, best first. None is inside another's rows, and none is a menu or
 // a pager. The first is the main list. The groups of a list that is spread over several containers are lists too.
 func (p *Page) Lists() (lists []*List) {
-	for i, r := range p.leadingLists() {
-		if i == 0 || !r.isMenu() {
-			lists = append(lists, p.listOf(r.outline))
-		}
+	for _, r := range p.leadingLists() {
+		lists = append(lists, p.listOf(r.outline))
 	}
 	return lists
 }
@@ -43,7 +41,7 @@ func (p *Page) RivalLists() (rivals []*List) {
 
 // rivals is true for a list that stands about as well as the first.
 func (r ranked) rivals(first ranked) bool {
-	if slices.Contains(first.sections, r.outline) || r.isMenu() || r.standing() < first.standing() {
+	if slices.Contains(first.sections, r.outline) || r.standing() < first.standing() {
 		return false
 	}
 	if slices.Contains(r.sections, first.outline) {
@@ -115,7 +113,7 @@ func (p *Page) scoreOfJoined(whole *outline) float64 {
 func (p *Page) leadingLists() (kept []ranked) {
 	var offered []ranked
 	for _, r := range p.rankedLists() {
-		if r.worth > 0 && r.holder.closest((*node).isNavigation) == nil && !r.isPager() {
+		if r.worth > 0 && r.holder.closest((*node).isNavigation) == nil && !r.isPager() && !r.isMenu() {
 			offered = append(offered, ranked{r.outline, r.worth * r.standing()})
 		}
 	}
@@ -204,8 +202,12 @@ func (o *outline) usualTexts() int {
 // menus or the sections of a page.
 func (o *outline) score() float64 {
 	rows, usual := o.sample(), o.usualTexts()
-	if len(rows) == 0 {
-		return 2 * float64(min(len(o.headers), 5)) // a table that is empty today
+	hasHiddenHeader := o.isGrid && o.holder.hiddenHeader() != nil
+	switch { // a table that is empty today is still the page's list
+	case len(rows) == 0 && hasHiddenHeader:
+		return 4
+	case len(rows) == 0:
+		return 2 * float64(min(len(o.headers), 5))
 	}
 	builds, commonest := map[string]int{}, 0
 	for _, row := range rows {
@@ -213,7 +215,7 @@ func (o *outline) score() float64 {
 		commonest = max(commonest, builds[row.childTags()])
 	}
 	count, alike := o.records(), float64(commonest)/float64(len(rows))
-	if o.headers != nil {
+	if o.headers != nil || hasHiddenHeader {
 		count++
 	}
 	worth := float64(count-1) * float64(min(usual, 5)) * max(alike, 0.4)
@@ -226,6 +228,8 @@ func (o *outline) score() float64 {
 		return 0
 	case !rows[0].is("li", "article") && rows[0].ariaRole() == "" && rows[0].attr("class") == "" && alike < 0.6 && !areLikeCards(rows):
 		return 0
+	case count < fewRecords && !rows[0].isListed() && rows[0].ariaRole() == "" && !areOfOneKind(rows):
+		return 0 // the parts of a page
 	case slices.ContainsFunc(rows, func(row *node) bool { return row.hasRows && 4*row.textSize > 3*o.holder.textSize }):
 		return 0 // the columns of a layout
 	case usual == 1 && linkOf(rows[0]) != "":
@@ -237,6 +241,13 @@ func (o *outline) score() float64 {
 		worth /= 50
 	}
 	return worth
+}
+
+// areOfOneKind is false if the first and the last row have other classes, and not as many texts.
+func areOfOneKind(rows []*node) bool {
+	first, last := strings.Fields(rows[0].attr("class")), strings.Fields(rows[len(rows)-1].attr("class"))
+	isShared := func(class string) bool { return slices.Contains(last, class) }
+	return len(first) == 0 || len(last) == 0 || slices.ContainsFunc(first, isShared) || rows[0].countTexts() == rows[len(rows)-1].countTexts()
 }
 
 // areLikeCards is true for four or more small boxes of one width, each with a few texts.
@@ -261,10 +272,12 @@ func (o *outline) laysOutTables() bool {
 	return nested > 0 && (len(o.rows) < fewRecords || 5*nested > o.holder.textSize)
 }
 
-// isMenu is true for bare links or buttons, side by side.
+// isMenu is true for a bar of bare links or buttons. Those in a paragraph, or with pictures, are content.
 func (o *outline) isMenu() bool {
 	rows := o.sample()
-	return o.headers == nil && o.usualTexts() == 1 && areSideBySide(rows) && textOutsideControls(rows[0]) == ""
+	isMore := func(row *node) bool { return textOutsideControls(row) != "" || row.box.H > 2*maxIcon }
+	return o.headers == nil && o.holder.tag != "p" && areSideBySide(rows) && o.usualTexts() == 1 &&
+		!slices.ContainsFunc(rows[1:len(rows)-1], isMore) && !(isMore(rows[0]) && isMore(rows[len(rows)-1]))
 }
 
 // isPager is true for controls side by side, most of which are numbers.

@@ -116,13 +116,14 @@ func (n *node) textBefore(most int) (found []*node) {
 func headingAmong(before []*node, list *node) *node {
 	for i, n := range before {
 		inner := n.find(func(a *node) bool { return a.isHeading() && a.textSize > 0 })
-		isLabel := n.countTexts() <= 2 && (n.isBold() || n.is("summary", "dt", "legend") || len(before) == 1 && list.is("ul", "ol", "dl"))
+		isToggle := n.tag == "summary" || n.holds(func(a *node) bool { return a.has("aria-expanded") })
+		isLabel := n.countTexts() <= 2 && (isToggle || n.element == nil && !n.hasControls) && (n.isBold() || n.is("summary", "dt", "legend") || len(before) == 1 && list.is("ul", "ol", "dl"))
 		switch {
 		case n.textSize > maxHeadingText && (i > 0 || n.tag != "p"):
 			return nil
 		case inner != nil && !n.hasRows:
 			return inner
-		case isLabel || groupClass.MatchString(n.attr("class")) && n.countTexts() <= 2:
+		case isLabel || groupClass.MatchString(n.attr("class")) && n.countTexts() <= 2 && textOutsideControls(n) != "":
 			return n
 		case n.tag != "p":
 			return nil
