@@ -188,7 +188,12 @@ func FuzzAViewKeepsItsBudgetAndItsSecrets(f *testing.F) {
 		check("the whole view", whole, 0)
 		check("the text", page.Text()+page.NewText(nil, nil)+page.Labelled("Total"), 0)
 		check("the markup", page.Markup(nil, true), 0)
-		if list := page.List(nil); list != nil {
+		page.RivalLists()
+		for _, list := range page.Lists() {
+			check("a list's name", list.Name(), 0)
+			if page.ListLike(list.Shape) == nil {
+				t.Fatal("a list is not found again by its shape")
+			}
 			for _, row := range list.Rows {
 				check("a row", row.Text(), 0)
 			}

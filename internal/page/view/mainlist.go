@@ -243,11 +243,16 @@ func (o *outline) score() float64 {
 	return worth
 }
 
-// areOfOneKind is false if the first and the last row have other classes, and not as many texts.
+// areOfOneKind is true if the first and the last row have as many texts, or have texts that are marked up alike.
 func areOfOneKind(rows []*node) bool {
-	first, last := strings.Fields(rows[0].attr("class")), strings.Fields(rows[len(rows)-1].attr("class"))
-	isShared := func(class string) bool { return slices.Contains(last, class) }
-	return len(first) == 0 || len(last) == 0 || slices.ContainsFunc(first, isShared) || rows[0].countTexts() == rows[len(rows)-1].countTexts()
+	first, last := rows[0], rows[len(rows)-1]
+	hasLike := func(text *node) bool {
+		return text.isShownText() && last.holds(func(other *node) bool {
+			return other.isShownText() && other.depth == text.depth && other.parent.tag == text.parent.tag &&
+				firstClass(other.parent) == firstClass(text.parent)
+		})
+	}
+	return first.countTexts() == last.countTexts() || first.holds(hasLike)
 }
 
 // areLikeCards is true for four or more small boxes of one width, each with a few texts.
