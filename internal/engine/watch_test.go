@@ -69,6 +69,9 @@ func TestAWatchTakesNothingElseForItsContent(t *testing.T) {
 	said, _ := l.check(watch.Spec{}, text, maintenance)
 	rig.Contains(t, said, "Wir bauen um", "errand schedule accept boats")
 
+	said, _ = l.check(watch.Spec{}, "", harbour+`<h1>Log in</h1><p>`+strings.Repeat("Members see more. ", 20)+`<input type=password>`)
+	rig.Contains(t, said, "failed: ", "errand login")
+
 	rows := watch.Spec{Kind: watch.Table}
 	_, table := l.check(rows, "", harbour+boats)
 	said, _ = l.check(rows, table, harbour+`<table><tr><th>Day<th>Tide<tr><td>Mon<td>high<tr><td>Tue<td>low</table>`)

@@ -187,6 +187,9 @@ func (c *check) finding(found change) (Finding, error) {
 	case found.kept.Varies && c.hasComeToHold():
 		f.News, f.Text = true, fmt.Sprintf("%s now holds: the value is %s.", c.When, last.value())
 	}
+	if !c.old.exists && last.Page != nil && last.Page.Password {
+		f.Text += "\nThe page has a field for a password. If you mean what lies behind it, sign in with `errand login`."
+	}
 	if last.Cut {
 		f.Text += "\nThe page goes on without end, and only its beginning is compared."
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode"
 
+	"errand/internal/data/sense"
+	"errand/internal/guard"
 	"errand/internal/page/view"
 )
 
@@ -205,7 +207,7 @@ func (o *outline) barrier(page *Page) error {
 	content := o.turnover(page, isContent)
 	switch {
 	case page.Password && !o.Password && o.Name != 0, page.Password && content.isMost(content.lost) && content.isMessage():
-		return Mismatch{"the page asks for a password: sign in with `errand login`, or give the watch a workflow with --first"}
+		return Mismatch{signInAdvice}
 	case page.Captcha && !o.Captcha && content.isMost(content.gone):
 		return Mismatch{captchaAdvice}
 	}
@@ -233,13 +235,27 @@ func (p *Page) firstFault() error {
 			return Mismatch{fault.Err.Error()}
 		}
 	}
+	if p.isForSigningIn() {
+		return Mismatch{signInAdvice}
+	}
 	if p.Captcha && len(p.Lines) <= 2*maxMessageLines {
 		return Mismatch{captchaAdvice}
 	}
 	return nil
 }
 
-const captchaAdvice = "the page shows a CAPTCHA, which errand does not solve: do it with `errand login`"
+const (
+	captchaAdvice = "the page shows a CAPTCHA, which errand does not solve: do it with `errand login`"
+	signInAdvice  = "the page asks for a password: sign in with `errand login`, or give the watch a workflow with --first"
+)
+
+// isForSigningIn tells a form that stands in the place of the content from a box beside it, with no earlier look to go
+// by: the page's main heading is about the form, or refuses the visitor.
+func (p *Page) isForSigningIn() bool {
+	return p.Password && slices.ContainsFunc(p.Lines, func(line view.Passage) bool {
+		return line.Tag == "h1" && !line.Aside && (guard.SpeaksOfSigningIn(line.Text) || sense.Refuses(line.Text))
+	})
+}
 
 // replacement fails for a page that has something else in the place of its content.
 func (o *outline) replacement(page *Page) error {
