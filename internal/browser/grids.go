@@ -22,3 +22,9 @@ func (t *Tab) Widen(ctx context.Context, grid *view.Element) (narrow func(contex
 		return nameElement(grid, t.callAt(ctx, grid.Whole(), aimScript, "widen", nil))
 	}})
 }
+
+// Extent counts the elements in a list, which is far quicker than a look. It is zero if the list has left the page.
+func (t *Tab) Extent(ctx context.Context, list *view.Element) (count int, err error) {
+	err = t.withHandles(ctx, func(ctx context.Context) error { return t.callAt(ctx, list.Whole(), aimScript, "extent", &count) })
+	return count, err
+}

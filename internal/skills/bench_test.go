@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -119,6 +120,41 @@ func BenchmarkGate(b *testing.B) {
 			}
 			b.ReportMetric(inGate.Seconds()*1000/float64(b.N), "gate-ms")
 			b.ReportMetric(inGate.Seconds()/clicking.Seconds(), "gate/click")
+		})
+	}
+}
+
+// It reports how much longer ten times the rows take, and how much more memory is allocated for them.
+func BenchmarkTenTimesTheRows(b *testing.B) {
+	const script = `<table><thead><tr><th>SKU<th>Name<th>Price<tbody id=rows></table><button id=more>Load more</button><script>let n = 0;
+		function add(count) { let html = ''; for (const end = Math.min(n + count, TOTAL); n < end; n++) html += '<tr><td>S-' + n + '<td>Item ' + n + '<td>9.50';
+			rows.insertAdjacentHTML('beforeend', html); more.hidden ||= n === TOTAL }`
+	for name, page := range map[string]string{
+		"one page":  script + `add(TOTAL)</script>`,
+		"load more": script + `(more.onclick = () => add(50))()</script>`,
+		"scrolling": script + `more.hidden = true; add(50); onscroll = () => scrollY + innerHeight > document.body.scrollHeight - 99 && add(50)</script>`,
+		"pages":     script + `more.textContent = 'Next'; (more.onclick = () => { rows.innerHTML = ''; add(50) })()</script>`,
+	} {
+		b.Run(name, func(b *testing.B) {
+			site, call := bench(b, 0, 0)
+			site.HandleFunc("/rows/{total}", func(w http.ResponseWriter, r *http.Request) {
+				fmt.Fprint(w, "<!doctype html>"+strings.ReplaceAll(page, "TOTAL", r.PathValue("total")))
+			})
+			var seconds, bytes [2]float64
+			for b.Loop() {
+				for i, total := range []int{500, 5000} {
+					call("navigate", fmt.Sprintf(`{"url": "%s/rows/%d"}`, site.URL, total))
+					var before, after runtime.MemStats
+					runtime.ReadMemStats(&before)
+					started := time.Now()
+					rig.Contains(b, call("extract", `{"filename": "rows.csv"}`), fmt.Sprintf("Collected %d rows", total))
+					seconds[i] += time.Since(started).Seconds()
+					runtime.ReadMemStats(&after)
+					bytes[i] += float64(after.TotalAlloc - before.TotalAlloc)
+				}
+			}
+			b.ReportMetric(seconds[1]/seconds[0], "×time")
+			b.ReportMetric(bytes[1]/bytes[0], "×bytes")
 		})
 	}
 }

@@ -283,3 +283,32 @@ func TestExactValuesComeFromThePagesData(t *testing.T) {
 	u.do("navigate", args{"url": u.site.URL})
 	u.failsToCollect("2 of the 7 rows")
 }
+
+func TestALongListThatGrowsLosesNoRow(t *testing.T) {
+	const page = `<table><thead><tr><th>Code<tbody id=rows></table><button id=more>Load more</button><script>let n = 0;
+		(more.onclick = () => { for (const end = n + 160; n < end; n++) rows.insertAdjacentHTML('beforeend', '<tr><td>CR-' + n);
+			while (rows.children.length > KEPT) rows.firstChild.remove(); more.hidden = n > 900 })()</script>`
+	for name, kept := range map[string]string{"all stay": "9999", "the first go": "500"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := visit(t, strings.Replace(page, "KEPT", kept, 1))
+			u.sees(u.do("extract", nil), "Collected 960 rows")
+			u.sees(u.do("data", args{"unique": "Code"}), "960 rows, of")
+		})
+	}
+}
+
+func TestAPageThatGoesOnPastAFailedRequestIsNotWhole(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, setting{}, crateTable(crates[:3])+`<button id=on>Load more</button><script>let n = 1;
+		const add = () => fetch('/data?n=' + ++n).then(async (answer) => answer.ok ? rowsHere.innerHTML += await answer.text() : add());
+		on.onclick = () => add().then(() => on.hidden = n > 3)</script>`)
+	u.serve("/data", func(w http.ResponseWriter, n int) string {
+		if n == 3 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
+		return crateRows([]int{10 + n})
+	})
+	u.do("navigate", args{"url": u.site.URL})
+	u.failsToCollect("n=3", "503")
+}

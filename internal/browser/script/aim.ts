@@ -269,6 +269,10 @@ const aimApi = {
     await aimApi.rest();
   },
 
+  extent(list: Element): number {
+    return list.isConnected ? list.getElementsByTagName('*').length : 0;
+  },
+
   narrow(): void {
     memory.errandNarrow?.();
     memory.errandNarrow = undefined;

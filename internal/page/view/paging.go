@@ -15,7 +15,7 @@ type Paging struct {
 	// each of those that come after it.
 	controls []*Element
 	gaps     map[*Element]int32
-	// statements are the short parts of the page that have a number in them, and belong to the list.
+	// statements are the short parts of the page that have a number in them, and belong to the list, the nearest first.
 	statements []*node
 	// others are the page's other tables of data.
 	others   []*node
@@ -52,6 +52,7 @@ func (l *List) Paging() *Paging {
 		}
 	}
 	collect(&l.holder.doc.nodes[0])
+	slices.SortStableFunc(numbers, func(a, b *node) int { return cmp.Compare(p.nearness(b), p.nearness(a)) })
 	for _, text := range numbers {
 		p.noteStatement(text)
 	}
@@ -70,6 +71,9 @@ func (p *Paging) note(n *node) {
 	}
 }
 
+// maxStatements bounds those that are read, on a page that has very many numbers.
+const maxStatements = 300
+
 // noteStatement keeps the largest short part around a number, unless that is data or about something else.
 func (p *Paging) noteStatement(text *node) {
 	holder := text
@@ -80,7 +84,7 @@ func (p *Paging) noteStatement(text *node) {
 		holder = holder.parent
 	}
 	isData := slices.ContainsFunc(p.others, func(other *node) bool { return other.contains(text) })
-	if !isData && !slices.Contains(p.statements, holder) && p.owns(holder) {
+	if !isData && len(p.statements) < maxStatements && !slices.Contains(p.statements, holder) && p.owns(holder) {
 		p.statements = append(p.statements, holder)
 	}
 }

@@ -1,7 +1,6 @@
 package view
 
 import (
-	"cmp"
 	"maps"
 	"regexp"
 	"slices"
@@ -244,9 +243,7 @@ func (l *List) sums() []int {
 
 // phrases lists the short texts with numbers that belong to the list, the nearest first. Controls part them.
 func (p *Paging) phrases() (texts []string) {
-	holders := slices.Clone(p.statements)
-	slices.SortStableFunc(holders, func(a, b *node) int { return cmp.Compare(p.nearness(b), p.nearness(a)) })
-	for _, holder := range holders {
+	for _, holder := range p.statements {
 		for text := range strings.SplitSeq(statementOf(holder), "\x00") {
 			if text = clean(text); withoutDigits(text) != text && !slices.Contains(texts, text) {
 				texts = append(texts, text)

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"net/http"
 	"regexp"
 	"slices"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"errand/internal/data/extract"
 	"errand/internal/data/pagedata"
 	"errand/internal/page/view"
+	"errand/internal/skills/session"
 )
 
 // answerWords stand in a claim that comes from the page's data.
@@ -29,6 +31,8 @@ type answers struct {
 	kept    int
 	// total is the last that the origin has given.
 	total view.Claim
+	// missed are the requests for rows that have failed, and have not been made again.
+	missed []browser.Request
 }
 
 // origin is an array in the answers from one kind of path.
@@ -44,7 +48,7 @@ func (a *answers) hasSourceLike(r browser.Request) bool {
 }
 
 // forget drops the records, which another way through the list will bring again.
-func (a *answers) forget() { a.records, a.kept, a.total = nil, 0, view.Claim{} }
+func (a *answers) forget() { a.records, a.kept, a.total, a.missed = nil, 0, view.Claim{}, nil }
 
 // hearAnswers reads those that have come, and notes which of them has brought some rows.
 func (w *Walk) hearAnswers(ctx context.Context, fresh []*view.Row) {
@@ -53,10 +57,17 @@ func (w *Walk) hearAnswers(ctx context.Context, fresh []*view.Row) {
 		a.heard = map[int]bool{}
 	}
 	for _, r := range w.Tab().Fetches(0) {
-		if a.heard[r.Number] || r.IsOpen() || r.HasFailed() || r.WasStopped() {
+		if a.heard[r.Number] || r.IsOpen() || r.WasStopped() && !r.HasFailed() {
 			continue
 		}
 		a.heard[r.Number] = true
+		a.missed = slices.DeleteFunc(a.missed, func(failed browser.Request) bool { return failed.URL == r.URL })
+		if r.HasFailed() {
+			if r.Status != http.StatusNotFound && !isFirst && w.mayBeForRows(r) {
+				a.missed = append(a.missed, r)
+			}
+			continue
+		}
 		if r.HasJSON() {
 			body, _ := w.Tab().Body(ctx, r, false) // without it, the screen is all there is
 			for _, set := range pagedata.Read(body) {
@@ -66,6 +77,14 @@ func (w *Walk) hearAnswers(ctx context.Context, fresh []*view.Row) {
 			a.sources = append(a.sources, pathKind(r))
 		}
 	}
+}
+
+// missedRows returns an error if the page has gone on past rows that it did not get.
+func (w *Walk) missedRows() error {
+	if len(w.answers.missed) == 0 || w.tally.isComplete() || w.tally.limited {
+		return nil
+	}
+	return passing{&session.FetchError{Failed: w.answers.missed}}
 }
 
 func (w *Walk) hearSet(from origin, set pagedata.Set, fresh []*view.Row) {

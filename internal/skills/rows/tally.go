@@ -25,6 +25,8 @@ type tally struct {
 	// screen counts the rows of the last screen by what they say, and places holds where each row was first seen.
 	screen map[string]int
 	places map[string]place
+	// keepsRows is true while the page has grown and still shows all its rows.
+	keepsRows bool
 	// moved counts the rows that have come again in another place, as when a list is sorted anew between its pages.
 	// kept counts those repeats that were admitted, since they may be other rows that only look the same.
 	moved, kept int
@@ -84,6 +86,7 @@ func (t *tally) admit(rows []*view.Row) (fresh []*view.Row) {
 			fresh = append(fresh, row)
 		}
 	}
+	t.keepsRows = t.screen != nil && len(rows) == t.sizes[t.page]
 	if t.screen = screen; t.firstScreen == nil {
 		t.firstScreen = gistsOf(rows)
 	}

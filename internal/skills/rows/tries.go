@@ -32,6 +32,8 @@ type learnedPager struct {
 	useless map[string]bool
 	// hasTurned is true while the list is not on the page where the walk began.
 	hasTurned bool
+	// isWary is true once the list has lost rows between two looks.
+	isWary bool
 }
 
 func (l *learnedPager) among(around *view.Paging) *view.Element {
@@ -163,7 +165,7 @@ func addressParts(address *url.URL) []string {
 func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (finding, error) {
 	release, err := w.pressHeld(ctx, &a.way)
 	defer release()
-	if session.EndsAll(ctx, err) {
+	if err = errors.Join(err, w.refresh(ctx)); session.EndsAll(ctx, err) {
 		return isNoPager, err
 	}
 	var arrived bool
@@ -201,16 +203,22 @@ func (w *Walk) pressHeld(ctx context.Context, way *way) (release func(), err err
 	}
 	switch {
 	case err != nil:
-		return release, err
 	case way.choice != "":
 		err = w.Tab().SelectOptions(ctx, way.control, []string{way.choice})
 	default:
 		err = w.Tab().Click(ctx, way.control, browser.ClickOptions{})
 	}
-	if dialog := w.Dialog(); dialog != nil {
+	if w.Dialog() != nil {
 		err = w.Tab().Answer(ctx, false, nil)
 	}
-	return release, errors.Join(err, w.refresh(ctx))
+	return release, err
+}
+
+// pressOnce is pressHeld for a control that is known to turn pages.
+func (w *Walk) pressOnce(ctx context.Context, way *way) error {
+	release, err := w.pressHeld(ctx, way)
+	release()
+	return err
 }
 
 // hasAskedForPage is true if the address or a request has given a place in a list since a scene.

@@ -2,6 +2,7 @@ package rows
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
@@ -92,9 +93,7 @@ func (w *Walk) use(ctx context.Context, way *way) error {
 	}
 	var err error
 	if way.learned {
-		release, failure := w.pressHeld(ctx, way)
-		release()
-		err = failure
+		err = errors.Join(w.pressOnce(ctx, way), w.refresh(ctx))
 	} else {
 		err = w.act.Click(ctx, control)
 	}
@@ -144,8 +143,8 @@ func (w *Walk) turnBackByNumber(ctx context.Context) error {
 	if first.control == nil {
 		return w.Tab().GoInHistory(ctx, 0)
 	}
-	release, err := w.pressHeld(ctx, first)
-	if release(); err == nil {
+	err := errors.Join(w.pressOnce(ctx, first), w.refresh(ctx))
+	if err == nil {
 		_, err = w.awaitRows(ctx, before, turnPatience)
 	}
 	return err

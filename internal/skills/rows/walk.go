@@ -2,6 +2,7 @@
 package rows
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -165,6 +166,9 @@ func (w *Walk) advance(ctx context.Context) (more, turned bool, err error) {
 	if w.seen[before] = true; len(w.seen) > maxScreens {
 		return false, false, fmt.Errorf("the list goes on past %d pages or screens", maxScreens)
 	}
+	if more, err = w.hurry(ctx, before); more || err != nil {
+		return more, false, err
+	}
 	if more, err = w.restOfPage(ctx, before); more || err != nil || len(w.Rows()) == 0 {
 		return more, false, err
 	}
@@ -237,7 +241,8 @@ func (w *Walk) goThrough(ctx context.Context, use func(fresh []*view.Row) error)
 		}
 		more, turned, err := w.advance(ctx)
 		if !more || err != nil {
-			return err
+			w.hearAnswers(ctx, nil)
+			return cmp.Or(err, w.missedRows())
 		}
 		if turned {
 			w.tally.turn()

@@ -67,7 +67,6 @@ func (w *Walk) readWhole(ctx context.Context, r reader) (*tally, error) {
 
 // lookBack returns to the first page, and notes whether that still has the rows that it had.
 func (w *Walk) lookBack(ctx context.Context, seen *tally) error {
-	w.hearAnswers(ctx, nil)
 	seen.pages = w.pages
 	if w.pages == 1 && !w.scrolls && w.List() != nil {
 		return nil
@@ -146,9 +145,12 @@ func (w *Walk) beginAgain(ctx context.Context, seen *tally, failure error) error
 // mayBeginWith is false for a first screen that has little in common with the tally's, as when loading the page again
 // has lost a filter.
 func (t *tally) mayBeginWith(gists []string) bool {
-	shared := 0
+	shared, shown := 0, map[string]bool{}
+	for _, gist := range gists {
+		shown[gist] = true
+	}
 	for _, gist := range t.firstScreen {
-		if slices.Contains(gists, gist) {
+		if shown[gist] {
 			shared++
 		}
 	}

@@ -222,6 +222,9 @@ const aimApi = {
         grid.style.minWidth = `${grid.offsetWidth + hidden}px`;
         await aimApi.rest();
     },
+    extent(list) {
+        return list.isConnected ? list.getElementsByTagName('*').length : 0;
+    },
     narrow() {
         memory.errandNarrow?.();
         memory.errandNarrow = undefined;
