@@ -5,12 +5,14 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"errand/internal/browser"
 	"errand/internal/engine/watch"
 	"errand/internal/guard"
 	"errand/internal/page/view"
+	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
 	"errand/internal/workflow/library"
 	"errand/tool"
@@ -131,16 +133,32 @@ func (s *Session) readWatched(ctx context.Context, spec watch.Spec, part *view.E
 		sight.Picture, err = s.skills.Pictures.PictureOf(ctx, spec.Target)
 		return err
 	case watch.Table:
-		if s.skills.Page().List(part) == nil {
-			return nil
-		}
-		args, _ := json.Marshal(map[string]string{"target": spec.Target}) // it is plain data
-		if _, err = s.Registry.Run(ctx, tool.Call{Name: "browser_extract", Args: args}); err == nil {
-			sight.Table = s.Collected()
-		}
-		return err
+		return s.readWatchedTable(ctx, spec, sight)
+	}
+	if list := s.skills.Page().List(part); list != nil && (part == nil || list.IsWithin(part)) {
+		sight.Paged = list.Pager(view.NextPage) != nil || list.Pager(view.LoadMore) != nil
 	}
 	text, err := s.skills.Reader.TextOf(ctx, spec.Target)
 	sight.Lines, sight.PlainLines, sight.Cut = text.Passages, text.Plain, text.Cut
 	return err
+}
+
+func (s *Session) readWatchedTable(ctx context.Context, spec watch.Spec, sight *watch.Sight) error {
+	if spec.Target+spec.List == "" {
+		for _, rival := range s.skills.Page().RivalLists() {
+			sight.Rivals = append(sight.Rivals, strconv.Quote(rival.Name()))
+		}
+	}
+	args, _ := json.Marshal(map[string]string{"target": spec.Target, "list": spec.List}) // it is plain data
+	result, err := s.Registry.Run(ctx, tool.Call{Name: "browser_extract", Args: args})
+	if errors.As(err, new(rows.NoListError)) {
+		sight.NoTable = err
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	reply := session.ReplyOf(result)
+	sight.Table, sight.ListName, sight.Shown = reply.Table, reply.ListName, reply.Shown
+	return nil
 }

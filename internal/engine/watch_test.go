@@ -82,6 +82,23 @@ func TestAWatchTakesNothingElseForItsContent(t *testing.T) {
 	rig.Contains(t, said, "news: + Avocet: Moored")
 }
 
+func TestAWatchOnOneOfSeveralLists(t *testing.T) {
+	t.Parallel()
+	l := newLookout(t)
+	page := func(age, state string) string {
+		seen := `<td><span title="2030-03-05 10:00">` + age + `</span>`
+		return harbour + `<h2>North</h2>` + boats + `<h2>South</h2><table><tr><th>Boat<th>State<th>Seen<tr><td>Tern<td>` + state + seen +
+			`<tr><td>Skua<td>Moored` + seen + `<tr><td>Gull<td>Moored` + seen + `</table>`
+	}
+	said, _ := l.check(watch.Spec{Kind: watch.Table}, "", page("gestern", "Moored"))
+	rig.Contains(t, said, "failed: the page has several lists", `"South"`, "--list")
+	south := watch.Spec{Kind: watch.Table, List: "South"}
+	_, seen := l.check(south, "", page("gestern", "Moored"))
+	if said, _ := l.check(south, seen, page("vor 2 Tagen", "At sea")); said != "news: ~ Tern, State: Moored → At sea" {
+		t.Error(said)
+	}
+}
+
 func TestAWatchSeesPastCachesAndBelowTheScreen(t *testing.T) {
 	t.Parallel()
 	l, state := newLookout(t), &rig.Changing{}

@@ -187,6 +187,7 @@ func (a *app) watchCommand() *cobra.Command {
 	set := cmd.Flags()
 	set.StringVar(&spec.Target, "target", "", "CSS `selector` of the part to watch (default the page, or its main table)")
 	set.BoolVar(&table, "table", false, "watch the rows of a table or list, across its pages")
+	set.StringVar(&spec.List, "list", "", "`name` or number of that table or list, if the page has several")
 	set.BoolVar(&screenshot, "screenshot", false, "watch how it looks")
 	set.StringSliceVar(&spec.Key, "key", nil, "`columns` that tell the rows apart (default the first that does)")
 	set.StringVar(&spec.When, "when", "", "`rule` over value, previous, text, added, removed and count, which must hold for you to be told")

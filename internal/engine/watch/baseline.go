@@ -16,8 +16,10 @@ type baseline struct {
 	Entries []*entry `json:"entries,omitempty"`
 	// Columns are set for a table.
 	Columns []string `json:"columns,omitempty"`
-	Picture []byte   `json:"picture,omitempty"`
-	Outline *outline `json:"outline,omitempty"`
+	// ListName is what the page calls the table.
+	ListName string   `json:"list_name,omitempty"`
+	Picture  []byte   `json:"picture,omitempty"`
+	Outline  *outline `json:"outline,omitempty"`
 	// Cut is true if the page went on after the entries.
 	Cut bool `json:"cut,omitempty"`
 	// Varies is true once two looks have differed, and Rotates once they have in whole entries.

@@ -1,9 +1,7 @@
 package watch
 
 import (
-	"cmp"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -101,48 +99,6 @@ func (s Spec) newCheck(seen string) (*check, error) {
 	return &check{Spec: s, comparer: comparer{reader: reader}, old: old}, err
 }
 
-// admit fails for a look that has not found what is watched. It gives an empty table to one whose list has no rows left.
-func (c *check) admit(sight Sight) (Sight, error) {
-	known, table := c.old.Outline, grid{c.old.Columns, c.old.Entries}
-	if !c.old.exists && len(c.looks) > 0 {
-		if known = c.looks[0].Page.outline(); c.Kind == Table {
-			table = gridOf(c.looks[0])
-		}
-	}
-	hasRows := sight.Table != nil && len(sight.Table.Rows) > 0
-	isSameList := sight.Table != nil && (table.columns == nil || table.isSameList(gridOf(sight)))
-	canTell := known != nil && sight.Page != nil
-	var err error
-	switch {
-	case canTell && hasRows && isSameList: // the rows have been proved whole
-		err = known.barrier(sight.Page)
-	case canTell:
-		err = cmp.Or(known.barrier(sight.Page), known.newFault(sight.Page), known.replacement(sight.Page))
-	case sight.Page != nil && !hasRows && !c.old.Accepting:
-		err = sight.Page.firstFault()
-	}
-	if err = cmp.Or(err, sight.Unread); err != nil {
-		return sight, err
-	}
-	if c.Kind != Table || isSameList && (hasRows || !canTell || len(table.rows) == 0 || known.Name == 0) {
-		return sight, nil
-	}
-	if canTell && known.showsEmptyList(sight, len(table.rows) > 0) {
-		sight.Table, sight.CellTimes = &extract.Table{Columns: table.columns}, nil
-		return sight, nil
-	}
-	switch {
-	case sight.Table == nil && table.columns == nil:
-		return sight, errors.New("no table or list was found there: name one with --target")
-	case sight.Table == nil:
-		return sight, Mismatch{"the list is no longer on the page"}
-	case isSameList:
-		return sight, known.turnover(sight.Page, isWatched).mismatch("a message has come in the place of the rows")
-	}
-	return sight, Mismatch{fmt.Sprintf("another list has come in the place of the one that is watched: it has the columns %s, and not %s",
-		strings.Join(sight.Table.Columns, ", "), strings.Join(table.columns, ", "))}
-}
-
 func (c *check) compare() (change, error) {
 	switch c.Kind {
 	case Table:
@@ -190,6 +146,9 @@ func (c *check) finding(found change) (Finding, error) {
 	if !c.old.exists && last.Page != nil && last.Page.Password {
 		f.Text += "\nThe page has a field for a password. If you mean what lies behind it, sign in with `errand login`."
 	}
+	if last.Paged {
+		f.Text += "\nThe page's list has more rows than it shows at first. To watch them all, use --table."
+	}
 	if last.Cut {
 		f.Text += "\nThe page goes on without end, and only its beginning is compared."
 	}
@@ -199,6 +158,7 @@ func (c *check) finding(found change) (Finding, error) {
 	kept := found.kept
 	kept.Format, kept.Outline, kept.Cut = baselineFormat, last.Page.outline(), last.Cut
 	kept.Varies, kept.Rotates = kept.Varies || c.old.Varies, kept.Rotates || c.old.Rotates
+	kept.ListName = last.ListName
 	kept.Value, kept.Held = last.value(), holds
 	seen, err := json.Marshal(kept)
 	f.Seen = string(seen)

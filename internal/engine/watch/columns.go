@@ -5,8 +5,6 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
-
-	"errand/internal/page/view"
 )
 
 // grid is a table as entries.
@@ -17,10 +15,30 @@ type grid struct {
 
 func gridOf(look Sight) grid {
 	g := grid{columns: look.Table.Columns}
-	for i, cells := range look.Table.Rows {
-		g.rows = append(g.rows, &entry{Cells: cells, Times: look.CellTimes[i], Since: look.At.Unix()})
+	for row, values := range look.Table.Rows {
+		e := &entry{Cells: slices.Clone(values), Since: look.At.Unix()}
+		for column, value := range values {
+			if shown, differs := look.Shown[[2]int{row, column}]; differs {
+				e.Cells[column] = shown.Text
+				e.Times = with(e.Times, column, shown.Times, shown.Times != nil)
+				e.Values = with(e.Values, column, value, value != shown.Text)
+			}
+		}
+		g.rows = append(g.rows, e)
 	}
 	return g
+}
+
+// with adds a cell's value to a map, which may be nil, if it has one.
+func with[V any](values map[int]V, cell int, value V, has bool) map[int]V {
+	if !has {
+		return values
+	}
+	if values == nil {
+		values = map[int]V{}
+	}
+	values[cell] = value
+	return values
 }
 
 // placesOf gives for each column of a later grid its place in this one, or -1. A column is known by its name, or else
@@ -100,13 +118,9 @@ func (g grid) arrangedAs(other grid) grid {
 			if from < 0 {
 				continue
 			}
-			if e.Cells[to] = row.Cells[from]; row.Times[from] == nil {
-				continue
-			}
-			if e.Times == nil {
-				e.Times = map[int][]view.ExactTime{}
-			}
-			e.Times[to] = row.Times[from]
+			value, hasValue := row.Values[from]
+			e.Cells[to], e.Values = row.Cells[from], with(e.Values, to, value, hasValue)
+			e.Times = with(e.Times, to, row.Times[from], row.Times[from] != nil)
 		}
 		arranged.rows = append(arranged.rows, e)
 	}
@@ -128,33 +142,19 @@ func (g grid) countsRows(column int) bool {
 // tellsRowsApart is true for a column in which each row has a text of its own.
 func (g grid) tellsRowsApart(column int) bool { return len(g.values(column)) == len(g.rows) }
 
-// upgradeTo prepares the rows that version 0.1.0 has kept for comparing with a grid of the same columns. That version
-// read only the screen, so it completes the texts that were cut off, and returns the columns that are now read in
-// another way, such as dates in full.
-func (g grid) upgradeTo(now grid) (reread []int) {
-	sameRows := false
+// readOtherwise lists the columns of what version 0.1.0 has kept that are now read in another way. A later grid with
+// the same columns has mostly the same rows, and in those columns mostly other texts.
+func (g grid) readOtherwise(now grid) (columns []int) {
+	hasSameRows := false
 	for column := range g.columns {
-		var texts []string
-		for text := range now.values(column) {
-			texts = append(texts, text)
-		}
-		slices.Sort(texts)
-		for _, row := range g.rows {
-			start := strings.TrimSuffix(strings.TrimSuffix(row.Cells[column], "…"), "...")
-			at, _ := slices.BinarySearch(texts, strings.TrimSpace(start))
-			isCutOff := start != row.Cells[column] && !slices.Contains(texts, row.Cells[column])
-			if isCutOff && at < len(texts) && strings.HasPrefix(texts[at], strings.TrimSpace(start)) {
-				row.Cells[column] = texts[at]
-			}
-		}
 		values, shared := len(g.values(column)), g.sharedValues(column, now, column)
-		if values == 0 && len(g.rows) > 1 && len(texts) > 1 || values > 1 && 2*shared < values {
-			reread = append(reread, column)
+		if values > 1 && 2*shared < values {
+			columns = append(columns, column)
 		}
-		sameRows = sameRows || g.tellsRowsApart(column) && 2*shared > values
+		hasSameRows = hasSameRows || g.tellsRowsApart(column) && 2*shared > values
 	}
-	if !sameRows {
+	if !hasSameRows {
 		return nil
 	}
-	return reread
+	return columns
 }

@@ -2,7 +2,7 @@ package watch
 
 import (
 	"fmt"
-	"slices"
+	"maps"
 	"strings"
 	"time"
 
@@ -14,6 +14,8 @@ type entry struct {
 	Cells []string `json:"cells"`
 	// Times are those of the cells that have any.
 	Times map[int][]view.ExactTime `json:"times,omitempty"`
+	// Values are those of the cells for which the page's data has one that is more exact than the text.
+	Values map[int]string `json:"values,omitempty"`
 	// Since is when it was first seen with these texts, in seconds of Unix time.
 	Since int64 `json:"since"`
 	// Varied is true if a part of it has differed between two looks.
@@ -27,14 +29,17 @@ func (e *entry) text() string { return strings.Join(e.Cells, " | ") }
 // spelling is the same for entries that are the same to the letter.
 func (e *entry) spelling() string {
 	spelling := strings.Join(e.Cells, "\x00")
-	if len(e.Times) > 0 {
-		spelling += fmt.Sprint(e.Times)
+	if len(e.Times)+len(e.Values) > 0 {
+		spelling += fmt.Sprint(e.Times, e.Values)
 	}
 	return spelling
 }
 
-// withExactTimes is a cell's text with the times that it stands for.
-func (e *entry) withExactTimes(cell int) string {
+// exactly is a cell's value, or else its text with the times that it stands for.
+func (e *entry) exactly(cell int) string {
+	if value, known := e.Values[cell]; known {
+		return value
+	}
 	text := e.Cells[cell]
 	for _, t := range e.Times[cell] {
 		text += " (" + t.Exact + ")"
@@ -71,16 +76,21 @@ func (c *comparer) patternsOf(e *entry) []pattern {
 	return e.patterns
 }
 
-// has reports whether any token of an entry matches.
-func (c *comparer) has(e *entry, matches func(token) bool) bool {
-	return slices.ContainsFunc(c.patternsOf(e), func(p pattern) bool { return slices.ContainsFunc(p, matches) })
-}
-
 // words lists the words of an entry, but for its times and wildcards.
-func (c *comparer) words(e *entry) (words []string) {
-	for _, t := range slices.Concat(c.patternsOf(e)...) {
-		if t.isWord() {
-			words = append(words, t.text)
+func (c *comparer) words(e *entry) []string { return c.wordsOutside(e, nil) }
+
+// neededWords are those that an entry must have to fit this one. A cell with a value may fit under another text.
+func (c *comparer) neededWords(e *entry) []string { return c.wordsOutside(e, e.Values) }
+
+func (c *comparer) wordsOutside(e *entry, cells map[int]string) (words []string) {
+	for cell, p := range c.patternsOf(e) {
+		if _, isLeftOut := cells[cell]; isLeftOut {
+			continue
+		}
+		for _, t := range p {
+			if t.isWord() {
+				words = append(words, t.text)
+			}
 		}
 	}
 	return words
@@ -88,6 +98,10 @@ func (c *comparer) words(e *entry) (words []string) {
 
 func (c *comparer) cellFits(old, now *entry, cell int) bool {
 	passed := interval{from: time.Unix(old.Since, 0), to: time.Unix(now.Since, 0), once: c.once}
+	oldValue, wasKnown := old.Values[cell]
+	if value, known := now.Values[cell]; known && wasKnown && !c.skipped[cell] {
+		return c.withoutIgnored(value) == c.withoutIgnored(oldValue)
+	}
 	return c.patternsOf(now)[cell].fits(c.patternsOf(old)[cell], passed)
 }
 
@@ -108,5 +122,7 @@ func (c *comparer) widen(e, other *entry) *entry {
 	for cell, p := range c.patternsOf(e) {
 		wider.patterns = append(wider.patterns, p.widen(c.patternsOf(other)[cell]))
 	}
+	wider.Values = maps.Clone(e.Values)
+	maps.DeleteFunc(wider.Values, func(cell int, value string) bool { return other.Values[cell] != value })
 	return &wider
 }

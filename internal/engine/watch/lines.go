@@ -58,7 +58,7 @@ func describeLines(lines, others []*entry) (texts []string) {
 	}
 	for _, e := range lines {
 		if isAmongOthers[e.text()] {
-			texts = append(texts, e.withExactTimes(0))
+			texts = append(texts, e.exactly(0))
 		} else {
 			texts = append(texts, e.text())
 		}

@@ -58,7 +58,7 @@ func (p *pairing) pairFitting(mayPair func(old, now *entry) bool) {
 	}
 	index := p.indexWords(earlier)
 	for _, now := range later {
-		rarest := slices.MinFunc(append(p.words(now), anyEntry), func(a, b string) int { return len(index[a]) - len(index[b]) })
+		rarest := slices.MinFunc(append(p.neededWords(now), anyEntry), func(a, b string) int { return len(index[a]) - len(index[b]) })
 		places := index[rarest]
 		for len(places) > 0 && p.twins[earlier[places[0]]] != nil {
 			places = places[1:]

@@ -22,7 +22,7 @@ func (c comparer) compareTables(old baseline, looks []Sight, key []string) (chan
 		c.skipped[column] = before.countsRows(column) && now.countsRows(column)
 	}
 	if c.upgrading {
-		for _, column := range before.upgradeTo(now) {
+		for _, column := range before.readOtherwise(now) {
 			c.skipped[column] = true
 		}
 		for column, place := range (grid{old.Columns, old.Entries}).placesOf(now) {
@@ -120,7 +120,7 @@ func (c *comparer) tableChange(d difference, columns []string, key []int) (told 
 func describeCell(old, now *entry, column int) string {
 	before, after := old.Cells[column], now.Cells[column]
 	if before == after {
-		before, after = old.withExactTimes(column), now.withExactTimes(column)
+		before, after = old.exactly(column), now.exactly(column)
 	}
 	return cmp.Or(before, "(empty)") + " → " + cmp.Or(after, "(empty)")
 }

@@ -24,6 +24,7 @@ type Spec struct {
 	URL    string   `json:"url"`
 	Kind   string   `json:"kind,omitempty" jsonschema:"text (the default), table or screenshot"`
 	Target string   `json:"target,omitempty" jsonschema:"CSS selector of the part to watch"`
+	List   string   `json:"list,omitempty" jsonschema:"Name or number of the table or list, if the page has several"`
 	When   string   `json:"when,omitempty" jsonschema:"A rule over value, previous, text, added, removed and count; a change is told only if it holds"`
 	Ignore []string `json:"ignore,omitempty" jsonschema:"Regular expressions for text whose changes do not count"`
 	Key    []string `json:"key,omitempty" jsonschema:"Columns that tell a table's rows apart"`
@@ -39,12 +40,18 @@ type Sight struct {
 	Lines []view.Passage
 	// Cut is true if the page goes on after the lines.
 	Cut bool
+	// Paged is true if its main list goes on at a click, which a look at the text does not make.
+	Paged bool
 	// PlainLines is the text as version 0.1.0 read it, to compare with what that has kept.
 	PlainLines []view.Passage
 
-	// Table is nil if the page has none. CellTimes has its exact times, by row and column.
-	Table     *extract.Table
-	CellTimes map[int]map[int][]view.ExactTime
+	// Table is nil if the page has none, and NoTable then says so. ListName and Shown are as for session.Reply.
+	Table    *extract.Table
+	NoTable  error
+	ListName string
+	Shown    map[[2]int]view.Shown
+	// Rivals names the page's lists if the watch has not said which it means, and there is no good ground to choose.
+	Rivals []string
 
 	Picture []byte
 }
@@ -74,8 +81,11 @@ func (s Spec) Validate() error {
 	if site.Of(s.URL) == "" {
 		return fmt.Errorf("%q is not a web address", s.URL)
 	}
-	if s.Key != nil && kind != Table {
-		return errors.New("a key is for a table")
+	if (s.Key != nil || s.List != "") && kind != Table {
+		return errors.New("a key or a list is for a table")
+	}
+	if s.List != "" && s.Target != "" {
+		return errors.New("give a target or a list, not both")
 	}
 	if kind == Screenshot && (s.When != "" || s.Ignore != nil) {
 		return errors.New("a screenshot has no text for a rule or a pattern: watch a part of the page, or its text")

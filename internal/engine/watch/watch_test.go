@@ -79,17 +79,18 @@ func text(lines []string) (s Sight) {
 	return s
 }
 
-// table takes the first line as the header.
+// table takes the first line as the header. A cell is its text, and perhaps = and its value in the page's data.
 func table(lines []string) Sight {
-	s := Sight{Table: &extract.Table{Columns: strings.Split(lines[0], ",")}, CellTimes: map[int]map[int][]view.ExactTime{}}
+	s := Sight{Table: &extract.Table{Columns: strings.Split(lines[0], ",")}, Shown: map[[2]int]view.Shown{}}
 	for row, line := range lines[1:] {
 		var cells []string
-		s.CellTimes[row] = map[int][]view.ExactTime{}
 		for column, cell := range strings.Split(line, ",") {
-			p := passage(cell)
-			if cells = append(cells, p.Text); p.Times != nil {
-				s.CellTimes[row][column] = p.Times
+			shown, value, hasValue := strings.Cut(cell, "=")
+			p := passage(shown)
+			if !hasValue {
+				value = p.Text
 			}
+			cells, s.Shown[[2]int{row, column}] = append(cells, value), view.Shown{Text: p.Text, Times: p.Times}
 		}
 		s.Table.Rows = append(s.Table.Rows, cells)
 	}
@@ -213,7 +214,9 @@ func TestATableIsToldByItsRows(t *testing.T) {
 		"Boat,State¶Knot,in¶Knot,in » Boat,State¶Knot,in¶Knot,out":       "+ Knot | out\n- Knot | in",
 		"Key,Boat,Note¶a1,Knot,in b1 ‖ Key,Boat,Note¶a2,Knot,in b2 » " +
 			"Key,Boat,Note¶a3,Knot,out b3 ‖ Key,Boat,Note¶a4,Knot,out b4": "~ Knot, Note: in b1 → out b3",
-		"Boat,Berth¶Knot,1 » Boat,Berth": "- Knot: 1",
+		"Boat,Note,Seen¶Knot,A new…=A new mast,gestern=T1 » Boat,Note,Seen¶Knot,A new…=A new sail,vorgestern=T1": "~ Knot, Note: A new mast → A new sail",
+		"Boat,Fee¶Knot,9=9.25 » Boat,Fee¶Knot,9": unchanged,
+		"Boat,Berth¶Knot,1 » Boat,Berth":         "- Knot: 1",
 	} {
 		expect(t, checks, last(t, Spec{Kind: Table}, "", 0, story(checks, table)...), want)
 	}
@@ -240,7 +243,7 @@ func TestWhatTheFirstReleaseHasKeptGivesNoFalseChange(t *testing.T) {
 	rig.Contains(t, later.Text, "+ Berth 6 is taken")
 
 	const rows = `{"table":{"Columns":["Boat","Note","Due","State"],"Rows":[["Knot","Needs a…","5 Mar","in"],["Dunlin","Fine","6 Mar","in"]]}}`
-	const now = "Fleet,Boat,Note,Due,State¶North,Knot,Needs a mast,2030-03-05,in¶North,Dunlin,Fine,2030-03-06,"
+	const now = "Fleet,Boat,Note,Due,State¶North,Knot,Needs a…=Needs a mast,2030-03-05,in¶North,Dunlin,Fine,2030-03-06,"
 	expect(t, "the same rows", last(t, Spec{Kind: Table}, rows, 0, story(now+"in » "+now+"in", table)...), unchanged)
 	expect(t, "a cell", last(t, Spec{Kind: Table}, rows, 0, story(now+"out", table)...), "~ Dunlin, State: in → out")
 }

@@ -22,6 +22,12 @@ type ExactTime struct {
 	FromTitle bool `json:"from_title,omitempty"`
 }
 
+// Shown is a cell as the screen has it. A collected table may have a more exact value in its place.
+type Shown struct {
+	Text  string
+	Times []ExactTime
+}
+
 var (
 	clockTime = regexp.MustCompile(`\d:\d\d`)
 	yearLike  = regexp.MustCompile(`(^|\D)(19|20)\d\d(\D|$)|\d\d?[./-]\d\d?[./-]\d\d`)

@@ -22,12 +22,15 @@ type collected struct {
 	// read counts the rows before any rule, and exact names the columns that come from the page's data.
 	read  int
 	exact []string
+	// shown is as for session.Reply. It is set only if the rows are all those of the list, as they were read.
+	shown map[[2]int]view.Shown
 }
 
 // gathered is a row as it was on the screen. asked also has the states that a rule may name.
 type gathered struct {
 	cells, asked []extract.Cell
 	page, gist   string
+	times        map[string][]view.ExactTime
 }
 
 // gatherer is the reader of browser_extract.
@@ -49,7 +52,7 @@ func (g *gatherer) use(fresh []*view.Row) error {
 	}
 	record := recorder{mail: g.Mail, links: g.args.Links != ""}
 	for _, row := range fresh {
-		one := gathered{cells: record.cells(row, g.Shape.IsTable), gist: g.tally.gists[len(*rows)]}
+		one := gathered{cells: record.cells(row, g.Shape.IsTable), gist: g.tally.gists[len(*rows)], times: exactTimes(row)}
 		if g.args.Where != "" {
 			one.asked = withStates(one.cells, row)
 		}
@@ -112,6 +115,9 @@ func (w *Walk) collect(ctx context.Context, args extractArgs) (*collected, *tall
 	}
 	if !args.AsShown && !w.Mail {
 		rows.takeExact(w.refine(rows.Table), asked, w.Hide)
+	}
+	if args.Where == "" && len(args.Fields) == 0 && args.Links == "" {
+		rows.noteShown(best)
 	}
 	if args.Where == "" || len(rows.Rows) == 0 {
 		return rows, seen, stopped

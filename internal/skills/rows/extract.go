@@ -57,6 +57,7 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 		return session.Reply{}, err
 	}
 	source := nameOf(w.List()) + " (" + view.Inline(s.URL(), 200) + ")"
+	listName := w.List().Name()
 	restore, err := w.drawAllColumns(ctx)
 	defer restore()
 	if err != nil {
@@ -87,7 +88,7 @@ func (s *Skill) extract(ctx context.Context, args extractArgs) (session.Reply, e
 	}
 	summary := w.account(rows, seen, source, name, stopped == nil)
 	result, err := s.Present(context.WithoutCancel(ctx), summary, rows.Table, args.Filename)
-	result.Files = append(result.Files, pictures...)
+	result.Files, result.ListName, result.Shown = append(result.Files, pictures...), listName, rows.shown
 	if err != nil {
 		return result, fmt.Errorf("%w. %s browser_data can save it", errors.Join(stopped, err), summary)
 	}

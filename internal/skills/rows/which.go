@@ -14,7 +14,12 @@ import (
 	"errand/internal/skills/session"
 )
 
-var errNoList = errors.New("no table or list was found there: name one, or a row of it, as target")
+// NoListError says that a page has no list, or not the one that was named.
+type NoListError string
+
+func (e NoListError) Error() string { return string(e) }
+
+const errNoList = NoListError("no table or list was found there: name one, or a row of it, as target")
 
 // Which says what list of a page is meant. Its zero value means the main one.
 type Which struct {
@@ -108,7 +113,7 @@ func pickList(page *view.Page, wanted string) (*view.List, error) {
 	if len(lists) == 0 {
 		return nil, errNoList
 	}
-	return nil, fmt.Errorf("the page has no list %q. It has:\n%s", wanted, describeLists(page))
+	return nil, NoListError(fmt.Sprintf("the page has no list %q. It has:\n%s", wanted, describeLists(page)))
 }
 
 // maxDescribed bounds the lists that a message names.

@@ -8,6 +8,7 @@ import (
 	"errand/internal/data/calendar"
 	"errand/internal/data/extract"
 	"errand/internal/page/trace"
+	"errand/internal/page/view"
 	"errand/tool"
 )
 
@@ -28,6 +29,10 @@ type Reply struct {
 	Images  []tool.Image
 	// Table holds all the rows that the call collected or worked on.
 	Table *extract.Table
+	// ListName is that of the list on the page which they were collected from. Shown has, by row and column, the cells
+	// that have an exact time, or another text on the screen.
+	ListName string
+	Shown    map[[2]int]view.Shown
 	// Event is the invitation that it read.
 	Event *calendar.Event
 	// Trace is what the call did, for the journal. It is there even if the call failed.
