@@ -68,10 +68,11 @@ type filling struct {
 
 // cardReader reads the cards of one screen.
 type cardReader struct {
-	// repeats counts how often each text stands in them.
-	repeats map[string]int
-	card    *node
-	filled  []filling
+	cards int
+	// repeats counts how often each text stands in them, and prefixes how often each prefixOf does.
+	repeats, prefixes map[string]int
+	card              *node
+	filled            []filling
 }
 
 // fill notes a node's own text for its slot, and goes on with its parts.
@@ -125,7 +126,7 @@ func (n *node) isButton() bool {
 }
 
 // cardRecords pairs the cards with their headings, and leaves out those that only stand in for cards.
-func cardRecords(items []item) (records []record) {
+func cardRecords(items []item) (records []record, trailing []*node) {
 	var headings []*node
 	for i, it := range items {
 		switch {
@@ -137,7 +138,7 @@ func cardRecords(items []item) (records []record) {
 			headings = nil
 		}
 	}
-	return records
+	return records, headings
 }
 
 // isSkeleton is true for an item that says that it is not ready, and has the same filler text as the one next to it.
@@ -151,11 +152,12 @@ func isSkeleton(items []item, at int) bool {
 }
 
 func (l *List) readCards() {
-	reader := cardReader{repeats: map[string]int{}}
+	reader := cardReader{cards: len(l.Rows), repeats: map[string]int{}, prefixes: map[string]int{}}
 	for _, row := range l.Rows {
 		for n := range row.node.all() {
 			if n.isShownText() {
 				reader.repeats[n.text]++
+				reader.prefixes[prefixOf(n.text)]++
 			}
 		}
 	}

@@ -133,14 +133,14 @@ func fullText(n *node, text string) string {
 }
 
 var (
-	yesIcon = vocabulary.Regexp(`(?i)(^|[-_ ])<yesIcon>($|[-_ ])`)
-	noIcon  = vocabulary.Regexp(`(?i)(^|[-_ ])<noIcon>($|[-_ ])`)
+	yesIcon = vocabulary.Regexp(`(?i)(^|[-_ ])<yesIcon><iconFrame>?($| )`)
+	noIcon  = vocabulary.Regexp(`(?i)(^|[-_ ])<noIcon><iconFrame>?($| )`)
 )
 
 // iconText says what a cell shows that has only an icon: its label, or true for a tick and false for a cross, or else
 // its name. An icon with no name at all gets a number that is the same wherever it is drawn.
 func iconText(cell *node) string {
-	if cell == nil || cell.textSize > 0 || cell.holds(func(n *node) bool { return n.isField() || n.isButton() }) {
+	if cell == nil || cell.textSize > 0 || cell.holds(func(n *node) bool { return n.isField() || n.holdsValue() }) {
 		return ""
 	}
 	icon := cell.find(func(n *node) bool { return n != cell && n.isIcon() })
@@ -153,23 +153,21 @@ func iconText(cell *node) string {
 	if sign := clean(icon.text); sign != "" {
 		return sign
 	}
-	if strings.HasPrefix(icon.tag, "::") || icon.is("svg", "img") && iconName(icon) == "" {
+	if strings.HasPrefix(icon.tag, "::") {
 		icon = icon.parent
 	}
 	name := iconName(icon)
-	switch words := name + " " + icon.attr("class"); {
-	case noIcon.MatchString(name):
-		return "false"
-	case yesIcon.MatchString(words):
+	switch names := strings.Join([]string{name, icon.attr("class"), icon.attr("data-testid")}, " "); {
+	case yesIcon.MatchString(names):
 		return "true"
-	case noIcon.MatchString(words):
+	case noIcon.MatchString(names):
 		return "false"
-	case name != "" && !iconFont.MatchString(name):
-		return name
-	case icon.holds(func(n *node) bool { return n.tag == "img" }):
+	case icon.tag == "img" && icon.box.W > maxIcon/2:
 		return "" // a photograph, perhaps
+	case icon.tag == "svg" && !iconClass.MatchString(icon.attr("class")):
+		return cmp.Or(drawingOf(icon), name) // its classes may only style it
 	}
-	return drawingOf(icon)
+	return cmp.Or(name, drawingOf(icon))
 }
 
 // maxIcon is the most pixels of an icon's side.

@@ -239,6 +239,8 @@ func (b *tableBody) isTable() bool {
 		for at, cell := range it.cells {
 			switch {
 			case cell == nil || it.isAcross():
+			case cell.isJoined && len(withText(cell.children)) > 1: // several values under one name
+				outOfLine++
 			case cell.box.isInLineWith(b.header.cells[at].box) || cell.firstText().box.isInLineWith(b.header.cells[at].firstText().box):
 				inLine[at]++
 			default:

@@ -99,7 +99,11 @@ func (l *List) readGrid(records []record) {
 		fields := make([]Field, max(len(rec.cells), len(l.Shape.headers)))
 		for column := range fields {
 			if column == len(names) {
-				names = append(names, distinct(cmp.Or(l.Shape.header(column), fmt.Sprint("column ", column+1)), names))
+				name := l.Shape.header(column)
+				if rec.hasTwoRowsOfCells() {
+					name, _, _ = strings.Cut(name, stackedNames)
+				}
+				names = append(names, distinct(cmp.Or(name, fmt.Sprint("column ", column+1)), names))
 			}
 			f := &fields[column]
 			if f.Name = names[column]; column < len(rec.cells) {
@@ -116,7 +120,7 @@ func (l *List) readGrid(records []record) {
 		l.markControlColumn(column)
 	}
 	for r, rec := range records {
-		l.Rows[r].Fields = append(l.Rows[r].Fields, rec.laterFields(names)...)
+		l.Rows[r].Fields = append(l.Rows[r].Fields, rec.laterFields(l.Shape, names)...)
 	}
 }
 
@@ -127,31 +131,44 @@ func (s *Shape) header(column int) string {
 	return ""
 }
 
-// markControlColumn marks the fields of a column that has only selection boxes, or the same buttons in each row.
+var actionsColumn = vocabulary.Regexp(`(?i)^<actionsColumn>$`)
+
+// markControlColumn marks the fields of a column that has only selection boxes, commands or nothing. A column with a
+// name is data, unless that says that it is for actions: a link "Open" may be a status.
 func (l *List) markControlColumn(column int) {
-	isNamed, hasControls := l.Shape.header(column) != "", false
+	name := l.Shape.header(column)
+	if name != "" && !actionsColumn.MatchString(name) {
+		return
+	}
+	hasControls := false
 	for _, row := range l.Rows {
 		if column >= len(row.Fields) || row.Fields[column].node == nil {
 			continue
 		}
 		f := row.Fields[column]
-		isControl := f.node.hasControls || f.node.element != nil && !f.node.isCell()
-		if f.Text != "" && (!isControl || !f.isCommands()) || isNamed && f.node.holds((*node).holdsValue) {
+		hasControls = hasControls || f.node.hasControls
+		if f.Text != "" && !f.isCommands(name != "") || name != "" && f.node.holds((*node).holdsValue) {
 			return
 		}
-		hasControls = hasControls || isControl
 	}
 	for _, row := range l.Rows {
-		if column < len(row.Fields) && (hasControls || !isNamed) {
+		if column < len(row.Fields) && (hasControls || name == "") {
 			row.Fields[column].IsControl = true
 		}
 	}
 }
 
-// isCommands is true for a field whose text is all labels of buttons or links, such as "Edit | Delete".
-func (f Field) isCommands() bool {
-	if f.node.textSize == 0 || strings.ContainsFunc(textOutsideControls(f.node), isAlphanumeric) {
+// isCommands is true for a field whose text is all labels of buttons or links, such as "Edit | Delete". Under a
+// header for actions, a label need not be a known command.
+func (f Field) isCommands(underActions bool) bool {
+	if f.IsIcon {
+		return f.node.hasControls
+	}
+	if f.node.textSize == 0 || !f.node.hasControls && f.node.element == nil || strings.ContainsFunc(textOutsideControls(f.node), isAlphanumeric) {
 		return false
+	}
+	if underActions {
+		return f.node.holds((*node).isButton) || isCommand(clean(f.node.firstText().text))
 	}
 	return !f.node.holds(func(n *node) bool {
 		isLabel := n.isShownText() && strings.ContainsFunc(n.text, isAlphanumeric) && !n.parent.isOrnament()

@@ -27,8 +27,8 @@ func rowSum(row *Row) uint64 {
 	return sum.Sum64()
 }
 
-// readGroups gives each row the headings above it as fields.
-func (l *List) readGroups(records []record) {
+// readGroups gives each row the headings above it as fields. trailing are those after the last row.
+func (l *List) readGroups(records []record, trailing []*node) {
 	g := &l.Shape.grouping
 	hasHeadings := slices.ContainsFunc(records, func(r record) bool { return len(r.headings) > 0 })
 	if len(records) == 0 || !hasHeadings && g.ofRow == nil {
@@ -48,13 +48,7 @@ func (l *List) readGroups(records []record) {
 	}
 	current := g.atTop(sums)
 	for i, row := range l.Rows {
-		for _, heading := range records[i].headings {
-			if markAsHeading(heading) == g.innerMark {
-				current[1] = headingText(heading)
-			} else {
-				current = group{headingText(heading)}
-			}
-		}
+		current = g.after(current, records[i].headings)
 		g.ofRow[sums[i]] = current
 		for level, name := range []string{"group", "subgroup"} {
 			if current[level] != "" {
@@ -62,7 +56,19 @@ func (l *List) readGroups(records []record) {
 			}
 		}
 	}
-	g.last, g.lastRow = current, sums[len(sums)-1]
+	g.last, g.lastRow = g.after(current, trailing), sums[len(sums)-1]
+}
+
+// after is the group that some headings lead into.
+func (g *grouping) after(current group, headings []*node) group {
+	for _, heading := range headings {
+		if markAsHeading(heading) == g.innerMark {
+			current[1] = headingText(heading)
+		} else {
+			current = group{headingText(heading)}
+		}
+	}
+	return current
 }
 
 // atTop is the group that a screen begins in. If the screen has been seen, or overlaps the one before, its first row

@@ -110,14 +110,15 @@ func couldNameColumns(cells []*node) bool {
 }
 
 var (
-	shortCode   = regexp.MustCompile(`^\pL\d$`) // such as Q1
+	shortCode   = regexp.MustCompile(`^(\pL\d|(\pL+ )?(19|20)\d\d年?)$`) // such as Q1 or a year
+	dayName     = vocabulary.Regexp(`(?i)^<weekday>$`)
 	headerClass = regexp.MustCompile(`(?i)(^|[\s_-]|t|table|grid|list|row)head(er|ing)?s?($|[\s_-])|(^|\s)th($|\s)`)
 )
 
 // isHeaderOf weighs whether an item that nothing marks as a header is that of the items below it.
 func isHeaderOf(head item, below []item) bool {
 	below = slices.DeleteFunc(slices.Clone(below[:min(len(below), sampleSize)]), func(it item) bool {
-		return it.isHeading || it.isAcross() || it.node.textSize == 0
+		return it.isHeading || it.isAcross() || it.node.textSize == 0 || visibleText(it.node) == visibleText(head.node)
 	})
 	if len(below) == 0 || !couldNameColumns(head.cells) {
 		return false
@@ -125,7 +126,15 @@ func isHeaderOf(head item, below []item) bool {
 	// A name above a column of numbers or dates is the best evidence.
 	contrasts := 0
 	for column, cell := range head.cells {
-		if kind := kindOfColumn(below, column); hasText(cell) && kind != noValue && kind != wordsValue {
+		if !hasText(cell) {
+			continue
+		}
+		name, kind := headerText(cell), kindOfColumn(below, column)
+		recurs := func(it item) bool { return column < len(it.cells) && cellText(it.cells[column]) == name }
+		if column < len(below[0].cells) && isValueLike(cell, below[0].cells[column]) || slices.ContainsFunc(below, recurs) {
+			return false
+		}
+		if kind != noValue && kind != wordsValue && kindOfValue(name) == wordsValue {
 			contrasts++
 		}
 	}
@@ -149,7 +158,23 @@ func isHeaderOf(head item, below []item) bool {
 	case isStyled || hasOwnClass || isApart:
 		return contrasts > 0
 	}
-	return contrasts > 1 && len(below) > 1
+	return contrasts > 1 && len(below) > 1 || contrasts == 1 && len(below) >= fewRecords && len(head.cells) > 2
+}
+
+// isValueLike is true for a cell that is plainly of a kind with the one below: both are days or years, or lead to
+// pages of their own.
+func isValueLike(cell, below *node) bool {
+	if !hasText(below) {
+		return false
+	}
+	text, other := visibleText(cell), visibleText(below)
+	isDay := func(text string) bool { return dayName.MatchString(text) || kindOfValue(text) == dateValue }
+	if isDay(text) && isDay(other) || shortCode.MatchString(text) && shortCode.MatchString(other) {
+		return true
+	}
+	page := func(address string) string { return withoutDigits(strings.Split(address, "?")[0]) }
+	link := linkOf(cell)
+	return link != "" && page(link) != page(cell.doc.url) && linkOf(below) != ""
 }
 
 func (it item) weight() string {
@@ -166,7 +191,8 @@ func (it item) classes() string {
 
 func (it item) colours() string {
 	cell := it.firstCell()
-	return it.node.style(backgroundColor) + cell.style(backgroundColor) + cell.look()
+	return it.node.style(backgroundColor) + cell.style(backgroundColor) + cell.look() +
+		it.node.style(borderWidth) + cell.style(borderWidth)
 }
 
 func (it item) firstCell() *node {
@@ -175,6 +201,9 @@ func (it item) firstCell() *node {
 	}
 	return it.node
 }
+
+// stackedNames stands between the names of a column that has several rows of headers.
+const stackedNames = " / "
 
 // joinHeaders names each column. Stacked headers are joined, top first.
 func joinHeaders(grid [][]*node) (headers []string) {
@@ -188,7 +217,7 @@ func joinHeaders(grid [][]*node) (headers []string) {
 			}
 			isFromAbove := r > 0 && column < len(grid[r-1]) && grid[r-1][column] == cell
 			if text := headerText(cell); text != "" && !isFromAbove && !(r > 0 && isFilter(cell)) {
-				headers[column] = strings.TrimPrefix(headers[column]+" / "+text, " / ")
+				headers[column] = strings.TrimPrefix(headers[column]+stackedNames+text, stackedNames)
 			}
 		}
 	}

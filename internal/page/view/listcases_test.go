@@ -33,6 +33,14 @@ var tableCases = map[string]listCase{
 	"a hidden header, and no rows": one(`<table width=99 height=9><thead hidden><tr><th>Tree<th>Code</thead></table>`, ""),
 	"a style's word for no value": one(`<style>.none::before { content: "N/A" }</style><table>`+head+each(tr3, "Oak,<i class=none></i>,20")+`</table>`,
 		"Tree,Code,Height; Oak,,20"),
+	"a pager of several cells": one(`<table>`+head+each(tr3, trees+"; <a href=?1>Prev</a>,Page 2 of 3,<a href=?3>Next</a>")+`</table>`, allTrees),
+	"a header of two rows over records of two": one(`<table><thead><tr><th>Tree<th>Code<tr><th>Owner<th>Height</thead>`+
+		each(`<tr><td>%s<td>%s<tr><td>%s<td>%s`, "Oak,T-1,Ann,20; Elm,T-2,Bo,15")+`</table>`, "Tree,Code,Owner,Height; Oak,T-1,Ann,20; Elm,T-2,Bo,15"),
+	"merged cells by turns": one(`<table>`+head+each(tr3+`<tr><td>%s<td colspan=2>n/a`, "Oak,T-1,20,Elm; Yew,T-3,9,Ash")+`</table>`,
+		"Tree,Code,Height; Oak,T-1,20; Elm,n/a,n/a; Yew,T-3,9; Ash,n/a,n/a"),
+	"a first row that is being edited": one(`<table>`+head+each(tr3, "<input value=Oak>,<input value=T-1>,<input value=20>; Elm,T-2,15; Yew,T-3,9")+`</table>`, allTrees),
+	"a status that is a link": one(`<table><tr><th>Tree<th>Status<th>`+each(`<tr><td>%s<td><a href=/s>Open</a><td><a href=/e>Edit</a>`, "Oak; Elm")+`</table>`,
+		"Tree,Status; Oak,Open; Elm,Open"),
 	"a lone column":               one(`<table><tr><th>Tree<tr><td>No results found.</table>`, ""),
 	"rows on the way":             one(`<table>`+head+each(tr3, trees+"; Loading…,Loading…,Loading…; &nbsp;,…,—")+`</table>`, allTrees),
 	"a total":                     one(`<table>`+head+each(tr3, trees+"; Total,,44")+`</table>`, allTrees),
@@ -86,6 +94,9 @@ var drawnCases = map[string]listCase{
 		each(div3, "Tree,Code,Height")+`</div><div style=display:table-row-group>`+each(div3, trees+"; Total,,44")+`</div></div>`, allTrees),
 	"no header":                    one(flexRows+`<div>`+each(div3, "Oak,,Ann; Elm,Sick,Bo; Yew,Old,")+`</div>`, "field,field 2,field 3; Oak,Ann,; Elm,Bo,Sick; Yew,,Old"),
 	"a first row that is selected": one(flexRows+`<style>.r:first-child { background: tan }</style><div>`+each(div3, trees)+`</div>`, "field,field 2,field 3; "+trees),
+	"a first row that is unread": one(flexRows+`<div>`+each(div3, "<b>Ann</b>,<b>Lunch</b>,<b>Mon</b>; Bo,Report,Sun; Cy,Hello,Sat")+`</div>`,
+		"field,field 2,field 3; Ann,Lunch,Mon; Bo,Report,Sun; Cy,Hello,Sat"),
+	"tabs above the rows": one(flexRows+`<div class=top><b>Open</b><b>Closed</b></div><div>`+each(div3, trees)+`</div>`, "field,field 2,field 3; "+trees),
 	"pinned boxes": one(flexRows+`<div style=display:flex><div><div><b>Tree</b></div>`+each(`<div>%s</div>`, "Oak; Elm; Yew")+`</div><div style=overflow-x:auto>`+
 		each(`<div class=r><div>%s</div><div>%s</div></div>`, "<b>Code</b>,<b>Height</b>; T-1,20; T-2,15; T-3,9")+`</div></div>`, allTrees),
 }
@@ -121,7 +132,15 @@ var cardCases = map[string]listCase{
 		"title,field,field 2,field 3,field 4; Oak,Owner,Ann,,; Elm,Owner,Bo,,; Yew,,,Place,Gate"),
 	"cards that are buttons": one(`<div>`+each(`<div><button>%s</button></div>`, "Oak; Elm; Yew; Load more")+`</div>`, "field; Oak; Elm; Yew"),
 	"links in a paragraph":   one(`<p>`+each(`<span><a href=#%[1]s>%[1]s</a></span>`, "Oak; Elm; Yew"), "field; Oak; Elm; Yew"),
-	"cards on the way":       one(`<ul>`+each(li3, trees)+`<li aria-busy=true>Lorem<li aria-busy=true>Lorem<li>Loading…</ul>`, "name,code,height; "+trees),
+	"labels in the text": one(tiles+each(card3, "Oak,Bark: red,Leaf: round; Elm,Bark: grey,Leaf: long; Yew,Leaf: thin,Seed: big; Ash,Bark: tan,Leaf: long"),
+		"field,field 2,field 3,field 4; Oak,Bark: red,Leaf: round,; Elm,Bark: grey,Leaf: long,; Yew,,Leaf: thin,Seed: big; Ash,Bark: tan,Leaf: long,"),
+	"a box for each line of tiles": one(tiles+`<div>`+each(card3, trees)+`</div><div>`+each(card3, moreTrees)+`</div>`, "field,field 2,field 3; "+trees+"; "+moreTrees),
+	"a box for each batch": {
+		[]string{`<ul>` + each(li3, trees) + `</ul>`, `<ul>` + each(li3, trees) + `</ul><ul>` + each(li3, moreTrees) + `</ul>`},
+		"name,code,height; " + trees + "; " + trees + "; " + moreTrees,
+	},
+	"cards with a title and lines": one(each(`<div class=tree><h3>%s</h3><ul><li>%s<li>%s</ul></div>`, trees), "title,field; Oak,T-1, 20; Elm,T-2, 15; Yew,T-3, 9"),
+	"cards on the way":             one(`<ul>`+each(li3, trees)+`<li aria-busy=true>Lorem<li aria-busy=true>Lorem<li>Loading…</ul>`, "name,code,height; "+trees),
 	"cards with lists of their own": one(tiles+each(`<article><h3>%s</h3><ul><li class=tag>%s<li class=tag>%s</ul></article>`, "Oak,old,tall; Elm,sick,thin; Yew,low,dark"),
 		"title,tag; Oak,old, tall; Elm,sick, thin; Yew,low, dark"),
 }
@@ -149,6 +168,11 @@ var groupCases = map[string]listCase{
 	"headings with sums":         one(`<table>`+head+`<tr><th colspan=2>North<td>44`+each(tr3, trees)+`<tr><th colspan=2>South<td>45`+each(tr3, moreTrees)+`</table>`, grouped),
 	"the header under each heading": one(`<table>`+each(`<tr><th colspan=3>%s<tr><th>Tree<th>Code<th>Height`, "North")+each(tr3, trees)+
 		each(`<tr><th colspan=3>%s<tr><th>Tree<th>Code<th>Height`, "South")+each(tr3, moreTrees)+`</table>`, grouped),
+	"a heading at the end of a page": {[]string{
+		`<table>` + head + `<tr><th colspan=3>North` + each(tr3, trees) + `<tr><th colspan=3>South</table>`, `<table>` + head + each(tr3, moreTrees) + `</table>`,
+	}, grouped},
+	"headings that are a toggle and a link": one(`<table>`+head+`<tr><td colspan=3><button>▾</button><a href=/n>North</a>`+each(tr3, trees)+
+		`<tr><td colspan=3><button>▾</button><a href=/s>South</a>`+each(tr3, moreTrees)+`</table>`, grouped),
 	"two levels": one(`<table>`+head+`<tr><th colspan=3>North<tr class=sub><th colspan=3>Gate`+each(tr3, "Oak,T-1,20")+`<tr class=sub><th colspan=3>Pond`+each(tr3, "Elm,T-2,15")+
 		`<tr><th colspan=3>South`+each(tr3, "Ash,T-4,12")+`</table>`, "Tree,Code,Height,group,subgroup; Oak,T-1,20,North,Gate; Elm,T-2,15,North,Pond; Ash,T-4,12,South,"),
 	"a table for each": one(`<h2>North</h2><table>`+head+each(tr3, trees)+`</table><h2>South</h2><table>`+head+each(tr3, moreTrees)+`</table><h2>West</h2><table>`+

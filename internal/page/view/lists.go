@@ -30,7 +30,8 @@ type Shape struct {
 	headers []string
 	cards   *slot
 	// sectionKind is the pathOfKind of the containers that the list is, or may come to be, spread over.
-	sectionKind string
+	// sectionMark is the markAsHeading of the heading over the only such container on the first page.
+	sectionKind, sectionMark string
 	// headingMarks are those of the headings of its groups, and secondRowMark that of its records' second rows.
 	headingMarks  []string
 	secondRowMark string
@@ -290,10 +291,11 @@ func (p *Page) ListLike(shape *Shape) *List {
 func (p *Page) read(o *outline, shape *Shape) *List {
 	list := &List{Shape: shape, page: p, holder: o.holder, outline: o}
 	var records []record
+	var trailing []*node
 	if o.hasCells() {
-		records = shape.tableRecords(o.items)
+		records, trailing = shape.tableRecords(o.items)
 	} else {
-		records = cardRecords(o.items)
+		records, trailing = cardRecords(o.items)
 	}
 	shape.learnHeadings(o, records)
 	var nodes []*node
@@ -305,7 +307,7 @@ func (p *Page) read(o *outline, shape *Shape) *List {
 	} else {
 		list.readCards()
 	}
-	list.readGroups(records)
+	list.readGroups(records, trailing)
 	list.Rows = slices.DeleteFunc(list.Rows, func(row *Row) bool { return len(row.Fields) == 0 || row.Fields[0].IsGroup })
 	return list
 }

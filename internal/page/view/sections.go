@@ -5,133 +5,6 @@ import (
 	"strings"
 )
 
-// cardItems lists a candidate's cards, and the headings that stand between them.
-func (c candidate) cardItems() (items []item) {
-	isRow := make(map[*node]bool, len(c.rows))
-	for _, row := range c.rows {
-		isRow[row] = true
-	}
-	usual := slices.MaxFunc(c.rows[:min(len(c.rows), sampleSize)], func(a, b *node) int { return a.countTexts() - b.countTexts() })
-	for _, child := range c.holder.children {
-		switch {
-		case child.isText() || child.textSize == 0:
-		case isRow[child]:
-			items = append(items, item{node: child, isHeading: len(c.rows) > 2 && child.dividesCards(usual, c.rows)})
-		case child.textSize <= maxHeadingText && (child.heading() != nil || child.dividesCards(usual, c.rows)):
-			items = append(items, item{node: child, isHeading: true})
-		}
-	}
-	items = inDrawnOrder(items)
-	for len(items) > 0 && items[len(items)-1].isHeading && !isRow[items[len(items)-1].node] {
-		items = items[:len(items)-1]
-	}
-	// What stands above all the cards is the list's title, unless it is like a heading between them.
-	first := max(0, slices.IndexFunc(items, func(it item) bool { return !it.isHeading }))
-	marks := map[string]bool{}
-	for _, it := range items[first:] {
-		if it.isHeading {
-			marks[markAsHeading(it.node)] = true
-		}
-	}
-	for len(items) > 0 && items[0].isHeading && !marks[markAsHeading(items[0].node)] && !isRow[items[0].node] {
-		items = items[1:]
-	}
-	return items
-}
-
-func (n *node) countTexts() int { return n.count((*node).isShownText) }
-
-// dividesCards is true for a short text among cards that is drawn as a heading, and not as a card is.
-func (n *node) dividesCards(usual *node, rows []*node) bool {
-	if n.textSize > maxHeadingText || n == usual && usual.countTexts() > 1 || n.countTexts() > 2 || linkOf(n) != "" {
-		return false
-	}
-	text := n.firstText()
-	isMarked := text.closestIn(n.parent, (*node).isHeading) != nil || n.ariaRole() == "separator" || groupClass.MatchString(n.attr("class"))
-	if !isMarked && !text.isBoldText() || headingText(n) != toggleSigns.ReplaceAllString(clean(text.text), "") {
-		return false
-	}
-	if usual.countTexts() == 1 { // among plain items, only a few may stand out
-		alike := 0
-		for _, row := range rows[:min(len(rows), sampleSize)] {
-			if row.firstText().isBoldText() {
-				alike++
-			}
-		}
-		return (isMarked || !slices.Contains(rows, n)) && text.isBoldText() && 2*alike < min(len(rows), sampleSize)
-	}
-	isCardText := n.tag == usual.tag && firstClass(n) == firstClass(usual) && usual.holds(func(other *node) bool {
-		return other.isShownText() && other.depth == text.depth && other.parent.tag == text.parent.tag &&
-			firstClass(other.parent) == firstClass(text.parent) && other.isBoldText() == text.isBoldText()
-	})
-	return !isCardText && (isMarked || !n.hasControls)
-}
-
-var groupClass = vocabulary.Regexp(`(?i)(^|[\s_-])<headingClass>($|\s)`)
-
-// headingOver finds the heading of a list that may be one group of several, and the box that has both. The heading is
-// nil if there is none.
-func (o *outline) headingOver() (heading, box *node) {
-	if len(o.items) == 0 {
-		return nil, nil
-	}
-	from := o.items[0].node
-	if o.hasCells() {
-		if caption := o.holder.captionOf(); caption != nil {
-			return caption, o.holder
-		}
-		from = o.holder
-	}
-	for level := 0; level < 4 && from.parent != nil && !from.is("body", "main"); level++ {
-		if before := from.textBefore(2); len(before) > 0 {
-			return headingAmong(before, from), from.parent
-		}
-		from = from.parent
-	}
-	return nil, nil
-}
-
-func (n *node) captionOf() *node {
-	for _, child := range n.children {
-		if child.tag == "caption" && child.textSize > 0 {
-			return child
-		}
-	}
-	return nil
-}
-
-// textBefore returns up to so many earlier siblings that have text, nearest first.
-func (n *node) textBefore(most int) (found []*node) {
-	for _, other := range slices.Backward(n.before()) {
-		if other.textSize > 0 && other.tag != "::marker" {
-			if found = append(found, other); len(found) == most {
-				break
-			}
-		}
-	}
-	return found
-}
-
-// headingAmong picks the heading of a list from what comes before it, nearest first. A description may be between.
-func headingAmong(before []*node, list *node) *node {
-	for i, n := range before {
-		inner := n.find(func(a *node) bool { return a.isHeading() && a.textSize > 0 })
-		isToggle := n.tag == "summary" || n.holds(func(a *node) bool { return a.has("aria-expanded") })
-		isLabel := n.countTexts() <= 2 && (isToggle || n.element == nil && !n.hasControls) && (n.isBold() || n.is("summary", "dt", "legend") || len(before) == 1 && list.is("ul", "ol", "dl"))
-		switch {
-		case n.textSize > maxHeadingText && (i > 0 || n.tag != "p"):
-			return nil
-		case inner != nil && !n.hasRows:
-			return inner
-		case isLabel || groupClass.MatchString(n.attr("class")) && n.countTexts() <= 2 && textOutsideControls(n) != "":
-			return n
-		case n.tag != "p":
-			return nil
-		}
-	}
-	return nil
-}
-
 // section is a list under a heading.
 type section struct {
 	*outline
@@ -174,7 +47,10 @@ func (o *outline) couldBeGroup() bool {
 		return o.headers != nil
 	}
 	last := o.items[len(o.items)-1].node
-	return last.isListed() || last.countTexts() > 1 && !last.wrapsRecords()
+	if last.countTexts() == 1 {
+		return last.isListed() || len(o.rows) > 1 && firstClass(last) != ""
+	}
+	return last.isListed() || !last.wrapsRecords()
 }
 
 func (n *node) wrapsRecords() bool {
@@ -199,6 +75,9 @@ func areGroups(sections []section) bool {
 	if first.box.depth > around.depth+3 || first.holder.doc != around.doc {
 		return false
 	}
+	if !first.hasCells() && areLinesOfCards(sections) {
+		return false
+	}
 	rows, keys, leads := 0, map[string]bool{}, map[string]bool{}
 	for _, s := range sections {
 		isPlain := !s.hasCells() && s.items[0].node.countTexts() == 1
@@ -214,6 +93,44 @@ func areGroups(sections []section) bool {
 	}
 	repeats := 10*len(keys) < 8*rows || !first.hasCells() && 2*len(leads) <= rows
 	return rows > len(sections) && !repeats && (first.hasCells() || areAlike(sections))
+}
+
+// areLinesOfCards is true if each section has the same run of different kinds of line, as a card has. It is also true
+// for as many plain lines in each, unless they are marked up as a list or a section.
+func areLinesOfCards(sections []section) bool {
+	model := sections[0].kindsOfItems()
+	if slices.ContainsFunc(sections[1:], func(s section) bool { return len(s.items) != len(model) }) {
+		return false
+	}
+	if line := sections[0].items[0].node; line.countTexts() == 1 && !line.isListed() && !sections[0].box.is("section", "details") {
+		return true
+	}
+	counts, isMixed := map[string]int{}, true
+	for _, kinds := range model {
+		counts[kinds]++
+		isMixed = isMixed && 2*counts[kinds] <= len(model)
+	}
+	same := 0
+	for _, s := range sections {
+		if slices.Equal(s.kindsOfItems(), model) {
+			same++
+		}
+	}
+	return isMixed && 2*same > len(sections)
+}
+
+// kindsOfItems has for each item the kinds of its texts.
+func (o *outline) kindsOfItems() (all []string) {
+	for _, it := range o.items {
+		kinds := ""
+		for n := range it.node.all() {
+			if n.isShownText() {
+				kinds += string(kindOfValue(clean(n.text))) + " "
+			}
+		}
+		all = append(all, kinds)
+	}
+	return all
 }
 
 // areAlike is true if the cards of the sections are of one kind.
@@ -267,14 +184,18 @@ func (p *Page) expectGroups(o *outline, list *List) bool {
 		shape.sectionKind = o.sections[0].pathOfKind()
 		return false
 	}
-	heading, _ := o.headingOver()
-	if heading == nil || heading.tag == "h1" || o.hasCells() || shape.headingMarks != nil || !o.couldBeGroup() {
+	if o.hasCells() || !o.couldBeGroup() {
 		return false
 	}
 	if slices.ContainsFunc(p.rankedLists(), func(r ranked) bool { return r.holder != o.holder && r.pathIs(o) }) {
 		return false // it was picked among its like
 	}
 	shape.sectionKind = o.pathOfKind()
+	heading, _ := o.headingOver()
+	if heading == nil || heading.tag == "h1" || shape.headingMarks != nil {
+		return false
+	}
+	shape.sectionMark = markAsHeading(heading)
 	name := headingText(heading)
 	hasTitle := p.root.holds(func(n *node) bool { return n.tag == "h1" && n.textSize > 0 })
 	isSubtitle := hasTitle && !isPageCount(name) && (list.Pager(NextPage) != nil || list.Pager(LoadMore) != nil)
@@ -297,10 +218,10 @@ func (s *Shape) joinSections(alike []*outline) *outline {
 	var sections []section
 	for i, o := range alike {
 		heading, box := o.headingOver()
-		isKnown := heading != nil && (s.headingMarks == nil || slices.Contains(s.headingMarks, markAsHeading(heading)))
+		isKnown := heading != nil && (markAsHeading(heading) == s.sectionMark || slices.Contains(s.headingMarks, markAsHeading(heading)))
 		if isKnown {
 			sections = append(sections, section{o, heading, box})
-		} else if i == 0 {
+		} else if i == 0 || len(sections) > 0 && o.adjoins(sections[len(sections)-1].outline) {
 			sections = append(sections, section{outline: o})
 		}
 	}

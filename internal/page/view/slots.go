@@ -128,6 +128,22 @@ func captionOfPart(parts []*node, at int) string {
 	return ""
 }
 
+// prefixOf is the "Weight" of a text such as "Weight: 3 kg", or empty.
+func prefixOf(text string) string {
+	if at := strings.IndexAny(text, ":："); at > 0 && at < maxHeader && !strings.ContainsFunc(text[:at], unicode.IsDigit) {
+		return strings.TrimSpace(text[:at])
+	}
+	return ""
+}
+
+// usualPrefix is the prefix of a part that is one text, if most cards have it. Then it is a label, and not a "Re:".
+func (r *cardReader) usualPrefix(n *node) string {
+	if prefix := prefixOf(n.firstText().text); prefix != "" && 2*r.prefixes[prefix] > max(r.cards, 2) && n.countTexts() == 1 {
+		return prefix + ":"
+	}
+	return ""
+}
+
 // part is a child of a card's node, on its way to a slot.
 type part struct {
 	node           *node
@@ -142,7 +158,7 @@ func (r *cardReader) place(s *slot, nodes []*node) []*slot {
 	runs := make([]int, len(nodes)) // the index in parts of each node
 	for i, n := range nodes {
 		if i == 0 || !goesOnFrom(nodes, i, s.parent == nil) {
-			parts = append(parts, part{n, r.traitsOf(n), labelOf(n), captionOfPart(nodes, i)})
+			parts = append(parts, part{n, r.traitsOf(n), labelOf(n), cmp.Or(captionOfPart(nodes, i), r.usualPrefix(n))})
 		}
 		runs[i] = len(parts) - 1
 	}
@@ -178,7 +194,8 @@ func goesOnFrom(nodes []*node, at int, isCard bool) bool {
 		return false
 	}
 	if label := labelOf(n); label != "" {
-		return label == labelOf(before)
+		isNextLine := n.tag != "li" && n.style(display) == "block" && n.parent.style(display) != "flex" && !n.box.isBeside(before.box)
+		return label == labelOf(before) && !isNextLine
 	}
 	return n.tag == "li"
 }

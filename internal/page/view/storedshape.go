@@ -16,6 +16,7 @@ type storedShape struct {
 
 	IsDrawn       bool     `json:"drawn,omitempty"`
 	SectionKind   string   `json:"section_kind,omitempty"`
+	SectionMark   string   `json:"section_mark,omitempty"`
 	HeadingMarks  []string `json:"heading_marks,omitempty"`
 	SecondRowMark string   `json:"second_row_mark,omitempty"`
 }
@@ -36,7 +37,8 @@ func (s *Shape) MarshalJSON() ([]byte, error) {
 	return json.Marshal(storedShape{
 		IsTable: s.IsTable, IsGrid: s.isGrid, Path: s.path, Rank: s.rank, RowTag: s.rowTag,
 		Headers: s.headers, Names: s.names, TellsUnread: s.tellsUnread, Cards: s.cards.stored(),
-		IsDrawn: s.isDrawn, SectionKind: s.sectionKind, HeadingMarks: s.headingMarks, SecondRowMark: s.secondRowMark,
+		IsDrawn: s.isDrawn, SectionKind: s.sectionKind, SectionMark: s.sectionMark,
+		HeadingMarks: s.headingMarks, SecondRowMark: s.secondRowMark,
 	})
 }
 
@@ -47,7 +49,8 @@ func (s *Shape) UnmarshalJSON(data []byte) error {
 	*s = Shape{
 		IsTable: stored.IsTable, isGrid: stored.IsGrid, path: stored.Path, rank: stored.Rank, rowTag: stored.RowTag,
 		headers: stored.Headers, names: stored.Names, tellsUnread: stored.TellsUnread, cards: stored.Cards.slot(nil),
-		isDrawn: stored.IsDrawn, sectionKind: stored.SectionKind, headingMarks: stored.HeadingMarks, secondRowMark: stored.SecondRowMark,
+		isDrawn: stored.IsDrawn, sectionKind: stored.SectionKind, sectionMark: stored.SectionMark,
+		headingMarks: stored.HeadingMarks, secondRowMark: stored.SecondRowMark,
 	}
 	return err
 }

@@ -2,10 +2,8 @@ package view
 
 import (
 	"fmt"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -32,14 +30,15 @@ const (
 	otherRow
 )
 
-// tableRecords sorts a table's rows into records, their headings and the rest.
-func (s *Shape) tableRecords(items []item) (records []record) {
+// tableRecords sorts a table's rows into records, their headings and the rest. trailing are the headings after the
+// last record, whose rows are on the next page.
+func (s *Shape) tableRecords(items []item) (records []record, trailing []*node) {
 	roles := make([]rowRole, len(items))
 	for i := range items {
 		roles[i] = s.roleOf(items, i)
 	}
 	s.settleNotes(items, roles)
-	markSecondRows(items, roles)
+	s.markSecondRows(items, roles)
 	var headings []*node
 	for i, it := range items {
 		switch roles[i] {
@@ -54,24 +53,23 @@ func (s *Shape) tableRecords(items []item) (records []record) {
 		case noteRow, otherRow:
 		}
 	}
-	return records
+	return records, headings
 }
 
 func (s *Shape) roleOf(items []item, at int) rowRole {
 	it := items[at]
 	isEdge := at == 0 || at >= len(items)-2
-	isShort := len(it.cells) == 1 && len(s.headers) > 1 && (len(items) == 1 || len(s.headers) > 2)
 	switch {
 	case it.isHeading:
 		return headingRow
 	case it.isBlank() || it.isPlaceholder(len(items)) || it.repeatsHeader(s.headers):
 		return otherRow
-	case it.isAcross() || isShort && (len(items) == 1 || it.node.isBold() || !hasLikeNeighbour(items, at) && at == 0):
-		if it.node.holds((*node).isGrid) || it.isPager() || it.isTotal(items[:at], true) {
+	case it.isAcross() || s.isLoneCell(items, at):
+		if it.node.holds((*node).isGrid) || isEdge && it.isPagerAcross(items) || it.isTotal(items[:at], true) {
 			return otherRow
 		}
 		return noteRow
-	case isEdge && it.ownCells() < len(s.headers) && it.isPager() || at == 0 && isFilterRow(items):
+	case isEdge && it.isPagerAmong(items, at) || at == 0 && isFilterRow(items):
 		return otherRow
 	case it.isTotal(items[:at], at == len(items)-1):
 		return otherRow
@@ -81,8 +79,17 @@ func (s *Shape) roleOf(items []item, at int) rowRole {
 	return dataRow
 }
 
-func hasLikeNeighbour(items []item, at int) bool {
-	return at+1 < len(items) && len(items[at+1].cells) == len(items[at].cells)
+// isLoneCell is true for a row with one cell that spans nothing, and yet is no record that lacks its other cells.
+func (s *Shape) isLoneCell(items []item, at int) bool {
+	it := items[at]
+	if len(it.cells) != 1 || len(s.headers) < 2 {
+		return false
+	}
+	if len(items) == 1 || it.node.holds((*node).isGrid) || it.node.has("aria-expanded") || slices.Contains(s.headingMarks, it.markAsNote()) {
+		return true
+	}
+	beginsSo := len(items[0].cells) == 1 && len(items[1].cells) > 1 && items[0].markAsNote() == it.markAsNote()
+	return len(s.headers) > 2 && (it.node.isBold() || beginsSo)
 }
 
 func (it item) ownCells() int { return len(slices.Compact(slices.Clone(it.cells))) }
@@ -140,90 +147,49 @@ func (it item) isPager() bool {
 	}
 	rest := textOutsideControls(it.node)
 	controls := it.node.count(func(n *node) bool { return n.element != nil && !n.isCell() && n != it.node })
-	if !it.isAcross() && !slices.ContainsFunc(it.cells, func(cell *node) bool { return cell != nil && cell.attr("colspan") > "1" }) {
-		return false
-	}
 	return controls > 1 && !hasWord(rest) || isPageCount(rest)
 }
 
-// isFilterRow is true if the first item has only fields, and the next has none.
+var turnLabel = vocabulary.Regexp(`(?i)^[\W\d]*(<nextPage>|<previousPage>|<firstPage>)[\W\d]*$`)
+
+// isPagerAcross tells a pager across the table from a heading, which may be a toggle and a link too.
+func (it item) isPagerAcross(items []item) bool {
+	text, last := visibleText(it.node), items[len(items)-1].node
+	isNumber := func(n *node) bool { return n.isShownText() && kindOfValue(clean(n.text)) == numberValue }
+	isAboveAndBelow := it.node != last && visibleText(last) == text
+	return isPageCount(text) || isAboveAndBelow || it.turnsPages() || it.isPager() && it.node.count(isNumber) > 1
+}
+
+func (it item) turnsPages() bool {
+	return it.node.holds(func(n *node) bool {
+		return n.element != nil && turnLabel.MatchString(n.element.Name()) && !n.has("aria-expanded") && n.textSize > 0
+	})
+}
+
+// isPagerAmong is isPager for a row of several cells, which must also be unlike the row next to it.
+func (it item) isPagerAmong(items []item, at int) bool {
+	if len(items) == 1 || !it.isPager() {
+		return false
+	}
+	neighbour := items[1]
+	if at > 0 {
+		neighbour = items[at-1]
+	}
+	isNarrower := len(slices.DeleteFunc(slices.Compact(slices.Clone(it.cells)), func(cell *node) bool { return cell == nil })) < neighbour.ownCells()
+	return !neighbour.isPager() && (isNarrower || it.turnsPages() && !neighbour.turnsPages())
+}
+
+// isFilterRow is true if the first item has only fields, mostly empty, and the next has none.
 func isFilterRow(items []item) bool {
 	hasField := func(it item) bool {
 		return it.node.holds(func(n *node) bool { return n.element != nil && n.element.IsField() && !n.element.IsCheckable() })
 	}
-	return hasField(items[0]) && textOutsideControls(items[0].node) == "" && (len(items) == 1 || !hasField(items[1])) &&
-		!items[0].node.holds(func(n *node) bool { return n.tag == "input" && n.value != "" && len(items) == 1 })
-}
-
-var totalLabel = vocabulary.Regexp(`(?i)^<total>( ?[(（:：].{0,30}| (for|of) .{1,30})?$|^.{1,30}\b(sub-?)?total:?$|^.{1,10}<total>$`)
-
-// isTotal is true for a row that sums up those above it. It has a label and otherwise only amounts, and two of these
-// hold: the label says so, the row stands out, and an amount is the sum of its column.
-func (it item) isTotal(above []item, isLast bool) bool {
-	filled := withText(slices.Compact(slices.Clone(it.cells)))
-	if len(above) == 0 || len(filled) == 0 || it.node.textSize > maxRowText {
+	if !hasField(items[0]) || textOutsideControls(items[0].node) != "" || len(items) > 1 && hasField(items[1]) {
 		return false
 	}
-	label := visibleText(filled[0])
-	if it.isAcross() {
-		return totalLabel.MatchString(label) && strings.ContainsAny(label, ":：")
-	}
-	previous := above[len(above)-1]
-	isBolder := it.node.isBold() && !previous.node.isBold()
-	hasGaps := len(filled) < len(withText(previous.cells))
-	isCalledSo := totalLabel.MatchString(label)
-	if !isCalledSo && !isBolder && (!isLast || !hasGaps) {
-		return false
-	}
-	if slices.ContainsFunc(filled[1:], func(cell *node) bool {
-		text := visibleText(cell)
-		return strings.ContainsFunc(text, isAlphanumeric) && !kindOfValue(text).isQuantity()
-	}) {
-		return false
-	}
-	hasOwnPage := slices.ContainsFunc(filled, func(cell *node) bool { return linkOf(cell) != "" })
-	isSum := !hasOwnPage && it.sumsUp(above)
-	if isCalledSo {
-		return isBolder || hasGaps && !hasOwnPage || isSum
-	}
-	return isSum && (isBolder || !hasText(it.cells[0]) || it.ownCells() < len(it.cells))
-}
-
-// sumsUp is true if a cell has the sum of the two or more above it, back to the top or to a heading.
-func (it item) sumsUp(above []item) bool {
-	for column, cell := range it.cells {
-		total, isAmount := amountIn(cell)
-		sum, terms := 0.0, 0
-		for _, other := range slices.Backward(above) {
-			if !isAmount || total == 0 || other.isHeading || other.isAcross() || column >= len(other.cells) {
-				break
-			}
-			if value, ok := amountIn(other.cells[column]); ok && value != 0 {
-				sum, terms = sum+value, terms+1
-			}
-		}
-		if terms > 1 && math.Abs(sum-total) < 0.005 {
-			return true
-		}
-	}
-	return false
-}
-
-var (
-	notInNumber  = regexp.MustCompile(`[^\d.,-]`)
-	decimalComma = regexp.MustCompile(`,\d\d?$`)
-)
-
-func amountIn(cell *node) (float64, bool) {
-	if !hasText(cell) || !kindOfValue(visibleText(cell)).isQuantity() {
-		return 0, false
-	}
-	digits := notInNumber.ReplaceAllString(visibleText(cell), "")
-	if decimalComma.MatchString(digits) {
-		digits = strings.NewReplacer(".", "", ",", ".").Replace(digits)
-	}
-	value, err := strconv.ParseFloat(strings.ReplaceAll(digits, ",", ""), 64)
-	return value, err == nil
+	isInput := func(n *node) bool { return n.tag == "input" && n.element != nil && n.element.IsEditable() }
+	filled := items[0].node.count(func(n *node) bool { return isInput(n) && n.value != "" })
+	return filled == 0 || len(items) > 1 && 2*filled < items[0].node.count(isInput)
 }
 
 // isGroupSummary is true for a heading that is not one cell across the table: a name that stands out, with empty
@@ -269,10 +235,12 @@ func (s *Shape) settleNotes(items []item, roles []rowRole) {
 		}
 		mark := it.markAsNote()
 		followsRecord := i > 0 && (roles[i-1] == dataRow || roles[i-1] == secondRow)
-		isDetail := followsRecord && items[i-1].isExpanded() && !it.standsOut() || mark == s.secondRowMark
-		isHeading := it.standsOut() || i < firstData || slices.Contains(s.headingMarks, mark)
+		isMarked := it.standsOut() || slices.Contains(s.headingMarks, mark)
+		isDetail := followsRecord && items[i-1].isExpanded() && !isMarked || mark == s.secondRowMark
+		isHeading := isMarked || i < firstData
+		headsNextPage := lastData >= 0 && it.standsOut() && slices.Contains(s.headingMarks, mark)
 		switch {
-		case i < lastData && isHeading && !isDetail && it.node.textSize <= maxHeadingText:
+		case (i < lastData || headsNextPage) && isHeading && !isDetail && it.node.textSize <= maxHeadingText:
 			roles[i] = headingRow
 			if !slices.Contains(s.headingMarks, mark) {
 				s.headingMarks = append(s.headingMarks, mark)
@@ -311,42 +279,4 @@ func (it item) isTiedTo(above item) bool {
 		return true
 	}
 	return len(it.cells) > 0 && len(above.cells) > 0 && it.cells[0] != nil && (it.cells[0] == above.cells[0] || !hasText(it.cells[0]))
-}
-
-// markSecondRows finds the records that have two rows of cells. Every other row then has a wide cell where the one
-// above it has several.
-func markSecondRows(items []item, roles []rowRole) {
-	var data []int
-	for i, role := range roles {
-		if role == dataRow {
-			data = append(data, i)
-		}
-	}
-	if len(data)%2 == 1 {
-		return
-	}
-	for pair := range slices.Chunk(data, 2) {
-		first, second := items[pair[0]], items[pair[1]]
-		if pair[1] != pair[0]+1 || second.ownCells() >= first.ownCells() || len(data) == 2 && !second.isTiedTo(first) {
-			return
-		}
-	}
-	for pair := range slices.Chunk(data, 2) {
-		roles[pair[1]] = secondRow
-	}
-}
-
-// laterFields are the texts of the rows that go on with a record. taken are the names of the table's columns.
-func (r record) laterFields(taken []string) (fields []Field) {
-	taken = slices.Clone(taken)
-	for _, it := range r.later {
-		for _, cell := range slices.Compact(slices.Clone(it.cells)) {
-			if cell == nil || slices.Contains(r.cells, cell) || it.isAcross() && cell.textSize == 0 {
-				continue
-			}
-			taken = append(taken, distinct("details", taken))
-			fields = append(fields, Field{Name: taken[len(taken)-1], Text: cellValue(cell), node: cell})
-		}
-	}
-	return fields
 }
