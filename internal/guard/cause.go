@@ -2,8 +2,6 @@ package guard
 
 import (
 	"cmp"
-	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -154,20 +152,4 @@ func hasAnswer(before, after *view.Page) bool {
 		isNew := !after.SameDocument(before) || before.At(e.Address()) == nil || !before.At(e.Address()).IsShown()
 		return isNew && !e.IsField() && (affirmative.begins(label) || e.Role == "button" && !effectOf(label).Harmless())
 	})
-}
-
-// PassesInTry is true for a request that may leave while a control is tried. It must be known to read. Since a site may
-// do anything at an address, a page is opened only if it has a number or a token, as a list's pages do.
-func (c Cause) PassesInTry(out Outgoing, nature Nature) bool {
-	if back, _, _ := strings.Cut(c.Link, "#"); out.URL == back && out.Method == http.MethodGet {
-		return true
-	}
-	if nature != Reading || out.Writes() {
-		return false
-	}
-	if out.Source != FromInput || out.Carrier != ByNavigation {
-		return true
-	}
-	address, _ := url.Parse(out.URL)
-	return !out.Elsewhere() && (out.PlacesRows() || address != nil && (sense.HasDigit(address.Path) || address.RawQuery != ""))
 }

@@ -106,6 +106,8 @@ func TestAPagerIsFoundByWhatItDoes(t *testing.T) {
 			`</button><button onclick="go(n + 1)">`+arrow+`</button><button onclick="go(3)">`+arrow+`</button></div>`,
 			`at.textContent = (3 * n - 2) + '–' + 3 * n + ' z 9'; bar.querySelectorAll('button').forEach((b, i) => b.disabled = n === (i < 2 ? 1 : 3))`),
 		"numbers, none marked": drawn(`<p><button onclick="go(1)">1</button><button onclick="go(2)">2</button><button onclick="go(3)">3</button>`, ``),
+		"numbers in blocks": drawn(`<p id=bar>`, `bar.innerHTML = [, '<b>1</b> <button onclick=go(2)>2</button>',
+			'<button onclick=go(1)>1</button> <b>2</b> <button onclick=go(3)>...</button>', '<button onclick=go(2)>...</button> <button onclick=go(2)>2</button> <b>3</b>'][n]`),
 		"a list of pages":      drawn(`<select onchange="go(+value)"><option>1<option>2<option>3</select>`, ``),
 		"more by a request": drawn(`<button id=on onclick="fetch('/rows?n=' + ++n).then((r) => r.text()).then((rows) => {
 			rowsHere.innerHTML += rows; on.hidden = n === 3 })">Visa fler</button>`, ``),
@@ -123,7 +125,7 @@ func TestATryChangesNothing(t *testing.T) {
 	t.Parallel()
 	u := visit(t, crateTable(crates[:3])+`<p><button onclick="commit('gone'); rowsHere.innerHTML = ''">Töm allt</button>
 		<button onclick="localStorage.clear(); localStorage.kept = 'no'; rowsHere.innerHTML = ''">Rensa</button>
-		<button onclick="location = '/report'">Avsluta</button><p id=shown></p>
+		<button onclick="location = '/report'">Avsluta</button> <a href="/report?value=a1">Läst</a> <a href="/del/2">Om oss</a><p id=shown></p>
 		<script>shown.textContent = 'Kept: ' + (localStorage.kept ??= sessionStorage.seen ? 'lost' : 'yes'); sessionStorage.seen = 1</script>`)
 	u.collects(crates[:3], "That is all")
 	u.do("navigate", args{"url": u.site.URL})
@@ -205,6 +207,15 @@ func TestTheEndOfAListIsProved(t *testing.T) {
 			}
 			return crateTable(pageOf(crates, n)) + nextLink(n)
 		}).failsToCollect("Something went wrong")
+	})
+	t.Run("a warning over an empty table", func(t *testing.T) {
+		t.Parallel()
+		onList(t, func(_ http.ResponseWriter, n int) string {
+			if n == 3 {
+				return "<p>Verbindung zur Datenbank verloren</p>" + crateTable(nil)
+			}
+			return crateTable(pageOf(crates, n)) + nextLink(n)
+		}).failsToCollect("no rows, and says", "Datenbank")
 	})
 	t.Run("a page past the last", func(t *testing.T) {
 		t.Parallel()

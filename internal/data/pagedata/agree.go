@@ -17,14 +17,18 @@ type column struct {
 }
 
 // refined returns the cells as they would be with the field's values, or nil if it does not agree with all of them.
-func (c column) refined(now time.Time) (values []string, areNumbers bool) {
+// isLoose is true for rounded numbers and ages, with which many values agree.
+func (c column) refined(now time.Time) (values []string, isLoose bool) {
 	if values := c.asDates(now); values != nil {
 		return values, false
 	}
 	if values := c.asTexts(); values != nil {
 		return values, false
 	}
-	return c.asNumbers(), true
+	if values := c.asNumbers(); values != nil {
+		return values, true
+	}
+	return c.asAges(now), true
 }
 
 // maxPlaceholder is the most characters of a cell such as "N/A", which stands for no value.

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 	"time"
+	"unicode"
 )
 
 // moment is a value that is a date or a time.
@@ -52,7 +53,7 @@ func (m moment) String() string {
 	return m.Format(time.RFC3339Nano)
 }
 
-// asDates reads a column as dates in the value's own zone, as dates in the browser's, or as ages. An instant is
+// asDates reads a column as dates in the value's own zone, or in the browser's. An instant is
 // written in the zone that the screen shows it in, so that its day is the one that a person sees.
 func (c column) asDates(now time.Time) []string {
 	for _, isLocal := range []bool{false, true} {
@@ -70,7 +71,7 @@ func (c column) asDates(now time.Time) []string {
 			return values
 		}
 	}
-	return c.asAges(now)
+	return nil
 }
 
 var (
@@ -119,32 +120,39 @@ const day = 24 * time.Hour
 
 var ageUnits = []time.Duration{time.Second, time.Minute, time.Hour, day, 7 * day, 30 * day, 365 * day}
 
-// minAges is how many different ages must fit before a column is taken for one of ages.
-const minAges = 3
+// maxWordings is the most ways in which a language words an age: each unit, in the singular and the plural.
+const maxWordings = 16
 
-// asAges reads cells such as "3 days ago" in any language: the same words must be the same unit in every row.
-// A cell without a number, such as "yesterday", fits any time of the last two years.
+// maxWordedAge is the oldest that a cell without a number, such as "a year ago", may be.
+const maxWordedAge = 2 * 365 * day
+
+// asAges reads cells such as "3 days ago" in any language. Most cells must have a number, and the same words must be
+// the same unit in every row. Words that are nowhere beside two different numbers prove nothing.
 func (c column) asAges(now time.Time) []string {
-	units, counted := map[string][]time.Duration{}, map[string]bool{}
+	units, counts, numbered := map[string][]time.Duration{}, map[string]map[string]bool{}, 0
 	values := c.each(func(cell, value string) (string, bool) {
 		m, ok := readMoment(value, now.Location())
 		age, numbers := now.Sub(m.Time).Abs(), digitRun.FindAllString(cell, -1)
 		if !ok || len(numbers) != 1 {
-			return m.String(), ok && len(numbers) == 0 && cell != "" && age < 2*365*day
+			return m.String(), ok && len(numbers) == 0 && cell != "" && age < maxWordedAge
 		}
 		count, _ := strconv.ParseFloat(numbers[0], 64)
 		words := strings.Replace(cell, numbers[0], "", 1)
-		if _, known := units[words]; !known {
-			units[words] = slices.Clone(ageUnits)
+		if counts[words] == nil {
+			units[words], counts[words] = slices.Clone(ageUnits), map[string]bool{}
 		}
 		units[words] = slices.DeleteFunc(units[words], func(unit time.Duration) bool {
 			drawnAgo := float64(2*time.Minute) / float64(unit) // the page may have been read that long before now
 			return math.Abs(float64(age)/float64(unit)-count) > 1+drawnAgo || age < unit/2
 		})
-		counted[cell] = true
-		return m.String(), words != "" && len(units[words]) > 0
+		counts[words][numbers[0]], numbered = true, numbered+1
+		return m.String(), strings.ContainsFunc(words, unicode.IsLetter) && len(units[words]) > 0
 	})
-	if len(counted) < minAges {
+	proofs := 0
+	for _, numbers := range counts {
+		proofs += len(numbers) - 1
+	}
+	if 2*numbered <= len(c.cells) || proofs == 0 || len(counts) > maxWordings {
 		return nil
 	}
 	return values

@@ -69,6 +69,7 @@ func TestTheScreenStaysUnlessOneFieldAgreesInEveryRow(t *testing.T) {
 		{"5 boxes|7 boxes", `"2030-03-05"|"2030-03-07"`},
 		{"5 Mar|7 Mar", `"2030-03-05T09:00:00Z"|"2030-03-07T09:00:00Z"`, `"2030-03-05T11:00:00Z"|"2030-03-07T11:00:00Z"`},
 		{"12|7", `12.3|7.1`, `12|7`},
+		{"Mill|Yard|Dock 2|Shed 2|Barn 2", `"2030-03-19"|"2030-03-18"|"2030-02-01"|"2030-01-30"|"2030-01-29"`},
 		{"Open|", `"Open"|"Closed"`},
 	} {
 		if got := refined(t, now, c[0], c[1], c[2:]...); got != c[0] {

@@ -113,10 +113,10 @@ func pairBy(rows [][]string, place int, records []Record, byValue map[string][]i
 
 // bestValues returns better cells for a column, or nil. agrees is true if any field agrees with it.
 func bestValues(cells []string, records []Record, names []string, now time.Time) (best []string, agrees bool) {
-	isAmbiguous, isAsShown, isNumbers := false, false, false
+	isAmbiguous, isAsShown, isGuess := false, false, false
 	for _, name := range names {
 		field := column{cells: cells, value: func(row int) string { return records[row][name] }}
-		values, areNumbers := field.refined(now)
+		values, isLoose := field.refined(now)
 		switch {
 		case values == nil:
 			continue
@@ -125,12 +125,12 @@ func bestValues(cells []string, records []Record, names []string, now time.Time)
 		case best != nil && !slices.Equal(values, best):
 			isAmbiguous = true
 		default:
-			best, isNumbers = values, areNumbers
+			best, isGuess = values, isLoose
 		}
 		agrees = true
 	}
-	// A field that is just the number shown says that nothing was rounded.
-	if isAmbiguous || isAsShown && isNumbers {
+	// A field that is just what is shown outweighs one that only comes near it.
+	if isAmbiguous || isAsShown && isGuess {
 		return nil, agrees
 	}
 	return best, agrees

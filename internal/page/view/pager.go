@@ -134,16 +134,20 @@ func (e *Element) fitFor(turn Turn) int {
 	return 0
 }
 
-// nextNumber serves a pager that has only numbers: the current one is marked, or is no link.
-func (p *Paging) nextNumber() *Element {
+// nextNumber serves a pager that has only numbers.
+func (p *Paging) nextNumber() *Element { return p.numberAfterCurrent(1) }
+
+// numberAfterCurrent returns the control whose number is so much above that of the current page, which is marked or
+// is no link.
+func (p *Paging) numberAfterCurrent(step int) *Element {
 	for _, e := range p.controls {
-		number := e.pageNumber()
-		if number < 2 || e.IsField() || !p.owns(e.place) {
+		current := e.pageNumber() - step
+		if e.pageNumber() == 0 || current < 1 || e.IsField() || !p.owns(e.place) {
 			continue
 		}
 		for around, level := e.place.parent, 0; around != nil && level < 2; around, level = around.parent, level+1 {
 			if around.holds(func(n *node) bool {
-				isNumber := n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(number-1)
+				isNumber := n.isText() && n.visible && strings.Trim(n.text, " \t\n[]|") == strconv.Itoa(current)
 				return isNumber && n.box.bottom() > e.place.box.Y && n.box.Y < e.place.box.bottom() && n.isCurrentPage(around)
 			}) {
 				return e

@@ -112,6 +112,9 @@ func (e *Element) pageNumber() int {
 	return max(number, 0)
 }
 
+// IsPageNumber is true for a control that shows only a number.
+func (e *Element) IsPageNumber() bool { return e.pageNumber() > 0 }
+
 // pageInField is the number in a field that may be for going to a page, or zero. A list must count up from one.
 func (e *Element) pageInField() int {
 	for i, option := range e.Options() {
@@ -145,6 +148,10 @@ func (p *Paging) numberedStanding() (s Standing) {
 	}
 	next := p.nextNumber()
 	if next == nil {
+		if before := p.numberAfterCurrent(-1); before != nil {
+			s.Page = before.pageNumber() + 1
+			s.Pages = Claim{Count: s.Page, Words: "the pager's numbers"}
+		}
 		return s
 	}
 	highest := 0
@@ -204,6 +211,7 @@ func (p *Paging) Leads() (leads []Lead) {
 	for i, e := range slices.Backward(p.controls) {
 		gap, follows := p.gaps[e]
 		isNear, isPager := follows && gap <= nearList, p.standsInPager(e)
+		isNear = isNear && !p.isOfSite(e)
 		if !isNear && !isPager || !e.mayTurn() || !p.owns(e.place) {
 			continue
 		}
@@ -217,6 +225,13 @@ func (p *Paging) Leads() (leads []Lead) {
 	slices.Reverse(leads)
 	slices.SortStableFunc(leads, func(a, b Lead) int { return cmp.Compare(b.weight, a.weight) })
 	return leads
+}
+
+// isOfSite is true for a control in the page's foot or head, or outside its main part.
+func (p *Paging) isOfSite(e *Element) bool {
+	frame := e.place.closest(func(n *node) bool { return n.is("footer", "header") || n.ariaRole() == "contentinfo" })
+	isOfList := frame != nil && frame.parent.contains(p.list.holder) && frame.parent.closest(func(n *node) bool { return n.is("main", "section", "article") }) != nil
+	return frame != nil && !isOfList && frame.parent.depth < p.list.holder.depth-2 || !p.list.surroundings().contains(e.place)
 }
 
 // standsInPager is true in a small part of the page that says where the list stands, or is called a pager.
@@ -246,7 +261,7 @@ func (e *Element) mayTurn() bool {
 func (p *Paging) weigh(index int, isPager bool) Lead {
 	e := p.controls[index]
 	marks := e.Attr("class") + " " + e.Attr("id") + " " + e.Attr("name") + " " + e.node.parent.attr("class") + " " + iconName(e.node)
-	isOnward := onwardMark.MatchString(marks) || strings.ContainsAny(e.Name(), "›»→❯▶>…")
+	isOnward := onwardMark.MatchString(marks) || strings.ContainsAny(e.Name(), "›»→❯▶>…") || e.Name() == "..."
 	lead := Lead{Element: e, Hinted: isPager || isOnward}
 	if !isOnward && (backwardMark.MatchString(marks) || strings.ContainsAny(e.Name(), "‹«←❮◀<")) {
 		lead.weight = -1
@@ -259,6 +274,9 @@ func (p *Paging) weigh(index int, isPager bool) Lead {
 		case commonAncestor(other.place, e.place).depth < e.place.depth-2 || other.IsField() || other.Role != e.Role:
 		case i < index:
 			before++
+		case i > index && other.pageNumber() > 0: // the way on comes after the numbers
+			lead.weight = -1
+			return lead
 		case i > index:
 			after++
 		}

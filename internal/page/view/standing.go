@@ -294,3 +294,8 @@ func (l *List) declaredRows() Claim {
 	isFlat := others <= 2 && l.holder.ariaRole() != "treegrid"
 	return Claim{Count: max(count-others, 0), Words: "aria-rowcount", Sure: isFlat}
 }
+
+var emptiness = vocabulary.Regexp(`(?i)^\W*<noRows>|<pastTheEnd>`)
+
+// SaysEmpty is true for a text that says that there are no rows, or no more.
+func SaysEmpty(text string) bool { return emptiness.MatchString(text) }

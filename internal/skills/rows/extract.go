@@ -7,7 +7,6 @@ import (
 	"net/url"
 	"slices"
 	"strconv"
-	"strings"
 
 	"errand/internal/data/extract"
 	"errand/internal/data/outfile"
@@ -122,7 +121,7 @@ func namesPage(address string, standing view.Standing) bool {
 	if err != nil || standing.Page+standing.From == 0 {
 		return true
 	}
-	numbers := digits.FindAllString(strings.Join(addressParts(parsed), " "), -1)
+	numbers := digits.FindAllString(parsed.Path+" "+parsed.RawQuery+" "+parsed.Fragment, -1)
 	return slices.ContainsFunc([]int{standing.Page, standing.Page - 1, standing.From, standing.From - 1}, func(place int) bool {
 		return place > 0 && slices.Contains(numbers, strconv.Itoa(place))
 	})

@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
+	"net/http"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +13,8 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/guard/request"
-	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/internal/skills/pictures"
 	"errand/internal/skills/session"
 )
 
@@ -23,7 +23,7 @@ const maxTries = 5
 
 // learnedPager is what a walk has found out about its list's pager.
 type learnedPager struct {
-	// isKnown is true once any control has been used as the way on.
+	// isKnown is true once a control has been the way on that would be there for every page. A page's number is none.
 	isKnown bool
 	// kind is that of the lead which has brought rows, and extends is true if it has added them to the others.
 	kind    string
@@ -87,7 +87,8 @@ func (w *Walk) tryLeads(ctx context.Context) (more, turned bool, err error) {
 		case found == showsOtherRows:
 			return false, false, fmt.Errorf("%s shows other rows, and nothing says whether they belong to the list", next.control)
 		case found != isNoPager:
-			w.pager.isKnown, w.pager.kind, w.pager.extends = true, next.kind, found == addsRows
+			w.pager.isKnown = w.pager.isKnown || w.around().Standing().Page == 0
+			w.pager.kind, w.pager.extends = next.kind, found == addsRows
 			return w.arrive(ctx, left, found == addsRows)
 		case w.signature() != before && w.pages > 1:
 			return false, false, passing{fmt.Errorf("errand lost its place in the list when it tried %s", next.control)}
@@ -104,14 +105,15 @@ func (w *Walk) nextAttempt() *attempt {
 	if list := around.PageList(); list != nil && slices.Contains(list.Options(), page) && !w.pager.useless["list"] {
 		return &attempt{way: way{control: list, choice: page}, kind: "list", hinted: true}
 	}
-	if number := around.Numbered(w.pages + 1); number != nil && w.StartsFirst && !w.pager.useless["number"] {
+	if number := around.Numbered(w.pages + 1); number != nil && w.StartsFirst && !w.pager.useless["number"] && w.isWorthTrying(number) {
 		return &attempt{way: way{control: number}, kind: "number", hinted: true}
 	}
 	if !saysMore && (w.pager.isKnown || around.HasEnded()) || w.tally.isComplete() {
 		return nil
 	}
 	for _, lead := range around.Leads() {
-		if !w.pager.useless[lead.Kind] && w.isWorthTrying(lead.Element) {
+		isLikely := lead.Hinted || saysMore || w.tally.page == 0
+		if isLikely && !w.pager.useless[lead.Kind] && w.isWorthTrying(lead.Element) {
 			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted}
 		}
 	}
@@ -132,33 +134,7 @@ func (w *Walk) isWorthTrying(e *view.Element) bool {
 		return w.tally.saysMore()
 	}
 	href := e.Attr("href")
-	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || isOtherPage(w.URL(), e.Link())
-}
-
-// isOtherPage is true for an address that differs from another by a number or a token, as a list's pages do.
-func isOtherPage(from, to string) bool {
-	a, err := url.Parse(from)
-	b, otherErr := url.Parse(to)
-	if err != nil || otherErr != nil || site.Of(from) != site.Of(to) {
-		return false
-	}
-	path, _, _ := strings.Cut(a.Path, ".")
-	if !keepsWords(strings.TrimSuffix(path, "index"), b.Path) || len(letters.FindAllString(b.Path, -1)) > len(letters.FindAllString(a.Path, -1))+2 {
-		return false
-	}
-	known := addressParts(a)
-	return slices.ContainsFunc(addressParts(b), func(part string) bool {
-		_, value, _ := strings.Cut(part, "=")
-		return !slices.Contains(known, part) && (sense.HasDigit(part) || len(value) >= minToken)
-	})
-}
-
-// minToken is the fewest characters of a value that may be a place in a list, though it has no digit.
-const minToken = 12
-
-func addressParts(address *url.URL) []string {
-	text := address.Path + "/" + address.RawQuery + "/" + address.Fragment
-	return strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune("/?&", r) })
+	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || guard.MayBeOtherPage(w.URL(), e.Link())
 }
 
 // try uses a control, and puts the page back as it was if that is no pager.
@@ -176,12 +152,14 @@ func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (
 		arrived, err = w.scrollOn(ctx, before)
 	}
 	asksForPage := w.hasAskedForPage(left)
-	if !arrived && (asksForPage || a.hinted) && !errors.Is(err, browser.ErrUntouched) {
+	isDeadLink := !a.hinted && w.Tab().Status() == http.StatusNotFound
+	isElsewhere := !a.hinted && w.List() == nil && w.failedPage() == nil && !w.asksToSignIn(left) && pictures.ErrorSaid(w.Page()) == ""
+	if !arrived && (asksForPage || a.hinted && w.tally.saysMore()) && !isDeadLink && !isElsewhere && !errors.Is(err, browser.ErrUntouched) {
 		if err = w.explainStop(left, errors.Join(err, w.failedPage())); err != nil {
 			return isNoPager, err
 		}
 	}
-	if arrived && continues(left.page, w.Page()) {
+	if arrived && (keepsWords(left.page.Title, w.Page().Title) || a.hinted && continues(left.page, w.Page())) {
 		if found := w.weighRows(a, left, asksForPage); found != isNoPager {
 			return found, nil
 		}
@@ -223,7 +201,7 @@ func (w *Walk) pressOnce(ctx context.Context, way *way) error {
 
 // hasAskedForPage is true if the address or a request has given a place in a list since a scene.
 func (w *Walk) hasAskedForPage(left scene) bool {
-	return isOtherPage(left.page.URL, w.URL()) || slices.ContainsFunc(w.Tab().Fetches(left.mark), func(r browser.Request) bool {
+	return guard.MayBeOtherPage(left.page.URL, w.URL()) || slices.ContainsFunc(w.Tab().Fetches(left.mark), func(r browser.Request) bool {
 		parsed := request.Parse(r.Method, r.URL, "", "")
 		return !r.WasStopped() && (parsed.PlacesRows() && sense.HasDigit(r.URL[len(r.Path()):]) || w.answers.hasSourceLike(r))
 	})

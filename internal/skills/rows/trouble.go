@@ -89,8 +89,8 @@ func (w *Walk) explainStop(left scene, err error) error {
 		err = passing{&session.FetchError{Failed: failed}}
 	case w.complaint(left.complaints) != "":
 		err = passing{fmt.Errorf("the page says %q", w.complaint(left.complaints))}
-	case w.List() == nil && !w.tally.lastPageIsShort() && !w.isPastTheEnd(left):
-		err = w.whyGone()
+	case len(w.Rows()) == 0 && !w.tally.lastPageIsShort():
+		err = w.whyEmpty(left)
 	}
 	if err != nil {
 		return fmt.Errorf("page %d of the list: %w", w.pages+1, err)
@@ -98,12 +98,35 @@ func (w *Walk) explainStop(left scene, err error) error {
 	return nil
 }
 
-// isPastTheEnd is true for a page that is like the list's others, but for having no rows.
-func (w *Walk) isPastTheEnd(left scene) bool {
+// whyEmpty returns nil for a page that lies past the list's end: it is like the others, but for having no rows and
+// perhaps saying so. Any other words in their place may tell of an error.
+func (w *Walk) whyEmpty(left scene) error {
 	page := w.Page()
-	isSamePlace := keepsWords(left.page.Title, page.Title) && (w.URL() == left.page.URL || isOtherPage(left.page.URL, w.URL()))
-	saysSomething := len(page.NewMessages(left.page)) > 0
-	return isSamePlace && saysSomething && pictures.ErrorSaid(page) == "" && guard.PromptOf(page).Captcha == nil
+	isSamePlace := keepsWords(left.page.Title, page.Title) && (w.URL() == left.page.URL || guard.MayBeOtherPage(left.page.URL, w.URL()) || w.List() != nil)
+	if !isSamePlace || pictures.ErrorSaid(page) != "" || guard.PromptOf(page).Captcha != nil {
+		return w.whyGone()
+	}
+	news := slices.DeleteFunc(page.NewMessages(left.page), func(m view.Message) bool { return left.hadLike(m.Text) })
+	for _, line := range page.Lines() { // a table may have it in the place of its rows
+		if sense.Refuses(line) && !view.SaysEmpty(line) && !slices.Contains(left.page.Lines(), line) {
+			news = []view.Message{{Text: line}}
+		}
+	}
+	switch {
+	case slices.ContainsFunc(news, func(m view.Message) bool { return view.SaysEmpty(m.Text) }):
+		return nil
+	case len(news) > 0:
+		longest := slices.MaxFunc(news, func(a, b view.Message) int { return len(a.Text) - len(b.Text) })
+		return passing{fmt.Errorf("it has no rows, and says %q", view.Inline(longest.Text, 100))}
+	case w.List() == nil:
+		return w.whyGone()
+	}
+	return nil
+}
+
+// hadLike is true for a text that the scene had with other numbers.
+func (s scene) hadLike(text string) bool {
+	return strings.Contains(digits.ReplaceAllString(s.page.Prose(), ""), digits.ReplaceAllString(text, ""))
 }
 
 // whyGone explains a page that no longer has the list.
@@ -114,7 +137,7 @@ func (w *Walk) whyGone() error {
 	if said := pictures.ErrorSaid(w.Page()); said != "" {
 		return passing{fmt.Errorf("the page says %q", view.Inline(said, 100))}
 	}
-	return passing{fmt.Errorf("%s does not have the list", w.Page().Heading())}
+	return passing{fmt.Errorf("%s does not have the list's rows", w.Page().Heading())}
 }
 
 // complaint is an error that the page shows by the list and did not before, or is empty.

@@ -36,7 +36,7 @@ func (w *Walk) knownWay() *way {
 	if lead := w.pager.among(around); lead != nil {
 		return &way{control: lead, extends: w.pager.extends, learned: true}
 	}
-	if address := around.NextAddress(); address != "" && isOtherPage(w.URL(), address) {
+	if address := around.NextAddress(); address != "" && guard.MayBeOtherPage(w.URL(), address) {
 		return &way{address: address}
 	}
 	return nil
@@ -45,7 +45,7 @@ func (w *Walk) knownWay() *way {
 // take goes a way on, and tells the end of the list from a failure.
 func (w *Walk) take(ctx context.Context, way *way) (more, turned bool, err error) {
 	left, before := w.scene(), w.signature()
-	w.pager.isKnown = true
+	w.pager.isKnown = w.pager.isKnown || way.control == nil || !way.learned && !way.control.IsPageNumber()
 	if err = w.use(ctx, way); err == nil {
 		err = w.failedPage()
 	}

@@ -1,0 +1,92 @@
+package guard
+
+import (
+	"cmp"
+	"net/http"
+	"net/url"
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"errand/internal/data/sense"
+	"errand/internal/guard/site"
+)
+
+// PassesInTry is true for a request that may leave while a control is tried. It must be known to read. Since a site may
+// do anything at an address, a page is opened only if it may be another of the list's.
+func (c Cause) PassesInTry(out Outgoing, nature Nature) bool {
+	back, _, _ := strings.Cut(c.Link, "#")
+	switch {
+	case out.URL == back && out.Method == http.MethodGet:
+		return true
+	case nature != Reading || out.Writes():
+		return false
+	}
+	opensPage := out.Source == FromInput && out.Carrier == ByNavigation && out.Method == http.MethodGet
+	return !opensPage || out.PlacesRows() && !out.Elsewhere() || MayBeOtherPage(c.Link, out.URL)
+}
+
+var (
+	number   = regexp.MustCompile(`\d+`)
+	pathWord = regexp.MustCompile(`\pL+`)
+)
+
+// minToken is the fewest characters of a value that may be a place in a list, though it has no digit.
+const minToken = 12
+
+// MayBeOtherPage is true for an address that differs from another as the pages of a list do: by a number that counts on
+// in its path, or by a number or a token in its query.
+func MayBeOtherPage(from, to string) bool {
+	a, err := url.Parse(from)
+	b, otherErr := url.Parse(to)
+	if err != nil || otherErr != nil || site.Of(from) != site.Of(to) {
+		return false
+	}
+	oldPath, oldQuery := pathAndQuery(a)
+	newPath, newQuery := pathAndQuery(b)
+	if oldPath != newPath {
+		return countsOn(oldPath, newPath)
+	}
+	var changed []string
+	for name := range newQuery {
+		if !oldQuery.Has(name) || newQuery.Get(name) != oldQuery.Get(name) {
+			changed = append(changed, cmp.Or(newQuery.Get(name), name))
+		}
+	}
+	isNumber := func(value string) bool { return value != "" && number.FindString(value) == value }
+	isPlace := func(value string) bool { return sense.HasDigit(value) || len(value) >= minToken }
+	return slices.ContainsFunc(changed, isNumber) || len(changed) > 0 && !slices.ContainsFunc(changed, func(value string) bool { return !isPlace(value) })
+}
+
+// pathAndQuery takes in those of a fragment, and leaves out a name such as index.html.
+func pathAndQuery(address *url.URL) (string, url.Values) {
+	route, inFragment, _ := strings.Cut(address.Fragment, "?")
+	if strings.Contains(route, "=") {
+		route, inFragment = "", route
+	}
+	query, _ := url.ParseQuery(address.RawQuery + "&" + inFragment) // what can be read of it is enough
+	whole := strings.TrimSuffix(address.Path, path.Ext(address.Path))
+	return strings.Trim(strings.TrimSuffix(whole, "index")+"/"+route, "/"), query
+}
+
+// countsOn is true from /news to /news/page/2, and from there to /news/page/3.
+func countsOn(from, to string) bool {
+	oldWords, newWords := pathWord.FindAllString(from, -1), pathWord.FindAllString(to, -1)
+	if len(newWords) > len(oldWords)+1 || slices.ContainsFunc(oldWords, func(word string) bool { return !slices.Contains(newWords, word) }) {
+		return false
+	}
+	before, after := number.FindAllString(from, -1), number.FindAllString(to, -1)
+	if len(after) == len(before)+1 {
+		last := after[len(before)]
+		return slices.Equal(before, after[:len(before)]) && (last == "2" || last == "1")
+	}
+	for i := 0; i < len(after) && len(after) == len(before); i++ {
+		old, _ := strconv.Atoi(before[i])
+		if after[i] != before[i] {
+			return after[i] == strconv.Itoa(old+1) && slices.Equal(before[i+1:], after[i+1:])
+		}
+	}
+	return false
+}
