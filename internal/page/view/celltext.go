@@ -59,7 +59,8 @@ func (n *node) isCommandButton() bool {
 		return false
 	}
 	label := visibleText(n)
-	return !strings.ContainsFunc(label, isAlphanumeric) || isCommand(label) || n.firstText().closestIn(n, (*node).isOrnament) != nil
+	return !strings.ContainsFunc(label, isAlphanumeric) || isCommand(label) ||
+		n.firstText().closestIn(n, (*node).isOrnament) != nil
 }
 
 func isCommand(label string) bool { return len(label) < 20 && len(sense.Commands(label)) > 0 }
@@ -113,6 +114,8 @@ func (n *node) isOrnament() bool {
 
 var ellipsis = regexp.MustCompile(`\s*(\.\.\.|…)\s*`)
 
+var tooltipAttributes = []string{"title", "aria-label", "data-tooltip", "data-title", "data-original-title"}
+
 // fullText is the whole of a text that the page has shortened, if its tooltip has that.
 func fullText(n *node, text string) string {
 	if !strings.Contains(text, "...") && !strings.Contains(text, "…") {
@@ -122,9 +125,10 @@ func fullText(n *node, text string) string {
 	mark := marks[len(marks)-1]
 	start, end := text[:mark[0]], text[mark[1]:]
 	for inner := range n.all() {
-		for _, name := range []string{"title", "aria-label", "data-tooltip", "data-title", "data-original-title", "data-bs-original-title"} {
+		for _, name := range tooltipAttributes {
 			whole := clean(inner.attr(name))
-			if start+end != "" && len(whole) > len(start+end) && strings.HasPrefix(whole, start) && strings.HasSuffix(whole, end) {
+			if start+end != "" && len(whole) > len(start+end) && strings.HasPrefix(whole, start) &&
+				strings.HasSuffix(whole, end) {
 				return whole
 			}
 		}

@@ -26,7 +26,7 @@ func drawnTables(root *node, known []string) (found []*outline) {
 			}
 		}
 		for _, child := range n.children {
-			if child.textSize > 0 && !child.isText() && !(child.isGrid() && !child.holds((*node).isLayoutCell)) {
+			if child.textSize > 0 && !child.isText() && (!child.isGrid() || child.holds((*node).isLayoutCell)) {
 				search(child)
 			}
 		}
@@ -52,7 +52,8 @@ func (n *node) stackedLines() []*node {
 	}
 	var lines []*node
 	for start, i := 0, 1; i <= len(boxes); i++ {
-		if i == len(boxes) || !boxes[i].laidOut || !boxes[i].box.isBeside(boxes[i-1].box) || boxes[i].box.X < boxes[i-1].box.X {
+		if i == len(boxes) || !boxes[i].laidOut || !boxes[i].box.isBeside(boxes[i-1].box) ||
+			boxes[i].box.X < boxes[i-1].box.X {
 			lines = append(lines, joined(boxes[start:i]...))
 			start = i
 		}
@@ -69,7 +70,9 @@ func isLikeRow(a, b *node) bool {
 		return a.isJoined && b.isJoined
 	}
 	classes := strings.Fields(a.attr("class"))
-	sharesClass := slices.ContainsFunc(strings.Fields(b.attr("class")), func(class string) bool { return slices.Contains(classes, class) })
+	sharesClass := slices.ContainsFunc(strings.Fields(b.attr("class")), func(class string) bool {
+		return slices.Contains(classes, class)
+	})
 	return a.tag == b.tag && (sharesClass || a.childTags() == b.childTags())
 }
 
@@ -82,8 +85,12 @@ func headerCells(n *node) (cells []*node) {
 		return nil
 	}
 	for _, part := range n.lineParts() {
-		names := slices.DeleteFunc(part.lineParts(), func(inner *node) bool { return !hasWord(visibleText(inner)) || inner.isOrnament() })
-		isPane := len(names) > 1 && !slices.ContainsFunc(names, func(name *node) bool { return name.style(display) == "inline" || name.isButton() })
+		names := slices.DeleteFunc(part.lineParts(), func(inner *node) bool {
+			return !hasWord(visibleText(inner)) || inner.isOrnament()
+		})
+		isPane := len(names) > 1 && !slices.ContainsFunc(names, func(name *node) bool {
+			return name.style(display) == "inline" || name.isButton()
+		})
 		if isPane || n.isJoined && part.isRowOfPane(n) {
 			cells = append(cells, headerCells(part)...)
 		} else {
@@ -123,7 +130,9 @@ func drawnTableAt(head *node, below []*node, known []string) (table *outline, us
 	if len(body.rows) > 0 {
 		holder = commonAncestor(body.rows[0].parent, body.rows[len(body.rows)-1].parent)
 	}
-	items := slices.DeleteFunc(body.items, func(it item) bool { return !head.parent.contains(it.node.parent) && !head.isJoined })
+	items := slices.DeleteFunc(body.items, func(it item) bool {
+		return !head.parent.contains(it.node.parent) && !head.isJoined
+	})
 	return &outline{candidate: candidate{holder: holder, rows: body.rows}, headers: headers, items: inDrawnOrder(items), isDrawn: true}, used
 }
 
@@ -141,7 +150,8 @@ func (b *tableBody) add(n *node) (goesOn bool) {
 	if cells := b.cellsOf(n); cells != nil && (len(lines) == 0 || !lines[0].isJoined) {
 		return b.addRow(item{node: n, cells: cells})
 	}
-	isText := len(lines) == 0 || n.isHeading() || n.isGrid() || n.count((*node).isShownText) == 1 && !slices.ContainsFunc(lines, b.isRow)
+	isText := len(lines) == 0 || n.isHeading() || n.isGrid() ||
+		n.count((*node).isShownText) == 1 && !slices.ContainsFunc(lines, b.isRow)
 	if isText {
 		b.addText(n)
 		return b.first != nil || len(b.items) < 4
@@ -165,7 +175,8 @@ func (b *tableBody) addRow(row item) (goesOn bool) {
 		b.first = &row
 	}
 	looksLikeHeader := row.classes()+row.colours() == b.header.classes()+b.header.colours()
-	isNextHeader := looksLikeHeader && b.first.classes()+b.first.colours() != row.classes()+row.colours() && couldNameColumns(row.cells)
+	isNextHeader := looksLikeHeader && b.first.classes()+b.first.colours() != row.classes()+row.colours() &&
+		couldNameColumns(row.cells)
 	switch {
 	case isNextHeader:
 		return visibleText(row.node) == visibleText(b.header.node)
@@ -241,7 +252,8 @@ func (b *tableBody) isTable() bool {
 			case cell == nil || it.isAcross():
 			case cell.isJoined && len(withText(cell.children)) > 1: // several values under one name
 				outOfLine++
-			case cell.box.isInLineWith(b.header.cells[at].box) || cell.firstText().box.isInLineWith(b.header.cells[at].firstText().box):
+			case cell.box.isInLineWith(b.header.cells[at].box) ||
+				cell.firstText().box.isInLineWith(b.header.cells[at].firstText().box):
 				inLine[at]++
 			default:
 				outOfLine++

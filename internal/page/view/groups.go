@@ -42,7 +42,8 @@ func (l *List) readGroups(records []record, trailing []*node) {
 		sums[i] = rowSum(row)
 	}
 	for _, r := range records {
-		if n := len(r.headings); n > 1 && g.innerMark == "" && markAsHeading(r.headings[n-2]) != markAsHeading(r.headings[n-1]) {
+		if n := len(r.headings); n > 1 && g.innerMark == "" &&
+			markAsHeading(r.headings[n-2]) != markAsHeading(r.headings[n-1]) {
 			g.innerMark = markAsHeading(r.headings[n-1])
 		}
 	}
@@ -120,13 +121,15 @@ var (
 // headingText is a group's name, without its toggle, its buttons, and a count that stands apart from it.
 func headingText(heading *node) string {
 	name := heading.find(func(n *node) bool {
-		return n.isShownText() && strings.ContainsFunc(n.text, isAlphanumeric) && n.closestIn(heading, (*node).isOrnament) == nil
+		return n.isShownText() && strings.ContainsFunc(n.text, isAlphanumeric) &&
+			n.closestIn(heading, (*node).isOrnament) == nil
 	})
 	text := textWithout(heading, func(n *node) bool {
 		if name == nil || n.contains(name) {
 			return false
 		}
-		return n.isOrnament() || n.isButton() || countText.MatchString(visibleText(n)) && (n.isSetApart() || n.tag == "small")
+		return n.isOrnament() || n.isButton() || countText.MatchString(visibleText(n)) &&
+			(n.isSetApart() || n.tag == "small")
 	})
 	return continued.ReplaceAllString(toggleSigns.ReplaceAllString(text, ""), "")
 }

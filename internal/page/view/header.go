@@ -14,7 +14,8 @@ func (c candidate) splitHeader(known []string) (headers []string, rows []*node) 
 	if len(c.rows) == 0 {
 		return nil, nil
 	}
-	isTitle := len(c.rows) > 1 && len(cellsOf(c.rows[0])) == 1 && !c.rows[0].isHeaderRow() && c.rows[0].parent.tag != "thead"
+	isTitle := len(c.rows) > 1 && len(cellsOf(c.rows[0])) == 1 && !c.rows[0].isHeaderRow() &&
+		c.rows[0].parent.tag != "thead"
 	if isTitle && len(cellsOf(c.rows[1])) > 1 && c.rows[1].namesColumns() { // or a pager, or the first group's heading
 		headers, rows = candidate{c.holder, c.rows[1:], true}.splitHeader(known)
 		if repeatsHeader(rows, c.rows[1]) {
@@ -68,7 +69,8 @@ func (c candidate) headerRows(known []string) int {
 	case head > 0:
 		return head
 	}
-	if len(c.rows) > 1 && c.rows[0].isBold() && !slices.ContainsFunc(c.rows[1:], (*node).isBold) && isPlainGrid(c.rows[:1]) {
+	if len(c.rows) > 1 && c.rows[0].isBold() && !slices.ContainsFunc(c.rows[1:], (*node).isBold) &&
+		isPlainGrid(c.rows[:1]) {
 		return 1
 	}
 	sample := tableItems(c.rows[:min(len(c.rows), sampleSize)])
@@ -216,7 +218,7 @@ func joinHeaders(grid [][]*node) (headers []string) {
 				headers = append(headers, "")
 			}
 			isFromAbove := r > 0 && column < len(grid[r-1]) && grid[r-1][column] == cell
-			if text := headerText(cell); text != "" && !isFromAbove && !(r > 0 && isFilter(cell)) {
+			if text := headerText(cell); text != "" && !isFromAbove && (r == 0 || !isFilter(cell)) {
 				headers[column] = strings.TrimPrefix(headers[column]+stackedNames+text, stackedNames)
 			}
 		}

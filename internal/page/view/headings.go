@@ -8,7 +8,9 @@ func (c candidate) cardItems() (items []item) {
 	for _, row := range c.rows {
 		isRow[row] = true
 	}
-	usual := slices.MaxFunc(c.rows[:min(len(c.rows), sampleSize)], func(a, b *node) int { return a.countTexts() - b.countTexts() })
+	usual := slices.MaxFunc(c.rows[:min(len(c.rows), sampleSize)], func(a, b *node) int {
+		return a.countTexts() - b.countTexts()
+	})
 	for _, child := range c.holder.children {
 		switch {
 		case child.isText() || child.textSize == 0:
@@ -44,7 +46,8 @@ func (n *node) dividesCards(usual *node, rows []*node) bool {
 		return false
 	}
 	text := n.firstText()
-	isMarked := text.closestIn(n.parent, (*node).isHeading) != nil || n.ariaRole() == "separator" || groupClass.MatchString(n.attr("class"))
+	isMarked := text.closestIn(n.parent, (*node).isHeading) != nil || n.ariaRole() == "separator" ||
+		groupClass.MatchString(n.attr("class"))
 	if !isMarked && !text.isBoldText() || headingText(n) != toggleSigns.ReplaceAllString(clean(text.text), "") {
 		return false
 	}
@@ -115,7 +118,9 @@ func headingAmong(before []*node, list *node, isWhole bool) *node {
 	for i, n := range before {
 		inner := n.find(func(a *node) bool { return a.isHeading() && a.textSize > 0 })
 		isToggle := n.tag == "summary" || n.holds(func(a *node) bool { return a.has("aria-expanded") })
-		isLabel := n.countTexts() <= 2 && (isToggle || n.element == nil && !n.hasControls) && (n.isBold() || n.is("summary", "dt", "legend") || len(before) == 1 && isWhole && len(withText(n.parent.boxes())) <= 2 && n.tag != "p")
+		isBare := n.countTexts() <= 2 && (isToggle || n.element == nil && !n.hasControls)
+		isAllBeside := len(before) == 1 && isWhole && n.tag != "p" && len(withText(n.parent.boxes())) <= 2
+		isLabel := isBare && (n.isBold() || n.is("summary", "dt", "legend") || isAllBeside)
 		switch {
 		case n.textSize > maxHeadingText && (i > 0 || n.tag != "p"):
 			return nil

@@ -64,7 +64,8 @@ func (o *outline) score() float64 {
 		worth *= 4
 	case usual > 40 || count == 2 && (alike < 1 || usual < 2) && !rows[0].is("li", "article"):
 		return 0
-	case !rows[0].is("li", "article") && rows[0].ariaRole() == "" && rows[0].attr("class") == "" && alike < 0.6 && !areLikeCards(rows):
+	case !rows[0].is("li", "article") && rows[0].ariaRole() == "" && rows[0].attr("class") == "" &&
+		alike < 0.6 && !areLikeCards(rows):
 		return 0
 	case count < fewRecords && !rows[0].isListed() && rows[0].ariaRole() == "" && !areOfOneKind(rows):
 		return 0 // the parts of a page
@@ -120,7 +121,7 @@ func (o *outline) isMenu() bool {
 	rows := o.sample()
 	isMore := func(row *node) bool { return textOutsideControls(row) != "" || row.box.H > 2*maxIcon }
 	return o.headers == nil && o.holder.tag != "p" && areSideBySide(rows) && o.usualTexts() == 1 &&
-		!slices.ContainsFunc(rows[1:len(rows)-1], isMore) && !(isMore(rows[0]) && isMore(rows[len(rows)-1]))
+		!slices.ContainsFunc(rows[1:len(rows)-1], isMore) && (!isMore(rows[0]) || !isMore(rows[len(rows)-1]))
 }
 
 // isPager is true for controls side by side, most of which are numbers.

@@ -44,7 +44,9 @@ func (r ranked) rivals(first ranked) bool {
 		return false
 	}
 	if slices.Contains(r.sections, first.outline) {
-		return slices.ContainsFunc(r.sections, func(o *outline) bool { return o != first.outline && ranked{outline: o}.rivals(first) })
+		return slices.ContainsFunc(r.sections, func(o *outline) bool {
+			return o != first.outline && ranked{outline: o}.rivals(first)
+		})
 	}
 	rows, firstRows := r.records(), first.records()
 	columns, firstColumns := r.usualTexts(), first.usualTexts()

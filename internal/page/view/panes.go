@@ -20,7 +20,8 @@ func arePanes(left, right *node) bool {
 			return scrolls(a) || a.style(position) == "sticky" || a.style(position) == "absolute"
 		}) != nil
 	}
-	areBareTables := left.isGrid() && left.parent == right.parent && left.captionOf() == nil && right.box.X-left.box.right() <= tinySize
+	areBareTables := left.isGrid() && left.parent == right.parent && left.captionOf() == nil &&
+		right.box.X-left.box.right() <= tinySize
 	return isNear(frame(left).right(), frame(right).X) && (isPinned(left) || isPinned(right) || areBareTables)
 }
 

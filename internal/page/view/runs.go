@@ -20,7 +20,8 @@ func joinRuns(all []*outline) (lists []*outline) {
 		latest[kind], runs = len(runs), append(runs, []section{{outline: o}})
 	}
 	for _, run := range runs {
-		if len(run) > 1 && len(run[0].items) > 1 && !run[0].holder.isListed() && !areLinesOfCards(run) && areOfOneBuild(run[0].rows) {
+		hasSeveral := slices.ContainsFunc(run, func(s section) bool { return len(s.items) > 1 })
+		if len(run) > 1 && hasSeveral && !run[0].holder.isListed() && !areLinesOfCards(run) && areOfOneBuild(run[0].rows) {
 			lists = append(lists, joinGroups(run))
 		}
 	}
@@ -41,11 +42,13 @@ func areOfOneBuild(rows []*node) bool {
 
 // adjoins is true for cards that come after others of their kind, with no other text between them or beside them.
 func (o *outline) adjoins(before *outline) bool {
-	if o.hasCells() || o.holder.depth != before.holder.depth || o.holder == before.holder || !isLikeRow(o.rows[0], before.rows[0]) {
+	if o.hasCells() || o.holder.depth != before.holder.depth || o.holder == before.holder ||
+		!isLikeRow(o.rows[0], before.rows[0]) {
 		return false
 	}
 	around := commonAncestor(o.holder, before.holder)
 	isBox := func(n *node) bool { return n.parent == around }
 	box, earlier := o.holder.closest(isBox), before.holder.closest(isBox)
-	return box.textSize == o.textSize() && earlier.textSize == before.textSize() && slices.Equal(box.textBefore(1), []*node{earlier})
+	return box.textSize == o.textSize() && earlier.textSize == before.textSize() &&
+		slices.Equal(box.textBefore(1), []*node{earlier})
 }

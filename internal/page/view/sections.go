@@ -57,7 +57,9 @@ func (n *node) wrapsRecords() bool {
 	inner := n.unwrapped()
 	rows := likeChildren(inner)
 	return inner != n && inner.isListed() || n.is("ul", "ol", "dl") || inner.isGrid() ||
-		len(rows) > 0 && len(rows) == len(withText(inner.boxes())) && !slices.ContainsFunc(rows, func(row *node) bool { return row.countTexts() < 2 })
+		len(rows) > 0 && len(rows) == len(withText(inner.boxes())) && !slices.ContainsFunc(rows, func(row *node) bool {
+			return row.countTexts() < 2
+		})
 }
 
 // unwrapped is the innermost element that has all of a node's text.
@@ -102,7 +104,8 @@ func areLinesOfCards(sections []section) bool {
 	if slices.ContainsFunc(sections[1:], func(s section) bool { return len(s.items) != len(model) }) {
 		return false
 	}
-	if line := sections[0].items[0].node; line.countTexts() == 1 && !line.isListed() && !sections[0].box.is("section", "details") {
+	if line := sections[0].items[0].node; line.countTexts() == 1 && !line.isListed() &&
+		!sections[0].box.is("section", "details") {
 		return true
 	}
 	counts, isMixed := map[string]int{}, true
@@ -216,7 +219,7 @@ func (s *Shape) joinSections(alike []*outline) *outline {
 		return nil
 	}
 	var sections []section
-	for i, o := range alike {
+	for i, o := range alike[min(s.rank, len(alike)-1):] { // those before it were other lists
 		heading, box := o.headingOver()
 		isKnown := heading != nil && (markAsHeading(heading) == s.sectionMark || slices.Contains(s.headingMarks, markAsHeading(heading)))
 		if isKnown {

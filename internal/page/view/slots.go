@@ -77,7 +77,9 @@ func (t *tally) usual() (values []string) {
 		if len(counts) == 0 {
 			return values
 		}
-		values = append(values, slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int { return counts[a] - counts[b] }))
+		values = append(values, slices.MaxFunc(slices.Sorted(maps.Keys(counts)), func(a, b string) int {
+			return counts[a] - counts[b]
+		}))
 	}
 	return values
 }
@@ -114,7 +116,8 @@ func captionOfPart(parts []*node, at int) string {
 		if !text.isShownText() || text.textSize > maxHeader {
 			return ""
 		}
-		if label := clean(text.text); text.parent.tag == "dt" || strings.HasSuffix(label, ":") || strings.HasSuffix(label, "：") {
+		if label := clean(text.text); text.parent.tag == "dt" || strings.HasSuffix(label, ":") ||
+			strings.HasSuffix(label, "：") {
 			return label
 		}
 		return ""
@@ -138,7 +141,8 @@ func prefixOf(text string) string {
 
 // usualPrefix is the prefix of a part that is one text, if most cards have it. Then it is a label, and not a "Re:".
 func (r *cardReader) usualPrefix(n *node) string {
-	if prefix := prefixOf(n.firstText().text); prefix != "" && 2*r.prefixes[prefix] > max(r.cards, 2) && n.countTexts() == 1 {
+	if prefix := prefixOf(n.firstText().text); prefix != "" && 2*r.prefixes[prefix] > max(r.cards, 2) &&
+		n.countTexts() == 1 {
 		return prefix + ":"
 	}
 	return ""
@@ -194,7 +198,8 @@ func goesOnFrom(nodes []*node, at int, isCard bool) bool {
 		return false
 	}
 	if label := labelOf(n); label != "" {
-		isNextLine := n.tag != "li" && n.style(display) == "block" && n.parent.style(display) != "flex" && !n.box.isBeside(before.box)
+		isNextLine := n.tag != "li" && n.style(display) == "block" && n.parent.style(display) != "flex" &&
+			!n.box.isBeside(before.box)
 		return label == labelOf(before) && !isNextLine
 	}
 	return n.tag == "li"
@@ -245,7 +250,8 @@ func (s *slot) byClass(parts []part) []*slot {
 			continue
 		}
 		c := s.children[at]
-		isSame := c.seen.totals[classTrait] == 0 || c.seen.counts[classTrait][p.traits[classTrait]] > 0 || p.label != "" && p.label == c.label
+		isSame := c.seen.totals[classTrait] == 0 || c.seen.counts[classTrait][p.traits[classTrait]] > 0 ||
+			p.label != "" && p.label == c.label
 		if isSame && !differ(p.caption, c.seen.caption) {
 			found[i] = c
 		}
@@ -318,12 +324,14 @@ func (t traits) ofText() traits {
 	return t
 }
 
+var struckOut = []string{"del", "s", "strike"}
+
 // partFor serves a slot that has held text, in a card that has parts there instead, such as an old price and a new
 // one. It returns the index of the part that has the slot's text, or -1.
 func (r *cardReader) partFor(s *slot, parts []*node, slots []*slot) int {
 	best, highest := -1, 1-doubts[kindTrait]
 	for i, n := range parts {
-		if n.textSize == 0 || slots[i].used || n.isButton() || n.is("del", "s", "strike") || len(withText(n.parts())) > 0 {
+		if n.textSize == 0 || slots[i].used || n.isButton() || n.is(struckOut...) || len(withText(n.parts())) > 0 {
 			continue
 		}
 		if fit := s.seen.fit(r.traitsOf(n).ofText()); fit > highest {
@@ -337,7 +345,8 @@ func (r *cardReader) partFor(s *slot, parts []*node, slots []*slot) int {
 func (r *cardReader) innerSlotFor(s *slot, n *node) (best *slot) {
 	highest, own := 1-doubts[kindTrait], r.traitsOf(n).ofText()
 	for _, inner := range s.children {
-		if fit := inner.seen.fit(own); (inner.holdsText || inner.column != "") && !slices.Contains([]string{"del", "s", "strike"}, inner.tag) && fit > highest {
+		isColumn := (inner.holdsText || inner.column != "") && !slices.Contains(struckOut, inner.tag)
+		if fit := inner.seen.fit(own); isColumn && fit > highest {
 			best, highest = inner, fit
 		}
 	}

@@ -85,14 +85,23 @@ func (s *Shape) isLoneCell(items []item, at int) bool {
 	if len(it.cells) != 1 || len(s.headers) < 2 {
 		return false
 	}
-	if len(items) == 1 || it.node.holds((*node).isGrid) || it.node.has("aria-expanded") || slices.Contains(s.headingMarks, it.markAsNote()) {
+	if len(items) == 1 || it.node.holds((*node).isGrid) || it.node.has("aria-expanded") ||
+		slices.Contains(s.headingMarks, it.markAsNote()) {
 		return true
 	}
 	beginsSo := len(items[0].cells) == 1 && len(items[1].cells) > 1 && items[0].markAsNote() == it.markAsNote()
 	return len(s.headers) > 2 && (it.node.isBold() || beginsSo)
 }
 
-func (it item) ownCells() int { return len(slices.Compact(slices.Clone(it.cells))) }
+// ownCells counts a row's cells, however many places each spans.
+func (it item) ownCells() (count int) {
+	for i, cell := range it.cells {
+		if cell != nil && (i == 0 || cell != it.cells[i-1]) {
+			count++
+		}
+	}
+	return count
+}
 
 // isBlank is true for a row that shows nothing but bars or dots, as a skeleton does.
 func (it item) isBlank() bool {
@@ -175,14 +184,16 @@ func (it item) isPagerAmong(items []item, at int) bool {
 	if at > 0 {
 		neighbour = items[at-1]
 	}
-	isNarrower := len(slices.DeleteFunc(slices.Compact(slices.Clone(it.cells)), func(cell *node) bool { return cell == nil })) < neighbour.ownCells()
+	isNarrower := it.ownCells() < neighbour.ownCells()
 	return !neighbour.isPager() && (isNarrower || it.turnsPages() && !neighbour.turnsPages())
 }
 
 // isFilterRow is true if the first item has only fields, mostly empty, and the next has none.
 func isFilterRow(items []item) bool {
 	hasField := func(it item) bool {
-		return it.node.holds(func(n *node) bool { return n.element != nil && n.element.IsField() && !n.element.IsCheckable() })
+		return it.node.holds(func(n *node) bool {
+			return n.element != nil && n.element.IsField() && !n.element.IsCheckable()
+		})
 	}
 	if !hasField(items[0]) || textOutsideControls(items[0].node) != "" || len(items) > 1 && hasField(items[1]) {
 		return false
@@ -258,13 +269,15 @@ const maxHeadingText = 150
 // markAsNote is the same for rows across a table that serve one purpose.
 func (it item) markAsNote() string {
 	cell := it.firstCell()
-	return fmt.Sprint(cell.tag, " ", withoutDigits(firstClass(it.node)), " ", withoutDigits(firstClass(cell)), " ", cell.isBold())
+	classes := withoutDigits(firstClass(it.node) + " " + firstClass(cell))
+	return fmt.Sprintf("%s %s %t %t", cell.tag, classes, cell.isBold(), len(it.cells) == 1)
 }
 
 // standsOut is true for a row that is marked or drawn as a heading.
 func (it item) standsOut() bool {
 	cell := it.firstCell()
-	return cell.tag == "th" || cell.ariaRole() == "rowheader" || cell.firstText().isBoldText() && 2*cell.firstText().textSize > cell.textSize ||
+	return cell.tag == "th" || cell.ariaRole() == "rowheader" ||
+		cell.firstText().isBoldText() && 2*cell.firstText().textSize > cell.textSize ||
 		cell.heading() != nil || it.isExpanded() && it.isAcross()
 }
 
@@ -278,5 +291,6 @@ func (it item) isTiedTo(above item) bool {
 	if body == above.node.parent && len(body.boxes()) == 2 && len(body.parent.boxes()) > 2 {
 		return true
 	}
-	return len(it.cells) > 0 && len(above.cells) > 0 && it.cells[0] != nil && (it.cells[0] == above.cells[0] || !hasText(it.cells[0]))
+	return len(it.cells) > 0 && len(above.cells) > 0 && it.cells[0] != nil &&
+		(it.cells[0] == above.cells[0] || !hasText(it.cells[0]))
 }
