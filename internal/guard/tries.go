@@ -47,7 +47,7 @@ func MayBeOtherPage(from, to string) bool {
 	oldPath, oldQuery := pathAndQuery(a)
 	newPath, newQuery := pathAndQuery(b)
 	if oldPath != newPath {
-		return countsOn(oldPath, newPath)
+		return pathCountsOn(oldPath, newPath)
 	}
 	var changed []string
 	for name := range newQuery {
@@ -58,6 +58,24 @@ func MayBeOtherPage(from, to string) bool {
 	isNumber := func(value string) bool { return value != "" && number.FindString(value) == value }
 	isPlace := func(value string) bool { return sense.HasDigit(value) || len(value) >= minToken }
 	return slices.ContainsFunc(changed, isNumber) || len(changed) > 0 && !slices.ContainsFunc(changed, func(value string) bool { return !isPlace(value) })
+}
+
+// CountsOn is true for an address that has the next number after another's, or a 2 where that has none.
+func CountsOn(from, to string) bool {
+	if !MayBeOtherPage(from, to) {
+		return false
+	}
+	a, _ := url.Parse(from) // they have just been read
+	b, _ := url.Parse(to)
+	oldPath, oldQuery := pathAndQuery(a)
+	newPath, newQuery := pathAndQuery(b)
+	for name := range newQuery {
+		old, notNumber := strconv.Atoi(cmp.Or(oldQuery.Get(name), "1"))
+		if now, _ := strconv.Atoi(newQuery.Get(name)); notNumber == nil && now == old+1 {
+			return true
+		}
+	}
+	return oldPath != newPath
 }
 
 // pathAndQuery takes in those of a fragment, and leaves out a name such as index.html.
@@ -71,8 +89,8 @@ func pathAndQuery(address *url.URL) (string, url.Values) {
 	return strings.Trim(strings.TrimSuffix(whole, "index")+"/"+route, "/"), query
 }
 
-// countsOn is true from /news to /news/page/2, and from there to /news/page/3.
-func countsOn(from, to string) bool {
+// pathCountsOn is true from /news to /news/page/2, and from there to /news/page/3.
+func pathCountsOn(from, to string) bool {
 	oldWords, newWords := pathWord.FindAllString(from, -1), pathWord.FindAllString(to, -1)
 	if len(newWords) > len(oldWords)+1 || slices.ContainsFunc(oldWords, func(word string) bool { return !slices.Contains(newWords, word) }) {
 		return false

@@ -98,6 +98,10 @@ func TestAPagerIsFoundByWhatItDoes(t *testing.T) {
 		"a link in another language": func(_ http.ResponseWriter, n int) string {
 			return crateTable(pageOf(crates, n)) + `<a href="/about">Om oss</a> ` + strings.Replace(nextLink(n), "Next", "Nästa", 1)
 		},
+		"older ones as the previous": func(_ http.ResponseWriter, n int) string {
+			newer := map[bool]string{true: fmt.Sprintf(` <a href="/list?n=%d">Next</a>`, n-1)}[n > 1]
+			return crateTable(pageOf(crates, n)) + strings.Replace(nextLink(n), "Next", "← Previous", 1) + newer
+		},
 		"a link in the head": func(_ http.ResponseWriter, n int) string {
 			return map[bool]string{true: fmt.Sprintf(`<link rel=next href="/list?n=%d">`, n+1)}[n < 3] + crateTable(pageOf(crates, n))
 		},

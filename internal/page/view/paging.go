@@ -2,6 +2,7 @@ package view
 
 import (
 	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strconv"
@@ -232,6 +233,19 @@ func (p *Paging) isOfSite(e *Element) bool {
 	frame := e.place.closest(func(n *node) bool { return n.is("footer", "header") || n.ariaRole() == "contentinfo" })
 	isOfList := frame != nil && frame.parent.contains(p.list.holder) && frame.parent.closest(func(n *node) bool { return n.is("main", "section", "article") }) != nil
 	return frame != nil && !isOfList && frame.parent.depth < p.list.holder.depth-2 || !p.list.surroundings().contains(e.place)
+}
+
+// Links lists those around the list that are not the site's own, with whether each comes right after it.
+func (p *Paging) Links() iter.Seq2[*Element, bool] {
+	return func(yield func(*Element, bool) bool) {
+		for _, e := range p.controls {
+			gap, follows := p.gaps[e]
+			isOwn := e.node.webLink() != "" && !e.isOff() && !p.isOfSite(e) && p.owns(e.place)
+			if isOwn && !yield(e, follows && gap <= nearList) {
+				return
+			}
+		}
+	}
 }
 
 // standsInPager is true in a small part of the page that says where the list stands, or is called a pager.

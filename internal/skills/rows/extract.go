@@ -102,7 +102,7 @@ func (w *Walk) leaveRememberedPage(ctx context.Context) error {
 	if w.List() == nil {
 		return w.whyGone()
 	}
-	if w.StartsFirst || w.MaxPages > 0 || w.around().Control(view.PreviousPage) == nil || namesPage(w.URL(), w.around().Standing()) {
+	if w.StartsFirst || w.MaxPages > 0 || w.wayBack() == nil || namesPage(w.URL(), w.around().Standing()) {
 		return nil
 	}
 	if err := w.turnBack(ctx); err != nil {

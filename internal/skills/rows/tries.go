@@ -87,7 +87,7 @@ func (w *Walk) tryLeads(ctx context.Context) (more, turned bool, err error) {
 		case found == showsOtherRows:
 			return false, false, fmt.Errorf("%s shows other rows, and nothing says whether they belong to the list", next.control)
 		case found != isNoPager:
-			w.pager.isKnown = w.pager.isKnown || w.around().Standing().Page == 0
+			w.pager.isKnown = w.pager.isKnown || w.around().Standing().Page == 0 && next.kind != countingLink
 			w.pager.kind, w.pager.extends = next.kind, found == addsRows
 			return w.arrive(ctx, left, found == addsRows)
 		case w.signature() != before && w.pages > 1:
@@ -117,13 +117,29 @@ func (w *Walk) nextAttempt() *attempt {
 			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted}
 		}
 	}
+	// The address outweighs an arrow or a word: a blog's older posts are its previous ones.
+	for link, isNear := range around.Links() {
+		if !w.pager.useless[countingLink] && guard.CountsOn(w.URL(), link.Link()) && (isNear || namesPlace(link.Link())) && w.isWorthTrying(link) {
+			return &attempt{way: way{control: link}, kind: countingLink}
+		}
+	}
 	return nil
+}
+
+// countingLink is the kind of a lead that is known by its address alone.
+const countingLink = "address"
+
+// namesPlace is true for an address that gives a place in a list by such a word as page or offset.
+func namesPlace(address string) bool {
+	return request.Parse(http.MethodGet, address, "", "").PlacesRows() || strings.Contains(address, "/page/")
 }
 
 // isWorthTrying is false for a control whose label, form or address says that it is for something else.
 func (w *Walk) isWorthTrying(e *view.Element) bool {
 	setting := w.Page().SettingOf(e)
-	isCommand := slices.ContainsFunc(sense.Commands(e.Name()), func(command string) bool { return command != "next" && command != "go" })
+	isCommand := slices.ContainsFunc(sense.Commands(e.Name()), func(command string) bool {
+		return command != "next" && command != "go" && command != "back"
+	})
 	if isCommand || guard.Alters(setting) || guard.SignsOut(e) {
 		return false
 	}
@@ -231,6 +247,8 @@ func (w *Walk) weighRows(a *attempt, left scene, asksForPage bool) finding {
 		return isNoPager
 	case len(w.Rows()) > len(left.keys): // no page is longer than the one before it
 		return isNoPager
+	case w.isTab(a):
+		return isNoPager
 	case a.hinted, asksForPage, w.tally.saysMore(), w.stillOffers(a):
 		return turnsPage
 	}
@@ -244,9 +262,16 @@ func pagerIf(followsOn bool) finding {
 	return isNoPager
 }
 
+// isTab is true if a control with words on it is now marked as the choice in force.
+func (w *Walk) isTab(a *attempt) bool {
+	return !a.control.IsIcon() && !a.control.IsPageNumber() && slices.ContainsFunc(w.Page().Controls(true), func(e *view.Element) bool {
+		return e.Name() == a.control.Name() && e.IsCurrent() && !a.hinted
+	})
+}
+
 // stillOffers is true if the page has the control again, if only disabled. A switch would have changed its name.
 func (w *Walk) stillOffers(a *attempt) bool {
-	return slices.ContainsFunc(w.Page().Controls(true), func(e *view.Element) bool { return e.Name() == a.control.Name() && !e.IsCurrent() })
+	return slices.ContainsFunc(w.Page().Controls(true), func(e *view.Element) bool { return e.Name() == a.control.Name() })
 }
 
 // putBack undoes what a try has done to the page. That may be a change which the site never got.

@@ -27,7 +27,7 @@ type way struct {
 // knownWay returns the way on that needs no try, or nil.
 func (w *Walk) knownWay() *way {
 	around := w.around()
-	if next := around.Control(view.NextPage); next != nil {
+	if next := around.Control(view.NextPage); next != nil && !w.leadsBack(next) {
 		return &way{control: next}
 	}
 	if extend := around.Control(view.LoadMore); extend != nil {
@@ -38,6 +38,19 @@ func (w *Walk) knownWay() *way {
 	}
 	if address := around.NextAddress(); address != "" && guard.MayBeOtherPage(w.URL(), address) {
 		return &way{address: address}
+	}
+	return nil
+}
+
+// leadsBack is true for a link to the page before by its address, or to where the walk began.
+func (w *Walk) leadsBack(e *view.Element) bool {
+	return w.pager.kind == countingLink && (guard.CountsOn(e.Link(), w.URL()) || e.Link() == w.start)
+}
+
+// wayBack returns the control for the page before, or nil.
+func (w *Walk) wayBack() *view.Element {
+	if back := w.around().Control(view.PreviousPage); back != nil && !guard.CountsOn(w.URL(), back.Link()) {
+		return back
 	}
 	return nil
 }
@@ -114,7 +127,7 @@ func (w *Walk) follow(ctx context.Context, address string) error {
 // turnBack goes to the first page by the pager, since an application may keep the page's number to itself.
 func (w *Walk) turnBack(ctx context.Context) error {
 	for turns := 0; w.List() != nil && turns < maxScreens; turns++ {
-		back, before := w.around().Control(view.PreviousPage), w.signature()
+		back, before := w.wayBack(), w.signature()
 		if back == nil {
 			break
 		}

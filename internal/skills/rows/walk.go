@@ -73,10 +73,10 @@ func (s *Skill) startWalk(ctx context.Context, which Which, maxPages int) (*Walk
 	if err != nil {
 		return nil, err
 	}
-	paging := list.Paging()
-	standing := paging.Standing()
-	startsLater := paging.Control(view.PreviousPage) != nil || standing.From > 1 || standing.Page > 1 && standing.Pages.Sure
-	w := s.newWalk(ListKind{Shape: list.Shape, StartsFirst: !startsLater, MaxPages: maxPages})
+	w := s.newWalk(ListKind{Shape: list.Shape, MaxPages: maxPages})
+	w.setList(list)
+	standing := w.around().Standing()
+	w.StartsFirst = w.wayBack() == nil && standing.From <= 1 && (standing.Page <= 1 || !standing.Pages.Sure && w.around().Numbered(1) == nil)
 	if err := w.toTop(ctx, list); err != nil {
 		return nil, err
 	}
@@ -258,7 +258,7 @@ func (w *Walk) Rewind(ctx context.Context) error {
 	switch {
 	case w.Tab().URL() != w.start:
 		err = w.Tab().Navigate(ctx, w.start)
-	case hasTurned && w.StartsFirst && w.List() != nil && w.around().Control(view.PreviousPage) == nil:
+	case hasTurned && w.StartsFirst && w.List() != nil && w.wayBack() == nil:
 		err = w.turnBackByNumber(ctx)
 	}
 	if err == nil {
