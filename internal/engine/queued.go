@@ -98,9 +98,13 @@ func (s *Session) KeepCollected(ctx context.Context, report *Report) error {
 	if rows == nil || slices.ContainsFunc(report.Files, func(path string) bool { return extract.CheckFormat(path) == nil }) {
 		return nil
 	}
-	data, err := rows.Encode(".csv")
+	name := "rows.csv"
+	if s.skills.Rows.IsPartial("") {
+		name = outfile.Partial(name)
+	}
+	data, err := rows.Encode(name)
 	if err == nil {
-		err = s.save(report, "rows.csv", data)
+		err = s.save(report, name, data)
 	}
 	if err != nil {
 		return err

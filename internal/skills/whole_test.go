@@ -327,3 +327,13 @@ func TestAPageThatGoesOnPastAFailedRequestIsNotWhole(t *testing.T) {
 	u.do("navigate", args{"url": u.site.URL})
 	u.failsToCollect("n=3", "503")
 }
+
+func TestARowsPageThatFailsMakesTheResultPartial(t *testing.T) {
+	t.Parallel()
+	u := visit(t, `<table><tr><th>Code<th>Name<tr><td><a href=/one>CR-1</a><td>Tea<tr><td><a href=/two>CR-2</a><td>Rice</table>`, "/one", "<p>Weight: 4 kg")
+	u.serve("/two", func(w http.ResponseWriter, _ int) string { w.WriteHeader(http.StatusBadGateway); return "Try later" })
+	u.refused("extract", args{"filename": "crates.csv", "detail": true, "fields": args{"weight": "Weight"}}, "row 2", "502", "crates.partial.csv")
+	if err := u.session.Rows.CheckWhole(nil); err == nil {
+		t.Error("a task could end as done with that")
+	}
+}

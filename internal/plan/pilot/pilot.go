@@ -133,16 +133,17 @@ func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url
 }
 
 // Run gives a tuned agent a request, on the page that is open. Count must hear its events.
-// Whatever the agent says, the run fails if a write has, or if the page still waits for an answer.
+// Whatever the agent says, the run fails if a write has, if it has collected only a part of a list, or if the page still waits for an answer.
 func (p *Pilot) Run(ctx context.Context, a *agent.Agent, registry *tool.Registry, request string) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""
 	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection, Brief: p.Brief}
 	defer p.Skills.Hints.DropTask()
 	ledger, end := p.Skills.OpenLedger()
 	defer end()
+	earlier, _ := p.Skills.Rows.Data("") // there may be none
 	result := a.Run(session.DrivenBy(ctx, session.Agent), request)
 	if result.Err == nil {
-		result.Err = cmp.Or(p.Skills.Conclude(ctx, registry), ledger.Failure())
+		result.Err = cmp.Or(p.Skills.Conclude(ctx, registry), ledger.Failure(), p.Skills.Rows.CheckWhole(earlier))
 		if result.Status = agent.StatusOf(result.Err); result.Err != nil {
 			result.Answer = ""
 		}

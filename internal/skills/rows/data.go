@@ -67,6 +67,14 @@ func (s *Skill) Keep(name string, t *extract.Table) string {
 // IsPartial is true for a data set, or the latest for an empty name, that has only a part of its list.
 func (s *Skill) IsPartial(name string) bool { return s.partial[cmp.Or(name, s.lastSet)] }
 
+// CheckWhole returns an error if the latest data set is only a part of its list, unless it is an earlier one.
+func (s *Skill) CheckWhole(earlier *extract.Table) error {
+	if latest := s.sets[s.lastSet]; latest != earlier && s.IsPartial("") {
+		return fmt.Errorf("only a part of the list could be collected: %s", session.Count(len(latest.Rows), "row"))
+	}
+	return nil
+}
+
 // Data returns a data set, or the latest for an empty name.
 func (s *Skill) Data(name string) (*extract.Table, error) {
 	if t := s.sets[cmp.Or(name, s.lastSet)]; t != nil {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"errand/internal/browser"
 	"errand/internal/data/extract"
@@ -25,17 +26,47 @@ func (w *Walk) harmlessLink(row *view.Row) string {
 	return ""
 }
 
-func openWeb(ctx context.Context, tab *browser.Tab, address string) error {
+// errNoPage is the failure of a row whose page does not exist. That is a fact about the row, and the others go on.
+var errNoPage = errors.New("it has no page")
+
+// openDetail opens a row's own page and looks at it. It asks once more for one that has failed.
+func (s *Skill) openDetail(ctx context.Context, tab *browser.Tab, address string) (page *view.Page, err error) {
 	if !strings.HasPrefix(address, "http") {
-		return errors.New("it has no link to a page")
+		return nil, fmt.Errorf("%w: it has no link", errNoPage)
 	}
+	if page, err = s.tryDetail(ctx, tab, address); !errors.As(err, new(passing)) {
+		return page, err
+	}
+	pause, _ := tab.Throttled(false)
+	if err := browser.Pause(ctx, min(max(pause, retryPause), maxRetryPause)); err != nil {
+		return nil, err
+	}
+	return s.tryDetail(ctx, tab, address)
+}
+
+func (s *Skill) tryDetail(ctx context.Context, tab *browser.Tab, address string) (*view.Page, error) {
 	if err := tab.Navigate(ctx, address); err != nil {
-		return err
+		return nil, err
 	}
-	if status := tab.Status(); status >= http.StatusBadRequest {
-		return fmt.Errorf("%s answered %d %s", view.Inline(address, 200), status, http.StatusText(status))
+	answered := fmt.Sprintf("%s answered %d %s", view.Inline(address, 200), tab.Status(), http.StatusText(tab.Status()))
+	switch status := tab.Status(); {
+	case status == http.StatusNotFound, status == http.StatusGone:
+		return nil, fmt.Errorf("%w: %s", errNoPage, answered)
+	case status >= http.StatusBadRequest:
+		return nil, passing{errors.New(answered)}
+	case tab.CutShort() != nil:
+		return nil, passing{tab.CutShort()}
 	}
-	return tab.CutShort()
+	page, err := tab.Look(ctx, s.Mask())
+	for started := time.Now(); err == nil && (tab.Busy() || page.AwaitsContent()) && time.Since(started) < latePatience; {
+		if err = browser.Pause(ctx, session.WaitPoll); err == nil {
+			page, err = tab.Look(ctx, s.Mask())
+		}
+	}
+	if err == nil && guard.SignInCueOf(page) >= guard.CueForm && guard.OnlySignsIn(page) {
+		return nil, session.NeedsPerson(view.Inline(address, 200) + " asks to sign in: run `errand login`, and collect again")
+	}
+	return page, err
 }
 
 // enrich adds to the rows what takes a visit to other pages, or a model.
@@ -98,6 +129,7 @@ func (s *Skill) fillFields(ctx context.Context, tab *browser.Tab, rows *collecte
 	slices.SortStableFunc(names, func(a, b string) int { return cmp.Compare(uint(places[a]), uint(places[b])) })
 	shaped, unfound := &extract.Table{Columns: slices.Clone(names)}, map[string]string{}
 	maps.Copy(unfound, args.Fields)
+	var unread error
 	for r, row := range rows.Rows {
 		values, wanted := map[string]string{}, map[string]string{}
 		for _, name := range names {
@@ -121,10 +153,14 @@ func (s *Skill) fillFields(ctx context.Context, tab *browser.Tab, rows *collecte
 			stopped = err
 		} else if err != nil && !errors.Is(err, session.ErrNoModel) {
 			cells = append(cells, extract.Cell{Column: "error", Text: err.Error()})
+			if unread == nil && !errors.Is(err, errNoPage) {
+				unread = fmt.Errorf("the fields of row %d could not be read: %w", r+1, err)
+			}
 		}
 		shaped.Add(cells)
 		s.Progress(ctx, "%d of %d rows filled in", r+1, len(rows.Rows))
 	}
+	stopped = cmp.Or(stopped, unread)
 	if missing := slices.Sorted(maps.Keys(unfound)); stopped == nil && len(missing) > 0 && len(rows.Rows) > 0 {
 		stopped = fmt.Errorf("nothing was found for %s: the rows have %s; give a column, a label on the page with detail, or set up a model",
 			strings.Join(missing, ", "), strings.Join(rows.Columns, ", "))
@@ -135,10 +171,7 @@ func (s *Skill) fillFields(ctx context.Context, tab *browser.Tab, rows *collecte
 
 func (s *Skill) findFields(ctx context.Context, tab *browser.Tab, address string, detail bool, text string, wanted, values map[string]string) error {
 	if detail {
-		if err := openWeb(ctx, tab, address); err != nil {
-			return err
-		}
-		page, err := tab.Look(ctx, s.Mask())
+		page, err := s.openDetail(ctx, tab, address)
 		if err != nil {
 			return err
 		}
