@@ -14,6 +14,7 @@ import (
 	"errand/internal/page/view"
 	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
+	"errand/internal/skills/target"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -92,6 +93,9 @@ func (s *Session) sight(ctx context.Context, spec watch.Spec) (watch.Sight, erro
 	part, missing := s.skills.LocateIfAny(ctx, spec.Target)
 	if s.skills.Page() == nil || ctx.Err() != nil {
 		return watch.Sight{}, errors.Join(missing, ctx.Err())
+	}
+	if target.IsMissing(missing) {
+		missing = fmt.Errorf("the page has no %q: if it has been changed, add the watch again with another --target", spec.Target)
 	}
 	sight := watch.Sight{At: time.Now(), Page: s.watchedPage(part), Unread: missing}
 	if errors.Is(unloaded, session.ErrStillLoading) {

@@ -72,6 +72,9 @@ func TestAWatchTakesNothingElseForItsContent(t *testing.T) {
 	said, _ = l.check(watch.Spec{}, "", harbour+`<h1>Log in</h1><p>`+strings.Repeat("Members see more. ", 20)+`<input type=password>`)
 	rig.Contains(t, said, "failed: ", "errand login")
 
+	said, _ = l.check(watch.Spec{Target: "#fleet"}, "", harbour+boats)
+	rig.Contains(t, said, `failed: the page has no "#fleet"`)
+
 	rows := watch.Spec{Kind: watch.Table}
 	_, table := l.check(rows, "", harbour+boats)
 	said, _ = l.check(rows, table, harbour+`<table><tr><th>Day<th>Tide<tr><td>Mon<td>high<tr><td>Tue<td>low</table>`)

@@ -3,6 +3,7 @@ package watch
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/internal/data/extract"
@@ -84,21 +85,61 @@ func (c *check) checkPage(earlier *outline, page *Page, hasRows bool) error {
 
 // emptied judges a look that has found no rows of the expected list.
 func (e expectation) emptied(look Sight) (Sight, error) {
-	hadRows, knowsPage := len(e.table.rows) > 0, look.Page != nil && e.outline != nil && e.outline.Name != 0
+	knowsPage := look.Page != nil && e.outline != nil && e.outline.Name != 0
 	switch {
-	case e.isMetBy(look) && (!hadRows || !knowsPage):
+	case e.isMetBy(look) && (len(e.table.rows) == 0 || !knowsPage):
 		return look, nil
 	case e.table.columns == nil:
 		return look, look.NoTable
-	case knowsPage && e.outline.showsEmptyList(look, hadRows):
-		look.Table, look.ListName, look.Shown = &extract.Table{Columns: e.table.columns}, e.listName, nil
-		return look, nil
-	case look.Table == nil || e.isMetBy(look):
-		return look, Mismatch{"the list is no longer on the page, which does not show that it is empty"}
+	}
+	var t turnover
+	if knowsPage {
+		t = e.outline.turnover(look.Page, isWatched)
+		if left, isSure := e.rowsLeft(look, t); isSure {
+			return look.withRows(grid{e.table.columns, left}, e.listName), nil
+		}
+	}
+	if look.Table == nil || e.isMetBy(look) {
+		return look, t.mismatch("the list was not found, and the page does not show that it is empty")
 	}
 	describe := func(name string, columns []string) string {
 		return strings.TrimSpace(name + " (" + view.Inline(strings.Join(columns, ", "), 120) + ")")
 	}
 	return look, Mismatch{fmt.Sprintf("another list has come in the place of the one that is watched: %s, and not %s",
 		describe(look.ListName, look.Table.Columns), describe(e.listName, e.table.columns))}
+}
+
+// rowsLeft tells from the rest of the page whether the list has lost all its rows, or all but one: a single item is
+// not taken for a list. If the look has found another list, that must have been there all along.
+func (e expectation) rowsLeft(look Sight, t turnover) (left []*entry, isSure bool) {
+	message := t.message()
+	isNew := func(cell string) bool { return len(cell) > 2 && strings.Contains(message, cell) }
+	if look.Table != nil && len(look.Table.Rows) > 0 && slices.ContainsFunc(look.Table.Rows[0], isNew) {
+		return nil, false
+	}
+	text := strings.Join(Sight{Lines: look.Page.Lines}.texts(), "\n")
+	isMissing := func(cell string) bool { return !strings.Contains(text, cell) && !strings.Contains(cell, "://") }
+	for _, row := range e.table.rows {
+		if slices.ContainsFunc(row.Cells[:min(1, len(row.Cells))], isNew) {
+			return nil, false // it is still there, and has changed
+		}
+		if !e.isMetBy(look) && !slices.ContainsFunc(row.Cells, isMissing) {
+			left = append(left, row)
+		}
+	}
+	if len(left) > 0 || len(e.table.rows) == 0 {
+		return left, len(left) <= 1 && t.came == nil
+	}
+	return nil, t.gone > 0 && t.isEmptiedList()
+}
+
+func (s Sight) withRows(g grid, listName string) Sight {
+	s.Table, s.ListName, s.Shown = &extract.Table{Columns: g.columns}, listName, map[[2]int]view.Shown{}
+	for row, e := range g.rows {
+		s.Table.Rows = append(s.Table.Rows, e.Cells)
+		for column, times := range e.Times {
+			s.Shown[[2]int{row, column}] = view.Shown{Text: e.Cells[column], Times: times}
+		}
+	}
+	return s
 }

@@ -146,7 +146,7 @@ func (c *check) finding(found change) (Finding, error) {
 	if !c.old.exists && last.Page != nil && last.Page.Password {
 		f.Text += "\nThe page has a field for a password. If you mean what lies behind it, sign in with `errand login`."
 	}
-	if last.Paged {
+	if !c.old.exists && last.Paged {
 		f.Text += "\nThe page's list has more rows than it shows at first. To watch them all, use --table."
 	}
 	if last.Cut {

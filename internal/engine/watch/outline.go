@@ -60,6 +60,7 @@ type outlineLine struct {
 	Place     uint32 `json:"p"`
 	Aside     bool   `json:"aside,omitempty"`
 	Heading   bool   `json:"heading,omitempty"`
+	Alert     bool   `json:"alert,omitempty"`
 	Unwatched bool   `json:"unwatched,omitempty"`
 }
 
@@ -87,7 +88,7 @@ func (p *Page) outline() *outline {
 		}
 		o.Lines = append(o.Lines, outlineLine{
 			Text: checksum(line.Text), Holder: checksum(line.Holder), Place: checksum(line.Holder + line.Tag),
-			Aside: line.Aside, Heading: line.Heading, Unwatched: unwatched,
+			Aside: line.Aside, Heading: line.Heading, Alert: line.Alert, Unwatched: unwatched,
 		})
 	}
 	return o
@@ -111,6 +112,8 @@ type turnover struct {
 	came []view.Passage
 	// holderStays is true if the holder of a line that is gone is still there, with no rows or as a table.
 	holderStays bool
+	// hadAlert is true if one of the lines that are gone was in a region for urgent messages.
+	hadAlert bool
 }
 
 func (o *outline) turnover(page *Page, counts func(outlineLine) bool) (t turnover) {
@@ -129,6 +132,7 @@ func (o *outline) turnover(page *Page, counts func(outlineLine) bool) (t turnove
 		switch t.had++; {
 		case !texts[line.Text]:
 			t.gone, t.holderStays = t.gone+1, t.holderStays || holders[line.Holder]
+			t.hadAlert = t.hadAlert || line.Alert
 			if !places[line.Place] {
 				t.lost++
 			}
@@ -178,15 +182,17 @@ var (
 	trouble   = vocabulary.Regexp(`(?i)<trouble>`)
 )
 
-// isError is true for a message that the markup calls an error, or else whose words hint at one.
+// isError is true for a message that the markup calls an error, or else whose words hint at one. A text that has only
+// changed where it stands is none: "Sold out" may be drawn like an error, and a page may be about outages.
 func (t turnover) isError() bool {
 	marked := slices.ContainsFunc(t.came, func(line view.Passage) bool { return line.Error })
 	urgent := slices.ContainsFunc(t.came, func(line view.Passage) bool { return line.Alert })
 	hinted := trouble.MatchString(t.message())
-	if t.gone < fewestRows || len(t.came) >= t.gone { // a state, such as "Sold out", may be drawn like an error
-		return urgent && (marked || hinted) || marked && hinted
+	if urgent && !t.hadAlert && (marked || hinted || !emptiness.MatchString(t.message())) {
+		return true
 	}
-	return marked || hinted || urgent && !emptiness.MatchString(t.message())
+	standsForSeveral := t.gone > 1 && len(t.came) == 1
+	return (t.lost > 0 || standsForSeveral) && (marked || hinted)
 }
 
 // isEmptiedList is true if nothing or a message has come for the rows, and that is not in the place of their list or
@@ -195,8 +201,11 @@ func (t turnover) isEmptiedList() bool {
 	return t.isMessage() && !t.isError() && (t.came == nil || t.holderStays || emptiness.MatchString(t.message()))
 }
 
-func (t turnover) mismatch(format string) error {
-	return Mismatch{fmt.Sprintf(format+": %q", view.Inline(t.message(), 120))}
+func (t turnover) mismatch(reason string) error {
+	if t.came == nil {
+		return Mismatch{reason}
+	}
+	return Mismatch{fmt.Sprintf("%s: it now says %q", reason, view.Inline(t.message(), 120))}
 }
 
 func isContent(line outlineLine) bool { return !line.Aside }
@@ -282,20 +291,4 @@ func (o *outline) replacement(page *Page) error {
 		return watched.mismatch("a message has come in the place of the content")
 	}
 	return nil
-}
-
-// showsEmptyList reports whether a look that has not found the watched list shows that it has no rows. It may have
-// found another list, which must then have been there all along.
-func (o *outline) showsEmptyList(look Sight, hadRows bool) bool {
-	t := o.turnover(look.Page, isWatched)
-	if !hadRows {
-		return t.came == nil
-	}
-	if look.Table != nil && len(look.Table.Rows) > 0 {
-		isNew := func(cell string) bool { return len(cell) > 2 && strings.Contains(t.message(), cell) }
-		if slices.ContainsFunc(look.Table.Rows[0], isNew) {
-			return false
-		}
-	}
-	return t.gone > 0 && t.isEmptiedList()
 }

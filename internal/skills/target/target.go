@@ -4,6 +4,7 @@ package target
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -158,6 +159,12 @@ type notFound struct {
 	text   string
 	count  int
 	forRow bool
+}
+
+// IsMissing is true for the error of a text that fits no element.
+func IsMissing(err error) bool {
+	failure, ok := errors.AsType[*notFound](err)
+	return ok && failure.count < 2
 }
 
 func (n *notFound) Error() string {
