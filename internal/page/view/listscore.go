@@ -106,7 +106,8 @@ func (o *outline) laysOutTables() bool {
 	var nested int32
 	for _, it := range o.items[:min(len(o.items), 10*sampleSize)] {
 		isTable := func(n *node) bool { return n.live && n.isGrid() }
-		if it.node.holds(isTable) && !(it.isAcross() && (o.headers != nil || it.isPager())) {
+		isAddition := it.isAcross() && (o.headers != nil || it.isPager())
+		if !isAddition && it.node.holds(isTable) {
 			nested += it.node.textSize
 		}
 	}
