@@ -1,9 +1,11 @@
 package watch
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 )
 
@@ -35,7 +37,27 @@ func (c comparer) compareLines(old baseline, looks []Sight) change {
 	c.upgrading = true
 	d := c.differ(old, c.lineEntries(looks, func(s Sight) []view.Passage { return s.PlainLines }), false)
 	d.kept = kept
+	d.removed = slices.DeleteFunc(d.removed, func(old *entry) bool {
+		i := slices.IndexFunc(d.added, func(now *entry) bool { return isUnmasked(old.text(), now.text()) })
+		if i >= 0 {
+			d.added = slices.Delete(d.added, i, i+1)
+		}
+		return i >= 0
+	})
 	return lineChange(d)
+}
+
+// isUnmasked is true for a line that has a word where version 0.1.0 kept a placeholder: that masked user names too.
+func isUnmasked(old, now string) bool {
+	parts := secret.References.Split(old, -1)
+	if len(parts) == 1 {
+		return false
+	}
+	for i, part := range parts {
+		parts[i] = regexp.QuoteMeta(part)
+	}
+	matches, err := regexp.MatchString("^"+strings.Join(parts, `\S+`)+"$", now)
+	return matches && err == nil
 }
 
 func lineChange(d difference) change {

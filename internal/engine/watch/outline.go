@@ -230,7 +230,12 @@ func (o *outline) newFault(page *Page) error {
 			continue
 		}
 		watched := o.turnover(page, isWatched)
-		if fault.Grave && o.Name != 0 || watched.lost > 0 && watched.gone > len(watched.came) || watched.isMost(watched.lost) {
+		hasShrunk := watched.gone > len(watched.came)
+		counts := fault.Grave || watched.lost > 0 && hasShrunk || watched.isMost(watched.lost)
+		if o.Name == 0 { // version 0.1.0 kept neither the usual faults nor the places
+			counts = hasShrunk && watched.isMost(watched.gone) && watched.isMessage()
+		}
+		if counts {
 			return Mismatch{fault.Err.Error()}
 		}
 	}

@@ -242,6 +242,11 @@ func TestWhatTheFirstReleaseHasKeptGivesNoFalseChange(t *testing.T) {
 	later := last(t, Spec{}, lines, 0, story(looks(90, "free")+" » "+looks(90, "taken"), text)...)
 	rig.Contains(t, later.Text, "+ Berth 6 is taken")
 
+	aged := pageOf([]string{"h1 Boats", "p Signed in (ann)", "p Seen 1 hour ago"})
+	aged.PlainLines, aged.Page.Faults = aged.Lines, []Fault{{Name: "/rest", Err: errors.New("it was answered 403")}}
+	masked := `{"lines":["Boats","Signed in ({{secret.WIKI_USER}})","Seen just now"]}`
+	expect(t, "a user name, and a request that always fails", last(t, Spec{}, masked, 0, []Sight{aged}), unchanged)
+
 	const rows = `{"table":{"Columns":["Boat","Note","Due","State"],"Rows":[["Knot","Needs a…","5 Mar","in"],["Dunlin","Fine","6 Mar","in"]]}}`
 	const now = "Fleet,Boat,Note,Due,State¶North,Knot,Needs a…=Needs a mast,2030-03-05,in¶North,Dunlin,Fine,2030-03-06,"
 	expect(t, "the same rows", last(t, Spec{Kind: Table}, rows, 0, story(now+"in » "+now+"in", table)...), unchanged)
