@@ -1,7 +1,6 @@
 package watch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -38,7 +37,7 @@ func (c comparer) compareLines(old baseline, looks []Sight) change {
 	d := c.differ(old, c.lineEntries(looks, func(s Sight) []view.Passage { return s.PlainLines }), false)
 	d.kept = kept
 	d.removed = slices.DeleteFunc(d.removed, func(old *entry) bool {
-		i := slices.IndexFunc(d.added, func(now *entry) bool { return isUnmasked(old.text(), now.text()) })
+		i := slices.IndexFunc(d.added, func(now *entry) bool { return c.isUnmasked(old.text(), now.text()) })
 		if i >= 0 {
 			d.added = slices.Delete(d.added, i, i+1)
 		}
@@ -48,16 +47,13 @@ func (c comparer) compareLines(old baseline, looks []Sight) change {
 }
 
 // isUnmasked is true for a line that has a word where version 0.1.0 kept a placeholder: that masked user names too.
-func isUnmasked(old, now string) bool {
+func (c *comparer) isUnmasked(old, now string) bool {
 	parts := secret.References.Split(old, -1)
-	if len(parts) == 1 {
-		return false
+	masked := pattern(c.tokens(parts[0], nil))
+	for _, part := range parts[1:] {
+		masked = slices.Concat(masked, pattern{{kind: anyPhrase}}, c.tokens(part, nil))
 	}
-	for i, part := range parts {
-		parts[i] = regexp.QuoteMeta(part)
-	}
-	matches, err := regexp.MatchString("^"+strings.Join(parts, `\S+`)+"$", now)
-	return matches && err == nil
+	return len(parts) > 1 && masked.fits(c.tokens(now, nil), interval{})
 }
 
 func lineChange(d difference) change {

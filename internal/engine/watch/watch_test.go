@@ -242,9 +242,9 @@ func TestWhatTheFirstReleaseHasKeptGivesNoFalseChange(t *testing.T) {
 	later := last(t, Spec{}, lines, 0, story(looks(90, "free")+" » "+looks(90, "taken"), text)...)
 	rig.Contains(t, later.Text, "+ Berth 6 is taken")
 
-	aged := pageOf([]string{"h1 Boats", "p Signed in (ann)", "p Seen 1 hour ago"})
+	aged := pageOf([]string{"h1 Boats", "p Signed in (ann) 1/2 hour ago", "p Seen 1 hour ago"})
 	aged.PlainLines, aged.Page.Faults = aged.Lines, []Fault{{Name: "/rest", Err: errors.New("it was answered 403")}}
-	masked := `{"lines":["Boats","Signed in ({{secret.WIKI_USER}})","Seen just now"]}`
+	masked := `{"lines":["Boats","Signed in ({{secret.WIKI_USER}}) just now","Seen just now"]}`
 	expect(t, "a user name, and a request that always fails", last(t, Spec{}, masked, 0, []Sight{aged}), unchanged)
 
 	const rows = `{"table":{"Columns":["Boat","Note","Due","State"],"Rows":[["Knot","Needs a…","5 Mar","in"],["Dunlin","Fine","6 Mar","in"]]}}`
