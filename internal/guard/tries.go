@@ -10,7 +10,6 @@ import (
 	"strconv"
 	"strings"
 
-	"errand/internal/data/sense"
 	"errand/internal/guard/site"
 )
 
@@ -29,11 +28,14 @@ func (c Cause) PassesInTry(out Outgoing, nature Nature) bool {
 }
 
 var (
-	number   = regexp.MustCompile(`\d+`)
-	pathWord = regexp.MustCompile(`\pL+`)
+	number = regexp.MustCompile(`\d+`)
+	// pageNumber may also be in the name of a button, as in first[20].
+	pageNumber = regexp.MustCompile(`^(\d+|\w+\[\d+\])$`)
+	plainWords = regexp.MustCompile(`^(\pL\p{Ll}*|\p{Lu}+|\p{Lo}+)?([-_., ]\pL+)*$`)
+	pathWord   = regexp.MustCompile(`\pL+`)
 )
 
-// minToken is the fewest characters of a value that may be a place in a list, though it has no digit.
+// minToken is the fewest characters of a value that may be a place in a list, though it looks like a word.
 const minToken = 12
 
 // MayBeOtherPage is true for an address that differs from another as the pages of a list do: by a number that counts on
@@ -55,9 +57,8 @@ func MayBeOtherPage(from, to string) bool {
 			changed = append(changed, cmp.Or(newQuery.Get(name), name))
 		}
 	}
-	isNumber := func(value string) bool { return value != "" && number.FindString(value) == value }
-	isPlace := func(value string) bool { return sense.HasDigit(value) || len(value) >= minToken }
-	return slices.ContainsFunc(changed, isNumber) || len(changed) > 0 && !slices.ContainsFunc(changed, func(value string) bool { return !isPlace(value) })
+	isPlace := func(value string) bool { return len(value) >= minToken || !plainWords.MatchString(value) }
+	return slices.ContainsFunc(changed, pageNumber.MatchString) || len(changed) > 0 && !slices.ContainsFunc(changed, func(value string) bool { return !isPlace(value) })
 }
 
 // CountsOn is true for an address that has the next number after another's, or a 2 where that has none.
@@ -77,6 +78,49 @@ func CountsOn(from, to string) bool {
 	}
 	return oldPath != newPath
 }
+
+// IsNearestOnward is false for an address whose number is below that of the present one, or above that of another which
+// is like it and also leads on. Those are a list's first page and its last.
+func IsNearestOnward(from, to string, others []string) bool {
+	name, step := stepOf(from, to)
+	return step >= 0 && !slices.ContainsFunc(others, func(other string) bool {
+		otherName, otherStep := stepOf(from, other)
+		return name != "" && otherName == name && otherStep > 0 && otherStep < step
+	})
+}
+
+// stepOf names the one number of the query that differs between two addresses, and says by how much. One that is
+// absent counts as 1. The name is empty if there is not just one.
+func stepOf(from, to string) (name string, step int) {
+	a, err := url.Parse(from)
+	b, otherErr := url.Parse(to)
+	if err != nil || otherErr != nil {
+		return "", 0
+	}
+	_, oldQuery := pathAndQuery(a)
+	_, newQuery := pathAndQuery(b)
+	for key := range newQuery {
+		old, wasNone := strconv.Atoi(cmp.Or(oldQuery.Get(key), "1"))
+		now, isNone := strconv.Atoi(newQuery.Get(key))
+		switch {
+		case wasNone != nil || isNone != nil || old == now || max(old, now) > maxOffset:
+		case name != "":
+			return "", 0
+		default:
+			name, step = key, now-old
+		}
+	}
+	if !oldQuery.Has(name) || isCursor.MatchString(name) {
+		step = max(step, 0)
+	}
+	return name, step
+}
+
+// maxOffset is the highest number that counts pages or rows. One above it is an id or a time, and may go down.
+const maxOffset = 200_000
+
+// isCursor matches the names of code for a place that is given by a row's id.
+var isCursor = regexp.MustCompile(`(?i)id$|before|after|cursor|until|since`)
 
 // pathAndQuery takes in those of a fragment, and leaves out a name such as index.html.
 func pathAndQuery(address *url.URL) (string, url.Values) {

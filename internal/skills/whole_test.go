@@ -102,6 +102,14 @@ func TestAPagerIsFoundByWhatItDoes(t *testing.T) {
 			newer := map[bool]string{true: fmt.Sprintf(` <a href="/list?n=%d">Next</a>`, n-1)}[n > 1]
 			return crateTable(pageOf(crates, n)) + strings.Replace(nextLink(n), "Next", "← Previous", 1) + newer
 		},
+		"links to the first and the last too": func(_ http.ResponseWriter, n int) (page string) {
+			for i, to := range []int{1, n - 1, 3, n + 1} {
+				if to >= 1 && to <= 3 && to != n {
+					page += fmt.Sprintf(`<a href="/list?n=%d">%s</a> `, to, []string{"Alku", "Edellinen", "Loppu", "Seuraava"}[i])
+				}
+			}
+			return crateTable(pageOf(crates, n)) + page
+		},
 		"a link in the head": func(_ http.ResponseWriter, n int) string {
 			return map[bool]string{true: fmt.Sprintf(`<link rel=next href="/list?n=%d">`, n+1)}[n < 3] + crateTable(pageOf(crates, n))
 		},
@@ -257,6 +265,12 @@ func TestAListThatChangesBetweenItsPagesIsReadAgain(t *testing.T) {
 			}).collects(slices.Sorted(slices.Values(later)))
 		})
 	}
+	t.Run("with ties that hide a row", func(t *testing.T) {
+		t.Parallel()
+		onList(t, func(_ http.ResponseWriter, n int) string {
+			return crateTable(pageOf([]int{1, 2, 3, 4, 5, 6, 5, 8, 9}, n)) + nextLink(n)
+		}).failsToCollect("on two pages")
+	})
 	t.Run("at every page", func(t *testing.T) {
 		t.Parallel()
 		var turns atomic.Int32
@@ -336,4 +350,19 @@ func TestARowsPageThatFailsMakesTheResultPartial(t *testing.T) {
 	if err := u.session.Rows.CheckWhole(nil); err == nil {
 		t.Error("a task could end as done with that")
 	}
+}
+
+func TestStepsAreNotDoneInGroupsThatNobodyNamed(t *testing.T) {
+	t.Parallel()
+	group := func(name string, numbers []int) (html string) {
+		for _, n := range numbers {
+			html += fmt.Sprintf(`<li class=claim><b class=who>Claim %d</b> <span class=sum>$%[1]d0</span> <button onclick="report(%[1]d)">Pick</button>`, n)
+		}
+		return "<section><h2>" + name + "</h2><ul>" + html + "</ul></section>"
+	}
+	u := visit(t, group("Waiting", crates[:3])+group("Refused", crates[3:5]))
+	steps := []args{{"do": "click", "target": "Pick"}}
+	u.refused("each", args{"steps": steps}, "Waiting, Refused")
+	u.do("each", args{"steps": steps, "where": `group == "Refused"`})
+	u.reported("4", "5")
 }

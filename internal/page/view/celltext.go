@@ -48,9 +48,14 @@ func cellValue(cell *node) string {
 		return text
 	}
 	if cell.hasControls {
-		text = cmp.Or(textWithout(cell, (*node).isCommandButton), text)
+		text = cmp.Or(textWithout(cell, func(n *node) bool { return n.isCommandButton() || n.isPagerOfRecord() }), text)
 	}
 	return fullText(cell, text)
+}
+
+// isPagerOfRecord is true for links 1, 2, 3 to the pages of a row's own subject, as forums have.
+func (n *node) isPagerOfRecord() bool {
+	return n.hasControls && n.textSize < maxHint/2 && strings.HasPrefix(visibleText(n), "1 2") && !strings.ContainsFunc(visibleText(n), unicode.IsLetter)
 }
 
 // isCommandButton is true for a button such as Copy or +, and false for one that shows a value.

@@ -97,6 +97,10 @@ var drawnCases = map[string]listCase{
 	"a first row that is unread": one(flexRows+`<div>`+each(div3, "<b>Ann</b>,<b>Lunch</b>,<b>Mon</b>; Bo,Report,Sun; Cy,Hello,Sat")+`</div>`,
 		"field,field 2,field 3; Ann,Lunch,Mon; Bo,Report,Sun; Cy,Hello,Sat"),
 	"tabs above the rows": one(flexRows+`<div class=top><b>Open</b><b>Closed</b></div><div>`+each(div3, trees)+`</div>`, "field,field 2,field 3; "+trees),
+	"placed rows in two panes": one(flexRows+`<div class=r><div><b>Tree</b></div><div><b>Code</b></div><div><b>Height</b></div></div><div style=display:flex>`+
+		`<div style=position:relative;width:120px;height:90px>`+each(`<div class=r style=position:absolute;top:%spx><div>%s</div></div>`, "30,Elm; 0,Oak; 60,Yew")+`</div>`+
+		`<div style=position:relative;flex:1>`+each(`<div class=r style=position:absolute;top:%spx><div>%s</div><div>%s</div></div>`, "0,T-1,20; 30,T-2,15; 60,T-3,9")+
+		`</div></div>`, allTrees),
 	"pinned boxes": one(flexRows+`<div style=display:flex><div><div><b>Tree</b></div>`+each(`<div>%s</div>`, "Oak; Elm; Yew")+`</div><div style=overflow-x:auto>`+
 		each(`<div class=r><div>%s</div><div>%s</div></div>`, "<b>Code</b>,<b>Height</b>; T-1,20; T-2,15; T-3,9")+`</div></div>`, allTrees),
 }

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -67,7 +68,19 @@ func gridRows(n *node) (rows []*node) {
 			rows = append(rows, gridRows(child)...)
 		}
 	}
+	return fromTheTop(rows)
+}
+
+// fromTheTop sorts rows that are all placed by style, as a virtual list has them in any order of the document.
+func fromTheTop(rows []*node) []*node {
+	if arePlaced(rows) {
+		slices.SortStableFunc(rows, func(a, b *node) int { return cmp.Compare(a.box.Y, b.box.Y) })
+	}
 	return rows
+}
+
+func arePlaced(rows []*node) bool {
+	return len(rows) > 0 && !slices.ContainsFunc(rows, func(row *node) bool { return row.style(position) != "absolute" })
 }
 
 // candidates finds the runs of at least so many rows in a node.
@@ -311,6 +324,9 @@ func (p *Page) read(o *outline, shape *Shape) *List {
 	list.Rows = slices.DeleteFunc(list.Rows, func(row *Row) bool { return len(row.Fields) == 0 || row.Fields[0].IsGroup })
 	return list
 }
+
+// IsJoined is true for a list that is made of several which stand apart on the page.
+func (l *List) IsJoined() bool { return l.outline.sections != nil }
 
 // Whole is the element for the list as a whole.
 func (l *List) Whole() *Element { return l.page.asText(l.holder) }

@@ -84,5 +84,11 @@ func (o *outline) records() (count int) {
 
 // hasInRows is true for a node in one of the list's items.
 func (o *outline) hasInRows(n *node) bool {
-	return o.holder.contains(n) && slices.ContainsFunc(o.items, func(it item) bool { return it.node.contains(n) })
+	if n.isJoined {
+		n = n.children[0]
+	}
+	holds := func(part *node) bool { return part.contains(n) }
+	return o.holder.contains(n) && slices.ContainsFunc(o.items, func(it item) bool {
+		return holds(it.node) || it.node.isJoined && slices.ContainsFunc(it.node.children, holds)
+	})
 }

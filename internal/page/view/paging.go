@@ -192,6 +192,8 @@ type Lead struct {
 	Kind string
 	// Hinted is true if its markup or its place is that of a pager.
 	Hinted bool
+	// InPager is true if that is its place, and not only an arrow or a name.
+	InPager bool
 
 	weight int
 }
@@ -206,7 +208,8 @@ var (
 	pagerMark    = regexp.MustCompile(`(?i)pagin|pager|paging|pagenav`)
 )
 
-// Leads lists the controls that are worth a try, the likeliest first.
+// Leads lists the controls that are worth a try, the likeliest first. Otherwise the earlier comes first: the way back
+// does nothing on a first page, and the way to the last comes after the way on.
 func (p *Paging) Leads() (leads []Lead) {
 	kinds := map[string]int{}
 	for i, e := range slices.Backward(p.controls) {
@@ -276,29 +279,22 @@ func (p *Paging) weigh(index int, isPager bool) Lead {
 	e := p.controls[index]
 	marks := e.Attr("class") + " " + e.Attr("id") + " " + e.Attr("name") + " " + e.node.parent.attr("class") + " " + iconName(e.node)
 	isOnward := onwardMark.MatchString(marks) || strings.ContainsAny(e.Name(), "›»→❯▶>…") || e.Name() == "..."
-	lead := Lead{Element: e, Hinted: isPager || isOnward}
+	lead := Lead{Element: e, Hinted: isPager || isOnward, InPager: isPager}
 	if !isOnward && (backwardMark.MatchString(marks) || strings.ContainsAny(e.Name(), "‹«←❮◀<")) {
 		lead.weight = -1
 		return lead
 	}
-	// Of a pager's buttons, the first in its second half goes on.
-	before, after := 0, 0
-	for i, other := range p.controls {
-		switch {
-		case commonAncestor(other.place, e.place).depth < e.place.depth-2 || other.IsField() || other.Role != e.Role:
-		case i < index:
-			before++
-		case i > index && other.pageNumber() > 0: // the way on comes after the numbers
+	for _, later := range p.controls[index+1:] { // the way on comes after a pager's numbers
+		if later.pageNumber() > 0 && commonAncestor(later.place, e.place).depth >= e.place.depth-2 {
 			lead.weight = -1
 			return lead
-		case i > index:
-			after++
 		}
 	}
-	for weight, holds := range map[int]bool{4: isOnward, 2: isPager, 1: before > after} {
-		if holds {
-			lead.weight += weight
-		}
+	if isOnward {
+		lead.weight += 2
+	}
+	if isPager {
+		lead.weight++
 	}
 	return lead
 }

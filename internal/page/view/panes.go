@@ -16,7 +16,7 @@ func arePanes(left, right *node) bool {
 		return n.box
 	}
 	isPinned := func(n *node) bool {
-		return n.closestIn(shared, func(a *node) bool {
+		return arePlaced(n.boxes()) || n.closestIn(shared, func(a *node) bool {
 			return scrolls(a) || a.style(position) == "sticky" || a.style(position) == "absolute"
 		}) != nil
 	}
@@ -59,7 +59,7 @@ func rowsOfPane(pane *node) []*node {
 	if pane.isGrid() {
 		return nil
 	}
-	rows := pane.boxes()
+	rows := fromTheTop(pane.boxes())
 	if len(rows) == 1 || len(rows) == 2 && rows[1].box.H > 1.9*rows[0].box.H {
 		return append(rows[:len(rows)-1], rowsOfPane(rows[len(rows)-1])...)
 	}

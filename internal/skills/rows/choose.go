@@ -3,6 +3,7 @@ package rows
 import (
 	"context"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -54,6 +55,10 @@ func (s *Skill) Choose(ctx context.Context, rule Rule) (*Walk, Choice, error) {
 	if err != nil {
 		return nil, Choice{}, err
 	}
+	if groups := w.separateGroups(); groups != nil && rule.Target == "" && !rule.Unbounded && !namesGroup.MatchString(rule.Where) {
+		return nil, Choice{}, fmt.Errorf("the page has such rows in several groups (%s): give one as target, or a rule on group, "+
+			`such as group != "" for all`, view.Inline(strings.Join(groups, ", "), 200))
+	}
 	roll := &roll{Walk: w}
 	if _, err = w.readWhole(ctx, roll); err != nil {
 		return nil, Choice{}, fmt.Errorf("%w. Nothing was done: maxPages can keep to the pages before that", err)
@@ -76,6 +81,27 @@ func (s *Skill) Choose(ctx context.Context, rule Rule) (*Walk, Choice, error) {
 		choice.Items = append(choice.Items, &Item{Identity: roll.identities[i], Cells: chosen.Rows[n], Label: labelOf(cells[i])})
 	}
 	return w, choice, nil
+}
+
+var namesGroup = regexp.MustCompile(`(?i)\bgroup\b`)
+
+// separateGroups names the parts of a list that stand apart under headings, such as Pending and Approved. Steps for one
+// may be wrong for another. It is nil for a list of one piece, and for one that is parted by days.
+func (w *Walk) separateGroups() (names []string) {
+	if w.List() == nil || !w.List().IsJoined() || w.Mail {
+		return nil
+	}
+	for _, row := range w.Rows() {
+		for _, f := range row.Fields {
+			if f.IsGroup && !slices.Contains(names, f.Text) && extract.RecentDate(f.Text, time.Now()) == "" {
+				names = append(names, f.Text)
+			}
+		}
+	}
+	if len(names) < 2 {
+		return nil
+	}
+	return names
 }
 
 // roll is the reader for a choice. It keeps what it takes to find each row again.

@@ -27,7 +27,7 @@ func (r recorder) cells(row *view.Row, isTable bool) []extract.Cell {
 		cells = mailbox.Cells(row)
 	}
 	for _, f := range row.Fields {
-		if !r.mail {
+		if !r.mail && !f.IsControl {
 			cells = append(cells, extract.Cell{Column: f.Name, Text: f.Text})
 		}
 		if r.links && isTable && f.Link() != "" {

@@ -30,6 +30,9 @@ type tally struct {
 	// moved counts the rows that have come again in another place, as when a list is sorted anew between its pages.
 	// kept counts those repeats that were admitted, since they may be other rows that only look the same.
 	moved, kept int
+	// displaced counts those that were passed over, and are neither pinned nor the last of the page before. Each has
+	// taken the place of a row that may be on no page.
+	displaced int
 	// repeated holds the gists of those.
 	repeated []string
 
@@ -102,9 +105,13 @@ func (t *tally) admitNew(row *view.Row) bool {
 		t.places[identity] = here
 	}
 	if isKnown && first.page != here.page {
-		isPinned := first.index == here.index && row.Tag() != ""
-		if !isPinned {
+		isPinned := first.index == here.index
+		isOverlap := here.index == 0 && first == place{t.page - 1, t.sizes[t.page-1] - 1}
+		if !isPinned || row.Tag() == "" {
 			t.moved++
+		}
+		if !isPinned && !isOverlap && (row.Tag() != "" || t.dropsRepeats) {
+			t.displaced++
 		}
 		if row.Tag() != "" || t.dropsRepeats {
 			return false

@@ -30,21 +30,33 @@ type learnedPager struct {
 	extends bool
 	// useless holds the kinds of those that have not.
 	useless map[string]bool
+	// heldBack names one that stands in a pager, and whose request was not let through.
+	heldBack string
 	// hasTurned is true while the list is not on the page where the walk began.
 	hasTurned bool
 	// isWary is true once the list has lost rows between two looks.
 	isWary bool
 }
 
-func (l *learnedPager) among(around *view.Paging) *view.Element {
-	if l.kind == "" {
+// learnedLead returns the control of the kind that has brought rows before, or nil.
+func (w *Walk) learnedLead() *view.Element {
+	if w.pager.kind == "" {
 		return nil
 	}
-	leads := around.Leads()
-	if i := slices.IndexFunc(leads, func(lead view.Lead) bool { return lead.Kind == l.kind }); i >= 0 {
+	leads := w.around().Leads()
+	if i := slices.IndexFunc(leads, func(lead view.Lead) bool { return lead.Kind == w.pager.kind }); i >= 0 && w.leadsOn(leads[i].Element) {
 		return leads[i].Element
 	}
 	return nil
+}
+
+// leadsOn is false for a link that goes back by its address, or further than another.
+func (w *Walk) leadsOn(e *view.Element) bool {
+	var others []string
+	for link := range w.around().Links() {
+		others = append(others, link.Link())
+	}
+	return guard.IsNearestOnward(w.URL(), e.Link(), others)
 }
 
 // A finding is what a try has shown of a control.
@@ -61,8 +73,8 @@ const (
 // attempt is a way that is worth a try.
 type attempt struct {
 	way
-	kind   string
-	hinted bool
+	kind            string
+	hinted, inPager bool
 }
 
 // tryLeads finds the way on by what controls do, with all writes held. It does so only while the list has shown no
@@ -96,6 +108,9 @@ func (w *Walk) tryLeads(ctx context.Context) (more, turned bool, err error) {
 			return false, false, w.whyGone()
 		}
 	}
+	if w.pager.heldBack != "" && w.pages == 1 && !w.tally.limited && w.tally.total.Count != len(w.tally.gists) {
+		return false, false, fmt.Errorf("%s may lead to more rows, but what it sends may also change something, so errand did not let it", w.pager.heldBack)
+	}
 	return false, false, nil
 }
 
@@ -114,7 +129,7 @@ func (w *Walk) nextAttempt() *attempt {
 	for _, lead := range around.Leads() {
 		isLikely := lead.Hinted || saysMore || w.tally.page == 0
 		if isLikely && !w.pager.useless[lead.Kind] && w.isWorthTrying(lead.Element) {
-			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted}
+			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted, inPager: lead.InPager}
 		}
 	}
 	// The address outweighs an arrow or a word: a blog's older posts are its previous ones.
@@ -150,7 +165,7 @@ func (w *Walk) isWorthTrying(e *view.Element) bool {
 		return w.tally.saysMore()
 	}
 	href := e.Attr("href")
-	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || guard.MayBeOtherPage(w.URL(), e.Link())
+	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || guard.MayBeOtherPage(w.URL(), e.Link()) && w.leadsOn(e)
 }
 
 // try uses a control, and puts the page back as it was if that is no pager.
@@ -179,6 +194,9 @@ func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (
 		if found := w.weighRows(a, left, asksForPage); found != isNoPager {
 			return found, nil
 		}
+	}
+	if !arrived && a.inPager && w.wasHeldBack(left) {
+		w.pager.heldBack = a.control.String()
 	}
 	if w.pager.useless == nil {
 		w.pager.useless = map[string]bool{}
@@ -274,10 +292,15 @@ func (w *Walk) stillOffers(a *attempt) bool {
 	return slices.ContainsFunc(w.Page().Controls(true), func(e *view.Element) bool { return e.Name() == a.control.Name() })
 }
 
+// wasHeldBack is true if a request has been kept from leaving since a scene.
+func (w *Walk) wasHeldBack(left scene) bool {
+	return slices.ContainsFunc(w.Tab().Requests(false), func(r browser.Request) bool { return r.Number > int(left.mark) && r.WasStopped() })
+}
+
 // putBack undoes what a try has done to the page. That may be a change which the site never got.
 func (w *Walk) putBack(ctx context.Context, left scene) error {
 	isSameDocument := w.Page().SameDocument(left.page) && w.URL() == left.page.URL
-	wasStopped := slices.ContainsFunc(w.Tab().Fetches(left.mark), browser.Request.WasStopped)
+	wasStopped := w.wasHeldBack(left)
 	if isSameDocument && !wasStopped && w.Page().Differs(left.page) {
 		escape, _ := browser.ParseChord("Escape") // it is a key
 		if err := w.Tab().Press(ctx, escape, w.Page().Root().Address().Frame); err != nil {

@@ -182,6 +182,12 @@ func (w *Walk) mayBeForRows(r browser.Request) bool {
 	if w.answers.origin != (origin{}) {
 		return false
 	}
+	isOtherPart := func(other browser.Request) bool {
+		return !other.HasFailed() && other.URL != r.URL && digits.ReplaceAllString(other.URL, "") == digits.ReplaceAllString(r.URL, "")
+	}
+	if w.IsSitesFault(r) && slices.ContainsFunc(w.Tab().Fetches(0), isOtherPart) {
+		return true
+	}
 	parsed := request.Parse(r.Method, r.URL, "", "")
 	if site.Of(r.URL) != site.Of(w.URL()) || r.Status == http.StatusNotFound {
 		return parsed.PlacesRows() && !w.tally.lastPageIsShort()

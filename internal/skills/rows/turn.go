@@ -33,7 +33,7 @@ func (w *Walk) knownWay() *way {
 	if extend := around.Control(view.LoadMore); extend != nil {
 		return &way{control: extend, extends: true}
 	}
-	if lead := w.pager.among(around); lead != nil {
+	if lead := w.learnedLead(); lead != nil {
 		return &way{control: lead, extends: w.pager.extends, learned: true}
 	}
 	if address := around.NextAddress(); address != "" && guard.MayBeOtherPage(w.URL(), address) {

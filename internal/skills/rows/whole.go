@@ -94,6 +94,8 @@ func (w *Walk) judge(seen, earlier *tally, r reader) error {
 	case earlier == nil && seen.kept > 0 && seen.repeatsAreOneRow():
 		w.dropsRepeats = true
 	case earlier == nil:
+	case seen.displaced > 0 && seen.isLike(earlier) && len(seen.gists) == len(earlier.gists):
+		return cmp.Or(seen.shortfall(), errors.New("the site shows some rows on two pages, so others may be on none: sort the list by a column that differs in every row"))
 	case seen.isLike(earlier) && (!seen.totalChanged || seen.shortfall() == nil):
 		return seen.shortfall()
 	case seen.total.Sure && !seen.totalChanged && seen.total.Count == earlier.total.Count && r.merge(seen.expected()):
