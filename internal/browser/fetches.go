@@ -67,3 +67,17 @@ func (t *Tab) AwaitDrawing(ctx context.Context) error {
 func (t *Tab) IsYoung(age time.Duration) bool {
 	return time.Since(guarded(t.context, &t.activity.began)) < age
 }
+
+// ExpectsMore reports whether the page has a timer running that it set while it loaded or for the last action, or shows
+// something that spins. Either may come before content, or mean nothing.
+func (t *Tab) ExpectsMore(ctx context.Context) bool {
+	var answer struct {
+		Result struct {
+			Value bool `json:"value"`
+		} `json:"result"`
+	}
+	_ = t.do(ctx, t.callTimeout(), func(ctx context.Context) error { // a page that does not answer expects nothing
+		return t.callWatchScript(nil, "expectsMore()")[0].Wait(ctx, &answer)
+	})
+	return answer.Result.Value
+}

@@ -11,8 +11,7 @@ import (
 )
 
 // arrive opens a page that is to be read with no model, which would take an error, a form for signing in, or the place
-// where a site has sent it instead, for its content. If all that is wrong is that the page has not loaded whole, the
-// error is that of session.AwaitContent.
+// where a site has sent it instead, for its content.
 func (s *Session) arrive(ctx context.Context, url, remedy string) error {
 	if err := s.reach(ctx, url); err != nil {
 		return err
@@ -20,10 +19,7 @@ func (s *Session) arrive(ctx context.Context, url, remedy string) error {
 	if s.skills.SignIn.SentToSignIn(url) {
 		return session.NeedsPerson(fmt.Sprintf("%s asks to sign in: do that with `errand login` or in the console, or give %s", url, remedy))
 	}
-	if err := s.skills.CheckNotAstray(ctx, url); err != nil {
-		return err
-	}
-	return s.skills.AwaitContent(ctx)
+	return s.skills.CheckNotAstray(ctx, url)
 }
 
 // reach opens a page, signs in if that is asked for and errand can, and opens the page again if that has led elsewhere.

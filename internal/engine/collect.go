@@ -15,7 +15,7 @@ func (s *Session) Collect(ctx context.Context, url string, call tool.Call, say f
 	report := s.record(ctx, "collect "+url, url, func(report *Report) error {
 		leave := s.pilot.Bound(url, url)
 		err = s.arrive(session.DrivenBy(ctx, session.Agent), tool.CompleteURL(url), "it a password with `errand secret set`")
-		if leave(); err == nil || isUnloaded(err) { // the tool knows which of the page's parts is the list's
+		if leave(); err == nil {
 			var result tool.Result
 			if result, err = s.Registry.Run(ctx, call); err == nil {
 				report.Answer = session.ReplyOf(result).Text

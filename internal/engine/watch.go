@@ -86,7 +86,10 @@ func (s *Session) sight(ctx context.Context, spec watch.Spec) (watch.Sight, erro
 			return watch.Sight{}, err
 		}
 	}
-	unloaded := s.arrive(ctx, spec.URL, "the watch a workflow with --first")
+	if err := s.arrive(ctx, spec.URL, "the watch a workflow with --first"); err != nil {
+		return watch.Sight{}, err
+	}
+	unloaded := s.skills.AwaitContent(ctx)
 	if unloaded != nil && !isUnloaded(unloaded) {
 		return watch.Sight{}, unloaded
 	}

@@ -243,6 +243,10 @@ func TestTheEndOfAListIsProved(t *testing.T) {
 		visit(t, crateTable(crates[:3])+`<progress id=bar></progress><script>
 			setTimeout(() => { rowsHere.innerHTML += '`+crateRows(crates[3:])+`'; bar.remove() }, 1200)</script>`).collects(crates)
 	})
+	t.Run("late rows with no sign", func(t *testing.T) {
+		t.Parallel()
+		visit(t, crateTable(crates[:3])+`<script>setTimeout(() => rowsHere.innerHTML += '`+crateRows(crates[3:])+`', 1500)</script>`).collects(crates)
+	})
 	t.Run("another part of the page is broken", func(t *testing.T) {
 		t.Parallel()
 		u := newUser(t, setting{}, crateTable(crates)+`<script>fetch('/weather')</script>`)

@@ -23,6 +23,8 @@
   const frameTimer = 50;
   /** Milliseconds for which an animation is awaited. */
   const longestAnimation = 700;
+  /** Milliseconds. A timer up to this long may still bring a page's content. */
+  const lateTimer = 6000;
   /** A chain of timers longer than this is a clock. */
   const longestChain = 4;
   const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
@@ -48,6 +50,8 @@
   /** Milliseconds. While an action's write is still to come, timers up to this long are awaited too. They are in slow. */
   let patience = 0;
   let slow: Record<string, number> = {};
+  /** The timers that may bring content, with the action that has set each. */
+  const late: Record<string, number> = {};
   /** True in a timer that was set before any action, and in the promises that it has just resolved. */
   let own = false;
 
@@ -89,6 +93,7 @@
       if (cause.action === action && !loops && delay <= shortTimer) awaited[id] = now() + delay + shortTimer;
       if (cause.action === action && loops && delay <= frameTimer && action > 0) awaited[id] = began + longestAnimation;
       if (cause.action === action && (!loops || putsOff) && delay <= patience) slow[id] = now() + delay + shortTimer;
+      if (!loops && kind === 'timer' && delay > shortTimer && delay <= lateTimer) late[id] = cause.action;
       return handle;
     });
     wrap(window, clear, (original, self, args) => {
@@ -100,6 +105,7 @@
   function forget(id: string): void {
     delete awaited[id];
     delete slow[id];
+    delete late[id];
   }
 
   /** Awaits something with no timer of its own, until the returned function is called. */
@@ -218,6 +224,18 @@
     return false;
   }
 
+  /** Whether something on the screen turns round and round, as a sign to wait does. */
+  function isSpinning(): boolean {
+    return animations().some(({ effect, playState }) => {
+      if (!(effect instanceof KeyframeEffect) || playState !== 'running' || effect.getComputedTiming().endTime !== Infinity) return false;
+      const turns = effect.getKeyframes().some((frame) => 'rotate' in frame || String(frame.transform).includes('rotate'));
+      return turns && effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) === true;
+    });
+  }
+
+  /** Whether a timer that the page has set as it loaded, or for the latest action, has yet to run, or the page shows a spinner. */
+  const expectsMore = (): boolean => keys(late).some((id) => late[id] === 0 || late[id] === action) || isSpinning();
+
   function isAwaiting(work: Record<string, number>): boolean {
     const ids = keys(work);
     for (let i = 0; i < ids.length; i++) if ((work[ids[i] ?? ''] ?? 0) > now()) return true;
@@ -267,5 +285,5 @@
     return { downloads, flashes: page.__errandFlashes?.gone() };
   }
 
-  Object.defineProperty(window, key, { value: { begin, hurry, quiet, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
+  Object.defineProperty(window, key, { value: { begin, hurry, quiet, expectsMore, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
 })();

@@ -128,7 +128,11 @@ func drawnTableAt(head *node, below []*node, known []string) (table *outline, us
 	}
 	holder := head.parent
 	if len(body.rows) > 0 {
-		holder = commonAncestor(body.rows[0].parent, body.rows[len(body.rows)-1].parent)
+		last := body.rows[len(body.rows)-1]
+		if last.isJoined { // its parts may be in several panes
+			last = last.children[len(last.children)-1]
+		}
+		holder = commonAncestor(body.rows[0].parent, last.parent)
 	}
 	items := slices.DeleteFunc(body.items, func(it item) bool {
 		return !head.parent.contains(it.node.parent) && !head.isJoined

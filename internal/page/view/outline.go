@@ -84,11 +84,13 @@ func (o *outline) records() (count int) {
 
 // hasInRows is true for a node in one of the list's items.
 func (o *outline) hasInRows(n *node) bool {
-	if n.isJoined {
-		n = n.children[0]
+	return o.holder.contains(n) && slices.ContainsFunc(o.items, func(it item) bool { return it.node.hasPart(n) })
+}
+
+// hasPart is contains for a node that may be joined of several.
+func (n *node) hasPart(other *node) bool {
+	if other.isJoined {
+		return n == other || n.hasPart(other.children[0])
 	}
-	holds := func(part *node) bool { return part.contains(n) }
-	return o.holder.contains(n) && slices.ContainsFunc(o.items, func(it item) bool {
-		return holds(it.node) || it.node.isJoined && slices.ContainsFunc(it.node.children, holds)
-	})
+	return n.contains(other) || n.isJoined && slices.ContainsFunc(n.children, func(part *node) bool { return part.hasPart(other) })
 }

@@ -68,7 +68,7 @@ func (w *Walk) take(ctx context.Context, way *way) (more, turned bool, err error
 		return false, false, nil
 	}
 	if err == nil && !w.asksToSignIn(left) {
-		more, err = w.awaitRows(ctx, before, turnPatience)
+		more, err = w.awaitLateRows(ctx, before, turnPatience)
 	}
 	if err == nil && !more && way.extends && w.scrolls && w.List() != nil {
 		more, err = w.scrollOn(ctx, before) // a virtual list only grows longer

@@ -159,6 +159,18 @@ func (w *Walk) awaitRows(ctx context.Context, before uint64, patience time.Durat
 	}
 }
 
+// awaitLateRows is awaitRows for a list that seems to have ended. It also waits for the page's timers.
+func (w *Walk) awaitLateRows(ctx context.Context, before uint64, patience time.Duration) (bool, error) {
+	if more, err := w.awaitRows(ctx, before, patience); more || err != nil || w.tally.isComplete() {
+		return more, err
+	}
+	err := w.AwaitTimers(ctx, func() bool { return len(w.Rows()) > 0 && w.signature() != before || w.failedFetch() != nil })
+	if err != nil {
+		return false, err
+	}
+	return w.awaitRows(ctx, before, 0)
+}
+
 // advance brings further rows onto the screen. more is false at the end of the list, and turned is true if they have
 // taken the place of a whole page.
 func (w *Walk) advance(ctx context.Context) (more, turned bool, err error) {
@@ -175,6 +187,11 @@ func (w *Walk) advance(ctx context.Context) (more, turned bool, err error) {
 	w.tally.hear(w.around().Standing())
 	if w.tally.isOnLastPage() {
 		return false, false, nil
+	}
+	if w.readsOnly && w.tally.total.Count != len(w.tally.gists) && (w.knownWay() == nil || w.tally.lastPageIsShort()) {
+		if more, err = w.awaitLateRows(ctx, before, 0); more || err != nil || w.List() == nil {
+			return more, false, err
+		}
 	}
 	way := w.knownWay()
 	if w.pages == w.MaxPages && (way != nil || w.tally.saysMore()) {

@@ -8,8 +8,8 @@ import (
 	"strconv"
 	"strings"
 
-	"errand/internal/browser"
 	"errand/internal/data/sense"
+	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/skills/session"
 )
@@ -34,7 +34,7 @@ func (s *Skill) findList(ctx context.Context, which Which) (*view.List, error) {
 	if which.Target != "" && which.List != "" {
 		return nil, errors.New("give target or list, not both")
 	}
-	if err := s.awaitAnyList(ctx, which); err != nil {
+	if err := s.awaitAnyList(ctx); err != nil {
 		return nil, err
 	}
 	e, err := s.LocatePart(ctx, which.Target, (*view.Page).DescribeList)
@@ -50,32 +50,33 @@ func (s *Skill) findList(ctx context.Context, which Which) (*view.List, error) {
 	if failed := s.FailedFetches(0); list == nil && slices.ContainsFunc(failed, s.IsSitesFault) {
 		return nil, fmt.Errorf("no table or list was found, and %w", &session.FetchError{Failed: failed})
 	}
+	if list == nil && guard.SignInCueOf(s.Page()) >= guard.CueForm {
+		return nil, NoListError("no table or list was found, and the page asks to sign in: do that with `errand login`")
+	}
 	if list == nil {
 		return nil, errNoList
 	}
 	return list, nil
 }
 
-// awaitAnyList waits for the page's requests. A page that has no rows by then gets a little longer, or as long as it
-// shows that it is loading.
-func (s *Skill) awaitAnyList(ctx context.Context, which Which) error {
+// awaitAnyList waits for the page's requests, and for its timers and its signs of loading unless it has records.
+// A list of single texts may be only a part of the page's frame, with the real one still to come.
+func (s *Skill) awaitAnyList(ctx context.Context) error {
 	if _, err := s.Look(ctx); err != nil {
 		return err
 	}
-	hasRows := func() bool { return s.Page().ListOfAtLeast(1) != nil }
-	hasFailed := func() bool { return slices.ContainsFunc(s.FailedFetches(0), s.IsSitesFault) }
-	for {
-		err := s.AwaitLoading(ctx, func() bool { return !hasRows() && s.Page().AwaitsContent() && !hasFailed() })
-		if err != nil || hasRows() || hasFailed() || which.Target != "" || !s.Tab().IsYoung(latePatience) {
-			return err
-		}
-		if err := browser.Pause(ctx, session.WaitPoll); err != nil {
-			return err
-		}
-		if _, err := s.Look(ctx); err != nil {
-			return err
-		}
+	isOver := func() bool {
+		list := s.Page().ListOfAtLeast(1)
+		return list != nil && (list.Shape.IsTable || len(list.Rows[0].Fields) > 1) || slices.ContainsFunc(s.FailedFetches(0), s.IsSitesFault)
 	}
+	if err := s.AwaitTimers(ctx, isOver); err != nil {
+		return err
+	}
+	err := s.AwaitLoading(ctx, func() bool { return !isOver() && s.Page().AwaitsContent() })
+	if errors.Is(err, session.ErrStillLoading) && s.Page().ListOfAtLeast(1) != nil {
+		return nil // the walk tells whether that sign is the list's
+	}
+	return err
 }
 
 // inPageOrder lists a page's lists from the top down, so that their numbers do not change with their lengths.

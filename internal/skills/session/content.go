@@ -19,6 +19,8 @@ const (
 	// of a page that does not. After that the request is taken for a long poll.
 	ContentPatience = 20 * time.Second
 	requestPatience = 10 * time.Second
+	// timerPatience is how long after it was opened or used a page may take to ask for its content.
+	timerPatience = 6500 * time.Millisecond
 )
 
 // ErrStillLoading is the error of a page that does not stop showing that it is loading.
@@ -40,7 +42,10 @@ func (e *FetchError) Error() string {
 // AwaitContent waits for what the page loads late, and looks at it. It returns a *FetchError if the page's own site has
 // failed one of its requests, and else ErrStillLoading if the page never finishes.
 func (s *Session) AwaitContent(ctx context.Context) error {
-	err := s.AwaitLoading(ctx, func() bool { return s.page.AwaitsContent() })
+	err := s.AwaitTimers(ctx, func() bool { return false })
+	if err == nil {
+		err = s.AwaitLoading(ctx, func() bool { return s.page.AwaitsContent() })
+	}
 	if err != nil && !errors.Is(err, ErrStillLoading) {
 		return err
 	}
@@ -49,6 +54,20 @@ func (s *Session) AwaitContent(ctx context.Context) error {
 		return &FetchError{failed}
 	}
 	return err
+}
+
+// AwaitTimers waits for a page that may be about to load or draw more, whatever language it says so in, until that is over
+// or enough is true of the latest look.
+func (s *Session) AwaitTimers(ctx context.Context, enough func() bool) error {
+	for !enough() && s.tab.IsYoung(timerPatience) && s.tab.ExpectsMore(ctx) {
+		if err := browser.Pause(ctx, 5*WaitPoll); err != nil {
+			return err
+		}
+		if err := s.LookOnceDrawn(ctx); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // AwaitLoading waits while the page has requests open, or showsLoading is true of the latest look.

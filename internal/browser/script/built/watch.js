@@ -11,6 +11,7 @@
     const closingTime = 2000;
     const frameTimer = 50;
     const longestAnimation = 700;
+    const lateTimer = 6000;
     const longestChain = 4;
     const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
     const { apply } = Reflect;
@@ -29,6 +30,7 @@
     let holds = 0;
     let patience = 0;
     let slow = {};
+    const late = {};
     let own = false;
     function endOwnAfter(hops) {
         if (hops > 0)
@@ -77,6 +79,8 @@
                 awaited[id] = began + longestAnimation;
             if (cause.action === action && (!loops || putsOff) && delay <= patience)
                 slow[id] = now() + delay + shortTimer;
+            if (!loops && kind === 'timer' && delay > shortTimer && delay <= lateTimer)
+                late[id] = cause.action;
             return handle;
         });
         wrap(window, clear, (original, self, args) => {
@@ -88,6 +92,7 @@
     function forget(id) {
         delete awaited[id];
         delete slow[id];
+        delete late[id];
     }
     function hold(time = shortTimer) {
         const id = `hold${++holds}`;
@@ -199,6 +204,15 @@
         }
         return false;
     }
+    function isSpinning() {
+        return animations().some(({ effect, playState }) => {
+            if (!(effect instanceof KeyframeEffect) || playState !== 'running' || effect.getComputedTiming().endTime !== Infinity)
+                return false;
+            const turns = effect.getKeyframes().some((frame) => 'rotate' in frame || String(frame.transform).includes('rotate'));
+            return turns && effect.target?.checkVisibility({ opacityProperty: true, visibilityProperty: true }) === true;
+        });
+    }
+    const expectsMore = () => keys(late).some((id) => late[id] === 0 || late[id] === action) || isSpinning();
     function isAwaiting(work) {
         const ids = keys(work);
         for (let i = 0; i < ids.length; i++)
@@ -244,5 +258,5 @@
         channel.port1.close();
         return { downloads, flashes: page.__errandFlashes?.gone() };
     }
-    Object.defineProperty(window, key, { value: { begin, hurry, quiet, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
+    Object.defineProperty(window, key, { value: { begin, hurry, quiet, expectsMore, isOwn: () => own, sinceAction: () => (action > 0 ? now() - began : Infinity) } });
 })();
