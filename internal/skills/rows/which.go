@@ -80,10 +80,12 @@ func (s *Skill) awaitAnyList(ctx context.Context) error {
 }
 
 // inPageOrder lists a page's lists from the top down, so that their numbers do not change with their lengths.
+// One that is made of others comes after them.
 func inPageOrder(page *view.Page) []*view.List {
 	lists := page.Lists()
 	slices.SortStableFunc(lists, (*view.List).ComparePlace)
-	return lists
+	joined := slices.DeleteFunc(slices.Clone(lists), func(list *view.List) bool { return !list.IsJoined() })
+	return append(slices.DeleteFunc(lists, (*view.List).IsJoined), joined...)
 }
 
 func pickList(page *view.Page, wanted string) (*view.List, error) {
@@ -126,6 +128,9 @@ func describeLists(page *view.Page) string {
 		about := strings.Join(list.Shape.Columns(), ", ")
 		if about == "" && len(list.Rows) > 0 {
 			about = list.Rows[0].Text()
+		}
+		if list.IsJoined() {
+			about = "the groups together, with " + about
 		}
 		if i < maxDescribed {
 			lines = append(lines, fmt.Sprintf("%d. %s, %s: %s", i+1, nameOf(list), session.Count(len(list.Rows), "row"), view.Inline(about, 80)))
