@@ -9,10 +9,14 @@ import (
 	"errand/internal/skills/session"
 )
 
-// hurryFrom is the length from which a list that keeps all its rows is not looked at after every step.
-const hurryFrom = 300
+const (
+	// hurryFrom is the length from which a list that keeps all its rows is not looked at after every step.
+	hurryFrom = 300
+	// growth is how many times as long it may then become between two looks.
+	growth = 4
+)
 
-// hurry makes a growing list about twice as long, by its button or by scrolling, and only then looks at it. A look
+// hurry makes a growing list several times as long, by its button or by scrolling, and only then looks at it. A look
 // takes as long as the list is, so one after each step would make ten times the rows take a hundred times as long.
 func (w *Walk) hurry(ctx context.Context, before uint64) (more bool, err error) {
 	if w.pager.isWary || w.MaxPages > 0 || len(w.Rows()) < hurryFrom || !w.tally.keepsRows || session.CallOf(ctx).HadEffect {
@@ -23,7 +27,7 @@ func (w *Walk) hurry(ctx context.Context, before uint64) (more bool, err error) 
 		return false, nil
 	}
 	start, err := w.Tab().Extent(ctx, whole)
-	for size := start; err == nil && size < 2*start; {
+	for size := start; err == nil && size < growth*start; {
 		if button != nil {
 			err = w.pressOnce(ctx, button)
 		} else {
