@@ -62,6 +62,19 @@ func TestBackends(t *testing.T) {
 				}
 			})
 
+			t.Run("tells the odds of the first token", func(t *testing.T) {
+				request := asking("choose")
+				request.MaxTokens, request.Odds = 1, true
+				reply, err := backend.Chat(t.Context(), request, nil)
+				total := 0.0
+				for _, probability := range reply.Odds {
+					total += probability
+				}
+				if err != nil || len(reply.Odds) < 2 || total <= 0 || total > 1.001 {
+					t.Errorf("got %+v, %v", reply, err)
+				}
+			})
+
 			t.Run("says when a reply was cut", func(t *testing.T) {
 				request := asking("go on")
 				request.Schema = json.RawMessage(`{"enum":["a reply that is far longer than twelve bytes"]}`)

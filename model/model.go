@@ -64,6 +64,9 @@ type ToolSpec struct {
 	Schema      json.RawMessage
 }
 
+// OddsListed is how many tokens a backend asks the odds of. Servers allow 20.
+const OddsListed = 10
+
 // Request asks for the next message. It sets Tools or Schema, or neither for free text.
 type Request struct {
 	Messages []Message
@@ -75,6 +78,8 @@ type Request struct {
 	MaxTokens int
 	// Think asks a model that can reason before it replies to do so.
 	Think bool
+	// Odds asks for the probabilities of the reply's first token. A backend need not heed it.
+	Odds bool
 }
 
 // Delta is a piece of a reply. It is empty when the server only gave a sign of life.
@@ -95,6 +100,8 @@ type Reply struct {
 	CachedTokens int
 	// CacheGuessed is true when the server does not say, and they are those of the part that repeats the last request.
 	CacheGuessed bool
+	// Odds has the probability of each of the likeliest first tokens, if that was asked for and the server tells.
+	Odds map[string]float64
 }
 
 // Backends wrap these errors so that callers can tell what to do.

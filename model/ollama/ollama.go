@@ -8,6 +8,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"net/http"
 	"net/url"
 	"reflect"
@@ -140,6 +141,9 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 	begun, finished := false, false
 	err = b.client.Chat(ctx, wire, func(piece api.ChatResponse) error {
 		begun = true
+		if len(piece.Logprobs) > 0 && reply.Odds == nil {
+			reply.Odds = oddsOf(piece.Logprobs[0])
+		}
 		reply.Content += piece.Message.Content
 		reply.Thinking += piece.Message.Thinking
 		for _, call := range piece.Message.ToolCalls {
@@ -169,6 +173,14 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 	return reply, b.explain(err)
 }
 
+func oddsOf(first api.Logprob) map[string]float64 {
+	odds := map[string]float64{first.Token: math.Exp(first.Logprob)}
+	for _, other := range first.TopLogprobs {
+		odds[other.Token] = math.Exp(other.Logprob)
+	}
+	return odds
+}
+
 // repeated is the share of a request that is the same as the beginning of the one before.
 func (b *Backend) repeated(request model.Request) float64 {
 	b.mu.Lock()
@@ -193,6 +205,9 @@ func (b *Backend) encode(t *traits, request model.Request) (*api.ChatRequest, er
 	wire.Options["repeat_penalty"] = 1 // an agent must copy names and values exactly
 	if request.MaxTokens > 0 {
 		wire.Options["num_predict"] = request.MaxTokens
+	}
+	if request.Odds {
+		wire.Logprobs, wire.TopLogprobs = true, model.OddsListed
 	}
 	if t.thinks {
 		wire.Think = &api.ThinkValue{Value: request.Think}

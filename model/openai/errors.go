@@ -19,7 +19,7 @@ var (
 	contextFull = regexp.MustCompile(`(?i)context[ _](length|size|window)|prompt is too long|too many tokens`)
 	unsupported = regexp.MustCompile(`(?i)response_format|json_schema|support tools|tool.choice|tools param|function tools|'tools'|thought_signature|reasoning_content`)
 	sampling    = regexp.MustCompile(`(?i)unsupported.*(max_tokens|temperature)|temperature.*(deprecated|not supported)`)
-	extras      = regexp.MustCompile(`stream_options|chat_template`)
+	extras      = regexp.MustCompile(`stream_options|chat_template|logprobs`)
 	noModel     = regexp.MustCompile(`(?i)model|deployment`)
 )
 

@@ -62,7 +62,7 @@ type Backend struct {
 type dialect struct {
 	// reasoner takes neither max_tokens nor a temperature.
 	reasoner bool
-	// plain takes neither stream_options nor chat_template_kwargs.
+	// plain takes none of stream_options, chat_template_kwargs and logprobs.
 	plain bool
 }
 
@@ -142,6 +142,9 @@ func (b *Backend) encode(request model.Request, spoken dialect) sdk.ChatCompleti
 		if b.local { // llama-server and vLLM otherwise let a model think, and use up the reply's tokens
 			wire.ChatTemplateKwargs = map[string]any{"enable_thinking": request.Think}
 		}
+	}
+	if request.Odds && !spoken.plain && !spoken.reasoner {
+		wire.LogProbs, wire.TopLogProbs = true, model.OddsListed
 	}
 	if !spoken.reasoner {
 		wire.MaxTokens = request.MaxTokens //nolint:staticcheck // many compatible servers know no other name for it

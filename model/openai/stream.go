@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math"
 
 	sdk "github.com/sashabaranov/go-openai"
 
@@ -19,7 +20,8 @@ type chunk struct {
 			sdk.ChatCompletionStreamChoiceDelta
 			Reasoning string `json:"reasoning"`
 		} `json:"delta"`
-		FinishReason sdk.FinishReason `json:"finish_reason"`
+		FinishReason sdk.FinishReason                       `json:"finish_reason"`
+		Logprobs     sdk.ChatCompletionStreamChoiceLogprobs `json:"logprobs"`
 	} `json:"choices"`
 	Usage *sdk.Usage    `json:"usage"`
 	Error *sdk.APIError `json:"error"`
@@ -75,6 +77,9 @@ func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.
 			for _, part := range choice.Delta.ToolCalls {
 				reply.Calls = addToCall(reply.Calls, slots, part)
 			}
+			if tokens := choice.Logprobs.Content; len(tokens) > 0 && reply.Odds == nil {
+				reply.Odds = oddsOf(tokens[0])
+			}
 			finish, refusal = cmp.Or(choice.FinishReason, finish), refusal+choice.Delta.Refusal
 		}
 		reply.Content += delta.Content
@@ -83,6 +88,14 @@ func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.
 			stream(delta)
 		}
 	}
+}
+
+func oddsOf(first sdk.ChatCompletionTokenLogprob) map[string]float64 {
+	odds := map[string]float64{first.Token: math.Exp(first.Logprob)}
+	for _, other := range first.TopLogprobs {
+		odds[other.Token] = math.Exp(other.Logprob)
+	}
+	return odds
 }
 
 func failureOf(finish sdk.FinishReason, refusal string) error {
