@@ -111,7 +111,7 @@ func TestAVerifiedRunIsRemembered(t *testing.T) {
 	}
 	d.done(d.ask("Add tea to the list", site.URL), 0)
 	d.done(d.ask("Please add rice to the list.", ""), 0)
-	d.done(d.ask("Put two dozen eggs on the list", site.URL, rig.Say(`{"new_item": "two dozen eggs"}`)), 1)
+	d.done(d.ask("Add two dozen eggs onto the list", site.URL, rig.Say(`{"new_item": "two dozen eggs"}`)), 1)
 	for _, other := range []string{"Remove tea from the list", "Add tea to the list if it is cheap", "Add tea to the other list"} {
 		d.failed(d.ask(other, site.URL), "the script has run out")
 	}

@@ -3,6 +3,8 @@
 package sense
 
 import (
+	"cmp"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -56,20 +58,27 @@ func isEdge(text string, at int) bool {
 	return (!joins(before) || !joins(after)) && !insideToken.MatchString(text[max(0, at-1):]) && !insideToken.MatchString(text[max(0, at-2):])
 }
 
-// concepts are a text's words in order, with each known phrase under its name.
-func concepts(text, leaveOut string) (found []string) {
-	for words := Words(text); len(words) > 0; {
-		size, name := min(longestPhrase, len(words)), ""
-		for ; ; size-- {
-			if name = names[strings.Join(words[:size], " ")]; name != "" || size == 1 {
-				break
+// phrases yields a text's known phrases with their names, and its other words with none.
+func phrases(text string) iter.Seq2[string, string] {
+	return func(yield func(string, string) bool) {
+		for words := Words(text); len(words) > 0; {
+			size := min(longestPhrase, len(words))
+			for size > 1 && names[strings.Join(words[:size], " ")] == "" {
+				size--
+			}
+			phrase := strings.Join(words[:size], " ")
+			if words = words[size:]; !yield(phrase, names[phrase]) {
+				return
 			}
 		}
-		if name == "" && !slices.Contains(strings.Fields(leaveOut), words[0]) {
-			name = words[0]
-		}
-		if words = words[size:]; name != "" {
-			found = append(found, name)
+	}
+}
+
+// concepts are a text's words in order, with each known phrase under its name.
+func concepts(text, leaveOut string) (found []string) {
+	for phrase, name := range phrases(text) {
+		if name != "" || !slices.Contains(strings.Fields(leaveOut), phrase) {
+			found = append(found, cmp.Or(name, phrase))
 		}
 	}
 	return found
@@ -178,8 +187,20 @@ var directions = []string{"to", "on", "onto", "in", "into", "到"}
 
 func substance(request string) []string { return without(concepts(request, courtesies), directions) }
 
-// SameRequest reports whether two requests ask for the same, but for courtesies and synonyms. The
-// order counts only for what follows a word such as "from".
+// commandsAsSaid lists a text's known commands in its own words, sorted.
+func commandsAsSaid(text string) (said []string) {
+	for phrase, name := range phrases(text) {
+		if kinds[name] == command {
+			said = append(said, phrase)
+		}
+	}
+	slices.Sort(said)
+	return said
+}
+
+// SameRequest reports whether two requests ask for the same, but for courtesies and other names for things. Their
+// commands must be the same words: Save and Apply may label one button, but to save a job is not to apply for it.
+// The order counts only for what follows a word such as "from".
 func SameRequest(a, b string) bool {
 	essence := func(request string) []string {
 		words := concepts(request, courtesies)
@@ -194,7 +215,7 @@ func SameRequest(a, b string) bool {
 		slices.Sort(words)
 		return words
 	}
-	return slices.Equal(essence(a), essence(b))
+	return slices.Equal(essence(a), essence(b)) && slices.Equal(commandsAsSaid(a), commandsAsSaid(b))
 }
 
 // SameOrder reports whether two requests have their commands in one order, and so too the things that they name.

@@ -124,10 +124,10 @@ const longestPhrase = 4
 func init() {
 	for k, lines := range map[kind]string{command: commands, thing: things, qualifier: qualifiers} {
 		for line := range strings.Lines(lines) {
-			phrases := strings.Split(strings.TrimSpace(line), "|")
-			kinds[phrases[0]] = k
-			for _, phrase := range phrases {
-				names[strings.Join(Words(phrase), " ")] = phrases[0]
+			ways := strings.Split(strings.TrimSpace(line), "|")
+			kinds[ways[0]] = k
+			for _, phrase := range ways {
+				names[strings.Join(Words(phrase), " ")] = ways[0]
 			}
 		}
 	}

@@ -40,7 +40,7 @@ func (p pattern) filled(value func(name string) string) string {
 }
 
 // ByCode returns the parameters for a request that is the workflow's own, but for its values,
-// courtesies and synonyms.
+// courtesies and other names for things.
 func ByCode(w *workflow.Workflow, request string) (params map[string]any, fits bool) {
 	p, usable := patternOf(w)
 	if !usable {

@@ -59,6 +59,9 @@ func TestByCode(t *testing.T) {
 		{taught("Add {{items}} to the list", "items", "tea"), "Add eggs, rice and salt to the list", `{"items":["eggs","rice","salt"]}`},
 		{taught("Book for {{day}}", "day", "2030-01-02"), "Book for tomorrow", `{"day":"tomorrow"}`},
 		{taught("Order {{count}} pens", "count", "2"), "Order some pens", ""},
+		{taught("Apply for the job at {{firm}}", "firm", "Acme"), "Save the job at Acme", ""},
+		{taught("Pay for the {{thing}}", "thing", "lamp"), "Check out the lamp", ""},
+		{taught("把{{item}}更新", "item", "简历"), "把简历保存", ""},
 		{taught("{{anything}}", "anything", "x"), "y", ""},
 	} {
 		got := ""
