@@ -74,6 +74,7 @@ type Gate struct {
 	mu      sync.Mutex
 	granted []Grant
 	stopped error
+	reach   Reach
 }
 
 // lock returns the gate that holds the run's state, locked.
@@ -89,7 +90,7 @@ func (g *Gate) lock() *Gate {
 func (g *Gate) EndRun() {
 	run := g.lock()
 	defer run.mu.Unlock()
-	run.granted, run.stopped = nil, nil
+	run.granted, run.stopped, run.reach = nil, nil, AnyChange
 }
 
 type answeredKey struct{}
@@ -137,6 +138,7 @@ func (g *Gate) Permit(ctx context.Context, intent tool.Intent) (string, error) {
 	if g.Rehearses && (intent.Request != "" || changesSite(intent.Effect) && ctx.Value(answeredKey{}) == nil) {
 		return "the rehearsal", ErrRehearsal
 	}
+	intent.Caution = cmp.Or(intent.Caution, g.Reach().Caution(intent.Effect, intent.Request == ""))
 	if by, free := g.grants(ctx, intent, rule); free {
 		return by, nil
 	}
@@ -225,7 +227,7 @@ func (g *Gate) grants(ctx context.Context, intent tool.Intent, rule Rule) (by st
 
 // Lets reports whether an effect at an address would be allowed with no question.
 func (g *Gate) Lets(effect tool.Effect, address string) bool {
-	intent := tool.Intent{Effect: effect, URL: address}
+	intent := tool.Intent{Effect: effect, URL: address, Caution: g.Reach().Caution(effect, false)}
 	_, free := g.grants(context.Background(), intent, g.Policy.ruleFor(intent))
 	return free
 }

@@ -47,6 +47,8 @@ func Stall(reached chan<- struct{}) Turn {
 type Script struct {
 	Info  model.Info
 	Turns []Turn
+	// Odds answers every request for the odds of one token, which takes no turn. Without it, the script chooses nothing.
+	Odds map[string]float64
 
 	mu       sync.Mutex
 	requests []model.Request
@@ -59,6 +61,9 @@ func (s *Script) Load(context.Context) (model.Info, error) {
 
 // Chat implements model.Backend. It counts a token for every four bytes.
 func (s *Script) Chat(ctx context.Context, request model.Request, _ func(model.Delta)) (model.Reply, error) {
+	if request.Odds {
+		return s.tellOdds()
+	}
 	s.mu.Lock()
 	request.Messages = slices.Clone(request.Messages)
 	s.requests = append(s.requests, request)
@@ -70,6 +75,13 @@ func (s *Script) Chat(ctx context.Context, request model.Request, _ func(model.D
 	reply, err := s.Turns[turn](ctx, request)
 	reply.PromptTokens, reply.OutputTokens = request.Size()/4, len(reply.Content)/4
 	return reply, err
+}
+
+func (s *Script) tellOdds() (model.Reply, error) {
+	if s.Odds == nil {
+		return model.Reply{}, errors.New("the script has no odds")
+	}
+	return model.Reply{Odds: s.Odds}, nil
 }
 
 // Requests lists what the script has been asked.
@@ -89,11 +101,14 @@ func (s *Script) Last() string {
 // Serve offers the script as an OpenAI-compatible server until the test ends, and returns its address.
 func (s *Script) Serve(t testing.TB) string {
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var request struct{ Messages []model.Message }
+		var request struct {
+			Messages []model.Message
+			Logprobs bool
+		}
 		err := json.NewDecoder(r.Body).Decode(&request)
 		var reply model.Reply
 		if err == nil {
-			reply, err = s.Chat(r.Context(), model.Request{Messages: request.Messages}, nil)
+			reply, err = s.Chat(r.Context(), model.Request{Messages: request.Messages, Odds: request.Logprobs}, nil)
 		}
 		if err != nil {
 			http.Error(w, err.Error(), http.StatusBadRequest)

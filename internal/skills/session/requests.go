@@ -63,6 +63,7 @@ func (f requestGuard) Sort(out guard.Outgoing) browser.Passage {
 	case nature == guard.Doubtful, readOnly && out.Source != guard.FromInput:
 		verdict = browser.Withhold
 	case readOnly:
+	case nature == guard.Reversible && !granted && f.Gate.Reach() == guard.NoChange:
 	case nature == guard.Reversible:
 		verdict, effect = browser.Record, tool.Interact
 	case granted && !out.Writes(): // only the label says what it does
@@ -177,6 +178,7 @@ func (f requestGuard) intentOf(waiting []browser.Held, effect tool.Effect) tool.
 		cause = DescribeInput(input.action, input.setting, effect)
 		described, intent.Caution = f.DescribeEffect(effect, input.setting)
 	}
+	intent.Caution = cmp.Or(intent.Caution, f.Gate.Reach().Caution(effect, f.Judge.Cause().Submits))
 	if f.Judge.WasLost(out.Request) {
 		intent.Caution = "the same request has gone before, and may have happened"
 	}
