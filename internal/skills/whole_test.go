@@ -120,7 +120,7 @@ func TestAPagerIsFoundByWhatItDoes(t *testing.T) {
 		"numbers, none marked": drawn(`<p><button onclick="go(1)">1</button><button onclick="go(2)">2</button><button onclick="go(3)">3</button>`, ``),
 		"numbers in blocks": drawn(`<p id=bar>`, `bar.innerHTML = [, '<b>1</b> <button onclick=go(2)>2</button>',
 			'<button onclick=go(1)>1</button> <b>2</b> <button onclick=go(3)>...</button>', '<button onclick=go(2)>...</button> <button onclick=go(2)>2</button> <b>3</b>'][n]`),
-		"a list of pages":      drawn(`<select onchange="go(+value)"><option>1<option>2<option>3</select>`, ``),
+		"a list of pages": drawn(`<select onchange="go(+value)"><option>1<option>2<option>3</select>`, ``),
 		"more by a request": drawn(`<button id=on onclick="fetch('/rows?n=' + ++n).then((r) => r.text()).then((rows) => {
 			rowsHere.innerHTML += rows; on.hidden = n === 3 })">Visa fler</button>`, ``),
 	} {

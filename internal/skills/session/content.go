@@ -116,7 +116,8 @@ func (s *Session) openFetches() (paths []string) {
 // mayBringContent is false for another site's frame, for a poll, and for what only counts visitors.
 func (s *Session) mayBringContent(r browser.Request) bool {
 	parsed, elsewhere := request.Parse(r.Method, r.URL, "", ""), site.Of(r.URL) != site.Of(s.URL())
-	return !(r.Kind == "Document" && elsewhere) && !parsed.Idles() && !parsed.Measures(elsewhere)
+	isForeignFrame := r.Kind == "Document" && elsewhere
+	return !isForeignFrame && !parsed.Idles() && !parsed.Measures(elsewhere)
 }
 
 // FailedFetches lists the page's requests since a moment that were to bring content and have failed, unless a later
