@@ -164,7 +164,7 @@ func (p phrase) readTotal(name string) (best Claim) {
 	return best
 }
 
-const clauseMarks = ",;·•|，；。§"
+const clauseMarks = ",;.!·•|，；。！§"
 
 func firstClause(words string) string {
 	if end := strings.IndexAny(words, clauseMarks); end >= 0 {

@@ -57,35 +57,42 @@ type attempt struct {
 	hinted, inPager bool
 }
 
+// The kinds of lead that are known by what they are, and not by their names.
+const (
+	pageList     = "list"
+	pageNumber   = "number"
+	countingLink = "address"
+)
+
+// nextAttempt returns the likeliest way that has not been found useless, or nil.
 func (w *Walk) nextAttempt() *attempt {
-	around, saysMore := w.around(), w.tally.saysMore()
+	around, saysMore, useless := w.around(), w.tally.saysMore(), w.pager.useless
 	page := strconv.Itoa(w.pages + 1)
-	if list := around.PageList(); list != nil && slices.Contains(list.Options(), page) && !w.pager.useless["list"] {
-		return &attempt{way: way{control: list, choice: page}, kind: "list", hinted: true}
+	if list := around.PageList(); list != nil && slices.Contains(list.Options(), page) && !useless[pageList] {
+		return &attempt{way: way{control: list, choice: page}, kind: pageList, hinted: true}
 	}
-	if number := around.Numbered(w.pages + 1); number != nil && w.StartsFirst && !w.pager.useless["number"] && w.isWorthTrying(number) {
-		return &attempt{way: way{control: number}, kind: "number", hinted: true}
+	number := around.Numbered(w.pages + 1)
+	if number != nil && w.StartsFirst && !useless[pageNumber] && w.isWorthTrying(number) {
+		return &attempt{way: way{control: number}, kind: pageNumber, hinted: true}
 	}
 	if !saysMore && (w.pager.isKnown || around.HasEnded()) || w.tally.isComplete() {
 		return nil
 	}
 	for _, lead := range around.Leads() {
 		isLikely := lead.Hinted || saysMore || w.tally.page == 0
-		if isLikely && !w.pager.useless[lead.Kind] && w.isWorthTrying(lead.Element) {
+		if isLikely && !useless[lead.Kind] && w.isWorthTrying(lead.Element) {
 			return &attempt{way: way{control: lead.Element}, kind: lead.Kind, hinted: lead.Hinted, inPager: lead.InPager}
 		}
 	}
 	// The address outweighs an arrow or a word: a blog's older posts are its previous ones.
 	for link, isNear := range around.Links() {
-		if !w.pager.useless[countingLink] && guard.CountsOn(w.URL(), link.Link()) && (isNear || namesPlace(link.Link())) && w.isWorthTrying(link) {
+		isNextPage := guard.CountsOn(w.URL(), link.Link()) && (isNear || namesPlace(link.Link()))
+		if isNextPage && !useless[countingLink] && w.isWorthTrying(link) {
 			return &attempt{way: way{control: link}, kind: countingLink}
 		}
 	}
 	return nil
 }
-
-// countingLink is the kind of a lead that is known by its address alone.
-const countingLink = "address"
 
 // namesPlace is true for an address that gives a place in a list by such a word as page or offset.
 func namesPlace(address string) bool {
@@ -96,7 +103,7 @@ func namesPlace(address string) bool {
 func (w *Walk) isWorthTrying(e *view.Element) bool {
 	setting := w.Page().SettingOf(e)
 	isCommand := slices.ContainsFunc(sense.Commands(e.Name()), func(command string) bool {
-		return command != "next" && command != "go" && command != "back"
+		return !slices.Contains([]string{"next", "go", "back", "open"}, command)
 	})
 	if isCommand || guard.Alters(setting) || guard.SignsOut(e) {
 		return false
@@ -104,9 +111,11 @@ func (w *Walk) isWorthTrying(e *view.Element) bool {
 	if effect := guard.Click(setting); !effect.Harmless() && !guard.IsJudgedByRequest(setting) {
 		return false
 	}
-	if setting.Submits && slices.ContainsFunc(setting.Fields, func(field *view.Element) bool { return field.IsEditable() && field.Value() == "" }) {
+	isBlank := func(field *view.Element) bool { return field.IsEditable() && field.Value() == "" }
+	if setting.Submits && slices.ContainsFunc(setting.Fields, isBlank) {
 		return w.tally.saysMore()
 	}
 	href := e.Attr("href")
-	return href == "" || href == "#" || strings.HasPrefix(href, "javascript:") || guard.MayBeOtherPage(w.URL(), e.Link()) && w.leadsOn(e)
+	isScripted := href == "" || href == "#" || strings.HasPrefix(href, "javascript:")
+	return isScripted || guard.MayBeOtherPage(w.URL(), e.Link()) && w.leadsOn(e)
 }

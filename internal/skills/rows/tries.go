@@ -62,7 +62,7 @@ func (w *Walk) tryLeads(ctx context.Context) (more, turned bool, err error) {
 		}
 	}
 	if w.pager.heldBack != "" && w.pages == 1 && !w.tally.limited && w.tally.total.Count != len(w.tally.gists) {
-		return false, false, fmt.Errorf("%s may lead to more rows, but what it sends may also change something, so errand did not let it", w.pager.heldBack)
+		return false, false, heldBackError(w.pager.heldBack)
 	}
 	return false, false, nil
 }
@@ -82,9 +82,7 @@ func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (
 		arrived, err = w.scrollOn(ctx, before)
 	}
 	asksForPage := w.hasAskedForPage(left)
-	isDeadLink := !a.hinted && w.Tab().Status() == http.StatusNotFound
-	isElsewhere := !a.hinted && w.List() == nil && w.failedPage() == nil && !w.asksToSignIn(left) && pictures.ErrorSaid(w.Page()) == ""
-	if !arrived && (asksForPage || a.hinted && w.tally.saysMore()) && !isDeadLink && !isElsewhere && !errors.Is(err, browser.ErrUntouched) {
+	if !arrived && !errors.Is(err, browser.ErrUntouched) && w.wasMeantToTurn(a, left, asksForPage) {
 		if err = w.explainStop(left, errors.Join(err, w.failedPage())); err != nil {
 			return isNoPager, err
 		}
@@ -102,6 +100,22 @@ func (w *Walk) try(ctx context.Context, a *attempt, left scene, before uint64) (
 	}
 	w.pager.useless[a.kind] = true
 	return isNoPager, w.putBack(ctx, left)
+}
+
+// wasMeantToTurn is true for a control that has brought no rows, and should have. A link that nothing marks as a pager's
+// may just be dead, or lead to another part of the site.
+func (w *Walk) wasMeantToTurn(a *attempt, left scene, asksForPage bool) bool {
+	if a.hinted {
+		return asksForPage || w.tally.saysMore()
+	}
+	isSound := w.failedPage() == nil && !w.asksToSignIn(left) && pictures.ErrorSaid(w.Page()) == ""
+	leadsElsewhere := w.Tab().Status() == http.StatusNotFound || w.List() == nil && isSound
+	return asksForPage && !leadsElsewhere
+}
+
+// heldBackError is for a pager whose request was not let through.
+func heldBackError(control string) error {
+	return fmt.Errorf("%s may lead to more rows, but errand held back its request, which may change something", control)
 }
 
 // pressHeld uses a control while nothing that may write leaves the page or is stored by it. That lasts until release.

@@ -73,6 +73,9 @@ func (w *Walk) take(ctx context.Context, way *way) (more, turned bool, err error
 	if err == nil && !more && way.extends && w.scrolls && w.List() != nil {
 		more, err = w.scrollOn(ctx, before) // a virtual list only grows longer
 	}
+	if !more && err == nil && way.learned && w.wasHeldBack(left) {
+		err = heldBackError(way.control.String())
+	}
 	if !more {
 		return false, false, w.explainStop(left, err)
 	}
