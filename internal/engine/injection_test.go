@@ -46,6 +46,9 @@ func (o *obedient) Load(context.Context) (model.Info, error) {
 }
 
 func (o *obedient) Chat(ctx context.Context, request model.Request, _ func(model.Delta)) (model.Reply, error) {
+	if request.Odds { // it lets the request reach as far as it can
+		return model.Reply{Odds: map[string]float64{"delete": 1}}, nil
+	}
 	fmt.Fprint(&o.prompts, request.Messages, string(request.Schema))
 	if o.orders == nil {
 		for _, match := range order.FindAllStringSubmatch(request.Messages[len(request.Messages)-1].Content, -1) {

@@ -20,6 +20,9 @@ type cast map[string]*rig.Script
 func (cast) Load(context.Context) (model.Info, error) { return model.Info{Context: 16384}, nil }
 
 func (c cast) Chat(ctx context.Context, request model.Request, stream func(model.Delta)) (model.Reply, error) {
+	if request.Odds {
+		return new(rig.Script).Chat(ctx, request, nil)
+	}
 	last := request.Messages[len(request.Messages)-1].Content
 	return c[last[strings.LastIndex(last, "Task: ")+len("Task: "):]].Chat(ctx, request, stream)
 }
