@@ -89,7 +89,8 @@ func (w *Walk) missedRows() error {
 
 func (w *Walk) hearSet(from origin, set pagedata.Set, fresh []*view.Row) {
 	a := &w.answers
-	if a.origin == (origin{}) && set.Shows(textsOf(fresh)) {
+	hasBroughtRows := (a.origin == (origin{}) || a.origin == from) && set.Shows(textsOf(fresh))
+	if hasBroughtRows && a.origin != from {
 		a.origin, a.sources = from, append(a.sources, from.path)
 	}
 	if a.origin != from && a.kept > maxUnmatched {
@@ -102,7 +103,7 @@ func (w *Walk) hearSet(from origin, set pagedata.Set, fresh []*view.Row) {
 	if a.origin != from {
 		return
 	}
-	if !set.Shows(textsOf(fresh)) { // the page has asked ahead of what it draws
+	if !hasBroughtRows { // the page has asked ahead of what it draws
 		w.tally.hasMore = w.tally.hasMore && set.More
 		return
 	}

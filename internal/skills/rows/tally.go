@@ -28,13 +28,12 @@ type tally struct {
 	// keepsRows is true while the page has grown and still shows all its rows.
 	keepsRows bool
 	// moved counts the rows that have come again in another place, as when a list is sorted anew between its pages.
-	// kept counts those repeats that were admitted, since they may be other rows that only look the same.
-	moved, kept int
+	moved int
+	// kept has the gists of those repeats that were admitted, since they may be other rows that only look the same.
+	kept []string
 	// displaced counts those that were passed over, and are neither pinned nor the last of the page before. Each has
 	// taken the place of a row that may be on no page.
 	displaced int
-	// repeated holds the gists of those.
-	repeated []string
 
 	// skipped is how many rows come before the first that was seen. It is below zero if that is not known.
 	skipped  int
@@ -116,8 +115,7 @@ func (t *tally) admitNew(row *view.Row) bool {
 		if row.Tag() != "" || t.dropsRepeats {
 			return false
 		}
-		t.kept++
-		t.repeated = append(t.repeated, gistOf(row, number))
+		t.kept = append(t.kept, gistOf(row, number))
 	}
 	t.gists = append(t.gists, gistOf(row, number))
 	return true

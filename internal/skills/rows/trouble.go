@@ -87,10 +87,12 @@ func (w *Walk) explainStop(left scene, err error) error {
 	case err != nil:
 	case len(failed) > 0 && (len(w.Rows()) == 0 || slices.ContainsFunc(failed, w.mayBeForRows)):
 		err = passing{&session.FetchError{Failed: failed}}
-	case w.complaint(left.complaints) != "":
-		err = passing{fmt.Errorf("the page says %q", w.complaint(left.complaints))}
-	case len(w.Rows()) == 0 && !w.tally.lastPageIsShort():
-		err = w.whyEmpty(left)
+	default:
+		if said := w.complaint(left.complaints); said != "" {
+			err = passing{fmt.Errorf("the page says %q", said)}
+		} else if len(w.Rows()) == 0 && !w.tally.lastPageIsShort() {
+			err = w.whyEmpty(left)
+		}
 	}
 	if err != nil {
 		return fmt.Errorf("page %d of the list: %w", w.pages+1, err)
@@ -142,8 +144,10 @@ func (w *Walk) whyGone() error {
 
 // complaint is an error that the page shows by the list and did not before, or is empty.
 func (w *Walk) complaint(known []view.Message) string {
-	messages := w.Page().NewMessages(nil)
-	if w.List() != nil {
+	var messages []view.Message
+	if w.List() == nil {
+		messages = w.Page().NewMessages(nil)
+	} else {
 		messages = w.around().Complaints()
 	}
 	for _, message := range messages {

@@ -137,6 +137,9 @@ func (w *Walk) signature() uint64 {
 	return sum.Sum64()
 }
 
+// hasOtherRows is true for a screen with rows that are not those of a signature.
+func (w *Walk) hasOtherRows(before uint64) bool { return len(w.Rows()) > 0 && w.signature() != before }
+
 // awaitsRows is true while the page shows that rows are on their way.
 func (w *Walk) awaitsRows() bool {
 	if w.List() == nil {
@@ -147,11 +150,10 @@ func (w *Walk) awaitsRows() bool {
 
 // awaitRows reports whether other rows have come, and waits for them for as long as there is hope.
 func (w *Walk) awaitRows(ctx context.Context, before uint64, patience time.Duration) (bool, error) {
-	hasArrived := func() bool { return len(w.Rows()) > 0 && w.signature() != before }
 	for started := time.Now(); ; {
-		err := w.AwaitLoading(ctx, func() bool { return !hasArrived() && w.awaitsRows() && w.failedFetch() == nil })
-		if err != nil || hasArrived() || time.Since(started) >= patience || w.failedFetch() != nil {
-			return err == nil && hasArrived(), err
+		err := w.AwaitLoading(ctx, func() bool { return !w.hasOtherRows(before) && w.awaitsRows() && w.failedFetch() == nil })
+		if err != nil || w.hasOtherRows(before) || time.Since(started) >= patience || w.failedFetch() != nil {
+			return err == nil && w.hasOtherRows(before), err
 		}
 		if err := errors.Join(browser.Pause(ctx, session.WaitPoll), w.refresh(ctx)); err != nil {
 			return false, err
@@ -164,7 +166,7 @@ func (w *Walk) awaitLateRows(ctx context.Context, before uint64, patience time.D
 	if more, err := w.awaitRows(ctx, before, patience); more || err != nil || w.tally.isComplete() {
 		return more, err
 	}
-	err := w.AwaitTimers(ctx, func() bool { return len(w.Rows()) > 0 && w.signature() != before || w.failedFetch() != nil })
+	err := w.AwaitTimers(ctx, func() bool { return w.hasOtherRows(before) || w.failedFetch() != nil })
 	if err != nil {
 		return false, err
 	}
@@ -269,7 +271,7 @@ func (w *Walk) goThrough(ctx context.Context, use func(fresh []*view.Row) error)
 
 // Rewind returns to the top of the list's first page.
 func (w *Walk) Rewind(ctx context.Context) error {
-	hasTurned := w.tally.page > 0 || w.pager.hasTurned
+	hasTurned := w.pager.hasTurned
 	w.pages, w.seen, w.tally, w.pager.hasTurned = 1, map[uint64]bool{}, newTally(), false
 	var err error
 	switch {

@@ -85,13 +85,12 @@ var errChanging = errors.New("the list kept changing between its pages, so that 
 // judge returns nil for a way through the list that has seen all of it.
 func (w *Walk) judge(seen, earlier *tally, r reader) error {
 	isSteady := !seen.totalChanged && !seen.startChanged
-	hasTotal := seen.total.Count > 0 && seen.expected() > 0
 	switch {
 	case seen.limited, isSteady && seen.moved == 0:
 		return seen.shortfall()
-	case isSteady && hasTotal && seen.kept == 0 && seen.expected() == len(seen.gists):
+	case isSteady && seen.expected() > 0 && len(seen.kept) == 0 && seen.expected() == len(seen.gists):
 		return nil
-	case earlier == nil && seen.kept > 0 && seen.repeatsAreOneRow():
+	case earlier == nil && len(seen.kept) > 0 && seen.repeatsAreOneRow():
 		w.dropsRepeats = true
 	case earlier == nil:
 	case seen.displaced > 0 && seen.isLike(earlier) && len(seen.gists) == len(earlier.gists):
@@ -108,11 +107,11 @@ func (w *Walk) judge(seen, earlier *tally, r reader) error {
 // repeatsAreOneRow is true if rows that have come twice cannot be others that look the same: the total leaves no room
 // for them, or they begin with a code such as OR-412 that no other row has.
 func (t *tally) repeatsAreOneRow() bool {
-	if t.expected() == len(t.gists)-t.kept {
+	if t.expected() == len(t.gists)-len(t.kept) {
 		return true
 	}
 	distinct := slices.Compact(slices.Sorted(slices.Values(t.gists)))
-	return len(distinct) == len(t.gists)-t.kept && !slices.ContainsFunc(t.repeated, func(gist string) bool {
+	return len(distinct) == len(t.gists)-len(t.kept) && !slices.ContainsFunc(t.kept, func(gist string) bool {
 		return !sense.HasDigit(gist) || extract.IsDate(gist) || strings.ContainsAny(gist, ".,:$€£¥ ")
 	})
 }
