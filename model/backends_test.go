@@ -70,7 +70,7 @@ func TestBackends(t *testing.T) {
 				for _, probability := range reply.Odds {
 					total += probability
 				}
-				if err != nil || len(reply.Odds) < 2 || total <= 0 || total > 1.001 {
+				if err != nil || len(reply.Odds) < 2 || total <= 0 || total > 1.001 || reply.Surprise <= 0 {
 					t.Errorf("got %+v, %v", reply, err)
 				}
 			})

@@ -78,7 +78,7 @@ type Request struct {
 	MaxTokens int
 	// Think asks a model that can reason before it replies to do so.
 	Think bool
-	// Odds asks for the probabilities of the reply's first token. A backend need not heed it.
+	// Odds asks for the probabilities of the reply and of its first token. A backend need not heed it.
 	Odds bool
 }
 
@@ -102,6 +102,8 @@ type Reply struct {
 	CacheGuessed bool
 	// Odds has the probability of each of the likeliest first tokens, if that was asked for and the server tells.
 	Odds map[string]float64
+	// Surprise is then the negative logarithm of the whole reply's probability: zero for a reply that was certain.
+	Surprise float64
 }
 
 // Backends wrap these errors so that callers can tell what to do.

@@ -144,6 +144,9 @@ func (b *Backend) Chat(ctx context.Context, request model.Request, stream func(m
 		if len(piece.Logprobs) > 0 && reply.Odds == nil {
 			reply.Odds = oddsOf(piece.Logprobs[0])
 		}
+		for _, token := range piece.Logprobs {
+			reply.Surprise -= token.Logprob
+		}
 		reply.Content += piece.Message.Content
 		reply.Thinking += piece.Message.Thinking
 		for _, call := range piece.Message.ToolCalls {

@@ -80,6 +80,9 @@ func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.
 			if tokens := choice.Logprobs.Content; len(tokens) > 0 && reply.Odds == nil {
 				reply.Odds = oddsOf(tokens[0])
 			}
+			for _, token := range choice.Logprobs.Content {
+				reply.Surprise -= token.Logprob
+			}
 			finish, refusal = cmp.Or(choice.FinishReason, finish), refusal+choice.Delta.Refusal
 		}
 		reply.Content += delta.Content
