@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
@@ -47,8 +48,9 @@ func Stall(reached chan<- struct{}) Turn {
 type Script struct {
 	Info  model.Info
 	Turns []Turn
-	// Odds answers every request for the odds of one token, which takes no turn. Without it, the script chooses nothing.
-	Odds map[string]float64
+	// Advice answers the planner's questions, which take no turn. Its keys are parts of their prompts, and the longest
+	// that fits is taken. Without it the script makes no plan, and the task is done step by step.
+	Advice map[string]string
 
 	mu       sync.Mutex
 	requests []model.Request
@@ -62,7 +64,7 @@ func (s *Script) Load(context.Context) (model.Info, error) {
 // Chat implements model.Backend. It counts a token for every four bytes.
 func (s *Script) Chat(ctx context.Context, request model.Request, _ func(model.Delta)) (model.Reply, error) {
 	if request.Odds {
-		return s.tellOdds()
+		return s.advise(request.Messages[len(request.Messages)-1].Content)
 	}
 	s.mu.Lock()
 	request.Messages = slices.Clone(request.Messages)
@@ -77,11 +79,17 @@ func (s *Script) Chat(ctx context.Context, request model.Request, _ func(model.D
 	return reply, err
 }
 
-func (s *Script) tellOdds() (model.Reply, error) {
-	if s.Odds == nil {
-		return model.Reply{}, errors.New("the script has no odds")
+func (s *Script) advise(prompt string) (model.Reply, error) {
+	key := ""
+	for part := range s.Advice {
+		if strings.Contains(prompt, part) && len(part) > len(key) {
+			key = part
+		}
 	}
-	return model.Reply{Odds: s.Odds}, nil
+	if key == "" {
+		return model.Reply{}, fmt.Errorf("the script has no advice on %q", prompt)
+	}
+	return model.Reply{Message: model.Message{Role: model.Assistant, Content: s.Advice[key]}}, nil
 }
 
 // Requests lists what the script has been asked.

@@ -24,7 +24,7 @@ func TestOddsAreReadFromOneTokenOrElseFromTheAnswer(t *testing.T) {
 	for want, m := range map[string]replies{
 		"[0.75 0.25]": {{Odds: map[string]float64{"draft": 0.4, " Draft": 0.2, "del": 0.2, "d": 0.1, "The": 0.1}}},
 		"[0.00 1.00]": {saying("Delete.")},
-		"[1.00 0.00]": {{Odds: map[string]float64{"<think>": 0.9, "delete": 0.1}}, saying(`{"answer": "draft"}`)},
+		"[1.00 0.00]": {{Odds: map[string]float64{"<think>": 0.99, "delete": 0.01}}, saying(`{"answer": "draft"}`)},
 	} {
 		if odds, err := question.Ask(t.Context(), &m, "x"); err != nil || fmt.Sprintf("%.2f", odds) != want {
 			t.Errorf("got %.2f, %v, and not %s", odds, err, want)
