@@ -20,7 +20,7 @@ func TestAWriteBeyondTheRequestNeedsAYesWhateverIsAllowed(t *testing.T) {
 		{"delete", "Delete", "", "deleted"},
 	} {
 		site := rig.NewSite(t, map[string]string{"/": page})
-		d.script.Odds = map[string]float64{c.word: 1}
+		d.script.Advice = map[string]string{"Label:": c.word, "Request:": `{"steps": [{"action": "other"}]}`}
 		turns := []rig.Turn{rig.Act("browser_click", `"target": "`+c.button+`"`)}
 		if c.refusal == "" {
 			turns = append(turns, rig.Act("done", `"answer": "Done."`))

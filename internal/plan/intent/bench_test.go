@@ -43,7 +43,8 @@ func BenchmarkReach(b *testing.B) {
 			for b.Loop() {
 				for line := range strings.Lines(string(lines)) {
 					label, request, _ := strings.Cut(strings.TrimSpace(line), "\t")
-					got, err := ReachOf(b.Context(), m, request)
+					said, err := LabelOf(b.Context(), m, request)
+					got := said.Reach
 					switch asked++; {
 					case err != nil:
 						b.Fatal(err)

@@ -13,7 +13,6 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
-	"errand/internal/plan/intent"
 	"errand/internal/plan/lead"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
@@ -45,10 +44,6 @@ type Pilot struct {
 	// leader takes the steps of the task that code knows. Of all its steps, so many were setbacks: they led nowhere.
 	leader          *lead.Leader
 	steps, setbacks int
-	// requests counts those of the conversation. A later one may lean on an earlier, as "yes, do that" does.
-	requests int
-	// unread is true until the model has said how far the conversation's first request reaches.
-	unread bool
 }
 
 // Tune gives an agent's options what it needs for a browser, with the model of that name.
@@ -64,11 +59,11 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 		}
 		return Quote(name, text)
 	}
-	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Hints.Doubt, p.suggests, p.lead
+	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Hints.Doubt, p.suggests, p.Lead
 }
 
 // Clear forgets the conversation.
-func (p *Pilot) Clear() { p.said, p.starts, p.offered, p.requests = "", nil, nil, 0 }
+func (p *Pilot) Clear() { p.said, p.starts, p.offered = "", nil, nil }
 
 // Enter turns to the page that the person has open, which counts as where the next task starts.
 func (p *Pilot) Enter(ctx context.Context) error {
@@ -80,7 +75,6 @@ func (p *Pilot) Enter(ctx context.Context) error {
 // Hear adds a request to the conversation, which bounds the session until leave is called. With no url it starts on the current page.
 func (p *Pilot) Hear(request, url, selection string) (leave func()) {
 	here := p.Skills.URL()
-	p.requests++
 	if p.said += request + "\n"; url == "" && p.starts == nil {
 		p.starts = []string{here}
 	}
@@ -129,7 +123,6 @@ func OpenPage(ctx context.Context, registry *tool.Registry, url string, guest bo
 
 // Begin is OpenPage for a request to the agent: it waits for the person where the page first wants them to sign in.
 func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url string, guest bool) error {
-	p.unread = p.requests == 1
 	if err := OpenPage(session.DrivenBy(ctx, session.Agent), registry, url, guest); err != nil || url == "" {
 		return err
 	}
@@ -191,23 +184,10 @@ func Consult(ctx context.Context, backend model.Backend, request model.Request, 
 	})
 }
 
-func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
+// Lead is an agent's Options.Lead.
+func (p *Pilot) Lead(ctx context.Context, act agent.Act) string {
 	if p.Corrected {
 		return ""
 	}
-	p.bound(ctx)
 	return p.leader.Lead(ctx, act)
-}
-
-// bound has a small model say, before it has seen any page, how far the request reaches. The extension's own models are
-// too small to tell, and a part of another task has that one's bounds.
-func (p *Pilot) bound(ctx context.Context) {
-	gate := p.Skills.Gate
-	if !p.unread || p.Brief || gate.ReadOnly || gate.Parent != nil {
-		return
-	}
-	p.unread = false
-	if reach, err := intent.ReachOf(ctx, p.Skills.Host, p.Request); err == nil { // the agent meets a failure too, and tells of it
-		gate.Bound(reach)
-	}
 }

@@ -1,0 +1,109 @@
+package intent
+
+import (
+	"embed"
+	"slices"
+	"strings"
+
+	"errand/internal/data/sense"
+	"errand/internal/data/terms"
+	"errand/internal/data/words"
+)
+
+// A small model finds the phrases that matter, but often puts one on the wrong side of an "except". Asked which side it
+// is on, it does no better than chance. Where a phrase stands in its sentence is better evidence.
+
+//go:embed words
+var wordFiles embed.FS
+
+var (
+	vocabulary = words.Load(wordFiles)
+	exception  = vocabulary.Regexp(`(?i)<exception>`)
+	sparing    = vocabulary.Regexp(`(?i)<sparing>`)
+	clauseEnd  = vocabulary.Regexp(`(?i)[,.;:!?](\s|$)|[，。；：！？]|<joint>`)
+	// denial matches the text before a phrase that it denies. A few words may stand between them.
+	denial = vocabulary.Regexp(`(?i)(<negation>( +[\w']+){0,3} +|<negation>\p{Han}{0,1}|\b(un|non-))$`)
+)
+
+// Exceptions lists the parts of a request that an "except" or its like leaves out.
+func Exceptions(request string) (parts []string) {
+	for _, at := range exception.FindAllStringIndex(request, -1) {
+		part := request[at[1]:]
+		if end := clauseEnd.FindStringIndex(part); end != nil {
+			part = part[:end[0]]
+		}
+		parts = append(parts, strings.TrimSpace(sparing.ReplaceAllString(part, "")))
+	}
+	return slices.DeleteFunc(parts, func(part string) bool { return len(terms.Of(part)) == 0 })
+}
+
+// spared lists the clauses that say to leave something as it is.
+func spared(request string) []string {
+	return slices.DeleteFunc(clauseEnd.Split(request, -1), func(clause string) bool { return !sparing.MatchString(clause) })
+}
+
+// LeavesOut reports whether a request has a phrase only to leave it out, or to deny it.
+func LeavesOut(request, phrase string) bool {
+	own, rest := terms.Of(phrase), request
+	isIn := false
+	for _, part := range slices.Concat(Exceptions(request), spared(request)) {
+		isIn = isIn || 2*own.Shared(terms.Of(part)) > len(own) || terms.Of(part).Within(own)
+		rest = strings.Replace(rest, part, " ", 1)
+	}
+	if isIn && !own.Within(terms.Of(rest)) {
+		return true
+	}
+	at := strings.Index(sense.Fold(rest), sense.Fold(phrase))
+	return at >= 0 && denial.MatchString(sense.Fold(rest)[:at]) && !isProhibition(sense.Fold(rest)[:at])
+}
+
+// isProhibition is true where a denial is of a command, as in "don't delete the post", and not of the phrase after that.
+func isProhibition(before string) bool {
+	return sense.Alters(denial.FindString(before))
+}
+
+// sortPhrases puts each of a step's phrases on its side, and adds the exceptions that the plan has dropped.
+func sortPhrases(step Step, request string, others []string) Step {
+	var match, omit, doubtful []string
+	for _, phrase := range step.Match {
+		if LeavesOut(request, phrase) {
+			omit = append(omit, phrase)
+		} else {
+			match = append(match, phrase)
+		}
+	}
+	for _, phrase := range step.Omit {
+		rest, isNegated := terms.CutNegation(phrase)
+		switch {
+		case LeavesOut(request, phrase), !sense.Holds(request, phrase):
+			omit = append(omit, phrase)
+		case isNegated && len(terms.Of(rest)) > 0: // "not paid" leaves out what is paid
+			match = append(match, phrase)
+		default:
+			doubtful = append(doubtful, phrase)
+		}
+	}
+	// An exception in words that are not known here is still one, where leaving a row alone is the safe side.
+	if step.Action.Writes() && len(omit) == 0 && Exceptions(request) == nil {
+		omit = doubtful
+	} else {
+		match = append(match, doubtful...)
+	}
+	for _, part := range Exceptions(request) {
+		if terms.Of(part).Shared(terms.Of(strings.Join(slices.Concat(omit, others), " "))) == 0 {
+			omit = append(omit, part)
+		}
+	}
+	step.Match, step.Omit = distinct(match, omit), distinct(omit, nil)
+	return step
+}
+
+// distinct drops the phrases that have come before, or are among some others.
+func distinct(phrases, others []string) (kept []string) {
+	for _, phrase := range phrases {
+		if !slices.ContainsFunc(slices.Concat(kept, others), func(other string) bool { return terms.Of(other).Equals(terms.Of(phrase)) }) {
+			kept = append(kept, phrase)
+		}
+	}
+	return kept
+}
