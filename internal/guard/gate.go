@@ -58,6 +58,8 @@ type Gate struct {
 	ReadOnly bool
 	// Rehearses refuses every write, but lets a control be used if that is Answered for, so that its request can be seen.
 	Rehearses bool
+	// Scouts has a rehearsal drop each write in silence, so that the page stays as the click has left it.
+	Scouts bool
 	// HoldsReads has a rehearsal take all that an input sends for a write, since its step has an effect by unknown means.
 	HoldsReads atomic.Bool
 	Policy     Policy

@@ -82,6 +82,9 @@ func (p *Page) SettingOf(e *Element) Setting {
 // maxInner bounds a setting's Inner.
 const maxInner = 200
 
+// InNavigation is true for a control in a page's navigation, header, footer, side bar or row of tabs.
+func (e *Element) InNavigation() bool { return e.node.closest((*node).isNavigation) != nil }
+
 // InMenu is true for a control in a menu that has popped up.
 func (s Setting) InMenu() bool {
 	return s.Control.node.closest(func(n *node) bool { return n.ariaRole() == "menu" || popupClass.MatchString(n.attr("class")) }) != nil

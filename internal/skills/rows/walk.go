@@ -233,6 +233,9 @@ func (w *Walk) restOfPage(ctx context.Context, before uint64) (more bool, err er
 	return false, w.failedFetch()
 }
 
+// IsWhole is false for a walk that MaxPages has stopped before the list's end.
+func (w *Walk) IsWhole() bool { return !w.tally.limited }
+
 func (w *Walk) stopAtLimit() {
 	w.tally.limited, w.remark = true, fmt.Sprintf("The list goes on after page %d.", w.pages)
 }

@@ -49,6 +49,18 @@ func (l *Ledger) add(call *Call, failure *WriteError) {
 	}
 }
 
+// NoteReadBack marks the writes that the site has accepted as verified, once their records have been read afresh.
+func (s *Session) NoteReadBack() {
+	for l := s.ledger; l != nil; l = l.outer {
+		for i, write := range l.Writes {
+			if write.Outcome == trace.Unverified {
+				l.Writes[i].Outcome, l.Writes[i].Proof = trace.Verified, "the site accepted it, and the record was read back"
+			}
+		}
+		l.unverified = l.unverified && slices.ContainsFunc(l.Writes, func(w trace.Write) bool { return w.Outcome == trace.Unknown })
+	}
+}
+
 func isSame(a, b trace.Write) bool { return a.Method == b.Method && a.URL == b.URL }
 
 // Failure is that of the first write which was rejected and not made good, or whose outcome is unknown. It may be nil.

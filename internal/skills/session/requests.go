@@ -51,7 +51,7 @@ func (f requestGuard) Sort(out guard.Outgoing) browser.Passage {
 	switch {
 	case cause.Tries && cause.PassesInTry(out, nature):
 		verdict = browser.Pass
-	case cause.Tries:
+	case cause.Tries, f.Gate.Scouts && nature != guard.Reading:
 		verdict = browser.Drop
 	case f.Gate.HoldsReads.Load() && out.Source == guard.FromInput && nature == guard.Reading:
 	case nature == guard.Reading, nature == guard.Incidental && !readOnly:

@@ -1,0 +1,169 @@
+package sitemap
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/data/sense"
+	"errand/internal/guard"
+	"errand/internal/page/view"
+	"errand/internal/plan/ground"
+	"errand/tool"
+)
+
+// Form is the fields of a record on a page.
+type Form struct {
+	// Fields have labels that differ, and Elements are in their order.
+	Fields   []ground.Field
+	Elements []*view.Element
+	Save     *view.Element
+}
+
+// Element returns the field with a label, or nil.
+func (f *Form) Element(label string) *view.Element {
+	if i := slices.IndexFunc(f.Fields, func(field ground.Field) bool { return field.Label == label }); i >= 0 {
+		return f.Elements[i]
+	}
+	return nil
+}
+
+// FormOn returns the largest form that has come up since an earlier page, or nil. That page may be nil.
+func FormOn(page, before *view.Page) *Form {
+	controls, list := Fresh(page, before), RecordsOn(page)
+	groups := map[*view.Element][]*view.Element{}
+	var order []*view.Element
+	for _, e := range controls {
+		setting := page.SettingOf(e)
+		if !takesValue(e) || guard.CauseOf(setting).Searches || e.IsCheckable() && list != nil && list.Holds(e) && e.Name() == "" {
+			continue
+		}
+		var key *view.Element // the fields that are in no form count as one
+		if setting.InForm {
+			key = setting.Submit
+		}
+		if groups[key] = append(groups[key], e); !slices.Contains(order, key) {
+			order = append(order, key)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b *view.Element) int { return len(groups[b]) - len(groups[a]) })
+	for _, key := range order {
+		if save := saveFor(page, controls, groups[key]); save != nil {
+			return formOf(page, groups[key], save)
+		}
+	}
+	return nil
+}
+
+func takesValue(e *view.Element) bool {
+	isInput := e.IsField() || e.Role == "combobox" || e.IsCheckable()
+	return isInput && !e.IsSearch() && !e.Disabled() && e.Role != "file" && !e.IsPassword()
+}
+
+// saving are the commands that end a form, the likeliest first.
+var saving = []string{"save", "submit", "send", "publish", "add", "register", "book"}
+
+// verbAndThing is the length of a label such as "Save recipe". A longer one, such as "Apply bold type", is for something else.
+const verbAndThing = 2
+
+// saveFor finds the button that ends some fields, or is nil.
+func saveFor(page *view.Page, controls, fields []*view.Element) (save *view.Element) {
+	inForm, best := page.SettingOf(fields[0]).InForm, 0
+	for _, e := range controls {
+		setting, commands := page.SettingOf(e), sense.Commands(e.Name())
+		isOwn := setting.Submits && slices.Contains(setting.Fields, fields[0])
+		offersChoice := e.Discloses() || slices.Contains(sense.Concepts(e.Name()), "settings") && e.IsIcon()
+		if e.Role != "button" || offersChoice || setting.Submits && !isOwn && inForm || guard.Click(setting) == tool.Delete {
+			continue
+		}
+		score := 0
+		switch {
+		case len(commands) > 0 && slices.Contains(saving, commands[0]) && (isOwn || len(sense.Concepts(e.Name())) <= verbAndThing):
+			score = 100 - 10*min(4, slices.Index(saving, commands[0])) - min(9, len(sense.Words(e.Name())))
+		case isOwn && setting.Posts && (len(commands) == 0 || commands[0] == "edit"):
+			score = 10
+		}
+		if isOwn && score > 0 {
+			score += 100
+		}
+		if score > best {
+			save, best = e, score
+		}
+	}
+	return save
+}
+
+func formOf(page *view.Page, elements []*view.Element, save *view.Element) *Form {
+	form := &Form{Save: save}
+	for _, e := range elements {
+		field := fieldOf(page, e)
+		if field.Label == "" {
+			field.Label = unnamed(form, field.Kind)
+		}
+		if form.Element(field.Label) != nil {
+			field.Label = fmt.Sprint(field.Label, " ", len(form.Fields)+1)
+		}
+		form.Fields, form.Elements = append(form.Fields, field), append(form.Elements, e)
+	}
+	return form
+}
+
+// unnamed is what a field with no label is called: the first line of a form is its title, and a large field its text.
+func unnamed(form *Form, kind ground.Kind) string {
+	switch {
+	case len(form.Fields) == 0 && kind == ground.Line:
+		return ground.TitleColumn
+	case kind == ground.Lines:
+		return ground.TextColumn
+	}
+	return "field"
+}
+
+func fieldOf(page *view.Page, e *view.Element) ground.Field {
+	label := strings.Trim(cmp.Or(e.Name(), e.Attr("name")), " :：*")
+	field := ground.Field{Label: label, Kind: ground.Line, Holds: e.Held()}
+	switch {
+	case e.IsCheckable():
+		field.Kind = ground.Toggle
+	case e.IsSelect():
+		field.Kind = ground.Choice
+		field.Options = slices.DeleteFunc(e.Options(), func(option string) bool { return option == "" || option[0] == '-' })
+	case e.IsEditable() && takesLabels(page, e):
+		field.Kind, field.Holds = ground.Labels, e.Chips()
+	case e.IsDropdown() && !e.IsEditable():
+		field.Kind = ground.Choice
+	case page.Describe(e).Input.Kind == view.NumberInput:
+		field.Kind = ground.Number
+	case e.IsMultiline():
+		field.Kind = ground.Lines
+	}
+	return field
+}
+
+// takesLabels is true for a field that shows what it holds as chips, or has a button of its own for adding its text.
+func takesLabels(page *view.Page, e *view.Element) bool {
+	if e.IsMultiline() || e.Typed() != "" {
+		return false
+	}
+	return len(page.Choices(e)) > 0 || Adder(page, e) != nil
+}
+
+// Adder is the button right after a field that adds the field's text to a record, and does not end a form. It may be nil.
+func Adder(page *view.Page, field *view.Element) *view.Element {
+	const reach = 2 // a button that opens suggestions may stand between them
+	controls := page.Controls(true)
+	after := slices.DeleteFunc(slices.Clone(controls[slices.Index(controls, field)+1:]), func(e *view.Element) bool {
+		return e.Role != "button" && !e.IsField() // its suggestions may stand there too
+	})
+	for i, e := range after[:min(reach, len(after))] {
+		if e.IsField() {
+			break
+		}
+		isLast := !slices.ContainsFunc(after[i:], takesValue)
+		if e.Role == "button" && slices.Equal(sense.Concepts(e.Name()), []string{"add"}) && !page.SettingOf(e).Submits && !isLast {
+			return e
+		}
+	}
+	return nil
+}
