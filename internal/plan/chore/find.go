@@ -1,0 +1,187 @@
+package chore
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"errand/internal/data/terms"
+	"errand/internal/plan/ground"
+	"errand/internal/plan/intent"
+)
+
+// chosen is the records that a step is about.
+type chosen struct {
+	*source
+	ground.Selection
+}
+
+// errAbsent is matched by the error for a record that a whole list does not have.
+var errAbsent = errors.New("there is no such record")
+
+// candidate is a source with the evidence that a step is about it.
+type candidate struct {
+	*source
+	// isNamed is true if it is called as the step's item is, and isWhole if it has every phrase that picks the records.
+	isNamed, isWhole bool
+	found            int
+}
+
+func (d *doer) weigh(ctx context.Context, g *ground.Grounder, s *source) candidate {
+	c := candidate{source: s, isNamed: isCalled(s.Name, g.Step.Item) || s.kind.Mail && isCalled("mail email", g.Step.Item)}
+	c.found, c.isWhole = g.Evidence(ctx, &s.Table)
+	return c
+}
+
+func isCalled(name, item string) bool {
+	return terms.Of(item).Shared(terms.Of(name)) > 0 || terms.Of(concepts(item)).Shared(terms.Of(concepts(name))) > 0
+}
+
+func (c candidate) score() int {
+	score := 2 * c.found
+	if c.isNamed {
+		score += 3
+	}
+	if c.isWhole && c.found > 0 {
+		score++
+	}
+	return score
+}
+
+// find chooses a step's records. A map from another day that does not lead to them is made anew.
+func (d *doer) find(ctx context.Context, step intent.Step) (chosen, error) {
+	g := d.grounder(step)
+	s, err := d.sourceFor(ctx, g)
+	if errors.As(err, new(*ground.NoMatchError)) {
+		var isNew bool
+		if isNew, _ = d.explore(ctx); isNew {
+			s, err = d.sourceFor(ctx, g)
+		}
+	}
+	if err != nil {
+		return chosen{}, d.absent(step, nil, err)
+	}
+	if err := d.complete(ctx, s); err != nil {
+		return chosen{}, err
+	}
+	selection, err := g.Select(ctx, &s.Table)
+	return chosen{s, selection}, d.absent(step, s, err)
+}
+
+// absent tells the person of a phrase that nothing has.
+func (d *doer) absent(step intent.Step, s *source, err error) error {
+	missing, isMissing := errors.AsType[*ground.NoMatchError](err)
+	if !isMissing || !missing.Certain || s == nil && !d.isApplication {
+		return err
+	}
+	where := "on the site"
+	if s != nil && !s.OfPages {
+		where = "in " + s.heading()
+	}
+	d.tell("No such %s was found: nothing %s matches %s.", step.Item, where, intent.Quote(missing.Phrases, " and "))
+	return fmt.Errorf("%w: %w", errAbsent, err)
+}
+
+// sourceFor takes the list on the first page if that fits in every way, and otherwise the best that the site has.
+func (d *doer) sourceFor(ctx context.Context, g *ground.Grounder) (*source, error) {
+	first, err := d.startList(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if first != nil && !d.site.hasAll {
+		c := d.weigh(ctx, g, first)
+		if c.isNamed && c.isWhole && c.found >= len(g.Step.Match)+len(g.Step.Omit) && first.kind.Mail {
+			return first, nil
+		}
+	}
+	if err := d.readAll(ctx); err != nil {
+		return nil, err
+	}
+	candidates := d.candidates(ctx, g)
+	if len(candidates) == 0 || !candidates[0].isNamed && !candidates[0].isWhole || candidates[0].found == 0 && len(g.Step.Match) > 0 && !candidates[0].isNamed {
+		pages, err := d.pagesFor(ctx, g)
+		if err != nil {
+			return nil, err
+		}
+		candidates = d.candidates(ctx, g)
+		if pages != nil {
+			candidates = append(candidates, d.weigh(ctx, g, pages))
+			slices.SortStableFunc(candidates, func(a, b candidate) int { return b.score() - a.score() })
+		}
+	}
+	return d.best(ctx, g, candidates)
+}
+
+// pagesFor searches the site. The tables on the pages that it finds are lists like any other.
+func (d *doer) pagesFor(ctx context.Context, g *ground.Grounder) (*source, error) {
+	phrases := slices.Concat(g.Step.Match, g.Step.Omit)
+	if len(g.Step.Match) > 0 {
+		phrases = append(phrases, g.Step.Item)
+	}
+	pages, err := d.searched(ctx, phrases)
+	if pages == nil {
+		return nil, err
+	}
+	for _, page := range pages.pages {
+		if err := d.addList(ctx, page.Place); err != nil {
+			return nil, err
+		}
+	}
+	return pages, nil
+}
+
+// candidates has one list of each kind, the best first.
+func (d *doer) candidates(ctx context.Context, g *ground.Grounder) (candidates []candidate) {
+	asked := terms.Of(d.request)
+	for _, s := range d.site.lists {
+		c := d.weigh(ctx, g, s)
+		i := slices.IndexFunc(candidates, func(other candidate) bool { return slices.Equal(other.Columns, s.Columns) })
+		if i < 0 {
+			candidates = append(candidates, c)
+			continue
+		}
+		other := candidates[i]
+		ownWords := terms.Of(s.Name).Without(terms.Of(other.Name))
+		isAskedFor := ownWords.Within(asked)
+		hasMore := len(s.Rows) > len(other.Rows) && s.includes(other.source) && !terms.Of(other.Name).Without(terms.Of(s.Name)).Within(asked)
+		if isAskedFor || hasMore || c.isWhole && !other.isWhole && !s.kind.Mail {
+			c.isNamed = c.isNamed || other.isNamed
+			candidates[i] = c
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return cmp.Compare(b.score(), a.score()) })
+	return candidates
+}
+
+// includes reports whether a list has all the rows of another of its kind.
+func (s *source) includes(other *source) bool {
+	has := map[string]bool{}
+	for row := range s.Rows {
+		has[s.identity(row)] = true
+	}
+	return !slices.ContainsFunc(other.All(), func(row int) bool { return !has[other.identity(row)] })
+}
+
+// best asks only where the evidence leaves a tie.
+func (d *doer) best(ctx context.Context, g *ground.Grounder, candidates []candidate) (*source, error) {
+	if len(candidates) == 0 {
+		return nil, &ground.NoMatchError{Phrases: g.Step.Match, Certain: len(g.Step.Match) > 0 && !terms.HasHan(fmt.Sprint(g.Step.Match))}
+	}
+	top := candidates[0].score()
+	candidates = slices.DeleteFunc(candidates, func(c candidate) bool { return c.score() < top })
+	if len(candidates) == 1 {
+		return candidates[0].source, nil
+	}
+	if first := candidates[0]; top > 0 && first.place.Route.Is(d.start) {
+		return first.source, nil // the person has begun there
+	}
+	var names []string
+	for _, c := range candidates {
+		names = append(names, c.Name)
+	}
+	question := ground.Question{Text: fmt.Sprintf("Which is closest in meaning to %q?", g.Step.Item), Options: names, Least: ground.ToWrite}
+	i, err := g.Pick(ctx, question)
+	return candidates[i].source, err
+}

@@ -1,0 +1,80 @@
+package chore
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"errand/internal/guard"
+	"errand/internal/page/view"
+	"errand/internal/plan/choice"
+	"errand/internal/plan/ground"
+	"errand/internal/skills/session"
+	"errand/model"
+	"errand/tool"
+)
+
+// oracle puts a question to the model, and to the person if the model is not sure.
+type oracle struct{ *doer }
+
+// maxOption is how many characters of an option a model is shown.
+const maxOption = 70
+
+// surely is the probability below which a run that rests on a model's choice is not called proved.
+const surely = 0.9
+
+func (o oracle) Pick(ctx context.Context, q ground.Question) (int, error) {
+	var options []string
+	for _, option := range q.Options {
+		options = append(options, strings.ReplaceAll(view.Inline(option, maxOption), "|", "/"))
+	}
+	areAlike := len(slices.Compact(slices.Sorted(slices.Values(options)))) < len(options)
+	if q.Least < 1 && !areAlike {
+		i, sure, err := o.adviser.Pick(ctx, q.Text, options)
+		if err != nil || sure >= q.Least {
+			o.outcome.Proved = o.outcome.Proved && sure >= surely
+			return i, err
+		}
+	}
+	i, err := o.askPerson(ctx, q)
+	if err == nil && q.Least < 1 {
+		answer := choice.Answer{Text: options[i], Sure: 1}
+		o.adviser.Known[choice.Prompt(q.Text, options)] = answer
+	}
+	return i, err
+}
+
+func (o oracle) askPerson(ctx context.Context, q ground.Question) (int, error) {
+	text := q.Text[strings.LastIndexByte(q.Text, '\n')+1:] // the person knows their request
+	unsure := fmt.Errorf("%w: %s (%s)", ground.ErrUnsure, text, view.Inline(strings.Join(q.Options, "; "), session.MaxDetail))
+	if !o.Main.Host.Attended() || !o.isApplication || q.Least <= ground.ToTry {
+		return 0, unsure
+	}
+	question := guard.Question{Kind: guard.Query, Choices: []guard.Answer{guard.Once, guard.No}}
+	question.Summary, question.URL = text+" Give its number.", o.start.Address
+	for i, option := range q.Options {
+		question.Details = append(question.Details, tool.Detail{Label: strconv.Itoa(i + 1), Text: view.Inline(option, session.MaxDetail)})
+	}
+	reply, err := o.Main.Host.Ask(ctx, question)
+	if err != nil {
+		return 0, err
+	}
+	number, err := strconv.Atoi(strings.TrimSpace(reply.Text))
+	if err != nil || number < 1 || number > len(q.Options) || reply.Answer == guard.No {
+		return 0, unsure
+	}
+	return number - 1, nil
+}
+
+// translationTokens is room for a phrase.
+const translationTokens = 16
+
+func (o oracle) Translate(ctx context.Context, phrase string) (string, error) {
+	answer, err := o.adviser.Say(ctx, "Translate into English: "+phrase, model.Request{Messages: o.adviser.Choices, MaxTokens: translationTokens})
+	line, _, _ := strings.Cut(answer.Text, "\n")
+	return strings.Trim(line, ` ".`), err
+}
+
+func (o oracle) Aliases(_ context.Context, name string) []string { return o.site.aliases(name) }
