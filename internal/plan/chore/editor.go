@@ -1,0 +1,171 @@
+package chore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"errand/internal/data/sense"
+	"errand/internal/guard"
+	"errand/internal/page/trace"
+	"errand/internal/page/view"
+	"errand/internal/plan/ground"
+	"errand/internal/plan/sitemap"
+	"errand/internal/skills/session"
+	"errand/tool"
+)
+
+// editor is a record's form on the screen.
+type editor struct {
+	*sitemap.Visitor
+	// before is the page that did not have it yet. It may be nil.
+	before *view.Page
+}
+
+// fewFields is the size of a form that is only for a comment, so that the record's own may be behind a button.
+const fewFields = 3
+
+// edit brings up the form of a record that is open.
+func edit(ctx context.Context, v *sitemap.Visitor, record opened) (editor, error) {
+	form := sitemap.FormOn(record.page, record.before)
+	if form != nil && len(form.Fields) >= fewFields {
+		return editor{v, record.before}, nil
+	}
+	openers := slices.DeleteFunc(sitemap.Fresh(record.page, record.before), func(e *view.Element) bool {
+		return commandOf(e) != "edit" || e.Disabled() || form != nil && e == form.Save
+	})
+	if len(openers) == 0 {
+		return editor{v, record.before}, nil
+	}
+	slices.SortStableFunc(openers, func(a, b *view.Element) int { return partRank(record.page, a) - partRank(record.page, b) })
+	page, err := v.Click(ctx, openers[0])
+	if err != nil {
+		return editor{}, err
+	}
+	if page.SameDocument(record.page) && form != nil {
+		return editor{v, record.before}, nil
+	}
+	return editor{v, record.page}, nil
+}
+
+// partRank puts a control last that has twins, as the Edit of a section or of a comment has.
+func partRank(page *view.Page, e *view.Element) int {
+	if isBare := len(sense.Words(e.Name())) == 1; isBare && (len(page.Named(e.Name())) > 1 || e.Role == "button") {
+		return 1
+	}
+	return 0
+}
+
+func (e editor) form() *sitemap.Form { return sitemap.FormOn(e.Page(), e.before) }
+
+// fill enters values. The form is looked for anew each time, since a page may draw it again.
+func (e editor) fill(ctx context.Context, entries []ground.Entry) error {
+	ctx = session.Literally(ctx)
+	for _, entry := range entries {
+		form := e.form()
+		if form == nil || form.Element(entry.Field.Label) == nil {
+			return fmt.Errorf("the form has no field %q", entry.Field.Label)
+		}
+		if err := e.enter(ctx, form.Element(entry.Field.Label), entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (e editor) enter(ctx context.Context, field *view.Element, entry ground.Entry) error {
+	name, args := "browser_type", map[string]any{"text": entry.Text}
+	switch kind := entry.Field.Kind; {
+	case entry.Replaces != "":
+		args["replace"] = entry.Replaces
+	case kind == ground.Choice:
+		name, args = "browser_select_option", map[string]any{"values": []string{entry.Text}}
+	case kind == ground.Toggle, kind == ground.Labels && sitemap.Adder(e.Page(), field) == nil:
+		name, args = "browser_set", map[string]any{"value": withChips(e.Page(), field, entry)}
+	}
+	before := e.Page()
+	hasAdder := entry.Field.Kind == ground.Labels && name == "browser_type"
+	page, _, err := e.Use(ctx, name, field, args)
+	if err != nil || !hasAdder || page == nil {
+		return err
+	}
+	if now := page.Counterpart(field, before); now != nil && sitemap.Adder(page, now) != nil {
+		_, _, err = e.Use(ctx, "browser_click", sitemap.Adder(page, now), map[string]any{})
+		return err
+	}
+	return fmt.Errorf("%q has no button that adds to it", entry.Field.Label)
+}
+
+// withChips keeps the labels that a field has.
+func withChips(page *view.Page, field *view.Element, entry ground.Entry) string {
+	var labels []string
+	for _, chip := range page.Choices(field) {
+		labels = append(labels, chip.Label)
+	}
+	return strings.Join(append(labels, entry.Text), "\n")
+}
+
+func (e editor) save(ctx context.Context) error {
+	form := e.form()
+	if form == nil {
+		return errors.New("the form has gone before it was saved")
+	}
+	sent, err := commit(ctx, e.Visitor, form.Save, "")
+	if err != nil || sent {
+		return err
+	}
+	isUntouched := func(now *sitemap.Form) bool {
+		return slices.EqualFunc(now.Fields, form.Fields, func(a, b ground.Field) bool { return a.Holds == b.Holds })
+	}
+	if now := e.form(); now != nil && isUntouched(now) && !e.HasLateWrites() {
+		return fmt.Errorf("%q has sent nothing, and the form is still open. %s", form.Save.Name(), strings.Join(e.Page().Alerts(), " "))
+	}
+	return nil
+}
+
+// maxConfirmations is how often a site may ask again.
+const maxConfirmations = 2
+
+// commit presses a button, and says yes where the site asks whether it is meant. command is what that yes may be called.
+func commit(ctx context.Context, v *sitemap.Visitor, button *view.Element, command string) (sent bool, err error) {
+	before := v.Page()
+	page, reply, err := v.Use(ctx, "browser_click", button, map[string]any{})
+	for asked := 0; err == nil && asked < maxConfirmations; asked++ {
+		if dialog := v.Dialog(); dialog != nil && dialog.Kind != "prompt" && !hasWritten(reply) {
+			page, reply, err = v.Do(ctx, session.DialogTool, map[string]any{"accept": true})
+			continue
+		}
+		if page == nil || command == "" || hasWritten(reply) {
+			break
+		}
+		yes := confirmation(page, before, command)
+		if yes == nil {
+			break
+		}
+		before = page
+		page, reply, err = v.Use(ctx, "browser_click", yes, map[string]any{})
+	}
+	if err != nil {
+		return false, err
+	}
+	return hasWritten(reply), v.OpenQuestion()
+}
+
+func hasWritten(reply session.Reply) bool {
+	return reply.Trace != nil && slices.ContainsFunc(reply.Trace.Writes, trace.Write.Happened)
+}
+
+// confirmation is the only new button that has the effect of deleting, or that repeats a command. It may be nil.
+func confirmation(page, before *view.Page, command string) *view.Element {
+	buttons := slices.DeleteFunc(sitemap.Fresh(page, before), func(e *view.Element) bool {
+		setting := page.SettingOf(e)
+		isYes := commandOf(e) == command || command == "delete" && guard.Click(setting) == tool.Delete
+		return e.Role != "button" || !isYes || page.SameDocument(before) && !e.InDialog() && len(page.Named(e.Name())) > 1
+	})
+	if len(buttons) != 1 {
+		return nil
+	}
+	return buttons[0]
+}
