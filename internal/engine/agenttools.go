@@ -21,6 +21,8 @@ func (s *Session) offers(t *tool.Tool) bool {
 		return sense.SpeaksOfTimes(s.pilot.Request)
 	case t == s.subtasks:
 		return s.capable || isComplex(s.pilot.Request)
+	case t.Name == MapTool:
+		return s.capable && !s.pilot.ByExtension
 	case t.Name == "browser_look":
 		return s.engine.vision != s.engine.model
 	}

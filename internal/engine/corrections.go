@@ -23,7 +23,13 @@ func Correct(ctx context.Context, journal *store.Store, id int64, text string) e
 }
 
 // corrections takes what the person has added to the task since it was last called.
-func (s *Session) corrections(ctx context.Context) (texts []string) {
+func (s *Session) corrections(ctx context.Context) []string {
+	texts := append(s.planning.corrections, s.newCorrections(ctx)...)
+	s.planning.corrections = nil
+	return texts
+}
+
+func (s *Session) newCorrections(ctx context.Context) (texts []string) {
 	if s.options.Corrections != nil {
 		texts = s.options.Corrections()
 	}

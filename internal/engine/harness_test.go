@@ -149,7 +149,7 @@ func (d *desk) done(report engine.Report, modelCalls int) engine.Report {
 func (d *desk) failed(report engine.Report, parts ...string) engine.Report {
 	d.Helper()
 	if report.Status == agent.Done || report.Verified {
-		d.Fatalf("got %+v, want a failure", report)
+		d.Fatalf("got %+v, want a failure\n%s", report, &d.notes)
 	}
 	rig.Contains(d, report.Error, parts...)
 	return report

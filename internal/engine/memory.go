@@ -143,6 +143,9 @@ func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool,
 	}
 	lesson.Name, lesson.Request, lesson.Answer = cmp.Or(task.Save, "remembered"), task.Request, report.Answer
 	doubt := lesson.Doubt()
+	if planned := s.planning.outcome; planned != nil {
+		doubt, memorable = doubtOf(planned), memorable && planned.Repeatable
+	}
 	if report.Verified = doubt == ""; task.Save == "" && (!report.Verified || !memorable || s.engine.options.NoMemory) {
 		return nil
 	}

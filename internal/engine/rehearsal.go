@@ -89,7 +89,12 @@ func (s *Session) openStage(ctx context.Context, plan *library.Plan, params map[
 	if err := s.checkTrusted(plan); err != nil {
 		return nil, nil, err
 	}
-	state, err := s.skills.Logins(ctx, originsOf(plan, params))
+	return s.openCopy(ctx, originsOf(plan, params), quiet)
+}
+
+// openCopy makes a session that is signed in to some origins as this one is, and whose gate refuses every write.
+func (s *Session) openCopy(ctx context.Context, origins []string, quiet bool) (*Session, func(), error) {
+	state, err := s.skills.Logins(ctx, origins)
 	if err != nil {
 		return nil, nil, err
 	}

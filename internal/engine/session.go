@@ -80,6 +80,7 @@ type Session struct {
 	subtasks *tool.Tool // nil at the greatest depth
 	planner  *tool.Tool // nil unless the session may set schedules
 	flows    workflowTools
+	planning planning
 	// shown is the browser context that was opened last. handedOver is true while the person has it, and wanted once they have asked for it.
 	shown              atomic.Pointer[browser.Context]
 	handedOver, wanted atomic.Bool
@@ -142,7 +143,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		Kit: s.skills, Registry: s.Registry, Repair: e.options.Repair,
 		Patience: cmp.Or(e.options.Browser.ActionTimeout, browser.DefaultActionTimeout),
 	}
-	s.Registry.Add(s.executor.Tools()...)
+	s.Registry.Add(append(s.executor.Tools(), s.mapTool())...)
 	if e.options.Schedule != nil && options.parent == nil && options.Door != ScheduleDoor {
 		s.planner = s.scheduleTool()
 		s.Registry.Add(s.planner)
@@ -153,7 +154,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, pilot.Browserless
 	if !e.options.NoBrowser {
 		s.pilot.Tune(&tuning, e.options.Model.Name)
-		tuning.Observe, tuning.Check = s.observe, s.check
+		tuning.Observe, tuning.Check, tuning.Lead = s.observe, s.check, s.lead
 	}
 	if e.strong != nil {
 		tuning.Strong, tuning.StartStrong = s.backend(e.strong), func(task string) bool { return e.options.StartStrong || isComplex(task) }

@@ -154,6 +154,7 @@ func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, repor
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}
 	defer s.preload(ctx)()
+	s.planning = planning{isDue: s.options.parent == nil, isFollowUp: s.talking, hasSelection: task.Selection != ""}
 	err := s.pilot.Begin(ctx, s.Registry, task.Request, task.URL, s.isGuest())
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)
@@ -177,6 +178,7 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 	result := s.pilot.Run(ctx, s.agent, s.Registry, request)
 	s.talking = true
 	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)
+	s.planning.amend(&result)
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
 	return result.Err
 }

@@ -13,19 +13,23 @@ import (
 
 func (a *app) memoryCommand() *cobra.Command {
 	var all bool
-	list := newCommand("list", "List the remembered requests, and the notes on each site")
+	list := newCommand("list", "List the remembered requests, and the map and the notes of each site")
 	list.RunE = a.withLibrary(func(ctx context.Context, w libraryEnv, _ []string) error {
 		entries, err := w.Library.Memories(ctx)
 		notes, failed := w.Library.Notes(ctx)
-		if err := cmp.Or(err, failed); err != nil {
+		sites, unread := w.Maps(ctx)
+		if err := cmp.Or(err, failed, unread); err != nil {
 			return err
 		}
 		if a.asJSON {
-			return a.printJSON(map[string]any{"workflows": w.listings(ctx, entries), "notes": notes})
+			return a.printJSON(map[string]any{"workflows": w.listings(ctx, entries), "notes": notes, "maps": sites})
 		}
 		a.printListings("No request is remembered.", w.listings(ctx, entries))
 		for _, site := range slices.Sorted(maps.Keys(notes)) {
 			a.print("\nNotes on %s:\n  %s", site, strings.Join(notes[site], "\n  "))
+		}
+		for _, origin := range slices.Sorted(maps.Keys(sites)) {
+			a.print("\nThe map of %s:\n  %s", origin, strings.ReplaceAll(sites[origin].String(), "\n", "\n  "))
 		}
 		return nil
 	})

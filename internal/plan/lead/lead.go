@@ -24,9 +24,9 @@ type Leader struct {
 
 	act agent.Act
 	// Each kind of chore gets one try.
-	triedReading, triedMail, triedTable, triedEdit bool
-	over                                           bool
-	reveals, turns                                 int
+	triedReading   bool
+	over           bool
+	reveals, turns int
 }
 
 // Lead is an agent's Options.Lead.
@@ -39,18 +39,6 @@ func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
 	}
 	if l.over || l.Selection != "" {
 		return ""
-	}
-	if !l.Brief && !l.triedMail && l.Browser.Mail.ListsMail() {
-		l.triedMail = true
-		return l.mail(ctx)
-	}
-	if !l.Brief && !l.triedTable {
-		if finding := l.lookUp(ctx); l.triedTable {
-			return finding
-		}
-	}
-	if !l.triedEdit {
-		l.correct(ctx)
 	}
 	l.reveal(ctx)
 	l.leaf(ctx)

@@ -15,6 +15,8 @@ const (
 	answerJob = "Answer the person's request from the text, briefly and in the request's language. Copy names, dates, times and numbers exactly."
 	// passageSize is how much of a page a question is put to, in bytes.
 	passageSize = 3000
+	// readingTokens bounds that for a page of long lines.
+	readingTokens = 2400
 	// mostTabled is how many rows an answer shows.
 	mostTabled = 200
 )

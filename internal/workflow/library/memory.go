@@ -48,11 +48,12 @@ func deletionsOf(ref string) []store.Document {
 }
 
 // Forget removes a remembered workflow, or all that is known of a site, or with an empty what
-// everything. It returns how many workflows and sites' notes that was.
+// everything. It returns how many workflows, maps and sites' notes that was.
 func (l *Library) Forget(ctx context.Context, what string) (count int, err error) {
 	entries, err := l.Memories(ctx)
 	notes, failed := l.Notes(ctx)
-	if err = cmp.Or(err, failed); err != nil {
+	sites, unread := l.SiteMemories(ctx)
+	if err = cmp.Or(err, failed, unread); err != nil {
 		return 0, err
 	}
 	var gone []store.Document
@@ -69,7 +70,35 @@ func (l *Library) Forget(ctx context.Context, what string) (count int, err error
 			gone, count = append(gone, store.Document{Shelf: notesShelf, Name: known}), count+1
 		}
 	}
+	for origin := range sites {
+		if what == "" || origin == what || site.Of(origin) == site.Of(what) {
+			gone, count = append(gone, store.Document{Shelf: sitesShelf, Name: origin}), count+1
+		}
+	}
 	return count, l.Store.Put(ctx, gone...)
+}
+
+// sitesShelf has, for each origin, its map and the answers that chores there have needed.
+const sitesShelf = "sites"
+
+// SiteMemories returns what is kept of each origin, as JSON.
+func (l *Library) SiteMemories(ctx context.Context) (map[string]string, error) {
+	documents, err := l.Store.Documents(ctx, sitesShelf)
+	memories := map[string]string{}
+	for _, d := range documents {
+		memories[d.Name] = d.Content
+	}
+	return memories, err
+}
+
+// SiteMemory returns that of one origin, or nothing.
+func (l *Library) SiteMemory(ctx context.Context, origin string) (string, error) {
+	return l.Store.Document(ctx, sitesShelf, origin)
+}
+
+// KeepSiteMemory stores it.
+func (l *Library) KeepSiteMemory(ctx context.Context, origin, content string) error {
+	return l.Store.Put(ctx, store.Document{Shelf: sitesShelf, Name: origin, Content: content})
 }
 
 // Notes returns those of each site.
