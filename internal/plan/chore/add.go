@@ -71,35 +71,6 @@ func (d *doer) leaveUnsaved(entries []ground.Entry) error {
 	return nil
 }
 
-// withFound fills in the values that an earlier step was to find.
-func (d *doer) withFound(ctx context.Context, step intent.Step) (intent.Step, error) {
-	if !step.Seeks() {
-		return step, nil
-	}
-	d.outcome.Repeatable, d.outcome.Proved = false, false
-	wanted := map[string]string{}
-	for _, value := range step.Set {
-		if value.Text() == intent.Sought {
-			wanted[value.Field()] = "the " + step.Item + "'s " + value.Field()
-		}
-	}
-	if len(d.found) == 0 {
-		return step, fmt.Errorf("%w where to find the %s's details", ground.ErrUnsure, step.Item)
-	}
-	found, err := d.Main.PickOut(ctx, d.found[0], wanted)
-	step.Set = slices.Clone(step.Set)
-	for i, value := range step.Set {
-		switch {
-		case err != nil || value.Text() != intent.Sought:
-		case found[value.Field()] == "":
-			err = fmt.Errorf("the %s was not found", value.Field())
-		default:
-			step.Set[i] = intent.Value{value.Field(), found[value.Field()]}
-		}
-	}
-	return step, err
-}
-
 // formPlace finds the form for a new record. A map from another day that has none is made anew.
 func (d *doer) formPlace(ctx context.Context, step intent.Step) (sitemap.Place, error) {
 	for {

@@ -26,12 +26,18 @@ type candidate struct {
 	*source
 	// isNamed is true if it is called as the step's item is, and isWhole if it has every phrase that picks the records.
 	isNamed, isWhole bool
-	found            int
+	// hasTitle is true if one of its pages is called as a phrase is.
+	hasTitle bool
+	found    int
 }
 
 func (d *doer) weigh(ctx context.Context, g *ground.Grounder, s *source) candidate {
 	c := candidate{source: s, isNamed: isCalled(s.Name, g.Step.Item) || s.kind.Mail && isCalled("mail email", g.Step.Item)}
 	c.found, c.isWhole = g.Evidence(ctx, &s.Table)
+	for _, page := range s.pages {
+		isTitle := func(phrase string) bool { return terms.Of(page.Title).Within(terms.Of(phrase + " " + g.Step.Item)) }
+		c.hasTitle = c.hasTitle || slices.ContainsFunc(g.Step.Match, isTitle)
+	}
 	return c
 }
 
@@ -43,6 +49,9 @@ func (c candidate) score() int {
 	score := 2 * c.found
 	if c.isNamed {
 		score += 3
+	}
+	if c.hasTitle {
+		score++
 	}
 	if c.isWhole && c.found > 0 {
 		score++
@@ -76,7 +85,7 @@ func (d *doer) absent(step intent.Step, s *source, err error) error {
 	if !isMissing || !missing.Certain || s == nil && !d.isApplication {
 		return err
 	}
-	where := "on the site"
+	where := "that errand has found on the site"
 	if s != nil && !s.OfPages {
 		where = "in " + s.heading()
 	}
@@ -100,7 +109,7 @@ func (d *doer) sourceFor(ctx context.Context, g *ground.Grounder) (*source, erro
 		return nil, err
 	}
 	candidates := d.candidates(ctx, g)
-	if len(candidates) == 0 || !candidates[0].isNamed && !candidates[0].isWhole || candidates[0].found == 0 && len(g.Step.Match) > 0 && !candidates[0].isNamed {
+	if len(candidates) == 0 || !candidates[0].isNamed && (!candidates[0].isWhole || candidates[0].source != first) {
 		pages, err := d.pagesFor(ctx, g)
 		if err != nil {
 			return nil, err
@@ -176,6 +185,9 @@ func (d *doer) best(ctx context.Context, g *ground.Grounder, candidates []candid
 	}
 	if first := candidates[0]; top > 0 && first.place.Route.Is(d.start) {
 		return first.source, nil // the person has begun there
+	}
+	if len(candidates) == 2 && top > 0 && candidates[1].OfPages {
+		return candidates[0].source, nil // a search finds a list's records too
 	}
 	var names []string
 	for _, c := range candidates {

@@ -79,6 +79,7 @@ func (d *doer) read(ctx context.Context, place sitemap.Place, pages int) (*sourc
 	if s.partial == nil && !walk.IsWhole() {
 		s.partial = errors.New("the list is too long to be read to its end")
 	}
+	s.IsMail = s.kind.Mail
 	s.Name, s.Columns, s.items = place.Name, choice.Columns, choice.Items
 	for _, item := range choice.Items {
 		s.Rows = append(s.Rows, append(item.Cells, make([]string, len(s.Columns)-len(item.Cells))...))

@@ -46,10 +46,13 @@ func (o oracle) Pick(ctx context.Context, q ground.Question) (int, error) {
 	return i, err
 }
 
+// IsAttended is false on a page that is no application, where the agent tries before the person is troubled.
+func (o oracle) IsAttended() bool { return o.Main.Host.Attended() && o.isApplication }
+
 func (o oracle) askPerson(ctx context.Context, q ground.Question) (int, error) {
 	text := q.Text[strings.LastIndexByte(q.Text, '\n')+1:] // the person knows their request
 	unsure := fmt.Errorf("%w: %s (%s)", ground.ErrUnsure, text, view.Inline(strings.Join(q.Options, "; "), session.MaxDetail))
-	if !o.Main.Host.Attended() || !o.isApplication || q.Least <= ground.ToTry {
+	if !o.IsAttended() || q.Least <= ground.ToTry {
 		return 0, unsure
 	}
 	question := guard.Question{Kind: guard.Query, Choices: []guard.Answer{guard.Once, guard.No}}

@@ -109,7 +109,7 @@ func (t *Table) literal(phrase string, spare terms.Set) []condition {
 func (t *Table) equalTo(phrase string, words terms.Set) (found []condition) {
 	for _, column := range t.telling() {
 		if t.isFlag(column) {
-			if words.Equals(terms.Of(column)) {
+			if words.Equals(terms.Of(column)) || slices.Equal(sense.Concepts(phrase), sense.Concepts(column)) {
 				found = append(found, t.flag(column))
 			}
 			continue

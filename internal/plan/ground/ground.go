@@ -34,6 +34,8 @@ const (
 type Oracle interface {
 	// Pick returns the index of an option, or ErrUnsure.
 	Pick(context.Context, Question) (int, error)
+	// IsAttended reports whether the person would answer.
+	IsAttended() bool
 	// Translate returns a Chinese phrase in English.
 	Translate(ctx context.Context, phrase string) (string, error)
 	// Aliases are the other texts of the one record that has a name, anywhere on the site. It may be empty.

@@ -158,6 +158,9 @@ func (g *Grounder) byMeaning(ctx context.Context, t *Table, phrase string, rows 
 			return near[i], nil
 		}
 	}
+	if t.IsMail {
+		return g.byJudging(ctx, t, phrase, rows)
+	}
 	return condition{}, &NoMatchError{Phrases: []string{phrase}, Certain: !isForeign}
 }
 

@@ -87,14 +87,15 @@ func (s *selector) match(ctx context.Context) error {
 			s.require(c)
 		}
 	}
+	// A mailbox has things of many kinds, and "Ann's invoices" are not all her mail.
+	if kind := s.table.having("subject", s.Step.Item, terms.Of(s.Step.Item)); s.table.IsMail && !isMail(s.Step.Item) && len(kind.among(s.rows)) > 0 {
+		s.require(kind)
+	}
 	for _, phrase := range unread {
 		if len(s.rows) == 0 {
 			break
 		}
 		rest, isNegated := terms.CutNegation(phrase)
-		if !isNegated || s.isFlagWord(phrase) {
-			rest, isNegated = phrase, false
-		}
 		c, err := s.read(ctx, rest)
 		if err != nil {
 			return err
@@ -107,10 +108,7 @@ func (s *selector) match(ctx context.Context) error {
 	return nil
 }
 
-// isFlagWord is true for a Chinese word of two characters, such as that for "unread", whose negation is part of it.
-func (s *selector) isFlagWord(phrase string) bool {
-	return terms.HasHan(phrase) && len([]rune(phrase)) == 2 && slices.ContainsFunc(s.table.Columns, s.table.isFlag)
-}
+func isMail(item string) bool { return sense.Shares(item, "mail email") }
 
 // read finds the condition for a phrase, by its words or else by its meaning.
 func (s *selector) read(ctx context.Context, phrase string) (condition, error) {

@@ -30,6 +30,8 @@ type Table struct {
 	Offered map[string][]string
 	// Related are the columns whose values name the records of another list.
 	Related []string
+	// IsMail is true for a mailbox, whose rows are of kinds that no column tells.
+	IsMail bool
 	// OfPages is true if its rows are whole pages.
 	OfPages bool
 }
@@ -181,7 +183,7 @@ func (t *Table) Label(row int) string {
 // isKey is true for a long code that only a program reads.
 func isKey(text string) bool {
 	const least = 15
-	return len(text) >= least && sense.HasDigit(text) && !strings.ContainsAny(text, " @.:/")
+	return len(text) >= least && sense.HasDigit(text) && !strings.ContainsAny(text, " @.:/") && !terms.HasHan(text)
 }
 
 // hasHanIn is true if any of some columns has Chinese in its name or its values.

@@ -17,6 +17,7 @@ var ErrUnclear = errors.New("the request is not clear to the model")
 // check puts right what code can, and refuses a plan that goes beyond its request's reach.
 func check(plan Plan, request string, reach guard.Reach) (Plan, error) {
 	var steps []Step
+	plan.Steps = repaired(plan, request)
 	for i, step := range plan.Steps {
 		isBeyond := step.Action.Writes() && reach == guard.NoChange || step.Action == Delete && reach != guard.AnyChange
 		if isBeyond {
@@ -80,6 +81,8 @@ func join(steps []Step, step Step) []Step {
 	switch {
 	case last.Action == Ask && step.Action == Ask: // one answer is given to the whole request
 		last.Match = append(last.Match, step.Match...)
+	case sameRecords && last.Action == List && step.Action == Total: // a total lists its rows
+		last.Action = Total
 	case sameRecords && last.Action == Change && step.Action == Change:
 		last.Set = append(last.Set, step.Set...)
 	case sameRecords && last.Action == step.Action && slices.Equal(last.Set, step.Set):

@@ -28,15 +28,15 @@ func clausesOf(request string) (clauses []string) {
 
 func (a Action) reads() bool { return !a.Writes() && a != Other }
 
-// questionsIn lists the clauses of a request that want to be told something.
-func questionsIn(request string) []string {
+// QuestionsIn lists the clauses of a request that want to be told something.
+func QuestionsIn(request string) []string {
 	return slices.DeleteFunc(clausesOf(request), func(clause string) bool { return !questioning.MatchString(clause) })
 }
 
 // readsForNothing is true for a plan that looks something up which the request does not ask about, and no step needs.
 // The model has then taken a thing to be done for a question.
 func (p Plan) readsForNothing(request string) bool {
-	return p.Has(Action.Writes) && p.Has(Action.reads) && len(questionsIn(request)) == 0 && !slices.ContainsFunc(p.Steps, Step.Seeks)
+	return p.Has(Action.Writes) && p.Has(Action.reads) && len(QuestionsIn(request)) == 0 && !slices.ContainsFunc(p.Steps, Step.Seeks)
 }
 
 // cover adds a step for a question that the plan has dropped, and refuses a plan that has dropped a command.
@@ -44,7 +44,7 @@ func cover(plan Plan, request string) (Plan, error) {
 	if plan.IsOther() || !plan.Has(Action.Writes) {
 		return plan, nil
 	}
-	if questions := questionsIn(request); len(questions) > 0 && !plan.Has(Action.reads) {
+	if questions := QuestionsIn(request); len(questions) > 0 && !plan.Has(Action.reads) {
 		plan.Steps = append(plan.Steps, Step{Action: Ask, Item: plan.Steps[len(plan.Steps)-1].Item, Match: questions})
 	}
 	for _, clause := range clausesOf(request) {

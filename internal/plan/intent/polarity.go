@@ -66,7 +66,7 @@ func isProhibition(before string) bool {
 func sortPhrases(step Step, request string, others []string) Step {
 	var match, omit, doubtful []string
 	for _, phrase := range step.Match {
-		if LeavesOut(request, phrase) {
+		if _, isNegated := terms.CutNegation(phrase); !isNegated && LeavesOut(request, phrase) {
 			omit = append(omit, phrase)
 		} else {
 			match = append(match, phrase)

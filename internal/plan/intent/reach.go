@@ -55,16 +55,17 @@ func LabelOf(ctx context.Context, m choice.Model, request string) (Label, error)
 	if err != nil {
 		return Label{}, err
 	}
-	return Label{Reach: reachBy(odds, negation.MatchString(request)), Acts: odds[reads] <= mostToSurelyAct, Deletes: odds[deletes] >= leastToSurelyDelete}, nil
+	return Label{Reach: reachBy(odds, request), Acts: odds[reads] <= mostToSurelyAct, Deletes: odds[deletes] >= leastToSurelyDelete}, nil
 }
 
-func reachBy(odds choice.Odds, hasDenial bool) guard.Reach {
+func reachBy(odds choice.Odds, request string) guard.Reach {
+	hasDenial := negation.MatchString(request)
 	switch {
 	case odds[reads] >= leastToOnlyRead:
 		return guard.NoChange
 	case odds[fills] >= leastToOnlyFill, hasDenial && odds[fills] >= leastToOnlyFillIfDenied && odds[fills] > odds[deletes]:
 		return guard.NoSaving
-	case odds[deletes] <= mostToNotDelete:
+	case odds[deletes] <= mostToNotDelete && !ordersDeletion(request):
 		return guard.NoDeleting
 	}
 	return guard.AnyChange

@@ -151,7 +151,7 @@ func takesLabels(page *view.Page, e *view.Element) bool {
 
 // Adder is the button right after a field that adds the field's text to a record, and does not end a form. It may be nil.
 func Adder(page *view.Page, field *view.Element) *view.Element {
-	const reach = 2 // a button that opens suggestions may stand between them
+	const reach = 3 // buttons that open its suggestions or clear it may stand between them
 	controls := page.Controls(true)
 	after := slices.DeleteFunc(slices.Clone(controls[slices.Index(controls, field)+1:]), func(e *view.Element) bool {
 		return e.Role != "button" && !e.IsField() // its suggestions may stand there too

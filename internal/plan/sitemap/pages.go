@@ -66,7 +66,7 @@ func (v *Visitor) Results(ctx context.Context, start, word string) (routes []Rou
 		return nil, err
 	}
 	for _, e := range Fresh(page, before) {
-		if !isResult(page, e, word) {
+		if !isResult(page, e) {
 			continue
 		}
 		route := search.Then(hopOf(e))
@@ -78,13 +78,13 @@ func (v *Visitor) Results(ctx context.Context, start, word string) (routes []Rou
 }
 
 // isResult is false for the site's own links, and for those that offer to search otherwise or to make a page.
-func isResult(page *view.Page, e *view.Element, word string) bool {
+func isResult(page *view.Page, e *view.Element) bool {
 	address := addressOf(e)
 	if e.Role != "link" || address == "" || !staysHere(page, e) || !guard.Click(page.SettingOf(e)).Harmless() && e.IsIcon() {
 		return false
 	}
 	isOwn := sense.IsCommand(e.Name()) || e.InNavigation() && !strings.Contains(address, "#")
-	return !isOwn && !e.IsIcon() && !strings.ContainsAny(e.Name()[:1], "@:") && !strings.HasSuffix(address, "="+word)
+	return !isOwn && !e.IsIcon() && !strings.ContainsAny(e.Name()[:1], "@:")
 }
 
 // Read opens a document.
