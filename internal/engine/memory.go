@@ -155,6 +155,9 @@ func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool,
 	}) {
 		err = errors.New("it took a correction, an answer, subtasks or another server's tools, which a replay would leave out")
 	}
+	if planned := s.planning.outcome; planned != nil && !planned.Repeatable {
+		err = errors.New("its steps are for today's records, and would be wrong for another day's. Run or schedule the request itself, which needs no model from now on")
+	}
 	switch {
 	case task.Save != "" && err == nil:
 		if doubt != "" {

@@ -19,7 +19,7 @@ import (
 // planning is what the planner has made of the present task.
 type planning struct {
 	// isDue is true until it has had its turn.
-	isDue, isFollowUp, hasSelection bool
+	isDue, isFollowUp, hasSelection, isToBeSaved bool
 	// outcome is nil unless it has ended the task, and steps counts its calls.
 	outcome *chore.Outcome
 	steps   int
@@ -111,7 +111,8 @@ func (s *Session) doChore(ctx context.Context, request string, memory *chore.Mem
 		return chore.Outcome{Err: chore.ErrStepwise}
 	}
 	options := chore.Options{
-		Main: &sitemap.Visitor{Kit: s.skills, Call: s.plannedCall}, Memory: memory, IsFollowUp: s.planning.isFollowUp,
+		Main: &sitemap.Visitor{Kit: s.skills, Call: s.plannedCall}, Memory: memory,
+		IsFollowUp: s.planning.isFollowUp, IsToBeSaved: s.planning.isToBeSaved,
 		Note: func(text string) { s.note("%s", text) },
 		Corrected: func(ctx context.Context) bool {
 			added := s.newCorrections(ctx)

@@ -25,7 +25,7 @@ func TestAWriteBeyondTheRequestNeedsAYesWhateverIsAllowed(t *testing.T) {
 		if c.refusal == "" {
 			turns = append(turns, rig.Act("done", `"answer": "Done."`))
 		}
-		report := d.ask("See to the note; delete if need be.", site.URL, turns...)
+		report := d.ask("See to the note; tell me what to delete.", site.URL, turns...)
 		if c.refusal == "" {
 			d.reported(site, c.sent)
 			continue

@@ -154,7 +154,9 @@ func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, repor
 		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
 	}
 	defer s.preload(ctx)()
-	s.planning = planning{isDue: s.options.parent == nil, isFollowUp: s.talking, hasSelection: task.Selection != ""}
+	s.planning = planning{
+		isDue: s.options.parent == nil, isFollowUp: s.talking, hasSelection: task.Selection != "", isToBeSaved: task.Save != "",
+	}
 	err := s.pilot.Begin(ctx, s.Registry, task.Request, task.URL, s.isGuest())
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)

@@ -21,6 +21,7 @@ var (
 	empty     = table.List("empty")
 	negations = table.List("negation")
 	ordinals  = table.List("ordinal")
+	cardinals = table.List("cardinal")
 
 	// A number keeps its marks, as in 17.80 and 18:15.
 	token = regexp.MustCompile(`\p{Han}+|\pN+(?:[.,:]\pN+)*|[^\p{Han}\PL]+`)
@@ -119,4 +120,17 @@ func CutNegation(phrase string) (rest string, found bool) {
 		}
 	}
 	return phrase, false
+}
+
+// inEachLanguage is how many cardinals a table has.
+const inEachLanguage = 11
+
+// SpelledNumbers lists, in figures, the small numbers that a text writes out.
+func SpelledNumbers(text string) (figures []string) {
+	for i, word := range slices.Backward(cardinals) { // the longer Chinese ones first
+		if sense.Holds(text, word) {
+			figures, text = append(figures, strconv.Itoa(2+i%inEachLanguage)), sense.Without(text, []string{word})
+		}
+	}
+	return figures
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/extract"
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
 	"errand/internal/guard"
@@ -37,6 +38,9 @@ func (d *doer) add(ctx context.Context, step intent.Step) error {
 	if err := d.checkUsed(step, entries, ""); err != nil {
 		return err
 	}
+	if err := d.checkNew(ctx, list, entries); err != nil {
+		return err
+	}
 	if err := d.announce(ctx, "Fill in “%s”: %s.", place.Name, describe(entries)); err != nil {
 		return err
 	}
@@ -62,6 +66,27 @@ func (d *doer) add(ctx context.Context, step intent.Step) error {
 	return nil
 }
 
+// checkNew asks before a record is added under a name that one has already. The request may mean to change that one.
+func (d *doer) checkNew(ctx context.Context, list *source, entries []ground.Entry) error {
+	for _, entry := range entries {
+		if list == nil || !d.isApplication || entry.Field.Kind == ground.Choice || !list.NamesRows(list.columnFor(entry)) {
+			continue
+		}
+		_, isNumber := ground.Amount(entry.Text)
+		row := slices.IndexFunc(list.All(), func(row int) bool { return sameValue(list.Cell(row, list.columnFor(entry)), entry.Text) })
+		if row < 0 || isNumber || extract.IsDate(entry.Text) {
+			continue
+		}
+		text := fmt.Sprintf("There is “%s” already. Is another to be added?", list.Label(row))
+		i, err := oracle{d}.Pick(ctx, ground.Question{Text: text, Options: []string{"yes", "no"}, Least: ground.OnlyPerson})
+		if err == nil && i != 0 {
+			return errors.New("it is there already")
+		}
+		return err
+	}
+	return nil
+}
+
 func (d *doer) leaveUnsaved(entries []ground.Entry) error {
 	d.outcome.Proved = false
 	d.tell("Filled in, and not saved: %s.", describe(entries))
@@ -77,7 +102,7 @@ func (d *doer) formPlace(ctx context.Context, step intent.Step) (sitemap.Place, 
 		if err := d.readAll(ctx); err != nil {
 			return sitemap.Place{}, err
 		}
-		places := d.bestForms(step)
+		places := d.bestForms(ctx, step)
 		if len(places) == 1 {
 			return places[0], nil
 		}
@@ -101,7 +126,7 @@ func (d *doer) pickForm(ctx context.Context, step intent.Step, places []sitemap.
 }
 
 // bestForms lists those with the most evidence: the item's name, the names of its fields, and values that they offer.
-func (d *doer) bestForms(step intent.Step) (best []sitemap.Place) {
+func (d *doer) bestForms(ctx context.Context, step intent.Step) (best []sitemap.Place) {
 	most := 0
 	for _, place := range d.Memory.Map.Places {
 		if place.Fields == nil {
@@ -114,12 +139,11 @@ func (d *doer) bestForms(step intent.Step) (best []sitemap.Place) {
 		if list != nil && isCalled(list.Name, step.Item) {
 			score += 2
 		}
-		fields := withKnownValues(place.Fields, list)
-		for _, value := range step.Set {
-			if slices.ContainsFunc(fields, func(f ground.Field) bool { return f.Takes(value) }) {
-				score += 2
-			}
+		placed := d.grounder(step).Placed(ctx, withKnownValues(place.Fields, list))
+		if isNamed := score > 1; !isNamed && d.isApplication && 2*placed < len(step.Set) {
+			continue // it would make a record of another kind
 		}
+		score += 2 * placed
 		isKnown := slices.ContainsFunc(best, func(other sitemap.Place) bool { return sameFields(other, place) })
 		switch {
 		case len(place.Fields) < len(step.Set), score < most, score == most && isKnown:

@@ -36,7 +36,7 @@ func (r reading) label() string { return r.source.Title(r.row) }
 
 // ask finds the records that a question is about, and has the model answer from their text.
 func (d *doer) ask(ctx context.Context, step intent.Step) error {
-	d.outcome.Proved, d.outcome.Repeatable = false, false
+	d.outcome.Proved = false
 	if len(step.Match) == 0 && isCalled("page article text", step.Item) || !d.isApplication {
 		return ErrStepwise // it is about the page that is open
 	}

@@ -34,6 +34,8 @@ type Options struct {
 	Memory *Memory
 	// IsFollowUp is true for a request that may lean on an earlier one, as "delete them" does.
 	IsFollowUp bool
+	// IsToBeSaved is true if a workflow is to be learned from the steps, which must then include the reading.
+	IsToBeSaved bool
 	// Correction is what the person has added last, which the request ends in. It may take the place of earlier values.
 	Correction string
 	// Note tells the person how it is going.

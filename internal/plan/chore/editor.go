@@ -137,7 +137,7 @@ func commit(ctx context.Context, v *sitemap.Visitor, button *view.Element, comma
 			page, reply, err = v.Do(ctx, session.DialogTool, map[string]any{"accept": true})
 			continue
 		}
-		if page == nil || command == "" || hasWritten(reply) {
+		if page == nil || command == "" || hasWritten(reply) && v.OpenQuestion() == nil {
 			break
 		}
 		yes := confirmation(page, before, command)
@@ -159,10 +159,11 @@ func hasWritten(reply session.Reply) bool {
 
 // confirmation is the only new button that has the effect of deleting, or that repeats a command. It may be nil.
 func confirmation(page, before *view.Page, command string) *view.Element {
+	list := sitemap.RecordsOn(page)
 	buttons := slices.DeleteFunc(sitemap.Fresh(page, before), func(e *view.Element) bool {
 		setting := page.SettingOf(e)
 		isYes := commandOf(e) == command || command == "delete" && guard.Click(setting) == tool.Delete
-		return e.Role != "button" || !isYes || page.SameDocument(before) && !e.InDialog() && len(page.Named(e.Name())) > 1
+		return e.Role != "button" || !isYes || list != nil && list.Holds(e) && !e.InDialog() // that is another row's
 	})
 	if len(buttons) != 1 {
 		return nil

@@ -76,6 +76,9 @@ func (d *doer) find(ctx context.Context, step intent.Step) (chosen, error) {
 		return chosen{}, err
 	}
 	selection, err := g.Select(ctx, &s.Table)
+	if errors.As(err, new(*ground.NoMatchError)) && !s.OfPages && d.weigh(ctx, g, s).score() == 0 {
+		return chosen{}, fmt.Errorf("no list with such a %s was found: %w", step.Item, err) // it may well be in another
+	}
 	return chosen{s, selection}, d.absent(step, s, err)
 }
 

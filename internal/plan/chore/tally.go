@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/data/terms"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
@@ -51,7 +52,14 @@ func (d *doer) showList(ctx context.Context, c chosen) error {
 	if c.OfPages {
 		return nil
 	}
-	_, err := d.Main.Go(ctx, c.place.Route)
+	if _, err := d.Main.Go(ctx, c.place.Route); err != nil || !d.IsToBeSaved {
+		return err
+	}
+	rule, isGeneral := c.rule()
+	if d.outcome.Repeatable = isGeneral; !isGeneral {
+		return nil
+	}
+	_, _, err := d.Main.Do(ctx, "browser_extract", map[string]any{"where": rule})
 	return err
 }
 
@@ -77,9 +85,9 @@ func (d *doer) total(ctx context.Context, c chosen) error {
 	var lines []string
 	sum, decimals := 0.0, 0
 	for _, row := range c.Selection.Rows {
-		text := c.Cell(row, column)
+		text, said := c.Cell(row, column), ""
 		if column == "" {
-			if text, err = d.amountOf(ctx, c, row); err != nil {
+			if text, said, err = d.amountOf(ctx, c, row); err != nil {
 				return err
 			}
 		}
@@ -87,7 +95,7 @@ func (d *doer) total(ctx context.Context, c chosen) error {
 		if _, fraction, has := strings.Cut(text, "."); has {
 			decimals = max(decimals, len(fraction))
 		}
-		sum, lines = sum+amount, append(lines, "- "+c.Label(row)+": "+text)
+		sum, lines = sum+amount, append(lines, "- "+c.Label(row)+": "+text+said)
 	}
 	d.tell("The total is %s, over %s", strconv.FormatFloat(sum, 'f', decimals, 64), c.summary())
 	d.told = append(d.told, lines[:min(len(lines), maxListed)]...)
@@ -112,14 +120,25 @@ func (d *doer) amountColumn(ctx context.Context, c chosen) (string, error) {
 	return columns[i], err
 }
 
-func (d *doer) amountOf(ctx context.Context, c chosen, row int) (string, error) {
+// amountOf also quotes the lines that have a figure and a word of the request, since the list does not show those.
+func (d *doer) amountOf(ctx context.Context, c chosen, row int) (amount, said string, err error) {
 	text, err := d.textOf(ctx, c.source, row)
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
 	amounts := slices.Compact(slices.Sorted(slices.Values(money.FindAllString(text, -1))))
 	if len(amounts) != 1 {
-		return "", fmt.Errorf("%w which amount to take from %s, which has %d", ground.ErrUnsure, c.Label(row), len(amounts))
+		return "", "", fmt.Errorf("%w which amount to take from %s, which has %d", ground.ErrUnsure, c.Label(row), len(amounts))
 	}
-	return amounts[0], nil
+	asked := terms.Of(d.request)
+	for line := range strings.SplitSeq(text, "\n") {
+		isHeading := terms.Of(c.Title(row)).Within(terms.Of(line))
+		if sense.HasDigit(line) && asked.Shared(terms.Of(line)) > 0 && !isHeading {
+			said += " " + line
+		}
+	}
+	if said != "" {
+		said = " (“" + view.Inline(said, quoteSize/2) + "”)"
+	}
+	return amounts[0], said, nil
 }

@@ -87,6 +87,9 @@ func (g *Grounder) Assign(ctx context.Context, fields []Field) ([]Entry, error) 
 	}
 	if g.Step.Action != intent.Change {
 		a.addUnusedOptions()
+		if err := a.addUnusedNumbers(); err != nil {
+			return nil, err
+		}
 	}
 	return a.entries, nil
 }
@@ -270,7 +273,7 @@ func (a *assigner) entryFor(ctx context.Context, f Field, value intent.Value) (E
 		return Entry{Field: f, Text: strconv.FormatBool(i == 0)}, err
 	case f.Kind == Choice && len(f.Options) > 0:
 		return a.chooseOption(ctx, f, value)
-	case !sense.Holds(a.Request+"\n"+a.Found, text):
+	case !sense.Holds(a.Request+"\n"+a.Found, text) && !slices.Contains(terms.SpelledNumbers(a.Request), text):
 		return Entry{}, fmt.Errorf("%w what the %s is to be: the request does not say “%s”", ErrUnsure, value.Field(), text)
 	case f.Kind == Lines && a.Step.Action == intent.Change && len(f.Holds) > 2*len(text):
 		return Entry{}, nil // it would wipe out a longer text
@@ -310,9 +313,15 @@ func (a *assigner) addUnusedOptions() {
 	}
 }
 
-// Takes is true for a field that is called as a value's is, or that offers the value.
-func (f Field) Takes(value intent.Value) bool {
-	return sense.Shares(f.Label, value.Field()) || optionFor(f, value.Text()) != ""
+// Placed counts the step's values for which a form has a field that is called so, or that offers the value.
+func (g *Grounder) Placed(ctx context.Context, fields []Field) (count int) {
+	for _, value := range g.Step.Set {
+		texts := append(g.otherNames(ctx, value.Text()), value.Text())
+		if slices.ContainsFunc(fields, func(f Field) bool { return sense.Shares(f.Label, value.Field()) || optionFor(f, texts...) != "" }) {
+			count++
+		}
+	}
+	return count
 }
 
 // AsCommands returns the button that the step's only value calls for, as "approved" does for Approve, or nil.
@@ -329,4 +338,21 @@ func (g *Grounder) AsCommands(buttons []Field) []Entry {
 		return nil
 	}
 	return []Entry{{Field: buttons[0]}}
+}
+
+// addUnusedNumbers places a number that the request writes out and the plan has dropped, as in "three of them". The
+// form's own default would otherwise be saved in its stead.
+func (a *assigner) addUnusedNumbers() error {
+	figures := slices.DeleteFunc(terms.SpelledNumbers(a.Unused), func(figure string) bool {
+		return slices.ContainsFunc(a.entries, func(e Entry) bool { return sense.Holds(e.Text, figure) })
+	})
+	fields := a.fields(func(f Field) bool { return f.Kind == Number })
+	switch {
+	case len(figures) == 0:
+	case len(figures) == 1 && len(fields) == 1:
+		a.take(Entry{Field: fields[0], Text: figures[0]})
+	default:
+		return fmt.Errorf("%w which field takes the number %s", ErrUnsure, figures[0])
+	}
+	return nil
 }

@@ -93,6 +93,9 @@ func textsOf(conditions []condition) (texts []string) {
 // their columns. Words of spare, such as the table's name, need not be found.
 func (t *Table) literal(phrase string, spare terms.Set) []condition {
 	words := terms.Of(phrase)
+	if found := t.asName(phrase); found != nil || isName(phrase) && !t.OfPages && t.hasOnlyLookalikes(phrase) {
+		return found
+	}
 	if found := t.equalTo(phrase, words); found != nil {
 		return found
 	}
@@ -105,11 +108,36 @@ func (t *Table) literal(phrase string, spare terms.Set) []condition {
 	return nil
 }
 
+// asName finds a phrase with a capital as it is spelled. Holm and Holmes have one stem, and are two people.
+func (t *Table) asName(phrase string) (found []condition) {
+	if !sense.IsName(phrase) || t.OfPages {
+		return nil
+	}
+	if found = t.equalTo(phrase, nil); found != nil {
+		return found
+	}
+	for _, column := range t.telling() {
+		c := t.having(column, phrase, nil)
+		c.holds = func(row int) bool { return sense.Holds(t.Cell(row, column), phrase) }
+		if len(c.among(t.All())) > 0 && !t.isDated(column) {
+			found = append(found, c)
+		}
+	}
+	return found
+}
+
+// hasOnlyLookalikes is true if no row has all the words of a name as they are spelled.
+func (t *Table) hasOnlyLookalikes(name string) bool {
+	return !slices.ContainsFunc(t.Rows, func(row []string) bool {
+		return terms.Set(sense.Words(name)).Within(sense.Words(strings.Join(row, " ")))
+	})
+}
+
 // equalTo finds the columns with a value that is the phrase. One that is spelled alike comes before one of the same stems.
 func (t *Table) equalTo(phrase string, words terms.Set) (found []condition) {
 	for _, column := range t.telling() {
 		if t.isFlag(column) {
-			if words.Equals(terms.Of(column)) || slices.Equal(sense.Concepts(phrase), sense.Concepts(column)) {
+			if words.Equals(terms.Of(column)) || terms.Set(sense.Concepts(phrase)).Equals(sense.Concepts(column)) {
 				found = append(found, t.flag(column))
 			}
 			continue

@@ -147,7 +147,7 @@ func (s *selector) checkNumber(ctx context.Context) error {
 	const one, several = 0, 1
 	meant := several
 	isNamed := func(c condition) bool {
-		return c.value != "" && s.table.namesRows(c.column) && !strings.Contains(c.text, " or ")
+		return c.value != "" && s.table.NamesRows(c.column) && !strings.Contains(c.text, " or ")
 	}
 	switch {
 	case len(s.Step.Omit) > 0:

@@ -124,8 +124,8 @@ func (t *Table) sortsRows(column string) bool {
 	return isWords && !t.isFlag(column) && len(values) <= maxKinds && (len(values) < len(t.Rows) || t.Offered[column] != nil)
 }
 
-// namesRows is true for a column in which nearly every row has a value of its own.
-func (t *Table) namesRows(column string) bool {
+// NamesRows is true for a column in which nearly every row has a value of its own.
+func (t *Table) NamesRows(column string) bool {
 	return len(t.Rows) >= maxKinds && 5*len(t.Values(column)) >= 4*len(t.Rows)
 }
 

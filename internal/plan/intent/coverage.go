@@ -48,15 +48,16 @@ func cover(plan Plan, request string) (Plan, error) {
 		plan.Steps = append(plan.Steps, Step{Action: Ask, Item: plan.Steps[len(plan.Steps)-1].Item, Match: questions})
 	}
 	for _, clause := range clausesOf(request) {
-		if plan.drops(clause) {
+		if plan.drops(clause, request) {
 			return Plan{}, fmt.Errorf("%w: its plan has no step for “%s”. Say that part by itself", ErrUnclear, clause)
 		}
 	}
 	return plan, nil
 }
 
-// drops is true for a clause with a command that changes something, of which the plan has neither the kind nor any word.
-func (p Plan) drops(clause string) bool {
+// drops is true for a clause with a command that changes something, if the plan has none of its words, and
+// fewer steps of its kind than the request has such clauses.
+func (p Plan) drops(clause, request string) bool {
 	if !sense.Alters(clause) || negation.MatchString(clause) || questioning.MatchString(clause) || strings.Contains(clause, "“”") {
 		return false
 	}
@@ -67,20 +68,22 @@ func (p Plan) drops(clause string) bool {
 			used += " " + value.Field()
 		}
 	}
-	rest := terms.Of(clause)
-	if rest.Shared(terms.Of(used)) > 0 {
+	if terms.Of(clause).Shared(terms.Of(used)) > 0 {
 		return false
 	}
-	for _, step := range p.Steps {
-		rest = rest.Without(terms.Of(step.Item))
+	isCovered := func(command string) bool {
+		isOwn := func(s Step) bool { return command == string(s.Action) || command == "add" && s.Action == Draft }
+		gives := func(other string) bool {
+			return slices.Contains(sense.Commands(other), command) && !negation.MatchString(other)
+		}
+		ends := slices.Contains(finishing, command) && p.Has(func(a Action) bool { return a.Writes() && a != Delete })
+		return ends || count(p.Steps, isOwn) >= count(clausesOf(request), gives)
 	}
-	hasKind := func(command string) bool {
-		return p.Has(func(a Action) bool {
-			return command == string(a) || command == "add" && a == Draft || a != Delete && slices.Contains(finishing, command)
-		})
-	}
-	const verbAndThing = 2
-	return len(rest) > verbAndThing || !slices.ContainsFunc(sense.Commands(clause), hasKind)
+	return !slices.ContainsFunc(sense.Commands(clause), isCovered)
+}
+
+func count[T any](all []T, fits func(T) bool) int {
+	return len(all) - len(slices.DeleteFunc(slices.Clone(all), fits))
 }
 
 // finishing are the commands that only end what another clause has asked for.

@@ -37,9 +37,10 @@ func repaired(plan Plan, request string) (steps []Step) {
 	return steps
 }
 
-// isDeletion is true for a value such as "delete: true".
+// isDeletion is true for a value such as "delete: true" or "status: delete".
 func isDeletion(value Value, request string) bool {
-	return slices.Equal(sense.Concepts(value.Field()), []string{"delete"}) && !sense.Holds(request, value.Text())
+	isField := slices.Equal(sense.Concepts(value.Field()), []string{"delete"}) && !sense.Holds(request, value.Text())
+	return isField || value.Field() == "status" && value.Text() == "delete" && ordersDeletion(request)
 }
 
 // withQuotation gives the one quotation that a plan has dropped the place of a value that it has made up.
@@ -75,6 +76,6 @@ func withDeniedStates(step Step, unused string) Step {
 // ordersDeletion is true for a request with a command to delete that it does not deny.
 func ordersDeletion(request string) bool {
 	return slices.ContainsFunc(clausesOf(request), func(clause string) bool {
-		return slices.Contains(sense.Commands(clause), "delete") && !negation.MatchString(clause)
+		return slices.Contains(sense.Commands(clause), "delete") && !negation.MatchString(clause) && !questioning.MatchString(clause)
 	})
 }

@@ -1,0 +1,58 @@
+package intent
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"testing"
+
+	"errand/internal/guard"
+	"errand/internal/plan/choice"
+	"errand/model"
+)
+
+// saying is a model that writes some plans in turn.
+type saying []string
+
+func (s *saying) Chat(context.Context, model.Request) (model.Reply, error) {
+	steps := (*s)[0]
+	*s = (*s)[1:]
+	return model.Reply{Message: model.Message{Content: `{"steps":[` + strings.ReplaceAll(steps, "'", `"`) + `]}`}}, nil
+}
+
+func TestAPlanIsPutRightOrRefused(t *testing.T) {
+	const paid = `'set':[['state','paid']]}`
+	for _, c := range []struct {
+		request string
+		label   Label
+		plans   saying
+		want    string
+	}{
+		{"Mark the roof bills paid, apart from Ito's.", Label{}, saying{`{'action':'change','item':'bill','match':['Ito'],'omit':['roof'],` + paid},
+			"change each bill with “roof”, but not “Ito”: state “paid”"},
+		{"Mark the roof bills paid, except the gutter one.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid},
+			"but not “the gutter one”"},
+		{"Mark them all paid. Hands off Ito's.", Label{}, saying{`{'action':'change','item':'bill','omit':['Ito'],` + paid}, "but not “Ito”"},
+		{"除了房东那封，邮件全部归档。", Label{}, saying{`{'action':'change','item':'mail','match':['房东'],'set':[['state','归档']]}`}, "mail, but not “房东”"},
+		{"把王磊还没付款的订单删掉。", Label{}, saying{`{'action':'delete','item':'order','match':['王磊']}`}, "“王磊” and “没付款”"},
+		{"Which bills have not been paid?", Label{}, saying{`{'action':'list','item':'bill','match':['paid']}`}, "list each bill, but not “paid”"},
+		{"Which big bills are paid?", Label{}, saying{`{'action':'list','item':'bill','match':['paid'],'omit':['big','others']}`}, "with “paid” and “big” <nil>"},
+		{"Don't delete the roof bill, mark it paid.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "with “roof”:"},
+		{"Mark the roof bill paid, and tell me who sent it.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid},
+			"then read about bill with “tell me who sent it”"},
+		{"Mark the roof bill paid, then archive the old letters.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid},
+			"no step for “archive the old letters”"},
+		{`Answer Ito with "On my way."`, Label{}, saying{`{'action':'change','item':'mail','match':['Ito'],'set':[['state','read']]}`}, "text “On my way.”"},
+		{"Who would miss the roof bill?", Label{Reach: guard.NoChange}, saying{`{'action':'delete','item':'bill','match':['roof']}`}, "does not seem to ask"},
+		{"Bin the roof bill.", Label{Deletes: true}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "seems to ask for a deletion"},
+		{"Log a fault, Leak.", Label{}, saying{
+			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
+			`{'action':'add','item':'fault','set':[['title','leak']]}`,
+		}, "add one fault: title “Leak” <nil>"},
+	} {
+		plan, err := Compile(t.Context(), NewAdviser(&c.plans, map[string]choice.Answer{}), c.request, c.label)
+		if got := fmt.Sprint(plan, " ", err); !strings.Contains(got, c.want) {
+			t.Errorf("%s\n got %s\nwant %s", c.request, got, c.want)
+		}
+	}
+}
