@@ -7,7 +7,6 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
-	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
 	"errand/internal/plan/intent"
@@ -218,8 +217,10 @@ func (d *doer) textOf(ctx context.Context, s *source, row int) (string, error) {
 		return strings.Join(lines, "\n"), err
 	}
 	text := record.text()
-	if sender := guard.Sender(record.page); s.kind.Mail && sender != "" {
-		lines = append(lines, "The sender's address: "+sender)
+	for _, e := range sitemap.Fresh(record.page, record.before) {
+		if address, isMail := strings.CutPrefix(e.Attr("href"), "mailto:"); isMail && !strings.Contains(text, address) {
+			lines = append(lines, e.Name()+": "+address)
+		}
 	}
 	lines = slices.DeleteFunc(lines, func(line string) bool { return sense.Holds(text, line) })
 	return strings.Join(append(append([]string{d.invitation(ctx, v, text)}, text), lines...), "\n"), nil

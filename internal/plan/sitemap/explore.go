@@ -162,7 +162,7 @@ func titleOf(page *view.Page) string {
 	return title
 }
 
-// RecordsOn returns a page's main list, unless that is only links or lays out a form. It may be nil.
+// RecordsOn returns a page's main list, unless that is only links or points of a text, or lays out a form. It may be nil.
 func RecordsOn(page *view.Page) *view.List {
 	list := page.ListOfAtLeast(1)
 	if list == nil {
@@ -171,7 +171,7 @@ func RecordsOn(page *view.Page) *view.List {
 	isRecord := func(row *view.Row) bool {
 		texts := slices.DeleteFunc(slices.Clone(row.Fields), func(f view.Field) bool { return f.IsControl || f.IsGroup || f.Text == "" })
 		hasButton := slices.ContainsFunc(row.Controls(), func(e *view.Element) bool { return e.Role != "link" })
-		return len(texts) > 1 || hasButton || row.MainLink() == nil
+		return len(texts) > 1 || hasButton
 	}
 	laysOutForm := !slices.ContainsFunc(list.Rows, func(row *view.Row) bool {
 		return !slices.ContainsFunc(row.Controls(), (*view.Element).IsEditable)
@@ -253,6 +253,10 @@ func hasCommandIn(address string) bool {
 func LeadsOn(page *view.Page, e *view.Element) bool {
 	setting := page.SettingOf(e)
 	if !staysHere(page, e) || !guard.Click(setting).Harmless() || setting.Submits || e.LeadsHere() {
+		return false
+	}
+	isAnchor := strings.Contains(addressOf(e), "#") && !strings.Contains(addressOf(e), "#/") && !strings.HasPrefix(e.Attr("href"), "#")
+	if isAnchor || slices.Contains(sense.Commands(e.Name()), "edit") { // to open an editor may lock its page
 		return false
 	}
 	if addressOf(e) == "" {
