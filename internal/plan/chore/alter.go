@@ -30,14 +30,14 @@ func (d *doer) alter(ctx context.Context, step intent.Step) error {
 	if err != nil {
 		return err
 	}
-	if len(c.Selection.Rows) == 0 {
+	if len(c.Picked) == 0 {
 		return d.absent(step, c.source, &ground.NoMatchError{Phrases: c.Reasons, Certain: true})
 	}
 	defer d.site.outdate()
 	if c.kind.Mail {
 		return d.alterMail(ctx, step, c)
 	}
-	d.outcome.Repeatable = d.outcome.Repeatable && c.IsPlain && len(c.Selection.Rows) == 1
+	d.outcome.Repeatable = d.outcome.Repeatable && c.IsPlain && len(c.Picked) == 1
 	if step.Action == intent.Delete {
 		return d.remove(ctx, step, c)
 	}
@@ -47,38 +47,38 @@ func (d *doer) alter(ctx context.Context, step intent.Step) error {
 // labels names the chosen rows, and says how many they are of how many.
 func (c chosen) labels() string {
 	var labels []string
-	for _, row := range c.Selection.Rows[:min(len(c.Selection.Rows), mostNamed)] {
+	for _, row := range c.Picked[:min(len(c.Picked), mostNamed)] {
 		labels = append(labels, view.Inline(c.Label(row), 100))
 	}
-	if more := len(c.Selection.Rows) - mostNamed; more > 0 {
+	if more := len(c.Picked) - mostNamed; more > 0 {
 		labels = append(labels, fmt.Sprintf("and %d more", more))
 	}
 	if c.OfPages {
-		return session.Count(len(c.Selection.Rows), "page") + ": " + strings.Join(labels, "; ")
+		return session.Count(len(c.Picked), "page") + ": " + strings.Join(labels, "; ")
 	}
-	return fmt.Sprintf("%d of %d in %s: %s", len(c.Selection.Rows), len(c.Table.Rows), c.heading(), strings.Join(labels, "; "))
+	return fmt.Sprintf("%d of %d in %s: %s", len(c.Picked), len(c.Rows), c.heading(), strings.Join(labels, "; "))
 }
 
 // cells is all the text of the chosen rows.
 func (c chosen) cells() (text string) {
-	for _, row := range c.Selection.Rows {
-		text += strings.Join(c.Table.Rows[row], " ") + "\n"
+	for _, row := range c.Picked {
+		text += strings.Join(c.Rows[row], " ") + "\n"
 	}
 	return text
 }
 
 // eachRow does some work on the chosen rows, and says how far it has got if it fails.
 func (d *doer) eachRow(ctx context.Context, c chosen, work func(row int) error) error {
-	for i, row := range c.Selection.Rows {
+	for i, row := range c.Picked {
 		err := work(row)
-		if err == nil && i+1 < len(c.Selection.Rows) && d.Corrected(ctx) {
+		if err == nil && i+1 < len(c.Picked) && d.Corrected(ctx) {
 			i, err = i+1, ErrCorrected
 		}
 		if err == nil {
 			continue
 		}
 		if i > 0 {
-			c.Selection.Rows = c.Selection.Rows[:i]
+			c.Picked = c.Picked[:i]
 			d.tell("Done for only %s.", c.labels())
 		}
 		return fmt.Errorf("%s: %w", view.Inline(c.Label(row), 100), err)
@@ -94,8 +94,8 @@ func (d *doer) change(ctx context.Context, step intent.Step, c chosen) error {
 	if err := d.checkUsed(step, entries, c.cells()); err != nil {
 		return err
 	}
-	c.Selection.Rows = slices.DeleteFunc(c.Selection.Rows, func(row int) bool { return c.has(row, entries) })
-	if len(c.Selection.Rows) == 0 {
+	c.Picked = slices.DeleteFunc(c.Picked, func(row int) bool { return c.has(row, entries) })
+	if len(c.Picked) == 0 {
 		d.outcome.Proved, d.outcome.Repeatable = false, false
 		d.tell("There was nothing to change: it has %s already.", describe(entries))
 		return nil
@@ -139,7 +139,7 @@ func (d *doer) rehearse(ctx context.Context, step intent.Step, c chosen) ([]grou
 	if err != nil {
 		return nil, err
 	}
-	g, first := d.grounder(step), c.Selection.Rows[0]
+	g, first := d.grounder(step), c.Picked[0]
 	var record opened
 	if c.OfPages {
 		record, err = c.open(ctx, v, first)

@@ -59,6 +59,11 @@ func (c candidate) score() int {
 	return score
 }
 
+// isEvident is true for a list that leaves no need to search the site. first is that of the first page.
+func (c candidate) isEvident(first *source, step intent.Step) bool {
+	return c.isNamed && (c.found > 0 || len(step.Match) == 0) || c.isWhole && c.source == first
+}
+
 // find chooses a step's records. A map from another day that does not lead to them is made anew.
 func (d *doer) find(ctx context.Context, step intent.Step) (chosen, error) {
 	g := d.grounder(step)
@@ -96,15 +101,14 @@ func (d *doer) absent(step intent.Step, s *source, err error) error {
 	return fmt.Errorf("%w: %w", errAbsent, err)
 }
 
-// sourceFor takes the list on the first page if that fits in every way, and otherwise the best that the site has.
+// sourceFor takes the mailbox on the first page if that fits in every way, and otherwise the best that the site has.
 func (d *doer) sourceFor(ctx context.Context, g *ground.Grounder) (*source, error) {
 	first, err := d.startList(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if first != nil && !d.site.hasAll {
-		c := d.weigh(ctx, g, first)
-		if c.isNamed && c.isWhole && c.found >= len(g.Step.Match)+len(g.Step.Omit) && first.kind.Mail {
+	if first != nil && first.kind.Mail && !d.site.hasAll {
+		if c := d.weigh(ctx, g, first); c.isNamed && c.isWhole {
 			return first, nil
 		}
 	}
@@ -112,7 +116,7 @@ func (d *doer) sourceFor(ctx context.Context, g *ground.Grounder) (*source, erro
 		return nil, err
 	}
 	candidates := d.candidates(ctx, g)
-	if len(candidates) == 0 || !candidates[0].isNamed && (!candidates[0].isWhole || candidates[0].source != first) {
+	if len(candidates) == 0 || !candidates[0].isEvident(first, g.Step) {
 		pages, err := d.pagesFor(ctx, g)
 		if err != nil {
 			return nil, err

@@ -87,11 +87,11 @@ func (d *doer) mailSteps(ctx context.Context, step intent.Step) (steps []map[str
 
 // rule chooses just these rows. It is general if it says why, and so holds on another day too.
 func (c chosen) rule() (rule string, isGeneral bool) {
-	if matching, err := c.Matching(c.Rule, time.Now()); c.HasRule && err == nil && slices.Equal(matching, c.Selection.Rows) {
+	if matching, err := c.Matching(c.Rule, time.Now()); c.HasRule && err == nil && slices.Equal(matching, c.Picked) {
 		return c.Rule, true
 	}
 	var rules []string
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		rules = append(rules, fmt.Sprintf("(sender == %q and subject == %q and date == %q)",
 			c.Cell(row, "sender"), c.Cell(row, "subject"), c.Cell(row, "date")))
 	}

@@ -113,7 +113,7 @@ func (d *doer) proveChanged(ctx context.Context, c chosen, entries []ground.Entr
 	if err != nil {
 		return err
 	}
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		at := c.successor(row, now, entries)
 		switch {
 		case at < 0: // the list may show only the records that are still to be dealt with
@@ -180,7 +180,7 @@ func (d *doer) provePages(ctx context.Context, c chosen, entries []ground.Entry)
 		d.outcome.Proved = false
 		return nil
 	}
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		if err := d.proveOnPage(ctx, c.source, row, entries); err != nil {
 			return err
 		}
@@ -198,12 +198,12 @@ func (d *doer) proveRemoved(ctx context.Context, c chosen) error {
 		return err
 	}
 	left := now.identities()
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		if left[c.identity(row)] > 0 {
 			return fmt.Errorf("%s: %w", c.Label(row), errNotShown)
 		}
 	}
-	if len(now.Rows) != len(c.Table.Rows)-len(c.Selection.Rows) {
+	if len(now.Rows) != len(c.Rows)-len(c.Picked) {
 		d.outcome.Proved = false
 	}
 	return nil
@@ -217,7 +217,7 @@ func (d *doer) provePagesRemoved(ctx context.Context, c chosen) error {
 	if err != nil {
 		return err
 	}
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		route := c.pages[row].Route
 		found, err := v.Results(ctx, route.Address, route.Search)
 		if err != nil {

@@ -65,7 +65,7 @@ func (d *doer) wayToRemove(ctx context.Context, c chosen) (remover, error) {
 		ways = []remover{inRow, d.byOtherName} // the others would leave the person's page changed
 	}
 	for _, way := range ways {
-		button, err := way(ctx, v, c.source, c.Selection.Rows[0])
+		button, err := way(ctx, v, c.source, c.Picked[0])
 		if button != nil || ctx.Err() != nil || errors.Is(err, ground.ErrUnsure) {
 			return way, err
 		}

@@ -37,10 +37,10 @@ func (d *doer) tally(ctx context.Context, step intent.Step) error {
 	}
 	d.tell("%s", c.summary())
 	if step.Action == intent.List {
-		for _, row := range c.Selection.Rows[:min(len(c.Selection.Rows), maxListed)] {
+		for _, row := range c.Picked[:min(len(c.Picked), maxListed)] {
 			d.tell("- %s", c.Label(row))
 		}
-		if more := len(c.Selection.Rows) - maxListed; more > 0 {
+		if more := len(c.Picked) - maxListed; more > 0 {
 			d.tell("… and %d more", more)
 		}
 	}
@@ -64,9 +64,9 @@ func (d *doer) showList(ctx context.Context, c chosen) error {
 }
 
 func (c chosen) summary() string {
-	text := fmt.Sprintf("%d of the %s in %s", len(c.Selection.Rows), session.Count(len(c.Table.Rows), "row"), c.heading())
+	text := fmt.Sprintf("%d of the %s in %s", len(c.Picked), session.Count(len(c.Rows), "row"), c.heading())
 	if c.OfPages {
-		text = session.Count(len(c.Selection.Rows), "page")
+		text = session.Count(len(c.Picked), "page")
 	}
 	if len(c.Reasons) == 0 {
 		return text + "."
@@ -84,7 +84,7 @@ func (d *doer) total(ctx context.Context, c chosen) error {
 	}
 	var lines []string
 	sum, decimals := 0.0, 0
-	for _, row := range c.Selection.Rows {
+	for _, row := range c.Picked {
 		text, said := c.Cell(row, column), ""
 		if column == "" {
 			if text, said, err = d.amountOf(ctx, c, row); err != nil {

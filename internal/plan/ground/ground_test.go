@@ -39,7 +39,7 @@ func TestRowsAreChosenByTheirOwnWords(t *testing.T) {
 		{"List Gull and Coot.", []string{"Gull", "Coot"}, "[0 3] <nil>"},
 	} {
 		selection, err := grounder(c.request, intent.Step{Action: intent.List, Item: "rental", Match: c.match}).Select(t.Context(), table)
-		if got := fmt.Sprint(selection.Rows, " ", err); got != c.want {
+		if got := fmt.Sprint(selection.Picked, " ", err); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
 		}
 	}

@@ -103,7 +103,7 @@ func (g *Grounder) Evidence(ctx context.Context, t *Table) (found int, whole boo
 }
 
 // settle chooses among the columns in which a phrase stands.
-func (g *Grounder) settle(ctx context.Context, t *Table, phrase string, found []condition, rows []int) (condition, error) {
+func (g *Grounder) settle(ctx context.Context, phrase string, found []condition, rows []int) (condition, error) {
 	narrow := func(fits func(condition) bool) {
 		if slices.ContainsFunc(found, fits) {
 			found = slices.DeleteFunc(found, func(c condition) bool { return !fits(c) })
@@ -133,7 +133,7 @@ func (g *Grounder) byMeaning(ctx context.Context, t *Table, phrase string, rows 
 			return condition{}, err
 		}
 		if found := t.equalTo(wording, terms.Of(wording)); found != nil {
-			return g.settle(ctx, t, phrase, found, rows)
+			return g.settle(ctx, phrase, found, rows)
 		}
 		asked = phrase + " (" + wording + ")"
 	}
@@ -146,7 +146,7 @@ func (g *Grounder) byMeaning(ctx context.Context, t *Table, phrase string, rows 
 		return kinds[i], nil
 	}
 	if found := t.literal(wording, g.spare(t)); isForeign && found != nil {
-		return g.settle(ctx, t, phrase, found, rows)
+		return g.settle(ctx, phrase, found, rows)
 	}
 	// A record that only resembles the one that was named is never deleted in its place.
 	if near := t.nearest(terms.Of(wording).Without(g.spare(t)), rows); g.Step.Action != intent.Delete {

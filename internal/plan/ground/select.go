@@ -14,7 +14,7 @@ import (
 
 // Selection is the rows that a step is about.
 type Selection struct {
-	Rows []int
+	Picked []int
 	// Reasons say in plain words what they were chosen by.
 	Reasons []string
 	// Rule says the same as browser_each takes it, if HasRule.
@@ -44,7 +44,7 @@ func (g *Grounder) Select(ctx context.Context, t *Table) (Selection, error) {
 			return Selection{}, err
 		}
 	}
-	selection := Selection{Rows: s.rows, Reasons: textsOf(s.conditions), HasRule: true, IsPlain: s.isPlain}
+	selection := Selection{Picked: s.rows, Reasons: textsOf(s.conditions), HasRule: true, IsPlain: s.isPlain}
 	var rules []string
 	for _, c := range s.conditions {
 		rules, selection.HasRule = append(rules, c.rule), selection.HasRule && c.rule != ""
@@ -80,7 +80,7 @@ func (s *selector) match(ctx context.Context) error {
 		case found == nil:
 			unread = append(unread, phrase)
 		default:
-			c, err := s.settle(ctx, s.table, phrase, found, s.rows)
+			c, err := s.settle(ctx, phrase, found, s.rows)
 			if err != nil {
 				return err
 			}
@@ -113,7 +113,7 @@ func isMail(item string) bool { return sense.Shares(item, "mail email") }
 // read finds the condition for a phrase, by its words or else by its meaning.
 func (s *selector) read(ctx context.Context, phrase string) (condition, error) {
 	if found := s.byWords(ctx, s.table, phrase); found != nil {
-		return s.settle(ctx, s.table, phrase, found, s.rows)
+		return s.settle(ctx, phrase, found, s.rows)
 	}
 	return s.byMeaning(ctx, s.table, phrase, s.rows)
 }
