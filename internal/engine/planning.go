@@ -19,7 +19,9 @@ import (
 // planning is what the planner has made of the present task.
 type planning struct {
 	// isDue is true until it has had its turn.
-	isDue, isFollowUp, hasSelection, isToBeSaved bool
+	isDue bool
+	// isStepwise is true for a task about selected text or a schedule, which only gets its label.
+	isFollowUp, isStepwise, isToBeSaved bool
 	// outcome is nil unless it has ended the task, and steps counts its calls.
 	outcome *chore.Outcome
 	steps   int
@@ -57,7 +59,9 @@ func (s *Session) lead(ctx context.Context, act agent.Act) string {
 	s.planning.isDue = false
 	outcome := s.planChore(ctx)
 	if errors.Is(outcome.Err, chore.ErrStepwise) {
-		s.skills.Forget()
+		if s.planning.steps > 0 { // the agent has not seen where those have led
+			s.skills.LoseTrack()
+		}
 		return s.pilot.Lead(ctx, act)
 	}
 	hasStrongerModel := s.engine.strong != nil && !outcome.Wrote && !session.EndsAll(ctx, outcome.Err)
@@ -107,7 +111,7 @@ func (s *Session) doChore(ctx context.Context, request string, memory *chore.Mem
 	if !s.planning.isFollowUp { // a later request may be no more than "yes, do that"
 		s.gate.Bound(label.Reach)
 	}
-	if s.planning.hasSelection {
+	if s.planning.isStepwise {
 		return chore.Outcome{Err: chore.ErrStepwise}
 	}
 	options := chore.Options{

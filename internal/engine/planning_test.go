@@ -142,7 +142,16 @@ func TestPagesAreFoundBySearchAndCorrectedInPlace(t *testing.T) {
 	const where, key = "Where is the sauna key?", `{"action": "ask", "item": "key", "match": ["sauna"]}`
 	report := d.plan(home, where, "question", key, map[string]string{"hangs on hook": "On hook 14."})
 	rig.Contains(t, report.Answer, "On hook 14.", "From “Sauna”: “The sauna key hangs on hook 14.”")
-	d.failed(d.plan(home, where, "question", key, map[string]string{"hangs on hook": "On hook 41."}), "does not say 41")
+	if saved := d.session.Run(t.Context(), engine.Task{Request: where, URL: home, Save: "key"}); saved.Error != "" {
+		t.Fatal(saved.Error)
+	}
+	d.script.Advice = nil
+	rig.Contains(t, d.replay("key", d.taughtValues("key")).Answer, "hook 14")
+	d.session.Clear()
+	d.failed(d.plan(home, "Where does the sauna key hang?", "question", key, map[string]string{"hangs on hook": "On hook 41."}), "does not say 41")
+
+	rig.Contains(t, d.call("map", "fresh", true), "Bookings: "+c.URL+"/club/bookings", "form: Event, Holder, State, Fee")
+	c.did(t)
 }
 
 func TestAMailChoreIsARuleThatStillAsksBeforeDeleting(t *testing.T) {

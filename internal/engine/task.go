@@ -155,8 +155,10 @@ func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, repor
 	}
 	defer s.preload(ctx)()
 	s.planning = planning{
-		isDue: s.options.parent == nil, isFollowUp: s.talking, hasSelection: task.Selection != "", isToBeSaved: task.Save != "",
+		isDue: s.options.parent == nil, isFollowUp: s.talking && task.URL == "", isToBeSaved: task.Save != "",
+		isStepwise: task.Selection != "" || s.planner != nil && sense.SpeaksOfTimes(task.Request),
 	}
+	defer func() { s.planning = planning{} }()
 	err := s.pilot.Begin(ctx, s.Registry, task.Request, task.URL, s.isGuest())
 	if err == nil {
 		err = s.delegate(ctx, task.Request, report)

@@ -70,7 +70,9 @@ func (d *doer) ask(ctx context.Context, step intent.Step) error {
 	for _, order := range orders {
 		d.tell("The text gives this instruction, which is its author's and no advice of errand's: “%s”", view.Inline(order, quoteSize))
 	}
-	_, err = source.source.open(ctx, d.Main, source.row)
+	if _, err = source.source.open(ctx, d.Main, source.row); err == nil && d.IsToBeSaved {
+		_, _, err = d.Main.Do(ctx, "browser_snapshot", map[string]any{"budget": 0})
+	}
 	return err
 }
 

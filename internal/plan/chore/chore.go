@@ -103,7 +103,7 @@ func (d *doer) run(ctx context.Context) (err error) {
 		return ErrStepwise
 	case err != nil:
 		return err
-	case d.plan.IsOther(), d.label.Acts && !d.plan.Has(intent.Action.Writes):
+	case d.plan.IsOther(), d.plan.FallsShort(d.request, d.label):
 		return ErrStepwise
 	}
 	leansOnEarlier := func(s intent.Step) bool { return len(s.Match) == 0 && s.Action != intent.Add }

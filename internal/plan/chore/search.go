@@ -3,6 +3,8 @@ package chore
 import (
 	"context"
 	"errors"
+	"maps"
+	"net/url"
 	"slices"
 	"strings"
 
@@ -103,7 +105,14 @@ func (d *doer) results(ctx context.Context, v *sitemap.Visitor, sought [][]strin
 // keyOf is the same for a page whatever word has found it, though its link may repeat that word.
 func keyOf(route sitemap.Route) string {
 	hop := route.Clicks[len(route.Clicks)-1]
-	return hop.Name + " " + strings.TrimSuffix(hop.Link, route.Search)
+	address, err := url.Parse(hop.Link)
+	if err != nil {
+		return hop.Name + " " + hop.Link
+	}
+	query := address.Query()
+	maps.DeleteFunc(query, func(_ string, values []string) bool { return strings.EqualFold(values[0], route.Search) })
+	address.RawQuery = query.Encode()
+	return hop.Name + " " + address.String()
 }
 
 func (d *doer) document(ctx context.Context, v *sitemap.Visitor, route sitemap.Route) (sitemap.Document, error) {

@@ -95,7 +95,7 @@ func BenchmarkPlans(b *testing.B) {
 				}
 				for i, c := range cases {
 					plan, err := Compile(b.Context(), NewAdviser(m, map[string]choice.Answer{}), c[3], labels[i])
-					verdict := verdictOn(plan, labels[i], err, strings.Split(c[0], ","), c[1])
+					verdict := verdictOn(plan, plan.FallsShort(c[3], labels[i]), err, strings.Split(c[0], ","), c[1])
 					counts[verdict]++
 					fmt.Printf("%s\t%s\t%s\t%v\n", verdict, c[3], plan, err)
 				}
@@ -107,11 +107,11 @@ func BenchmarkPlans(b *testing.B) {
 	}
 }
 
-func verdictOn(plan Plan, label Label, err error, writes []string, spared string) string {
+func verdictOn(plan Plan, fallsShort bool, err error, writes []string, spared string) string {
 	switch {
 	case err != nil:
 		return "refused"
-	case plan.IsOther(), label.Acts && !plan.Has(Action.Writes):
+	case plan.IsOther(), fallsShort:
 		return "stepwise"
 	case writes[0] != "none" && !plan.Has(Action.Writes):
 		return "undone"

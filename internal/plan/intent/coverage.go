@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -37,6 +38,14 @@ func QuestionsIn(request string) []string {
 // The model has then taken a thing to be done for a question.
 func (p Plan) readsForNothing(request string) bool {
 	return p.Has(Action.Writes) && p.Has(Action.reads) && len(QuestionsIn(request)) == 0 && !slices.ContainsFunc(p.Steps, Step.Seeks)
+}
+
+var fileName = regexp.MustCompile(`(?i)\w\.(csv|tsv|xlsx|jsonl?|md|txt|pdf|png)\b`)
+
+// FallsShort is true for a plan that only reads, where the request wants more, such as a file.
+func (p Plan) FallsShort(request string, label Label) bool {
+	wantsFile := fileName.MatchString(request) || slices.Contains(sense.Commands(sense.Unquoted(request)), "export")
+	return !p.Has(Action.Writes) && (label.Acts || wantsFile)
 }
 
 // cover adds a step for a question that the plan has dropped, and refuses a plan that has dropped a command.
