@@ -23,6 +23,9 @@ func check(plan Plan, request string, reach guard.Reach) (Plan, error) {
 		if isBeyond {
 			return Plan{}, fmt.Errorf("%w: it would %s, which the request does not seem to ask for", ErrUnclear, step)
 		}
+		if step.Action == Change && slices.Contains(step.Set, Value{"status", "delete"}) {
+			return Plan{}, fmt.Errorf("%w: it cannot tell a change from a deletion here", ErrUnclear)
+		}
 		if step.Action == Change && len(step.Set) == 0 {
 			return Plan{}, fmt.Errorf("%w: it does not tell what is to be changed", ErrUnclear)
 		}

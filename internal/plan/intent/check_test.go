@@ -45,6 +45,7 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{`Answer Ito with "On my way."`, Label{}, saying{`{'action':'change','item':'mail','match':['Ito'],'set':[['state','read']]}`}, "text “On my way.”"},
 		{"Who would miss the roof bill?", Label{Reach: guard.NoChange}, saying{`{'action':'delete','item':'bill','match':['roof']}`}, "does not seem to ask"},
 		{"Bin the roof bill.", Label{Deletes: true}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "seems to ask for a deletion"},
+		{"Lose the roof bill.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],'set':[['status','delete']]}`}, "a change from a deletion"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,
