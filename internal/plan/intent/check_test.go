@@ -46,6 +46,7 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{"Who would miss the roof bill?", Label{Reach: guard.NoChange}, saying{`{'action':'delete','item':'bill','match':['roof']}`}, "does not seem to ask"},
 		{"Bin the roof bill.", Label{Deletes: true}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "seems to ask for a deletion"},
 		{"Lose the roof bill.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],'set':[['status','delete']]}`}, "a change from a deletion"},
+		{`Make a new card. For its title put "Leak".`, Label{}, saying{`{'action':'add','item':'card','set':[['title','Leak']]}`}, "title “Leak” <nil>"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,

@@ -83,7 +83,8 @@ func (p Plan) drops(clause, request string) bool {
 	isCovered := func(command string) bool {
 		isOwn := func(s Step) bool { return command == string(s.Action) || command == "add" && s.Action == Draft }
 		gives := func(other string) bool {
-			return slices.Contains(sense.Commands(other), command) && !negation.MatchString(other)
+			givesValue := strings.Contains(other, "“”") // a clause with a quotation only says what goes in a field
+			return slices.Contains(sense.Commands(other), command) && !negation.MatchString(other) && !givesValue
 		}
 		ends := slices.Contains(finishing, command) && p.Has(func(a Action) bool { return a.Writes() && a != Delete })
 		return ends || count(p.Steps, isOwn) >= count(clausesOf(request), gives)
