@@ -80,15 +80,14 @@ func (s *Session) planChore(ctx context.Context) chore.Outcome {
 	origin := originOf(s.URL())
 	memory := s.siteMemory(ctx, origin)
 	defer s.endScouting()
-	request, wrote := s.pilot.Request, false
+	request := s.pilot.Request
 	for heard := 0; ; {
 		outcome := s.doChore(ctx, request, memory)
-		wrote = wrote || outcome.Wrote
-		if outcome.Wrote = wrote; !errors.Is(outcome.Err, chore.ErrCorrected) {
+		if !errors.Is(outcome.Err, chore.ErrCorrected) {
 			s.keepSiteMemory(ctx, origin, memory)
 			return outcome
 		}
-		if wrote { // a new plan would do again what is done
+		if outcome.Wrote { // a new plan would do again what is done
 			outcome.Err = fmt.Errorf("%w after errand had begun to change things, so it has stopped: say what is still wanted", outcome.Err)
 			return outcome
 		}

@@ -40,9 +40,8 @@ type Field struct {
 type Entry struct {
 	Field Field
 	Text  string
-	// Replaces, if not empty, is the part of the field's text that it takes the place of. With Adds, it goes after that text.
+	// Replaces, if not empty, is the part of the field's text that it takes the place of.
 	Replaces string
-	Adds     bool
 }
 
 func (e Entry) String() string {
