@@ -22,13 +22,7 @@ func Correct(ctx context.Context, journal *store.Store, id int64, text string) e
 	return journal.Put(ctx, store.Document{Shelf: correctionsShelf(id), Name: fmt.Sprint(time.Now().UnixNano()), Content: text})
 }
 
-// corrections takes what the person has added to the task since it was last called.
-func (s *Session) corrections(ctx context.Context) []string {
-	texts := append(s.planning.corrections, s.newCorrections(ctx)...)
-	s.planning.corrections = nil
-	return texts
-}
-
+// newCorrections takes what the person has added to the task since it was last called.
 func (s *Session) newCorrections(ctx context.Context) (texts []string) {
 	if s.options.Corrections != nil {
 		texts = s.options.Corrections()
@@ -38,9 +32,6 @@ func (s *Session) newCorrections(ctx context.Context) (texts []string) {
 		if s.engine.store.Put(ctx, store.Document{Shelf: d.Shelf, Name: d.Name}) == nil {
 			texts = append(texts, d.Content)
 		}
-	}
-	for i, text := range texts {
-		texts[i] = s.pilot.Correct(text)
 	}
 	return texts
 }

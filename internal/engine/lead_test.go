@@ -1,11 +1,9 @@
 package engine_test
 
 import (
-	"context"
 	"testing"
 
 	"errand/internal/rig"
-	"errand/model"
 )
 
 func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
@@ -16,17 +14,6 @@ func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
 		if report := d.done(d.perform("Take the balcony.", site.URL, `click "target": "Balcony"`), 2); report.Verified != verified {
 			t.Errorf("after %q: got %+v", outcome, report)
 		}
-	}
-}
-
-func TestASummaryThatIsCutOffIsGivenAsSuch(t *testing.T) {
-	t.Parallel()
-	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": "<p>The harbour closes in winter."})
-	report := d.ask("Summarise this page", site.URL, func(context.Context, model.Request) (model.Reply, error) {
-		return model.Reply{Message: model.Message{Content: "It closes"}, Cut: true}, nil
-	})
-	if d.done(report, 1); report.Answer != "It closes … (cut off)" {
-		t.Errorf("%+v", report)
 	}
 }
 

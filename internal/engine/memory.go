@@ -143,7 +143,7 @@ func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool,
 	}
 	lesson.Name, lesson.Request, lesson.Answer = cmp.Or(task.Save, "remembered"), task.Request, report.Answer
 	doubt := lesson.Doubt()
-	if planned := s.planning.outcome; planned != nil {
+	if planned := s.pilot.Planned; planned != nil {
 		doubt, memorable = doubtOf(planned), memorable && planned.Repeatable
 	}
 	if report.Verified = doubt == ""; task.Save == "" && (!report.Verified || !memorable || s.engine.options.NoMemory) {
@@ -155,7 +155,7 @@ func (s *Session) verifyAndLearn(ctx context.Context, task Task, memorable bool,
 	}) {
 		err = errors.New("it took a correction, an answer, subtasks or another server's tools, which a replay would leave out")
 	}
-	if planned := s.planning.outcome; planned != nil && !planned.Repeatable {
+	if planned := s.pilot.Planned; planned != nil && !planned.Repeatable {
 		err = errors.New("its steps are for today's records, and would be wrong for another day's. Run or schedule the request itself, which needs no model from now on")
 	}
 	switch {

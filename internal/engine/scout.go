@@ -16,10 +16,16 @@ import (
 	"errand/tool"
 )
 
+// scouting is the session that looks around, once there is one.
+type scouting struct {
+	visitor *sitemap.Visitor
+	close   func()
+}
+
 // scout opens the session that looks around: a copy of this one's logins, behind a gate that refuses every write.
 func (s *Session) scout(ctx context.Context) (*sitemap.Visitor, error) {
-	if s.planning.scout != nil {
-		return s.planning.scout, nil
+	if s.scouting.visitor != nil {
+		return s.scouting.visitor, nil
 	}
 	stage, closeStage, err := s.openCopy(ctx, []string{originOf(s.URL())}, true)
 	if err != nil {
@@ -31,18 +37,24 @@ func (s *Session) scout(ctx context.Context) (*sitemap.Visitor, error) {
 		closeStage()
 		return nil, err
 	}
-	s.planning.scout = &sitemap.Visitor{Kit: stage.skills, Call: stage.call, IsScout: true}
-	s.planning.closeScout = func() {
+	s.scouting.visitor = &sitemap.Visitor{Kit: stage.skills, Call: stage.call, IsScout: true}
+	s.scouting.close = func() {
 		leave()
 		closeStage()
 	}
-	return s.planning.scout, nil
+	return s.scouting.visitor, nil
+}
+
+// call is a session.Caller.
+func (s *Session) call(ctx context.Context, name string, args map[string]any) (session.Reply, error) {
+	result, err := s.Registry.Run(ctx, tool.Call{Name: name, Args: []byte(workflow.Inline(args))})
+	return session.ReplyOf(result), err
 }
 
 func (s *Session) endScouting() {
-	if s.planning.scout != nil {
-		s.planning.closeScout()
-		s.planning.scout = nil
+	if s.scouting.visitor != nil {
+		s.scouting.close()
+		s.scouting.visitor = nil
 	}
 }
 

@@ -80,7 +80,7 @@ type Session struct {
 	subtasks *tool.Tool // nil at the greatest depth
 	planner  *tool.Tool // nil unless the session may set schedules
 	flows    workflowTools
-	planning planning
+	scouting scouting
 	// shown is the browser context that was opened last. handedOver is true while the person has it, and wanted once they have asked for it.
 	shown              atomic.Pointer[browser.Context]
 	handedOver, wanted atomic.Bool
@@ -138,6 +138,7 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,
 	})
 	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
+	s.pilot.Emit, s.pilot.Added = s.emit, s.newCorrections
 	s.Registry = &tool.Registry{Gate: sessionGate{s}, Journal: journal{s}}
 	s.executor = &run.Executor{
 		Kit: s.skills, Registry: s.Registry, Repair: e.options.Repair,
@@ -151,10 +152,10 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 	if options.depth < maxDepth {
 		s.subtasks = s.subtaskTool()
 	}
-	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.corrections, pilot.Browserless
+	tuning.Offer, tuning.OnEvent, tuning.Corrections, tuning.Instructions = s.offers, s.emit, s.pilot.Corrections, pilot.Browserless
 	if !e.options.NoBrowser {
 		s.pilot.Tune(&tuning, e.options.Model.Name)
-		tuning.Observe, tuning.Check, tuning.Lead = s.observe, s.check, s.lead
+		tuning.Observe, tuning.Check = s.observe, s.check
 	}
 	if e.strong != nil {
 		tuning.Strong, tuning.StartStrong = s.backend(e.strong), func(task string) bool { return e.options.StartStrong || isComplex(task) }

@@ -114,5 +114,5 @@ func (s *Session) help(ctx context.Context, task, start string, report *Report) 
 			return err
 		}
 	}
-	return s.delegate(ctx, task, report)
+	return s.delegate(ctx, task, nil, report)
 }

@@ -151,17 +151,12 @@ func (s *Session) record(ctx context.Context, task, url string, work func(*Repor
 func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, report *Report) error {
 	s.fresh = task.Fresh
 	if s.engine.options.NoBrowser {
-		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), report)
+		return s.delegate(ctx, strings.TrimSpace(task.Request+" "+task.URL), nil, report)
 	}
 	defer s.preload(ctx)()
-	s.planning = planning{
-		isDue: s.options.parent == nil, isFollowUp: s.talking && task.URL == "", isToBeSaved: task.Save != "",
-		isStepwise: task.Selection != "" || s.planner != nil && sense.SpeaksOfTimes(task.Request),
-	}
-	defer func() { s.planning = planning{} }()
 	err := s.pilot.Begin(ctx, s.Registry, task.Request, task.URL, s.isGuest())
 	if err == nil {
-		err = s.delegate(ctx, task.Request, report)
+		err = s.delegate(ctx, task.Request, s.planningOf(task), report)
 	}
 	if err != nil {
 		return err
@@ -171,7 +166,7 @@ func (s *Session) runAgent(ctx context.Context, task Task, memorable bool, repor
 }
 
 // delegate gives the agent a request, on the page that is open.
-func (s *Session) delegate(ctx context.Context, request string, report *Report) error {
+func (s *Session) delegate(ctx context.Context, request string, planning *pilot.Planning, report *Report) error {
 	if !s.fresh {
 		s.WorkflowTools(ctx)
 	}
@@ -179,10 +174,9 @@ func (s *Session) delegate(ctx context.Context, request string, report *Report) 
 		s.Registry.Add(s.subtasks)
 		defer s.Registry.Remove(subtaskTool) // it is the agent's alone
 	}
-	result := s.pilot.Run(ctx, s.agent, s.Registry, request)
+	result := s.pilot.Run(ctx, s.agent, s.Registry, request, planning)
 	s.talking = true
 	s.spent.add(result.ModelCalls, result.PromptTokens, result.CachedTokens)
-	s.planning.amend(&result)
 	report.Answer, report.Steps, report.Files = result.Answer, report.Steps+result.Steps, append(report.Files, result.Files...)
 	return result.Err
 }

@@ -87,7 +87,7 @@ func (t *testRun) teach(ctx context.Context, line prose.Line, key string) error 
 	var err error
 	t.Clear()
 	done := t.record(ctx, line.Text, t.URL(), func(report *Report) error {
-		err = t.delegate(ctx, line.Text, report)
+		err = t.delegate(ctx, line.Text, nil, report)
 		return err
 	})
 	lesson, unread := t.engine.Lesson(ctx, done.Run)

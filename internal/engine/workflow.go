@@ -223,7 +223,7 @@ func (s *Session) handOver(ctx context.Context, plan *library.Plan, given map[st
 	defer s.pilot.Bound(goal, plan.SitesFor(params)...)()
 	s.fresh, report.Verified = true, false
 	return s.delegate(ctx, fmt.Sprintf("%s\nThese steps are done: %s.\nThis one did not work, so find another way and finish the task: %s",
-		goal, strings.Join(outcome.Done[max(0, len(outcome.Done)-stepsTold):], "; "), outcome.Failed.Summary()), report)
+		goal, strings.Join(outcome.Done[max(0, len(outcome.Done)-stepsTold):], "; "), outcome.Failed.Summary()), nil, report)
 }
 
 // stepsTold is how many of the finished steps the agent hears of.

@@ -18,23 +18,16 @@ type Leader struct {
 	Request string
 	// Selection is what the person has selected. No chore is led that would pass it over.
 	Selection string
-	// Brief is for the extension alone. There rows cannot be chosen by a rule, as mail and long tables
-	// need, and the model may be too slow to look around before it answers a question.
-	Brief bool
 
-	act agent.Act
-	// Each kind of chore gets one try.
-	triedReading   bool
+	act            agent.Act
 	over           bool
 	reveals, turns int
 }
 
 // Lead is an agent's Options.Lead.
 func (l *Leader) Lead(ctx context.Context, act agent.Act) (finding string) {
-	if l.act = act; !l.triedReading {
-		l.triedReading = true
-		l.read(ctx)
-	} else if did := l.Browser.Hints.Fulfilled(); did != "" {
+	l.act = act
+	if did := l.Browser.Hints.Fulfilled(); did != "" {
 		l.finish(did)
 	}
 	if l.over || l.Selection != "" {

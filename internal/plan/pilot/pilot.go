@@ -1,5 +1,5 @@
-// Package pilot fits the agent to the browser: its prompt, its verbs, and the bounds that the person's
-// words set. It stores nothing, so the program and the extension's WebAssembly share it.
+// Package pilot fits the agent to the browser: its prompt, its verbs, the planner's turn, and the bounds that the
+// person's words set. It stores nothing, so the program and the extension's WebAssembly share it.
 package pilot
 
 import (
@@ -13,6 +13,7 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
+	"errand/internal/plan/chore"
 	"errand/internal/plan/lead"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
@@ -28,19 +29,28 @@ type Pilot struct {
 	Hide func(string) string
 	// ByExtension is true in the person's own browser.
 	ByExtension bool
-	// Brief is that of a lead.Leader.
-	Brief bool
+	// Emit hears of the planner's steps and notes.
+	Emit func(agent.Event)
+	// Added returns what the person has added to the running task since it was last called.
+	Added func(context.Context) []string
 
 	// Request is the agent's task, and Corrected is true once the person has added to it.
 	Request   string
 	Corrected bool
 	// Observed is what the agent has been shown for it outside any call.
 	Observed string
+	// Planned is how its plan has ended, or nil if the plan has not ended the task.
+	Planned *chore.Outcome
 
 	// said is what the person has said in the conversation, starts where its tasks began, and selection is what they have selected.
 	said, selection string
 	starts          []string
 	offered         []string // those of occasionalTools that the conversation has
+	// isTiny is true for a model that is too small to plan.
+	isTiny bool
+	// planner is nil once it has had its turn, and unheard are the corrections that it has taken and the agent has not.
+	planner *planner
+	unheard []string
 	// leader takes the steps of the task that code knows. Of all its steps, so many were setbacks: they led nowhere.
 	leader          *lead.Leader
 	steps, setbacks int
@@ -49,6 +59,7 @@ type Pilot struct {
 // Tune gives an agent's options what it needs for a browser, with the model of that name.
 func (p *Pilot) Tune(o *agent.Options, model string) {
 	o.Instructions, o.Examples, o.Staples = instructions, examples, staples
+	p.isTiny = isTiny(model)
 	if kind, _ := SplitModel(model); kind == "browser" {
 		o.Examples = nil // they are most of the prompt, and the smallest models repeat them in place of an answer
 		p.Skills.Hints.KeepToSpelledSteps()
@@ -59,7 +70,7 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 		}
 		return Quote(name, text)
 	}
-	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Hints.Doubt, p.suggests, p.Lead
+	o.Observe, o.Doubt, o.Suggest, o.Lead = p.Observe, p.Skills.Hints.Doubt, p.suggests, p.lead
 }
 
 // Clear forgets the conversation.
@@ -98,8 +109,22 @@ func (p *Pilot) Bound(words string, addresses ...string) (leave func()) {
 	return leave
 }
 
-// Correct adds the person's words to the running task, and returns them as the agent may have them.
-func (p *Pilot) Correct(text string) string {
+// Corrections is an agent's Options.Corrections.
+func (p *Pilot) Corrections(ctx context.Context) []string {
+	texts := slices.Concat(p.unheard, p.newCorrections(ctx))
+	p.unheard = nil
+	return texts
+}
+
+func (p *Pilot) newCorrections(ctx context.Context) (texts []string) {
+	for _, text := range p.Added(ctx) {
+		texts = append(texts, p.correct(text))
+	}
+	return texts
+}
+
+// correct adds the person's words to the running task, and returns them as the agent may have them.
+func (p *Pilot) correct(text string) string {
 	p.Scope.Hear(text)
 	p.Scope.Name(site.Named(text)...)
 	p.said, p.Corrected = p.said+text+"\n", true
@@ -133,21 +158,29 @@ func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url
 	return p.Skills.SignIn.AwaitSignIn(ctx, tool.CompleteURL(url), request, advice)
 }
 
-// Run gives a tuned agent a request, on the page that is open. Count must hear its events.
+// Run gives a tuned agent a request, on the page that is open. Count must hear its events. With nil planning it is not planned.
 // Whatever the agent says, the run fails if a write has, if it has collected only a part of a list, or if the page still waits for an answer.
-func (p *Pilot) Run(ctx context.Context, a *agent.Agent, registry *tool.Registry, request string) agent.Result {
+func (p *Pilot) Run(ctx context.Context, a *agent.Agent, registry *tool.Registry, request string, planning *Planning) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""
-	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection, Brief: p.Brief}
+	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection}
 	defer p.Skills.Hints.DropTask()
 	ledger, end := p.Skills.OpenLedger()
 	defer end()
 	earlier, _ := p.Skills.Rows.Data("") // there may be none
+	var first *planner
+	if planning != nil {
+		first = &planner{Pilot: p, Planning: *planning, registry: registry, hasWritten: func() bool { return len(ledger.Writes) > 0 }}
+	}
+	p.planner, p.Planned, p.unheard = first, nil, nil
 	result := a.Run(session.DrivenBy(ctx, session.Agent), request)
 	if result.Err == nil {
 		result.Err = cmp.Or(p.Skills.Conclude(ctx, registry), ledger.Failure(), p.Skills.Rows.CheckWhole(earlier))
 		if result.Status = agent.StatusOf(result.Err); result.Err != nil {
 			result.Answer = ""
 		}
+	}
+	if first != nil {
+		first.amend(&result)
 	}
 	return result
 }
@@ -184,8 +217,13 @@ func Consult(ctx context.Context, backend model.Backend, request model.Request, 
 	})
 }
 
-// Lead is an agent's Options.Lead.
-func (p *Pilot) Lead(ctx context.Context, act agent.Act) string {
+// lead is an agent's Options.Lead, which only a small model gets. The planner has the first turn.
+func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
+	first := p.planner
+	p.planner = nil
+	if first != nil && !p.Corrected && first.lead(ctx, act) {
+		return ""
+	}
 	if p.Corrected {
 		return ""
 	}

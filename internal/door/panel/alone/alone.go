@@ -56,7 +56,7 @@ func (h *handler) Do(ctx context.Context, w panel.Request) panel.Outcome {
 		err = context.Cause(ctx)
 	}
 	if err != nil {
-		answer = explain(err)
+		answer += "\n" + explain(err) // a plan says what it has done before it stopped
 	} else if sense.SpeaksOfTimes(sense.Unquoted(w.Text)) && !sense.OnlyAsks(w.Text) {
 		answer += "\n\nThis was done once, and now. A schedule" + needsProgram
 	}

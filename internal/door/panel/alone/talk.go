@@ -24,25 +24,22 @@ type talk struct {
 	gate     *guard.Gate
 	registry *tool.Registry
 	agent    *agent.Agent
+	// isTalking is true once the conversation has a task.
+	isTalking bool
 	// browser is there only during a task.
 	browser *browser.Browser
 }
 
 func (h *handler) newTalk(backend model.Backend) *talk {
-	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true, Brief: true}
+	p := &pilot.Pilot{Scope: &guard.Scope{}, Hide: func(text string) string { return text }, ByExtension: true}
 	t := &talk{door: h, backend: backend, pilot: p, gate: &guard.Gate{Ask: h.ask, Here: func() string { return p.Skills.URL() }}}
 	p.Skills = skills.New(session.Options{Host: t, Gate: t.gate, Scope: p.Scope, Budget: session.AgentBudget})
+	p.Emit, p.Added = t.emit, func(context.Context) []string { return h.panel.Corrections() }
 	t.registry = &tool.Registry{Gate: t.gate}
 	t.registry.Add(p.Skills.CoreTools()...)
 	options := agent.Options{
 		MaxSteps: h.settings.MaxSteps, Think: h.settings.Think, Temperature: pilot.Temperature, Offer: p.Offers, OnEvent: t.emit,
-		Corrections: func(context.Context) []string {
-			added := h.panel.Corrections()
-			for _, text := range added {
-				p.Correct(text)
-			}
-			return added
-		},
+		Corrections: p.Corrections,
 	}
 	p.Tune(&options, h.settings.Model)
 	t.agent = agent.New(backend, t.registry, options)
@@ -62,7 +59,8 @@ func (t *talk) run(ctx context.Context, w panel.Request) (answer string, err err
 	if err != nil {
 		return "", err
 	}
-	result := t.pilot.Run(ctx, t.agent, t.registry, w.Text)
+	result := t.pilot.Run(ctx, t.agent, t.registry, w.Text, &pilot.Planning{IsFollowUp: t.isTalking && w.URL == ""})
+	t.isTalking = true
 	return result.Answer, result.Err
 }
 
@@ -86,6 +84,8 @@ func (t *talk) OpenContext(ctx context.Context, refs *view.Counter, apart bool) 
 func (t *talk) Ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
 	return t.door.ask(ctx, q)
 }
+
+func (t *talk) Attended() bool { return true }
 
 func (t *talk) Chat(ctx context.Context, request model.Request) (model.Reply, error) {
 	return pilot.Consult(ctx, t.backend, request, t.emit)

@@ -114,7 +114,7 @@ func (h *handler) Do(ctx context.Context, w panel.Request) panel.Outcome {
 }
 
 func outcomeOf(report engine.Report) panel.Outcome {
-	return panel.Outcome{Status: report.Status, Text: cmp.Or(report.Error, report.Answer), Files: report.Files}
+	return panel.Outcome{Status: report.Status, Text: report.Answer + "\n" + report.Error, Files: report.Files}
 }
 
 func replay(ctx context.Context, session *engine.Session, w panel.Request) engine.Report {
