@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
+	"fmt"
 	"slices"
 
 	"errand/agent"
@@ -39,7 +41,26 @@ func (s host) ClientFolders(ctx context.Context) []string {
 	return s.options.Roots(ctx)
 }
 
+// advice has the replies to a task's short questions, by their hashes. The search for a workflow and the planner ask the
+// same ones, and the model hears each once.
+type advice map[[sha256.Size]byte]model.Reply
+
 func (s host) Chat(ctx context.Context, request model.Request) (model.Reply, error) {
+	if !request.Odds || s.advice == nil {
+		return s.consult(ctx, request)
+	}
+	question := sha256.Sum256(fmt.Append(nil, request))
+	if reply, known := s.advice[question]; known {
+		return reply, nil
+	}
+	reply, err := s.consult(ctx, request)
+	if err == nil {
+		s.advice[question] = reply
+	}
+	return reply, err
+}
+
+func (s host) consult(ctx context.Context, request model.Request) (model.Reply, error) {
 	backend := s.model
 	if slices.ContainsFunc(request.Messages, func(message model.Message) bool { return len(message.Images) > 0 }) {
 		backend = s.backend(s.engine.vision)

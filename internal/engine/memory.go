@@ -19,66 +19,8 @@ import (
 	"errand/internal/workflow/library"
 )
 
-const (
-	// maxAsked is how many workflows a model is asked about for one request.
-	maxAsked = 2
-	// notesTold is how many notes on a site the agent is given.
-	notesTold = 3
-)
-
-// knownWorkflow is a workflow that fits a request, with its values and the page to begin on.
-type knownWorkflow struct {
-	*library.Plan
-	params map[string]any
-	start  string
-}
-
-// recall returns the workflow for a task, or nil. A file that cannot be read is no reason not to do the task.
-func (s *Session) recall(ctx context.Context, task Task) *knownWorkflow {
-	start := cmp.Or(task.URL, s.skills.URL())
-	if site.Of(start) == "" {
-		start = ""
-	}
-	saved, _ := s.engine.Library.List(ctx)
-	remembered, _ := s.engine.Library.Memories(ctx)
-	entries := slices.DeleteFunc(append(saved, remembered...), func(e library.Entry) bool { return e.Err != nil || start != "" && !e.IsFor(start) })
-	var fits []*knownWorkflow
-	try := func(entry library.Entry, params map[string]any, fit bool) {
-		if !fit {
-			return
-		}
-		plan, err := s.Plan(ctx, entry.Ref)
-		if err != nil {
-			s.note("%s fits, but cannot run: %v", entry.Ref, err)
-		} else if plan.Request == entry.Request && (plan.Approved || !plan.Foreign()) {
-			fits = append(fits, &knownWorkflow{plan, params, start})
-		}
-	}
-	for _, entry := range entries {
-		if len(fits) == 0 || entry.Origin == fits[0].Entries[0].Origin && entry.Origin != library.Remembered {
-			params, fit := recall.ByCode(entry.Workflow, task.Request)
-			try(entry, params, fit)
-		}
-	}
-	entries = slices.DeleteFunc(entries, func(e library.Entry) bool { return len(fits) > 0 || !recall.MayFit(e.Workflow, task.Request) })
-	s.replaying = true
-	defer func() { s.replaying = false }()
-	for _, entry := range entries[:min(len(entries), maxAsked)] {
-		if len(fits) == 0 {
-			params, fit := recall.ByModel(entry.Workflow, task.Request, func(request string, wanted map[string]string) (map[string]string, error) {
-				return s.skills.PickOut(ctx, request, wanted)
-			})
-			try(entry, params, fit)
-		}
-	}
-	if len(fits) > 1 {
-		s.note("both %s and %s fit the request, so neither is used", fits[0].Ref(), fits[1].Ref())
-	}
-	if len(fits) != 1 {
-		return nil
-	}
-	return fits[0]
-}
+// notesTold is how many notes on a site the agent is given.
+const notesTold = 3
 
 // repeat does a task by a known workflow.
 func (s *Session) repeat(ctx context.Context, task Task, k *knownWorkflow, report *Report) error {
@@ -187,7 +129,7 @@ func (s *Session) remember(ctx context.Context, request string, learned *learn.R
 		return errors.New(strings.Join(learned.Warnings, "; "))
 	}
 	ref, err := s.engine.Library.Remember(ctx, *learned.Workflow, func(old library.Entry) bool {
-		_, fits := recall.ByCode(old.Workflow, request)
+		_, fits := recall.Verbatim(old.Workflow, request)
 		return fits && old.IsFor(learned.Sites[0])
 	})
 	if err == nil {

@@ -15,6 +15,7 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/page/trace"
 	"errand/internal/plan/pilot"
+	"errand/internal/plan/recall"
 	"errand/internal/run/sheet"
 	"errand/internal/skills/session"
 	"errand/model"
@@ -74,13 +75,19 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	defer s.beginRun(task.URL != "")()
 	defer s.pilot.Hear(task.Request, task.URL, task.Selection)()
 	task.Request = s.engine.secrets.Hide(task.Request)
+	s.fresh, s.advice = task.Fresh, advice{}
+	defer func() { s.advice = nil }()
 	// What a later request means may depend on the earlier ones.
 	// One that may be for a schedule is neither replayed nor remembered.
 	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !sense.SpeaksOfTimes(task.Request))
 	var replayFailure error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
 		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
-			if known := s.recall(ctx, task); known != nil {
+			known := s.recall(ctx, task, recall.Verbatim)
+			if known == nil {
+				known = s.recallByPlan(ctx, task)
+			}
+			if known != nil {
 				err := s.repeat(ctx, task, known, report)
 				if errors.As(err, new(harmlessFailure)) {
 					replayFailure, task.URL = err, cmp.Or(task.URL, known.start)

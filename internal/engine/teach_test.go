@@ -111,7 +111,16 @@ func TestAVerifiedRunIsRemembered(t *testing.T) {
 	}
 	d.done(d.ask("Add tea to the list", site.URL), 0)
 	d.done(d.ask("Please add rice to the list.", ""), 0)
-	d.done(d.ask("Add two dozen eggs onto the list", site.URL, rig.Say(`{"new_item": "two dozen eggs"}`)), 1)
+	adding := func(item string) string {
+		return `{"steps": [{"action": "add", "item": "item", "set": [["name", "` + item + `"]]}]}`
+	}
+	d.script.Advice = map[string]string{"Label:": "change", "Request:": adding("tea"), "Request: To the list": adding("two dozen eggs")}
+	d.done(d.ask("To the list, add two dozen eggs", site.URL), 4)
+	d.script.Advice["Request:"] = `{"steps": [{"action": "other"}]}`
+	if report := d.failed(d.ask("Add tea to the list twice", site.URL)); report.ModelCalls != 2 {
+		t.Errorf("the planner asked again for the label or the plan: %+v", report)
+	}
+	d.script.Advice = nil
 	for _, other := range []string{"Remove tea from the list", "Add tea to the list if it is cheap", "Add tea to the other list"} {
 		d.failed(d.ask(other, site.URL), "the script has run out")
 	}

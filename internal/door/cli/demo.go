@@ -94,7 +94,7 @@ func learnDemo(ctx context.Context, e *engine.Engine, run int64) (*workflow.Work
 	lesson, err := e.Lesson(ctx, run)
 	lesson.Name = "add-item"
 	if learned, failed := learn.Learn(lesson); err == nil && failed == nil {
-		if params, fits := recall.ByCode(learned.Workflow, strings.Replace(demo.Task, demo.First, demo.Second, 1)); fits {
+		if params, fits := recall.Verbatim(learned.Workflow, strings.Replace(demo.Task, demo.First, demo.Second, 1)); fits {
 			return learned.Workflow, params
 		}
 	}
