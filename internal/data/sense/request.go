@@ -16,10 +16,6 @@ var (
 	politely  = regexp.MustCompile(`(?i)^\W*(can|could|would|will) you\b`)
 	piece     = regexp.MustCompile(`\p{Han}|[^\s\p{Han}\p{P}](?:[^\s\p{Han}\p{P}]|[.,:/@'-][^\s\p{Han}\p{P}])*`)
 	success   = regexp.MustCompile(`(?i)success|thank|received|welcome|placed|\bmarked\b|成功|已|谢`)
-	// joints are the words with which a request goes on to a condition or to another wish.
-	joints = regexp.MustCompile(`(?i)[;；]|\b(if|unless|and|or|but|then|only|except|not|no|without|with|before|after|from|when|that|which|also|instead|twice|again|all|every|each|older|newer|latest|last|first|unread|today|tomorrow|yesterday|about|since|between|than)\b|如果|除|并|然后|只|且|但|不要|再|所有|全部|未读|之前|之后|以前|以后|今天|明天|昨天|和|或|关于`)
-	// hinges are those that show that a value is more than a name: it goes on, or points at something else.
-	hinges = regexp.MustCompile(`(?i)、|,\D|\. |\b(over|under|at|on|in|to|for|by|my|his|her|their|him|them|it|this|these|those|same|(every|any|some)(one|body|thing))\b|我的|他|她|它|这|那`)
 )
 
 // Quoted lists what a text has between quotation marks.
@@ -103,33 +99,6 @@ func CommonPhrase(request, text string) (best string) {
 		}
 	}
 	return best
-}
-
-// SetsNoCondition is false for a text that holds a condition or a further wish that an example of its kind does not.
-func SetsNoCondition(text, example string) bool { return addsNone(joints, text, example) }
-
-// AddsNothing is true for a value that only names something, as far as its example does.
-func AddsNothing(value, example string) bool {
-	return addsNone(joints, value, example) && addsNone(hinges, value, example)
-}
-
-func addsNone(marks *regexp.Regexp, text, example string) bool {
-	known := marks.FindAllString(Fold(example), -1)
-	return len(without(marks.FindAllString(Fold(text), -1), known)) == 0
-}
-
-// LooksAlike is true for a value of the same build as an example, which leaves no room for further wishes.
-func LooksAlike(value, example string) bool {
-	words := strings.Fields(value)
-	if strings.ContainsFunc(value, func(r rune) bool { return unicode.Is(unicode.Han, r) }) {
-		return utf8.RuneCountInString(value) <= utf8.RuneCountInString(example)+1
-	}
-	return len(words) <= len(strings.Fields(example)) || !slices.ContainsFunc(words, func(word string) bool { return !IsName(word) })
-}
-
-// Covers reports whether a request has all the words of a text, but for courtesies and synonyms.
-func Covers(request, text string) bool {
-	return len(without(substance(text), concepts(request, ""))) == 0
 }
 
 var (

@@ -1,5 +1,5 @@
 // Package sense compares what short texts mean, in English and Chinese, with no model: two labels
-// of a control, two messages of a page, two requests of a person.
+// of a control, or two messages of a page.
 package sense
 
 import (
@@ -180,52 +180,6 @@ func Says(line, message string) bool {
 	missing := without(wanted, told)
 	return !Denies(line, message) && len(missing) < len(wanted) && 2*len(missing) <= len(wanted) && Complains(line) == Complains(message) &&
 		(!has(missing, command) || !has(without(told, wanted), command))
-}
-
-// directions are the words for where something goes.
-var directions = []string{"to", "on", "onto", "in", "into", "到"}
-
-func substance(request string) []string { return without(concepts(request, courtesies), directions) }
-
-// commandsAsSaid lists a text's known commands in its own words, sorted.
-func commandsAsSaid(text string) (said []string) {
-	for phrase, name := range phrases(text) {
-		if kinds[name] == command {
-			said = append(said, phrase)
-		}
-	}
-	slices.Sort(said)
-	return said
-}
-
-// SameRequest reports whether two requests ask for the same, but for courtesies and other names for things. Their
-// commands must be the same words: Save and Apply may label one button, but to save a job is not to apply for it.
-// The order counts only for what follows a word such as "from".
-func SameRequest(a, b string) bool {
-	essence := func(request string) []string {
-		words := concepts(request, courtesies)
-		for i, word := range slices.Backward(words) {
-			if slices.Contains(directions, word) {
-				words[i] = "to"
-			}
-			if i+1 < len(words) && slices.Contains([]string{"from", "to", "not", "with", "by", "before", "after", "从", "给"}, words[i]) {
-				words[i] += " " + words[i+1]
-			}
-		}
-		slices.Sort(words)
-		return words
-	}
-	return slices.Equal(essence(a), essence(b)) && slices.Equal(commandsAsSaid(a), commandsAsSaid(b))
-}
-
-// SameOrder reports whether two requests have their commands in one order, and so too the things that they name.
-func SameOrder(a, b string) bool {
-	byKind := func(request string) []string {
-		words := substance(request)
-		slices.SortStableFunc(words, func(x, y string) int { return int(kinds[x] - kinds[y]) })
-		return words
-	}
-	return slices.Equal(byKind(a), byKind(b))
 }
 
 // Commands lists the known commands in a text.

@@ -99,9 +99,6 @@ request form step page required optional s 的 请 您 你 我 立 即 此 该 �
 	// small words name nothing.
 	small = `the a an and or but of to in on at by for from with about as is are was were be it its this that these those there here i you he she we they yes no
 according answer based done has have`
-
-	// courtesies are the same for a request.
-	courtesies = `the a an my please kindly could can would you me for thanks 请 帮 我 把 将 一 下 的 吧`
 )
 
 type kind int
