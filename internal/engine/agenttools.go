@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"errand/internal/data/sense"
 	"errand/internal/engine/toolserver"
 	"errand/internal/skills/ask"
 	"errand/tool"
@@ -13,12 +12,12 @@ import (
 // offers reports whether the agent may use a tool now.
 func (s *Session) offers(t *tool.Tool) bool {
 	switch {
+	case s.scheduling.isByAgent, t == s.planner:
+		return s.scheduling.isByAgent && t == s.planner
 	case slices.Contains(s.added, t), strings.HasPrefix(t.Name, toolserver.Prefix), t.Name == ask.AskTool:
 		return true
 	case s.engine.options.NoBrowser:
 		return false
-	case t == s.planner:
-		return sense.SpeaksOfTimes(s.pilot.Request)
 	case t == s.subtasks:
 		return s.capable || isComplex(s.pilot.Request)
 	case t.Name == MapTool:

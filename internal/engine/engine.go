@@ -74,8 +74,8 @@ type Options struct {
 	NoMemory bool
 	// Repair is how far a replay may go when a page has changed.
 	Repair run.Repair
-	// Schedule, if set, lets a model schedule a task. It calls permit once it knows that it can, and returns what to tell the model.
-	Schedule func(ctx context.Context, e *Engine, a Appointment, permit func() error) (string, error)
+	// Schedule, if set, schedules a task. It calls permit once it knows that it can, and returns what to tell of it.
+	Schedule func(ctx context.Context, e *Engine, a Appointment, permit func(first time.Time) error) (string, error)
 	// Agent holds the budgets and the sampling. The engine sets the rest.
 	Agent agent.Options
 }

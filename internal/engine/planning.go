@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 
-	"errand/internal/data/sense"
 	"errand/internal/plan/chore"
 	"errand/internal/plan/pilot"
 )
@@ -16,7 +15,6 @@ func (s *Session) planningOf(task Task) *pilot.Planning {
 	planning := &pilot.Planning{
 		IsFollowUp:       s.talking && task.URL == "",
 		IsToBeSaved:      task.Save != "",
-		IsStepwise:       s.planner != nil && sense.SpeaksOfTimes(task.Request),
 		HasStrongerModel: s.engine.strong != nil,
 		Memory:           s.lendSiteMemory,
 	}

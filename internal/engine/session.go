@@ -81,7 +81,9 @@ type Session struct {
 	planner  *tool.Tool // nil unless the session may set schedules
 	flows    workflowTools
 	scouting scouting
-	advice   advice // nil outside a task
+	// scheduling is the zero value unless the task is for later.
+	scheduling scheduling
+	advice     advice // nil outside a task
 	// shown is the browser context that was opened last. handedOver is true while the person has it, and wanted once they have asked for it.
 	shown              atomic.Pointer[browser.Context]
 	handedOver, wanted atomic.Bool

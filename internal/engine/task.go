@@ -12,10 +12,10 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser"
-	"errand/internal/data/sense"
 	"errand/internal/page/trace"
 	"errand/internal/plan/pilot"
 	"errand/internal/plan/recall"
+	"errand/internal/plan/timing"
 	"errand/internal/run/sheet"
 	"errand/internal/skills/session"
 	"errand/model"
@@ -70,32 +70,20 @@ type Task struct {
 	Save string
 }
 
-// Run does a task: by a workflow if one is known for it, and else by the agent.
+// Run does a task: by a workflow if one is known for it, and else by the agent. One that is for later is scheduled.
 func (s *Session) Run(ctx context.Context, task Task) Report {
 	defer s.beginRun(task.URL != "")()
 	defer s.pilot.Hear(task.Request, task.URL, task.Selection)()
 	task.Request = s.engine.secrets.Hide(task.Request)
 	s.fresh, s.advice = task.Fresh, advice{}
 	defer func() { s.advice = nil }()
-	// What a later request means may depend on the earlier ones.
-	// One that may be for a schedule is neither replayed nor remembered.
-	standsAlone := (!s.talking || task.URL != "") && task.Selection == "" && (s.planner == nil || !sense.SpeaksOfTimes(task.Request))
 	var replayFailure error
 	report := s.record(ctx, task.Request, task.URL, func(report *Report) error {
-		if standsAlone && !task.Fresh && !s.engine.options.NoBrowser {
-			known := s.recall(ctx, task, recall.Verbatim)
-			if known == nil {
-				known = s.recallByPlan(ctx, task)
-			}
-			if known != nil {
-				err := s.repeat(ctx, task, known, report)
-				if errors.As(err, new(harmlessFailure)) {
-					replayFailure, task.URL = err, cmp.Or(task.URL, known.start)
-				}
-				return err
-			}
+		known, err := s.do(ctx, task, report)
+		if known != nil && errors.As(err, new(harmlessFailure)) {
+			replayFailure, task.URL = err, cmp.Or(task.URL, known.start)
 		}
-		return s.runAgent(ctx, task, standsAlone, report)
+		return err
 	})
 	if replayFailure == nil {
 		return report
@@ -113,6 +101,35 @@ func (s *Session) Run(ctx context.Context, task Task) Report {
 	second.CachedTokens += report.CachedTokens
 	second.ModelCalls, second.PromptTokens = second.ModelCalls+report.ModelCalls, second.PromptTokens+report.PromptTokens
 	return second
+}
+
+// do schedules a task, replays it or gives it to the agent. It returns the workflow, if one was replayed.
+func (s *Session) do(ctx context.Context, task Task, report *Report) (known *knownWorkflow, err error) {
+	// What a later request means may depend on the earlier ones.
+	standsAlone := (!s.talking || task.URL != "") && task.Selection == ""
+	mayRecall := standsAlone && !task.Fresh && !s.engine.options.NoBrowser
+	if mayRecall {
+		known = s.recall(ctx, task, recall.Verbatim)
+	}
+	// A workflow's own words need no model, unless they hold a time such as "daily", which any slot would take.
+	maySchedule := s.options.Door != ScheduleDoor && (known == nil || timing.Recurrence(task.Request) != "")
+	if maySchedule {
+		if isForLater, err := s.scheduleIfAsked(ctx, task, report); isForLater {
+			return nil, err
+		}
+	}
+	if known == nil && mayRecall {
+		known = s.recallByPlan(ctx, task)
+	}
+	if known != nil {
+		err = s.repeat(ctx, task, known, report)
+	} else {
+		err = s.runAgent(ctx, task, standsAlone, report)
+	}
+	if maySchedule && err == nil {
+		report.Answer = timing.DoneOnce(task.Request, report.Answer)
+	}
+	return known, err
 }
 
 // Enter turns to the page that the person has open, which counts as where the next task starts.

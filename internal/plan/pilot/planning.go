@@ -25,8 +25,6 @@ import (
 type Planning struct {
 	// IsFollowUp and IsToBeSaved are those of chore.Options.
 	IsFollowUp, IsToBeSaved bool
-	// IsStepwise is true for a task that only gets its label, such as one about a schedule.
-	IsStepwise bool
 	// HasStrongerModel is true if another model takes over when the plan fails before it has changed anything.
 	HasStrongerModel bool
 	// Scout is that of chore.Options.
@@ -139,7 +137,7 @@ func (p *planner) try(ctx context.Context, request string, memory *chore.Memory)
 	if p.label = label; !p.IsFollowUp { // a later request may be no more than "yes, do that"
 		p.Skills.Gate.Bound(label.Reach)
 	}
-	if p.IsStepwise || p.selection != "" {
+	if p.selection != "" {
 		return chore.Outcome{Err: chore.ErrStepwise}
 	}
 	remembered := memory.Answers

@@ -66,7 +66,7 @@ func (p *planner) readingWanted(ctx context.Context) reading {
 // mayOnlyRead is false for a request that an answer alone would not meet, whatever the model says of it.
 func (p *planner) mayOnlyRead() bool {
 	switch {
-	case p.Corrected, p.IsStepwise, sense.Alters(sense.Unquoted(p.Request)) && !sense.OnlyAsks(p.Request):
+	case p.Corrected, sense.Alters(sense.Unquoted(p.Request)) && !sense.OnlyAsks(p.Request):
 		return false
 	case p.selection != "":
 		return true // the label takes "rewrite this" for a change

@@ -44,6 +44,7 @@ func TestARequestThatIsWordForWordTheSame(t *testing.T) {
 		{taught("搜索{{word}}", "word", "报销"), "请搜索申请", ""},
 		{item, "Add no milk to the list", ""},
 		{item, "Add nothing to the list", ""},
+		{item, "Add tea tomorrow to the list", ""},
 		{item, "Add them to the list", ""},
 		{item, "Add tea costing little to the list", ""},
 		{taught("Archive the mail from {{sender}}", "sender", "billing"), "Archive the mail from yesterday", ""},

@@ -8,6 +8,7 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
+	"errand/internal/plan/timing"
 	"errand/internal/workflow"
 )
 
@@ -28,11 +29,11 @@ var (
 )
 
 // isName is true for a value that is built as its example is. It has no part of a sentence that the example lacks, it is
-// no date unless that is one, and it has capitals if that has.
+// no time unless that is one, and it has capitals if that has.
 func isName(value, example string) bool {
 	known := sentenceParts(example)
 	return !slices.ContainsFunc(sentenceParts(value), func(part string) bool { return !slices.Contains(known, part) }) &&
-		(!isDate(value) || isDate(example)) && (!plainWord.MatchString(value) || !isCapitalised(example))
+		(!isTime(value) || isTime(example)) && (!plainWord.MatchString(value) || !isCapitalised(example))
 }
 
 // sentenceParts lists a text's marks and function words. A capital makes a name of one, as in "May".
@@ -51,9 +52,9 @@ func isCapitalised(text string) bool {
 	return strings.ContainsFunc(text, unicode.IsUpper) && !plainWord.MatchString(text)
 }
 
-func isDate(text string) bool {
+func isTime(text string) bool {
 	_, err := workflow.Param{Type: "date"}.Check(text)
-	return err == nil
+	return err == nil || timing.IsIn(text)
 }
 
 // piece is a Chinese character, or what else stands between spaces.

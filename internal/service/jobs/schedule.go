@@ -108,7 +108,7 @@ func (q *Queue) Add(ctx context.Context, e *engine.Engine, c Schedule) (Standing
 }
 
 // Appoint is engine.Options.Schedule.
-func Appoint(ctx context.Context, e *engine.Engine, a engine.Appointment, permit func() error) (told string, err error) {
+func Appoint(ctx context.Context, e *engine.Engine, a engine.Appointment, permit func(time.Time) error) (told string, err error) {
 	c := Schedule{Job: Job{Task: a.Task, URL: a.URL}, When: When{At: a.At, In: a.In, Every: a.Every, Cron: a.Cron, Zone: a.Zone}, Notify: Notify{On: "always"}}
 	if a.Daily != "" && a.Cron == "" {
 		c.When.Cron, err = Daily(a.Daily)
@@ -119,10 +119,11 @@ func Appoint(ctx context.Context, e *engine.Engine, a engine.Appointment, permit
 			c.When.Every = ""
 		}
 	}
-	if _, err := c.check(ctx, e, time.Now()); err != nil {
+	first, err := c.check(ctx, e, time.Now())
+	if err != nil {
 		return "", err
 	}
-	if err := permit(); err != nil {
+	if err := permit(first); err != nil {
 		return "", err
 	}
 	q, err := Open(ctx, e.Store())
@@ -133,7 +134,7 @@ func Appoint(ctx context.Context, e *engine.Engine, a engine.Appointment, permit
 	if err != nil {
 		return "", err
 	}
-	return fmt.Sprintf("It is scheduled as %s, first for %s. It runs while `errand serve` does.", added.Name, added.Next[0].Format("Mon 2006-01-02 15:04 MST")), nil
+	return fmt.Sprintf("It is scheduled as %s, first for %s. It runs while `errand serve` does.", added.Name, added.Next[0].Format(engine.TimeInWords)), nil
 }
 
 func read(kept store.Schedule) (c Schedule, t timetable, err error) {

@@ -11,10 +11,12 @@ import (
 
 	"errand/agent"
 	"errand/internal/browser/relay"
-	"errand/internal/data/sense"
 	"errand/internal/door/panel"
 	"errand/internal/guard"
 	"errand/internal/guard/secret"
+	"errand/internal/plan/choice"
+	"errand/internal/plan/intent"
+	"errand/internal/plan/timing"
 )
 
 type handler struct {
@@ -37,6 +39,8 @@ var forRows = regexp.MustCompile(`(?i)\b(rows?|lines?) (of|in|from) \S+\.(csv|ts
 
 const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it."
 
+const later = "This seems to be for later, so nothing was done. A schedule"
+
 // unsupported names what a request asks for that cannot be done here, or is empty.
 func unsupported(w panel.Request) string {
 	switch {
@@ -57,8 +61,6 @@ func (h *handler) Do(ctx context.Context, w panel.Request) panel.Outcome {
 	}
 	if err != nil {
 		answer += "\n" + explain(err) // a plan says what it has done before it stopped
-	} else if sense.SpeaksOfTimes(sense.Unquoted(w.Text)) && !sense.OnlyAsks(w.Text) {
-		answer += "\n\nThis was done once, and now. A schedule" + needsProgram
 	}
 	return panel.Outcome{Status: agent.StatusOf(err), Text: answer}
 }
@@ -77,7 +79,19 @@ func (h *handler) do(ctx context.Context, w panel.Request) (string, error) {
 		}
 		h.talks[w.Tab] = h.newTalk(backend)
 	}
-	return h.talks[w.Tab].run(ctx, w)
+	t := h.talks[w.Tab]
+	schedule, err := timing.Split(ctx, intent.NewAdviser(t, map[string]choice.Answer{}), w.Text)
+	if schedule != nil || errors.Is(err, timing.ErrUnclear) {
+		return "", errors.New(later + needsProgram)
+	}
+	if err != nil {
+		return "", err
+	}
+	answer, err := t.run(ctx, w)
+	if err != nil {
+		return answer, err
+	}
+	return timing.DoneOnce(w.Text, answer), nil
 }
 
 func (h *handler) Clear(tab int) { delete(h.talks, tab) }
