@@ -26,9 +26,10 @@ type phrase struct {
 
 var (
 	gap        = vocabulary.Regexp(`(?i)^\s*(?:<joint>\s*)?`)
-	insideWord = regexp.MustCompile(`^(?:[a-zA-Z]{2}|\d[\w]|\d[.,:/-]\d|\w[@_/-]\w)`)
+	insideWord = regexp.MustCompile(`^(?:\w\w|\d[,:]\d|\w?[@./=-]\w)`)
 )
 
+// isEdge is false inside a word, a number, an address or the name of a file.
 func isEdge(text string, at int) bool { return at == 0 || !insideWord.MatchString(text[at-1:]) }
 
 // phrasesIn lists the times that a request speaks of outside its quotations.
@@ -58,12 +59,15 @@ func hideQuotation(request, text string) string {
 	return request
 }
 
+// maxPiece is in bytes.
+const maxPiece = 64
+
 // take adds the longest piece that begins at a place, if there is one.
 func (p *phrase) take(request string, at int) bool {
 	var best piece
 	longest := []string{""}
 	for _, candidate := range pieces {
-		match := candidate.pattern.FindStringSubmatch(request[at:])
+		match := candidate.pattern.FindStringSubmatch(request[at:min(at+maxPiece, len(request))])
 		if match != nil && len(match[0]) > len(longest[0]) && isEdge(request, at+len(match[0])) {
 			best, longest = candidate, match
 		}

@@ -53,7 +53,8 @@ func (p phrase) mayBeForLater(request string) bool {
 	case p.repeats: // "weekly" may also tell which report is meant
 		return p.opens(request) || clauseEnd.MatchString(after)
 	}
-	return p.delay > 0 || hasTime && hasDay || p.opens(request) && (p.hasClock || hasDay)
+	isAhead := p.hasClock || p.daysAhead > 0 || p.weekdays != nil
+	return p.delay > 0 || hasTime && hasDay || isAhead && p.opens(request)
 }
 
 func candidatesIn(request string) []phrase {

@@ -45,6 +45,8 @@ func TestTheTimeIsSplitOffAndRead(t *testing.T) {
 		{"Cancel the booking at 8", "", now},
 		{"Move the meeting to tomorrow at 8", "", now},
 		{"Open the daily report", "", now},
+		{"Save example.com/daily as weekly.csv", "", now},
+		{"今天有几封邮件？", "", now},
 		{`Add a note "every day at 8"`, "", now},
 		{"把明天8点的会议取消", "", now},
 		{"Archive the mail from every day this week", "now", now},
