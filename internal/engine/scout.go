@@ -12,6 +12,7 @@ import (
 	"errand/internal/plan/chore"
 	"errand/internal/plan/sitemap"
 	"errand/internal/skills/session"
+	"errand/internal/store"
 	"errand/internal/workflow"
 	"errand/tool"
 )
@@ -32,7 +33,7 @@ func (s *Session) scout(ctx context.Context) (*sitemap.Visitor, error) {
 		return nil, err
 	}
 	leave := stage.pilot.Bound("", s.URL())
-	stage.gate.Scouts = true
+	stage.gate.Scouts, stage.options.Door = true, store.ScoutDoor
 	if stage.run, err = stage.startRun(ctx, fmt.Sprintf("looking around for run %d", s.run.ID), s.URL()); err != nil {
 		closeStage()
 		return nil, err

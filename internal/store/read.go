@@ -88,10 +88,15 @@ type Page struct {
 func (p Page) limit() int64  { return cmp.Or(max(0, p.Limit), math.MaxInt64) }
 func (p Page) before() int64 { return cmp.Or(max(0, p.Before), math.MaxInt64) }
 
+// ScoutDoor marks a run that only looks around for another. Lists leave such runs out.
+const ScoutDoor = "scout"
+
 // RunFilter narrows the list of runs. An empty field does not.
 type RunFilter struct {
 	Page
 	Status, Schedule string
+	// WithScouts adds the runs of ScoutDoor.
+	WithScouts bool
 }
 
 func (s *Store) summaries(ctx context.Context, choice string, args ...any) ([]Summary, error) {
@@ -122,6 +127,9 @@ func (s *Store) Runs(ctx context.Context, limit int) ([]Summary, error) {
 // FindRuns is Runs for some of them.
 func (s *Store) FindRuns(ctx context.Context, c RunFilter) ([]Summary, error) {
 	where, args := `id < ?`, []any{c.before()}
+	if !c.WithScouts {
+		where, args = where+` AND door != ?`, append(args, ScoutDoor)
+	}
 	if c.Status != "" {
 		where, args = where+` AND status = ?`, append(args, c.Status)
 	}

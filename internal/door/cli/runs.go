@@ -227,7 +227,7 @@ func (a *app) exportCommand() *cobra.Command {
 			ids = append(ids, id)
 		}
 		if ids == nil {
-			runs, err := journal.Runs(ctx, -1)
+			runs, err := journal.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: -1}, WithScouts: true})
 			if err != nil {
 				return err
 			}
