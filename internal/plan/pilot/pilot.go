@@ -205,13 +205,14 @@ func (p *Pilot) Observe(ctx context.Context, task string) (string, error) {
 }
 
 // Consult puts a tool's own request to a model. A reply in prose may become the answer, so it is told as it comes.
+// One whose odds are wanted is the planner's own business.
 func Consult(ctx context.Context, backend model.Backend, request model.Request, emit func(agent.Event)) (model.Reply, error) {
 	for i, message := range request.Messages {
 		request.Messages[i].Content = view.EscapeMarkup(message.Content)
 	}
 	draft := ""
 	return backend.Chat(ctx, request, func(delta model.Delta) {
-		if draft += delta.Content; request.Schema == nil && delta.Content != "" {
+		if draft += delta.Content; request.Schema == nil && !request.Odds && delta.Content != "" {
 			emit(agent.Event{Draft: draft})
 		}
 	})
