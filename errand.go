@@ -3,6 +3,7 @@ package errand
 
 import (
 	"context"
+	"strings"
 	"sync"
 
 	"errand/agent"
@@ -35,7 +36,7 @@ type Options struct {
 	// It must return when its context ends, as that does when `errand approvals` has answered.
 	Ask func(context.Context, tool.Intent) (bool, error)
 	// HandOver is Ask for a CAPTCHA, a second factor or a question of the model's. It returns the
-	// person's answer, or nothing once they have done it in the browser.
+	// person's answer, or nothing once they have done it in the browser. Where need lists numbered options, the answer is a number.
 	HandOver func(ctx context.Context, need string) (string, error)
 	// ReadOnly, Trust and Folders are as the flags of those names. The home's policy.yaml holds here too.
 	ReadOnly       bool
@@ -111,6 +112,10 @@ func asker(options Options) guard.Asker {
 		return nil
 	}
 	return func(ctx context.Context, q guard.Question) (guard.Reply, error) {
+		if q.Kind == guard.Pick && options.HandOver != nil {
+			number, err := options.HandOver(ctx, strings.Join(append([]string{q.Summary}, guard.Numbered(q.Options)...), "\n"))
+			return guard.ReplyByNumber(q.Options, number), err
+		}
 		if q.Kind != guard.Consent && options.HandOver != nil {
 			answer, err := options.HandOver(ctx, q.Summary)
 			return guard.Reply{Answer: guard.Once, Text: answer}, err

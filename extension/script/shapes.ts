@@ -10,9 +10,10 @@ export interface Command {
 
 export interface Question {
   id: number;
-  kind: 'consent' | 'hand-over' | 'query';
+  kind: 'consent' | 'hand-over' | 'query' | 'pick';
   text: string;
   choices: ('once' | 'for this run' | 'always on this site' | 'this only reads' | 'no')[];
+  options?: string[];
 }
 
 /** Something that was said or done in a tab's conversation. A draft is an answer that is still coming. */
@@ -56,7 +57,7 @@ export interface Work {
 /** What the person wants of errand. A stop has a text if it is a failure. */
 export type Wish =
   | Work
-  | { kind: 'answer'; id: number; choice: string; text: string }
+  | { kind: 'answer'; id: number; choice: string; text: string; option?: number }
   | { kind: 'correct'; text: string }
   | { kind: 'stop'; text?: string }
   | { kind: 'workflows'; tab: number; url: string }
@@ -84,7 +85,7 @@ export type Request =
   | { kind: 'show'; tab: number }
   | { kind: 'shown'; form: Form }
   | Omit<Work, 'tab' | 'url' | 'settings'>
-  | { kind: 'answer'; id: number; choice: string; text: string }
+  | { kind: 'answer'; id: number; choice: string; text: string; option?: number }
   | { kind: 'share'; shared: boolean }
   | { kind: 'stop' | 'clear' | 'workflows' | 'disable' };
 

@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"context"
+	"fmt"
 	"maps"
 	"os"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard"
 	"errand/internal/rig"
+	"errand/internal/store"
 	"errand/tool"
 )
 
@@ -41,6 +43,10 @@ func TestAPlanIsCarriedOutOnTheListsOfAnUnknownSite(t *testing.T) {
 	const total = `{"action": "total", "item": "booking", "match": ["Bo Lind"], "omit": ["paid"]}`
 	d.proved(d.plan(home, owed, "question", total), "The total is 24.50", "3 of the 8 rows", "Knot class")
 	c.did(t) // it has neither signed out nor followed the link that deletes
+	listed, _ := d.Library.Store.Runs(t.Context(), 10)
+	all, _ := d.Library.Store.FindRuns(t.Context(), store.RunFilter{WithScouts: true})
+	rig.Contains(t, fmt.Sprint(listed), owed, "!looking around")
+	rig.Contains(t, fmt.Sprint(all), "looking around")
 	sites, _ := d.Maps(t.Context())
 	rig.Contains(t, sites[c.URL].String(), "list: Event, Holder, State, Fee", "form: Login, Name, Town, Phone", "!Ada Moss")
 
@@ -115,7 +121,7 @@ func TestThePersonSettlesWhatTheRequestLeavesOpenAndMayCorrectIt(t *testing.T) {
 	d.session = d.NewSession(engine.SessionOptions{
 		Ask: func(_ context.Context, q guard.Question) (guard.Reply, error) {
 			asked = q.String()
-			return guard.Reply{Answer: guard.Once, Text: "2"}, nil
+			return guard.Reply{Answer: guard.Once, Option: 2}, nil
 		},
 		Corrections: func() (texts []string) {
 			if asked != "" {

@@ -41,7 +41,7 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	if s.run == nil {
 		return s.options.Ask.Put(ctx, q)
 	}
-	s.handedOver.Store(q.Kind != guard.Consent)
+	s.handedOver.Store(q.Kind == guard.HandOver || q.Kind == guard.Query)
 	defer s.handedOver.Store(false)
 	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.options.Run == nil && s.engine.options.Browser.Headless && !s.engine.options.Browser.Attaches() {
 		q.Details = append(q.Details, tool.Detail{Label: "Note", Text: "The browser has no window. To act in it, run without --headless, or sign in first with `errand login`."})
@@ -51,15 +51,15 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 		wait = DefaultWait
 	}
 	posted := store.Question{
-		Kind: string(q.Kind), Effect: string(q.Effect), Site: site.Of(q.URL), Subject: subjectOf(q), Text: q.String(), Picture: q.Picture,
-		Waiting: wait > 0, Expires: time.Now().Add(wait + lateAnswer),
+		Kind: string(q.Kind), Effect: string(q.Effect), Site: site.Of(q.URL), Subject: subjectOf(q), Text: q.Wording(), Picture: q.Picture,
+		Options: q.Options, Waiting: wait > 0, Expires: time.Now().Add(wait + lateAnswer),
 	}
 	for _, choice := range q.Choices {
 		posted.Choices = append(posted.Choices, string(choice))
 	}
 	earlier, err := journal.Redeem(ctx, posted.Subject)
 	if err != nil || earlier.Choice != "" && q.Kind == guard.Consent {
-		return s.keepAlways(ctx, q, replyOf(earlier), err)
+		return s.keepAlways(ctx, q, replyOf(q, earlier), err)
 	}
 	if q.ID, err = s.run.Post(ctx, posted); err != nil {
 		return guard.Reply{}, tool.Fatal(err)
@@ -73,13 +73,17 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	}
 	late, unwritten := journal.Withdraw(ctx, q.ID)
 	if guard.Answer(late.Choice) == guard.No { // both answered at once
-		reply = replyOf(late)
+		reply = replyOf(q, late)
 	}
 	return s.keepAlways(ctx, q, reply, cmp.Or(err, unwritten))
 }
 
-func replyOf(answer store.Answer) guard.Reply {
-	return guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: byApprovals}
+func replyOf(q guard.Question, answer store.Answer) guard.Reply {
+	reply := guard.Reply{Answer: guard.Answer(answer.Choice), Text: answer.Text, By: byApprovals}
+	if reply.Answer == guard.Once {
+		reply.Option = guard.ReplyByNumber(q.Options, answer.Text).Option
+	}
+	return reply
 }
 
 // keepAlways keeps an answer that is for always.
@@ -101,7 +105,7 @@ func (s *Session) awaitAnswer(parent context.Context, q guard.Question, wait tim
 		defer close(found)
 		for browser.Pause(ctx, answerPoll) == nil {
 			if answer, _ := s.engine.store.Take(ctx, q.ID); answer.Choice != "" { // a database that is busy is tried again
-				found <- replyOf(answer)
+				found <- replyOf(q, answer)
 				cancel()
 				return
 			}
@@ -212,6 +216,10 @@ func Answer(ctx context.Context, journal *store.Store, id int64, answer store.An
 		return q, fmt.Errorf("question %d takes only: %s", id, strings.Join(questions[i].Choices, ", "))
 	case answer.Text != "" && questions[i].Kind == string(guard.Consent):
 		return q, fmt.Errorf("question %d %w", id, ErrNoText)
+	case questions[i].Kind == string(guard.Pick) && answer.Choice == string(guard.Once):
+		if options := questions[i].Options; guard.ReplyByNumber(options, answer.Text).Option == 0 {
+			return q, fmt.Errorf("question %d takes the number of an option, from 1 to %d", id, len(options))
+		}
 	}
 	q = questions[i]
 	if err = journal.Reply(ctx, id, answer); err == nil {

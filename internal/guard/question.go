@@ -3,6 +3,7 @@ package guard
 import (
 	"context"
 	"fmt"
+	"strconv"
 	"strings"
 	"time"
 
@@ -20,6 +21,8 @@ const (
 	HandOver Kind = "hand-over"
 	// Query wants a text.
 	Query Kind = "query"
+	// Pick wants one of the options. No means none of them.
+	Pick Kind = "pick"
 )
 
 // Answer is a person's reply to a question. Its values are stored.
@@ -43,6 +46,8 @@ type Question struct {
 	tool.Intent
 	Kind    Kind
 	Choices []Answer
+	// Options are those of a Pick, each of one line. They may come from a page.
+	Options []string
 	// ID is its number for `errand approvals`, and Picture the path of a screenshot. Either may be missing.
 	ID      int64
 	Picture string
@@ -57,6 +62,7 @@ func (q Question) String() string {
 	for _, detail := range q.Details {
 		lines = append(lines, fmt.Sprintf("  %s: %s", detail.Label, strings.ReplaceAll(detail.Text, "\n", "\n    ")))
 	}
+	lines = append(lines, Numbered(q.Options)...)
 	if q.Caution != "" {
 		lines = append(lines, "Take care: "+q.Caution+".")
 	}
@@ -66,10 +72,35 @@ func (q Question) String() string {
 	return strings.Join(lines, "\n")
 }
 
+// Wording is String without the options, for a door that shows those by themselves.
+func (q Question) Wording() string {
+	q.Options = nil
+	return q.String()
+}
+
+// Numbered has a line for each option, with the number that picks it.
+func Numbered(options []string) (lines []string) {
+	for i, option := range options {
+		lines = append(lines, fmt.Sprintf("  %d: %s", i+1, option))
+	}
+	return lines
+}
+
+// ReplyByNumber is the reply to a Pick that a typed number gives. It is No for any other text.
+func ReplyByNumber(options []string, typed string) Reply {
+	number, err := strconv.Atoi(strings.TrimSpace(typed))
+	if err != nil || number < 1 || number > len(options) {
+		return Reply{Answer: No}
+	}
+	return Reply{Answer: Once, Option: number}
+}
+
 // Reply is what came of a question.
 type Reply struct {
 	Answer Answer
 	Text   string
+	// Option is the number of the one that was picked, from 1. It is zero if none was.
+	Option int
 	// By says who answered, if it was not the person at the door.
 	By string
 	// ID is that of a question which no one answered and which can still be. Waited is how long it was open.

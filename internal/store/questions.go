@@ -5,6 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"strconv"
+	"strings"
 	"time"
 )
 
@@ -19,14 +21,23 @@ type Question struct {
 	Text    string   `json:"text"`
 	Picture string   `json:"picture"`
 	Choices []string `json:"choices"`
+	Options []string `json:"options,omitempty" jsonschema:"What a question of the kind pick offers"`
 	// Waiting is false once its run has gone on without an answer.
 	Waiting bool      `json:"waiting"`
 	Asked   time.Time `json:"asked"`
 	Expires time.Time `json:"expires"`
 }
 
-// Answer is a choice, with a text if one was wanted.
+// Answer is a choice, with a text or an option's number if one was wanted.
 type Answer struct{ Choice, Text string }
+
+// AnswerOf has the option's number for its text, unless that is zero.
+func AnswerOf(choice, text string, option int) Answer {
+	if option != 0 {
+		text = strconv.Itoa(option)
+	}
+	return Answer{Choice: choice, Text: text}
+}
 
 // Post opens a question in place of any older one on its subject that nobody waits for, and returns its number.
 func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
@@ -34,17 +45,32 @@ func (r *Run) Post(ctx context.Context, q Question) (int64, error) {
 		return 0, err
 	}
 	choices, _ := json.Marshal(q.Choices)
-	return r.store.insert(ctx, `INSERT INTO questions (run, kind, effect, site, subject, text, picture, choices, waiting, asked, expires) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, q.Kind, q.Effect, q.Site, q.Subject, r.Hide(q.Text), q.Picture, string(choices), q.Waiting, now(), q.Expires.UnixMilli())
+	options := r.Hide(strings.Join(q.Options, "\n"))
+	return r.store.insert(ctx, `INSERT INTO questions (run, kind, effect, site, subject, text, picture, choices, options, waiting, asked, expires)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, q.Kind, q.Effect, q.Site, q.Subject, r.Hide(q.Text), q.Picture, string(choices), options, q.Waiting, now(), q.Expires.UnixMilli())
 }
 
 // Questions lists those that are open, the oldest first.
 func (s *Store) Questions(ctx context.Context) ([]Question, error) {
-	return query(ctx, s, `SELECT q.id, run, kind, effect, site, subject, text, picture, choices, waiting AND status = 'running', asked, expires
+	return query(ctx, s, `SELECT q.id, run, kind, effect, site, subject, text, picture, choices, options, waiting AND status = 'running', asked, expires
 		FROM questions q JOIN runs ON runs.id = run WHERE q.answer = '' AND expires > ? AND (status = 'running' OR effect != '') ORDER BY q.id`,
 		func(q *Question) []any {
-			return []any{&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Subject, &q.Text, &q.Picture, jsonColumn{&q.Choices}, &q.Waiting, timeColumn{&q.Asked}, timeColumn{&q.Expires}}
+			return []any{
+				&q.ID, &q.Run, &q.Kind, &q.Effect, &q.Site, &q.Subject, &q.Text, &q.Picture,
+				jsonColumn{&q.Choices}, linesColumn{&q.Options}, &q.Waiting, timeColumn{&q.Asked}, timeColumn{&q.Expires},
+			}
 		}, now())
+}
+
+// linesColumn scans a text as its lines.
+type linesColumn struct{ into *[]string }
+
+func (c linesColumn) Scan(value any) error {
+	if text, _ := value.(string); text != "" {
+		*c.into = strings.Split(text, "\n")
+	}
+	return nil
 }
 
 // Reply answers a question, unless someone has.

@@ -108,7 +108,7 @@ func (r Redaction) columns(s *Store) []textColumns {
 		{"entries", "id", `run = ? AND kind = 'tool'`, []string{"input", "output", "error", "trace", "rulings", "list_row"}, hide},
 		{"entries", "id", `run = ? AND kind = 'model'`, []string{"input", "output", "error"}, conversation},
 		{"runs", "id", `id = ?`, []string{"task", "url", "answer", "error", "report"}, hide},
-		{"questions", "id", `run = ?`, []string{"text"}, hide},
+		{"questions", "id", `run = ?`, []string{"text", "options"}, hide},
 		{"checkpoints", "run", `run = ?`, []string{"state"}, parameters},
 		{"row_records", "id", `run = ?`, []string{"details"}, hide},
 		{"runs", "id", `id = ?`, []string{"job"}, sealing(r.HideInParameters)},

@@ -36,8 +36,16 @@ export function drawTalk(entries) {
         queueMicrotask(() => (talk.scrollTop = talk.scrollHeight));
 }
 const choiceNames = { once: 'once', 'for this run': 'forRun', 'always on this site': 'always', 'this only reads': 'onlyReads', no: 'refuse' };
+function pickOf({ id, text, options = [] }, tell) {
+    const buttons = options.map((label, i) => make('button', { onclick: () => tell({ kind: 'answer', id, choice: 'once', text: '', option: i + 1 }) }, label));
+    const none = make('button', { onclick: () => tell({ kind: 'answer', id, choice: 'no', text: '' }) }, t('noneOfThese'));
+    return make('section', { className: 'question', ariaLabel: t('needs_human') }, make('p', {}, text), make('div', { className: 'options', role: 'group', ariaLabel: text }, ...buttons), make('div', { className: 'row' }, none));
+}
 export function drawQuestions(questions, tell) {
-    keepDrawn(part('questions'), questions, ({ id, kind, text, choices }) => {
+    keepDrawn(part('questions'), questions, (question) => {
+        const { id, kind, text, choices } = question;
+        if (kind === 'pick')
+            return pickOf(question, tell);
         const reply = make('input', { ariaLabel: t('reply'), placeholder: t('reply'), hidden: kind === 'consent' });
         const buttons = choices.map((choice) => make('button', { className: choice === 'once' ? 'primary' : '', onclick: () => tell({ kind: 'answer', id, choice, text: reply.value }) }, t(kind !== 'consent' && choice === 'once' ? 'goOn' : choiceNames[choice])));
         return make('section', { className: 'question', ariaLabel: t('needs_human') }, make('p', {}, text), reply, make('div', { className: 'row' }, ...buttons));

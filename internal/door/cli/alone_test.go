@@ -7,6 +7,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -83,21 +84,30 @@ func TestTheExtensionAlone(t *testing.T) {
 	rig.Contains(t, p.run(0, "runs", "list"), "Who pays?", "!Again")
 }
 
-func TestThePageIsReadWithoutTheLoop(t *testing.T) {
-	rig.Long(t)
+func TestTheExtensionAlonePlansAndAsksWhichIsMeant(t *testing.T) {
 	t.Parallel()
-	site := rig.NewSite(t, map[string]string{"/": "<title>Shop</title><p>The shop closes at 19:30.</p><table><tr><th>Fruit<th>Price" + strings.Repeat("<tr><td>Fig<td>4", 7) + "</table>"})
-	script := &rig.Script{Turns: []rig.Turn{rig.Say("At 19:30."), rig.Say("It sells figs."), rig.Say("At 21:45."), rig.Act("done", `"answer": "Looked again"`), rig.Act("done", `"answer": "None"`)}}
-	panel := newPerson(t).alone(site.URL).panel()
+	p, site, script := newPerson(t), rig.Roster(t), &rig.Script{Advice: rig.RosterAdvice(), Turns: []rig.Turn{rig.Say("It lists members.")}}
+	maps.Copy(script.Advice, map[string]string{
+		"Label: 总结": "question", "Request: 总结": `{"steps": [{"action": "other"}]}`, "Wanted: 总结": "summary",
+		"Label: Tabulate": "question", "Request: Tabulate": `{"steps": [{"action": "list", "item": "member"}]}`, "Wanted: Tabulate": "table",
+	})
+	panel := p.alone(site.URL + "/members").panel()
 	panel.prefers(fmt.Sprintf(`model: 'openai:script', modelURL: %q`, script.Serve(t)))
-	for _, turn := range [][2]string{
-		{"When does the shop close?", "At 19:30."}, {"总结一下这个页面", "It sells figs."}, {"When does the shop shut?", "Looked again"},
-		{"List these products and prices as a table", "Fig\t4"}, {"List these products under 3 as a table", "None"},
-	} {
-		panel.asks(turn[0], "On this page")
-		panel.shows(turn[1])
-	}
-	rig.Contains(t, fmt.Sprint(script.Requests()[:2]), "closes at 19:30", "总结", "!browser_click")
+	panel.asks(rig.RosterRequest, "On this page")
+	panel.clicks("None of these")
+	panel.shows("Nothing was changed")
+	panel.asks(rig.RosterRequest, "On this page")
+	panel.shows("Ada Moss, Hull")
+	panel.gives(`document.querySelectorAll('.draft, .options b').length`, "0")
+	panel.clicks("Ada Moss, <b>Ely</b>")
+	panel.clicks("Allow once")
+	panel.shows("Deleted 1 of 7")
+	p.sees(site, "3")
+
+	panel.asks("总结一下这个页面", "On this page")
+	panel.shows("It lists members.")
+	panel.asks("Tabulate these.", "On this page")
+	panel.shows("Bo Lind\tYork")
 }
 
 func TestTheExtensionAloneLeavesSigningInToThePerson(t *testing.T) {

@@ -32,7 +32,7 @@ func (a *app) approvalsCommand() *cobra.Command {
 		return nil
 	})
 	a.addJSON(list)
-	allow := newCommand("allow ID [ANSWER]", "Say yes to a question, or answer it with a text or a code")
+	allow := newCommand("allow ID [ANSWER]", "Say yes to a question, or answer it with a text, a code or an option's number")
 	allow.Args = cobra.MinimumNArgs(1)
 	allow.RunE = a.withStore(func(ctx context.Context, journal *store.Store, args []string) error {
 		choice := guard.Once
@@ -67,11 +67,15 @@ func (a *app) listQuestions(questions []store.Question, grants []guard.Grant) {
 		if !q.Waiting {
 			state = "got no answer; one given by " + q.Expires.Format("15:04") + " counts for the next try"
 		}
-		a.print("%d: %s, asked at %s. Run %d %s.\n    %s", q.ID, strings.TrimSpace(q.Effect+" "+q.Kind), q.Asked.Format(time.TimeOnly), q.Run, state, strings.ReplaceAll(q.Text, "\n", "\n    "))
+		a.print("%d: %s, asked at %s. Run %d %s.\n    %s", q.ID, strings.TrimSpace(q.Effect+" "+q.Kind), q.Asked.Format(time.TimeOnly), q.Run, state, strings.ReplaceAll(withOptions(q), "\n", "\n    "))
 	}
 	for _, grant := range grants {
 		a.print("Always allowed on %s: %s", grant.Site, strings.TrimSpace(string(grant.Effect)+" "+grant.Request))
 	}
+}
+
+func withOptions(q store.Question) string {
+	return strings.Join(append([]string{q.Text}, guard.Numbered(q.Options)...), "\n")
 }
 
 func (a *app) answer(ctx context.Context, journal *store.Store, number string, answer store.Answer) error {

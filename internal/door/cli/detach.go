@@ -134,7 +134,7 @@ func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON
 
 func (a *app) showQuestions(questions []store.Question) {
 	for _, q := range questions {
-		a.sayf("%s\nRun %d waits for `errand approvals allow %d` or deny, or for an answer in the console.", q.Text, q.Run, q.ID)
+		a.sayf("%s\nRun %d waits for `errand approvals allow %d` or deny, or for an answer in the console.", withOptions(q), q.Run, q.ID)
 	}
 }
 

@@ -149,6 +149,9 @@ func (t *terminal) ask(ctx context.Context, q guard.Question) (guard.Reply, erro
 	t.discardTyped()
 	t.say(q.String())
 	fmt.Fprint(t.stderr, "\a")
+	if q.Kind == guard.Pick {
+		return t.pick(ctx, q.Options)
+	}
 	prompt := "Your answer (Enter alone to go on, /stop to end the run): "
 	if q.Kind == guard.Consent {
 		var choices []string
@@ -172,6 +175,23 @@ func (t *terminal) ask(ctx context.Context, q guard.Question) (guard.Reply, erro
 		return guard.Reply{Answer: q.Choices[chosen]}, nil
 	}
 	return guard.Reply{Answer: guard.No}, nil
+}
+
+// pick asks again after a slip, since "none of these" ends the run.
+func (t *terminal) pick(ctx context.Context, options []string) (guard.Reply, error) {
+	for {
+		typed, err := t.prompt(ctx, fmt.Sprintf("Which? [1 to %d, n = none of these] ", len(options)))
+		if errors.Is(err, io.EOF) {
+			return guard.Reply{}, nil
+		}
+		if err != nil {
+			return guard.Reply{}, err
+		}
+		reply := guard.ReplyByNumber(options, typed)
+		if reply.Option > 0 || strings.EqualFold(typed, answerKeys[guard.No]) || typed == "/stop" {
+			return reply, nil
+		}
+	}
 }
 
 // discardTyped drops a line that was meant for a question which has closed, so that it cannot answer the next.

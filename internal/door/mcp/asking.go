@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -60,6 +61,9 @@ func (c *client) attended() bool {
 
 // ask puts a question to the client's user.
 func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
+	if q.Kind == guard.Pick {
+		return c.pick(ctx, q), nil
+	}
 	choices := map[string]guard.Answer{}
 	schema := map[string]any{"type": "object", "properties": map[string]any{"answer": map[string]any{"type": "string", "title": "Your answer, if one is needed"}}}
 	if q.Kind == guard.Consent {
@@ -83,6 +87,26 @@ func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error)
 		return guard.Reply{Answer: choices[label]}, nil
 	}
 	return guard.Reply{Answer: guard.No}, nil
+}
+
+// pick offers a question's options as an enum. Each keeps its number, since two may read alike.
+func (c *client) pick(ctx context.Context, q guard.Question) guard.Reply {
+	var labels []string
+	for _, line := range guard.Numbered(q.Options) {
+		labels = append(labels, view.EscapeMarkup(strings.TrimSpace(line)))
+	}
+	option := map[string]any{"type": "string", "title": "Your answer", "enum": append(slices.Clone(labels), "none of these")}
+	schema := map[string]any{"type": "object", "required": []string{"option"}, "properties": map[string]any{"option": option}}
+	request := &sdk.ElicitParams{Mode: "form", Message: view.EscapeMarkup(q.Wording()), RequestedSchema: schema}
+	answer, _ := c.running.Load().put(ctx, request).(*sdk.ElicitResult)
+	if answer == nil {
+		return guard.Reply{}
+	}
+	label, _ := answer.Content["option"].(string)
+	if i := slices.Index(labels, label); i >= 0 && answer.Action == "accept" {
+		return guard.Reply{Answer: guard.Once, Option: i + 1}
+	}
+	return guard.Reply{Answer: guard.No}
 }
 
 // roots lists the client's folders.

@@ -3,6 +3,7 @@ package mcp_test
 import (
 	"bufio"
 	"context"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -10,8 +11,10 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"errand/internal/engine"
 	"errand/internal/rig"
 	"errand/internal/store"
+	"errand/tool"
 )
 
 func TestAClientsRootsAreOpenAndAnotherTerminalCanAnswer(t *testing.T) {
@@ -66,4 +69,31 @@ func TestAClientThatAsksForALaterProtocolIsAskedInTheOneItGot(t *testing.T) {
 	if !t.Failed() {
 		exchange(`"id":1,"result":{"action":"decline"}`, `"id":3`, `"isError":true`, "declined")
 	}
+}
+
+func TestOptionsAreAnEnumAndNoneOfThemStopsTheTask(t *testing.T) {
+	site := rig.Roster(t)
+	e, err := engine.Open(t.Context(), engine.Options{
+		Home: t.TempDir(), Browser: rig.BrowserOptions(t), Isolated: true, Allow: []tool.Effect{tool.Delete},
+		Model: engine.ModelOptions{Backend: &rig.Script{Advice: rig.RosterAdvice()}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = e.Close() })
+	picks := []int{2, 0} // the last is "none of these"
+	c := connect(t, stdio(t, e), &sdk.ClientOptions{ElicitationHandler: func(_ context.Context, r *sdk.ElicitRequest) (*sdk.ElicitResult, error) {
+		var schema struct {
+			Properties struct{ Option struct{ Enum []string } }
+		}
+		encoded, _ := json.Marshal(r.Params.RequestedSchema)
+		err := json.Unmarshal(encoded, &schema)
+		picked := schema.Properties.Option.Enum[picks[0]]
+		picks = picks[1:]
+		return &sdk.ElicitResult{Action: "accept", Content: args{"option": picked}}, err
+	}})
+	task := args{"task": rig.RosterRequest, "url": site.URL + "/members"}
+	rig.Contains(t, c.call("errand_run", task), "ERROR", "you picked none", "Nothing was changed", "Not done: delete")
+	rig.Contains(t, c.call("errand_run", task), "!ERROR", "Deleted 1 of 7")
+	rig.Contains(t, fmt.Sprint(site.Reports()), "[1]")
 }

@@ -14,6 +14,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/browser/cdp"
 	"errand/internal/browser/relay"
+	"errand/internal/guard"
 	"errand/internal/page/view"
 )
 
@@ -83,7 +84,7 @@ func (p *Panel) receive(ctx context.Context, handler Handler, m relay.Message) {
 	defer p.mu.Unlock()
 	switch w.Kind {
 	case "answer":
-		go handler.Answer(ctx, w.ID, w.Choice, w.Text)
+		go handler.Answer(ctx, w.ID, guard.Reply{Answer: guard.Answer(w.Choice), Text: w.Text, Option: w.Option})
 	case "workflows":
 		go func() { p.send("workflows", &w.Tab, handler.Workflows(ctx, w.URL)) }()
 	case "correct":
@@ -200,7 +201,9 @@ type Request struct {
 	Tab                     int
 	// Here is true for work in the tab itself, and false for work in a new one behind it.
 	Here bool
-	ID   int64
+	// ID is that of a question, and Option the number of the one that is picked there.
+	ID     int64
+	Option int
 	// Selection is the text that was selected on the page.
 	Selection string
 	// Params are those of the workflow that Text names.
@@ -229,6 +232,7 @@ type Question struct {
 	Kind    string   `json:"kind"`
 	Text    string   `json:"text"`
 	Choices []string `json:"choices"`
+	Options []string `json:"options,omitempty"`
 }
 
 // Handler carries out requests. Do and Clear are called one at a time, and the others at any time.
@@ -240,5 +244,5 @@ type Handler interface {
 	// Workflows lists those for the site of an address, as plain data.
 	Workflows(ctx context.Context, url string) any
 	Questions(ctx context.Context) ([]Question, error)
-	Answer(ctx context.Context, id int64, choice, text string)
+	Answer(ctx context.Context, id int64, reply guard.Reply)
 }

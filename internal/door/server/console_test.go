@@ -219,3 +219,20 @@ func TestSteppingIntoARunningTask(t *testing.T) {
 	v.clicks("Stop")
 	v.sees("Cancelled", "Try again")
 }
+
+func TestAnOptionIsPickedWithOneKey(t *testing.T) {
+	t.Parallel()
+	s, site := serve(t, ""), rig.Roster(t)
+	s.script.Advice = rig.RosterAdvice()
+	s.ask("POST /api/runs", fmt.Sprintf(`{"task": %q, "url": "%s/members", "allow": ["delete"]}`, rig.RosterRequest, site.URL))
+	v := visit(t, s.url+"/#token="+token)
+	v.sees("Which member is meant?", `button "Ada Moss, Hull`, `button "None of these"`)
+	rig.Contains(t, s.ask("GET /api/approvals", ""), `"kind":"pick"`, `"options":["Ada Moss, Hull`)
+	for _, wrong := range []string{`{"choice": "once"}`, `{"choice": "once", "option": 3}`} {
+		rig.Contains(t, s.ask("POST /api/approvals/1", wrong), "409 ", "from 1 to 2")
+	}
+	rig.Contains(t, v.finds(`[document.querySelectorAll('.options button *').length, document.querySelector('.options button').focus()]`), "[0,")
+	v.presses("Tab", "Enter")
+	rig.Eventually(t, "the run to end", func() bool { return strings.Contains(s.ask("GET /api/runs/1", ""), "Deleted 1 of 7") })
+	rig.Contains(t, fmt.Sprint(site.Reports()), "[3]")
+}

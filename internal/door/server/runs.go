@@ -140,13 +140,14 @@ type approvalList struct {
 type answer struct {
 	Choice string `json:"choice" jsonschema:"One of the question's choices"`
 	Text   string `json:"text,omitempty" jsonschema:"For a question that wants a text or a code"`
+	Option int    `json:"option,omitempty" jsonschema:"With the choice once, the number of one of the question's options, from 1"`
 }
 
 func (s *Server) approvalRoutes() []route {
 	return []route{
 		get("GET /api/approvals", "List the open questions", s.listApprovals),
 		act("POST /api/approvals/{id}", "Answer a question", func(r *http.Request, id int64, a answer) error {
-			_, err := engine.Answer(r.Context(), s.Store, id, store.Answer(a))
+			_, err := engine.Answer(r.Context(), s.Store, id, store.AnswerOf(a.Choice, a.Text, a.Option))
 			return conflict(err)
 		}),
 	}

@@ -38,13 +38,15 @@ const token = "a-token"
 type running struct {
 	*Server
 	url, home string
+	script    *rig.Script
 }
 
 func serve(t testing.TB, database string, turns ...rig.Turn) running {
 	ctx, stop := context.WithCancel(context.Background())
 	home, listener := t.TempDir(), must(net.Listen("tcp", "127.0.0.1:0"))
 	journal := must(store.Connect(ctx, home, database))
-	options := engine.Options{Home: home, Browser: rig.BrowserOptions(t), Model: engine.ModelOptions{Name: "openai:script", URL: (&rig.Script{Turns: turns}).Serve(t)}}
+	script := &rig.Script{Turns: turns}
+	options := engine.Options{Home: home, Browser: rig.BrowserOptions(t), Model: engine.ModelOptions{Name: "openai:script", URL: script.Serve(t)}}
 	options.Browser.ProfileDir = filepath.Join(home, "profiles", "default")
 	s := &Server{Token: token, Hosts: []string{"nas.invalid"}, SaveModel: func(ModelSettings) error { return nil }, Worker: &jobs.Worker{
 		Queue: must(jobs.Open(ctx, journal)), Engines: jobs.NewEngines(journal, options, time.Minute), Role: jobs.Service, Log: func(text string) { t.Log(text) },
@@ -57,7 +59,7 @@ func serve(t testing.TB, database string, turns ...rig.Turn) running {
 		s.Engines.Close()
 		must(0, journal.Close())
 	})
-	return running{s, "http://" + listener.Addr().String(), home}
+	return running{s, "http://" + listener.Addr().String(), home, script}
 }
 
 func (s running) keep(name, workflow string) {

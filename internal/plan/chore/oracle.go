@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"errand/internal/guard"
@@ -52,24 +51,37 @@ func (o oracle) IsAttended() bool { return o.Main.Host.Attended() && o.isApplica
 func (o oracle) askPerson(ctx context.Context, q ground.Question) (int, error) {
 	text := q.Text[strings.LastIndexByte(q.Text, '\n')+1:] // the person knows their request
 	unsure := fmt.Errorf("%w: %s (%s)", ground.ErrUnsure, text, view.Inline(strings.Join(q.Options, "; "), session.MaxDetail))
-	if !o.IsAttended() || q.Least <= ground.ToTry {
+	isLeftOpen := q.Least == ground.OnlyPerson && o.Main.Host.Attended() // the agent could only guess
+	if !o.IsAttended() && !isLeftOpen || q.Least <= ground.ToTry {
 		return 0, unsure
 	}
-	question := guard.Question{Kind: guard.Query, Choices: []guard.Answer{guard.Once, guard.No}}
-	question.Summary, question.URL = text+" Give its number.", o.start.Address
+	question := guard.Question{Kind: guard.Pick, Choices: []guard.Answer{guard.Once, guard.No}}
+	question.Summary, question.URL = text, o.start.Address
 	for i, option := range q.Options {
-		question.Details = append(question.Details, tool.Detail{Label: strconv.Itoa(i + 1), Text: view.Inline(option, session.MaxDetail)})
+		if isLast := i == len(q.Options)-1; !isLast || option != choice.None { // every door offers "none of these" itself
+			question.Options = append(question.Options, view.Inline(option, session.MaxDetail))
+		}
 	}
 	reply, err := o.Main.Host.Ask(ctx, question)
-	if err != nil {
+	switch {
+	case err != nil:
 		return 0, err
-	}
-	number, err := strconv.Atoi(strings.TrimSpace(reply.Text))
-	if err != nil || number < 1 || number > len(q.Options) || reply.Answer == guard.No {
+	case reply.Answer == guard.No:
+		return 0, declinedError{text}
+	case reply.Option < 1 || reply.Option > len(question.Options):
 		return 0, unsure
 	}
-	return number - 1, nil
+	return reply.Option - 1, nil
 }
+
+// declinedError is for a person who has picked none of the options. Neither the agent nor a stronger model goes on after it.
+type declinedError struct{ question string }
+
+func (e declinedError) Error() string {
+	return fmt.Sprintf("you picked none of the answers to “%s”", e.question)
+}
+
+func (declinedError) Unwrap() []error { return []error{ground.ErrUnsure, tool.ErrDeclined, errAbsent} }
 
 // translationTokens is room for a phrase.
 const translationTokens = 16

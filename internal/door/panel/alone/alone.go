@@ -107,7 +107,8 @@ type questions struct {
 }
 
 func (q *questions) ask(ctx context.Context, question guard.Question) (guard.Reply, error) {
-	posted, replies := panel.Question{Kind: string(question.Kind), Text: question.String()}, make(chan guard.Reply, 1)
+	posted := panel.Question{Kind: string(question.Kind), Text: question.Wording(), Options: question.Options}
+	replies := make(chan guard.Reply, 1)
 	for _, choice := range question.Choices {
 		posted.Choices = append(posted.Choices, string(choice))
 	}
@@ -120,7 +121,7 @@ func (q *questions) ask(ctx context.Context, question guard.Question) (guard.Rep
 	case reply := <-replies:
 		return reply, nil
 	case <-ctx.Done():
-		q.Answer(ctx, posted.ID, string(guard.No), "")
+		q.Answer(ctx, posted.ID, guard.Reply{Answer: guard.No})
 		return guard.Reply{}, context.Cause(ctx)
 	}
 }
@@ -131,11 +132,11 @@ func (q *questions) Questions(context.Context) ([]panel.Question, error) {
 	return q.open, nil
 }
 
-func (q *questions) Answer(_ context.Context, id int64, choice, text string) {
+func (q *questions) Answer(_ context.Context, id int64, reply guard.Reply) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.open != nil && q.open[0].ID == id && (choice == string(guard.No) || slices.Contains(q.open[0].Choices, choice)) {
+	if q.open != nil && q.open[0].ID == id && (reply.Answer == guard.No || slices.Contains(q.open[0].Choices, string(reply.Answer))) {
 		q.open = nil
-		q.replies <- guard.Reply{Answer: guard.Answer(choice), Text: text}
+		q.replies <- reply
 	}
 }

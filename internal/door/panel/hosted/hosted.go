@@ -156,14 +156,16 @@ func (h *handler) Questions(ctx context.Context) (open []panel.Question, err err
 	all, err := h.options.Store.Questions(ctx)
 	for _, q := range all {
 		if q.Waiting {
-			open = append(open, panel.Question{ID: q.ID, Kind: q.Kind, Text: strings.TrimSuffix(q.Text, "\nPicture: "+q.Picture), Choices: q.Choices})
+			text := strings.TrimSuffix(q.Text, "\nPicture: "+q.Picture)
+			open = append(open, panel.Question{ID: q.ID, Kind: q.Kind, Text: text, Choices: q.Choices, Options: q.Options})
 		}
 	}
 	return open, err
 }
 
-func (h *handler) Answer(ctx context.Context, id int64, choice, text string) {
-	if _, err := engine.Answer(ctx, h.options.Store, id, store.Answer{Choice: choice, Text: text}); err != nil && !errors.Is(err, context.Canceled) {
+func (h *handler) Answer(ctx context.Context, id int64, reply guard.Reply) {
+	answer := store.AnswerOf(string(reply.Answer), reply.Text, reply.Option)
+	if _, err := engine.Answer(ctx, h.options.Store, id, answer); err != nil && !errors.Is(err, context.Canceled) {
 		h.panel.Tell(agent.Event{Note: err.Error()})
 	}
 }

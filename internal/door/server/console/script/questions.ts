@@ -1,5 +1,5 @@
 import { call, loadPicture } from './api.js';
-import { h } from './dom.js';
+import { type Child, h } from './dom.js';
 import { lastPart } from './format.js';
 import { actions, button, link } from './parts.js';
 import type { Question } from './shapes.js';
@@ -7,20 +7,33 @@ import { t, type Words } from './words.js';
 
 const consent: Record<Question['choices'][number], Words> = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 
-/** Away from its run, a question comes with its picture and the way there. */
-export function questionCard(q: Question, away: boolean): HTMLElement {
+const titles: Record<Question['kind'], Words> = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
+
+function optionButtons({ id, options = [] }: Question): HTMLElement {
+  const buttons = options.map((text, i) => button(text, () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
+  return h('div', { class: 'options', role: 'group', 'aria-label': t('Which one?') }, buttons);
+}
+
+function choiceButtons(q: Question): Child[] {
+  if (q.kind === 'pick') return [button(t('None of these'), () => call('POST', `approvals/${q.id}`, { choice: 'no' }))];
   const reply = h('input', { 'aria-label': t('Your answer'), placeholder: t('An answer or a code, if one is wanted'), autocomplete: 'off' });
   const choices = q.choices.map((choice) => {
     const label = t(q.kind === 'consent' ? consent[choice] : choice === 'no' ? 'Give up' : 'Done, go on');
     return button(label, () => call('POST', `approvals/${q.id}`, { choice, text: reply.value }), choice === 'once' ? 'primary' : '');
   });
+  return [q.kind !== 'consent' && reply, choices];
+}
+
+/** Away from its run, a question comes with its picture and the way there. */
+export function questionCard(q: Question, away: boolean): HTMLElement {
   const picture = h('img', { alt: t('The page at this question') });
   if (away && q.picture) loadPicture(picture, `runs/${q.run}/pictures/${lastPart(q.picture)}`).catch(() => picture.remove());
   return h('section', { class: 'card question', 'aria-label': t('Needs you') },
     h('div', {},
-      h('h3', {}, t(q.kind === 'consent' ? 'May errand do this?' : 'Over to you'), h('small', {}, q.site)),
+      h('h3', {}, t(titles[q.kind]), h('small', {}, q.site)),
       h('p', { class: 'text' }, q.text.replace(`\nPicture: ${q.picture}`, '')),
       !q.waiting && h('small', {}, t('Its run has gone on. Your answer counts for the next try.')),
-      actions(q.kind !== 'consent' && reply, choices, away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))),
+      q.kind === 'pick' && optionButtons(q),
+      actions(choiceButtons(q), away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))),
     away && q.picture && picture);
 }

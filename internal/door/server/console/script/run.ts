@@ -107,7 +107,7 @@ export const runPage: Page = async (signal, number = '') => {
       working.hidden = run.status !== 'running' || open.length > 0;
       fill(overview, summary(run, open.length > 0));
       showTools(tools(run, first.job !== undefined, open.length > 0));
-      if (run.status === 'running' && first.job !== undefined) screen.watch(open.some((q) => q.kind !== 'consent'));
+      if (run.status === 'running' && first.job !== undefined) screen.watch(open.some((q) => q.kind === 'hand-over' || q.kind === 'query'));
       else screen.show(lastPart(run.screenshot) || lastPicture, t(run.status === 'queued' ? 'Queued' : 'The last picture'));
     },
     end: (report) => {

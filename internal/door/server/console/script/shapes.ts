@@ -54,11 +54,12 @@ export interface Step {
 export interface Question {
   id: number;
   run: number;
-  kind: 'consent' | 'hand-over' | 'query';
+  kind: 'consent' | 'hand-over' | 'query' | 'pick';
   site: string;
   text: string;
   picture: string;
   choices: ('once' | 'for this run' | 'always on this site' | 'this only reads' | 'no')[];
+  options?: string[];
   waiting: boolean;
 }
 
