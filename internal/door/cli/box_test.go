@@ -90,6 +90,7 @@ func TestTheChatOnAStrictPage(t *testing.T) {
 		rig.Say("**Dawn** ![x]("+site.URL+"/report) <img src=x>\n\n| a |\n| - |\n| b |"),
 		rig.Act("browser_click", `"target": "Onward"`), rig.Act("done", `"answer": "On the second page"`),
 		rig.Act("browser_scroll", ""), rig.Act("done", `"answer": "Fresh"`))
+	script.Advice = map[string]string{"Label: When?": "question", "Wanted: When?": "text"}
 	b := p.ownBrowser(site.URL, nil)
 	b.page.until(`!!document.querySelector('errand-box')`)
 	b.page.does(`getSelection().selectAllChildren(motto); Object.assign(onward.style, {position: 'fixed', right: '100px', bottom: '200px'})`)
