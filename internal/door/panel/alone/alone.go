@@ -37,7 +37,7 @@ func Serve(ctx context.Context, host *relay.Host) error {
 // forRows is in a request to do something for each row of a file.
 var forRows = regexp.MustCompile(`(?i)\b(rows?|lines?) (of|in|from) \S+\.(csv|tsv|xlsx)\b|\.(csv|tsv|xlsx)\s*(里|中|的)+每一?行`)
 
-const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it."
+const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it"
 
 const later = "This seems to be for later, so nothing was done. A schedule"
 
