@@ -76,3 +76,20 @@ func ownWord(n *node, attribute string) string {
 	}
 	return ""
 }
+
+// LooseLabel is the label that stands with a field and with no other, where the page has tied none to it. It may be empty.
+func (e *Element) LooseLabel() string {
+	if ariaName(e.node) != "" || labelText(e.node) != "" {
+		return ""
+	}
+	own := e.outline()
+	isRival := func(n *node) bool {
+		return n.element != nil && n.hasSize() && (n.element.IsField() || n.element.IsDropdown()) && !own.contains(n)
+	}
+	for around := own.parent; around != nil && own.depth-around.depth <= maxWrappers && !around.holds(isRival); around = around.parent {
+		if label := around.find(func(n *node) bool { return n.tag == "label" && n.textSize > 0 }); label != nil {
+			return hint(visibleText(label))
+		}
+	}
+	return ""
+}

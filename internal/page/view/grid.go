@@ -73,7 +73,22 @@ func tableItems(rows []*node) []item {
 
 func (c candidate) tableOutline(known []string) *outline {
 	headers, rows := c.splitHeader(known)
-	return &outline{candidate: c, headers: headers, items: inDrawnOrder(tableItems(rows))}
+	items := inDrawnOrder(tableItems(rows))
+	return &outline{candidate: c, headers: withoutOverhang(headers, items), items: items}
+}
+
+// withoutOverhang drops the places that the last header spans beyond every record, as one with a colspan of 100 does.
+func withoutOverhang(headers []string, items []item) []string {
+	width := 1
+	for _, it := range items {
+		if it.ownCells() > 1 {
+			width = max(width, len(it.cells))
+		}
+	}
+	for len(headers) > width && headers[len(headers)-1] != "" && headers[len(headers)-1] == headers[len(headers)-2] {
+		headers = headers[:len(headers)-1]
+	}
+	return headers
 }
 
 // isPlainGrid is true when each cell holds one thing, and none holds a whole record.

@@ -42,7 +42,7 @@ func findWidgets(d *document) {
 		}
 	}
 	for _, source := range hidden {
-		if w := widgetBeside(source); w != nil && w.source == nil && source.widget == nil {
+		if w := cmp.Or(widgetBeside(source), drawnFor(source)); w != nil && w.source == nil && source.widget == nil {
 			w.source, source.widget = source, w
 			source.conceal()
 		}
@@ -157,6 +157,27 @@ func widgetBeside(source *node) *widget {
 			return nil
 		}
 		return frame.widget
+	}
+	return nil
+}
+
+// drawnFor makes a widget of the box next to a hidden list that has no role, and shows its choice on a link to nowhere.
+// It is nil if there is none.
+func drawnFor(source *node) *widget {
+	if source.tag != "select" || source.widget != nil || source.has("multiple") || widgetBeside(source) != nil {
+		return nil
+	}
+	chosen := (&Element{node: source}).Value()
+	siblings := slices.DeleteFunc(slices.Clone(source.parent.children), func(n *node) bool { return n.isText() && n.textSize == 0 })
+	at := slices.Index(siblings, source)
+	for _, box := range siblings[max(0, at-1):min(len(siblings), at+2)] {
+		opener := box.find(func(n *node) bool { return n.tag == "a" && n.hasSize() && n.webLink() == "" && n.widget == nil })
+		if opener == nil || opener == box || box.box.H > maxLineHeight || !strings.HasPrefix(visibleText(opener), chosen) {
+			continue
+		}
+		if fillsBox := opener.box.W > box.box.W*0.8; fillsBox {
+			return newWidget(opener, opener)
+		}
 	}
 	return nil
 }
