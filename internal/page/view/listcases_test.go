@@ -27,7 +27,8 @@ var tableCases = map[string]listCase{
 		each(tr3, "2020,1,A; 2021,2,B; 2022,3,C; 2023,4,D; 2024,5,E")+`</table>`+each(tr3, "Elm,T-2,15; Yew,T-3,9")+`</table>`, allTrees),
 	"an opened row with a title": one(`<table>`+head+each(tr3, "Oak,T-1,20")+`<tr><td colspan=3><h4>History</h4><p>Planted in 1950, and pruned since.`+
 		each(tr3, "Elm,T-2,15; Yew,T-3,9")+`</table>`, allTrees),
-	"an empty table": one(`<table>`+head+`<tr><td>Hier ist nichts</table>`, ""),
+	"a last header that overhangs": one(`<table><tr><th>Tree<th>Code<th colspan=100>Height`+each(tr3, trees)+`</table>`, allTrees),
+	"an empty table":               one(`<table>`+head+`<tr><td>Hier ist nichts</table>`, ""),
 	"a hidden header, and one row": one(`<ul style=display:flex><li><a href=#>Select</a><li><a href=#>Sort</a><li><a href=#>More</a></ul>
 		<table><thead hidden><tr><th>Tree<th>Code</thead><tr><td>Oak<td>T-1</table>`, "column 1,column 2; Oak,T-1"),
 	"a hidden header, and no rows": one(`<table width=99 height=9><thead hidden><tr><th>Tree<th>Code</thead></table>`, ""),
