@@ -25,10 +25,22 @@ func (s *Skill) put(ctx context.Context, e *view.Element, text string, pace brow
 		return s.pickDates(ctx, e, text)
 	}
 	err := s.Tab().Type(ctx, e, nativeForm(e.Attr("type"), text), pace)
+	if err == nil && extract.IsDate(text) && e.HearsKeys() && pace != browser.AtOnce {
+		return s.mendDate(ctx, e, text)
+	}
 	if _, notNumber := strconv.ParseFloat(text, 64); err != nil || notNumber != nil || !e.IsDial() || e.Attr("type") == "number" {
 		return err
 	}
 	return s.dial(ctx, e, text) // some take no keys
+}
+
+// mendDate enters a date again in one piece, if the field's calendar has made one of its own from the first keys.
+func (s *Skill) mendDate(ctx context.Context, e *view.Element, date string) error {
+	now, err := s.again(ctx, e)
+	if err != nil || len(now.Held()) <= len(date) || !strings.HasSuffix(now.Held(), date[len(date)/2:]) {
+		return ctx.Err()
+	}
+	return s.Tab().Type(ctx, now, date, browser.AtOnce)
 }
 
 // again returns an element as the page has it now.
