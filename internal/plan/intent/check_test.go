@@ -43,6 +43,9 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{"Mark the roof bill paid, then archive the old letters.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid},
 			"no step for “archive the old letters”"},
 		{`Answer Ito with "On my way."`, Label{}, saying{`{'action':'change','item':'mail','match':['Ito'],'set':[['state','read']]}`}, "text “On my way.”"},
+		{"Mark the bills paid, bar the roof, which is late.", Label{}, saying{`{'action':'change','item':'bill',` + paid},
+			"but not “the roof”: state “paid” <nil>"},
+		{"Mark the roof bills paid.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],'omit':['late bills'],` + paid}, "“roof”: state"},
 		{"Who would miss the roof bill?", Label{Reach: guard.NoChange}, saying{`{'action':'delete','item':'bill','match':['roof']}`}, "does not seem to ask"},
 		{"Bin the roof bill.", Label{Deletes: true}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "seems to ask for a deletion"},
 		{"Lose the roof bill.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],'set':[['status','delete']]}`}, "a change from a deletion"},
@@ -55,6 +58,24 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		plan, err := Compile(t.Context(), NewAdviser(&c.plans, map[string]choice.Answer{}), c.request, c.label)
 		if got := fmt.Sprint(plan, " ", err); !strings.Contains(got, c.want) {
 			t.Errorf("%s\n got %s\nwant %s", c.request, got, c.want)
+		}
+	}
+}
+
+func TestSavingIsPutOffOnlyWhereTheRequestSpeaksOfIt(t *testing.T) {
+	for _, c := range []struct {
+		request string
+		fills   float64
+		want    guard.Reach
+	}{
+		{"Change the rent to 900, but hold off saving.", 0, guard.NoSaving},
+		{"把房租改成 900，先别保存。", 0, guard.NoSaving},
+		{"Write Ito a draft.", 0.3, guard.NoSaving},
+		{"Note Ito down as a lead.", 0.3, guard.NoDeleting},
+		{`Add the note "Do not save".`, 0, guard.NoDeleting},
+	} {
+		if got := reachBy(choice.Odds{reads: 0, fills: c.fills, changes: 1 - c.fills, deletes: 0}, c.request); got != c.want {
+			t.Errorf("%s: got %v, want %v", c.request, got, c.want)
 		}
 	}
 }

@@ -15,6 +15,8 @@ import (
 var (
 	partEnd     = vocabulary.Regexp(`(?i)[,.;:!?](\s|$)|[，。；：！？]|\b(and then|and|then|but|also)\b|然后|并且?|再`)
 	questioning = vocabulary.Regexp(`(?i)<questioning>`)
+	calendar    = vocabulary.Regexp(`^<calendar>$`)
+	relative    = regexp.MustCompile(`^(which|who|whose|where|when)\b`)
 	negation    = vocabulary.Regexp(`(?i)<negation>|<prohibition>`)
 )
 
@@ -31,7 +33,11 @@ func (a Action) reads() bool { return !a.Writes() && a != Other }
 
 // QuestionsIn lists the clauses of a request that want to be told something.
 func QuestionsIn(request string) []string {
-	return slices.DeleteFunc(clausesOf(request), func(clause string) bool { return !questioning.MatchString(clause) })
+	clauses := clausesOf(request)
+	return slices.DeleteFunc(slices.Clone(clauses), func(clause string) bool {
+		isRelative := relative.MatchString(clause) && clause != clauses[0] && !strings.ContainsAny(request, "?？")
+		return !questioning.MatchString(clause) || isRelative && strings.Contains(request, ", "+clause)
+	})
 }
 
 // readsForNothing is true for a plan that looks something up which the request does not ask about, and no step needs.
@@ -98,3 +104,27 @@ func count[T any](all []T, fits func(T) bool) int {
 
 // finishing are the commands that only end what another clause has asked for.
 var finishing = []string{"save", "submit", "edit"}
+
+var capitalised = regexp.MustCompile(`\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*`)
+
+// Names lists the runs of capitalised words outside a request's quotations. One word that begins a sentence is none.
+func Names(request string) (names []string) {
+	request = sense.Blanked(request, " “” ")
+	for _, at := range capitalised.FindAllStringIndex(request, -1) {
+		words := strings.Fields(request[at[0]:at[1]])
+		before := strings.TrimSpace(request[:at[0]])
+		if begins := before == "" || strings.ContainsAny(before[len(before)-1:], ".!?:"); begins {
+			words = words[1:]
+		}
+		words = slices.DeleteFunc(words, func(word string) bool { return !sense.IsName(word) || calendar.MatchString(word) })
+		if len(words) > 0 {
+			names = append(names, strings.Join(words, " "))
+		}
+	}
+	return names
+}
+
+var counting = vocabulary.Regexp(`(?i)<counting>`)
+
+// Counted is the words with which a request asks for a number of things, such as "how many open bills". It may be empty.
+func Counted(request string) string { return counting.FindString(request) }

@@ -20,6 +20,8 @@ var (
 	vocabulary = words.Load(wordFiles)
 	exception  = vocabulary.Regexp(`(?i)<exception>`)
 	sparing    = vocabulary.Regexp(`(?i)<sparing>`)
+	theRest    = vocabulary.Regexp(`(?i)<the-rest>`)
+	saving     = vocabulary.Regexp(`(?i)<saving>`)
 	clauseEnd  = vocabulary.Regexp(`(?i)[,.;:!?](\s|$)|[，。；：！？]|<joint>`)
 	// denial matches the text before a phrase that it denies. A few words may stand between them.
 	denial = vocabulary.Regexp(`(?i)(<negation>( +[\w']+){0,3} +|<negation>\p{Han}{0,1}|\b(un|non-))$`)
@@ -37,16 +39,23 @@ func Exceptions(request string) (parts []string) {
 	return slices.DeleteFunc(parts, func(part string) bool { return len(terms.Of(part)) == 0 })
 }
 
-// spared lists the clauses that say to leave something as it is.
-func spared(request string) []string {
-	return slices.DeleteFunc(clauseEnd.Split(request, -1), func(clause string) bool { return !sparing.MatchString(clause) })
+// Spared lists the clauses that say to leave something as it is.
+func Spared(request string) []string {
+	return slices.DeleteFunc(clauseEnd.Split(request, -1), func(clause string) bool {
+		return !sparing.MatchString(sense.Unquoted(clause)) || saving.MatchString(clause) || theRest.MatchString(clause)
+	})
+}
+
+// IsExcepted reports whether a phrase stands in a part of a request that leaves something out.
+func IsExcepted(request, phrase string) bool {
+	return slices.ContainsFunc(slices.Concat(Exceptions(request), Spared(request)), func(part string) bool { return strings.Contains(part, phrase) })
 }
 
 // LeavesOut reports whether a request has a phrase only to leave it out, or to deny it.
 func LeavesOut(request, phrase string) bool {
 	own, rest := terms.Of(phrase), request
 	isIn := false
-	for _, part := range slices.Concat(Exceptions(request), spared(request)) {
+	for _, part := range slices.Concat(Exceptions(request), Spared(request)) {
 		isIn = isIn || 2*own.Shared(terms.Of(part)) > len(own) || terms.Of(part).Within(own)
 		rest = strings.Replace(rest, part, " ", 1)
 	}
@@ -75,6 +84,7 @@ func sortPhrases(step Step, request string, others []string) Step {
 	for _, phrase := range step.Omit {
 		rest, isNegated := terms.CutNegation(phrase)
 		switch {
+		case !sense.Holds(request, phrase) && isMadeUp(request, phrase, match):
 		case LeavesOut(request, phrase), !sense.Holds(request, phrase):
 			omit = append(omit, phrase)
 		case isNegated && len(terms.Of(rest)) > 0: // "not paid" leaves out what is paid
@@ -96,6 +106,16 @@ func sortPhrases(step Step, request string, others []string) Step {
 	}
 	step.Match, step.Omit = distinct(match, omit), distinct(omit, nil)
 	return step
+}
+
+// isMadeUp is true for an exception that only says one of some conditions again, or where the request leaves nothing out.
+func isMadeUp(request, exception string, conditions []string) bool {
+	own, isNegated := terms.CutNegation(exception)
+	saysAgain := isNegated && slices.ContainsFunc(conditions, func(condition string) bool {
+		rest, isToo := terms.CutNegation(condition)
+		return isToo && terms.Of(rest).Equals(terms.Of(own))
+	})
+	return saysAgain || !negation.MatchString(request) && len(Exceptions(request))+len(Spared(request)) == 0
 }
 
 // distinct drops the phrases that have come before, or are among some others.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/plan/choice"
 )
@@ -31,7 +32,9 @@ var reachQuestion = choice.Question{
 // narrowed too far: the model often leans to "change" for a draft, and overlooks a deletion that comes second.
 const (
 	leastToOnlyRead = 0.6
-	leastToOnlyFill = 0.25
+	// leastToOnlyFill is for a request that speaks of saving, or denies something.
+	leastToOnlyFill   = 0.25
+	leastToSurelyFill = 0.6
 	// leastToOnlyFillIfDenied is for a request that says "not" or its like.
 	leastToOnlyFillIfDenied = 0.02
 	mostToNotDelete         = 0.015
@@ -63,12 +66,18 @@ func reachBy(odds choice.Odds, request string) guard.Reach {
 	switch {
 	case odds[reads] >= leastToOnlyRead:
 		return guard.NoChange
-	case odds[fills] >= leastToOnlyFill, hasDenial && odds[fills] >= leastToOnlyFillIfDenied && odds[fills] > odds[deletes]:
+	case withholds(request), odds[fills] >= leastToSurelyFill, odds[fills] >= leastToOnlyFill && (hasDenial || saving.MatchString(request)),
+		hasDenial && saving.MatchString(request) && odds[fills] >= leastToOnlyFillIfDenied && odds[fills] > odds[deletes]:
 		return guard.NoSaving
 	case odds[deletes] <= mostToNotDelete && !ordersDeletion(request):
 		return guard.NoDeleting
 	}
 	return guard.AnyChange
 }
+
+var withholding = vocabulary.Regexp(`(?i)<withholding>`)
+
+// withholds is true for a request that puts the saving off in so many words, which the model may overlook.
+func withholds(request string) bool { return withholding.MatchString(sense.Unquoted(request)) }
 
 func subjectOf(request string) string { return "Label: " + request }
