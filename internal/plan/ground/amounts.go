@@ -6,32 +6,23 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
-	"time"
 	"unicode"
 
 	"errand/internal/data/extract"
 	"errand/internal/data/terms"
 )
 
-// Amount reads a number, which may have the sign of a currency.
+// Amount reads a number, which may have the sign of a currency, and a remark in brackets after it.
 func Amount(text string) (float64, bool) {
-	bare := strings.TrimFunc(text, func(r rune) bool { return unicode.Is(unicode.Sc, r) || unicode.IsSpace(r) })
+	bare := strings.TrimFunc(aside.ReplaceAllString(text, ""), func(r rune) bool { return unicode.Is(unicode.Sc, r) || unicode.IsSpace(r) })
 	number, err := strconv.ParseFloat(extract.WrittenNumber(bare), 64)
 	return number, err == nil
 }
 
 var (
-	writtenDay    = regexp.MustCompile(`^\d{4}-\d\d-\d\d`)
 	numberInWords = regexp.MustCompile(`\d+(?:[.,]\d+)*`)
+	aside         = regexp.MustCompile(` \([^()]*\)$`)
 )
-
-// dayOf writes a cell's date as 2030-12-31, or is empty.
-func dayOf(text string) string {
-	if day := writtenDay.FindString(text); day != "" {
-		return day
-	}
-	return extract.PlainDate(text, time.Now())
-}
 
 // comparison is a way in which a cell may stand to a value.
 type comparison struct {
@@ -52,7 +43,7 @@ func (t *Table) compared(column string, by comparison, number float64) condition
 	return condition{
 		text: column + " " + by.words + " " + written, rule: fmt.Sprintf("row[%q] %s %s", column, by.sign, written), column: column,
 		holds: func(row int) bool {
-			cell, ok := Amount(t.Cell(row, column))
+			cell, ok := t.Figure(column, t.Cell(row, column))
 			return ok && by.holds(cmp.Compare(cell, number))
 		},
 	}

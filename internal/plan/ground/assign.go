@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
@@ -12,47 +11,6 @@ import (
 	"errand/internal/data/terms"
 	"errand/internal/plan/intent"
 )
-
-// Kind is what a field takes. Its values are stored.
-type Kind string
-
-// The kinds. Labels is a field that adds what is entered to those beside it, and Command a button that needs no saving.
-const (
-	Line    Kind = "line"
-	Lines   Kind = "lines"
-	Number  Kind = "number"
-	Choice  Kind = "choice"
-	Toggle  Kind = "toggle"
-	Labels  Kind = "labels"
-	Command Kind = "command"
-)
-
-// Field is a part of a record's form. Its JSON is a stored format.
-type Field struct {
-	Label string `json:"label"`
-	Kind  Kind   `json:"kind"`
-	// Options are the values that it is known to take.
-	Options []string `json:"options,omitempty"`
-	Holds   string   `json:"-"`
-}
-
-// Entry is a value for a field.
-type Entry struct {
-	Field Field
-	Text  string
-	// Replaces, if not empty, is the part of the field's text that it takes the place of.
-	Replaces string
-}
-
-func (e Entry) String() string {
-	switch {
-	case e.Field.Kind == Command:
-		return "press “" + e.Field.Label + "”"
-	case e.Replaces != "":
-		return "“" + e.Text + "” for “" + e.Replaces + "”"
-	}
-	return e.Field.Label + " “" + e.Text + "”"
-}
 
 // assigner is one Assign at work.
 type assigner struct {
@@ -67,8 +25,8 @@ type way func(context.Context, intent.Value) (Entry, error)
 // Assign gives each of the step's values a field. The surer ways come first, and each takes its fields from the rest.
 func (g *Grounder) Assign(ctx context.Context, fields []Field) ([]Entry, error) {
 	a := &assigner{Grounder: g, free: slices.Clone(fields)}
-	values := slices.Clone(g.Step.Set)
-	for _, place := range []way{a.byOption, a.byLabel, a.byAlias, a.byCommand, a.inText, a.asName, a.byAsking} {
+	values := a.withNamesParted(a.withPlaceParted(ctx, g.Step.Set))
+	for _, place := range []way{a.asDate, a.byOption, a.byLabel, a.byAlias, a.bySwitch, a.inText, a.asName, a.byState, a.byAsking} {
 		var left []intent.Value
 		for _, value := range values {
 			entry, err := place(ctx, value)
@@ -84,13 +42,61 @@ func (g *Grounder) Assign(ctx context.Context, fields []Field) ([]Entry, error) 
 	if len(values) > 0 {
 		return nil, fmt.Errorf("%w which field takes the %s “%s”", ErrUnsure, values[0].Field(), values[0].Text())
 	}
-	if g.Step.Action != intent.Change {
-		a.addUnusedOptions()
-		if err := a.addUnusedNumbers(); err != nil {
-			return nil, err
+	if g.Step.Action == intent.Change {
+		return a.entries, nil
+	}
+	a.nameRecord(fields)
+	err := a.addDropped(ctx)
+	return a.entries, err
+}
+
+// withPlaceParted makes two values of a new name such as "Ida Wood of Ely", if its last word belongs in another field.
+func (a *assigner) withPlaceParted(ctx context.Context, values []intent.Value) []intent.Value {
+	words := strings.Fields(values[0].Text())
+	last := len(words) - 1
+	isQuoted := slices.Contains(sense.Quoted(a.Request), values[0].Text())
+	if a.Step.Action == intent.Change || last < 2 || len(terms.Of(words[last-1])) > 0 || !sense.IsName(words[last]) || isQuoted {
+		return values
+	}
+	fields := a.fields(Field.isShort)
+	i := slices.IndexFunc(fields, func(f Field) bool { return slices.Contains(f.Known, words[last]) })
+	if i < 0 && len(fields) > 1 {
+		i, _ = a.pickOrNone(ctx, a.inContext("Which field takes %q?", words[last]), labelsOf(fields), ToJudge) // if unsure, it stays whole
+	}
+	if i <= 0 {
+		return values
+	}
+	name := intent.Value{values[0].Field(), strings.Join(words[:last-1], " ")}
+	return slices.Concat([]intent.Value{name, {fields[i].Label, words[last]}}, values[1:])
+}
+
+// withNamesParted makes two values of a person's name, for a form that has a field for each part.
+func (a *assigner) withNamesParted(values []intent.Value) []intent.Value {
+	has := func(concept string) bool {
+		return slices.ContainsFunc(a.free, func(f Field) bool { return slices.Contains(sense.Concepts(f.Label), concept) })
+	}
+	for i, value := range values {
+		parts := strings.Fields(value.Text())
+		isWhole := slices.ContainsFunc(a.free, func(f Field) bool { return sense.Fold(f.Label) == sense.Fold(value.Field()) })
+		if has("forename") && has("surname") && isName(value.Text()) && len(parts) == 2 && !isWhole && (i == 0 || value.Field() == "name") {
+			return slices.Replace(slices.Clone(values), i, i+1, intent.Value{"first name", parts[0]}, intent.Value{"last name", parts[1]})
 		}
 	}
-	return a.entries, nil
+	return values
+}
+
+// nameRecord moves a short text from a form's large field to its first line, if that would otherwise stay empty.
+func (a *assigner) nameRecord(fields []Field) {
+	const mostWords = 12
+	isTyped := func(e Entry) bool { return e.Field.Kind == Line }
+	at := slices.IndexFunc(a.entries, func(e Entry) bool { return e.Field.Kind == Lines && len(sense.Words(e.Text)) <= mostWords })
+	first := slices.IndexFunc(fields, func(f Field) bool { return f.Kind == Line && sense.Fold(f.Label) != "id" })
+	if at < 0 || first < 0 || fields[first].Holds != "" || slices.ContainsFunc(a.entries, isTyped) {
+		return
+	}
+	if label := a.entries[at].Field.Label; !sense.Holds(sense.Unquoted(a.Request), label) {
+		a.entries[at].Field = fields[first]
+	}
 }
 
 func (a *assigner) take(entry Entry) bool {
@@ -130,11 +136,27 @@ func (a *assigner) byOption(ctx context.Context, value intent.Value) (Entry, err
 
 // byAlias finds the field that offers another name for it, as a list of users has a person's login.
 func (a *assigner) byAlias(ctx context.Context, value intent.Value) (Entry, error) {
-	return a.offering(ctx, value, a.otherNames(ctx, value.Text()))
+	names := a.otherNames(ctx, value.Text())
+	if having := a.optionsWith(value.Text()); sense.IsName(value.Text()) && len(having) == 1 {
+		names = append(names, having[0])
+	}
+	return a.offering(ctx, value, names)
+}
+
+// optionsWith lists, each once, the options that have a text as it is spelled, as "Ida Wood" has "Ida".
+func (a *assigner) optionsWith(text string) (having []string) {
+	for _, f := range a.free {
+		for _, option := range f.Options {
+			if sense.Holds(option, text) && !slices.Contains(having, option) {
+				having = append(having, option)
+			}
+		}
+	}
+	return having
 }
 
 func (a *assigner) offering(ctx context.Context, value intent.Value, texts []string) (Entry, error) {
-	fields := a.fields(func(f Field) bool { return optionFor(f, texts...) != "" })
+	fields := a.fields(func(f Field) bool { return optionFor(f, texts...) != "" && !f.isYesOrNo() })
 	if named := a.named(value); len(named) > 0 {
 		isNamed := func(f Field) bool { return f.Label == named[0].Label }
 		switch i := slices.IndexFunc(fields, isNamed); {
@@ -158,7 +180,7 @@ func (a *assigner) named(value intent.Value) []Field {
 	for _, fits := range []func(label terms.Set) bool{
 		own.Equals, withItem.Equals, func(label terms.Set) bool { return own.Within(label) || label.Within(own) },
 	} {
-		if found := a.fields(func(f Field) bool { return f.Kind != Command && fits(concepts(f.Label)) }); len(found) > 0 {
+		if found := a.fields(func(f Field) bool { return fits(concepts(f.Label)) }); len(found) > 0 {
 			return found
 		}
 	}
@@ -196,60 +218,31 @@ func (a *assigner) byLabel(ctx context.Context, value intent.Value) (Entry, erro
 	return a.entryFor(ctx, f, value)
 }
 
-// byCommand finds a button, or a switch, that is called by the value.
-func (a *assigner) byCommand(ctx context.Context, value intent.Value) (Entry, error) {
+// bySwitch turns on the one that is called by a word of the request, as Hidden is by "hide".
+func (a *assigner) bySwitch(ctx context.Context, value intent.Value) (Entry, error) {
+	const leastStem, mostEnding = 3, 3
+	stem := strings.Join(terms.Of(value.Text()), " ")
 	fields := a.fields(func(f Field) bool {
-		return (f.Kind == Command || f.Kind == Toggle) && terms.Of(value.Text()).Equals(terms.Of(f.Label))
+		ending, begins := strings.CutPrefix(strings.Join(terms.Of(f.Label), " "), stem)
+		return f.isYesOrNo() && len(stem) >= leastStem && begins && len(ending) <= mostEnding
 	})
 	if len(fields) != 1 {
 		return Entry{}, nil
 	}
-	return a.entryFor(ctx, fields[0], value)
+	if isOrder := strings.HasPrefix(sense.Fold(a.Request), sense.Fold(value.Text())+" "); isOrder {
+		return fields[0].switched(true), nil
+	}
+	return a.askSwitch(ctx, fields[0])
 }
 
 // asName gives a new record's first field, which names it, the first text that has no other place.
 func (a *assigner) asName(ctx context.Context, value intent.Value) (Entry, error) {
-	texts := a.fields(func(f Field) bool { return f.Kind != Command && sense.Fold(f.Label) != "id" })
+	texts := a.fields(func(f Field) bool { return sense.Fold(f.Label) != "id" })
 	isFirst := value == a.Step.Set[0] && len(texts) > 0 && (texts[0].Kind == Line || texts[0].Kind == Lines)
 	if a.Step.Action == intent.Change || !isFirst {
 		return Entry{}, nil
 	}
 	return a.entryFor(ctx, texts[0], value)
-}
-
-// byAsking leaves out the fields that cannot take the value, and those with a text that it would wipe out.
-func (a *assigner) byAsking(ctx context.Context, value intent.Value) (Entry, error) {
-	_, isNumber := Amount(value.Text())
-	isSentence := isSentence(value.Text())
-	fields := a.fields(func(f Field) bool {
-		switch f.Kind {
-		case Command:
-			return false
-		case Number:
-			return isNumber
-		case Choice, Toggle:
-			return !isNumber && !isSentence
-		}
-		return sense.Fold(f.Label) != "id" && (f.Holds == "" || f.Kind == Labels || isLike(f.Holds, value.Text()))
-	})
-	narrow := func(fits func(Field) bool) {
-		if slices.ContainsFunc(fields, fits) {
-			fields = slices.DeleteFunc(fields, func(f Field) bool { return !fits(f) })
-		}
-	}
-	narrow(func(f Field) bool { return isNumber && f.Kind == Number || isSentence && f.Kind == Lines })
-	narrow(func(f Field) bool {
-		return f.Kind != Number && sense.HasDigit(f.Holds) && isLike(f.Holds, value.Text())
-	})
-	if len(fields) == 1 && (a.Step.Action != intent.Change || fields[0].Holds == "" && fields[0].Kind == Lines && isSentence) {
-		return a.entryFor(ctx, fields[0], value)
-	}
-	question := a.inContext("Which field takes the %s %q?", value.Field(), value.Text())
-	i, err := a.pickOrNone(ctx, question, labelsOf(fields[:min(len(fields), maxOptions)]), ToWrite)
-	if err != nil || i < 0 {
-		return Entry{}, err
-	}
-	return a.entryFor(ctx, fields[i], value)
 }
 
 func isSentence(text string) bool {
@@ -261,62 +254,15 @@ func isLike(a, b string) bool {
 	return sense.HasDigit(a) == sense.HasDigit(b) && len(a) <= 2*len(b) && len(b) <= 2*len(a)
 }
 
-// entryFor writes a value as its field takes it. Only the person's own words are ever typed.
-func (a *assigner) entryFor(ctx context.Context, f Field, value intent.Value) (Entry, error) {
-	text := value.Text()
-	switch {
-	case f.Kind == Command:
-		return Entry{Field: f}, nil
-	case f.Kind == Toggle:
-		i, err := a.Pick(ctx, Question{a.inContext("What is %q to be afterwards?", f.Label), []string{"on", "off"}, ToJudge})
-		return Entry{Field: f, Text: strconv.FormatBool(i == 0)}, err
-	case f.Kind == Choice && len(f.Options) > 0:
-		return a.chooseOption(ctx, f, value)
-	case !sense.Holds(a.Request+"\n"+a.Found, text) && !slices.Contains(terms.SpelledNumbers(a.Request), text):
-		return Entry{}, fmt.Errorf("%w what the %s is to be: the request does not say “%s”", ErrUnsure, value.Field(), text)
-	case f.Kind == Lines && a.Step.Action == intent.Change && len(f.Holds) > 2*len(text):
-		return Entry{}, nil // it would wipe out a longer text
-	}
-	return Entry{Field: f, Text: text}, nil
-}
-
-func (a *assigner) chooseOption(ctx context.Context, f Field, value intent.Value) (Entry, error) {
-	if option := optionFor(f, append(a.wordings(value.Text()), a.otherNames(ctx, value.Text())...)...); option != "" {
-		return Entry{Field: f, Text: option}, nil
-	}
-	having := slices.DeleteFunc(slices.Clone(f.Options), func(option string) bool { return !terms.Of(value.Text()).Within(terms.Of(option)) })
-	if len(having) == 1 {
-		return Entry{Field: f, Text: having[0]}, nil
-	}
-	options := slices.DeleteFunc(slices.Clone(f.Options), func(option string) bool { return option == f.Holds })
-	if len(options) > maxOptions {
-		return Entry{}, nil
-	}
-	i, err := a.pickOrNone(ctx, a.inContext("Which is the new %s?", f.Label), options, ToWrite)
-	if err != nil || i < 0 {
-		return Entry{}, err
-	}
-	return Entry{Field: f, Text: options[i]}, nil
-}
-
-// addUnusedOptions gives a new record the options that the request names and the plan has dropped.
-func (a *assigner) addUnusedOptions() {
-	unused := terms.Of(a.Unused)
-	for _, f := range a.fields(func(f Field) bool { return f.Kind == Choice }) {
-		named := slices.DeleteFunc(slices.Clone(f.Options), func(option string) bool {
-			return !terms.Of(option).Within(unused) || sense.IsCommand(option) || sense.Denies(a.Request, option)
-		})
-		if len(named) == 1 {
-			a.take(Entry{Field: f, Text: named[0]})
-		}
-	}
-}
-
 // Placed counts the step's values for which a form has a field that is called so, or that offers the value.
 func (g *Grounder) Placed(ctx context.Context, fields []Field) (count int) {
 	for _, value := range g.Step.Set {
 		texts := append(g.otherNames(ctx, value.Text()), value.Text())
-		if slices.ContainsFunc(fields, func(f Field) bool { return sense.Shares(f.Label, value.Field()) || optionFor(f, texts...) != "" }) {
+		_, isTime := g.periodOf(value.Text())
+		takes := func(f Field) bool {
+			return sense.Shares(f.Label, value.Field()) && (!f.isYesOrNo() || isState(value)) || optionFor(f, texts...) != "" || isTime && f.Kind == Date
+		}
+		if slices.ContainsFunc(fields, takes) {
 			count++
 		}
 	}
@@ -337,21 +283,4 @@ func (g *Grounder) AsCommands(buttons []Field) []Entry {
 		return nil
 	}
 	return []Entry{{Field: buttons[0]}}
-}
-
-// addUnusedNumbers places a number that the request writes out and the plan has dropped, as in "three of them". The
-// form's own default would otherwise be saved in its stead.
-func (a *assigner) addUnusedNumbers() error {
-	figures := slices.DeleteFunc(terms.SpelledNumbers(a.Unused), func(figure string) bool {
-		return slices.ContainsFunc(a.entries, func(e Entry) bool { return sense.Holds(e.Text, figure) })
-	})
-	fields := a.fields(func(f Field) bool { return f.Kind == Number })
-	switch {
-	case len(figures) == 0:
-	case len(figures) == 1 && len(fields) == 1:
-		a.take(Entry{Field: fields[0], Text: figures[0]})
-	default:
-		return fmt.Errorf("%w which field takes the number %s", ErrUnsure, figures[0])
-	}
-	return nil
 }

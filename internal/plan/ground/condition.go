@@ -54,6 +54,9 @@ func (t *Table) only(row int) condition {
 
 func (c condition) negated() condition {
 	negation := condition{text: "not (" + c.text + ")", holds: func(row int) bool { return !c.holds(row) }}
+	if isFlag := c.text == c.column; isFlag {
+		negation.text = "not " + c.text
+	}
 	if c.rule != "" {
 		negation.rule = "not (" + c.rule + ")"
 	}
@@ -119,7 +122,7 @@ func (t *Table) asName(phrase string) (found []condition) {
 	for _, column := range t.telling() {
 		c := t.having(column, phrase, nil)
 		c.holds = func(row int) bool { return sense.Holds(t.Cell(row, column), phrase) }
-		if len(c.among(t.All())) > 0 && !t.isDated(column) {
+		if len(c.among(t.All())) > 0 && !t.IsDated(column) {
 			found = append(found, c)
 		}
 	}
@@ -159,7 +162,7 @@ func (t *Table) equalTo(phrase string, words terms.Set) (found []condition) {
 func (t *Table) inOneCell(phrase string, words terms.Set) (found []condition) {
 	for _, column := range t.telling() {
 		c := t.having(column, phrase, words)
-		if (!t.OfPages || column == TitleColumn) && !t.isDated(column) && len(c.among(t.All())) > 0 {
+		if (!t.OfPages || column == TitleColumn) && !t.IsDated(column) && len(c.among(t.All())) > 0 {
 			found = append(found, c)
 		}
 	}

@@ -25,7 +25,10 @@ const (
 	ToRead   = 0.4
 	ToNarrow = 0.5
 	ToWrite  = 0.6
-	ToJudge  = 0.85
+	toChange = 0.7
+	// ToGuess is for a choice for which the site gives no evidence at all.
+	ToGuess = 0.8
+	ToJudge = 0.85
 	// OnlyPerson is for a question that the request has left open, which no model can answer.
 	OnlyPerson = 2
 )

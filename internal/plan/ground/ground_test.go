@@ -3,6 +3,7 @@ package ground
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 
@@ -53,5 +54,95 @@ func TestWhatAPlanDropsFromANewRecordIsPlacedOrStopsIt(t *testing.T) {
 	}
 	if entries, err := g.Assign(t.Context(), append(fields, Field{Label: "Length", Kind: Number})); err == nil {
 		t.Errorf("it has guessed %v", entries)
+	}
+}
+
+// knowing is an oracle with an option for each question that has some words.
+type knowing struct {
+	nobody
+	answers map[string]string
+}
+
+func (k knowing) Pick(_ context.Context, q Question) (int, error) {
+	for words, option := range k.answers {
+		if i := slices.Index(q.Options, option); strings.Contains(q.Text, words) && i >= 0 {
+			return i, nil
+		}
+	}
+	return 0, ErrUnsure
+}
+
+func TestDatesOrdersAndDroppedStatesChooseRows(t *testing.T) {
+	table := &Table{Name: "Rentals"}
+	table.Columns = []string{"Boat", "Hirer", "From", "Hours", "State", "Paid"}
+	table.Offered = map[string][]string{"State": {"sunk"}}
+	for _, row := range []string{
+		"Gull|Ida|25/05/2030|2:30|out|paid: false", "Tern|Ida|03/06/2030|1:00|back|paid: true",
+		"May Queen|Ida|04/06/2030|4:00|out|paid: false", "Coot|Bo|05/07/2030|9:00|booked|paid: true",
+	} {
+		table.Rows = append(table.Rows, strings.Split(row, "|"))
+	}
+	list := func(match ...string) intent.Step {
+		return intent.Step{Action: intent.List, Item: "rental", Match: match}
+	}
+	remove := intent.Step{Action: intent.Delete, Item: "rental", Match: []string{"Ida"}}
+	answers := map[string]string{
+		`by "longest"`: "highest Hours", `is "settled"`: "Paid", `is "afloat"`: "none", `"no longer afloat"`: "State is back",
+		"Delete Ida's July": "one", "Delete Ida's May": "one", "rentals that": "several", "Delete Ida's rentals,": "several",
+	}
+	for _, c := range []struct {
+		request string
+		step    intent.Step
+		want    string
+	}{
+		{"List the rentals from before 4 June 2030.", list("4 June 2030"), "[0 1] <nil>"},
+		{"List Ida's rentals in June.", list("Ida"), "[1 2] <nil>"},
+		{"List the May Queen's rentals.", list("May Queen"), "[2] <nil>"},
+		{"Which of Ida's rentals is the longest?", list("Ida"), "[2] <nil>"},
+		{"Which are the two longest rentals?", list(), "only the first of an order"},
+		{"Which of Ida's rentals are afloat?", list("Ida", "afloat"), "[0 2] <nil>"},
+		{"Delete Ida's May rental.", remove, "[0] <nil>"},
+		{"Delete Ida's rentals that she hasn't settled.", remove, "[0 2] <nil>"},
+		{"Delete Ida's rentals, she is away in June.", remove, "[] it is not sure"},
+		{"Delete Ida's rentals, but leave her sister's.", remove, "leaves out"},
+	} {
+		g := grounder(c.request, c.step)
+		g.Oracle = knowing{answers: answers}
+		selection, err := g.Select(t.Context(), table)
+		if got := fmt.Sprint(selection.Picked, " ", err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
+		}
+	}
+}
+
+func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
+	fields := []Field{
+		{Label: "First name", Kind: Line}, {Label: "Last name", Kind: Line}, {Label: "Home", Kind: Line, Known: []string{"Ely"}},
+		{Label: "Joined", Kind: Date, Holds: "25/12/2029"}, {Label: "Space", Kind: Number, Column: "Space (MB)", Holds: "10"},
+		{Label: "Insured", Kind: Choice, Options: []string{"True", "False"}},
+	}
+	step := func(action intent.Action, values ...intent.Value) intent.Step {
+		return intent.Step{Action: action, Item: "member", Set: values}
+	}
+	ida := intent.Value{"name", "Ida Wood"}
+	for _, c := range []struct {
+		request string
+		step    intent.Step
+		want    string
+	}{
+		{"Add Ida Wood from Ely, who came on 3 May 2030 and is not insured.", step(intent.Add, ida),
+			"[First name “Ida” Last name “Wood” Joined “03/05/2030” Insured “False” Home “Ely”] <nil>"},
+		{"She came on 3 May 2030.", step(intent.Change, intent.Value{"date", "3 May"}), "[Joined “03/05/2030”] <nil>"},
+		{"She came in May.", step(intent.Change, intent.Value{"date", "May"}), "which day"},
+		{"Give her 50 MB.", step(intent.Change, intent.Value{"space", "50 MB"}), "[Space “50”] <nil>"},
+		{"Give her 2 GB.", step(intent.Change, intent.Value{"space", "2 GB"}), "not sure"},
+		{"Her cover has lapsed.", step(intent.Change, intent.Value{"status", "lapsed"}), "[Insured “False”] <nil>"},
+	} {
+		g := grounder(c.request, c.step)
+		g.Oracle = knowing{answers: map[string]string{"lapsed": "not Insured"}}
+		entries, err := g.Assign(t.Context(), fields)
+		if got := fmt.Sprint(entries, " ", err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
+		}
 	}
 }

@@ -21,6 +21,7 @@ type passage struct {
 
 var (
 	digits       = regexp.MustCompile(`\d+`)
+	weekday      = vocabulary.Regexp(`<weekday>`)
 	sentenceEnds = regexp.MustCompile(`[.!?;,]\s|[。！？；，\n|]`)
 )
 
@@ -28,11 +29,15 @@ var (
 // clause around it has more of the request's words than any other such.
 func (a *assigner) inText(ctx context.Context, value intent.Value) (Entry, error) {
 	text := value.Text()
-	if a.Step.Action != intent.Change || !sense.HasDigit(text) || !sense.Holds(a.Request, text) {
+	if a.Step.Action != intent.Change || !sense.HasDigit(text) && !weekday.MatchString(text) || !sense.Holds(a.Request, text) {
 		return Entry{}, nil
 	}
-	build := regexp.MustCompile(`(?:^|[^\d.:,])(` + digits.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`) + `)(?:$|[^\w.:,]|[.:,]\D|[.:,]$)`)
+	pattern := weekday.ReplaceAllLiteralString(digits.ReplaceAllLiteralString(regexp.QuoteMeta(text), `\d+`), weekday.String())
+	build := regexp.MustCompile(`(?:^|[^\d.:,])(` + pattern + `)(?:$|[^\w.:,]|[.:,]\D|[.:,]$)`)
 	wanted := terms.Of(value.Field() + " " + a.Unused)
+	if weekday.MatchString(text) {
+		wanted = terms.Of(a.Request)
+	}
 	var found []passage
 	for _, f := range a.fields(func(f Field) bool { return f.Kind == Lines }) {
 		for _, clause := range sentenceEnds.Split(f.Holds, -1) {

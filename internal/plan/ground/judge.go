@@ -31,7 +31,10 @@ func (g *Grounder) byJudging(ctx context.Context, t *Table, kind string, rows []
 	if needsPerson && len(judged) > 0 {
 		text := fmt.Sprintf("Are these the ones that are “%s”? %s.", kind, strings.Join(titles, "; "))
 		i, err := g.Pick(ctx, Question{text, []string{"yes", "no"}, OnlyPerson})
-		if err != nil || i != 0 {
+		if err != nil {
+			return condition{}, err
+		}
+		if i != 0 {
 			return condition{}, fmt.Errorf("%w which rows are “%s”", ErrUnsure, kind)
 		}
 	}

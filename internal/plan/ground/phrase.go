@@ -1,9 +1,7 @@
 package ground
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -34,6 +32,9 @@ func (g *Grounder) wordings(phrase string) []string {
 			wordings = append(wordings, match[1])
 		}
 	}
+	if inner := gloss.FindStringSubmatch(phrase); inner != nil {
+		wordings = append(wordings, inner[1])
+	}
 	if quoted := sense.Quoted(phrase); len(quoted) == 1 {
 		wordings = append(wordings, quoted[0])
 	}
@@ -44,6 +45,9 @@ func (g *Grounder) wordings(phrase string) []string {
 func (g *Grounder) byWords(ctx context.Context, t *Table, phrase string) []condition {
 	if g.isAmount(t, phrase) {
 		return nil
+	}
+	if found := g.byPeriod(t, phrase); found != nil {
+		return found
 	}
 	for _, wording := range g.wordings(phrase) {
 		if found := t.literal(wording, g.spare(t)); found != nil {
@@ -88,14 +92,19 @@ func (g *Grounder) Evidence(ctx context.Context, t *Table) (found int, whole boo
 	whole = true
 	for _, phrase := range g.Step.Match {
 		switch {
-		case g.byWords(ctx, t, phrase) != nil:
+		case slices.ContainsFunc(g.byWords(ctx, t, phrase), func(c condition) bool { return c.value != "" || len(c.among(t.All())) > 0 }):
 			found++
-		case !terms.Of(phrase).Within(g.spare(t)):
+		case !terms.Of(phrase).Within(g.spare(t)) && Extreme(phrase) == "":
 			whole = false
 		}
 	}
-	for _, phrase := range g.Step.Phrases()[len(g.Step.Match):] {
+	for _, phrase := range g.Step.Omit {
 		if g.byWords(ctx, t, phrase) != nil {
+			found++
+		}
+	}
+	for _, value := range g.Step.Set { // a new value is no evidence where it is only a word of some text
+		if slices.ContainsFunc(g.byWords(ctx, t, value.Text()), func(c condition) bool { return c.value != "" || c.text == c.column }) {
 			found++
 		}
 	}
@@ -118,131 +127,28 @@ func (g *Grounder) settle(ctx context.Context, phrase string, found []condition,
 	return found[i], err
 }
 
-// byMeaning asks what a phrase says that stands nowhere in the table. rows are those that are still in question.
-func (g *Grounder) byMeaning(ctx context.Context, t *Table, phrase string, rows []int) (condition, error) {
-	if number, ok := numberIn(phrase); ok && t.measuring(phrase, number) != nil {
-		return g.bound(ctx, t, phrase, number)
-	}
-	if isName(phrase) {
-		return condition{}, &NoMatchError{Phrases: []string{phrase}, Certain: true}
-	}
-	wording, asked, isForeign := phrase, phrase, terms.HasHan(phrase) && !t.hasHanIn(t.sortsRows)
-	if isForeign {
-		var err error
-		if wording, err = g.Translate(ctx, phrase); err != nil {
-			return condition{}, err
-		}
-		if found := t.equalTo(wording, terms.Of(wording)); found != nil {
-			return g.settle(ctx, phrase, found, rows)
-		}
-		asked = phrase + " (" + wording + ")"
-	}
-	kinds := t.kinds(rows)
-	i, err := g.meaning(ctx, asked, textsOf(kinds))
-	if err != nil {
-		return condition{}, err
-	}
-	if i >= 0 {
-		return kinds[i], nil
-	}
-	if found := t.literal(wording, g.spare(t)); isForeign && found != nil {
-		return g.settle(ctx, phrase, found, rows)
-	}
-	// A record that only resembles the one that was named is never deleted in its place.
-	if near := t.nearest(terms.Of(wording).Without(g.spare(t)), rows); g.Step.Action != intent.Delete {
-		i, err := g.pickOrNone(ctx, g.inContext("Which is %q?", phrase), textsOf(near), max(g.least(), ToWrite))
-		if err != nil {
-			return condition{}, err
-		}
-		if i >= 0 {
-			return near[i], nil
+// Echoes weighs what else of a step a table has: a phrase as a whole cell, a column for a value, a kind that is called as
+// the item is, and any column or value that the rest of the request names.
+func (g *Grounder) Echoes(t *Table) (weight int) {
+	hasPhrase := false
+	for _, phrase := range g.Step.Match {
+		if hasPhrase = hasPhrase || t.literal(phrase, g.spare(t)) != nil; t.equalTo(phrase, nil) != nil {
+			weight++
 		}
 	}
-	if t.IsMail {
-		return g.byJudging(ctx, t, phrase, rows)
-	}
-	return condition{}, &NoMatchError{Phrases: []string{phrase}, Certain: !isForeign}
-}
-
-// meaning returns the option that says what a phrase does, or -1. Among many options a small model takes refuge in
-// "none", so it first names the closest, and is then asked about that one alone.
-func (g *Grounder) meaning(ctx context.Context, phrase string, options []string) (int, error) {
-	const few = 3
-	question := `Which means "` + phrase + `"?`
-	if len(options) <= few {
-		return g.pickOrNone(ctx, question, options, g.least())
-	}
-	closest, err := g.Pick(ctx, Question{question, options, ToTry})
-	if errors.Is(err, ErrUnsure) {
-		return -1, nil
-	}
-	if err != nil {
-		return 0, err
-	}
-	rival := options[(closest+len(options)/2)%len(options)]
-	i, err := g.pickOrNone(ctx, question, []string{rival, options[closest]}, g.least())
-	if i != 1 {
-		return -1, err
-	}
-	return closest, err
-}
-
-// bound asks which column a number is for, and how.
-func (g *Grounder) bound(ctx context.Context, t *Table, phrase string, number float64) (condition, error) {
-	columns, chosen := t.measuring(phrase, number), 0
-	if len(columns) > 1 {
-		var err error
-		if chosen, err = g.Pick(ctx, Question{g.inContext("What is %q?", phrase), columns, g.least()}); err != nil {
-			return condition{}, err
-		}
-	}
-	var bounds []condition
-	for _, by := range comparisons {
-		bounds = append(bounds, t.compared(columns[chosen], by, number))
-	}
-	i, err := g.Pick(ctx, Question{g.inContext("Which is meant by %q?", phrase), textsOf(bounds), ToWrite})
-	return bounds[i], err
-}
-
-// kinds lists what sorts a table's rows into kinds: the values of a status, flags, and an amount of zero. If that is too
-// much to choose from, it keeps what tells some rows apart.
-func (t *Table) kinds(rows []int) (kinds []condition) {
+	unused, item := terms.Of(g.Unused+" "+g.Step.Item), terms.Of(g.Step.Item)
+	isSaid := func(text string) bool { return !sense.HasDigit(text) && terms.Of(text).Within(unused) }
+	isItem := func(text string) bool { return terms.Of(text).Equals(item) }
+	var isSet, hasItem, hasMention bool
 	for _, column := range t.telling() {
-		switch {
-		case t.isFlag(column):
-			kinds = append(kinds, t.flag(column))
-		case t.IsNumeric(column):
-			if none := t.compared(column, comparisons[0], 0); len(none.among(t.All())) > 0 {
-				kinds = append(kinds, none)
-			}
-		case t.sortsRows(column) && !t.namesOthers(column):
-			for _, value := range t.possible(column) {
-				kinds = append(kinds, t.equal(column, value))
-			}
+		isSet = isSet || slices.ContainsFunc(g.Step.Set, func(value intent.Value) bool { return sense.Shares(column, value.Field()) })
+		hasItem = hasItem || t.SortsRows(column) && slices.ContainsFunc(t.Values(column), isItem)
+		hasMention = hasMention || isSaid(column) || !t.isFlag(column) && slices.ContainsFunc(t.Values(column), isSaid)
+	}
+	for _, counts := range []bool{isSet && hasPhrase, hasItem, hasMention && hasPhrase} {
+		if counts {
+			weight++
 		}
 	}
-	if len(kinds) > maxOptions {
-		kinds = slices.DeleteFunc(kinds, func(c condition) bool {
-			isHidden := len(c.among(t.All())) == 0 // the list may leave such rows out by itself
-			return !isHidden && len(c.among(rows))%len(rows) == 0
-		})
-	}
-	return kinds[:min(len(kinds), 2*maxOptions)]
-}
-
-// nearest lists the rows that have the most of some words, and at least half.
-func (t *Table) nearest(words terms.Set, rows []int) (near []condition) {
-	const most = 4
-	shared := func(row int) int { return words.Shared(t.wordsOf(row)) }
-	rows = slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return shared(row) == 0 || 2*shared(row) < len(words) })
-	slices.SortStableFunc(rows, func(a, b int) int { return cmp.Compare(shared(b), shared(a)) })
-	for _, row := range rows[:min(len(rows), most)] {
-		near = append(near, t.only(row))
-	}
-	return near
-}
-
-// namesOthers is true for a column whose values are the names of another list's records, and so say nothing by themselves.
-func (t *Table) namesOthers(column string) bool {
-	return slices.ContainsFunc(t.Related, func(related string) bool { return strings.EqualFold(related, column) })
+	return weight
 }

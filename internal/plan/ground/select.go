@@ -22,6 +22,8 @@ type Selection struct {
 	HasRule bool
 	// IsPlain is true if they were chosen by nothing but words that they have.
 	IsPlain bool
+	// IsRanked is true if they are the first of an order.
+	IsRanked bool
 }
 
 // selector is one Select at work.
@@ -31,6 +33,7 @@ type selector struct {
 	rows       []int
 	conditions []condition
 	isPlain    bool
+	isRanked   bool
 }
 
 // Select chooses the step's rows. There may be none. It may put one of the step's values right.
@@ -39,12 +42,14 @@ func (g *Grounder) Select(ctx context.Context, t *Table) (Selection, error) {
 		return Selection{}, err
 	}
 	s := &selector{Grounder: g, table: t, rows: t.All(), isPlain: len(g.Step.Omit) == 0}
-	for _, stage := range []func(context.Context) error{s.match, s.omit, s.heedUnused, s.checkNumber} {
+	for _, stage := range []func(context.Context) error{
+		s.match, s.omit, s.heedUnused, s.heedStates, s.heedPeriods, s.rank, s.checkSpared, s.checkNumber,
+	} {
 		if err := stage(ctx); err != nil {
 			return Selection{}, err
 		}
 	}
-	selection := Selection{Picked: s.rows, Reasons: textsOf(s.conditions), HasRule: true, IsPlain: s.isPlain}
+	selection := Selection{Picked: s.rows, Reasons: textsOf(s.conditions), HasRule: true, IsPlain: s.isPlain, IsRanked: s.isRanked}
 	var rules []string
 	for _, c := range s.conditions {
 		rules, selection.HasRule = append(rules, c.rule), selection.HasRule && c.rule != ""
@@ -77,6 +82,7 @@ func (s *selector) match(ctx context.Context) error {
 		isSpare := terms.Of(phrase).Within(s.spare(s.table))
 		switch {
 		case isSpare && (found == nil || found[0].value == ""):
+		case found == nil && s.isAboutOrder(phrase):
 		case found == nil:
 			unread = append(unread, phrase)
 		default:
@@ -90,6 +96,11 @@ func (s *selector) match(ctx context.Context) error {
 	// A mailbox has things of many kinds, and "Ann's invoices" are not all her mail.
 	if kind := s.table.having("subject", s.Step.Item, terms.Of(s.Step.Item)); s.table.IsMail && !isMail(s.Step.Item) && len(kind.among(s.rows)) > 0 {
 		s.require(kind)
+	}
+	for _, c := range s.table.equalTo(s.Step.Item, terms.Of(s.Step.Item)) { // so has a wiki, whose labels tell them
+		if s.table.OfPages && c.column == LabelsColumn && len(c.among(s.rows)) > 0 && !s.Step.Action.Writes() {
+			s.require(c)
+		}
 	}
 	for _, phrase := range unread {
 		if len(s.rows) == 0 {
@@ -106,6 +117,12 @@ func (s *selector) match(ctx context.Context) error {
 		s.require(c)
 	}
 	return nil
+}
+
+// isAboutOrder is true for a phrase that has the word for an extreme, or stands right beside it.
+func (s *selector) isAboutOrder(phrase string) bool {
+	word := s.extreme(s.table)
+	return word != "" && (strings.Contains(phrase, word) || strings.Contains(word, phrase) || strings.Contains(s.Request, phrase+word))
 }
 
 func isMail(item string) bool { return sense.Shares(item, "mail email") }
@@ -144,26 +161,8 @@ func (s *selector) checkNumber(ctx context.Context) error {
 	if !s.Step.Action.Writes() || len(s.rows) < 2 {
 		return nil
 	}
-	const one, several = 0, 1
-	meant := several
-	isNamed := func(c condition) bool {
-		return c.value != "" && s.table.NamesRows(c.column) && !strings.Contains(c.text, " or ")
-	}
-	switch {
-	case len(s.Step.Omit) > 0:
-	case len(s.conditions) == 0 && !slices.Contains(sense.Concepts(s.Request), "all"):
-		meant = one
-	case slices.ContainsFunc(s.conditions, isNamed):
-		meant = one
-	default:
-		var err error
-		question := Question{s.inContext("How many %ss does it mean?", s.Step.Item), []string{"one", "several"}, ToWrite}
-		if meant, err = s.Pick(ctx, question); err != nil {
-			return err
-		}
-	}
-	if meant == several {
-		return nil
+	if isOne, err := s.meansOne(ctx); err != nil || !isOne {
+		return err
 	}
 	var labels []string
 	for _, row := range s.rows[:min(len(s.rows), maxOptions)] {
@@ -178,4 +177,19 @@ func (s *selector) checkNumber(ctx context.Context) error {
 		s.require(s.table.only(s.rows[i]))
 	}
 	return err
+}
+
+// meansOne reports whether the request is about a single record.
+func (s *selector) meansOne(ctx context.Context) (bool, error) {
+	isNamed := func(c condition) bool {
+		return c.value != "" && s.table.NamesRows(c.column) && !strings.Contains(c.text, " or ")
+	}
+	switch {
+	case len(s.Step.Omit) > 0:
+		return false, nil
+	case len(s.conditions) == 0 && !slices.Contains(sense.Concepts(s.Request), "all"), slices.ContainsFunc(s.conditions, isNamed), s.isRanked:
+		return true, nil
+	}
+	i, err := s.Pick(ctx, Question{s.inContext("How many %ss does it mean?", s.Step.Item), []string{"one", "several"}, ToWrite})
+	return i == 0, err
 }

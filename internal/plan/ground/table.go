@@ -3,6 +3,7 @@ package ground
 import (
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -87,7 +88,11 @@ func (t *Table) possible(column string) []string {
 
 // telling are the columns that say something about a record.
 func (t *Table) telling() []string {
-	return slices.DeleteFunc(slices.Clone(t.Columns), func(column string) bool { return column == "link" })
+	return slices.DeleteFunc(slices.Clone(t.Columns), func(column string) bool {
+		isUnnamed := strings.HasPrefix(column, "column ") && len(t.Rows) > 1
+		hasOnlyButtons := isUnnamed && !slices.ContainsFunc(t.All(), func(row int) bool { return t.Cell(row, column) != t.Cell(0, column) })
+		return column == "link" || hasOnlyButtons
+	})
 }
 
 // isFlag is true for a column that says yes or no.
@@ -96,26 +101,49 @@ func (t *Table) isFlag(column string) bool {
 	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return !isYes(value) && !isNo(value) })
 }
 
-func isYes(value string) bool {
-	return slices.Contains([]string{"true", "yes", "是"}, sense.Fold(value))
-}
-func isNo(value string) bool {
-	return slices.Contains([]string{"false", "no", "否"}, sense.Fold(value))
+func isYes(value string) bool { return slices.Contains([]string{"true", "yes", "是"}, stated(value)) }
+func isNo(value string) bool  { return slices.Contains([]string{"false", "no", "否"}, stated(value)) }
+
+// stated leaves out the name with which an icon's label may begin, as in "paid: true".
+func stated(value string) string { return sense.Fold(value[strings.LastIndex(value, ":")+1:]) }
+
+// Truth writes a text that says yes or no as "true" or "false". It is empty for any other.
+func Truth(text string) string {
+	if isYes(text) || isNo(text) {
+		return strconv.FormatBool(isYes(text))
+	}
+	return ""
 }
 
 // IsNumeric is true for a column of amounts.
 func (t *Table) IsNumeric(column string) bool {
 	values := t.Values(column)
-	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { _, ok := Amount(value); return !ok })
+	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { _, ok := t.Figure(column, value); return !ok })
 }
 
-func (t *Table) isDated(column string) bool {
-	values := t.Values(column)
-	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return dayOf(value) == "" })
+var hoursAndMinutes = regexp.MustCompile(`^(\d+):([0-5]\d)$`)
+
+// Figure is the amount in a cell. Under a heading such as Hours, 1:30 is one and a half.
+func (t *Table) Figure(column, cell string) (float64, bool) {
+	parts := hoursAndMinutes.FindStringSubmatch(cell)
+	if parts == nil || !duration.MatchString(column) {
+		return Amount(cell)
+	}
+	hours, _ := Amount(parts[1])
+	minutes, _ := strconv.Atoi(parts[2])
+	return hours + float64(minutes)/60, true
 }
 
-// sortsRows is true for a column with a few values that repeat, such as a status.
-func (t *Table) sortsRows(column string) bool {
+var duration = vocabulary.Regexp(`(?i)^<duration>$`)
+
+// IsMeasure is true for a column of amounts that do not just number the rows.
+func (t *Table) IsMeasure(column string) bool {
+	isNumbering := slices.Contains([]string{"id", "#", "no", "no.", "number", "编号", "序号"}, sense.Fold(column))
+	return t.IsNumeric(column) && !isNumbering
+}
+
+// SortsRows is true for a column with a few values that repeat, such as a status.
+func (t *Table) SortsRows(column string) bool {
 	if t.OfPages {
 		return column == LabelsColumn
 	}

@@ -18,8 +18,8 @@ import (
 type mention struct {
 	condition
 	phrase string
-	// isValue is true if it is all that a cell says.
-	isValue bool
+	// isCondition is true where it can be no mere remark, as when it is all that a cell says.
+	isCondition bool
 }
 
 // maxMentions is how many the model is asked about. More are a sign that the table is not what the request is about.
@@ -51,7 +51,7 @@ func (s *selector) heed(ctx context.Context, m mention) error {
 	case intent.LeavesOut(s.Request, m.phrase):
 		s.require(m.negated())
 		return nil
-	case m.isValue:
+	case m.isCondition:
 		s.require(m.condition)
 		return nil
 	}
@@ -85,13 +85,18 @@ func (s *selector) nextMention(unused terms.Set) (mention, bool) {
 		return mention{}, false
 	}
 	unused = unused.Without(s.spare(t))
+	for _, inner := range gloss.FindAllStringSubmatch(s.Request, -1) { // it is how the site spells what has just been named
+		if words := terms.Of(inner[1]); words.Within(unused) && parts(t.having("", inner[1], words)) {
+			return mention{t.having("", inner[1], words), inner[1], true}, true
+		}
+	}
 	for _, word := range slices.Concat(sense.Terms(s.Unused), sense.Keywords(s.Unused)) {
 		words := terms.Of(word)
-		if !words.Within(unused) || sense.IsCommand(word) {
+		if !words.Within(unused) || sense.IsCommand(word) || word == s.extreme(t) {
 			continue
 		}
 		for _, column := range t.telling() {
-			isPassing := t.OfPages && column == TextColumn || t.isDated(column) || t.IsNumeric(column)
+			isPassing := t.OfPages && column == TextColumn || t.IsDated(column) || t.IsNumeric(column)
 			if c := t.having(column, strings.ToLower(word), words); !isPassing && parts(c) {
 				return mention{c, word, false}, true
 			}
