@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/extract"
 	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/page/view"
@@ -15,10 +16,35 @@ import (
 
 // Form is the fields of a record on a page.
 type Form struct {
-	// Fields have labels that differ, and Elements are in their order.
+	// Fields have labels that differ, and Elements are in their order. Radio buttons of one name are one field.
 	Fields   []ground.Field
 	Elements []*view.Element
 	Save     *view.Element
+
+	radios []*view.Element
+}
+
+// Radio returns the button for an option of a field that is made of radio buttons, or nil.
+func (f *Form) Radio(field *view.Element, option string) *view.Element {
+	for _, radio := range f.radios {
+		if field.Role == "radio" && radio.Attr("name") == field.Attr("name") && radio.Name() == option {
+			return radio
+		}
+	}
+	return nil
+}
+
+// joinRadio makes a radio button an option of the field of its name, and reports whether there is such a field yet.
+func (f *Form) joinRadio(radio *view.Element) bool {
+	f.radios = append(f.radios, radio)
+	i := slices.IndexFunc(f.Elements, func(e *view.Element) bool { return e.Role == "radio" && e.Attr("name") == radio.Attr("name") })
+	if i < 0 {
+		return false
+	}
+	if f.Fields[i].Options = append(f.Fields[i].Options, radio.Name()); radio.Checked() {
+		f.Fields[i].Holds = radio.Name()
+	}
+	return true
 }
 
 // Element returns the field with a label, or nil.
@@ -36,7 +62,7 @@ func FormOn(page, before *view.Page) *Form {
 	var order []*view.Element
 	for _, e := range controls {
 		setting := page.SettingOf(e)
-		if !takesValue(e) || guard.CauseOf(setting).Searches || e.IsCheckable() && list != nil && list.Holds(e) && e.Name() == "" {
+		if !takesValue(e) && e.Role != "radio" || guard.CauseOf(setting).Searches || e.IsCheckable() && list != nil && list.Holds(e) && e.Name() == "" {
 			continue
 		}
 		var key *view.Element // the fields that are in no form count as one
@@ -58,7 +84,7 @@ func FormOn(page, before *view.Page) *Form {
 
 func takesValue(e *view.Element) bool {
 	isInput := e.IsField() || e.Role == "combobox" || e.IsCheckable()
-	return isInput && !e.IsSearch() && !e.Disabled() && e.Role != "file" && !e.IsPassword()
+	return isInput && e.Role != "radio" && !e.IsSearch() && !e.Disabled() && e.Role != "file" && !e.IsPassword()
 }
 
 // saving are the commands that end a form, the likeliest first.
@@ -97,6 +123,9 @@ func saveFor(page *view.Page, controls, fields []*view.Element) (save *view.Elem
 func formOf(page *view.Page, elements []*view.Element, save *view.Element) *Form {
 	form := &Form{Save: save}
 	for _, e := range elements {
+		if e.Role == "radio" && form.joinRadio(e) {
+			continue
+		}
 		field := fieldOf(page, e)
 		if field.Label == "" {
 			field.Label = unnamed(form, field.Kind)
@@ -121,24 +150,37 @@ func unnamed(form *Form, kind ground.Kind) string {
 }
 
 func fieldOf(page *view.Page, e *view.Element) ground.Field {
-	label := strings.Trim(cmp.Or(e.Name(), e.Attr("name")), " :：*")
+	label := strings.Trim(cmp.Or(e.LooseLabel(), e.Name(), e.Attr("name")), " :：*")
 	field := ground.Field{Label: label, Kind: ground.Line, Holds: e.Held()}
 	switch {
+	case e.Role == "radio":
+		field = ground.Field{Label: e.Attr("name"), Kind: ground.Choice, Options: []string{e.Name()}}
+		if e.Checked() {
+			field.Holds = e.Name()
+		}
 	case e.IsCheckable():
 		field.Kind = ground.Toggle
 	case e.IsSelect():
-		field.Kind = ground.Choice
-		field.Options = slices.DeleteFunc(e.Options(), func(option string) bool { return option == "" || option[0] == '-' })
+		field.Kind, field.Options = ground.Choice, optionsOf(e)
 	case e.IsEditable() && takesLabels(page, e):
 		field.Kind, field.Holds = ground.Labels, e.Chips()
 	case e.IsDropdown() && !e.IsEditable():
-		field.Kind = ground.Choice
+		if field.Kind = ground.Choice; e.NativeList() != nil {
+			field.Options = optionsOf(e.NativeList())
+		}
 	case page.Describe(e).Input.Kind == view.NumberInput:
 		field.Kind = ground.Number
+	case e.Attr("type") == "date", extract.IsDate(field.Holds):
+		field.Kind = ground.Date
 	case e.IsMultiline():
 		field.Kind = ground.Lines
 	}
 	return field
+}
+
+// optionsOf leaves out those of a native list that only stand for no choice.
+func optionsOf(list *view.Element) []string {
+	return slices.DeleteFunc(list.Options(), func(option string) bool { return option == "" || strings.ContainsAny(option[:1], "-_<(") })
 }
 
 // takesLabels is true for a field that shows what it holds as chips, or has a button of its own for adding its text.

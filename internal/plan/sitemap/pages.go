@@ -120,7 +120,10 @@ func isChip(e *view.Element, lines []string) bool {
 
 // TextOf is what a page says that an earlier one did not, with what its fields hold. That page may be nil.
 func TextOf(page, before *view.Page) string {
-	lines := []string{page.NewText(before, nil)}
+	alerts := strings.Join(page.Alerts(), "\n")
+	lines := slices.DeleteFunc(strings.Split(page.NewText(before, nil), "\n"), func(line string) bool {
+		return len(sense.Words(line)) > 3 && strings.Contains(alerts, line) // a passing message is no part of the record
+	})
 	if form := FormOn(page, before); form != nil {
 		for _, field := range form.Fields {
 			if field.Holds != "" && field.Holds[0] != '-' {

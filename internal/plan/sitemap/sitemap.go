@@ -23,6 +23,8 @@ type Place struct {
 	// Columns are those of its list, and Actions the buttons in the list's rows.
 	Columns []string `json:"columns,omitempty"`
 	Actions []string `json:"actions,omitempty"`
+	// IsTable is true if its list has a header.
+	IsTable bool `json:"is_table,omitempty"`
 	// Fields are those of its form.
 	Fields []ground.Field `json:"fields,omitempty"`
 }
