@@ -8,6 +8,7 @@ import (
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
 	"errand/internal/page/view"
+	"errand/internal/plan/choice"
 	"errand/internal/plan/ground"
 	"errand/internal/plan/intent"
 	"errand/internal/plan/sitemap"
@@ -38,6 +39,9 @@ func (d *doer) ask(ctx context.Context, step intent.Step) error {
 	d.outcome.Proved = false
 	if len(step.Match) == 0 && isCalled("page article text", step.Item) || !d.isApplication {
 		return ErrStepwise // it is about the page that is open
+	}
+	if isAnswered, err := d.tryRanking(ctx, step); isAnswered || err != nil {
+		return err
 	}
 	words, err := d.soughtFor(ctx, step)
 	if err != nil {
@@ -144,7 +148,30 @@ func (d *doer) readings(ctx context.Context, step intent.Step, phrases []string)
 			best = append(best, likely[r.Row])
 		}
 	}
-	return best, nil
+	if best != nil {
+		return best, nil
+	}
+	return d.recognised(ctx, likely, ranked)
+}
+
+// recognised has the model tell by its title whether a record with only a few of the request's words is the one.
+func (d *doer) recognised(ctx context.Context, likely []reading, ranked []ground.Ranked) ([]reading, error) {
+	var titles []string
+	var offered []reading
+	for _, r := range ranked {
+		if title := likely[r.Row].label(); len(titles) < mostRead && !slices.Contains(titles, title) && 2*r.Score >= ranked[0].Score {
+			titles, offered = append(titles, title), append(offered, likely[r.Row])
+		}
+	}
+	if titles == nil {
+		return nil, nil
+	}
+	question := ground.Question{Text: `"` + d.request + "\"\nWhich is that about?", Options: append(titles, choice.None), Least: ground.ToWrite}
+	i, err := oracle{d}.Pick(ctx, question)
+	if err != nil || i == len(titles) {
+		return nil, err
+	}
+	return offered[i : i+1], nil
 }
 
 // hasMost is true for texts with two of some words, or with the only one.

@@ -75,7 +75,11 @@ type doer struct {
 	start   sitemap.Route
 	// isApplication is false for a page that leads nowhere.
 	isApplication bool
-	site          knowledge
+	// siteMap is the kept one, or today's, or only that of the first page.
+	siteMap sitemap.Map
+	site    knowledge
+	// isRanked is true once a question has been answered with the first rows of an order.
+	isRanked bool
 	// found are the texts that steps have read.
 	found   []string
 	told    []string
@@ -84,7 +88,7 @@ type doer struct {
 
 // Do plans a request, and carries the plan out.
 func Do(ctx context.Context, o Options, request string, label intent.Label) Outcome {
-	d := &doer{Options: o, request: request, label: label, outcome: Outcome{Proved: true, Repeatable: true}}
+	d := &doer{Options: o, request: request, label: label, siteMap: o.Memory.Map, outcome: Outcome{Proved: true, Repeatable: true}}
 	d.adviser = intent.NewAdviser(o.Main.Host, o.Memory.recall())
 	err := d.run(session.DrivenBy(ctx, session.Workflow))
 	if d.outcome.Answer, d.outcome.Err = strings.Join(d.told, "\n"), err; err == nil {

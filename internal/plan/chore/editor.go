@@ -63,13 +63,38 @@ func (e editor) form() *sitemap.Form { return sitemap.FormOn(e.Page(), e.before)
 // fill enters values. The form is looked for anew each time, since a page may draw it again.
 func (e editor) fill(ctx context.Context, entries []ground.Entry) error {
 	ctx = session.Literally(ctx)
-	for _, entry := range entries {
+	for i, entry := range entries {
 		form := e.form()
 		if form == nil || form.Element(entry.Field.Label) == nil {
 			return fmt.Errorf("the form has no field %q", entry.Field.Label)
 		}
-		if err := e.enter(ctx, form.Element(entry.Field.Label), entry); err != nil {
+		field := form.Element(entry.Field.Label)
+		if radio := form.Radio(field, entry.Text); radio != nil {
+			field, entry = radio, ground.Entry{Field: ground.Field{Kind: ground.Toggle}, Text: "true"}
+		}
+		err := e.enter(ctx, field, entry)
+		isTyped := entry.Field.Kind == ground.Line || entry.Field.Kind == ground.Number
+		if err == nil && (entry.Field.Kind == ground.Date && field.Attr("type") != "date" || isTyped && i == len(entries)-1) {
+			_, _, err = e.Do(ctx, "browser_press_key", map[string]any{"key": "Tab"}) // it ends the entry, and closes a calendar
+		}
+		if err != nil {
 			return err
+		}
+	}
+	return e.check(entries)
+}
+
+// check refuses a form in which a field does not hold what was typed, since a page may cut or rewrite that.
+func (e editor) check(entries []ground.Entry) error {
+	form := e.form()
+	for _, entry := range entries {
+		isTyped := slices.Contains([]ground.Kind{ground.Line, ground.Number, ground.Date}, entry.Field.Kind) && entry.Replaces == ""
+		if form == nil || !isTyped || form.Element(entry.Field.Label) == nil {
+			continue
+		}
+		held := form.Element(entry.Field.Label).Held()
+		if !sameValue(held, entry.Text) && strings.Join(sense.Words(held), "") != strings.Join(sense.Words(entry.Text), "") {
+			return fmt.Errorf("%q holds “%s” after “%s” was entered, so the form was not saved", entry.Field.Label, held, entry.Text)
 		}
 	}
 	return nil
@@ -80,7 +105,7 @@ func (e editor) enter(ctx context.Context, field *view.Element, entry ground.Ent
 	switch kind := entry.Field.Kind; {
 	case entry.Replaces != "":
 		args["replace"] = entry.Replaces
-	case kind == ground.Choice:
+	case kind == ground.Choice, kind == ground.Line && slices.Contains(entry.Field.Options, entry.Text):
 		name, args = "browser_select_option", map[string]any{"values": []string{entry.Text}}
 	case kind == ground.Toggle, kind == ground.Labels && sitemap.Adder(e.Page(), field) == nil:
 		name, args = "browser_set", map[string]any{"value": withChips(e.Page(), field, entry)}

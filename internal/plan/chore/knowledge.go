@@ -13,6 +13,7 @@ import (
 	"errand/internal/page/mailbox"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
+	"errand/internal/plan/intent"
 	"errand/internal/plan/sitemap"
 	"errand/internal/skills/rows"
 	"errand/internal/skills/session"
@@ -94,6 +95,9 @@ func (d *doer) complete(ctx context.Context, s *source) error {
 		if whole == nil {
 			return cmp.Or(err, s.partial)
 		}
+		if !whole.includes(s) { // the site may have kept a filter that the scout has tried since
+			return fmt.Errorf("%s has changed while it was being read", s.heading())
+		}
 		whole.Offered, whole.Related = s.Offered, s.Related
 		*s = *whole
 	}
@@ -130,7 +134,7 @@ func (d *doer) addList(ctx context.Context, place sitemap.Place) error {
 		return nil
 	}
 	s, err := d.read(ctx, place, fewPages)
-	if s != nil {
+	if s != nil && len(s.Rows) > 0 {
 		d.site.lists = append(d.site.lists, s)
 	}
 	if ctx.Err() != nil {
@@ -152,11 +156,16 @@ func (d *doer) explore(ctx context.Context) (bool, error) {
 	d.Note("looking around the site, with every write held")
 	words := d.request
 	for _, step := range d.plan.Steps {
-		words += " " + step.Item
+		if words += " " + step.Item; step.Action == intent.Add || step.Action == intent.Draft {
+			words += " new add create"
+		}
 	}
-	d.Memory.Map, err = v.Explore(ctx, d.start.Address, terms.Of(words), func(place sitemap.Place) error {
+	d.siteMap, err = v.Explore(ctx, d.start.Address, terms.Of(words), func(place sitemap.Place) error {
 		return d.addList(ctx, place)
 	})
+	if err == nil {
+		d.Memory.Map = d.siteMap
+	}
 	return true, err
 }
 
@@ -164,7 +173,7 @@ func (d *doer) explore(ctx context.Context) (bool, error) {
 func (d *doer) mapStart(ctx context.Context) error {
 	page, err := d.Main.Go(ctx, d.start)
 	if err == nil {
-		d.Memory.Map = sitemap.OfPage(page, d.start)
+		d.siteMap = sitemap.OfPage(page, d.start)
 	}
 	return err
 }
@@ -174,7 +183,7 @@ func (d *doer) readAll(ctx context.Context) error {
 	if _, err := d.startList(ctx); err != nil {
 		return err
 	}
-	if len(d.Memory.Map.Places) == 0 || !d.isApplication {
+	if len(d.siteMap.Places) == 0 || !d.isApplication {
 		if _, err := d.explore(ctx); err != nil {
 			return err
 		}
@@ -182,7 +191,7 @@ func (d *doer) readAll(ctx context.Context) error {
 	if d.site.hasAll {
 		return nil
 	}
-	for _, place := range d.Memory.Map.Places {
+	for _, place := range d.siteMap.Places {
 		if err := d.addList(ctx, place); err != nil {
 			return err
 		}
@@ -200,8 +209,13 @@ func (d *doer) relate(s *source) {
 	form := d.formFor(s)
 	for _, column := range s.Columns {
 		for _, field := range form.Fields {
-			if sense.Fold(field.Label) == sense.Fold(column) && field.Options != nil {
+			if columnOf(field.Label, s.Columns) == column && field.Options != nil {
 				s.Offered[column] = field.Options
+			}
+		}
+		for _, other := range d.site.lists {
+			if other != s && other.isKindOf(s) && other.SortsRows(column) {
+				s.Offered[column] = slices.Concat(s.Offered[column], other.Values(column))
 			}
 		}
 		values := s.Values(column)
@@ -215,7 +229,7 @@ func (d *doer) relate(s *source) {
 // formFor is the place whose form has the most of a list's columns. It is empty if none has any.
 func (d *doer) formFor(s *source) (best sitemap.Place) {
 	most := 0
-	for _, place := range d.Memory.Map.Places {
+	for _, place := range d.siteMap.Places {
 		if shared := sharedColumns(place, s.Columns); shared > most {
 			best, most = place, shared
 		}
@@ -225,7 +239,7 @@ func (d *doer) formFor(s *source) (best sitemap.Place) {
 
 func sharedColumns(place sitemap.Place, columns []string) (count int) {
 	for _, field := range place.Fields {
-		if slices.ContainsFunc(columns, func(column string) bool { return sense.Fold(column) == sense.Fold(field.Label) }) {
+		if columnOf(field.Label, columns) != "" {
 			count++
 		}
 	}

@@ -87,7 +87,10 @@ func (declinedError) Unwrap() []error { return []error{ground.ErrUnsure, tool.Er
 const translationTokens = 16
 
 func (o oracle) Translate(ctx context.Context, phrase string) (string, error) {
-	answer, err := o.adviser.Say(ctx, "Translate into English: "+phrase, model.Request{Messages: o.adviser.Choices, MaxTokens: translationTokens})
+	const order = "Translate into English: "
+	examples := o.adviser.Choices // those up to its own, which must be the last that the model has seen
+	examples = examples[:slices.IndexFunc(examples, func(m model.Message) bool { return strings.HasPrefix(m.Content, order) })+2]
+	answer, err := o.adviser.Say(ctx, order+phrase, model.Request{Messages: examples, MaxTokens: translationTokens})
 	line, _, _ := strings.Cut(answer.Text, "\n")
 	return strings.Trim(line, ` ".`), err
 }

@@ -19,7 +19,8 @@ var errNotShown = errors.New("the site does not show the change when it is read 
 func sameValue(a, b string) bool {
 	first, isNumber := ground.Amount(a)
 	second, bothAre := ground.Amount(b)
-	return isNumber && bothAre && first == second || sense.Fold(a) == sense.Fold(b)
+	isSameAs := func(read func(string) string) bool { return read(a) != "" && read(a) == read(b) }
+	return isNumber && bothAre && first == second || sense.Fold(a) == sense.Fold(b) || isSameAs(ground.Day) || isSameAs(ground.Truth)
 }
 
 // readAgain reads a list on a page that has been loaded afresh. It may have lost all its rows.
@@ -45,6 +46,7 @@ func (d *doer) settle(ctx context.Context) error {
 	v, err := d.scout(ctx)
 	if err == nil && !v.IsScout {
 		v.StandsAt(d.start) // to load the person's page again may lose what it shows
+		d.outcome.Proved = false
 		return nil
 	}
 	if err == nil {
@@ -89,10 +91,10 @@ func (s *source) identities() map[string]int {
 // contradicts is true if a row has a column for a field, and another value in it.
 func (s *source) contradicts(row int, entry ground.Entry) bool {
 	column := s.columnFor(entry)
-	if column == "" || entry.Field.Kind == ground.Toggle {
+	cell := s.Cell(row, column)
+	if column == "" || entry.Field.Kind == ground.Toggle && ground.Truth(cell) == "" {
 		return false
 	}
-	cell := s.Cell(row, column)
 	isPart := cell != "" && (sense.Holds(entry.Text, strings.TrimRight(cell, ".…")) || sense.Holds(cell, entry.Text))
 	return !sameValue(cell, entry.Text) && !isPart
 }
@@ -134,17 +136,25 @@ func (d *doer) proveChanged(ctx context.Context, c chosen, entries []ground.Entr
 	return nil
 }
 
-// successor finds a row in a later reading of its list, by the cells that only it had and that were not to change. It is
-// -1 if there is none.
+// successor finds a row in a later reading of its list, by the cells that were not to change, or else by one that only it
+// had. It is -1 if there is none.
 func (s *source) successor(row int, now *source, entries []ground.Entry) int {
-	var own []string
+	var kept, own []string
 	for _, column := range s.Columns {
 		cell := s.Cell(row, column)
-		isSet := slices.ContainsFunc(entries, func(e ground.Entry) bool { return s.columnFor(e) == column })
-		isShared := slices.ContainsFunc(s.All(), func(other int) bool { return other != row && s.Cell(other, column) == cell })
-		if cell != "" && !isSet && !isShared && !ground.IsAge(cell) {
+		if slices.ContainsFunc(entries, func(e ground.Entry) bool { return s.columnFor(e) == column }) || ground.IsAge(cell) {
+			continue
+		}
+		kept = append(kept, column)
+		if cell != "" && !slices.ContainsFunc(s.All(), func(other int) bool { return other != row && s.Cell(other, column) == cell }) {
 			own = append(own, column)
 		}
+	}
+	alike := slices.DeleteFunc(now.All(), func(other int) bool {
+		return slices.ContainsFunc(kept, func(column string) bool { return now.Cell(other, column) != s.Cell(row, column) })
+	})
+	if len(alike) == 1 {
+		return alike[0]
 	}
 	return slices.IndexFunc(now.All(), func(other int) bool {
 		return slices.ContainsFunc(own, func(column string) bool { return now.Cell(other, column) == s.Cell(row, column) })

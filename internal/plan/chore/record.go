@@ -108,6 +108,9 @@ func (s *source) opener(page *view.Page, row *view.Row) *view.Element {
 	if _, subject, _, _ := mailbox.Parts(row); s.kind.Mail && subject.Text != "" {
 		return row.TextAt(subject)
 	}
+	if link := ownLink(page, row); link != nil {
+		return link
+	}
 	var plain *view.Element
 	for _, f := range row.Fields {
 		if f.IsControl || f.IsGroup || f.IsIcon || f.Text == "" {
@@ -126,6 +129,25 @@ func (s *source) opener(page *view.Page, row *view.Row) *view.Element {
 		}
 	}
 	return plain
+}
+
+// ownLink is the row's first link to a page under its list's address, where records usually are. It may be nil.
+func ownLink(page *view.Page, row *view.Row) *view.Element {
+	list, _, _ := strings.Cut(page.URL, "?")
+	for _, e := range row.Controls() {
+		address, _, _ := strings.Cut(e.Link(), "?")
+		rest, isUnder := strings.CutPrefix(address, strings.TrimSuffix(list, "/")+"/")
+		isRecord := rest != "" && sense.HasDigit(strings.Split(rest, "/")[0]) && !isRowCommand(e)
+		if isUnder && (isRecord || commandOf(e) == "open" && isRowCommand(e)) {
+			return e
+		}
+	}
+	return nil
+}
+
+// isRowCommand is false for a link that only reads like a command, as a record's title may.
+func isRowCommand(e *view.Element) bool {
+	return e.IsIcon() && !sense.HasDigit(e.Name()) || sense.IsCommand(e.Name())
 }
 
 // commandOf is the first command in a control's label, or empty.

@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
+	"strings"
 
-	"errand/internal/data/sense"
+	"errand/internal/data/terms"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
@@ -73,16 +75,44 @@ func (d *doer) wayToRemove(ctx context.Context, c chosen) (remover, error) {
 	return nil, errNoDelete
 }
 
-// onlyDeleting returns the one control among some that deletes, or nil.
-func onlyDeleting(page *view.Page, controls []*view.Element) *view.Element {
+// onlyDeleting returns the one control among some that deletes a row, or nil. One that names another thing, as
+// "Remove picture" does, is for a part of the record.
+func (s *source) onlyDeleting(page *view.Page, row int, controls []*view.Element) *view.Element {
+	own := terms.Of(concepts(strings.Join([]string{wholeRecord, s.Name, s.Label(row), page.Title, page.URL}, " ")))
 	controls = slices.DeleteFunc(controls, func(e *view.Element) bool {
 		isCalledSo := commandOf(e) == "delete" && (e.Role != "link" || e.IsShort())
-		return e.Disabled() || e.IsField() || !isCalledSo && guard.Click(page.SettingOf(e)) != tool.Delete
+		setting := page.SettingOf(e)
+		mayBePicture := e.IsIcon() && (!setting.InForm || setting.Submits || setting.Row != "") // its name may be only that of its icon
+		isForPart := isCalledSo && len(terms.Of(concepts(e.Name())).Without(own)) > 0 && !mayBePicture
+		return e.Disabled() || e.IsField() || isForPart || !isCalledSo && guard.Click(setting) != tool.Delete
 	})
+	slices.SortStableFunc(controls, func(a, b *view.Element) int { return strings.Compare(a.Link(), b.Link()) })
+	controls = slices.CompactFunc(controls, func(a, b *view.Element) bool { return a.Link() == b.Link() && strings.HasPrefix(a.Link(), "http") })
 	if len(controls) != 1 {
 		return nil
 	}
 	return controls[0]
+}
+
+// wholeRecord has the words with which any site speaks of deleting a whole record.
+const wholeRecord = "delete record row object permanently trash bin can alt 记录 行"
+
+var menuIcon = regexp.MustCompile(`(?i)ellipsis|dots|kebab|\bmore\b|actions|更多|操作`)
+
+// inMenu opens the first menu among some controls, and returns its button that deletes. That may be nil.
+func (s *source) inMenu(ctx context.Context, v *sitemap.Visitor, row int, controls []*view.Element) (*view.Element, error) {
+	before := v.Page()
+	i := slices.IndexFunc(controls, func(e *view.Element) bool {
+		return !e.IsField() && !e.InNavigation() && menuIcon.MatchString(e.Name()) && e.IsShort() && guard.Click(before.SettingOf(e)).Harmless()
+	})
+	if i < 0 {
+		return nil, nil
+	}
+	page, err := v.Click(ctx, controls[i])
+	if err != nil {
+		return nil, err
+	}
+	return s.onlyDeleting(page, row, sitemap.Fresh(page, before)), nil
 }
 
 func inRow(ctx context.Context, v *sitemap.Visitor, s *source, row int) (*view.Element, error) {
@@ -90,8 +120,11 @@ func inRow(ctx context.Context, v *sitemap.Visitor, s *source, row int) (*view.E
 	if err != nil {
 		return nil, err
 	}
-	commands := slices.DeleteFunc(shown.Controls(), func(e *view.Element) bool { return e.Role == "link" && !e.IsIcon() && !sense.IsCommand(e.Name()) })
-	return onlyDeleting(v.Page(), commands), nil
+	commands := slices.DeleteFunc(shown.Controls(), func(e *view.Element) bool { return e.Role == "link" && !isRowCommand(e) })
+	if button := s.onlyDeleting(v.Page(), row, commands); button != nil {
+		return button, nil
+	}
+	return s.inMenu(ctx, v, row, shown.Controls())
 }
 
 // byTicking takes a button that ticking the row has brought up, or has enabled.
@@ -109,7 +142,7 @@ func byTicking(ctx context.Context, v *sitemap.Visitor, s *source, row int) (*vi
 	if err != nil {
 		return nil, err
 	}
-	return onlyDeleting(page, slices.DeleteFunc(slices.Clone(page.Controls(true)), func(e *view.Element) bool {
+	return s.onlyDeleting(page, row, slices.DeleteFunc(slices.Clone(page.Controls(true)), func(e *view.Element) bool {
 		earlier := before.At(e.Address())
 		return !e.IsNewSince(before) && (earlier == nil || !earlier.Disabled())
 	})), nil
@@ -122,13 +155,22 @@ func onOwnPage(ctx context.Context, v *sitemap.Visitor, s *source, row int) (*vi
 		return nil, err
 	}
 	own := func(page, before *view.Page) *view.Element {
-		return onlyDeleting(page, slices.DeleteFunc(sitemap.Fresh(page, before), func(e *view.Element) bool {
+		return s.onlyDeleting(page, row, slices.DeleteFunc(sitemap.Fresh(page, before), func(e *view.Element) bool {
 			list, _ := page.ListAround(e)
 			return list != nil && list.Shape.IsTable || guard.IsJudgedByRequest(page.SettingOf(e))
 		}))
 	}
 	if button := own(record.page, record.before); button != nil {
 		return button, nil
+	}
+	button, err := s.inMenu(ctx, v, row, sitemap.Fresh(record.page, record.before))
+	if button != nil || err != nil {
+		return button, err
+	}
+	if v.Page() != record.page { // a menu may cover the rest
+		if record, err = s.open(ctx, v, row); err != nil {
+			return nil, err
+		}
 	}
 	e, err := edit(ctx, v, record)
 	if err != nil {
