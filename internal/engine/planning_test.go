@@ -88,7 +88,7 @@ func TestADoubtfulWriteIsNotGuessed(t *testing.T) {
 	t.Parallel()
 	d, c := newDesk(t), newClubApp(t)
 	home := c.URL + "/club/members"
-	none := map[string]string{"Which means": "none", "Which is": "none"}
+	none := map[string]string{"Which says": "none", "Which is": "none"}
 	const phone = `{"action": "change", "item": "member", "match": ["Ada Moss"], "set": [["phone", "555 0199"]]}`
 	d.failed(d.plan(home, "Ada Moss has a new phone, 555 0199.", "change", phone), "Which member is meant?", "Hull", "Ely", "!Mossop")
 
