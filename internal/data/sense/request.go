@@ -11,9 +11,6 @@ import (
 var (
 	quotation = regexp.MustCompile(`"([^"]+)"|“([^”]+)”|「([^」]+)」|‘([^’]+)’|(?:^|\s)'([^']+)'(?:$|[\s.,;:!?])`)
 	term      = regexp.MustCompile(`\p{Han}{1,2}|[\pN\p{Latin}](?:[\pN\p{Latin}]|[.,:/@-][\pN\p{Latin}])*`)
-	question  = regexp.MustCompile(`(?i)[?？]|^\W*(what|when|where|who|which|how|why|is|are|does|did)\b|\b(tell|show|give) me\b|\bsummari[sz]e\b|多少|什么|哪|几点|是否|告诉我|总结`)
-	enquiry   = regexp.MustCompile(`(?i)^\W*(please )?(list|find|check|get|look up|report|count|read|compare|show)\b|列出|查一?[下询找看]|统计|找出`)
-	politely  = regexp.MustCompile(`(?i)^\W*(can|could|would|will) you\b`)
 	piece     = regexp.MustCompile(`\p{Han}|[^\s\p{Han}\p{P}](?:[^\s\p{Han}\p{P}]|[.,:/@'-][^\s\p{Han}\p{P}])*`)
 	success   = regexp.MustCompile(`(?i)success|thank|received|welcome|placed|\bmarked\b|成功|已|谢`)
 )
@@ -57,20 +54,6 @@ func IsName(word string) bool {
 func IsCommand(text string) bool {
 	found := Concepts(text)
 	return has(found, command) && !has(found, unknown)
-}
-
-// Asks is true for a request that wants an answer. One that was met by acting must be a plain question.
-func Asks(request string, acted bool) bool {
-	request = Unquoted(request)
-	return question.MatchString(request) && (!acted || !politely.MatchString(request)) || !acted && enquiry.MatchString(request)
-}
-
-// naming matches where a command's word is a name, as in "the order": after a determiner, or in a gloss in brackets.
-var naming = regexp.MustCompile(`(?i)\b(the|an?|my|our|your|this|that|these|those)( \w+){1,2}|[（(][^）)]*[）)]`)
-
-// OnlyAsks is true for a request that wants an answer and no change.
-func OnlyAsks(request string) bool {
-	return Asks(request, false) && !Alters(naming.ReplaceAllString(Unquoted(request), " "))
 }
 
 // Confirms is true for a message that says that something has been done.
@@ -121,14 +104,4 @@ func Keywords(request string) (words []string) {
 	}
 	slices.Sort(words)
 	return slices.Compact(words)
-}
-
-var finding = regexp.MustCompile(`(?:\b(?:[Ff]ind|[Ll]ocate|[Ll]ook (?:up|for))\b|找到|查找)(?: [a-z]+){0,4} ?(?:["“]([^"”]+)|(\p{Lu}\pL+(?: \p{Lu}\pL+)*))`)
-
-// Sought is the name that a request says to find, or empty.
-func Sought(request string) string {
-	if match := finding.FindStringSubmatch(request); match != nil {
-		return match[1] + match[2]
-	}
-	return ""
 }

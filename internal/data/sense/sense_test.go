@@ -41,14 +41,3 @@ func TestHolds(t *testing.T) {
 		}
 	}
 }
-
-func TestANounIsNoCommand(t *testing.T) {
-	for request, only := range map[string]bool{
-		"In the guest register, who is from Oslo?": true, "访客表（Guest register）里有哪些人？": true,
-		"What did Ann write? Archive the mail.": false, "Who sent the note, and delete it": false,
-	} {
-		if sense.OnlyAsks(request) != only {
-			t.Errorf("%s: want %v", request, only)
-		}
-	}
-}

@@ -109,13 +109,9 @@ func (p *Page) TaskHint(task string) string {
 	return ""
 }
 
-// Lacks returns the name that a task says to find, if the page neither shows it nor can be searched.
-func (p *Page) Lacks(task string) string {
-	sought := sense.Sought(task)
-	if slices.ContainsFunc(p.Controls(false), (*Element).IsSearch) || slices.ContainsFunc(p.Lines(), func(line string) bool { return !repeats(line, task) && sense.Holds(line, sought) }) {
-		return ""
-	}
-	return sought
+// Mentions reports whether a line has a name, other than one that only repeats the task.
+func (p *Page) Mentions(name, task string) bool {
+	return slices.ContainsFunc(p.Lines(), func(line string) bool { return !repeats(line, task) && sense.Holds(line, name) })
 }
 
 // repeats is true for a line that is the task itself, which tells nothing new.

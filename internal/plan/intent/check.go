@@ -44,7 +44,7 @@ func check(plan Plan, request string, reach guard.Reach) (Plan, error) {
 // for its other steps.
 func asRequested(step Step, request string, others []string) Step {
 	for i, value := range step.Set {
-		step.Set[i] = Value{value.Field(), spelled(value.Text(), request)}
+		step.Set[i] = Value{value.Field(), Spelled(value.Text(), request)}
 	}
 	isBlank := func(phrase string) bool { // a phrase for a Chinese request may be a translation
 		words := terms.Of(phrase)
@@ -61,8 +61,8 @@ func asRequested(step Step, request string, others []string) Step {
 	return sortPhrases(step, request, others)
 }
 
-// spelled is a text as the request writes it. Of a quotation, the model often drops the last mark.
-func spelled(text, request string) string {
+// Spelled is a text as the request writes it. Of a quotation, the model often drops the last mark.
+func Spelled(text, request string) string {
 	for _, quotation := range sense.Quoted(request) {
 		if slices.Equal(sense.Words(quotation), sense.Words(text)) {
 			return quotation

@@ -20,7 +20,8 @@ var (
 	negation    = vocabulary.Regexp(`(?i)<negation>|<prohibition>`)
 )
 
-func clausesOf(request string) (clauses []string) {
+// Clauses parts a request, with each quotation left empty.
+func Clauses(request string) (clauses []string) {
 	for _, clause := range partEnd.Split(sense.Blanked(request, " “” "), -1) {
 		if clause = strings.TrimSpace(clause); clause != "" {
 			clauses = append(clauses, clause)
@@ -33,12 +34,22 @@ func (a Action) reads() bool { return !a.Writes() && a != Other }
 
 // QuestionsIn lists the clauses of a request that want to be told something.
 func QuestionsIn(request string) []string {
-	clauses := clausesOf(request)
+	clauses := Clauses(request)
 	return slices.DeleteFunc(slices.Clone(clauses), func(clause string) bool {
 		isRelative := relative.MatchString(clause) && clause != clauses[0] && !strings.ContainsAny(request, "?？")
 		return !questioning.MatchString(clause) || isRelative && strings.Contains(request, ", "+clause)
 	})
 }
+
+// HasQuestion is true for a request that wants to be told something.
+func HasQuestion(request string) bool {
+	return len(QuestionsIn(request)) > 0 || strings.ContainsAny(sense.Unquoted(request), "?？")
+}
+
+var qualifying = vocabulary.Regexp(`(?i)<negation>|<prohibition>|<exception>|<sparing>|<qualifying>`)
+
+// IsQualified is true for a text with a denial, an exception, a condition or a repetition.
+func IsQualified(text string) bool { return qualifying.MatchString(text) }
 
 // readsForNothing is true for a plan that looks something up which the request does not ask about, and no step needs.
 // The model has then taken a thing to be done for a question.
@@ -62,7 +73,7 @@ func cover(plan Plan, request string) (Plan, error) {
 	if questions := QuestionsIn(request); len(questions) > 0 && !plan.Has(Action.reads) {
 		plan.Steps = append(plan.Steps, Step{Action: Ask, Item: plan.Steps[len(plan.Steps)-1].Item, Match: questions})
 	}
-	for _, clause := range clausesOf(request) {
+	for _, clause := range Clauses(request) {
 		if plan.drops(clause, request) {
 			return Plan{}, fmt.Errorf("%w: its plan has no step for “%s”. Say that part by itself", ErrUnclear, clause)
 		}
@@ -93,7 +104,7 @@ func (p Plan) drops(clause, request string) bool {
 			return slices.Contains(sense.Commands(other), command) && !negation.MatchString(other) && !givesValue
 		}
 		ends := slices.Contains(finishing, command) && p.Has(func(a Action) bool { return a.Writes() && a != Delete })
-		return ends || count(p.Steps, isOwn) >= count(clausesOf(request), gives)
+		return ends || count(p.Steps, isOwn) >= count(Clauses(request), gives)
 	}
 	return !slices.ContainsFunc(sense.Commands(clause), isCovered)
 }

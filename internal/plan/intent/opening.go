@@ -23,11 +23,11 @@ var opening = readOpening()
 
 func readOpening() []model.Message {
 	instructions, examples, _ := strings.Cut(strings.ReplaceAll(openingText, "\r", ""), "\n\n")
-	return append([]model.Message{{Role: model.System, Content: instructions}}, readExamples(examples)...)
+	return append([]model.Message{{Role: model.System, Content: instructions}}, ReadExamples(examples)...)
 }
 
-// readExamples parts them at empty lines. The last line of each is the answer, and the others begin with ">".
-func readExamples(text string) (messages []model.Message) {
+// ReadExamples parts them at empty lines. The last line of each is the answer, and the others begin with ">".
+func ReadExamples(text string) (messages []model.Message) {
 	for example := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(text, "\r", "")), "\n\n") {
 		end := strings.LastIndexByte(example, '\n')
 		question := strings.ReplaceAll(example[len("> "):end], "\n> ", "\n")
@@ -39,5 +39,5 @@ func readExamples(text string) (messages []model.Message) {
 
 // NewAdviser returns the adviser for a task, which knows some answers already.
 func NewAdviser(m choice.Model, known map[string]choice.Answer) *choice.Adviser {
-	return &choice.Adviser{Model: m, Opening: opening, Choices: readExamples(choicesText), Known: known}
+	return &choice.Adviser{Model: m, Opening: opening, Choices: ReadExamples(choicesText), Known: known}
 }

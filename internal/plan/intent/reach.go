@@ -19,7 +19,7 @@ const (
 
 // The examples come in pairs with one verb, since a small model goes by the verb unless it is shown otherwise.
 var reachQuestion = choice.Question{
-	Opening: slices.Concat(opening, readExamples(labelsText)),
+	Opening: slices.Concat(opening, ReadExamples(labelsText)),
 	Options: []choice.Option{
 		reads:   {Word: "question", Others: []string{string(Ask), string(List), string(Count), string(Total)}},
 		fills:   {Word: "draft"},

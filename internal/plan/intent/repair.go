@@ -75,7 +75,7 @@ func withDeniedStates(step Step, unused string) Step {
 
 // ordersDeletion is true for a request with a command to delete that it does not deny.
 func ordersDeletion(request string) bool {
-	return slices.ContainsFunc(clausesOf(request), func(clause string) bool {
+	return slices.ContainsFunc(Clauses(request), func(clause string) bool {
 		return slices.Contains(sense.Commands(clause), "delete") && !negation.MatchString(clause) && !questioning.MatchString(clause)
 	})
 }

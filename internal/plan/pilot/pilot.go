@@ -14,7 +14,7 @@ import (
 	"errand/internal/guard/site"
 	"errand/internal/page/view"
 	"errand/internal/plan/chore"
-	"errand/internal/plan/lead"
+	"errand/internal/plan/spelled"
 	"errand/internal/skills"
 	"errand/internal/skills/session"
 	"errand/model"
@@ -51,8 +51,10 @@ type Pilot struct {
 	// planner is nil once it has had its turn, and unheard are the corrections that it has taken and the agent has not.
 	planner *planner
 	unheard []string
-	// leader takes the steps of the task that code knows. Of all its steps, so many were setbacks: they led nowhere.
-	leader          *lead.Leader
+	// spelled are the steps that the request spells out, and mustAct is true if an answer alone would not meet it.
+	spelled spelled.Plan
+	mustAct bool
+	// Of all the task's steps, so many were setbacks: they led nowhere.
 	steps, setbacks int
 }
 
@@ -62,7 +64,6 @@ func (p *Pilot) Tune(o *agent.Options, model string) {
 	p.isTiny = isTiny(model)
 	if kind, _ := SplitModel(model); kind == "browser" {
 		o.Examples = nil // they are most of the prompt, and the smallest models repeat them in place of an answer
-		p.Skills.Hints.KeepToSpelledSteps()
 	}
 	o.Quote = func(name, text string, failed bool) string {
 		if failed {
@@ -162,7 +163,7 @@ func (p *Pilot) Begin(ctx context.Context, registry *tool.Registry, request, url
 // Whatever the agent says, the run fails if a write has, if it has collected only a part of a list, or if the page still waits for an answer.
 func (p *Pilot) Run(ctx context.Context, a *agent.Agent, registry *tool.Registry, request string, planning *Planning) agent.Result {
 	p.Request, p.Corrected, p.Observed = request, false, ""
-	p.steps, p.setbacks, p.leader = 0, 0, &lead.Leader{Browser: p.Skills, Request: request, Selection: p.selection}
+	p.steps, p.setbacks, p.spelled, p.mustAct = 0, 0, nil, false
 	defer p.Skills.Hints.DropTask()
 	ledger, end := p.Skills.OpenLedger()
 	defer end()
@@ -222,11 +223,8 @@ func Consult(ctx context.Context, backend model.Backend, request model.Request, 
 func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
 	first := p.planner
 	p.planner = nil
-	if first != nil && !p.Corrected && first.lead(ctx, act) {
-		return ""
+	if first != nil && !p.Corrected {
+		first.lead(ctx, act)
 	}
-	if p.Corrected {
-		return ""
-	}
-	return p.leader.Lead(ctx, act)
+	return ""
 }

@@ -48,23 +48,25 @@ type planner struct {
 	label intent.Label
 }
 
-// lead ends the task if it can, and reports whether it has had the last word.
-func (p *planner) lead(ctx context.Context, act agent.Act) (isOver bool) {
+// lead ends the task if it can.
+func (p *planner) lead(ctx context.Context, act agent.Act) {
 	outcome := p.plan(ctx)
 	switch {
 	case errors.Is(outcome.Err, errNoModel):
-		return false
+		return
 	case errors.Is(outcome.Err, chore.ErrStepwise):
-		answer, isRead := p.read(ctx)
-		if isRead {
+		if answer, isRead := p.read(ctx); isRead {
 			end(act, "done", "answer", answer)
-		} else if p.calls > 0 { // the agent has not seen where those have led
+			return
+		}
+		if p.calls > 0 { // the agent has not seen where those have led
 			p.Skills.LoseTrack()
 		}
-		return isRead
+		p.spell(ctx, act)
+		return
 	case outcome.Err != nil && p.HasStrongerModel && !outcome.Wrote && !session.EndsAll(ctx, outcome.Err):
 		end(act, "give_up", "reason", outcome.Err.Error())
-		return true
+		return
 	}
 	p.Planned = &outcome
 	told := outcome.Answer
@@ -72,7 +74,6 @@ func (p *planner) lead(ctx context.Context, act agent.Act) (isOver bool) {
 		told += "\n" + outcome.Err.Error()
 	}
 	end(act, "done", "answer", strings.TrimSpace(told)) // later requests may lean on it
-	return true
 }
 
 // end has the agent end the task, which it then reports.

@@ -8,8 +8,6 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/page/view"
-	"errand/internal/plan/choice"
-	"errand/internal/plan/intent"
 	"errand/internal/skills/session"
 	"errand/model"
 )
@@ -66,7 +64,7 @@ func (p *planner) readingWanted(ctx context.Context) reading {
 // mayOnlyRead is false for a request that an answer alone would not meet, whatever the model says of it.
 func (p *planner) mayOnlyRead() bool {
 	switch {
-	case p.Corrected, sense.Alters(sense.Unquoted(p.Request)) && !sense.OnlyAsks(p.Request):
+	case p.Corrected, sense.Alters(sense.Unquoted(p.Request)):
 		return false
 	case p.selection != "":
 		return true // the label takes "rewrite this" for a change
@@ -78,10 +76,6 @@ func (p *planner) mayOnlyRead() bool {
 }
 
 func (p *planner) askReading(ctx context.Context) reading {
-	adviser := intent.NewAdviser(p.Skills.Host, map[string]choice.Answer{})
-	if p.isTiny {
-		adviser.Opening = nil // it has not read that, and would take minutes to
-	}
 	var examples []model.Message
 	for _, example := range readingExamples {
 		examples = append(examples,
@@ -89,7 +83,7 @@ func (p *planner) askReading(ctx context.Context) reading {
 			model.Message{Role: model.Assistant, Content: string(example.wants)})
 	}
 	examples[0].Content = readingInstructions + examples[0].Content
-	answer, err := adviser.Say(ctx, "Wanted: "+p.Request, model.Request{Messages: examples, MaxTokens: wordTokens})
+	answer, err := p.newAdviser().Say(ctx, "Wanted: "+p.Request, model.Request{Messages: examples, MaxTokens: wordTokens})
 	if err != nil || answer.Sure < leastToRead {
 		return notReading
 	}

@@ -10,12 +10,8 @@ import (
 
 // offer is a tool's Choices: the shown elements that fit it.
 func (s *Skill) offer(fits func(*view.Element) bool) map[string][]string {
-	_, among, _ := s.awaited()
-	if len(among) == 0 {
-		among = s.shown()
-	}
 	choices := []string{}
-	for _, e := range among {
+	for _, e := range s.shown() {
 		if fits(e) && !e.Disabled() {
 			choices = append(choices, e.Choice())
 		}
@@ -33,11 +29,7 @@ func (s *Skill) shown() []*view.Element {
 // Fillable lists the fields that a small model may type into.
 func (s *Skill) Fillable() map[string][]string {
 	// A small model would type into the same field again and again.
-	choices := s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.last.typed })
-	if texts := s.dictated(); texts != nil {
-		choices["text"] = texts
-	}
-	return choices
+	return s.offer(func(e *view.Element) bool { return (e.IsEditable() || e.IsDial()) && e.Ref() != s.last.typed })
 }
 
 // maxOffered is the most options that a schema lists. With more, the model writes its own.
@@ -61,11 +53,14 @@ func (s *Skill) Choosable() map[string][]string {
 // Clickable lists the controls that a small model may click or point at.
 func (s *Skill) Clickable() map[string][]string {
 	return s.offer(func(e *view.Element) bool {
-		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.plan.task), extract.IsDate) // else typing does it all
-		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.plan.onlyPoints()) && !s.premature(e) &&
+		opens := e.OpensOnClick() && !slices.ContainsFunc(sense.Terms(s.task), extract.IsDate) // else typing does it all
+		return !e.IsSelect() && !e.IsDial() && (!e.IsEditable() || opens || s.onlyClicks()) && !s.isPremature(e) &&
 			!e.LeadsHere() && e.Ref() != s.last.toggled // a small model would undo it at once
 	})
 }
+
+// onlyClicks is true for a plan in which a click on a field may be an end in itself.
+func (s *Skill) onlyClicks() bool { return s.form.isToBeSubmitted && s.form.fields == 0 }
 
 // isRefusedByBrowser is true for the button of a form with an empty field that it requires. Pressing it would do nothing.
 func (s *Skill) isRefusedByBrowser(e *view.Element) bool {

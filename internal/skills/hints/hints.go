@@ -1,4 +1,4 @@
-// Package hints helps a small model through a form: it says what is still to do, and leaves out choices that make no sense.
+// Package hints helps a small model through a form: it says what is not submitted yet, and leaves out choices that make no sense.
 package hints
 
 import (
@@ -13,8 +13,9 @@ import (
 // Skill keeps track of a form while it is filled in, and narrows a small model's choices to those that make sense.
 type Skill struct {
 	*session.Session
-	plan      agenda
-	spellsOut bool
+	// task is empty unless the agent is at work, and told is the last advice on it.
+	task, told string
+	form       form
 	// last is what the call before did, and now what the call in progress has.
 	last, now touched
 }
@@ -34,7 +35,7 @@ func (s *Skill) For(ctx context.Context) *Skill {
 func (s *Skill) AfterCall(ctx context.Context, _ tool.Spec, reply session.Reply, err error) (session.Reply, error) {
 	s.last, s.now = s.now, touched{}
 	if errors.Is(err, tool.ErrDeclined) {
-		s.plan.open = nil // the agent must not be urged to hand in what the person has refused
+		s.form.open = nil // the agent must not be urged to hand in what the person has refused
 	}
 	if reply.Changes != "" && s.Page() != nil {
 		reply.Details = append(reply.Details, s.For(ctx).advice(s.Page()))
@@ -42,18 +43,38 @@ func (s *Skill) AfterCall(ctx context.Context, _ tool.Spec, reply session.Reply,
 	return reply, err
 }
 
+// advice is what bears on the agent's task on a page, unless it has just been told.
+func (s *Skill) advice(page *view.Page) string {
+	last := s.told
+	if !s.Guiding() {
+		return ""
+	}
+	if s.told = page.TaskHint(s.task); s.told == last {
+		return ""
+	}
+	return s.told
+}
+
+// SetTask has hints given for the agent's task from now on.
+func (s *Skill) SetTask(task string) { s.Task, s.task, s.told = task, task, "" }
+
+// DropTask ends that.
+func (s *Skill) DropTask() { s.Task, s.task, s.told, s.form = "", "", "", form{} }
+
+// Forget is for a reader who has seen none of the replies so far.
+func (s *Skill) Forget() { s.last = touched{} }
+
 // Guiding is true while the agent has a task.
-func (s *Skill) Guiding() bool { return s.plan.task != "" }
+func (s *Skill) Guiding() bool { return s.task != "" }
 
 // Clicked notes a click on a control, which may be the submit button of a form.
 func (s *Skill) Clicked(e *view.Element, submits bool) {
-	s.use(e)
 	if e.IsCheckable() || e.Role == "tab" || e.Attr("aria-expanded") != "" {
 		s.now.toggled = e.Ref()
 	}
 	switch {
 	case e.IsCheckable():
-		s.plan.enter(e)
+		s.form.enter(e)
 	case submits, isSubmit(e), e == s.unpressed():
 		s.Submitted()
 	}
@@ -62,23 +83,20 @@ func (s *Skill) Clicked(e *view.Element, submits bool) {
 // Pointed notes that pointing at a control has changed the page.
 func (s *Skill) Pointed(e *view.Element) {
 	if e.Role == "menuitem" && e.Discloses() && s.Guiding() {
-		s.plan.pointed = append(s.plan.pointed, e.Ref())
+		s.form.pointed = append(s.form.pointed, e.Ref())
 	}
 }
 
 // Chose notes a choice in a dropdown list.
-func (s *Skill) Chose(e *view.Element) {
-	s.use(e)
-	s.plan.enter(e)
-}
+func (s *Skill) Chose(e *view.Element) { s.form.enter(e) }
 
 // HoldsBackEnter is true if Enter in a field would hand in its form too early, or only begin a new line.
 func (s *Skill) HoldsBackEnter(e *view.Element) bool {
-	return len(s.due()) > 0 || s.Guiding() && e.IsMultiline() && (s.unpressed() != nil || s.plan.open == nil)
+	return s.hasFieldsLeft() || s.Guiding() && e.IsMultiline() && (s.unpressed() != nil || s.form.open == nil)
 }
 
 // LeftOpen notes that a field has its text, and that its form has not been handed in.
 func (s *Skill) LeftOpen(e *view.Element) { s.now.typed = e.Ref() }
 
 // Submitted notes that the open form has been handed in.
-func (s *Skill) Submitted() { s.plan.open = nil }
+func (s *Skill) Submitted() { s.form.open = nil }

@@ -98,7 +98,7 @@ func (m *move) showsSuccess(request string) bool {
 func (lesson Lesson) Objection() string {
 	switch doubt := lesson.Doubt(); {
 	case slices.ContainsFunc(lesson.Calls, func(c Call) bool { return c.Failed && !c.Effect.Harmless() }): // the person may have said no
-	case strings.HasPrefix(doubt, "no page showed") && sense.Asks(lesson.Request, false):
+	case strings.HasPrefix(doubt, "no page showed") && wantsAnswer(lesson.Request, false):
 		return doubt + ": answer with what the pages say"
 	case doubt == "nothing was done" && len(sense.Commands(sense.Unquoted(lesson.Request))) > 0 && !sense.Leads(sense.Unquoted(lesson.Request)):
 		return "nothing has been done on the page yet"

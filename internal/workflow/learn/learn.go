@@ -169,7 +169,7 @@ func (l Lesson) asks() bool {
 	acted := slices.ContainsFunc(l.Calls, func(c Call) bool {
 		return !c.Failed && (!c.Effect.Harmless() || c.Tool == "browser_each" || len(c.Trace.Effects) > 0 || len(c.Trace.Files) > 0)
 	})
-	return sense.Asks(l.Request, acted) || !acted && slices.ContainsFunc(l.facts(), sense.HasDigit)
+	return wantsAnswer(l.Request, acted) || !acted && slices.ContainsFunc(l.facts(), sense.HasDigit)
 }
 
 // Missed says whether a recording lacks a gesture, and whether all such came before anything was sent to the site.
