@@ -12,7 +12,7 @@ func TestAChangeThatSaysNothingIsNoEvidence(t *testing.T) {
 	t.Parallel()
 	for outcome, verified := range map[string]bool{"Goodbye.": false, "Your seat is booked.": true, "Row: Balcony": true} {
 		d := newDesk(t)
-		site := rig.NewSite(t, map[string]string{"/": `<button onclick="document.body.innerText = '` + outcome + `'">Balcony</button>`})
+		site := rig.NewSite(t, map[string]string{"/": `<button onclick="report('sent'); document.body.innerText = '` + outcome + `'">Balcony</button>`})
 		if report := d.done(d.perform("Take the balcony.", site.URL, `click "target": "Balcony"`), 2); report.Verified != verified {
 			t.Errorf("after %q: got %+v", outcome, report)
 		}
@@ -46,6 +46,7 @@ func TestStepsThatARequestSpellsOutNeedNoLoop(t *testing.T) {
 	t.Parallel()
 	d, site := newDesk(t), rig.NewSite(t, map[string]string{
 		"/":      teaForm,
+		"/day":   `<input type=date aria-label=Day>`,
 		"/folds": `<details><summary>Fees</summary>None</details><details><summary>Forms</summary><button onclick="report('renewal')">Renewal</button></details>`,
 		"/1":     `<ul><li>Ann <button>Pin</button><li>Bob <button>Pin</button></ul><a href=/2>Next</a>`,
 		"/2":     `<ul><li>Bo <button>Pin</button><li>Cyd <button onclick="report('pinned')">Pin</button><li>Di <button>Pin</button></ul><a href=/3>Next</a>`,
@@ -53,8 +54,9 @@ func TestStepsThatARequestSpellsOutNeedNoLoop(t *testing.T) {
 	steps := []string{"type|address|Mill Lane", "click|checkbox 1", "untick|Cake", "click|Garden", "click|submit"}
 	report := d.spell(site.URL, `Put "Mill Lane" as the address, tick the first box, untick Cake, pick Garden and submit.`, "change", steps)
 	rig.Contains(t, report.Answer+report.Error, "✓ address")
-	d.spell(site.URL+"/folds", "Click Renewal.", "change", []string{"click|Renewal"})
+	d.spell(site.URL+"/folds", "Scroll on and click Renewal.", "change", []string{"scroll", "click|Renewal"})
 	d.spell(site.URL+"/1", "Find Cyd and press Pin.", "change", []string{"find|Cyd", "click|Pin"})
+	d.failed(d.spell(site.URL+"/day", "Enter 03/04/2030 as the day.", "change", []string{"type|day|03/04/2030"}), "either of two days")
 	d.reported(site, ",Mill Lane,true,false,Garden", "renewal", "pinned")
 	if turns := d.script.Requests(); len(turns) > 0 {
 		t.Errorf("the loop was asked %v", turns)
@@ -113,4 +115,11 @@ func TestAFormsButtonIsOfferedOnlyOnceTheBrowserWouldSendIt(t *testing.T) {
 	}
 	rig.Contains(t, requests[1].Messages[len(requests[1].Messages)-1].Content, `textbox "Guest" [e1]: Please fill`)
 	rig.Contains(t, d.script.Last(), "pressed Enter; the form is submitted.")
+}
+
+func TestAFoundTextCanBeClicked(t *testing.T) {
+	t.Parallel()
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": `<div id=wrap><div id=q>Go to the pier today.</div><div><span onclick="1" style=cursor:pointer>Map</span></div></div>`})
+	d.ask("Look.", site.URL, rig.Act("browser_find", `"text": "pier"`), rig.Act("browser_click", `"target": "e2"`), givesUp)
+	rig.Contains(t, d.script.Last(), "Clicked")
 }

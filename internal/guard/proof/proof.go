@@ -161,7 +161,7 @@ func (s Scene) readBack(x Exchange, answer request.Answer) (lack, seen string) {
 	case x.Effect == tool.Delete && s.Row != "", s.Cause.Edits, request.IsSafe(x.Method), !s.After.Differs(s.Before):
 		return "the page does not show it", ""
 	}
-	return "", "the page has changed with no error"
+	return "", trace.OnlyChanged
 }
 
 // hasGained reports whether the page shows a value other than in the field that it was typed into.

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"fmt"
+	"strings"
 
 	"errand/tool"
 )
@@ -40,6 +41,14 @@ type Write struct {
 	ReadBack bool `json:"read_back,omitempty"`
 	// Proof is the evidence for the outcome, in plain words.
 	Proof string `json:"proof"`
+}
+
+// OnlyChanged ends the proof of a write that had no values to read back, and that the page has said nothing of.
+const OnlyChanged = "the page has changed with no error"
+
+// ShowsWhatItDid is true for a verified write whose proof says more than that something has happened.
+func (w Write) ShowsWhatItDid() bool {
+	return w.Outcome == Verified && !strings.HasSuffix(w.Proof, OnlyChanged)
 }
 
 // Happened is true for a write that the site has taken.

@@ -130,3 +130,37 @@ func verdictOn(plan Plan, fallsShort bool, err error, writes []string, spared st
 	}
 	return "kept"
 }
+
+// BenchmarkChoices puts questions of the kinds that tie a plan to a site. A line has the question, its options and the right one.
+func BenchmarkChoices(b *testing.B) {
+	m := &counted{backend: realModel(b)}
+	for _, set := range []string{"choices-tuning", "choices"} {
+		b.Run(set, func(b *testing.B) {
+			data, err := os.ReadFile("testdata/" + set + ".tsv")
+			if err != nil {
+				b.Fatal(err)
+			}
+			counts := map[string]float64{}
+			for b.Loop() {
+				for line := range strings.Lines(string(data)) {
+					c := strings.Split(strings.TrimSpace(line), "\t")
+					options := strings.Split(c[1], " | ")
+					i, sure, err := NewAdviser(m, map[string]choice.Answer{}).Pick(b.Context(), c[0], options)
+					if err != nil {
+						b.Fatal(err)
+					}
+					verdict := map[bool]string{true: "right", false: "wrong"}[options[i] == c[2]]
+					for _, least := range []float64{0, 0.6, 0.8} {
+						if sure >= least {
+							counts[fmt.Sprintf("%s-from-%.1f", verdict, least)]++
+						}
+					}
+					fmt.Printf("%s\t%.2f\t%s\t%s\n", verdict, sure, c[0], options[i])
+				}
+			}
+			for verdict, count := range counts {
+				b.ReportMetric(count/float64(b.N), verdict)
+			}
+		})
+	}
+}

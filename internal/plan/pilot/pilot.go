@@ -224,7 +224,7 @@ func (p *Pilot) lead(ctx context.Context, act agent.Act) string {
 	first := p.planner
 	p.planner = nil
 	if first != nil && !p.Corrected {
-		first.lead(ctx, act)
+		return first.lead(ctx, act)
 	}
 	return ""
 }

@@ -48,25 +48,24 @@ type planner struct {
 	label intent.Label
 }
 
-// lead ends the task if it can.
-func (p *planner) lead(ctx context.Context, act agent.Act) {
+// lead ends the task if it can. Otherwise it returns what the agent should be told, which may be nothing.
+func (p *planner) lead(ctx context.Context, act agent.Act) (finding string) {
 	outcome := p.plan(ctx)
 	switch {
 	case errors.Is(outcome.Err, errNoModel):
-		return
+		return ""
 	case errors.Is(outcome.Err, chore.ErrStepwise):
 		if answer, isRead := p.read(ctx); isRead {
 			end(act, "done", "answer", answer)
-			return
+			return ""
 		}
 		if p.calls > 0 { // the agent has not seen where those have led
 			p.Skills.LoseTrack()
 		}
-		p.spell(ctx, act)
-		return
+		return p.spell(ctx, act)
 	case outcome.Err != nil && p.HasStrongerModel && !outcome.Wrote && !session.EndsAll(ctx, outcome.Err):
 		end(act, "give_up", "reason", outcome.Err.Error())
-		return
+		return ""
 	}
 	p.Planned = &outcome
 	told := outcome.Answer
@@ -74,6 +73,7 @@ func (p *planner) lead(ctx context.Context, act agent.Act) {
 		told += "\n" + outcome.Err.Error()
 	}
 	end(act, "done", "answer", strings.TrimSpace(told)) // later requests may lean on it
+	return ""
 }
 
 // end has the agent end the task, which it then reports.

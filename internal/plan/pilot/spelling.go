@@ -2,25 +2,28 @@ package pilot
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	"errand/agent"
 	"errand/internal/guard"
 	"errand/internal/plan/choice"
+	"errand/internal/plan/chore"
 	"errand/internal/plan/intent"
 	"errand/internal/plan/spelled"
 	"errand/tool"
 )
 
-// spell takes the steps that the request spells out, and ends the task if they are all that it wants.
-func (p *planner) spell(ctx context.Context, act agent.Act) {
+// spell takes the steps that the request spells out, and ends the task if they are all that it wants. Otherwise it
+// returns what the agent should be told, which may be nothing.
+func (p *planner) spell(ctx context.Context, act agent.Act) (finding string) {
 	if p.mustAct = p.label.Acts; p.Corrected || p.isTiny && intent.HasQuestion(p.Request) {
-		return
+		return ""
 	}
 	adviser := p.newAdviser()
 	plan := spelled.Compile(ctx, adviser, p.Request)
 	if p.spelled = plan; p.selection != "" || p.label.Reach == guard.NoChange && intent.HasQuestion(p.Request) {
-		return
+		return ""
 	}
 	p.mustAct = p.mustAct || plan.Count(spelled.Click) > 0
 	p.Skills.Hints.Expect(plan.Count(spelled.Type), plan.EndsInClick())
@@ -31,9 +34,18 @@ func (p *planner) spell(ctx context.Context, act agent.Act) {
 		follower.Adviser = adviser
 	}
 	used := follower.Follow(ctx, plan[:plan.Takeable(p.Request, p.label)])
-	if len(plan) > 0 && len(used) == len(plan) && plan.Meets(p.Request) {
-		end(act, "done", "answer", "✓ "+strings.Join(used, ", "))
+	switch {
+	case follower.Doubt != nil:
+		p.Planned = &chore.Outcome{Err: follower.Doubt}
+		end(act, "done", "answer", follower.Doubt.Error())
+	case len(plan) == 0 || len(used) < len(plan):
+	case plan.Meets(p.Request):
+		used = slices.DeleteFunc(used, func(name string) bool { return name == "" })
+		end(act, "done", "answer", "✓ "+strings.Join(used, ", ")+p.Skills.Hints.NotYet())
+	default:
+		return strings.TrimSpace("Those steps are done: do not take them again. " + p.Skills.Hints.Doubt())
 	}
+	return ""
 }
 
 // newAdviser returns one that knows no answers.

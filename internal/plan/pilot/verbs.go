@@ -44,8 +44,10 @@ func (p *Pilot) suggests(t *tool.Tool) bool {
 	case "browser_tabs":
 		tabs, _ := p.Skills.AllTabs()
 		return len(tabs) > 1
+	case "browser_hover", "browser_press_key", "browser_scroll", "browser_find", "browser_navigate_back":
+		return p.setbacks >= manySetbacks
 	}
-	return p.setbacks >= manySetbacks && !slices.Contains(personalTools, t.Name)
+	return false
 }
 
 // manySetbacks is how many steps of a task fail or change nothing before the plain verbs are taken not to be enough.

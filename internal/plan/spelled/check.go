@@ -28,8 +28,10 @@ func (s Step) isSaid(request string) bool {
 	_, nth := s.position()
 	isNamed := sense.Holds(request, s.On) || nth > 0 && slices.Contains(terms.Of(request), strconv.Itoa(nth))
 	switch s.Do {
-	case Click, Untick, Find:
+	case Click, Untick, Find, Hover:
 		return isNamed
+	case Scroll, Tab:
+		return true
 	case Type:
 		return s.Text != "?" && s.Text != "" && strings.Contains(request, s.Text)
 	}

@@ -3,8 +3,11 @@ package spelled
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
+	"time"
 
+	"errand/internal/data/extract"
 	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/page/view"
@@ -28,13 +31,16 @@ type Follower struct {
 	// Adviser chooses among controls where words do not. It may be nil.
 	Adviser *choice.Adviser
 
+	// Doubt is set for a step that nobody but the person can put right.
+	Doubt error
+
 	// found is the name that the step before has looked for, or empty.
 	found string
 	// used are the controls of the steps so far.
 	used []*view.Element
 }
 
-// Follow takes steps until one fails or leaves a doubt. It returns the names of what each has used.
+// Follow takes steps until one fails or leaves a doubt. It returns the name of what each has used, which may be empty.
 func (f *Follower) Follow(ctx context.Context, plan Plan) (names []string) {
 	for i, step := range plan {
 		name, isTaken := f.take(ctx, step, plan[i+1:])
@@ -49,8 +55,11 @@ func (f *Follower) Follow(ctx context.Context, plan Plan) (names []string) {
 }
 
 func (f *Follower) take(ctx context.Context, step Step, later Plan) (name string, isTaken bool) {
-	if step.Do == Find {
+	switch step.Do {
+	case Find:
 		return step.On, f.find(ctx, step.On)
+	case Scroll, Tab:
+		return "", f.isOnTheWay(ctx, step, later)
 	}
 	e := f.locate(ctx, step)
 	if e == nil {
@@ -62,7 +71,21 @@ func (f *Follower) take(ctx context.Context, step Step, later Plan) (name string
 	}
 	f.used = append(f.used, e)
 	_, err := f.use(verb, e, args)
+	text, _ := args["text"].(string)
+	if err != nil && extract.IsDate(text) && extract.PlainDate(text, time.Now()) == "" {
+		f.Doubt = fmt.Errorf("“%s” may be either of two days: give the month by its name", text)
+	}
 	return cmp.Or(step.On, e.Name()), err == nil
+}
+
+// isOnTheWay is true for a step that only brings a later click's control into sight, which that click sees to itself.
+func (f *Follower) isOnTheWay(ctx context.Context, step Step, later Plan) bool {
+	i := slices.IndexFunc(later, func(s Step) bool { return s.Do != Scroll && s.Do != Tab })
+	if i < 0 || later[i].Do != Click || f.see(ctx) == nil {
+		return false
+	}
+	isInSight := len(named(f.candidates(later[i]), later[i])) > 0
+	return f.opener(later[i].On) != nil || isInSight && step.Do == Scroll
 }
 
 // callFor is empty for a step that the control cannot take, or that would undo what is wanted.
@@ -73,6 +96,8 @@ func (f *Follower) callFor(step Step, e *view.Element, later Plan) (verb string,
 	}
 	opensNext := len(later) > 0 && later[0].Do == Click && f.opener(later[0].On) != nil
 	switch {
+	case step.Do == Hover:
+		return "browser_hover", map[string]any{}
 	case e.IsCheckable() && (step.Do == Type || e.Checked() != (step.Do == Untick)), step.Do == Untick && !e.IsCheckable():
 		return "", nil
 	case e.IsSelect() && optionOf(e, text) != "":

@@ -115,6 +115,9 @@ func (f *Follower) resembling(controls []*view.Element, step Step) []*view.Eleme
 		isOnlyLabel := e.IsField() || e.IsIcon() // "Save as new" is another button than "Save"
 		return own.Equals(said) || isOnlyLabel && (said.Within(own) || own.Within(said)) || own.Equals(said.Without(sense.Concepts(e.Role)))
 	})
+	if len(found) == 0 {
+		found = keep(controls, func(e *view.Element) bool { return e.Role == step.On || f.standsUnder(e, step.On) })
+	}
 	switch {
 	case len(found) > 0:
 		return found
@@ -124,6 +127,13 @@ func (f *Follower) resembling(controls []*view.Element, step Step) []*view.Eleme
 		return keep(controls, isPicker)
 	}
 	return nil
+}
+
+// standsUnder is true for a control that is the value of a label with one of some words, as in "Fax: 0123".
+func (f *Follower) standsUnder(e *view.Element, words string) bool {
+	return !e.IsField() && e.Name() != "" && slices.ContainsFunc(strings.Fields(words), func(word string) bool {
+		return f.Browser.Page().Labelled(word) == e.Name()
+	})
 }
 
 func (f *Follower) hasUsed(e *view.Element) bool {

@@ -19,13 +19,16 @@ import (
 // Verb is what a step does.
 type Verb string
 
-// The verbs that code can carry out, and Read, for which the model must see the page. Any other names a tool.
+// The verbs that code knows. For Read the model must see the page, and any other verb only names a tool.
 const (
 	Click  Verb = "click"
 	Untick Verb = "untick"
 	Type   Verb = "type"
 	Find   Verb = "find"
 	Read   Verb = "read"
+	Hover  Verb = "hover"
+	Scroll Verb = "scroll"
+	Tab    Verb = "tab"
 )
 
 // toolsFor has the tools that are offered to a small model once its plan has their verb.
@@ -34,10 +37,10 @@ var toolsFor = map[Verb][]string{
 	"back":       {"browser_navigate_back"},
 	"screenshot": {"browser_take_screenshot"},
 	"wait":       {"browser_wait_for"},
-	"hover":      {"browser_hover"},
+	Hover:        {"browser_hover"},
 	"key":        {"browser_press_key"},
-	"scroll":     {"browser_scroll"},
-	"tab":        {"browser_tabs", "browser_arrange_tab"},
+	Scroll:       {"browser_scroll"},
+	Tab:          {"browser_tabs", "browser_arrange_tab"},
 	"each":       {"browser_each", "browser_navigate_back"},
 	"collect":    {"browser_extract", "browser_data"},
 	"compare":    {"browser_compare", "browser_extract"},
@@ -49,7 +52,6 @@ var toolsFor = map[Verb][]string{
 	"notify":     {"browser_notify"},
 	"script":     {"browser_evaluate"},
 	"clipboard":  {"browser_clipboard"},
-	Find:         {"browser_find"},
 }
 
 // Step is one part of a plan. Its keys are in alphabetical order, since some servers sort those of a schema.
@@ -79,7 +81,7 @@ func IsOptional(tool string) bool {
 			return true
 		}
 	}
-	return false
+	return tool == "browser_find" // the view already singles out what bears on the task
 }
 
 // Needs reports whether a step is done with a tool, or the request has the word for such a step.
@@ -122,6 +124,12 @@ func (s Step) asRequested(request string) (steps []Step) {
 	if !slices.Contains(sense.Quoted(request), s.Text) && !strings.Contains(request, s.Text) {
 		s.Text = intent.Spelled(s.Text, request)
 	}
+	switch {
+	case s.Do == Click && slices.Contains(sense.Quoted(request), s.Text):
+		s.On, s.Text = s.Text, "" // it has written the kind of control, and then the name
+	case (s.Do == Click || s.Do == Find) && s.Text != "" && s.Text != s.On:
+		s.Do = Type
+	}
 	if s.Do != Click || slices.Contains(sense.Quoted(request), s.On) {
 		return []Step{s}
 	}
@@ -135,7 +143,7 @@ func (s Step) asRequested(request string) (steps []Step) {
 }
 
 func schema() []byte {
-	verbs := []Verb{Click, Untick, Type, Read}
+	verbs := []Verb{Click, Untick, Type, Find, Read}
 	for verb := range toolsFor {
 		verbs = append(verbs, verb)
 	}

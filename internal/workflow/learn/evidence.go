@@ -77,7 +77,7 @@ func (lesson Lesson) Doubt() string {
 // showsSuccess is true when a move's outcome speaks for itself: the page confirms it, shows something that
 // the request names, or has only lost what was to go. That it has changed is not enough.
 func (m *move) showsSuccess(request string) bool {
-	if slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Outcome == trace.Verified }) {
+	if slices.ContainsFunc(m.Trace.Writes, trace.Write.ShowsWhatItDid) {
 		return true
 	}
 	if m.is("each") || len(m.Trace.Files) > 0 || m.Trace.Workflow != "" || slices.ContainsFunc(m.Trace.Remarks, sense.Confirms) {
