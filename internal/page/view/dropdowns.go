@@ -73,7 +73,7 @@ func removerOf(text, frame *node) *node {
 		isChoice := n.isShownText() && n.parent != text.parent && hasWord(n.text) && !n.isAsideIn(frame)
 		return isChoice || n.is("input", "textarea") && n.laidOut
 	}
-	for chip := text.parent; chip != frame && !chip.holds(isOther); chip = chip.parent {
+	for chip := text.parent; text != frame && chip != frame && !chip.holds(isOther); chip = chip.parent {
 		if cross := chip.find(isCross); cross != nil {
 			return cross
 		}
