@@ -15,7 +15,19 @@ import (
 	"errand/model"
 )
 
-var errUnfounded = errors.New("the model's answer is not borne out by the page")
+var (
+	errUnfounded  = errors.New("the model's answer is not borne out by the page")
+	errUnanswered = errors.New("the model has found no whole answer in the likeliest records")
+)
+
+// lacking is how a model says that it was not told something.
+var lacking = regexp.MustCompile(`(?i)(\bnot|n't|\bno)( \w+){0,2} (provid|mention|specif|stat(e|ed)\b|giv|say|includ|contain|information)\w*|` +
+	`(未|没有?)(提供|提[及到]|说明|给出|明确)|无法(确定|得知|回答)`)
+
+// admitsALack is true for an answer that says so, unless those are the text's own words.
+func admitsALack(answer, text string) bool {
+	return lacking.MatchString(answer) && !sense.Holds(text, lacking.FindString(answer))
+}
 
 // answerFrom takes an answer only if its figures stand in the text.
 func (d *doer) answerFrom(ctx context.Context, text string) (string, error) {
@@ -32,6 +44,9 @@ func (d *doer) answerFrom(ctx context.Context, text string) (string, error) {
 	said, _, _ := strings.Cut(answer.Text, "\n\nNote")
 	if said == "" || strings.HasPrefix(said, "{") {
 		return "", errUnfounded
+	}
+	if admitsALack(said, text) {
+		return "", fmt.Errorf("%w, of which it says: %s", errUnanswered, view.Inline(said, quoteSize))
 	}
 	known := sense.Words(text + " " + d.request)
 	for _, word := range sense.Words(said) {

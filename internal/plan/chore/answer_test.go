@@ -22,3 +22,15 @@ func TestAnAnswerDoesNotPassOnAnOrderAsAdvice(t *testing.T) {
 		t.Errorf("got %q and %q", rest, orders)
 	}
 }
+
+func TestAnAnswerThatAdmitsALackIsNone(t *testing.T) {
+	const text = "The fee does not include towels. The gate is not locked."
+	for answer, want := range map[string]bool{
+		"It costs 4. The code is not provided in the text.": true, "文中没有提到密码。": true, "There is no information on that.": true,
+		"The fee does not include towels.": false, "No, the gate is not locked.": false,
+	} {
+		if admitsALack(answer, text) != want {
+			t.Errorf("%s: want %v", answer, want)
+		}
+	}
+}

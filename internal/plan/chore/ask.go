@@ -80,7 +80,7 @@ func (d *doer) ask(ctx context.Context, step intent.Step) error {
 	return err
 }
 
-// soughtFor lists the phrases to look for. Chinese ones are given in English too, since the site may be.
+// soughtFor lists the phrases to look for. A Chinese request is put into English for a site that is not in Chinese.
 func (d *doer) soughtFor(ctx context.Context, step intent.Step) ([]string, error) {
 	phrases := append(slices.Clone(step.Match), step.Item)
 	for _, other := range d.plan.Steps {
@@ -92,23 +92,11 @@ func (d *doer) soughtFor(ctx context.Context, step intent.Step) ([]string, error
 	if err != nil {
 		return nil, err
 	}
-	if terms.HasHan(page.Prose()) {
+	if terms.HasHan(page.Prose()) || !terms.HasHan(d.request) {
 		return phrases, nil
 	}
-	var translated []string
-	for _, phrase := range phrases {
-		if terms.HasHan(phrase) {
-			english, err := oracle{d}.Translate(ctx, phrase)
-			if err != nil {
-				return nil, err
-			}
-			translated = append(translated, english)
-		}
-	}
-	if terms.HasHan(d.request) {
-		phrases = slices.DeleteFunc(slices.Concat(sense.Terms(d.request), phrases), terms.HasHan)
-	}
-	return append(phrases, translated...), nil
+	english, err := oracle{d}.Translate(ctx, d.request) // a word alone is often mistaken
+	return append(slices.DeleteFunc(slices.Concat(sense.Terms(d.request), phrases), terms.HasHan), english), err
 }
 
 // readings opens the likeliest records, of the lists and else of the site's search, and keeps the best by their text.

@@ -83,14 +83,14 @@ func (e declinedError) Error() string {
 
 func (declinedError) Unwrap() []error { return []error{ground.ErrUnsure, tool.ErrDeclined, errAbsent} }
 
-// translationTokens is room for a phrase.
+// translationTokens is room for a short phrase.
 const translationTokens = 16
 
 func (o oracle) Translate(ctx context.Context, phrase string) (string, error) {
 	const order = "Translate into English: "
 	examples := o.adviser.Choices // those up to its own, which must be the last that the model has seen
 	examples = examples[:slices.IndexFunc(examples, func(m model.Message) bool { return strings.HasPrefix(m.Content, order) })+2]
-	answer, err := o.adviser.Say(ctx, order+phrase, model.Request{Messages: examples, MaxTokens: translationTokens})
+	answer, err := o.adviser.Say(ctx, order+phrase, model.Request{Messages: examples, MaxTokens: max(translationTokens, len(phrase)/2)})
 	line, _, _ := strings.Cut(answer.Text, "\n")
 	return strings.Trim(line, ` ".`), err
 }
