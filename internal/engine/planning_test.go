@@ -105,7 +105,7 @@ func TestADoubtfulWriteIsNotGuessed(t *testing.T) {
 	const again = `{"action": "add", "item": "booking", "set": [["event", "Boat wash"], ["fee", "2.00"]]}`
 	d.failed(d.plan(home, "Put down Boat wash at 2.00.", "change", again), "already. Is another to be added?")
 	const comment = `{"action": "add", "item": "comment", "set": [["about", "Boat wash"], ["text", "Bring boots"]]}`
-	d.failed(d.plan(home, "Comment on Boat wash: Bring boots", "change", comment), "no form for a new comment")
+	d.failed(d.plan(home, "Comment on Boat wash: Bring boots", "change", comment, map[string]string{"Which field": "Event"}), "no form for a new comment")
 
 	c.drops = true
 	const fee = `{"action": "change", "item": "booking", "match": ["Quiz night"], "set": [["fee", "5.00"]]}`

@@ -141,7 +141,10 @@ func SpeaksOfSigningIn(request string) bool {
 }
 
 // SignsOut is true for the control that ends a session.
-func SignsOut(e *view.Element) bool { return signingOut.in(read(e.Name())) }
+func SignsOut(e *view.Element) bool { return NamesSigningOut(e.Name()) }
+
+// NamesSigningOut is the same for a label.
+func NamesSigningOut(label string) bool { return signingOut.in(read(label)) }
 
 // SignsIn is true for a control that leads to the form for signing in.
 func SignsIn(e *view.Element) bool { return signingIn.is(read(e.Name())) && !e.IsField() }

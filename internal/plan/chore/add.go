@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"errand/internal/data/extract"
+	"errand/internal/data/sense"
 	"errand/internal/data/terms"
 	"errand/internal/guard"
 	"errand/internal/plan/ground"
 	"errand/internal/plan/intent"
+	"errand/internal/plan/sitemap"
 )
 
 // add makes a record, or for a draft only fills in its form.
@@ -20,6 +22,14 @@ func (d *doer) add(ctx context.Context, step intent.Step) error {
 	step, err := d.withFound(ctx, step)
 	if err != nil {
 		return err
+	}
+	if err := d.readAll(ctx); err != nil {
+		return err
+	}
+	if change, isRemark := d.asRemark(step); isRemark {
+		d.onlyAdds = true
+		defer func() { d.onlyAdds = false }()
+		return d.alter(ctx, change)
 	}
 	place, err := d.formPlace(ctx, step)
 	if err != nil {
@@ -53,7 +63,7 @@ func (d *doer) add(ctx context.Context, step intent.Step) error {
 	if step.Action == intent.Draft || d.label.Reach == guard.NoSaving {
 		return d.leaveUnsaved(entries)
 	}
-	if err := form.save(ctx); err != nil {
+	if err := d.save(ctx, form); err != nil {
 		return err
 	}
 	defer d.site.outdate()
@@ -62,6 +72,29 @@ func (d *doer) add(ctx context.Context, step intent.Step) error {
 	}
 	d.tell("Added the %s: %s.", step.Item, describe(entries))
 	return nil
+}
+
+// asRemark turns a new comment into a change to the record that it is about, unless the site has a form of that name.
+func (d *doer) asRemark(step intent.Step) (change intent.Step, isRemark bool) {
+	hasForm := slices.ContainsFunc(d.siteMap.Places, func(place sitemap.Place) bool {
+		return place.Fields != nil && (isCalled(place.Name, step.Item) || d.hasOnlyForm(place))
+	})
+	hasTitle := slices.ContainsFunc(step.Set, func(value intent.Value) bool { return sense.Shares(value.Field(), "title name") })
+	isOwnRecord := hasTitle && terms.Of(step.Item).Equals(terms.Of("note"))
+	if hasForm || isOwnRecord || !sense.Shares(step.Item, "comment reply") || len(step.Set) < 2 {
+		return step, false
+	}
+	text := step.Set[len(step.Set)-1]
+	if i := slices.IndexFunc(step.Set, func(value intent.Value) bool { return sense.Shares(value.Field(), "comment text content body") }); i >= 0 {
+		text = step.Set[i]
+	}
+	change = intent.Step{Action: intent.Change, Set: []intent.Value{{"comment", text.Text()}}}
+	for _, value := range step.Set {
+		if value != text {
+			change.Item, change.Match = cmp.Or(change.Item, value.Field()), append(change.Match, value.Text())
+		}
+	}
+	return change, true
 }
 
 // checkNew asks before a record is added under a name that one has already. The request may mean to change that one.

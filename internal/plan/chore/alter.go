@@ -29,6 +29,7 @@ func (d *doer) alter(ctx context.Context, step intent.Step) error {
 	if len(c.Picked) == 0 {
 		return d.absent(step, c.source, &ground.NoMatchError{Phrases: c.Reasons, Certain: true})
 	}
+	step.Set = c.Set
 	defer d.site.outdate()
 	if c.kind.Mail {
 		return d.alterMail(ctx, step, c)
@@ -86,6 +87,9 @@ func (d *doer) change(ctx context.Context, step intent.Step, c chosen) error {
 	entries, err := d.rehearse(ctx, step, c)
 	if err != nil {
 		return err
+	}
+	if field := entries[0].Field; d.onlyAdds && (field.Kind != ground.Lines || field.Holds != "" || len(c.Picked) > 1) {
+		return fmt.Errorf("no form for a new comment was found at %s", c.labels())
 	}
 	if err := d.checkUsed(step, entries, c.cells()); err != nil {
 		return err

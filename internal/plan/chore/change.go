@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"errand/internal/data/sense"
 	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
@@ -55,13 +56,39 @@ func (d *doer) rehearse(ctx context.Context, step intent.Step, c chosen) ([]grou
 	if err != nil {
 		return nil, err
 	}
-	g, first := d.grounder(step), c.Picked[0]
-	button, e, err := c.approach(ctx, v, first, g.AsCommands)
+	g := d.grounder(step)
+	entries, err := c.assign(ctx, v, g)
+	if err == nil || !g.SetsState() || !v.IsScout || ctx.Err() != nil || errors.Is(err, tool.ErrDeclined) {
+		return entries, err
+	}
+	button, _, _ := c.approach(ctx, v, c.Picked[0], func(buttons []ground.Field) []ground.Entry { // else the first failure is told
+		return g.PickCommand(ctx, slices.DeleteFunc(buttons, func(f ground.Field) bool { return !isStateCommand(f.Label) }))
+	})
+	if button == nil {
+		return nil, err
+	}
+	return commandFor(button), nil
+}
+
+// isStateCommand is true for a button that may put a record in another state, and does no more.
+func isStateCommand(label string) bool {
+	others := []string{"add", "copy", "send", "share", "buy", "save", "submit", "edit", "search", "export", "import", "reply", "forward"}
+	return len(sense.Words(label)) <= 3 && !slices.ContainsFunc(sense.Commands(label), func(c string) bool { return slices.Contains(others, c) })
+}
+
+func commandFor(button *view.Element) []ground.Entry {
+	return []ground.Entry{{Field: ground.Field{Label: button.Name(), Kind: ground.Command}}}
+}
+
+// assign finds the button that is called as the step's value is, or else places the values in the first record's form.
+func (c chosen) assign(ctx context.Context, v *sitemap.Visitor, g *ground.Grounder) ([]ground.Entry, error) {
+	first := c.Picked[0]
+	button, e, err := c.approach(ctx, v, first, func(buttons []ground.Field) []ground.Entry { return g.AsCommands(&c.Table, buttons) })
 	if err != nil {
 		return nil, err
 	}
 	if button != nil {
-		return []ground.Entry{{Field: ground.Field{Label: button.Name(), Kind: ground.Command}}}, nil
+		return commandFor(button), nil
 	}
 	fields := withKnownValues(e.form().Fields, c.source)
 	for i, f := range fields {
@@ -97,7 +124,7 @@ func (d *doer) changeRow(ctx context.Context, s *source, row int, entries []grou
 	if err != nil || e.Visitor == nil {
 		return err
 	}
-	return e.save(ctx)
+	return d.save(ctx, e)
 }
 
 // changeUnsaved leaves one record's form open with the new values.

@@ -80,6 +80,8 @@ type doer struct {
 	site    knowledge
 	// isRanked is true once a question has been answered with the first rows of an order.
 	isRanked bool
+	// onlyAdds is true while a comment is added, which must not take the place of any text.
+	onlyAdds bool
 	// found are the texts that steps have read.
 	found   []string
 	told    []string

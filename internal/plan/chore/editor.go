@@ -2,19 +2,15 @@ package chore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"errand/internal/data/sense"
-	"errand/internal/guard"
-	"errand/internal/page/trace"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
 	"errand/internal/plan/sitemap"
 	"errand/internal/skills/session"
-	"errand/tool"
 )
 
 // editor is a record's form on the screen.
@@ -130,68 +126,4 @@ func withChips(page *view.Page, field *view.Element, entry ground.Entry) string 
 		labels = append(labels, chip.Label)
 	}
 	return strings.Join(append(labels, entry.Text), "\n")
-}
-
-func (e editor) save(ctx context.Context) error {
-	form := e.form()
-	if form == nil {
-		return errors.New("the form has gone before it was saved")
-	}
-	sent, err := commit(ctx, e.Visitor, form.Save, "")
-	if err != nil || sent {
-		return err
-	}
-	isUntouched := func(now *sitemap.Form) bool {
-		return slices.EqualFunc(now.Fields, form.Fields, func(a, b ground.Field) bool { return a.Holds == b.Holds })
-	}
-	if now := e.form(); now != nil && isUntouched(now) && !e.HasLateWrites() {
-		return fmt.Errorf("%q has sent nothing, and the form is still open. %s", form.Save.Name(), strings.Join(e.Page().Alerts(), " "))
-	}
-	return nil
-}
-
-// maxConfirmations is how often a site may ask again.
-const maxConfirmations = 2
-
-// commit presses a button, and says yes where the site asks whether it is meant. command is what that yes may be called.
-func commit(ctx context.Context, v *sitemap.Visitor, button *view.Element, command string) (sent bool, err error) {
-	before := v.Page()
-	page, reply, err := v.Use(ctx, "browser_click", button, map[string]any{})
-	for asked := 0; err == nil && asked < maxConfirmations; asked++ {
-		if dialog := v.Dialog(); dialog != nil && dialog.Kind != "prompt" && !hasWritten(reply) {
-			page, reply, err = v.Do(ctx, session.DialogTool, map[string]any{"accept": true})
-			continue
-		}
-		if page == nil || command == "" || hasWritten(reply) && v.OpenQuestion() == nil {
-			break
-		}
-		yes := confirmation(page, before, command)
-		if yes == nil {
-			break
-		}
-		before = page
-		page, reply, err = v.Use(ctx, "browser_click", yes, map[string]any{})
-	}
-	if err != nil {
-		return false, err
-	}
-	return hasWritten(reply), v.OpenQuestion()
-}
-
-func hasWritten(reply session.Reply) bool {
-	return reply.Trace != nil && slices.ContainsFunc(reply.Trace.Writes, trace.Write.Happened)
-}
-
-// confirmation is the only new button that has the effect of deleting, or that repeats a command. It may be nil.
-func confirmation(page, before *view.Page, command string) *view.Element {
-	list := sitemap.RecordsOn(page)
-	buttons := slices.DeleteFunc(sitemap.Fresh(page, before), func(e *view.Element) bool {
-		setting := page.SettingOf(e)
-		isYes := commandOf(e) == command || command == "delete" && guard.Click(setting) == tool.Delete
-		return e.Role != "button" || !isYes || list != nil && list.Holds(e) && !e.InDialog() // that is another row's
-	})
-	if len(buttons) != 1 {
-		return nil
-	}
-	return buttons[0]
 }

@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
 	"errand/internal/data/extract"
 	"errand/internal/data/sense"
+	"errand/internal/guard"
 	"errand/internal/page/mailbox"
 	"errand/internal/page/view"
 	"errand/internal/plan/ground"
@@ -131,14 +133,16 @@ func (s *source) opener(page *view.Page, row *view.Row) *view.Element {
 	return plain
 }
 
-// ownLink is the row's first link to a page under its list's address, where records usually are. It may be nil.
+// ownLink is the row's link that says that it opens it, or its first to a page under the list's address, where records
+// usually are. It may be nil.
 func ownLink(page *view.Page, row *view.Row) *view.Element {
 	list, _, _ := strings.Cut(page.URL, "?")
 	for _, e := range row.Controls() {
 		address, _, _ := strings.Cut(e.Link(), "?")
 		rest, isUnder := strings.CutPrefix(address, strings.TrimSuffix(list, "/")+"/")
 		isRecord := rest != "" && sense.HasDigit(strings.Split(rest, "/")[0]) && !isRowCommand(e)
-		if isUnder && (isRecord || commandOf(e) == "open" && isRowCommand(e)) {
+		opens := e.Link() != "" && isRowCommand(e) && slices.Contains(sense.Commands(e.Name()+" "+path.Dir(address)), "open")
+		if isUnder && isRecord || opens && guard.Click(page.SettingOf(e)).Harmless() {
 			return e
 		}
 	}

@@ -268,19 +268,3 @@ func (g *Grounder) Placed(ctx context.Context, fields []Field) (count int) {
 	}
 	return count
 }
-
-// AsCommands returns the button that the step's only value calls for, as "approved" does for Approve, or nil.
-func (g *Grounder) AsCommands(buttons []Field) []Entry {
-	if len(g.Step.Set) != 1 {
-		return nil
-	}
-	wanted := terms.Of(g.Step.Set[0].Text())
-	buttons = slices.DeleteFunc(buttons, func(f Field) bool {
-		label := terms.Of(f.Label).Without(terms.Of(g.Step.Item + " mark"))
-		return !wanted.Equals(label)
-	})
-	if len(buttons) != 1 {
-		return nil
-	}
-	return []Entry{{Field: buttons[0]}}
-}

@@ -16,7 +16,7 @@ import (
 // field cannot take the value.
 func (a *assigner) entryFor(ctx context.Context, f Field, value intent.Value) (Entry, error) {
 	text := value.Text()
-	if f.Kind == Number {
+	if f.Kind == Number || f.Kind == Line && unitIn(f.Label+" "+f.Column) != "" && sense.HasDigit(text) {
 		text = figureFor(f, value)
 	}
 	switch {
@@ -50,11 +50,7 @@ func figureFor(f Field, value intent.Value) string {
 	if _, isBare := Amount(value.Text()); isBare && strings.HasPrefix(value.Text(), "-") {
 		return value.Text()
 	}
-	unit := terms.Of(numberInWords.ReplaceAllString(value.Text(), " "))
-	if !sense.HasDigit(value.Text()) {
-		unit = unit[min(1, len(unit)):]
-	}
-	if len(unit.Without(terms.Of(f.Label+" "+f.Column))) > 0 {
+	if !takesUnit(f, strings.Replace(value.Text(), figures[0], " ", 1), figures[0]) {
 		return ""
 	}
 	return figures[0]

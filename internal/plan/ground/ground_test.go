@@ -119,6 +119,7 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 	fields := []Field{
 		{Label: "First name", Kind: Line}, {Label: "Last name", Kind: Line}, {Label: "Home", Kind: Line, Known: []string{"Ely"}},
 		{Label: "Joined", Kind: Date, Holds: "25/12/2029"}, {Label: "Space", Kind: Number, Column: "Space (MB)", Holds: "10"},
+		{Label: "Weight Kg", Kind: Line}, {Label: "Fee", Kind: Number, Holds: "12"},
 		{Label: "Insured", Kind: Choice, Options: []string{"True", "False"}},
 	}
 	step := func(action intent.Action, values ...intent.Value) intent.Step {
@@ -135,6 +136,10 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 		{"She came on 3 May 2030.", step(intent.Change, intent.Value{"date", "3 May"}), "[Joined “03/05/2030”] <nil>"},
 		{"She came in May.", step(intent.Change, intent.Value{"date", "May"}), "which day"},
 		{"Give her 50 MB.", step(intent.Change, intent.Value{"space", "50 MB"}), "[Space “50”] <nil>"},
+		{"She weighs 61 kilos.", step(intent.Change, intent.Value{"weight", "61 kilos"}), "[Weight Kg “61”] <nil>"},
+		{"She weighs 130 lb.", step(intent.Change, intent.Value{"weight", "130 lb"}), "not sure"},
+		{"Her fee is 14 pounds.", step(intent.Change, intent.Value{"fee", "14 pounds"}), "[Fee “14”] <nil>"},
+		{"Her fee is 14 thousand.", step(intent.Change, intent.Value{"fee", "14 thousand"}), "not sure"},
 		{"Give her 2 GB.", step(intent.Change, intent.Value{"space", "2 GB"}), "not sure"},
 		{"Her cover has lapsed.", step(intent.Change, intent.Value{"status", "lapsed"}), "[Insured “False”] <nil>"},
 	} {
@@ -142,6 +147,35 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 		g.Oracle = knowing{answers: map[string]string{"lapsed": "not Insured"}}
 		entries, err := g.Assign(t.Context(), fields)
 		if got := fmt.Sprint(entries, " ", err); !strings.Contains(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
+		}
+	}
+}
+
+func TestAFewRowsAreToldApartByWhatTheRequestHasLeft(t *testing.T) {
+	table := &Table{Name: "Lessons"}
+	table.Columns = []string{"Pupil", "Subject", "Tutor"}
+	for i, subject := range strings.Fields("Piano Flute Cello Harp Oboe Horn Viola Drums Organ Piano Drums") {
+		table.Rows = append(table.Rows, []string{[]string{"Kit (Ida Wood)", "Kit (Bo Hill)", "Lu"}[i%3], subject, []string{"Eve", "Gus"}[i/10]})
+	}
+	step := func(value intent.Value, match ...string) intent.Step {
+		return intent.Step{Action: intent.Change, Item: "lesson", Match: match, Set: []intent.Value{value}}
+	}
+	room := intent.Value{"room", "4"}
+	for _, c := range []struct {
+		request string
+		step    intent.Step
+		want    string
+	}{
+		{"Ida Wood's Kit has the harp in room 4.", step(room, "harp"), "[3] [[room 4]] <nil>"},
+		{"Move Kit's percussion with Gus to room 4.", step(room, "Kit", "percussion", "Gus"), "[10] [[room 4]] <nil>"},
+		{"Lu's Cello is with Gus instead, same day.", step(intent.Value{"day", "same day"}, "Cello", "Gus"), "[2] [[Tutor Gus]] <nil>"},
+		{"Lu's Cello with Gus is in room 4.", step(room, "Cello", "Gus"), "[] [[room 4]] <nil>"},
+	} {
+		g := grounder(c.request, c.step)
+		g.Oracle = knowing{answers: map[string]string{`is "percussion"`: "Subject is Drums", "new Tutor": "Gus", "How many": "one"}}
+		selection, err := g.Select(t.Context(), table)
+		if got := fmt.Sprint(selection.Picked, selection.Set, err); got != c.want {
 			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"errand/internal/data/sense"
 	"errand/internal/data/terms"
 	"errand/internal/plan/intent"
 )
@@ -128,6 +129,8 @@ func (t *Table) kinds(rows []int) (kinds []condition) {
 			for _, value := range t.possible(column) {
 				kinds = append(kinds, t.equal(column, value))
 			}
+		case len(rows) <= maxKinds && len(rows) < len(t.Rows) && !t.namesOthers(column):
+			kinds = append(kinds, t.kindsAmong(column, rows)...)
 		}
 	}
 	if len(kinds) > maxOptions {
@@ -137,6 +140,17 @@ func (t *Table) kinds(rows []int) (kinds []condition) {
 		})
 	}
 	return kinds[:min(len(kinds), 2*maxOptions)]
+}
+
+// kindsAmong lists the values of a few rows in a column that has too many to offer, if other rows have them too.
+func (t *Table) kindsAmong(column string, rows []int) (kinds []condition) {
+	for _, value := range t.Values(column) {
+		c := t.equal(column, value)
+		if len(c.among(rows)) > 0 && len(c.among(t.All())) > 1 && !sense.HasDigit(value) && !isName(value) && !t.OfPages {
+			kinds = append(kinds, c)
+		}
+	}
+	return kinds
 }
 
 // nearest lists the rows that have the most of some words, and at least half.

@@ -24,6 +24,8 @@ type Selection struct {
 	IsPlain bool
 	// IsRanked is true if they are the first of an order.
 	IsRanked bool
+	// Set has the step's values, which the table may have put right.
+	Set []intent.Value
 }
 
 // selector is one Select at work.
@@ -43,13 +45,14 @@ func (g *Grounder) Select(ctx context.Context, t *Table) (Selection, error) {
 	}
 	s := &selector{Grounder: g, table: t, rows: t.All(), isPlain: len(g.Step.Omit) == 0}
 	for _, stage := range []func(context.Context) error{
-		s.match, s.omit, s.heedUnused, s.heedStates, s.heedPeriods, s.rank, s.checkSpared, s.checkNumber,
+		s.match, s.checkOld, s.omit, s.heedUnused, s.heedStates, s.heedPeriods, s.rank, s.checkSpared, s.checkNumber,
 	} {
 		if err := stage(ctx); err != nil {
 			return Selection{}, err
 		}
 	}
 	selection := Selection{Picked: s.rows, Reasons: textsOf(s.conditions), HasRule: true, IsPlain: s.isPlain, IsRanked: s.isRanked}
+	selection.Set = g.Step.Set
 	var rules []string
 	for _, c := range s.conditions {
 		rules, selection.HasRule = append(rules, c.rule), selection.HasRule && c.rule != ""
@@ -68,10 +71,15 @@ func (s *selector) require(c condition) {
 	default:
 		s.conditions = append(s.conditions, c)
 	}
-	s.rows = s.table.All()
-	for _, each := range s.conditions {
-		s.rows = each.among(s.rows)
+	s.rows = s.table.meeting(s.conditions)
+}
+
+func (t *Table) meeting(conditions []condition) []int {
+	rows := t.All()
+	for _, c := range conditions {
+		rows = c.among(rows)
 	}
+	return rows
 }
 
 // match takes first the phrases that stand in the table, so that a model chooses only among what those leave.

@@ -101,8 +101,14 @@ func (t *Table) isFlag(column string) bool {
 	return len(values) > 0 && !slices.ContainsFunc(values, func(value string) bool { return !isYes(value) && !isNo(value) })
 }
 
-func isYes(value string) bool { return slices.Contains([]string{"true", "yes", "是"}, stated(value)) }
-func isNo(value string) bool  { return slices.Contains([]string{"false", "no", "否"}, stated(value)) }
+// A site says yes or no in a word, a sign or an icon.
+var (
+	yeses = []string{"true", "yes", "是", "✓", "✔", "✅", "check", "check-circle", "circle-check"}
+	noes  = []string{"false", "no", "否", "✗", "✘", "✖", "❌", "times", "xmark", "times-circle", "circle-xmark", "minus-circle"}
+)
+
+func isYes(value string) bool { return slices.Contains(yeses, stated(value)) }
+func isNo(value string) bool  { return slices.Contains(noes, stated(value)) }
 
 // stated leaves out the name with which an icon's label may begin, as in "paid: true".
 func stated(value string) string { return sense.Fold(value[strings.LastIndex(value, ":")+1:]) }

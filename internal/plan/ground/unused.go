@@ -55,6 +55,12 @@ func (s *selector) heed(ctx context.Context, m mention) error {
 		s.require(m.condition)
 		return nil
 	}
+	if sense.IsName(m.phrase) && len(m.among(s.rows)) == 1 { // a name says which one is meant, if only one is
+		if isOne, err := s.meansOne(ctx); err == nil && isOne {
+			s.require(m.condition)
+			return nil
+		}
+	}
 	ways := []condition{m.condition, m.negated()}
 	options := []string{"only those with it", "only those without it", "both"}
 	i, err := s.Pick(ctx, Question{fmt.Sprintf("Some of the %ss have %q. Which are meant?", s.Step.Item, m.phrase), options, OnlyPerson})
@@ -142,4 +148,34 @@ func (g *Grounder) checkValues(ctx context.Context, t *Table) error {
 		}
 	}
 	return nil
+}
+
+// checkOld is for a change that fits no row. The plan may have taken a new value for a condition, as it does with
+// "should be with Ann instead".
+func (s *selector) checkOld(ctx context.Context) error {
+	if len(s.rows) > 0 || s.Step.Action != intent.Change || len(s.conditions) < 2 {
+		return nil
+	}
+	for i, c := range s.conditions {
+		others := slices.Delete(slices.Clone(s.conditions), i, i+1)
+		rows := s.table.meeting(others)
+		if c.value == "" || !s.table.SortsRows(c.column) || len(rows) == 0 || !keepsAll(s.Step.Set) {
+			continue
+		}
+		chosen, err := s.pickOrNone(ctx, s.inContext("Which is the new %s?", c.column), s.table.possible(c.column), ToJudge)
+		if err != nil || chosen < 0 || s.table.possible(c.column)[chosen] != c.value {
+			return ctx.Err()
+		}
+		s.conditions, s.rows, s.isPlain = others, rows, false
+		s.Step.Set = []intent.Value{{c.column, c.value}}
+		return nil
+	}
+	return nil
+}
+
+var keeping = vocabulary.Regexp(`(?i)<keeping>`)
+
+// keepsAll is true for values that only say that something stays as it is.
+func keepsAll(values []intent.Value) bool {
+	return !slices.ContainsFunc(values, func(value intent.Value) bool { return !keeping.MatchString(value.Text()) })
 }

@@ -50,6 +50,8 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{"Bin the roof bill.", Label{Deletes: true}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "seems to ask for a deletion"},
 		{"Lose the roof bill.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],'set':[['status','delete']]}`}, "a change from a deletion"},
 		{`Make a new card. For its title put "Leak".`, Label{}, saying{`{'action':'add','item':'card','set':[['title','Leak']]}`}, "title “Leak” <nil>"},
+		{"We have a new boat, Swan. Please register her.", Label{}, saying{`{'action':'add','item':'boat','set':[['name','Swan']]}`}, "“Swan” <nil>"},
+		{"We have a new boat, Swan. Archive her.", Label{}, saying{`{'action':'add','item':'boat','set':[['name','Swan']]}`}, "no step for"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,

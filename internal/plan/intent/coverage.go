@@ -104,7 +104,8 @@ func (p Plan) drops(clause, request string) bool {
 			return slices.Contains(sense.Commands(other), command) && !negation.MatchString(other) && !givesValue
 		}
 		ends := slices.Contains(finishing, command) && p.Has(func(a Action) bool { return a.Writes() && a != Delete })
-		return ends || count(p.Steps, isOwn) >= count(Clauses(request), gives)
+		addsIt := slices.Contains(adding, command) && pronoun.MatchString(clause) && p.Has(func(a Action) bool { return a == Add || a == Draft })
+		return ends || addsIt || count(p.Steps, isOwn) >= count(Clauses(request), gives)
 	}
 	return !slices.ContainsFunc(sense.Commands(clause), isCovered)
 }
@@ -115,6 +116,12 @@ func count[T any](all []T, fits func(T) bool) int {
 
 // finishing are the commands that only end what another clause has asked for.
 var finishing = []string{"save", "submit", "edit"}
+
+// adding are those that may say once more that a record is to be added, as "register him" does.
+var (
+	adding  = []string{"add", "register", "book"}
+	pronoun = vocabulary.Regexp(`(?i)<pronoun>`)
+)
 
 var capitalised = regexp.MustCompile(`\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)*`)
 

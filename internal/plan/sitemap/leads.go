@@ -89,6 +89,11 @@ func (x *explorer) queue(page *view.Page, from lead, here Place) {
 			x.queueControl(page, e, from, here)
 		}
 	}
+	for _, link := range page.FoldedLinks() {
+		if onlyLeadsOn(page, link) {
+			x.offer(link.Address, lead{route: Route{Address: link.Address}, name: link.Name, depth: from.depth + 1})
+		}
+	}
 }
 
 func (x *explorer) queueControl(page *view.Page, e *view.Element, from lead, here Place) {

@@ -41,6 +41,11 @@ func currentEntry(page *view.Page) string {
 			return e.Caption()
 		}
 	}
+	for _, link := range page.FoldedLinks() {
+		if link.Address == page.URL {
+			return link.Name
+		}
+	}
 	return ""
 }
 

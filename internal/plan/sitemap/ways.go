@@ -74,6 +74,17 @@ func LeadsOn(page *view.Page, e *view.Element) bool {
 	return !guard.Alters(setting) && (sense.Leads(e.Name()) || !sense.IsCommand(e.Name())) || e.InNavigation() && !sense.IsCommand(e.Name())
 }
 
+// choosesLook matches the address of a link that switches the language or the theme, which would last.
+var choosesLook = regexp.MustCompile(`(?i)lang|locale|i18n|theme|/[a-z]{2}([-_][a-z]{2,4})?/?$`)
+
+// onlyLeadsOn is LeadsOn for a link in a closed menu, of which only the name and the address are known.
+func onlyLeadsOn(page *view.Page, link view.FoldedLink) bool {
+	address := link.Address
+	isPlain := !strings.Contains(address, "?") && slices.Contains(pageEndings, path.Ext(pathOf(address))) && !hasCommandIn(address)
+	leaves := site.Of(address) != site.Of(page.URL) || guard.IsSignInAddress(address) || guard.NamesSigningOut(link.Name)
+	return isPlain && !leaves && !sense.IsCommand(link.Name) && !sense.Alters(link.Name) && !choosesLook.MatchString(address)
+}
+
 func onlyShows(label string) bool {
 	return !slices.ContainsFunc(sense.Commands(label), func(command string) bool { return command != "open" })
 }
