@@ -31,7 +31,7 @@ func guidesApp(t *testing.T) (site *rig.Site, log func() string) {
 			fmt.Fprint(w, `<p>Saved.`)
 			return
 		}
-		fmt.Fprint(w, `<!doctype html><title>Walks Ltd</title><nav><a href=/g/a>News</a> <a href=/g/b>Maps</a> <a href=/g/c>Shop</a><ul hidden>
+		fmt.Fprint(w, `<!doctype html><title>Walks Ltd</title><nav><a href=/g/a>News</a> <a href=/g/d>Links</a> <a href=/g/b>Maps</a> <a href=/g/c>Shop</a><ul hidden>
 			<li><a href=/g/guides/list>Guides</a><li><a href=/g/authors/list>Authors</a><li><a href=/g/out>Abmelden</a><li><a href=/g/lang/fr>French</a></ul></nav>`)
 		switch path[0] + "/" + path[1] {
 		case "guides/list":

@@ -121,7 +121,7 @@ func (d *doer) checkNew(ctx context.Context, list *source, entries []ground.Entr
 func (d *doer) leaveUnsaved(entries []ground.Entry) error {
 	d.outcome.Proved = false
 	d.tell("Filled in, and not saved: %s.", describe(entries))
-	if d.label.Reach != guard.NoSaving {
+	if d.label.Reach != guard.NoSaving || !intent.SpeaksOfSaving(d.request) {
 		return fmt.Errorf("%w whether it is to be saved", ground.ErrUnsure)
 	}
 	return nil

@@ -104,6 +104,7 @@ func TestDatesOrdersAndDroppedStatesChooseRows(t *testing.T) {
 		{"Delete Ida's May rental.", remove, "[0] <nil>"},
 		{"Delete Ida's rentals that she hasn't settled.", remove, "[0 2] <nil>"},
 		{"Delete Ida's rentals, she is away in June.", remove, "[] it is not sure"},
+		{"Delete Ida's rentals, I am holding on to Tern.", remove, "[] it is not sure"},
 		{"Delete Ida's rentals, but leave her sister's.", remove, "leaves out"},
 	} {
 		g := grounder(c.request, c.step)

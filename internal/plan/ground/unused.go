@@ -51,11 +51,11 @@ func (s *selector) heed(ctx context.Context, m mention) error {
 	case intent.LeavesOut(s.Request, m.phrase):
 		s.require(m.negated())
 		return nil
-	case m.isCondition:
+	case m.isCondition && !s.mayBeException(m):
 		s.require(m.condition)
 		return nil
 	}
-	if sense.IsName(m.phrase) && len(m.among(s.rows)) == 1 { // a name says which one is meant, if only one is
+	if (m.isCondition || sense.IsName(m.phrase)) && len(m.among(s.rows)) == 1 { // it says which one is meant, if only one is
 		if isOne, err := s.meansOne(ctx); err == nil && isOne {
 			s.require(m.condition)
 			return nil
@@ -68,6 +68,16 @@ func (s *selector) heed(ctx context.Context, m mention) error {
 		s.require(ways[i])
 	}
 	return err
+}
+
+// mayBeException is true for a mention in a later clause of its own, as in "Hand them to Bo.
+// I am holding on to the Lund account."
+func (s *selector) mayBeException(m mention) bool {
+	at := sense.Index(s.Request, m.phrase)
+	if !s.Step.Action.Writes() || at == nil || !s.Step.StandsApart(s.Request, m.phrase) {
+		return false
+	}
+	return len(intent.Clauses(s.Request[:at[1]])) > 1
 }
 
 // nextMention finds unused words that some of the chosen rows have, and some lack.

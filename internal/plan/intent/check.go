@@ -17,7 +17,7 @@ var ErrUnclear = errors.New("the request is not clear to the model")
 // check puts right what code can, and refuses a plan that goes beyond its request's reach.
 func check(plan Plan, request string, reach guard.Reach) (Plan, error) {
 	var steps []Step
-	plan.Steps = repaired(plan, request)
+	plan.Steps = repaired(plan, request, reach)
 	for i, step := range plan.Steps {
 		isBeyond := step.Action.Writes() && reach == guard.NoChange || step.Action == Delete && reach != guard.AnyChange
 		if isBeyond {
@@ -93,13 +93,4 @@ func join(steps []Step, step Step) []Step {
 		return append(steps, step)
 	}
 	return steps
-}
-
-// Unused is a request without the words that its plan uses.
-func (p Plan) Unused(request string) string {
-	var phrases []string
-	for _, step := range p.Steps {
-		phrases = append(phrases, step.Phrases()...)
-	}
-	return sense.Without(request, phrases)
 }

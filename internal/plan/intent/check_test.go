@@ -14,7 +14,14 @@ import (
 // saying is a model that writes some plans in turn.
 type saying []string
 
-func (s *saying) Chat(context.Context, model.Request) (model.Reply, error) {
+func (s *saying) Chat(_ context.Context, request model.Request) (model.Reply, error) {
+	if _, part, isAsked := strings.Cut(request.Messages[len(request.Messages)-1].Content, "Part: "); isAsked {
+		isOrder := strings.HasPrefix(part, "chuck")
+		return model.Reply{Odds: map[bool]map[string]float64{true: {"remark": 0.5, "order": 0.4}, false: {"remark": 0.8, "order": 0.2}}[isOrder]}, nil
+	}
+	if len(*s) == 0 {
+		return model.Reply{}, nil
+	}
 	steps := (*s)[0]
 	*s = (*s)[1:]
 	return model.Reply{Message: model.Message{Content: `{"steps":[` + strings.ReplaceAll(steps, "'", `"`) + `]}`}}, nil
@@ -52,6 +59,23 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{`Make a new card. For its title put "Leak".`, Label{}, saying{`{'action':'add','item':'card','set':[['title','Leak']]}`}, "title “Leak” <nil>"},
 		{"We have a new boat, Swan. Please register her.", Label{}, saying{`{'action':'add','item':'boat','set':[['name','Swan']]}`}, "“Swan” <nil>"},
 		{"We have a new boat, Swan. Archive her.", Label{}, saying{`{'action':'add','item':'boat','set':[['name','Swan']]}`}, "no step for"},
+		{"Mark the roof bill paid and chuck the old letters.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid},
+			"no step for “chuck the old letters”"},
+		{"The cheque has cleared, so mark the roof bill paid.", Label{}, saying{`{'action':'change','item':'bill','match':['roof'],` + paid}, "“paid” <nil>"},
+		{"Mark the roof bill paid, then delete the gas bill.", Label{}, saying{
+			`{'action':'change','item':'bill','match':['roof'],` + paid, `{'action':'delete','item':'bill','match':['gas']}`,
+		}, "then delete each bill with “gas” <nil>"},
+		{"Mark the roof bill paid, and tell me how many bills are late.", Label{}, saying{
+			`{'action':'change','item':'bill','match':['roof'],` + paid, `{'action':'count','item':'bill','match':['late']}`,
+		}, "then count each bill with “late” <nil>"},
+		{"Which bills are late? Also, delete the gas bill.", Label{Reach: guard.NoChange}, saying{`{'action':'list','item':'bill','match':['late']}`},
+			"no step for “delete the gas bill”"},
+		{"Approve Ito's leave, it is fine.", Label{}, saying{`{'action':'change','item':'leave','omit':['Ito'],` + paid}, "each leave with “Ito”:"},
+		{"Ito sent bill 44, so don't wait: mark it paid.", Label{}, saying{`{'action':'change','item':'bill','match':['Ito'],'omit':['44'],` + paid},
+			"with “Ito” and “44”"},
+		{"Raise a fresh one for Ito.", Label{}, saying{
+			`{'action':'change','item':'bill','match':['Ito'],` + paid, `{'action':'draft','item':'bill','set':[['name','Ito']]}`,
+		}, "add one bill: name “Ito” <nil>"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,

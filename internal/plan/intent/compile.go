@@ -29,9 +29,13 @@ func Compile(ctx context.Context, adviser *choice.Adviser, request string, label
 	if len(request) > maxRequest {
 		return Plan{}, ErrNoPlan
 	}
-	plan, err := compile(ctx, adviser, request, label.Reach, schemaFor(label.Reach, true))
-	if err == nil && plan.readsForNothing(request) {
-		plan, err = compile(ctx, adviser, request, label.Reach, schemaFor(label.Reach, false))
+	plan, err := compile(ctx, adviser, request, label.Reach, schemaFor(label.Reach, everyKind))
+	switch {
+	case err != nil:
+	case plan.readsForNothing(request):
+		plan, err = compile(ctx, adviser, request, label.Reach, schemaFor(label.Reach, Ask))
+	case plan.changesWhatIsNew(request):
+		plan, err = compile(ctx, adviser, request, label.Reach, schemaFor(label.Reach, Change))
 	}
 	if err != nil {
 		return Plan{}, err
@@ -39,7 +43,7 @@ func Compile(ctx context.Context, adviser *choice.Adviser, request string, label
 	if label.Deletes && !plan.IsOther() && !plan.Has(func(a Action) bool { return a == Delete }) {
 		return Plan{}, fmt.Errorf("%w: it seems to ask for a deletion, and the plan is to %s", ErrUnclear, plan)
 	}
-	return cover(plan, request)
+	return cover(ctx, adviser, plan, request, label)
 }
 
 func compile(ctx context.Context, adviser *choice.Adviser, request string, reach guard.Reach, schema []byte) (Plan, error) {
@@ -69,16 +73,21 @@ const (
 	setKey   = `,"set":` + valuesSchema
 )
 
-func schemaFor(reach guard.Reach, mayRead bool) []byte {
+// everyKind leaves none out of a schema.
+const everyKind Action = ""
+
+// schemaFor has the kinds of step within a reach, but for that of one action.
+func schemaFor(reach guard.Reach, without Action) []byte {
 	var kinds []string
-	if mayRead {
+	if without != Ask {
 		kinds = append(kinds, stepSchema([]Action{Ask, List, Count, Total}, itemKey+whichKey, "item"))
 	}
 	kinds = append(kinds, stepSchema([]Action{Other}, ""))
 	if reach != guard.NoChange {
-		kinds = append(kinds,
-			stepSchema([]Action{Add, Draft}, itemKey+setKey, "item", "set"),
-			stepSchema([]Action{Change}, itemKey+whichKey+setKey, "item", "match"))
+		kinds = append(kinds, stepSchema([]Action{Add, Draft}, itemKey+setKey, "item", "set"))
+	}
+	if reach != guard.NoChange && without != Change {
+		kinds = append(kinds, stepSchema([]Action{Change}, itemKey+whichKey+setKey, "item", "match"))
 	}
 	if reach == guard.AnyChange {
 		kinds = append(kinds, stepSchema([]Action{Delete}, itemKey+whichKey, "item", "match"))

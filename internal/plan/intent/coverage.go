@@ -1,13 +1,15 @@
 package intent
 
 import (
-	"fmt"
+	"context"
 	"regexp"
 	"slices"
 	"strings"
 
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
+	"errand/internal/guard"
+	"errand/internal/plan/choice"
 )
 
 // A plan must not drop a clause. These checks go by a clause's form, and by whether the plan has any of its words.
@@ -57,6 +59,18 @@ func (p Plan) readsForNothing(request string) bool {
 	return p.Has(Action.Writes) && p.Has(Action.reads) && len(QuestionsIn(request)) == 0 && !slices.ContainsFunc(p.Steps, Step.Seeks)
 }
 
+var makingNew = vocabulary.Regexp(`(?i)<making-new>`)
+
+// changesWhatIsNew is true for a plan that would change a record, where the request asks for a new one.
+func (p Plan) changesWhatIsNew(request string) bool {
+	isNew := func(s Step) bool {
+		return sense.Holds(request, "new "+s.Item) && !sense.Holds(request, "the new "+s.Item) && !slices.ContainsFunc(s.Set, func(value Value) bool { return sense.Shares(value.Field(), s.Item) })
+	}
+	changes := slices.DeleteFunc(slices.Clone(p.Steps), func(s Step) bool { return s.Action != Change })
+	hasAdd := p.Has(func(a Action) bool { return a == Add || a == Draft })
+	return len(changes) == 1 && !hasAdd && (isNew(changes[0]) || slices.ContainsFunc(Clauses(request), makingNew.MatchString))
+}
+
 var fileName = regexp.MustCompile(`(?i)\w\.(csv|tsv|xlsx|jsonl?|md|txt|pdf|png)\b`)
 
 // FallsShort is true for a plan that only reads, where the request wants more, such as a file.
@@ -65,20 +79,37 @@ func (p Plan) FallsShort(request string, label Label) bool {
 	return !p.Has(Action.Writes) && (label.Acts || wantsFile)
 }
 
-// cover adds a step for a question that the plan has dropped, and refuses a plan that has dropped a command.
-func cover(plan Plan, request string) (Plan, error) {
-	if plan.IsOther() || !plan.Has(Action.Writes) {
+// cover adds a step for a question or a known command that the plan has dropped, or else refuses the plan.
+func cover(ctx context.Context, adviser *choice.Adviser, plan Plan, request string, label Label) (Plan, error) {
+	if plan.IsOther() || plan.FallsShort(request, label) {
 		return plan, nil
 	}
-	if questions := QuestionsIn(request); len(questions) > 0 && !plan.Has(Action.reads) {
-		plan.Steps = append(plan.Steps, Step{Action: Ask, Item: plan.Steps[len(plan.Steps)-1].Item, Match: questions})
+	if !plan.Has(Action.Writes) {
+		return plan, checkParts(ctx, adviser, plan, request)
 	}
 	for _, clause := range Clauses(request) {
-		if plan.drops(clause, request) {
-			return Plan{}, fmt.Errorf("%w: its plan has no step for “%s”. Say that part by itself", ErrUnclear, clause)
+		if !plan.drops(clause, request) {
+			continue
 		}
+		steps := stepsFor(ctx, adviser, clause, label.Reach, func(s Step) bool {
+			isCommanded := slices.Contains(sense.Commands(clause), "delete") == (s.Action == Delete)
+			return s.Action.Writes() && len(s.Match) > 0 && isCommanded && !pronoun.MatchString(clause)
+		})
+		if steps == nil {
+			return Plan{}, droppedError(clause)
+		}
+		plan.Steps = append(plan.Steps, steps...)
 	}
-	return plan, nil
+	if questions := QuestionsIn(request); len(questions) > 0 && !plan.Has(Action.reads) {
+		steps := []Step{{Action: Ask, Item: plan.Steps[len(plan.Steps)-1].Item, Match: questions}}
+		if asked := strings.Join(questions, ", "); Counted(asked) != "" { // a count is not read from one record
+			if steps = stepsFor(ctx, adviser, asked, guard.NoChange, func(s Step) bool { return s.Action.reads() }); steps == nil {
+				return Plan{}, droppedError(asked)
+			}
+		}
+		plan.Steps = append(plan.Steps, steps...)
+	}
+	return plan, checkParts(ctx, adviser, plan, request)
 }
 
 // drops is true for a clause with a command that changes something, if the plan has none of its words, and
@@ -87,14 +118,7 @@ func (p Plan) drops(clause, request string) bool {
 	if !sense.Alters(clause) || negation.MatchString(clause) || questioning.MatchString(clause) || strings.Contains(clause, "“”") {
 		return false
 	}
-	var used string
-	for _, step := range p.Steps {
-		used += " " + strings.Join(step.Phrases(), " ")
-		for _, value := range step.Set {
-			used += " " + value.Field()
-		}
-	}
-	if terms.Of(clause).Shared(terms.Of(used)) > 0 {
+	if terms.Of(clause).Shared(p.words()) > 0 {
 		return false
 	}
 	isCovered := func(command string) bool {

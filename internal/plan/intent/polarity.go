@@ -89,6 +89,8 @@ func sortPhrases(step Step, request string, others []string) Step {
 			omit = append(omit, phrase)
 		case isNegated && len(terms.Of(rest)) > 0: // "not paid" leaves out what is paid
 			match = append(match, phrase)
+		case !step.StandsApart(request, phrase), len(Clauses(request)) == 1, len(step.Match) == 0 && !isForAll(request):
+			match = append(match, phrase) // to leave it out would choose all the others
 		default:
 			doubtful = append(doubtful, phrase)
 		}
@@ -106,6 +108,10 @@ func sortPhrases(step Step, request string, others []string) Step {
 	}
 	step.Match, step.Omit = distinct(match, omit), distinct(omit, nil)
 	return step
+}
+
+func isForAll(request string) bool {
+	return slices.Contains(sense.Concepts(request), "all") || strings.Contains(request, "都")
 }
 
 // isMadeUp is true for an exception that only says one of some conditions again, or where the request leaves nothing out.

@@ -32,7 +32,7 @@ var reachQuestion = choice.Question{
 // narrowed too far: the model often leans to "change" for a draft, and overlooks a deletion that comes second.
 const (
 	leastToOnlyRead = 0.6
-	// leastToOnlyFill is for a request that speaks of saving, or denies something.
+	// leastToOnlyFill is for a request that speaks of saving.
 	leastToOnlyFill   = 0.25
 	leastToSurelyFill = 0.6
 	// leastToOnlyFillIfDenied is for a request that says "not" or its like.
@@ -66,7 +66,7 @@ func reachBy(odds choice.Odds, request string) guard.Reach {
 	switch {
 	case odds[reads] >= leastToOnlyRead:
 		return guard.NoChange
-	case withholds(request), odds[fills] >= leastToSurelyFill, odds[fills] >= leastToOnlyFill && (hasDenial || saving.MatchString(request)),
+	case withholds(request), odds[fills] >= leastToSurelyFill, odds[fills] >= leastToOnlyFill && saving.MatchString(request),
 		hasDenial && saving.MatchString(request) && odds[fills] >= leastToOnlyFillIfDenied && odds[fills] > odds[deletes]:
 		return guard.NoSaving
 	case odds[deletes] <= mostToNotDelete && !ordersDeletion(request):
@@ -79,5 +79,10 @@ var withholding = vocabulary.Regexp(`(?i)<withholding>`)
 
 // withholds is true for a request that puts the saving off in so many words, which the model may overlook.
 func withholds(request string) bool { return withholding.MatchString(sense.Unquoted(request)) }
+
+// SpeaksOfSaving is true for a request that says something of saving or sending. Without that, a draft is only the model's guess.
+func SpeaksOfSaving(request string) bool {
+	return saving.MatchString(sense.Unquoted(request)) || withholds(request)
+}
 
 func subjectOf(request string) string { return "Label: " + request }

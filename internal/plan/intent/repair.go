@@ -6,6 +6,7 @@ import (
 
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
+	"errand/internal/guard"
 )
 
 // These are the slips that a small model makes again and again, and that the request itself shows.
@@ -16,13 +17,15 @@ var (
 )
 
 // repaired returns a plan's steps with those put right.
-func repaired(plan Plan, request string) (steps []Step) {
+func repaired(plan Plan, request string, reach guard.Reach) (steps []Step) {
 	for _, step := range plan.Steps {
 		switch {
 		case step.Action == Change && len(step.Set) == 1 && isDeletion(step.Set[0], request):
 			step.Action, step.Set = Delete, nil
 		case step.Action == Change:
 			step = withQuotation(step, plan.Unused(request), request)
+		case step.Action == Draft && !SpeaksOfSaving(request) && reach != guard.NoSaving:
+			step.Action = Add
 		case step.Action == List && wantsProse.MatchString(request):
 			step.Action = Ask
 		}

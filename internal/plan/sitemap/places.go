@@ -87,7 +87,7 @@ func IsApplication(page *view.Page) bool {
 	ways := slices.DeleteFunc(slices.Clone(page.Controls(true)), func(e *view.Element) bool {
 		return !LeadsOn(page, e) || addressOf(e) == "" && e.Role == "tab" && SearchOn(page) == nil
 	})
-	return len(ways) >= least
+	return len(ways)+len(page.FoldedLinks()) >= least
 }
 
 // OfPage is the map of a site that is only one page: its list, its form, and no way on.
