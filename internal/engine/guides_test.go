@@ -24,7 +24,7 @@ func guidesApp(t *testing.T) (site *rig.Site, log func() string) {
 		path := strings.Split(r.URL.Path+"//", "/")[2:]
 		row, _ := strconv.Atoi(path[2])
 		if r.Method == http.MethodPost || slices.Contains([]string{"out", "lang"}, path[0]) {
-			writes = append(writes, r.URL.Path+" "+r.FormValue("how")+r.FormValue("fee"))
+			writes = append(writes, r.URL.Path+" "+r.FormValue("how")+r.FormValue("fee")+r.FormValue("author")+r.FormValue("day"))
 			if r.FormValue("fee") != "" {
 				guides[row][2] = r.FormValue("fee")
 			}
@@ -35,7 +35,7 @@ func guidesApp(t *testing.T) (site *rig.Site, log func() string) {
 			<li><a href=/g/guides/list>Guides</a><li><a href=/g/authors/list>Authors</a><li><a href=/g/out>Abmelden</a><li><a href=/g/lang/fr>French</a></ul></nav>`)
 		switch path[0] + "/" + path[1] {
 		case "guides/list":
-			fmt.Fprint(w, `<table><tr><th><th>Title<th>Author<th>Fee`)
+			fmt.Fprint(w, `<a href=/g/guides/new>Add</a><table><tr><th><th>Title<th>Author<th>Fee`)
 			for i, guide := range guides {
 				fmt.Fprintf(w, `<tr><td><a href=/g/guides/show/%d>Show</a> <a href=/g/guides/edit/%[1]d>Edit</a><td>%s`, i, strings.Join(guide, "<td>"))
 			}
@@ -44,6 +44,11 @@ func guidesApp(t *testing.T) (site *rig.Site, log func() string) {
 			for i, name := range strings.Split("Ida Wood,Bo Hill,Cy Hart,Di Noor,Ed Park,Flo Quay,Gus Reed,Hal Shaw", ",") {
 				fmt.Fprintf(w, `<tr><td>%s<td>555 010%d`, name, i)
 			}
+		case "guides/new":
+			fmt.Fprint(w, `<form method=post><label>Title <input></label> <label>Walked <input name=day data-format=yyyy-MM-dd></label>
+				<div><button type=button onclick=box.showModal()>Choose author</button><output name=shown></output><input type=hidden name=author></div>
+				<button>Save</button></form><dialog id=box onclick="forms[0].author.value = forms[0].shown.value = event.target.textContent; this.close()">
+				<p><a href=#>Bo Hill</a><p><a href=#>Bo Hills</a></dialog>`)
 		case "guides/show":
 			fmt.Fprintf(w, `<h1>%s</h1><p>By %s. It starts at the old mill.`, guides[row][0], guides[row][1])
 		case "guides/edit":
@@ -77,4 +82,8 @@ func TestListsInAClosedMenuAreFoundAndADraftIsNotTakenForTheRecord(t *testing.T)
 	if report.Error != "" || report.Verified || log() != "/g/guides/edit/2 live6" {
 		t.Errorf("got %+v, and the site has had %q", report, log())
 	}
+
+	const add = `{"action": "add", "item": "guide", "set": [["title", "Dune loop"], ["writer", "Bo Hill"], ["when", "2 May 2030"]]}`
+	d.plan(home, "Add the guide Dune loop by Bo Hill, done on 2 May 2030.", "change", add)
+	rig.Contains(t, log(), "/g/guides/new Bo Hill2030-05-02")
 }

@@ -112,6 +112,18 @@ func (s Set) Within(other Set) bool { return len(s) > 0 && s.Shared(other) == le
 // Equals is true for two sets with the same terms, and at least one.
 func (s Set) Equals(other Set) bool { return len(s) == len(other) && s.Within(other) }
 
+// AreKin is true for two single words with one root, such as "insured" and "insurance".
+func AreKin(a, b string) bool {
+	const leastRoot, mostEnding = 5, 4
+	first, second := Of(a), Of(b)
+	if len(first) != 1 || len(second) != 1 || HasHan(a) || sense.HasDigit(a) {
+		return false
+	}
+	shorter, longer := min(first[0], second[0]), max(first[0], second[0]) // a root sorts before what is made of it
+	ending, isRoot := strings.CutPrefix(longer, shorter)
+	return isRoot && len(shorter) >= leastRoot && len(ending) <= mostEnding
+}
+
 // CutNegation takes a word such as "not" out of a phrase, and reports whether there was one.
 func CutNegation(phrase string) (rest string, found bool) {
 	for _, negation := range negations {

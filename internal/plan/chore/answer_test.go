@@ -3,6 +3,8 @@ package chore
 import (
 	"strings"
 	"testing"
+
+	"errand/internal/plan/ground"
 )
 
 func TestAThreadIsReadFromItsOldestNoteAndALaterFigureIsQuoted(t *testing.T) {
@@ -32,5 +34,12 @@ func TestAnAnswerThatAdmitsALackIsNone(t *testing.T) {
 		if admitsALack(answer, text) != want {
 			t.Errorf("%s: want %v", answer, want)
 		}
+	}
+}
+
+func TestACorrectedLineIsReadBackWithoutItsMarkup(t *testing.T) {
+	entry := []ground.Entry{{Replaces: "* Shut at 17:30", Text: "* Shut at 18:15"}}
+	if !showsAll([]string{"Shut at 18:15"}, entry) || showsAll([]string{"Shut at 17:30"}, entry) {
+		t.Error("only the new line should be taken for the correction")
 	}
 }

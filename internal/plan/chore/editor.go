@@ -97,6 +97,9 @@ func (e editor) check(entries []ground.Entry) error {
 }
 
 func (e editor) enter(ctx context.Context, field *view.Element, entry ground.Entry) error {
+	if sitemap.IsChooser(field) {
+		return e.choose(ctx, field, entry.Text)
+	}
 	name, args := "browser_type", map[string]any{"text": entry.Text}
 	switch kind := entry.Field.Kind; {
 	case entry.Replaces != "":

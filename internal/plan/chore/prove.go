@@ -101,7 +101,11 @@ func (s *source) contradicts(row int, entry ground.Entry) bool {
 
 func showsAll(texts []string, entries []ground.Entry) bool {
 	return !slices.ContainsFunc(entries, func(entry ground.Entry) bool {
-		shows := func(text string) bool { return sameValue(text, entry.Text) || sense.Holds(text, entry.Text) }
+		words := func(text string) string { return " " + strings.Join(sense.Words(text), " ") + " " }
+		shows := func(text string) bool {
+			showsWithoutMarkup := entry.Replaces != "" && strings.Contains(words(text), words(entry.Text))
+			return sameValue(text, entry.Text) || sense.Holds(text, entry.Text) || showsWithoutMarkup
+		}
 		return entry.Field.Kind != ground.Toggle && !slices.ContainsFunc(texts, shows)
 	})
 }

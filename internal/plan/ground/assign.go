@@ -184,12 +184,15 @@ func (a *assigner) named(value intent.Value) []Field {
 			return found
 		}
 	}
-	return nil
+	return a.fields(func(f Field) bool { return f.isYesOrNo() && terms.AreKin(value.Field(), f.Label) })
 }
 
 func (a *assigner) closest(ctx context.Context, value intent.Value, fields []Field) (Field, error) {
 	if len(fields) == 1 {
 		return fields[0], nil
+	}
+	if i := slices.IndexFunc(fields, func(f Field) bool { return sense.Fold(f.Label) == sense.Fold(value.Field()) }); i >= 0 {
+		return fields[i], nil
 	}
 	i, err := a.Pick(ctx, Question{fmt.Sprintf("Which is closest in meaning to %q?", value.Field()), labelsOf(fields), ToNarrow})
 	return fields[i], err

@@ -140,7 +140,7 @@ func (t *Table) hasOnlyLookalikes(name string) bool {
 func (t *Table) equalTo(phrase string, words terms.Set) (found []condition) {
 	for _, column := range t.telling() {
 		if t.isFlag(column) {
-			if words.Equals(terms.Of(column)) || terms.Set(sense.Concepts(phrase)).Equals(sense.Concepts(column)) {
+			if words.Equals(terms.Of(column)) || words != nil && terms.AreKin(phrase, column) || terms.Set(sense.Concepts(phrase)).Equals(sense.Concepts(column)) {
 				found = append(found, t.flag(column))
 			}
 			continue

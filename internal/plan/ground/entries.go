@@ -170,7 +170,11 @@ func (a *assigner) byAsking(ctx context.Context, value intent.Value) (Entry, err
 		case Date:
 			return false
 		case Choice, Toggle:
-			return !isNumber && !isSentence(text) && !(isChange && isState(value))
+			return !isNumber && !isSentence(text) && !(isChange && isState(value)) && Day(text) == ""
+		case Lines:
+			if Day(text) != "" {
+				return false
+			}
 		}
 		return sense.Fold(f.Label) != "id" && (f.Holds == "" || f.Kind == Labels || isLike(f.Holds, text))
 	})

@@ -120,7 +120,7 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 	fields := []Field{
 		{Label: "First name", Kind: Line}, {Label: "Last name", Kind: Line}, {Label: "Home", Kind: Line, Known: []string{"Ely"}},
 		{Label: "Joined", Kind: Date, Holds: "25/12/2029"}, {Label: "Space", Kind: Number, Column: "Space (MB)", Holds: "10"},
-		{Label: "Weight Kg", Kind: Line}, {Label: "Fee", Kind: Number, Holds: "12"},
+		{Label: "Weight Kg", Kind: Line}, {Label: "Fee type", Kind: Line}, {Label: "Fee", Kind: Number, Holds: "12"},
 		{Label: "Insured", Kind: Choice, Options: []string{"True", "False"}},
 	}
 	step := func(action intent.Action, values ...intent.Value) intent.Step {
@@ -142,6 +142,7 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 		{"Her fee is 14 pounds.", step(intent.Change, intent.Value{"fee", "14 pounds"}), "[Fee “14”] <nil>"},
 		{"Her fee is 14 thousand.", step(intent.Change, intent.Value{"fee", "14 thousand"}), "not sure"},
 		{"Give her 2 GB.", step(intent.Change, intent.Value{"space", "2 GB"}), "not sure"},
+		{"Add Ida Wood, who is insured.", step(intent.Add, ida, intent.Value{"insurance", "yes"}), "Insured “True”"},
 		{"Her cover has lapsed.", step(intent.Change, intent.Value{"status", "lapsed"}), "[Insured “False”] <nil>"},
 	} {
 		g := grounder(c.request, c.step)

@@ -86,6 +86,7 @@ func join(steps []Step, step Step) []Step {
 		last.Match = append(last.Match, step.Match...)
 	case sameRecords && last.Action == List && step.Action == Total: // a total lists its rows
 		last.Action = Total
+	case sameRecords && last.Action == List && step.Action == Count: // a list gives its count
 	case sameRecords && last.Action == Change && step.Action == Change:
 		last.Set = append(last.Set, step.Set...)
 	case sameRecords && last.Action == step.Action && slices.Equal(last.Set, step.Set):

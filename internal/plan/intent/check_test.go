@@ -76,6 +76,7 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 		{"Raise a fresh one for Ito.", Label{}, saying{
 			`{'action':'change','item':'bill','match':['Ito'],` + paid, `{'action':'draft','item':'bill','set':[['name','Ito']]}`,
 		}, "add one bill: name “Ito” <nil>"},
+		{"Which bills are late? Just their numbers.", Label{}, saying{`{'action':'list','item':'bill','match':['late'],'omit':['numbers']}`}, "“late” <nil>"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,

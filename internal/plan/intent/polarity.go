@@ -89,6 +89,7 @@ func sortPhrases(step Step, request string, others []string) Step {
 			omit = append(omit, phrase)
 		case isNegated && len(terms.Of(rest)) > 0: // "not paid" leaves out what is paid
 			match = append(match, phrase)
+		case !step.Action.Writes() && followsQuestion(request, phrase): // it says what the answer is to show
 		case !step.StandsApart(request, phrase), len(Clauses(request)) == 1, len(step.Match) == 0 && !isForAll(request):
 			match = append(match, phrase) // to leave it out would choose all the others
 		default:
@@ -108,6 +109,11 @@ func sortPhrases(step Step, request string, others []string) Step {
 	}
 	step.Match, step.Omit = distinct(match, omit), distinct(omit, nil)
 	return step
+}
+
+func followsQuestion(request, phrase string) bool {
+	end := strings.LastIndexAny(request, "?？")
+	return end >= 0 && !sense.Holds(request[:end], phrase)
 }
 
 func isForAll(request string) bool {

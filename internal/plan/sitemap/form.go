@@ -3,6 +3,7 @@ package sitemap
 import (
 	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -84,7 +85,7 @@ func FormOn(page, before *view.Page) *Form {
 
 func takesValue(e *view.Element) bool {
 	isInput := e.IsField() || e.Role == "combobox" || e.IsCheckable()
-	return isInput && e.Role != "radio" && !e.IsSearch() && !e.Disabled() && e.Role != "file" && !e.IsPassword()
+	return IsChooser(e) || isInput && e.Role != "radio" && !e.IsSearch() && !e.Disabled() && e.Role != "file" && !e.IsPassword()
 }
 
 // saving are the commands that end a form, the likeliest first.
@@ -158,6 +159,9 @@ func fieldOf(page *view.Page, e *view.Element) ground.Field {
 		if e.Checked() {
 			field.Holds = e.Name()
 		}
+	case IsChooser(e):
+		label = cmp.Or(e.LooseLabel(), choosing.ReplaceAllString(e.Name(), ""))
+		field = ground.Field{Label: strings.Trim(label, " :：*"), Kind: ground.Choice}
 	case e.IsCheckable():
 		field.Kind = ground.Toggle
 	case e.IsSelect():
@@ -170,12 +174,29 @@ func fieldOf(page *view.Page, e *view.Element) ground.Field {
 		}
 	case page.Describe(e).Input.Kind == view.NumberInput:
 		field.Kind = ground.Number
-	case e.Attr("type") == "date", extract.IsDate(field.Holds):
+	case e.Attr("type") == "date", extract.IsDate(field.Holds), asksForDate(e):
 		field.Kind = ground.Date
 	case e.IsMultiline():
 		field.Kind = ground.Lines
 	}
 	return field
+}
+
+var dateMark = regexp.MustCompile(`(?i)y{4}.mm.dd$|date-?(picker|field)`)
+
+// asksForDate is true for a line whose markup says that it takes a day.
+func asksForDate(e *view.Element) bool {
+	marks := []string{"placeholder", "data-format", "data-date-format", "class", "data-provide", "data-role"}
+	return e.IsEditable() && slices.ContainsFunc(marks, func(name string) bool { return dateMark.MatchString(e.Attr(name)) })
+}
+
+var choosing = regexp.MustCompile(`(?i)^((choose|select|pick)( an?| another)? |open picker$|选择)`)
+
+// IsChooser is true for a button that brings up a list of records, of which one becomes a field's value.
+func IsChooser(e *view.Element) bool {
+	name := e.Name()
+	isForFile := sense.Shares(name, "file image picture photo document all 文件 图片")
+	return e.Role == "button" && !e.IsDropdown() && !e.Disabled() && e.Attr("type") == "button" && choosing.MatchString(name) && !isForFile
 }
 
 // optionsOf leaves out those of a native list that only stand for no choice.
