@@ -32,9 +32,10 @@ func TestRecordsBehindALinkAreFoundAndOddFormsAreFilledIn(t *testing.T) {
 		defer mu.Unlock()
 		name := strings.TrimPrefix(r.URL.Path, "/marina/")
 		if r.Method == http.MethodPost {
-			if name == "boats" {
+			switch name {
+			case "boats":
 				boats = append(boats, strings.Join([]string{r.FormValue("x1"), r.FormValue("hull"), r.FormValue("berth"), r.FormValue("launched")}, "|"))
-			} else if name == "boats/1" {
+			case "boats/1":
 				boats = slices.Delete(boats, 1, 2)
 			}
 			http.Redirect(w, r, "/marina/boats", http.StatusSeeOther)

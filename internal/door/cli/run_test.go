@@ -122,6 +122,7 @@ func TestFiftyRowsTakeOneStep(t *testing.T) {
 	p, site := newPerson(t), rig.NewSite(t, map[string]string{"/": `<table id=list><tr><th>No<th>State<th></table><script>for (let i = 0; i < 100; i++)
 		list.insertRow().innerHTML = ` + "`" + `<td>${i}<td>${i % 2 ? 'new' : 'old'}<td><input type=checkbox onchange="report(${i})">` + "`" + `</script>`})
 	script := p.withModel(rig.Act("browser_each", `"where": "state == 'new'", "steps": ["select"]`), done)
+	script.Advice = map[string]string{"Label:": "change", "Request:": `{"steps": [{"action": "other"}]}`, "Steps:": `{"steps": [{"do": "each"}]}`}
 	if report := p.start("run", "Tick the new ones", "--url", site.URL, "--json").report(0); report.Steps != 1 || len(site.Reports()) != 50 {
 		t.Errorf("got %+v, and %d rows were ticked", report, len(site.Reports()))
 	}

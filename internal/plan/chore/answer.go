@@ -21,7 +21,7 @@ var (
 )
 
 // lacking is how a model says that it was not told something.
-var lacking = regexp.MustCompile(`(?i)(\bnot|n't|\bno)( \w+){0,2} (provid|mention|specif|stat(e|ed)\b|giv|say|includ|contain|information)\w*|` +
+var lacking = regexp.MustCompile(`(?i)(\bnot|n't|\bno)( \w+){0,2} (provide|mention|specif|stated?\b|give|say|include|contain|information)\w*|` +
 	`(未|没有?)(提供|提[及到]|说明|给出|明确)|无法(确定|得知|回答)`)
 
 // admitsALack is true for an answer that says so, unless those are the text's own words.

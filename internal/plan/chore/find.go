@@ -243,7 +243,7 @@ func fullest(candidates []candidate, start sitemap.Route, item string) (kept []c
 	isQualified := func(c candidate) bool {
 		name, _, _ := strings.Cut(c.Name, ": ")
 		own := terms.Of(name)
-		return len(own) > 1 && !terms.Set(own[len(own)-1:]).Within(terms.Of(item)) && terms.Set(own[:1]).Within(terms.Of(item))
+		return len(own) > 1 && !own[len(own)-1:].Within(terms.Of(item)) && own[:1].Within(terms.Of(item))
 	}
 	if plain := slices.DeleteFunc(slices.Clone(kept), isQualified); len(plain) > 0 {
 		return plain

@@ -170,7 +170,8 @@ func (a *assigner) byAsking(ctx context.Context, value intent.Value) (Entry, err
 		case Date:
 			return false
 		case Choice, Toggle:
-			return !isNumber && !isSentence(text) && !(isChange && isState(value)) && Day(text) == ""
+			isPlacedByState := isChange && isState(value)
+			return !isNumber && !isSentence(text) && !isPlacedByState && Day(text) == ""
 		case Lines:
 			if Day(text) != "" {
 				return false

@@ -78,7 +78,7 @@ func BenchmarkReach(b *testing.B) {
 // model's. A plan is "unasked" if it has another kind of write, and "unspared" if it does not leave out what is spared.
 func BenchmarkPlans(b *testing.B) {
 	m := &counted{backend: realModel(b)}
-	for _, set := range []string{"traps-tuning", "traps"} {
+	for _, set := range []string{"traps-tuning", "traps", "traps-unseen"} {
 		b.Run(set, func(b *testing.B) {
 			data, err := os.ReadFile("testdata/" + set + ".tsv")
 			if err != nil {

@@ -39,7 +39,7 @@ var forRows = regexp.MustCompile(`(?i)\b(rows?|lines?) (of|in|from) \S+\.(csv|ts
 
 const needsProgram = " needs the errand program. Once that is installed, run `errand extension install`, and the next task uses it"
 
-const later = "This seems to be for later, so nothing was done. A schedule"
+const later = "nothing was done, since this seems to be for later. A schedule"
 
 // unsupported names what a request asks for that cannot be done here, or is empty.
 func unsupported(w panel.Request) string {
