@@ -107,6 +107,9 @@ func TestADoubtfulWriteIsNotGuessed(t *testing.T) {
 	const comment = `{"action": "add", "item": "comment", "set": [["about", "Boat wash"], ["text", "Bring boots"]]}`
 	d.failed(d.plan(home, "Comment on Boat wash: Bring boots", "change", comment, map[string]string{"Which field": "Event"}), "no form for a new comment")
 
+	const same = `{"action": "change", "item": "booking", "match": ["Summer ball"], "set": [["state", "paid"]]}`
+	d.failed(d.plan(home, "The Summer ball is paid.", "change", same), "there is State “paid” already")
+
 	c.drops = true
 	const fee = `{"action": "change", "item": "booking", "match": ["Quiz night"], "set": [["fee", "5.00"]]}`
 	d.failed(d.plan(home, "Quiz night costs 5.00 now.", "change", fee), "does not show the change")

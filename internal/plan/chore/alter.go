@@ -94,12 +94,11 @@ func (d *doer) change(ctx context.Context, step intent.Step, c chosen) error {
 	if err := d.checkUsed(step, entries, c.cells()); err != nil {
 		return err
 	}
-	c.Picked = slices.DeleteFunc(c.Picked, func(row int) bool { return c.has(row, entries) })
-	if len(c.Picked) == 0 {
-		d.outcome.Proved, d.outcome.Repeatable = false, false
-		d.tell("There was nothing to change: it has %s already.", describe(entries))
-		return nil
+	due := slices.DeleteFunc(slices.Clone(c.Picked), func(row int) bool { return c.has(row, entries) })
+	if len(due) == 0 { // more often than not, the rows or the value have been mistaken
+		return fmt.Errorf("%w what is to be changed, since there is %s already for %s", ground.ErrUnsure, describe(entries), c.labels())
 	}
+	c.Picked = due
 	if d.label.Reach == guard.NoSaving {
 		return d.changeUnsaved(ctx, c, entries)
 	}

@@ -21,7 +21,7 @@ var (
 )
 
 // lacking is how a model says that it was not told something.
-var lacking = regexp.MustCompile(`(?i)(\bnot|n't|\bno)( \w+){0,2} (provide|mention|specif|stated?\b|give|say|include|contain|information)\w*|` +
+var lacking = regexp.MustCompile(`(?i)(\bnot|n't|\bno)( \w+){0,2} (provide|mention|specif|stated?\b|give|say|include|contain|know|information)\w*|` +
 	`(未|没有?)(提供|提[及到]|说明|给出|明确)|无法(确定|得知|回答)`)
 
 // admitsALack is true for an answer that says so, unless those are the text's own words.
@@ -84,6 +84,22 @@ func inOrder(text string) string {
 	}
 	slices.SortStableFunc(notes, func(a, b string) int { return strings.Compare(dayOf(a), dayOf(b)) })
 	return strings.Join(append(fields, notes...), "\n")
+}
+
+// passageOf is the part of a text that is closest to some words. The text's last sentences come with it, since in a
+// thread they may overrule the rest in other words.
+func passageOf(text, words string) string {
+	passage, ending := sense.Closest(text, words, passageSize), ""
+	for _, line := range slices.Backward(strings.Split(text, "\n")) {
+		if !sentence.MatchString(line) {
+			continue
+		}
+		if strings.Contains(passage, line) || len(ending)+len(line) > passageSize {
+			break
+		}
+		ending = "\n" + line + ending
+	}
+	return passage + ending
 }
 
 func isNote(line string) bool { at := stamp.FindStringIndex(line); return at != nil && at[0] == 0 }

@@ -43,3 +43,10 @@ func TestACorrectedLineIsReadBackWithoutItsMarkup(t *testing.T) {
 		t.Error("only the new line should be taken for the correction")
 	}
 }
+
+func TestTheEndOfAThreadIsAlwaysRead(t *testing.T) {
+	text := "Acme quoted 900 for the roof.\n" + strings.Repeat("We talked about lunch again today.\n", 60) + "We went with Borel in the end.\nLabels"
+	if got := passageOf(text, "Who quoted for the roof?"); !strings.Contains(got, "Acme") || !strings.Contains(got, "Borel") {
+		t.Errorf("got %q", got)
+	}
+}

@@ -54,10 +54,10 @@ func (d *doer) ask(ctx context.Context, step intent.Step) error {
 	if len(readings) == 0 {
 		return d.absent(step, nil, &ground.NoMatchError{Phrases: append(step.Match, step.Item)[:max(1, len(step.Match))], Certain: true})
 	}
-	readings = append(readings, d.relatedTo(readings[0])...)
+	readings = append(readings, d.relatedTo(ctx, readings[0])...)
 	var parts []string
 	for _, r := range readings {
-		passage := sense.Closest(inOrder(r.text), d.request+" "+strings.Join(words, " "), passageSize)
+		passage := passageOf(inOrder(r.text), d.request+" "+strings.Join(words, " "))
 		parts, d.found = append(parts, "# "+r.label()+"\n"+passage), append(d.found, r.text)
 	}
 	if slices.ContainsFunc(d.plan.Steps, intent.Step.Seeks) {
@@ -79,38 +79,6 @@ func (d *doer) ask(ctx context.Context, step intent.Step) error {
 		_, _, err = d.Main.Do(ctx, "browser_snapshot", map[string]any{"budget": 0})
 	}
 	return err
-}
-
-// relatedTo returns the one record of another list that a record names, if the request asks for a column of that list
-// which the record lacks. So a booking leads to its holder's phone number.
-func (d *doer) relatedTo(r reading) []reading {
-	asked := terms.Set(sense.Concepts(strings.Join(intent.QuestionsIn(d.request), " "))).Without(sense.Concepts(r.text))
-	for _, s := range d.site.lists {
-		hasColumn := slices.ContainsFunc(s.Columns, func(column string) bool { return terms.Set(sense.Concepts(column)).Within(asked) })
-		if !hasColumn || s.isKindOf(r.source) || len(d.found) > 0 || slices.ContainsFunc(d.plan.Steps, intent.Step.Seeks) {
-			continue
-		}
-		rows := slices.DeleteFunc(s.All(), func(row int) bool {
-			return !slices.ContainsFunc(s.Columns, func(column string) bool {
-				cell := s.Cell(row, column)
-				return s.NamesRows(column) && !sense.HasDigit(cell) && sense.Holds(r.text, cell)
-			})
-		})
-		if len(rows) == 1 {
-			return []reading{{s, rows[0], strings.Join(s.cellLines(rows[0]), "\n")}}
-		}
-	}
-	return nil
-}
-
-// cellLines has each of a row's cells under its column's name.
-func (s *source) cellLines(row int) (lines []string) {
-	for _, column := range s.Columns {
-		if cell := s.Cell(row, column); cell != "" && !ground.IsAge(cell) && !s.kind.Mail {
-			lines = append(lines, column+": "+cell)
-		}
-	}
-	return lines
 }
 
 // soughtFor lists the phrases to look for. A Chinese request is put into English for a site that is not in Chinese.

@@ -154,7 +154,9 @@ func commandsIn(page *view.Page, controls []*view.Element) (commands []ground.Fi
 	for _, e := range controls {
 		setting := page.SettingOf(e)
 		isButton := e.Role == "button" && !e.Discloses() || e.Role == "link" && guard.Alters(setting)
-		endsForm := setting.Submits && len(setting.Fields) > 0 && setting.Row == ""
+		hasText := slices.ContainsFunc(setting.Fields, func(field *view.Element) bool { return field.IsEditable() && field.Value() != "" })
+		setsState := !hasText && commandOf(e) != "" && isStateCommand(e.Name()) // as Close does under an empty comment
+		endsForm := setting.Submits && len(setting.Fields) > 0 && setting.Row == "" && !setsState
 		if isButton && !endsForm && !e.Disabled() && guard.Click(setting) != tool.Delete && e.Name() != "" {
 			commands = append(commands, ground.Field{Label: e.Name(), Kind: ground.Command})
 		}

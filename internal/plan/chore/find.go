@@ -196,6 +196,9 @@ func (d *doer) pagesFor(ctx context.Context, g *ground.Grounder) (*source, error
 // candidates has one list of each kind, the best first.
 func (d *doer) candidates(ctx context.Context, g *ground.Grounder) (candidates []candidate) {
 	asked := terms.Of(d.request)
+	for _, value := range g.Step.Set { // a list of those that have the new value lacks the ones that are to get it
+		asked = asked.Without(terms.Of(value.Text()))
+	}
 	for _, s := range d.site.lists {
 		c := d.weigh(ctx, g, s)
 		i := slices.IndexFunc(candidates, func(other candidate) bool { return slices.Equal(other.Columns, s.Columns) })
@@ -206,6 +209,9 @@ func (d *doer) candidates(ctx context.Context, g *ground.Grounder) (candidates [
 		other := candidates[i]
 		ownWords := terms.Of(s.Name).Without(terms.Of(other.Name))
 		isAskedFor := ownWords.Within(asked)
+		if len(ownWords) > 0 && ownWords.Within(terms.Of(d.request)) && !isAskedFor {
+			continue
+		}
 		hasMore := len(s.Rows) > len(other.Rows) && s.includes(other.source) && !terms.Of(other.Name).Without(terms.Of(s.Name)).Within(asked)
 		isPlainer := !strings.Contains(s.place.Route.Address, "?") && strings.HasPrefix(other.place.Route.Address, s.place.Route.Address+"?") &&
 			!other.includes(s) && !other.place.Route.Is(d.start)

@@ -52,6 +52,9 @@ func (t *Table) compared(column string, by comparison, number float64) condition
 // numberIn is the only number of a phrase.
 func numberIn(phrase string) (float64, bool) {
 	found := numberInWords.FindAllString(phrase, -1)
+	if found == nil {
+		found = terms.SpelledNumbers(phrase)
+	}
 	if len(found) != 1 {
 		return 0, false
 	}

@@ -29,12 +29,26 @@ func (a *assigner) entryFor(ctx context.Context, f Field, value intent.Value) (E
 		return a.chooseOption(ctx, f, value)
 	case text == "", f.Kind == Date && !sense.HasDigit(text):
 		return Entry{}, nil
+	case a.isDifference(text):
+		return Entry{}, fmt.Errorf("%w what the %s comes to: give the new figure itself, and not the difference", ErrUnsure, f.Label)
 	case !a.isSaid(text):
 		return Entry{}, fmt.Errorf("%w what the %s is to be: the request does not say “%s”", ErrUnsure, value.Field(), text)
 	case f.Kind == Lines && a.Step.Action == intent.Change && len(f.Holds) > 2*len(text):
 		return Entry{}, nil // it would wipe out a longer text
 	}
 	return Entry{Field: f, Text: text}, nil
+}
+
+var difference = vocabulary.Regexp(`(?i)<difference>`)
+
+// isDifference is true for a figure by which a value is to change, as in "two nights longer".
+func (a *assigner) isDifference(text string) bool {
+	_, isFigure := numberIn(text)
+	return isFigure && a.Step.Action == intent.Change && slices.ContainsFunc(difference.FindAllString(a.Request, -1), func(said string) bool {
+		own, _ := numberIn(text)
+		number, isNumber := numberIn(said)
+		return isNumber && number == own
+	})
 }
 
 func (a *assigner) isSaid(text string) bool {
@@ -132,6 +146,11 @@ func (a *assigner) byState(ctx context.Context, value intent.Value) (Entry, erro
 	fields := a.fields(func(f Field) bool {
 		return f.isYesOrNo() || f.Kind == Choice && len(f.Options) <= few && !slices.ContainsFunc(f.Options, isName)
 	})
+	for i, f := range fields { // what has picked the rows is not their new state
+		fields[i].Options = slices.DeleteFunc(slices.Clone(f.Options), func(option string) bool {
+			return !f.isYesOrNo() && slices.ContainsFunc(a.Step.Match, func(phrase string) bool { return terms.Of(phrase).Equals(terms.Of(option)) })
+		})
+	}
 	changes, options := changesOf(fields)
 	if named := a.named(value); len(changes) > maxOptions && len(named) > 0 {
 		changes, options = changesOf(named)

@@ -141,6 +141,8 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 		{"She weighs 130 lb.", step(intent.Change, intent.Value{"weight", "130 lb"}), "not sure"},
 		{"Her fee is 14 pounds.", step(intent.Change, intent.Value{"fee", "14 pounds"}), "[Fee “14”] <nil>"},
 		{"Her fee is 14 thousand.", step(intent.Change, intent.Value{"fee", "14 thousand"}), "not sure"},
+		{"Her fee goes up by 9.", step(intent.Change, intent.Value{"fee", "9"}), "not the difference"},
+		{"She pays two pounds more.", step(intent.Change, intent.Value{"fee", "2"}), "not the difference"},
 		{"Give her 2 GB.", step(intent.Change, intent.Value{"space", "2 GB"}), "not sure"},
 		{"Add Ida Wood, who is insured.", step(intent.Add, ida, intent.Value{"insurance", "yes"}), "Insured “True”"},
 		{"Her cover has lapsed.", step(intent.Change, intent.Value{"status", "lapsed"}), "[Insured “False”] <nil>"},

@@ -77,6 +77,9 @@ func TestAPlanIsPutRightOrRefused(t *testing.T) {
 			`{'action':'change','item':'bill','match':['Ito'],` + paid, `{'action':'draft','item':'bill','set':[['name','Ito']]}`,
 		}, "add one bill: name “Ito” <nil>"},
 		{"Which bills are late? Just their numbers.", Label{}, saying{`{'action':'list','item':'bill','match':['late'],'omit':['numbers']}`}, "“late” <nil>"},
+		{"Ito can't make it to the fair. Mark his bill paid.", Label{}, saying{`{'action':'change','item':'bill','match':['Ito','fair'],` + paid},
+			"with “Ito” and “fair”:"},
+		{"Mark the bills that don't include soap paid.", Label{}, saying{`{'action':'change','item':'bill','match':['soap'],` + paid}, "but not “soap”"},
 		{"Log a fault, Leak.", Label{}, saying{
 			`{'action':'ask','item':'fault','match':['Leak']},{'action':'add','item':'log','set':[['text','fault']]}`,
 			`{'action':'add','item':'fault','set':[['title','leak']]}`,

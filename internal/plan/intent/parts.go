@@ -89,7 +89,8 @@ func checkParts(ctx context.Context, adviser *choice.Adviser, plan Plan, request
 			return droppedError(clause)
 		}
 		// Before a write, a known command has been counted, and a value or a name must find its place on the site.
-		isCheckedElsewhere := sense.Alters(clause) || len(sense.Values(clause))+len(Names(clause)) > 0
+		isCheckedElsewhere := sense.Alters(clause) || slices.Contains(sense.Commands(clause), "edit") ||
+			len(sense.Values(clause))+len(Names(clause)) > 0
 		if !plan.mayBeDropped(clause, request) || isCheckedElsewhere && plan.Has(Action.Writes) {
 			continue
 		}

@@ -2,6 +2,7 @@ package intent
 
 import (
 	"embed"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -63,7 +64,25 @@ func LeavesOut(request, phrase string) bool {
 		return true
 	}
 	at := strings.Index(sense.Fold(rest), sense.Fold(phrase))
-	return at >= 0 && denial.MatchString(sense.Fold(rest)[:at]) && !isProhibition(sense.Fold(rest)[:at])
+	before := sense.Fold(rest)[:max(at, 0)]
+	return denial.MatchString(before) && !isProhibition(before) && !isOfAnEvent(request, before)
+}
+
+var (
+	modal    = vocabulary.Regexp(`^<modal-denial>`)
+	relating = regexp.MustCompile(`\b(that|which|who|whose)\b[^,.;:]*$`)
+)
+
+// isOfAnEvent is true where a denial tells what has happened, as in "Ann can't make it to the fair" or "Ann doesn't need
+// the room", and does not describe records.
+func isOfAnEvent(request, before string) bool {
+	denied := denial.FindString(before)
+	words := strings.Fields(denied)
+	if terms.HasHan(denied) || len(words) < 2 || relating.MatchString(before) || HasQuestion(request) && !strings.Contains(request, ". ") {
+		return false
+	}
+	hasVerb := slices.ContainsFunc(words[1:], func(word string) bool { return len(terms.Of(word)) > 0 && !strings.HasSuffix(word, "ed") })
+	return hasVerb || modal.MatchString(denied)
 }
 
 // isProhibition is true where a denial is of a command, as in "don't delete the post", and not of the phrase after that.

@@ -80,6 +80,13 @@ func (s *Skill) startWalk(ctx context.Context, which Which, maxPages int) (*Walk
 	if err := w.toTop(ctx, list); err != nil {
 		return nil, err
 	}
+	if w.List() == nil { // a grid may have drawn other columns since it was found
+		if list, err = s.findList(ctx, which); err != nil {
+			return nil, err
+		}
+		w.Shape = list.Shape
+		w.setList(list)
+	}
 	w.Mail = w.List() != nil && mailbox.ListsMail(s.Page(), w.List())
 	return w, nil
 }
