@@ -2,13 +2,13 @@ package chore
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"errand/internal/data/sense"
 	"errand/internal/data/terms"
+	"errand/internal/plan/choice"
 	"errand/internal/plan/ground"
 	"errand/internal/plan/intent"
 	"errand/internal/plan/sitemap"
@@ -27,10 +27,32 @@ func (d *doer) formPlace(ctx context.Context, step intent.Step) (sitemap.Place, 
 		if len(places) > 1 {
 			return d.pickForm(ctx, step, places)
 		}
-		if isNew, err := d.explore(ctx); !isNew || err != nil {
-			return sitemap.Place{}, errors.Join(err, fmt.Errorf("no form for a new %s was found", step.Item))
+		isNew, err := d.explore(ctx)
+		if err != nil {
+			return sitemap.Place{}, err
+		}
+		if !isNew {
+			return d.startsOwnForm(ctx, step)
 		}
 	}
+}
+
+// startsOwnForm asks whether the form that belongs to the first page's list is meant, though the request calls its records
+// by another name.
+func (d *doer) startsOwnForm(ctx context.Context, step intent.Step) (sitemap.Place, error) {
+	list, _, _ := strings.Cut(d.start.Address, "?")
+	own := slices.DeleteFunc(slices.Clone(d.siteMap.Places), func(place sitemap.Place) bool {
+		return place.Fields == nil || !strings.HasPrefix(place.Route.Address, strings.TrimSuffix(list, "/")+"/")
+	})
+	isElsewhere := slices.ContainsFunc(d.siteMap.Places, func(place sitemap.Place) bool { return isCalled(place.Name, step.Item) })
+	if len(own) == 1 && !isElsewhere {
+		text := fmt.Sprintf("\"%s\"\nWhich form is for that?", d.request)
+		i, err := oracle{d}.Pick(ctx, ground.Question{Text: text, Options: []string{own[0].Name, choice.None}, Least: ground.ToJudge})
+		if err != nil || i == 0 {
+			return own[0], err
+		}
+	}
+	return sitemap.Place{}, fmt.Errorf("no form for a new %s was found", step.Item)
 }
 
 func (d *doer) pickForm(ctx context.Context, step intent.Step, places []sitemap.Place) (sitemap.Place, error) {

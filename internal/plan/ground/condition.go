@@ -48,6 +48,18 @@ func (t *Table) having(column, phrase string, words terms.Set) condition {
 	}
 }
 
+// filled is for a phrase that only names a column which some rows leave empty, as in "with no phone".
+func (t *Table) filled(phrase string) (c condition, isColumn bool) {
+	for _, column := range t.telling() {
+		c = condition{text: "has a " + column, column: column, holds: func(row int) bool { return t.Cell(row, column) != "" }}
+		isNamed := terms.Set(sense.Concepts(phrase)).Equals(sense.Concepts(column)) || terms.AreKin(phrase, column)
+		if isNamed && len(c.among(t.All())) < len(t.Rows) {
+			return c, true
+		}
+	}
+	return condition{}, false
+}
+
 func (t *Table) only(row int) condition {
 	return condition{text: t.Label(row), holds: func(other int) bool { return other == row }}
 }

@@ -16,6 +16,7 @@ import (
 // be saved in its stead.
 func (a *assigner) addDropped(ctx context.Context) error {
 	a.addOptions()
+	a.addQuotation()
 	for _, add := range []func(context.Context) error{a.addDays, a.addNumbers, a.addSwitches, a.addNames} {
 		if err := add(ctx); err != nil {
 			return err
@@ -37,6 +38,15 @@ func (a *assigner) addOptions() {
 		if len(named) == 1 {
 			a.take(Entry{Field: f, Text: named[0]})
 		}
+	}
+}
+
+// addQuotation gives the only sentence in quotation marks that is left to the only large field that is.
+func (a *assigner) addQuotation() {
+	quotations := slices.DeleteFunc(sense.Quoted(a.Request), func(text string) bool { return !sense.Holds(a.Unused, text) || !isSentence(text) })
+	fields := a.fields(func(f Field) bool { return f.Kind == Lines && f.Holds == "" })
+	if len(quotations) == 1 && len(fields) == 1 {
+		a.take(Entry{Field: fields[0], Text: quotations[0]})
 	}
 }
 

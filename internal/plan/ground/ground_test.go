@@ -25,7 +25,7 @@ func grounder(request string, step intent.Step) *Grounder {
 func TestRowsAreChosenByTheirOwnWords(t *testing.T) {
 	table := &Table{Name: "Rentals"}
 	table.Columns = []string{"Boat", "Hirer", "State"}
-	for _, row := range []string{"Gull|Ida Wood (Ely)|out", "Tern|Ida Woods (Rye)|out", "Swan|Ida Wood (Ely)|back", "Coot|Bo Hill (Ely)|out"} {
+	for _, row := range []string{"Gull|Ida Wood (Ely)|out", "Tern|Ida Woods (Rye)|out", "Swan|Ida Wood (Ely)|back", "Coot|Bo Hill (Ely)|out", "Wren||back"} {
 		table.Rows = append(table.Rows, strings.Split(row, "|"))
 	}
 	for _, c := range []struct {
@@ -37,6 +37,7 @@ func TestRowsAreChosenByTheirOwnWords(t *testing.T) {
 		{"List Bo Hills' rentals.", []string{"Bo Hills"}, "[] nothing matches “Bo Hills”"},
 		{"List the rentals of Ida Wood that are out.", []string{"Ida Wood"}, "[0] <nil>"},
 		{"List the rentals of Ida Wood that are not out.", []string{"Ida Wood"}, "[2] <nil>"},
+		{"List the rentals with no hirer.", []string{"no hirer"}, "[4] <nil>"},
 		{"List Gull and Coot.", []string{"Gull", "Coot"}, "[0 3] <nil>"},
 	} {
 		selection, err := grounder(c.request, intent.Step{Action: intent.List, Item: "rental", Match: c.match}).Select(t.Context(), table)
@@ -120,7 +121,7 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 	fields := []Field{
 		{Label: "First name", Kind: Line}, {Label: "Last name", Kind: Line}, {Label: "Home", Kind: Line, Known: []string{"Ely"}},
 		{Label: "Joined", Kind: Date, Holds: "25/12/2029"}, {Label: "Space", Kind: Number, Column: "Space (MB)", Holds: "10"},
-		{Label: "Weight Kg", Kind: Line}, {Label: "Fee type", Kind: Line}, {Label: "Fee", Kind: Number, Holds: "12"},
+		{Label: "Weight Kg", Kind: Line}, {Label: "Fee type", Kind: Line}, {Label: "About", Kind: Lines}, {Label: "Fee", Kind: Number, Holds: "12"},
 		{Label: "Insured", Kind: Choice, Options: []string{"True", "False"}},
 	}
 	step := func(action intent.Action, values ...intent.Value) intent.Step {
@@ -145,6 +146,7 @@ func TestValuesAreWrittenAsTheirFieldsTakeThem(t *testing.T) {
 		{"She pays two pounds more.", step(intent.Change, intent.Value{"fee", "2"}), "not the difference"},
 		{"Give her 2 GB.", step(intent.Change, intent.Value{"space", "2 GB"}), "not sure"},
 		{"Add Ida Wood, who is insured.", step(intent.Add, ida, intent.Value{"insurance", "yes"}), "Insured “True”"},
+		{`Add Ida Wood, and say "She sails on most days."`, step(intent.Add, ida), "About “She sails on most days.”"},
 		{"Her cover has lapsed.", step(intent.Change, intent.Value{"status", "lapsed"}), "[Insured “False”] <nil>"},
 	} {
 		g := grounder(c.request, c.step)

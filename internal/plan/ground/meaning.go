@@ -20,6 +20,9 @@ func (g *Grounder) byMeaning(ctx context.Context, t *Table, phrase string, rows 
 	if isName(phrase) || strings.Contains(phrase, "@") {
 		return condition{}, &NoMatchError{Phrases: []string{phrase}, Certain: true}
 	}
+	if c, isColumn := t.filled(phrase); isColumn {
+		return c, nil
+	}
 	wording, isForeign := phrase, t.isForeign(phrase)
 	if isForeign {
 		var err error
