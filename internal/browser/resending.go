@@ -64,6 +64,10 @@ func (x *exchange) hadIdleConnection() bool {
 			latest = other
 		}
 		if other.Kind == "Document" && other.frame == t.mainFrame() {
+			// A file that was only revalidated shows the cache's headers, which never say that the connection has closed.
+			if other.overNetwork && keepAliveOf(other) == 0 {
+				return false
+			}
 			break
 		}
 	}
