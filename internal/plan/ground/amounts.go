@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -76,4 +77,31 @@ func (t *Table) measuring(phrase string, number float64) (columns []string) {
 		}
 	}
 	return columns
+}
+
+// boundWords are in the order of comparisons, from the second on.
+var boundWords = []*regexp.Regexp{
+	vocabulary.Regexp(`(?i)<below>`), vocabulary.Regexp(`(?i)<above>`), vocabulary.Regexp(`(?i)<atMost>`), vocabulary.Regexp(`(?i)<atLeast>`),
+}
+
+var denying = vocabulary.Regexp(`(?i)<denying>`)
+
+// statedComparison is the one that the words around a request's number make, if they make just one. A small model
+// cannot be trusted to tell "before 2000" from "up to 2000".
+func statedComparison(request string, number float64) (by comparison, isStated bool) {
+	marked := numberInWords.ReplaceAllStringFunc(request, func(figure string) string {
+		if amount, _ := Amount(figure); amount == number {
+			return "FIGURE"
+		}
+		return figure
+	})
+	if strings.Count(marked, "FIGURE") != 1 {
+		return by, false
+	}
+	for i, words := range slices.Backward(boundWords) { // "no more than" has "more than" in it
+		if at := words.FindStringIndex(marked); at != nil {
+			return comparisons[i+1], !denying.MatchString(marked[:at[0]])
+		}
+	}
+	return by, false
 }

@@ -186,3 +186,33 @@ func TestAFewRowsAreToldApartByWhatTheRequestHasLeft(t *testing.T) {
 		}
 	}
 }
+
+func TestAFigureThatOneRowHasMayStillBeABound(t *testing.T) {
+	table := &Table{Name: "Boats"}
+	table.Columns = []string{"Number", "Boat", "Built", "Berth"}
+	for _, row := range []string{"11|Gull|1988|7", "12|Tern|1995|5", "13|Swan|2004|9", "14|Coot|2011|3"} {
+		table.Rows = append(table.Rows, strings.Split(row, "|"))
+	}
+	for _, c := range []struct {
+		request, figure string
+		action          intent.Action
+		want            string
+	}{
+		{"How many boats date from before 2004?", "2004", intent.Count, "[0 1] <nil>"},
+		{"Delete the boats from after 1995.", "1995", intent.Delete, "[] it is not sure"},
+		{"How many boats date from after 1995?", "1995", intent.Count, "[2 3] <nil>"},
+		{"How many boats date from 1995 or later?", "1995", intent.Count, "[1 2 3] <nil>"},
+		{"Count the boats from no later than 1995.", "1995", intent.Count, "[0 1] <nil>"},
+		{"How many boats aren't from after 1995?", "1995", intent.Count, "[] it is not sure"},
+		{"1995 年之前的船有几条？", "1995", intent.Count, "[0] <nil>"},
+		{"Delete boat 12.", "12", intent.Delete, "[1] <nil>"},
+		{"Delete the boat at berth 9.", "9", intent.Delete, "[2] <nil>"},
+		{"Delete 14.", "14", intent.Delete, "[3] <nil>"},
+	} {
+		g := grounder(c.request, intent.Step{Action: c.action, Item: "boat", Match: []string{c.figure}})
+		selection, err := g.Select(t.Context(), table)
+		if got := fmt.Sprint(selection.Picked, " ", err); !strings.HasPrefix(got, c.want) {
+			t.Errorf("%s: got %s, want %s", c.request, got, c.want)
+		}
+	}
+}

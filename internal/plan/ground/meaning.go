@@ -109,6 +109,9 @@ func (g *Grounder) bound(ctx context.Context, t *Table, phrase string, number fl
 			return condition{}, err
 		}
 	}
+	if by, isStated := statedComparison(g.Request, number); isStated {
+		return t.compared(columns[chosen], by, number), nil
+	}
 	var bounds []condition
 	for _, by := range comparisons {
 		bounds = append(bounds, t.compared(columns[chosen], by, number))

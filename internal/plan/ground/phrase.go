@@ -82,9 +82,27 @@ func isName(phrase string) bool {
 
 // isAmount is true for a number that may be a bound, as in "before 2000". One that names a row is none.
 func (g *Grounder) isAmount(t *Table, phrase string) bool {
-	number, ok := numberIn(phrase)
-	_, isBare := Amount(phrase)
-	return ok && isBare && slices.ContainsFunc(t.measuring(phrase, number), func(column string) bool { return len(t.Values(column)) < len(t.Rows) })
+	number, isBare := Amount(phrase)
+	if !isBare {
+		return false
+	}
+	return slices.ContainsFunc(t.measuring(phrase, number), func(column string) bool {
+		return len(t.Values(column)) < len(t.Rows) || !g.namesRowBy(t, column, phrase)
+	})
+}
+
+// namesRowBy is true where a number says which record is meant, in a column that has each value once. Years and prices may
+// all differ too, so the request must use it as a name, as in "ticket 17" or "#17", or the column must lead the list.
+func (g *Grounder) namesRowBy(t *Table, column, number string) bool {
+	at := sense.Index(g.Request, number)
+	if at == nil || strings.HasSuffix(g.Request[:at[0]], "#") {
+		return true
+	}
+	before := sense.Words(g.Request[:at[0]])
+	if len(before) > 0 && terms.Of(before[len(before)-1]).Shared(append(g.spare(t), terms.Of(column)...)) > 0 {
+		return true
+	}
+	return column == t.Columns[0] && g.Step.Action != intent.Count && g.Step.Action != intent.Total
 }
 
 // Evidence counts the step's phrases that stand in a table, and says whether all that pick its rows do.

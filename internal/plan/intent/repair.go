@@ -43,7 +43,8 @@ func repaired(plan Plan, request string, reach guard.Reach) (steps []Step) {
 // isDeletion is true for a value such as "delete: true" or "status: delete".
 func isDeletion(value Value, request string) bool {
 	isField := slices.Equal(sense.Concepts(value.Field()), []string{"delete"}) && !sense.Holds(request, value.Text())
-	return isField || value.Field() == "status" && value.Text() == "delete" && ordersDeletion(request)
+	isStatus := value.Field() == "status" && strings.EqualFold(value.Text(), "delete")
+	return isField || isStatus && ordersDeletion(request)
 }
 
 // withQuotation gives the one quotation that a plan has dropped the place of a value that it has made up.
