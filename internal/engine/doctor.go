@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"iter"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"errand/internal/setup/demo"
-	"errand/model"
 	"errand/tool"
 )
 
@@ -42,6 +40,14 @@ func Examine(ctx context.Context, options Options) iter.Seq[Check] {
 	}
 }
 
+func (e *Engine) examineModel(ctx context.Context) (string, error) {
+	trial, err := TryModel(ctx, e.options.Home, e.options.Model)
+	if err != nil {
+		return "", err
+	}
+	return fmt.Sprintf("%s answered in %.1f s, with a context of %d tokens", trial.Model, trial.Seconds, trial.Context), nil
+}
+
 func (e *Engine) examineBrowser(ctx context.Context) (string, error) {
 	site, err := demo.Serve()
 	if err != nil {
@@ -68,29 +74,4 @@ func (e *Engine) examineBrowser(ctx context.Context) (string, error) {
 		detail += "; the keyring protects its cookies"
 	}
 	return detail, nil
-}
-
-func (e *Engine) examineModel(ctx context.Context) (string, error) {
-	name, backend, err := e.model.get(ctx)
-	if err != nil {
-		return "", err
-	}
-	started := time.Now()
-	backend = model.Patient{Backend: backend, Silence: e.options.Model.Silence, Attempts: 1}
-	info, err := backend.Load(ctx)
-	if err != nil {
-		return "", err
-	}
-	request := model.Request{Messages: []model.Message{{Role: model.User, Content: `Reply with {"ready": true}.`}}, MaxTokens: 200}
-	if !info.NativeCalls {
-		request.Schema = json.RawMessage(`{"type":"object","properties":{"ready":{"type":"boolean"}},"required":["ready"],"additionalProperties":false}`)
-	}
-	reply, err := backend.Chat(ctx, request, nil)
-	if err != nil {
-		return "", err
-	}
-	if request.Schema != nil && !json.Valid([]byte(reply.Content)) {
-		return "", fmt.Errorf("%s answered, but its server did not hold it to a schema: update the server, or use --calls native", name)
-	}
-	return fmt.Sprintf("%s answered in %.1f s, with a context of %d tokens", name, time.Since(started).Seconds(), info.Context), nil
 }

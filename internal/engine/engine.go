@@ -21,7 +21,6 @@ import (
 	"errand/internal/guard/secret"
 	"errand/internal/page/view"
 	"errand/internal/run"
-	"errand/internal/setup/ollamad"
 	"errand/internal/store"
 	"errand/internal/workflow/library"
 	"errand/tool"
@@ -145,8 +144,8 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 	if err != nil {
 		return nil, err
 	}
-	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: &lazyModel{home: options.Home, options: options.Model}}
-	e.model.servers = &ollamaServers{known: map[string]*ollamad.Server{}}
+	e := &Engine{Library: &library.Library{Home: options.Home, Store: journal}, options: options, store: journal, policy: policy, model: newModel(options.Home, options.Model)}
+	journal.Mask = func(text string) string { return e.vault().Mask().HideJSON(text) }
 	e.vision, e.strong = cmp.Or(e.extraModel(options.Vision), e.model), e.extraModel(options.Strong)
 	for _, fallback := range options.Fallbacks {
 		e.fallbacks = append(e.fallbacks, e.extraModel(fallback))

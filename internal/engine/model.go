@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -130,28 +131,74 @@ var ErrNoModel = errors.New("no model is installed: run `errand setup`")
 // DefaultModel is the server's best model of set-up's catalogue, or else its newest that can
 // chat and runs on that server.
 func DefaultModel(ctx context.Context, server *ollamad.Server) (string, error) {
+	names, err := ChatModels(ctx, server)
+	if len(names) == 0 {
+		return "", cmp.Or(err, ErrNoModel)
+	}
+	return cmp.Or(setup.Preferred(names), names[0]), nil
+}
+
+// ChatModels lists the models that can chat and run on the server itself, the newest first.
+func ChatModels(ctx context.Context, server *ollamad.Server) ([]string, error) {
 	list, err := server.Client.List(ctx)
 	if err != nil {
-		return "", fmt.Errorf("%w: Ollama at %s: %w", model.ErrUnavailable, server.URL, err)
+		return nil, fmt.Errorf("%w: Ollama at %s: %w", model.ErrUnavailable, server.URL, err)
 	}
-	var names []string
+	names := []string{}
 	for _, installed := range list.Models {
 		if installed.RemoteHost == "" && !strings.Contains(installed.Name, "embed") && !strings.Contains(installed.Details.Family, "bert") {
 			names = append(names, installed.Name)
 		}
 	}
-	if len(names) == 0 {
-		return "", ErrNoModel
-	}
-	return cmp.Or(setup.Preferred(names), names[0]), nil
+	return names, nil
 }
 
-// TryModel loads the main model, and returns its name and the size of its context.
-func (e *Engine) TryModel(ctx context.Context) (name string, size int, err error) {
-	name, backend, err := e.model.get(ctx)
+// ModelTrial is what a model has shown by answering a real request.
+type ModelTrial struct {
+	Model   string  `json:"model"`
+	Context int     `json:"context"`
+	Seconds float64 `json:"seconds"`
+}
+
+func newModel(home string, options ModelOptions) *lazyModel {
+	return &lazyModel{home: home, options: options, servers: &ollamaServers{known: map[string]*ollamad.Server{}}}
+}
+
+// TryModel puts a request to a model, apart from any engine, which may still be at work with another.
+func TryModel(ctx context.Context, home string, options ModelOptions) (ModelTrial, error) {
+	m := newModel(home, options)
+	defer m.servers.close()
+	name, backend, err := m.get(ctx)
 	if err != nil {
-		return "", 0, err
+		return ModelTrial{}, err
 	}
+	started := time.Now()
+	backend = model.Patient{Backend: backend, Silence: options.Silence, Attempts: 1}
 	info, err := backend.Load(ctx)
-	return name, info.Context, err
+	if err != nil {
+		return ModelTrial{}, err
+	}
+	request := model.Request{Messages: []model.Message{{Role: model.User, Content: `Reply with {"ready": true}.`}}, MaxTokens: 200}
+	if !info.NativeCalls {
+		request.Schema = json.RawMessage(`{"type":"object","properties":{"ready":{"type":"boolean"}},"required":["ready"],"additionalProperties":false}`)
+	}
+	reply, err := backend.Chat(ctx, request, nil)
+	if err != nil {
+		return ModelTrial{}, err
+	}
+	if request.Schema != nil && !json.Valid([]byte(reply.Content)) {
+		return ModelTrial{}, fmt.Errorf("%s answered, but its server did not hold it to a schema: update the server, or use --calls native", name)
+	}
+	return ModelTrial{name, info.Context, time.Since(started).Seconds()}, nil
+}
+
+// HasModel is true if a model is named or installed. Whether it answers is for TryModel to say.
+func HasModel(ctx context.Context, home string, options ModelOptions) bool {
+	if options.Name != "" {
+		return true
+	}
+	m := newModel(home, options)
+	defer m.servers.close()
+	_, _, err := m.get(ctx)
+	return err == nil
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/ollama/ollama/api"
 
 	"errand/internal/setup/hub"
+	"errand/internal/setup/ollamad"
 )
 
 // Progress hears how far a piece of work has got. total is zero when it is not known.
@@ -25,6 +26,11 @@ type Puller struct {
 	// Downloads is the folder for files on their way from the hub.
 	Downloads string
 	Progress  Progress
+}
+
+// NewPuller pulls into a server from the hub that the environment names.
+func NewPuller(home string, server *ollamad.Server, progress Progress) Puller {
+	return Puller{Ollama: server.Client, Hub: hub.FromEnvironment(), Downloads: filepath.Join(home, "downloads"), Progress: progress}
 }
 
 // Pull gets a model and returns its name on the server. The source is a name in Ollama's

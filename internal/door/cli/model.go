@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"text/tabwriter"
 
@@ -14,7 +13,6 @@ import (
 	"errand/internal/engine"
 	"errand/internal/plan/pilot"
 	"errand/internal/setup"
-	"errand/internal/setup/hub"
 	"errand/internal/setup/ollamad"
 	"errand/model"
 	"errand/tool"
@@ -62,7 +60,7 @@ func (a *app) withOllama(ctx context.Context, f *flags, use func(*ollamad.Server
 }
 
 func (a *app) puller(server *ollamad.Server) setup.Puller {
-	return setup.Puller{Ollama: server.Client, Hub: hub.FromEnvironment(), Downloads: filepath.Join(a.home, "downloads"), Progress: a.progress}
+	return setup.NewPuller(a.home, server, a.progress)
 }
 
 func (a *app) listModels(ctx context.Context, server *ollamad.Server, configured string) error {

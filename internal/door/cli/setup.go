@@ -8,7 +8,6 @@ import (
 	"os"
 	"slices"
 
-	"github.com/shirou/gopsutil/v4/mem"
 	"github.com/spf13/cobra"
 
 	"errand/internal/browser"
@@ -120,9 +119,9 @@ func (a *app) defaultModel(ctx context.Context, server *ollamad.Server, source s
 	if name, err := engine.DefaultModel(ctx, server); err == nil && setup.Preferred([]string{name}) != "" {
 		return name, nil
 	}
-	memory, err := mem.VirtualMemoryWithContext(ctx)
+	candidates, err := setup.FittingHere(ctx)
 	if err != nil {
-		return "", fmt.Errorf("cannot tell how much memory there is (%w): choose a model with `errand model pull`", err)
+		return "", err
 	}
-	return a.puller(server).PullDefault(ctx, setup.Fitting(memory.Total), source, dialogue)
+	return a.puller(server).PullDefault(ctx, candidates, source, dialogue)
 }

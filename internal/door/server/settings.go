@@ -9,7 +9,6 @@ import (
 	"errand/internal/engine"
 	"errand/internal/guard/site"
 	"errand/internal/plan/pilot"
-	"errand/internal/service/jobs"
 	"errand/tool"
 )
 
@@ -23,11 +22,6 @@ type ModelSettings struct {
 	HasKey bool   `json:"has_key,omitempty"`
 }
 
-type modelTrial struct {
-	Model   string `json:"model"`
-	Context int    `json:"context"`
-}
-
 type document map[string]any
 
 func (s *Server) serviceRoutes() []route {
@@ -35,15 +29,10 @@ func (s *Server) serviceRoutes() []route {
 		stream("GET /api/events", "Follow the lists runs, approvals, schedules, workflows, batches and files: each is sent at the start, and whenever it changes", s.events, "topics"),
 		get("GET /api/openapi.json", "Get this description", func(*http.Request) (document, error) { return OpenAPI() }),
 		get("GET /api/settings/model", "Get the model's settings", func(*http.Request) (ModelSettings, error) { return s.modelSettings(), nil }),
-		call("PUT /api/settings/model", "Change them, from the moment when no run is at work", s.setModel),
-		get("POST /api/settings/model/trial", "Load the model, to see that it is there", func(r *http.Request) (modelTrial, error) {
-			return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (t modelTrial, err error) {
-				if t.Model, t.Context, err = e.TryModel(r.Context()); err != nil {
-					err = refusal{http.StatusBadGateway, errors.New(engine.Explain(err))}
-				}
-				return t, err
-			})
+		call("PUT /api/settings/model", "Change them, from the moment when no run is at work", func(_ *http.Request, m ModelSettings) (ModelSettings, error) {
+			return s.setModel(m)
 		}),
+		get("POST /api/settings/model/trial", "Put a request to the model, to see that it answers", s.tryModel),
 		get("POST /api/stop", "Stop the service; the runs that this cuts off go on at its next start", func(*http.Request) (nothing, error) {
 			s.Stop()
 			return nothing{}, nil
@@ -56,7 +45,16 @@ func (s *Server) modelSettings() ModelSettings {
 	return ModelSettings{Model: m.Name, URL: m.URL, Context: m.Context, HasKey: m.Key != ""}
 }
 
-func (s *Server) setModel(_ *http.Request, m ModelSettings) (ModelSettings, error) {
+func (s *Server) tryModel(r *http.Request) (engine.ModelTrial, error) {
+	options := s.Engines.Options()
+	trial, err := engine.TryModel(r.Context(), options.Home, options.Model)
+	if err != nil {
+		return trial, refusal{http.StatusBadGateway, errors.New(engine.Explain(err))}
+	}
+	return trial, nil
+}
+
+func (s *Server) setModel(m ModelSettings) (ModelSettings, error) {
 	m.Model, m.URL = strings.TrimSpace(m.Model), tool.CompleteURL(strings.TrimSpace(m.URL))
 	switch kind, name := pilot.SplitModel(m.Model); {
 	case m.URL != "" && site.Of(m.URL) == "":
