@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -13,10 +12,8 @@ import (
 
 	"errand/internal/engine/toolserver"
 	"errand/internal/guard"
-	"errand/internal/guard/secret"
 	"errand/internal/run"
 	"errand/internal/skills"
-	"errand/internal/store"
 	"errand/tool"
 )
 
@@ -41,24 +38,6 @@ func readPolicy(options Options) (guard.Policy, error) {
 				return fits
 			})
 	})
-}
-
-// readSecrets gathers the keyring's, the environment's and the file's. Of one name, the later counts.
-func (e *Engine) readSecrets(ctx context.Context) error {
-	own := e.store
-	if own.Shared() { // a keyring is its machine's alone
-		var err error
-		if own, err = store.Open(ctx, e.options.Home); err != nil {
-			return err
-		}
-		defer own.Close()
-	}
-	kept, err := secret.Keyring{Store: own}.List(ctx, true)
-	given, unread := secret.FromEnvironment()
-	if e.secrets = secret.NewVault(slices.Concat(kept, given, e.options.Secrets)...); e.secrets != nil {
-		e.store.Mask = func(text string) string { return e.secrets.Mask().HideJSON(text) }
-	}
-	return errors.Join(err, unread)
 }
 
 // folders are those that the person has named, with the working folder.

@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/adrg/xdg"
@@ -109,7 +110,7 @@ type Engine struct {
 	options Options
 	store   *store.Store
 	policy  guard.Policy
-	secrets *secret.Vault
+	secrets atomic.Pointer[secret.Vault]
 	// pictures counts those that are still to be written.
 	pictures  sync.WaitGroup
 	model     *lazyModel
@@ -151,7 +152,7 @@ func Open(ctx context.Context, options Options) (*Engine, error) {
 		e.fallbacks = append(e.fallbacks, e.extraModel(fallback))
 	}
 	e.servers.configs, err = readServers(options)
-	if err := errors.Join(err, e.readSecrets(ctx), e.Library.Exchange(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
+	if err := errors.Join(err, e.ReadSecrets(ctx), e.Library.Exchange(ctx), journal.PruneIfDue(ctx, options.Retention)); err != nil {
 		return nil, errors.Join(err, journal.Close())
 	}
 	return e, nil

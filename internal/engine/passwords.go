@@ -28,7 +28,7 @@ func (e *Engine) passwordsFor(parent *Session) *passwords {
 	if parent != nil {
 		return parent.passwords
 	}
-	return &passwords{Passwords: secret.NewPasswords(e.secrets)}
+	return &passwords{Passwords: secret.NewPasswords(e.vault())}
 }
 
 // watch has a run masked from now on, and also looked through when a further password is found.
@@ -49,7 +49,7 @@ func (p *passwords) watched() []int64 {
 func (s *Session) startRun(ctx context.Context, task, url string) (*store.Run, error) {
 	_, logins := secret.SplitLogins(task + "\n" + url)
 	for _, login := range logins {
-		if s.engine.secrets.Hide(login.Password) == login.Password && !secret.References.MatchString(login.Password) {
+		if s.engine.vault().Hide(login.Password) == login.Password && !secret.References.MatchString(login.Password) {
 			s.passwords.Learn(secret.Password{Value: login.Password, Address: login.Origin})
 		}
 	}

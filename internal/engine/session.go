@@ -136,12 +136,12 @@ func (e *Engine) NewSession(options SessionOptions) *Session {
 		budget = session.DefaultBudget
 	}
 	s.skills = skills.New(session.Options{
-		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.secrets, Passwords: s.passwords.Passwords,
+		Host: host{s}, Gate: s.gate, Scope: s.scope, Secrets: e.vault(), Passwords: s.passwords.Passwords,
 		Origins: e.options.Browser.Origins, Folders: e.folders(), OutputDir: s.output,
 		Budget: cmp.Or(e.options.ViewBudget, budget), LoadsTools: options.ForClient,
 	})
-	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.secrets.Hide, ByExtension: e.options.Browser.Relay != nil}
-	s.pilot.Emit, s.pilot.Added = s.emit, s.newCorrections
+	s.pilot = &pilot.Pilot{Skills: s.skills, Scope: s.scope, Hide: e.vault().Hide, ByExtension: e.options.Browser.Relay != nil}
+	s.pilot.Emit, s.pilot.Added = s.emitAndKeep, s.newCorrections
 	s.Registry = &tool.Registry{Gate: sessionGate{s}, Journal: journal{s}}
 	s.executor = &run.Executor{
 		Kit: s.skills, Registry: s.Registry, Repair: e.options.Repair,
@@ -250,7 +250,7 @@ func (m recordedModel) Chat(ctx context.Context, request model.Request, stream f
 	}
 	request.Messages = slices.Clone(request.Messages)
 	for i, message := range request.Messages { // whichever way a value has come here, it goes no further
-		request.Messages[i].Content = m.engine.secrets.Hide(message.Content)
+		request.Messages[i].Content = m.engine.vault().Hide(message.Content)
 	}
 	return m.run.Chat(ctx, name, request, func() (model.Reply, error) { return chatBounded(ctx, backend, request, stream) })
 }

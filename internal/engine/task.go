@@ -74,7 +74,7 @@ type Task struct {
 func (s *Session) Run(ctx context.Context, task Task) Report {
 	defer s.beginRun(task.URL != "")()
 	defer s.pilot.Hear(task.Request, task.URL, task.Selection)()
-	task.Request = s.engine.secrets.Hide(task.Request)
+	task.Request = s.engine.vault().Hide(task.Request)
 	s.fresh, s.advice = task.Fresh, advice{}
 	defer func() { s.advice = nil }()
 	var replayFailure error

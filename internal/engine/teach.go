@@ -28,7 +28,7 @@ func (e *Engine) Lesson(ctx context.Context, id int64) (learn.Lesson, error) {
 		return learn.Lesson{}, err
 	}
 	lesson := learn.Lesson{When: run.Started}
-	for _, known := range e.secrets.All() {
+	for _, known := range e.vault().All() {
 		if !known.IsUsername() {
 			known.Value = ""
 		}

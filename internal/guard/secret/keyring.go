@@ -20,6 +20,8 @@ const (
 	shelf = "secrets"
 	// MaxValue is in bytes: the most that every system's keyring takes.
 	MaxValue = 2500
+	// InKeyring is the Source of its secrets.
+	InKeyring = "the keyring"
 )
 
 // Keyring keeps values in the system's keyring, and their names and sites in the store.
@@ -84,7 +86,7 @@ func (k Keyring) List(ctx context.Context, values bool) (secrets []Secret, err e
 	documents, err := k.Store.Documents(ctx, shelf)
 	for _, d := range documents {
 		var e entry
-		s := Secret{Name: d.Name, Source: "the keyring", Err: json.Unmarshal([]byte(d.Content), &e)}
+		s := Secret{Name: d.Name, Source: InKeyring, Err: json.Unmarshal([]byte(d.Content), &e)}
 		if s.Sites = e.Sites; values && s.Err == nil {
 			if s.Value, s.Err = keyring.Get(service, e.Account); s.Err != nil {
 				s.Err = unreachable(s.Err)

@@ -91,11 +91,11 @@ func (s Secret) IsFor(address, first string) bool {
 
 // Vault holds an engine's secrets. It is safe for concurrent use, and a nil one is empty.
 type Vault struct {
-	secrets map[string]Secret
-	mask    atomic.Pointer[Mask]
+	mask atomic.Pointer[Mask]
 
-	mu    sync.Mutex
-	codes map[string]string // the last that each TOTP secret gave
+	mu      sync.Mutex
+	secrets map[string]Secret
+	codes   map[string]string // the last that each TOTP secret gave
 }
 
 // NewVault takes the last of the secrets that have one name. It is nil if there are none.
@@ -103,10 +103,23 @@ func NewVault(secrets ...Secret) *Vault {
 	if len(secrets) == 0 {
 		return nil
 	}
-	v := &Vault{secrets: map[string]Secret{}, codes: map[string]string{}}
-	mask := &Mask{}
+	v := &Vault{codes: map[string]string{}}
+	v.mask.Store(&Mask{})
+	v.Replace(secrets...)
+	return v
+}
+
+// Replace makes these the vault's secrets. The earlier values stay masked, since a page may still show them.
+func (v *Vault) Replace(secrets ...Secret) {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	earlier, mask := v.secrets, v.Mask().clone()
+	v.secrets = map[string]Secret{}
 	for _, s := range secrets {
 		v.secrets[s.Name] = s
+		if was, known := earlier[s.Name]; known && was.Value == s.Value {
+			continue
+		}
 		if !s.isPublic(secrets) {
 			mask.add(s.Name, s.Value) // also one that a later one replaces
 		}
@@ -116,7 +129,13 @@ func NewVault(secrets ...Secret) *Vault {
 		}
 	}
 	v.mask.Store(mask)
-	return v
+}
+
+// byName is never changed once it has been given out.
+func (v *Vault) byName() map[string]Secret {
+	v.mu.Lock()
+	defer v.mu.Unlock()
+	return v.secrets
 }
 
 // Mask finds the vault's values, except for user names.
@@ -135,13 +154,13 @@ func (v *Vault) All() []Secret {
 	if v == nil {
 		return nil
 	}
-	return slices.SortedFunc(maps.Values(v.secrets), func(a, b Secret) int { return strings.Compare(a.Name, b.Name) })
+	return slices.SortedFunc(maps.Values(v.byName()), func(a, b Secret) int { return strings.Compare(a.Name, b.Name) })
 }
 
 // Find returns a secret that can be typed, or says why there is none.
 func (v *Vault) Find(name string) (Secret, error) {
 	if v != nil {
-		s, known := v.secrets[name]
+		s, known := v.byName()[name]
 		if known && s.Err != nil {
 			return s, fmt.Errorf("the secret %s cannot be read: %w", name, s.Err)
 		}
