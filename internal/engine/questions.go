@@ -149,57 +149,6 @@ func subjectOf(q guard.Question) string {
 	return strings.TrimSpace(fmt.Sprintf("%x %s", digest, q.Request))
 }
 
-// grantsShelf holds a document named "EFFECT SITE", or "read SITE REQUEST", for each grant.
-const grantsShelf = "grants"
-
-// Grants are the effects that the person has allowed for always, each on a site.
-type Grants struct{ Store *store.Store }
-
-func grantName(g guard.Grant) string {
-	return strings.TrimSpace(string(g.Effect) + " " + g.Site + " " + g.Request)
-}
-
-// Has is false if the store cannot be read.
-func (g Grants) Has(grant guard.Grant) bool {
-	content, _ := g.Store.Document(context.Background(), grantsShelf, grantName(grant))
-	return content != ""
-}
-
-// Add keeps a grant.
-func (g Grants) Add(ctx context.Context, grant guard.Grant) error {
-	return g.Store.Put(ctx, store.Document{Shelf: grantsShelf, Name: grantName(grant), Content: string(guard.Always)})
-}
-
-// keep adds the grant that an answer about an effect gives, if it is one that lasts.
-func (g Grants) keep(ctx context.Context, answer guard.Answer, asked guard.Grant) error {
-	switch answer {
-	case guard.Always:
-		asked.Request = ""
-	case guard.OnlyReads:
-		asked.Effect = tool.Read
-	default:
-		return nil
-	}
-	return g.Add(ctx, asked)
-}
-
-// Revoke forgets one.
-func (g Grants) Revoke(ctx context.Context, grant guard.Grant) error {
-	return g.Store.Put(ctx, store.Document{Shelf: grantsShelf, Name: grantName(grant)})
-}
-
-// List returns them all.
-func (g Grants) List(ctx context.Context) ([]guard.Grant, error) {
-	documents, err := g.Store.Documents(ctx, grantsShelf)
-	grants := []guard.Grant{}
-	for _, d := range documents {
-		effect, where, _ := strings.Cut(d.Name, " ")
-		where, request, _ := strings.Cut(where, " ")
-		grants = append(grants, guard.Grant{Effect: tool.Effect(effect), Site: where, Request: request})
-	}
-	return grants, err
-}
-
 // ErrNoText means that a text was given where only a choice counts.
 var ErrNoText = errors.New("takes no text")
 
