@@ -84,3 +84,16 @@ func (s *Store) Seen(ctx context.Context, name string) (string, error) {
 func (s *Store) SetSeen(ctx context.Context, name, seen string) error {
 	return s.write(ctx, `UPDATE schedules SET seen = ? WHERE name = ?`, seen, name)
 }
+
+// ReplaceSchedule stores its definition and its next time. One that was sealed stays so.
+func (s *Store) ReplaceSchedule(ctx context.Context, c Schedule) error {
+	seal := s.sealIfNeeded
+	if c.Sealed {
+		seal = s.seal
+	}
+	definition, err := seal(s.mask(c.Definition))
+	if err != nil {
+		return err
+	}
+	return s.write(ctx, `UPDATE schedules SET definition = ?, next = ? WHERE name = ?`, definition, millisecondsOrNull(c.Next), c.Name)
+}

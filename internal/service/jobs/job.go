@@ -8,6 +8,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"errand/internal/engine"
@@ -39,8 +40,20 @@ type Job struct {
 
 	Watch  *watch.Spec `json:"watch,omitempty" jsonschema:"Only in a schedule"`
 	SignIn bool        `json:"sign_in,omitempty" jsonschema:"Open url and hand the page to the person"`
+	Record bool        `json:"record,omitempty" jsonschema:"The same, and record what they do, so that the run can be saved as a workflow"`
+
+	Rehearse bool `json:"rehearse,omitempty" jsonschema:"Run the workflow as far as its first write, and send nothing"`
+	Pick     int  `json:"pick,omitempty" jsonschema:"With rehearse, the number of a step whose target the person is to point at anew"`
+
+	Undo *Undo `json:"undo,omitempty" jsonschema:"Take back what a run has changed"`
 
 	engine.Bounds
+}
+
+// Undo names a run, and the changes that the person has seen in the plan for undoing it. Its JSON is a stored format.
+type Undo struct {
+	Run     int64    `json:"run"`
+	Changes []string `json:"changes" jsonschema:"Their ids"`
 }
 
 // storedJob is a Job as the queue stores it, with where it came from.
@@ -79,7 +92,7 @@ func (j Job) Title() string {
 func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 	j.Task, j.URL = strings.TrimSpace(j.Task), tool.CompleteURL(j.URL)
 	switch browses := j.Workflow != "" || j.Watch != nil; {
-	case j.Task == "" && !browses && !j.SignIn, j.Task != "" && (browses || j.SignIn), browses && j.SignIn:
+	case !exactlyOne(j.Task != "", browses, j.SignIn, j.Record, j.Undo != nil):
 		return badInput("say what to do: either a task or a workflow")
 	case len(j.Task) > maxTask:
 		return badInput("a task has at most %d bytes", maxTask)
@@ -111,6 +124,21 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 	}
 	return nil
 }
+
+func exactlyOne(conditions ...bool) bool {
+	return len(slices.DeleteFunc(conditions, func(holds bool) bool { return !holds })) == 1
+}
+
+func checkPick(plan *library.Plan, number int) error {
+	if err := plan.Entries[0].CheckOwn(); err != nil {
+		return err
+	}
+	_, err := plan.StepWithTarget(number)
+	return err
+}
+
+// needsPerson is true for a job that makes sense only while somebody is there.
+func (j Job) needsPerson() bool { return j.SignIn || j.Record || j.Pick != 0 || j.Undo != nil }
 
 // checkRows is Check for the job's rows.
 func (j *Job) checkRows(ctx context.Context, e *engine.Engine, plan *library.Plan) error {

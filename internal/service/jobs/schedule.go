@@ -9,7 +9,6 @@ import (
 	"net/url"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 	"time"
 
@@ -62,24 +61,40 @@ func (j Job) name() string {
 }
 
 func (c *Schedule) check(ctx context.Context, e *engine.Engine, now time.Time) (time.Time, error) {
+	first, err := c.first(now)
+	if err != nil {
+		return first, err
+	}
+	return first, c.checkJob(ctx, e)
+}
+
+// first checks its times, and returns the first.
+func (c *Schedule) first(now time.Time) (time.Time, error) {
 	if c.Job.Watch != nil && c.When == (When{Zone: c.When.Zone, Missed: c.When.Missed}) {
 		c.When.Every = "1h"
 	}
 	first, err := c.When.first(now)
-	if c.Job.Watch != nil && c.When.Every != "" && c.When.At+c.When.In == "" {
-		first = now // a watch has nothing to compare with until it has looked
-	}
-	if c.Name != "" {
-		err = errors.Join(err, workflow.CheckName(c.Name))
-	}
-	err = errors.Join(err, c.Notify.check())
 	if err != nil {
 		return first, BadInput{err}
 	}
-	if c.Job.SignIn {
-		return first, badInput("a sign-in needs the person, and cannot be scheduled")
+	if c.Job.Watch != nil && c.When.Every != "" && c.When.At+c.When.In == "" {
+		return now, nil // a watch has nothing to compare with until it has looked
 	}
-	return first, c.Job.Check(ctx, e)
+	return first, nil
+}
+
+func (c *Schedule) checkJob(ctx context.Context, e *engine.Engine) error {
+	err := c.Notify.check()
+	if c.Name != "" {
+		err = errors.Join(err, workflow.CheckName(c.Name))
+	}
+	if err != nil {
+		return BadInput{err}
+	}
+	if c.Job.needsPerson() {
+		return badInput("that needs the person, and cannot be scheduled")
+	}
+	return c.Job.Check(ctx, e)
 }
 
 // Add checks a schedule and keeps it.
@@ -153,9 +168,8 @@ func (q *Queue) standing(ctx context.Context, kept store.Schedule) (Standing, er
 		return Standing{}, err
 	}
 	s := Standing{Schedule: c, Paused: kept.Paused, Next: []time.Time{}}
-	for at := kept.Next; !at.IsZero() && !kept.Paused && len(s.Next) < timesShown; {
-		s.Next = append(s.Next, at.In(t.zone))
-		at = t.next(at, slices.MaxFunc([]time.Time{at, time.Now()}, time.Time.Compare))
+	if !kept.Paused {
+		s.Next = t.coming(kept.Next)
 	}
 	s.Runs, err = q.Store.FindRuns(ctx, store.RunFilter{Page: store.Page{Limit: outcomesShown}, Schedule: kept.Name})
 	maskedTask := ""

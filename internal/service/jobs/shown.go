@@ -29,3 +29,24 @@ func (j Job) Shown(sealed bool, maskedTask string) Job {
 	}
 	return shown
 }
+
+// restoreHidden puts back each value of the whole job that has come back as it was shown.
+func (j *Job) restoreHidden(shown, whole Job) {
+	if j.Task == shown.Task {
+		j.Task = whole.Task
+	}
+	if j.URL == shown.URL {
+		j.URL = whole.URL
+	}
+	if j.Watch != nil && shown.Watch != nil && j.Watch.URL == shown.Watch.URL {
+		j.Watch.URL = whole.Watch.URL
+	}
+	if workflow.Inline(j.ForEach) == workflow.Inline(shown.ForEach) {
+		j.ForEach = whole.ForEach
+	}
+	for name, value := range j.Params {
+		if was, known := shown.Params[name]; known && workflow.Text(value) == workflow.Text(was) {
+			j.Params[name] = whole.Params[name]
+		}
+	}
+}

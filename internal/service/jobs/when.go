@@ -155,6 +155,26 @@ func (t timetable) next(last, now time.Time) time.Time {
 	return time.Time{}
 }
 
+// coming lists the next few times of a schedule that is due at first.
+func (t timetable) coming(first time.Time) []time.Time {
+	times := []time.Time{}
+	for at := first; !at.IsZero() && len(times) < timesShown; {
+		times = append(times, at.In(t.zone))
+		at = t.next(at, slices.MaxFunc([]time.Time{at, time.Now()}, time.Time.Compare))
+	}
+	return times
+}
+
+// Times lists the first few times, for a person to see before they agree.
+func (w When) Times() ([]time.Time, error) {
+	first, err := w.first(time.Now())
+	if err != nil {
+		return nil, BadInput{err}
+	}
+	t, err := w.timetable()
+	return t.coming(first), err
+}
+
 // wall is what the zone's clocks show at an instant, as a time in UTC.
 func (t timetable) wall(at time.Time) time.Time {
 	_, offset := at.In(t.zone).Zone()
