@@ -68,6 +68,23 @@ func (w *Workflow) Match(table *extract.Table, shared map[string]any, chosen map
 	return m, m.checkComplete(names)
 }
 
+// Suggest is Match for a person who can put it right. It gives each parameter's column, or none where it would have to choose.
+func (w *Workflow) Suggest(table *extract.Table) map[string]string {
+	m := &Matching{workflow: w, table: table, columns: map[string]int{}}
+	open := slices.Sorted(maps.Keys(w.Params))
+	for _, test := range m.tests() {
+		open = slices.DeleteFunc(open, func(name string) bool { return m.pair([]string{name}, test) != nil })
+	}
+	columns := map[string]string{}
+	for name := range w.Params {
+		columns[name] = ""
+	}
+	for name, column := range m.columns {
+		columns[name] = table.Columns[column]
+	}
+	return columns
+}
+
 // tests are the ways in which a column may be a parameter's, from the surest. A parameter that has been given a value
 // takes no column whose name is only near.
 func (m *Matching) tests() (tests []func(name string, column int) bool) {
