@@ -220,3 +220,10 @@ func withoutTexts(s *view.Observation) string {
 	}
 	return name
 }
+
+// Target describes what the person has pointed at, so that it follows the parameters whose values it shows.
+func Target(observed view.Observation, params map[string]any) view.Description {
+	l := newLearner(Lesson{Params: params})
+	l.declareParams()
+	return *l.describeTarget(&observed)
+}

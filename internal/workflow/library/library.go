@@ -45,6 +45,9 @@ var extensions = []string{".yaml", ".yml", ".json"}
 // ErrNotFound means that no workflow has the name.
 var ErrNotFound = errors.New("there is no workflow")
 
+// ErrChanged refuses a change that was made to an earlier text.
+var ErrChanged = errors.New("the workflow has been changed meanwhile: look at it again")
+
 // Library is the workflows of one home folder. It is safe for concurrent use.
 type Library struct {
 	Home  string
@@ -59,6 +62,14 @@ type Entry struct {
 	// Ref finds it again: NAME, SOURCE/NAME, memory/NAME, or the path of a loose file.
 	Ref    string
 	Origin Origin
+}
+
+// CheckOwn refuses to change what is not the person's own.
+func (e Entry) CheckOwn() error {
+	if e.Origin != Own {
+		return fmt.Errorf("%s is not your own: make a copy, and change that", e.Ref)
+	}
+	return nil
 }
 
 func (l *Library) folder() string { return filepath.Join(l.Home, "workflows") }

@@ -14,9 +14,11 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 
 	"errand/internal/data/outfile"
+	"errand/internal/data/textfile"
 	"errand/internal/page/view"
 	"errand/internal/store"
 	"errand/internal/workflow"
+	"errand/tool"
 )
 
 // Revision is a version of a workflow.
@@ -28,6 +30,11 @@ type Revision struct {
 	Diff string `json:"diff"`
 
 	text string
+}
+
+// Workflow is the one that it had then.
+func (r Revision) Workflow() (*workflow.Workflow, error) {
+	return workflow.Parse(fmt.Sprint("revision ", r.Number), []byte(r.text))
 }
 
 // History lists the revisions of an own or a remembered workflow, the oldest first.
@@ -96,10 +103,14 @@ func (l *Library) Save(ctx context.Context, w *workflow.Workflow, why string) (E
 	if err := l.write(ctx, w.Name, w.Source, why); err != nil {
 		return Entry{}, err
 	}
-	return l.Find(ctx, w.Name)
+	entry, err := l.Find(ctx, w.Name)
+	if err != nil {
+		return entry, err
+	}
+	return entry, l.prunePictures(ctx, entry)
 }
 
-// Remove takes away an own workflow and its approval. Its history stays.
+// Remove takes away an own workflow, with its approval and its pictures. Its history stays.
 func (l *Library) Remove(ctx context.Context, name string) error {
 	if source, _, shared := strings.Cut(name, "/"); shared && workflow.CheckName(source) == nil {
 		return fmt.Errorf("%s is not your own: see `errand workflow source rm` and `errand memory forget`", name)
@@ -114,7 +125,7 @@ func (l *Library) Remove(ctx context.Context, name string) error {
 	if err != nil {
 		return err
 	}
-	return l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name})
+	return l.Store.Put(ctx, store.Document{Shelf: approvalsShelf, Name: name}, store.Document{Shelf: picturesShelf + name})
 }
 
 // Revert goes back to a revision. Zero means the last that differs from what is there now.
@@ -174,4 +185,47 @@ func (l *Library) Repair(ctx context.Context, p *Plan, targets map[*workflow.Ste
 		err = l.Approve(ctx, repaired, true)
 	}
 	return told, err
+}
+
+// Text is what an own workflow's file holds, even if it cannot be read as a workflow. It is nil if there is no file.
+func (l *Library) Text(name string) ([]byte, error) {
+	if err := workflow.CheckName(name); err != nil {
+		return nil, err
+	}
+	path, exists := fileIn(l.folder(), name)
+	if !exists {
+		return nil, nil
+	}
+	return textfile.Read(path)
+}
+
+// Rename saves renamed in the place of an own workflow, with its history, its pictures and its approval.
+func (l *Library) Rename(ctx context.Context, old Entry, renamed *workflow.Workflow, lookup func(string) *tool.Tool) error {
+	was, unsound := l.Plan(ctx, old, lookup)
+	history, err := l.History(ctx, old.Ref)
+	if err != nil {
+		return err
+	}
+	if _, err := l.keepPresent(ctx, renamed.Name); err != nil {
+		return err
+	}
+	for _, revision := range history {
+		if err := l.note(ctx, renamed.Name, revision.text, revision.Why); err != nil {
+			return err
+		}
+	}
+	entry, err := l.Save(ctx, renamed, "renamed from "+old.Ref)
+	if err != nil {
+		return err
+	}
+	if err := l.CopyPictures(ctx, old.Ref, entry.Ref); err != nil {
+		return err
+	}
+	if now, err := l.Plan(ctx, entry, lookup); err == nil && unsound == nil && was.Approved {
+		now.Undeclared = was.Undeclared
+		if err := l.Approve(ctx, now, true); err != nil {
+			return err
+		}
+	}
+	return l.Remove(ctx, old.Ref)
 }
