@@ -42,7 +42,9 @@ func (t *Tab) Glance(ctx context.Context, censor func(string) string) (*view.Pag
 }
 
 func (t *Tab) look(ctx context.Context, censor func(string) string, listeners bool) (*view.Page, error) {
+	t.reading.Lock()
 	capture, err := t.captureAll(ctx, listeners)
+	t.reading.Unlock()
 	if err != nil {
 		return nil, err
 	}

@@ -94,15 +94,24 @@ func (t *Tab) GoInHistory(ctx context.Context, steps int) error {
 			t.context.update(func() { t.activity.expectDocument(t.mainFrame()) })
 			return cdp.Do(ctx, t.top.session, page.Reload, page.ReloadParams{})
 		}
-		history, err := cdp.Call(ctx, t.top.session, page.GetNavigationHistory, proto.Empty{})
+		entry, err := t.historyEntry(ctx, steps)
 		if err != nil {
 			return err
 		}
-		at := int(history.CurrentIndex) + steps
-		if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
-			return errors.New("this tab's history has no page in that direction")
-		}
 		t.context.update(func() { t.activity.expectDocument(t.mainFrame()) })
-		return cdp.Do(ctx, t.top.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: history.Entries[at].ID})
+		return cdp.Do(ctx, t.top.session, page.NavigateToHistoryEntry, page.NavigateToHistoryEntryParams{EntryID: entry})
 	}})
+}
+
+// historyEntry is the one that lies so many steps from the present page.
+func (t *Tab) historyEntry(ctx context.Context, steps int) (int64, error) {
+	history, err := cdp.Call(ctx, t.top.session, page.GetNavigationHistory, proto.Empty{})
+	if err != nil {
+		return 0, err
+	}
+	at := int(history.CurrentIndex) + steps
+	if at < 0 || at >= len(history.Entries) || at == 0 && history.Entries[0].URL == "about:blank" {
+		return 0, errors.New("this tab's history has no page in that direction")
+	}
+	return history.Entries[at].ID, nil
 }

@@ -125,7 +125,7 @@ func TestWhatTheBrowserOnlyHintsAt(t *testing.T) {
 		rig.Contains(t, read(t, tab, site.URL+"/locked"), "Inside")
 	})
 	t.Run("a command that it has no room for", func(t *testing.T) {
-		err := tab.Context().Feed(t.Context(), browser.Input{Kind: "text", Text: strings.Repeat("x", 100<<20)})
+		err := tab.Feed(t.Context(), browser.Input{Kind: "text", Text: strings.Repeat("x", 100<<20)})
 		rig.Contains(t, fmt.Sprint(err), "less than 100 MiB")
 		rig.Contains(t, read(t, tab, site.URL+"/show"), "Cookies")
 	})

@@ -80,16 +80,20 @@ func (c *Context) Gestures(ctx context.Context, limit time.Duration) (gestures [
 	return gestures, err
 }
 
+func (c *Context) hear(g Gesture) {
+	c.update(func() {
+		if c.recording {
+			c.gestures = append(c.gestures, g)
+		}
+	})
+}
+
 // record may run on the connection's reader, as its handlers do.
 func (t *Tab) record(r *renderer) {
 	c := t.context
 	add := func(g Gesture) {
 		g.Tab, g.When = t, cmp.Or(g.When, time.Now())
-		c.update(func() {
-			if c.recording {
-				c.gestures = append(c.gestures, g)
-			}
-		})
+		c.hear(g)
 	}
 	c.update(func() { t.inputs.recorded = true })
 	frames, nodes := map[runtime.ExecutionContextID]proto.FrameID{}, map[string]*cdp.Pending{}
@@ -164,7 +168,7 @@ func (g *Gesture) complete(ctx context.Context) {
 		}
 		return view.Address{Frame: g.frame, Backend: result.Node.BackendNodeID}
 	}
-	g.On, g.To = address(g.on), address(g.to)
+	g.On, g.To = cmp.Or(g.On, address(g.on)), address(g.to)
 	for _, file := range g.files {
 		var result dom.GetFileInfoResult
 		_ = file.Wait(ctx, &result)

@@ -27,9 +27,9 @@ var (
 // Dialog is an open alert, confirm, prompt or leave-page warning. It is also the error of
 // any call that it blocks.
 type Dialog struct {
-	Kind    string
-	Message string
-	Default string
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
+	Default string `json:"default,omitempty"`
 }
 
 func (d *Dialog) Error() string {
@@ -50,6 +50,8 @@ type Tab struct {
 	frameRenderers map[proto.FrameID]*renderer
 	pointer        Point
 	snapping       sync.WaitGroup
+	// reading keeps a look apart from the gestures of a remote person, which come from another goroutine and use handles too.
+	reading sync.Mutex
 	// watched is true if a person could see the tab when the last action began.
 	watched bool
 

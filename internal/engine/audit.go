@@ -26,7 +26,7 @@ func (j journal) Begin(ctx context.Context, call tool.Call) (func(tool.Outcome) 
 			return nil, err
 		}
 	}
-	if j.wanted.Swap(false) {
+	if j.audience.wanted.Swap(false) {
 		if err := j.skills.Ask.Yield(ctx, "You have the page. Say when errand is to go on."); err != nil {
 			return nil, err
 		}

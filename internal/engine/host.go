@@ -21,7 +21,7 @@ type host struct{ *Session }
 func (s host) OpenContext(ctx context.Context, refs *view.Counter, apart bool) (*browser.Context, error) {
 	asCopy := s.options.OwnContext || s.options.parent != nil
 	opened, err := s.engine.openContext(ctx, refs, apart || s.options.Isolated, asCopy, s.options.state, s.output)
-	s.shown.Store(opened)
+	s.audience.Show(opened)
 	return opened, err
 }
 

@@ -41,8 +41,9 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	if s.run == nil {
 		return s.options.Ask.Put(ctx, q)
 	}
-	s.handedOver.Store(q.Kind == guard.HandOver || q.Kind == guard.Query)
-	defer s.handedOver.Store(false)
+	if q.Kind == guard.HandOver || q.Kind == guard.Query {
+		defer s.audience.HandOver()()
+	}
 	if q.Picture = cmp.Or(q.Picture, s.picture); q.Kind == guard.HandOver && s.options.Run == nil && s.engine.options.Browser.Headless && !s.engine.options.Browser.Attaches() {
 		q.Details = append(q.Details, tool.Detail{Label: "Note", Text: "The browser has no window. To act in it, run without --headless, or sign in first with `errand login`."})
 	}

@@ -78,7 +78,7 @@ func (s *Session) resumption(run int64) string {
 // Throttled reports whether the site has told the session to slow down, and for how long if it said.
 // What it told a page's script counts only for a run that failed.
 func (s *Session) Throttled(report Report) (time.Duration, bool) {
-	if shown := s.shown.Load(); shown != nil {
+	if shown := s.audience.Context(); shown != nil {
 		if _, tab := shown.Tabs(); tab != nil {
 			return tab.Throttled(report.Status != agent.Done)
 		}

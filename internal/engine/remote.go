@@ -2,29 +2,23 @@ package engine
 
 import (
 	"context"
-	"errors"
+	"sync/atomic"
 
 	"errand/internal/browser"
 )
 
-// Screen is a JPEG of the session's page. It may be called while the session is at work, as may Feed and Want.
-func (s *Session) Screen(ctx context.Context) ([]byte, error) {
-	if shown := s.shown.Load(); shown != nil {
-		return shown.LiveScreenshot(ctx)
-	}
-	return nil, browser.ErrNoPage
+// audience is a person who follows a session from elsewhere. A rehearsal has that of the session that it is for.
+type audience struct {
+	browser.Remote
+	// wanted is true once they have asked for the page.
+	wanted atomic.Bool
 }
 
-// Feed passes on a person's gesture, while the page is handed over to them.
-func (s *Session) Feed(ctx context.Context, in browser.Input) error {
-	if shown := s.shown.Load(); shown != nil && s.handedOver.Load() {
-		return shown.Feed(ctx, in)
-	}
-	return errors.New("errand has the page: take it over first")
-}
+// Remote is the session's browser as that person sees it. It may be used while the session is at work, as may Want.
+func (s *Session) Remote() *browser.Remote { return &s.audience.Remote }
 
 // Want has the session hand the page over to the person before its next call.
-func (s *Session) Want() { s.wanted.Store(!s.handedOver.Load()) }
+func (s *Session) Want() { s.audience.wanted.Store(!s.audience.IsHandedOver()) }
 
 // SignIn opens a page and hands it over, as a run of its own.
 func (s *Session) SignIn(ctx context.Context, url string) Report {

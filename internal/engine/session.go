@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
-	"sync/atomic"
 	"time"
 
 	"errand/agent"
@@ -53,7 +52,8 @@ type SessionOptions struct {
 	state  *browser.StorageState
 	depth  int
 	// A session for a rehearsal has a state too, and keeps its files in scratch.
-	scratch string
+	scratch  string
+	audience *audience
 }
 
 // Bounds are what one run may have that differs from the engine's options. Its JSON is a stored format.
@@ -84,13 +84,11 @@ type Session struct {
 	// scheduling is the zero value unless the task is for later.
 	scheduling scheduling
 	advice     advice // nil outside a task
-	// shown is the browser context that was opened last. handedOver is true while the person has it, and wanted once they have asked for it.
-	shown              atomic.Pointer[browser.Context]
-	handedOver, wanted atomic.Bool
-	output             string // the folder for its files
-	spent              spending
-	run                *store.Run // that calls are recorded in
-	passwords          *passwords
+	audience   *audience
+	output     string // the folder for its files
+	spent      spending
+	run        *store.Run // that calls are recorded in
+	passwords  *passwords
 	// unshown mask the passwords of the call in progress in its step, once that is told.
 	unshown []func(arguments string) string
 	// pictures are those of the call in progress, and picture that of the intent before the gate.
@@ -118,6 +116,7 @@ func (s *spending) add(calls, tokens, cached int) {
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, passwords: e.passwordsFor(options.parent)}
+	s.audience = cmp.Or(options.audience, &audience{})
 	if s.output = e.options.OutputDir; options.Run != nil {
 		s.output = filepath.Join(s.output, fmt.Sprint("run-", options.Run.ID))
 		s.passwords.watch(options.Run)

@@ -330,7 +330,7 @@ func TestThePersonsOwnInputIsNotHeld(t *testing.T) {
 	u, app := visitApp(t, `<input aria-label=Name autofocus onkeydown="event.key == 'F2' && api('PUT', '/name', {})">`)
 	u.fill("Name", "x")
 	time.Sleep(250 * time.Millisecond) // a page tells of input at most five times a second
-	if err := u.session.Context().Feed(t.Context(), browser.Input{Kind: "key", Text: "F2"}); err != nil {
+	if err := u.session.Tab().Feed(t.Context(), browser.Input{Kind: "key", Text: "F2"}); err != nil {
 		t.Fatal(err)
 	}
 	rig.Eventually(t, "the person's write", func() bool { return len(app.Received("PUT")) == 1 })

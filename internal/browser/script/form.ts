@@ -3,6 +3,8 @@
 /** What Go must do next with a field, or why nothing can be typed. */
 type Prepared = { refusal: string } | { done: true } | { old: string; multiline: boolean };
 
+interface Choices { type: string; label: string; value?: string; options?: { label: string; group?: string; chosen: boolean; disabled: boolean }[] }
+
 /** Inputs whose keys depend on the locale, or that take none, with an example of their values. */
 const pickers: Record<string, string> = {
   date: '2030-12-31', time: '17:45', 'datetime-local': '2030-12-31T17:45', month: '2030-12', week: '2030-W52',
@@ -158,6 +160,35 @@ const formApi = {
     else for (const option of options) option.selected = chosen.includes(option);
     announce(list);
     return '';
+  },
+
+  /** What the browser would offer outside the page at a press on an element, or nothing. */
+  choices(field: Element): Choices | undefined {
+    if (field.matches(':disabled, [readonly]')) return undefined;
+    const label = (field as Partial<HTMLInputElement>).labels?.[0]?.firstChild?.textContent?.trim() ?? field.ariaLabel ?? '';
+    if (field instanceof HTMLInputElement && field.type in pickers && field.type !== 'range') return { type: field.type, label, value: field.value };
+    if (!(field instanceof HTMLSelectElement) || field.multiple || field.size > 1) return undefined;
+    const options = [...field.options].map((option) => ({
+      label: option.label, group: option.closest('optgroup')?.label, chosen: option.selected, disabled: option.matches(':disabled, [hidden]'),
+    }));
+    return { type: 'select', label, options };
+  },
+
+  /** Why one of those choices cannot be made any more, or ''. */
+  refusalOf(field: HTMLSelectElement | HTMLInputElement, places: number[] | null, labels: string[] | null, text: string): string {
+    if (field instanceof HTMLInputElement) {
+      const trial = Object.assign(document.createElement('input'), { type: field.type, value: text });
+      return trial.value === text ? '' : `takes a value such as ${pickers[field.type]}`;
+    }
+    const option = field.options[places?.[0] ?? -1];
+    return option?.label === labels?.[0] && !option?.matches(':disabled') ? '' : 'no longer offers that';
+  },
+
+  choose(field: HTMLSelectElement | HTMLInputElement, places: number[] | null, text: string): void {
+    field.focus({ preventScroll: true });
+    if (field instanceof HTMLSelectElement) field.selectedIndex = places?.[0] ?? -1;
+    else field.value = text;
+    announce(field);
   },
 
   /** The elements that a selector matches, in open shadow roots too. The visible ones, if there are any. */

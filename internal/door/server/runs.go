@@ -3,11 +3,9 @@ package server
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
 	"net/http"
 	"strings"
 
-	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/run"
 	"errand/internal/service/jobs"
@@ -67,31 +65,24 @@ func (s *Server) runRoutes() []route {
 			data, err := s.Store.Picture(r.Context(), idOf(r), r.PathValue("name"))
 			return r.PathValue("name"), data, badRequest(err)
 		}),
-		download("GET /api/runs/{id}/screen", "Get a JPEG of a running run's page, with nothing masked", func(r *http.Request) (name string, data []byte, err error) {
-			err = s.withSession(r, func(session *engine.Session) (err error) {
-				data, err = session.Screen(r.Context())
-				return err
-			})
-			return "screen.jpg", data, err
-		}),
-		act("POST /api/runs/{id}/takeover", "Have a run hand its page over before its next step, by a question", func(r *http.Request, _ int64, _ nothing) error {
-			return s.withSession(r, func(session *engine.Session) error {
-				session.Want()
-				return nil
-			})
-		}),
-		act("POST /api/runs/{id}/input", "Click or type in a page that is handed over", func(r *http.Request, _ int64, in browser.Input) error {
-			return s.withSession(r, func(session *engine.Session) error { return session.Feed(r.Context(), in) })
-		}),
 	}
 }
 
-func (s *Server) withSession(r *http.Request, use func(*engine.Session) error) error {
-	session := s.Session(idOf(r))
-	if session == nil {
-		return conflict(fmt.Errorf("run %d is not at work in this service's own browser", idOf(r)))
-	}
-	return conflict(use(session))
+func (s *Server) planUndo(r *http.Request) (undoPlan, error) {
+	return jobs.WithEngine(r.Context(), s.Engines, func(e *engine.Engine) (undoPlan, error) {
+		plan, err := e.PlanUndo(r.Context(), idOf(r))
+		if err != nil {
+			return undoPlan{}, conflict(err)
+		}
+		told := undoPlan{[]undoChange{}, []string{}}
+		for _, change := range plan.Changes {
+			told.Changes = append(told.Changes, undoChange{change.ID, change.String()})
+		}
+		for _, lasting := range plan.Lasting {
+			told.Lasting = append(told.Lasting, lasting.What+": "+lasting.Why)
+		}
+		return told, nil
+	})
 }
 
 func (s *Server) listRuns(r *http.Request, page store.Page) (runList, error) {

@@ -147,6 +147,35 @@ const formApi = {
         announce(list);
         return '';
     },
+    choices(field) {
+        if (field.matches(':disabled, [readonly]'))
+            return undefined;
+        const label = field.labels?.[0]?.firstChild?.textContent?.trim() ?? field.ariaLabel ?? '';
+        if (field instanceof HTMLInputElement && field.type in pickers && field.type !== 'range')
+            return { type: field.type, label, value: field.value };
+        if (!(field instanceof HTMLSelectElement) || field.multiple || field.size > 1)
+            return undefined;
+        const options = [...field.options].map((option) => ({
+            label: option.label, group: option.closest('optgroup')?.label, chosen: option.selected, disabled: option.matches(':disabled, [hidden]'),
+        }));
+        return { type: 'select', label, options };
+    },
+    refusalOf(field, places, labels, text) {
+        if (field instanceof HTMLInputElement) {
+            const trial = Object.assign(document.createElement('input'), { type: field.type, value: text });
+            return trial.value === text ? '' : `takes a value such as ${pickers[field.type]}`;
+        }
+        const option = field.options[places?.[0] ?? -1];
+        return option?.label === labels?.[0] && !option?.matches(':disabled') ? '' : 'no longer offers that';
+    },
+    choose(field, places, text) {
+        field.focus({ preventScroll: true });
+        if (field instanceof HTMLSelectElement)
+            field.selectedIndex = places?.[0] ?? -1;
+        else
+            field.value = text;
+        announce(field);
+    },
     query(root, selector, one) {
         const within = (scope) => [
             ...scope.querySelectorAll(selector),
