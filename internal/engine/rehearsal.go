@@ -16,6 +16,7 @@ import (
 	"errand/internal/run"
 	"errand/internal/workflow"
 	"errand/internal/workflow/library"
+	"errand/tool"
 )
 
 // errNoRehearsal is for the extension, which cannot open a context apart from the person's own.
@@ -64,21 +65,26 @@ func (s *Session) rehearse(ctx context.Context, plan *library.Plan, params map[s
 	}
 	defer closeStage()
 	ended.Report = stage.record(ctx, "workflow "+plan.Ref()+", rehearsed", "", func(report *Report) error {
-		report.Workflow = plan.Ref()
-		runner := stage.runner(plan.Plan, startOf(plan, params))
-		runner.Foreign, runner.Recorder = plan.Foreign(), rehearsalRecorder{unresumable{runRecorder{Session: stage}}}
-		ended.outcome, ended.failure = stage.play(ended.Of(ctx, plan.Plan), runner, report)
-		if errors.Is(ended.failure, guard.ErrRehearsal) {
-			ended.failure = nil
-		}
-		report.Verified, report.Files, report.Outputs = false, []string{}, nil
-		return ended.failure
+		return stage.playRehearsal(ctx, plan, params, ended, report)
 	})
 	ended.held = slices.DeleteFunc(slices.Clone(ended.Writes), func(w trace.Write) bool { return w.Outcome != trace.Withheld })
 	for i := range ended.held {
 		ended.held[i].Proof = "this was a rehearsal, so it never left the browser"
 	}
 	return ended
+}
+
+// playRehearsal is for a stage, in its present run.
+func (s *Session) playRehearsal(ctx context.Context, plan *library.Plan, params map[string]any, ended *rehearsed, report *Report) error {
+	report.Workflow = plan.Ref()
+	runner := s.runner(plan.Plan, startOf(plan, params))
+	runner.Foreign, runner.Recorder = plan.Foreign(), rehearsalRecorder{unresumable{runRecorder{s, ctx, plan}}}
+	ended.outcome, ended.failure = s.play(ended.Of(ctx, plan.Plan), runner, report)
+	if errors.Is(ended.failure, guard.ErrRehearsal) {
+		ended.failure = nil
+	}
+	report.Verified, report.Files, report.Outputs = false, []string{}, nil
+	return ended.failure
 }
 
 // openStage makes the session that a rehearsal runs in. Right after teaching, it asks and shows nothing.
@@ -105,14 +111,18 @@ func (s *Session) openCopy(ctx context.Context, origins []string, quiet bool) (*
 	options := SessionOptions{Door: s.options.Door, OwnContext: true, Roots: s.options.Roots, state: state, scratch: scratch}
 	if !quiet {
 		options.Ask, options.Attended, options.OnEvent, options.Allow = s.options.Ask, s.options.Attended, s.options.OnEvent, s.options.Allow
+		options.Run, options.Wait, options.Illustrated, options.audience = s.options.Run, s.options.Wait, s.options.Illustrated, s.audience
 	}
-	stage := s.engine.NewSession(options)
+	stage, own := s.engine.NewSession(options), s.audience.Context()
 	stage.skills.Inherit(s.skills.Session)
 	if quiet {
 		stage.executor.Repair = min(stage.executor.Repair, run.ByMatch)
 	}
 	return stage, func() {
 		stage.Close(context.WithoutCancel(ctx))
+		if !quiet {
+			s.audience.Show(own)
+		}
 		_ = os.RemoveAll(scratch) // the system empties its temporary folder too
 	}, nil
 }
@@ -136,6 +146,9 @@ func originsOf(plan *library.Plan, params workflow.Scope) (origins []string) {
 
 // rehearsalRecorder shows the step that a rehearsal ends at as held back, and not as failed.
 type rehearsalRecorder struct{ unresumable }
+
+// Allowed changes no approval, since nothing has been done.
+func (rehearsalRecorder) Allowed(tool.Effect) error { return nil }
 
 func (r rehearsalRecorder) StepDone(step agent.Step) {
 	if errors.Is(step.Err, guard.ErrRehearsal) {

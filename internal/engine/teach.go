@@ -73,11 +73,13 @@ type Saving struct {
 	Defaults      []string       `json:"defaults,omitempty" jsonschema:"Params that keep this value if not given"`
 	// Unrehearsed saves it without opening the site.
 	Unrehearsed bool `json:"-"`
+	// Check, if set, may refuse what has been learned, before it is rehearsed.
+	Check func(*workflow.Workflow) error `json:"-"`
 }
 
 // SaveRun is Session.SaveRun for a door that has no session.
 func (e *Engine) SaveRun(ctx context.Context, id int64, saving Saving) (string, error) {
-	s := e.NewSession(SessionOptions{Door: "workflow", OwnContext: true})
+	s := e.NewSession(SessionOptions{Door: "workflow"})
 	defer s.Close(context.WithoutCancel(ctx))
 	return s.SaveRun(ctx, id, saving)
 }
@@ -118,6 +120,9 @@ func (s *Session) saveLesson(ctx context.Context, id int64, saving Saving) (stri
 	lesson.Name, lesson.Params, lesson.Description = saving.Name, saving.Params, saving.Description
 	lesson.Defaults = saving.Defaults
 	learned, err := learn.Learn(lesson)
+	if err == nil && saving.Check != nil {
+		err = saving.Check(learned.Workflow)
+	}
 	if err != nil {
 		return "", err
 	}

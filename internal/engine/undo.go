@@ -130,6 +130,20 @@ func (s *Session) Undo(ctx context.Context, id int64, plan *undo.Plan) Report {
 	return report
 }
 
+// UndoSeen is Undo for a person who has seen a plan elsewhere, and has agreed to its changes.
+func (s *Session) UndoSeen(ctx context.Context, id int64, changes []string) Report {
+	plan, err := s.engine.PlanUndo(ctx, id)
+	if err != nil {
+		return Failure(err)
+	}
+	if !slices.EqualFunc(plan.Changes, changes, func(change undo.Change, seen string) bool { return change.ID == seen }) {
+		return Failure(errPlanOutdated)
+	}
+	return s.Undo(ctx, id, plan)
+}
+
+var errPlanOutdated = errors.New("the journal has changed since the plan was made: undo the run again")
+
 // checkOnlyUndo keeps two undos from acting on the same change: no earlier one may be running, or have acted since the
 // plan was made.
 func (s *Session) checkOnlyUndo(ctx context.Context, id int64, plan *undo.Plan) error {
@@ -147,7 +161,7 @@ func (s *Session) checkOnlyUndo(ctx context.Context, id int64, plan *undo.Plan) 
 		return err
 	}
 	if !slices.EqualFunc(now.Changes, plan.Changes, func(a, b undo.Change) bool { return a.ID == b.ID }) {
-		return errors.New("the journal has changed since the plan was made: undo the run again")
+		return errPlanOutdated
 	}
 	return nil
 }

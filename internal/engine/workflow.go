@@ -48,6 +48,11 @@ func (s *Session) Plan(ctx context.Context, ref string) (*library.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	return s.PlanOf(ctx, entry)
+}
+
+// PlanOf checks a workflow against the session's tools.
+func (s *Session) PlanOf(ctx context.Context, entry library.Entry) (*library.Plan, error) {
 	return s.engine.Library.Plan(ctx, entry, func(name string) *tool.Tool {
 		if strings.HasPrefix(name, toolserver.Prefix) {
 			s.joinServers(ctx)

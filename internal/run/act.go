@@ -105,6 +105,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 	for obstacles := 0; ; obstacles++ {
 		args, err := r.aim(ctx, a)
 		if err == nil {
+			r.tellOfTarget(a)
 			err = rehearsalOf(ctx).admit(a)
 		}
 		if err != nil {
@@ -126,6 +127,7 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 			err = a.checkSent()
 		}
 		if err == nil || a.expectsRejection(err) {
+			r.tellOfTarget(a)
 			return r.resultOf(ctx, a, result)
 		}
 		covered, isCovered := errors.AsType[*browser.CoveredError](err)
@@ -149,6 +151,12 @@ func (r *Runner) act(ctx context.Context, a *attempt) (any, error) {
 				return nil, covered
 			}
 		}
+	}
+}
+
+func (r *Runner) tellOfTarget(a *attempt) {
+	if r.Recorder != nil && a.step.Target != nil && a.element != nil {
+		r.Recorder.Aimed(a.step, a.element)
 	}
 }
 

@@ -16,6 +16,8 @@ import (
 type Rehearsal struct {
 	// JustTaught is true right after the lesson. Its files are then allowed again, and no model is waited for.
 	JustTaught bool
+	// Until, if set, is a step before which it ends.
+	Until *workflow.Step
 
 	// Last is the step that it got to, and Summary says what that does with its values.
 	Last    *workflow.Step
@@ -70,7 +72,7 @@ func (h *Rehearsal) reach(a *attempt) error {
 	asksModel := a.step.Write != "" || a.step.Classify != ""
 	actsOnRows := a.step.Tool == eachTool || a.step.Tool == mail.CommandTool
 	savesFile := a.step.Args["filename"] != nil
-	if asksModel && h.JustTaught || actsOnRows || savesFile {
+	if asksModel && h.JustTaught || actsOnRows || savesFile || a.step == h.Until {
 		return guard.ErrRehearsal
 	}
 	return nil

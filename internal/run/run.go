@@ -57,6 +57,8 @@ type Recorder interface {
 	StepDone(agent.Step)
 	// Allowed is told that the person has said yes to an effect which the approved workflow does not declare.
 	Allowed(tool.Effect) error
+	// Aimed is told of the element that a step's target has led to, before the step and again after it.
+	Aimed(*workflow.Step, *view.Element)
 }
 
 // Runner runs one plan, once.
