@@ -180,6 +180,14 @@ func (s *Session) emit(event agent.Event) {
 	}
 }
 
+// emitAndKeep puts an event's note in the journal too. The pilot's notes are the plan and the rows that it has chosen.
+func (s *Session) emitAndKeep(event agent.Event) {
+	if event.Note != "" && s.run != nil {
+		_ = s.run.Note(context.Background(), event.Note) // the next call's record reports a database that fails
+	}
+	s.emit(event)
+}
+
 func (s *Session) note(format string, args ...any) {
 	s.emit(agent.Event{Note: fmt.Sprintf(format, args...)})
 }

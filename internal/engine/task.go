@@ -44,6 +44,10 @@ type Report struct {
 	Rows sheet.Tally `json:"rows,omitempty"`
 	// Writes are what the run has sent to sites, or would have, each with its proof.
 	Writes []trace.Write `json:"writes,omitempty"`
+	// Changed is true if it has found something else than the last run of its schedule.
+	Changed bool `json:"changed,omitempty"`
+	// Differences are those of its table from that run's.
+	Differences string `json:"differences,omitempty"`
 	// Screenshot is the picture of the page on which it failed.
 	Screenshot string `json:"screenshot,omitempty"`
 	// Masked says where a secret's value stood in the answer, a table or a file, and has been replaced.

@@ -15,6 +15,8 @@ import (
 const (
 	KindModel = "model"
 	KindTool  = "tool"
+	// KindNote is something that errand has told the person, such as its plan.
+	KindNote = "note"
 )
 
 // Prompt is the input of a model's entry. A prompt mostly repeats the one before it in the
@@ -93,6 +95,15 @@ func (r *Run) BeginForRow(ctx context.Context, call tool.Call, row string) (func
 		}
 		return end(entry)
 	}, err
+}
+
+// Note records a text as an entry's output.
+func (r *Run) Note(ctx context.Context, text string) error {
+	end, err := r.begin(ctx, KindNote, "", "", "")
+	if err != nil {
+		return err
+	}
+	return end(Entry{Output: text})
 }
 
 // UseModel records which model the run uses.

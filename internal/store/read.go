@@ -40,6 +40,9 @@ type Summary struct {
 	ModelCalls   int       `json:"model_calls"`
 	PromptTokens int       `json:"prompt_tokens"`
 	OutputTokens int       `json:"output_tokens"`
+	// Waiting is true while it runs but waits for a person, and Changed if it has found something else than its schedule's last run.
+	Waiting bool `json:"waiting,omitempty"`
+	Changed bool `json:"changed,omitempty"`
 }
 
 // Entry is one call to a model or a tool. A model's input is a Prompt and its output a Reply, as JSON.
@@ -95,20 +98,32 @@ const ScoutDoor = "scout"
 type RunFilter struct {
 	Page
 	Status, Schedule string
+	// WaitingNeedsHuman has Status take a run that waits for a person as needs_human, and not as running.
+	WaitingNeedsHuman bool
 	// WithScouts adds the runs of ScoutDoor.
 	WithScouts bool
+}
+
+// waitingRuns selects those with a question whose answer is waited for.
+const waitingRuns = `SELECT questions.run FROM questions WHERE questions.answer = '' AND questions.waiting`
+
+// reportedChange is the part of a stored report that a Summary has.
+type reportedChange struct {
+	Changed *bool `json:"changed"`
 }
 
 func (s *Store) summaries(ctx context.Context, choice string, args ...any) ([]Summary, error) {
 	runs, err := query(ctx, s, `SELECT r.id, door, task, url, model, status, answer, r.error, screenshot, schedule, r.started,
 			(COALESCE(r.ended, ?) - r.started) / 1000.0,
 			COUNT(CASE kind WHEN 'tool' THEN 1 END), COUNT(CASE kind WHEN 'model' THEN 1 END),
-			COALESCE(SUM(prompt_tokens), 0), COALESCE(SUM(output_tokens), 0)
+			COALESCE(SUM(prompt_tokens), 0), COALESCE(SUM(output_tokens), 0),
+			r.id IN (`+waitingRuns+`) AND status = 'running', CASE WHEN schedule != '' THEN r.report ELSE '' END
 		FROM runs r LEFT JOIN entries ON run = r.id WHERE r.id IN (SELECT id FROM runs WHERE `+choice+`) GROUP BY r.id ORDER BY r.id DESC`,
 		func(r *Summary) []any {
 			return []any{
 				&r.ID, &r.Door, &r.Task, &r.URL, &r.Model, &r.Status, &r.Answer, &r.Error, &r.Screenshot, &r.Schedule, timeColumn{&r.Started},
 				&r.Seconds, &r.ToolCalls, &r.ModelCalls, &r.PromptTokens, &r.OutputTokens,
+				&r.Waiting, jsonColumn{&reportedChange{&r.Changed}},
 			}
 		}, append([]any{now()}, args...)...)
 	for i, run := range runs {
@@ -130,7 +145,12 @@ func (s *Store) FindRuns(ctx context.Context, c RunFilter) ([]Summary, error) {
 	if !c.WithScouts {
 		where, args = where+` AND door != ?`, append(args, ScoutDoor)
 	}
-	if c.Status != "" {
+	switch {
+	case c.WaitingNeedsHuman && c.Status == "needs_human":
+		where += ` AND (status = 'needs_human' OR status = 'running' AND id IN (` + waitingRuns + `))`
+	case c.WaitingNeedsHuman && c.Status == Running:
+		where += ` AND status = 'running' AND id NOT IN (` + waitingRuns + `)`
+	case c.Status != "":
 		where, args = where+` AND status = ?`, append(args, c.Status)
 	}
 	if c.Schedule != "" { // the last part lets the index be used

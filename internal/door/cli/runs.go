@@ -144,6 +144,10 @@ func (a *app) showRun(run store.Summary, entries []store.Entry, full bool) {
 		}
 	}
 	for _, entry := range entries {
+		if entry.Kind == store.KindNote {
+			a.print("\n%s", entry.Output)
+			continue
+		}
 		if entry.Kind == store.KindModel {
 			a.print("\n%s (%.1f s%s; %d written)", entry.Name, entry.Seconds, tokenUsage(entry.PromptTokens, entry.CachedTokens, entry.CacheGuessed), entry.OutputTokens)
 			showExchange(entry, full, detail)

@@ -95,43 +95,51 @@ func (q *Queue) queueNotice(ctx context.Context, tx *store.Store, to Notify, job
 }
 
 // finishScheduled keeps what the run has seen, and sends a notice if that has changed.
-func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.Job, o storedJob, result outcome) error {
-	to, n := *o.Notify, Notice{Event: string(result.Status), Run: result.Run, Text: cmp.Or(result.Error, result.Answer, "Done.")}
-	if result.Status == agent.Done {
-		changed, err := storeSeen(ctx, tx, job.Schedule, &n, result)
-		if err != nil || to.On == "failures" || !changed && to.On != "always" {
-			return err
-		}
-		if changed {
-			n.Event = "changed"
-		}
+func (q *Queue) finishScheduled(ctx context.Context, tx *store.Store, job store.Job, o storedJob, result outcome, news news) error {
+	to := *o.Notify
+	n := Notice{Event: string(result.Status), Run: result.Run, Text: cmp.Or(news.differences, result.Error, result.Answer, "Done.")}
+	if news.changed || news.first {
+		n.Event = "changed"
 	}
-	if to.On == "never" || result.Status == agent.Cancelled {
+	switch {
+	case to.On == "never", result.Status == agent.Cancelled:
+		return nil
+	case result.Status == agent.Done && (to.On == "failures" || n.Event != "changed" && to.On != "always"):
 		return nil
 	}
 	return q.queueNotice(ctx, tx, to, job, n)
 }
 
-// storeSeen stores what a run has seen, and reports whether it has changed. For a table, the notice gives the differences.
-func storeSeen(ctx context.Context, tx *store.Store, schedule string, n *Notice, result outcome) (bool, error) {
+// news is how a run's result differs from that of its schedule's last run.
+type news struct {
+	changed bool
+	// first is true for the first answer, which is told as a change is.
+	first bool
+	// differences are those of a table.
+	differences string
+}
+
+// storeSeen stores what a run has seen.
+func storeSeen(ctx context.Context, tx *store.Store, schedule string, result outcome) (news, error) {
 	if f := result.finding; f != nil {
-		return f.News, tx.SetSeen(ctx, schedule, f.Seen)
+		return news{changed: f.News}, tx.SetSeen(ctx, schedule, f.Seen)
 	}
 	if result.Rows != nil {
-		return result.Rows[sheet.Done] > 0, nil
+		return news{changed: result.Rows[sheet.Done] > 0}, nil
 	}
 	seen, err := tx.Seen(ctx, schedule)
 	if err != nil {
-		return false, err
+		return news{}, err
 	}
 	f, err := watch.CheckResult(seen, result.Answer, result.rows)
 	if err != nil {
-		return false, err
+		return news{}, err
 	}
+	found := news{changed: f.News, first: seen == "" && result.Answer != ""}
 	if f.News && result.rows != nil {
-		n.Text = f.Text
+		found.differences = f.Text
 	}
-	return f.News || seen == "" && result.Answer != "", tx.SetSeen(ctx, schedule, f.Seen)
+	return found, tx.SetSeen(ctx, schedule, f.Seen)
 }
 
 func (w *Worker) notifyOfQuestion(ctx context.Context, run int64, job store.Job, o storedJob, q guard.Question) error {

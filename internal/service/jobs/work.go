@@ -165,14 +165,22 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 func (q *Queue) finish(ctx context.Context, run *store.Run, job store.Job, o storedJob, result outcome) error {
 	ctx, result.Run = context.WithoutCancel(ctx), run.ID
 	return q.Store.Atomically(ctx, func(tx *store.Store) error {
-		err := tx.End(ctx, run, store.Ending{Status: string(result.Status), Answer: result.Answer, Error: result.Error, Report: workflow.Inline(result.Report)})
+		var news news
+		var err error
+		if job.Schedule != "" && result.Status == agent.Done {
+			if news, err = storeSeen(ctx, tx, job.Schedule, result); err != nil {
+				return err
+			}
+		}
+		result.Changed, result.Differences = news.changed, news.differences
+		err = tx.End(ctx, run, store.Ending{Status: string(result.Status), Answer: result.Answer, Error: result.Error, Report: workflow.Inline(result.Report)})
 		switch {
 		case err != nil:
 			return err
 		case o.Row != nil:
 			return q.finishRow(ctx, tx, *o.Row, result)
 		case job.Schedule != "":
-			return q.finishScheduled(ctx, tx, job, o, result)
+			return q.finishScheduled(ctx, tx, job, o, result, news)
 		}
 		return nil
 	})
