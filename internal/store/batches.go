@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -27,7 +28,7 @@ type Row struct {
 	Run int64
 }
 
-// AddBatch stores a batch and returns its number.
+// AddBatch stores a batch and returns its number. Rows are numbered in order and wait, unless they say otherwise.
 func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id int64, err error) {
 	if definition, err = s.sealIfNeeded(s.mask(definition)); err != nil {
 		return 0, err
@@ -35,7 +36,7 @@ func (s *Store) AddBatch(ctx context.Context, definition string, rows []Row) (id
 	err = s.Atomically(ctx, func(tx *Store) error {
 		id, err = tx.insert(ctx, `INSERT INTO batches (definition, made) VALUES (?, ?)`, definition, now())
 		for i := 0; i < len(rows) && err == nil; i++ {
-			err = tx.addRow(ctx, id, i+1, rows[i])
+			err = tx.addRow(ctx, id, cmp.Or(rows[i].Number, i+1), rows[i])
 		}
 		return err
 	})
@@ -47,7 +48,8 @@ func (s *Store) addRow(ctx context.Context, batch int64, number int, row Row) er
 	if err != nil {
 		return err
 	}
-	return s.write(ctx, `INSERT INTO batch_rows (batch, number, site, params) VALUES (?, ?, ?, ?)`, batch, number, row.Site, params)
+	return s.write(ctx, `INSERT INTO batch_rows (batch, number, site, params, status, outputs, error) VALUES (?, ?, ?, ?, ?, ?, ?)`,
+		batch, number, row.Site, params, cmp.Or(row.Status, Waiting), row.Outputs, s.mask(row.Error))
 }
 
 func (s *Store) batches(ctx context.Context, rest string, args ...any) ([]Batch, error) {
@@ -105,6 +107,11 @@ func (s *Store) CountRows(ctx context.Context, id int64) (map[string]int, error)
 	return tally, err
 }
 
+// CountAskingRows counts those of a batch's running rows that wait for a person.
+func (s *Store) CountAskingRows(ctx context.Context, id int64) (int, error) {
+	return first(column[int](ctx, s, `SELECT COUNT(*) FROM batch_rows WHERE batch = ? AND status = 'running' AND run IN (`+waitingRuns+`)`, id))
+}
+
 func (s *Store) rows(ctx context.Context, rest string, args ...any) ([]Row, error) {
 	return query(ctx, s, `SELECT batch, number, site, params, status, run, outputs, error FROM batch_rows WHERE batch = ? `+rest,
 		func(r *Row) []any {
@@ -115,6 +122,27 @@ func (s *Store) rows(ctx context.Context, rest string, args ...any) ([]Row, erro
 // Rows lists a batch's rows in order.
 func (s *Store) Rows(ctx context.Context, batch int64) ([]Row, error) {
 	return s.rows(ctx, `ORDER BY number`, batch)
+}
+
+// Row returns one of them.
+func (s *Store) Row(ctx context.Context, batch int64, number int) (Row, error) {
+	found, err := s.rows(ctx, `AND number = ?`, batch, number)
+	return required(found, err, fmt.Errorf("%w row: %d", ErrNotFound, number))
+}
+
+// RowsByUrgency lists the first of a batch's rows: those that have gone wrong, then those at work, those that wait and those that are done.
+func (s *Store) RowsByUrgency(ctx context.Context, batch int64, page Page) ([]Row, error) {
+	return s.rows(ctx, `ORDER BY CASE status WHEN 'done' THEN 3 WHEN 'waiting' THEN 2 WHEN 'running' THEN 1 ELSE 0 END, number LIMIT ?`, batch, page.limit())
+}
+
+// ReplaceRow gives a row other parameters. It waits again, as if it had never been run.
+func (s *Store) ReplaceRow(ctx context.Context, row Row) error {
+	return s.Atomically(ctx, func(tx *Store) error {
+		if err := tx.write(ctx, `DELETE FROM batch_rows WHERE batch = ? AND number = ?`, row.Batch, row.Number); err != nil {
+			return err
+		}
+		return tx.addRow(ctx, row.Batch, row.Number, Row{Site: row.Site, Params: row.Params})
+	})
 }
 
 // NextRow is the first that waits on a site with fewer than perSite rows running. Its Number is zero

@@ -20,6 +20,7 @@ import (
 	"errand/internal/run"
 	"errand/internal/store"
 	"errand/internal/workflow"
+	"errand/internal/workflow/library"
 )
 
 const (
@@ -43,6 +44,7 @@ type Batch struct {
 	Workflow string  `json:"workflow"`
 	PerSite  int     `json:"per_site,omitempty" jsonschema:"Rows at once on one site; by default 2"`
 	Rate     float64 `json:"rate,omitempty" jsonschema:"Rows begun in a minute on one site; by default no limit"`
+	InTurn   bool    `json:"in_turn,omitempty" jsonschema:"One row at a time, with the profile itself and not a copy of its cookies"`
 	engine.Bounds
 }
 
@@ -53,6 +55,8 @@ type rowPlace struct {
 	Site   string `json:"site"`
 	// Gap is the least time from its start to the next on its site.
 	Gap time.Duration `json:"gap,omitempty"`
+	// InTurn is that of its batch.
+	InTurn bool `json:"in_turn,omitempty"`
 }
 
 // Progress is a batch with its current state.
@@ -66,6 +70,8 @@ type Progress struct {
 	Total int            `json:"total"`
 	// Ended counts those that are neither waiting nor running.
 	Ended int `json:"ended"`
+	// Asking counts the running ones that wait for a person.
+	Asking int `json:"asking,omitempty"`
 }
 
 // AddBatch checks every row, queues the first, and returns the batch's number.
@@ -73,32 +79,54 @@ func (q *Queue) AddBatch(ctx context.Context, e *engine.Engine, b Batch, params 
 	if len(params) == 0 || len(params) > MaxRows {
 		return 0, badInput("a batch has from 1 to %d rows, not %d", MaxRows, len(params))
 	}
+	plan, err := b.check(ctx, e)
+	if err != nil {
+		return 0, err
+	}
+	rows := make([]store.Row, len(params))
+	for i, given := range params {
+		if rows[i], err = rowFor(plan, given); err != nil {
+			return 0, badInput("row %d: %w", i+1, err)
+		}
+	}
+	return q.keepBatch(ctx, e, b, rows)
+}
+
+// check completes a batch, and finds its workflow.
+func (b *Batch) check(ctx context.Context, e *engine.Engine) (*library.Plan, error) {
 	if b.Workflow == "" {
-		return 0, badInput("a batch needs a workflow")
+		return nil, badInput("a batch needs a workflow")
 	}
 	if b.PerSite < 0 || b.PerSite > maxQueued || !(b.Rate == 0 || b.Rate >= 0.01) {
-		return 0, badInput("a site takes from 1 to %d rows at once, and at least 0.01 a minute", maxQueued)
+		return nil, badInput("a site takes from 1 to %d rows at once, and at least 0.01 a minute", maxQueued)
 	}
 	job := Job{Workflow: b.Workflow, Bounds: b.Bounds}
 	plan, err := job.plan(ctx, e)
 	if err != nil {
-		return 0, BadInput{err}
+		return nil, BadInput{err}
 	}
 	b.Workflow, b.Bounds, b.PerSite = job.Workflow, job.Bounds, cmp.Or(b.PerSite, DefaultPerSite)
-	rows := make([]store.Row, len(params))
-	for i, given := range params {
-		values, err := plan.Bind(given)
-		if err != nil {
-			return 0, badInput("row %d: %w", i+1, err)
-		}
-		sites := plan.SitesFor(values)
-		for _, name := range slices.Sorted(maps.Keys(values)) { // of several, that of the row's own address counts
-			if where := site.Of(workflow.Text(values[name])); plan.Params[name].Type == "url" && where != "" {
-				sites = append([]string{where}, sites...)
-			}
-		}
-		rows[i] = store.Row{Site: cmp.Or(sites...), Params: workflow.Inline(values)}
+	if b.InTurn {
+		b.PerSite = 1
 	}
+	return plan, nil
+}
+
+func rowFor(plan *library.Plan, given map[string]any) (store.Row, error) {
+	values, err := plan.Bind(given)
+	if err != nil {
+		return store.Row{}, err
+	}
+	sites := plan.SitesFor(values)
+	for _, name := range slices.Sorted(maps.Keys(values)) { // of several, that of the row's own address counts
+		if where := site.Of(workflow.Text(values[name])); plan.Params[name].Type == "url" && where != "" {
+			sites = append([]string{where}, sites...)
+		}
+	}
+	return store.Row{Site: cmp.Or(sites...), Params: workflow.Inline(values)}, nil
+}
+
+func (q *Queue) keepBatch(ctx context.Context, e *engine.Engine, b Batch, rows []store.Row) (id int64, err error) {
 	err = e.Store().Atomically(ctx, func(tx *store.Store) (err error) {
 		if id, err = tx.AddBatch(ctx, workflow.Inline(b), rows); err != nil {
 			return err
@@ -135,7 +163,7 @@ func (q *Queue) begin(ctx context.Context, tx *store.Store, b Batch, row store.R
 			return err
 		}
 	}
-	o := storedJob{Job: Job{Workflow: b.Workflow, Bounds: b.Bounds}, Row: &rowPlace{Batch: row.Batch, Number: row.Number, Site: row.Site}}
+	o := storedJob{Job: Job{Workflow: b.Workflow, Bounds: b.Bounds}, Row: &rowPlace{Batch: row.Batch, Number: row.Number, Site: row.Site, InTurn: b.InTurn}}
 	if b.Rate > 0 {
 		o.Row.Gap = time.Duration(float64(time.Minute) / b.Rate)
 	}
@@ -240,6 +268,9 @@ func (q *Queue) progress(ctx context.Context, kept store.Batch) (p Progress, err
 		p.Total += count
 	}
 	p.Ended = p.Total - p.Rows[store.Waiting] - p.Rows[store.Running]
+	if err == nil && p.Rows[store.Running] > 0 {
+		p.Asking, err = q.Store.CountAskingRows(ctx, kept.ID)
+	}
 	return p, errors.Join(err, json.Unmarshal([]byte(kept.Definition), &p.Batch))
 }
 

@@ -27,7 +27,7 @@ import (
 // maxTask is the longest task, in bytes.
 const maxTask = 20_000
 
-// Job is something to do: a task, a workflow, a watch or a sign-in. Its JSON is a stored format.
+// Job is something to do: a task, a workflow, a watch, a sign-in, a recording or an undo. Its JSON is a stored format.
 type Job struct {
 	Task  string `json:"task,omitempty" jsonschema:"A task in plain words"`
 	URL   string `json:"url,omitempty" jsonschema:"Where the task starts"`
@@ -66,6 +66,9 @@ type storedJob struct {
 	VerdictAfter int `json:"verdict_after,omitempty"`
 }
 
+// isSideBySide is true for a row that runs beside others, with a copy of the profile's cookies.
+func (o storedJob) isSideBySide() bool { return o.Row != nil && !o.Row.InTurn }
+
 // BadInput is a mistake in what was asked for, and not a failure.
 type BadInput struct{ error }
 
@@ -80,6 +83,14 @@ func (j Job) Title() string {
 		return "watch " + j.Watch.URL
 	case j.SignIn:
 		return "sign in at " + j.URL
+	case j.Record:
+		return "workflow recording at " + j.URL
+	case j.Undo != nil:
+		return fmt.Sprint("undo run ", j.Undo.Run)
+	case j.Pick > 0:
+		return fmt.Sprintf("workflow %s, picking for step %d", j.Workflow, j.Pick)
+	case j.Rehearse:
+		return "workflow " + j.Workflow + ", rehearsed"
 	case j.ForEach != nil:
 		return fmt.Sprintf("workflow %s, for each row of %s", j.Workflow, j.ForEach.Source())
 	case j.Workflow != "":
@@ -96,7 +107,7 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 		return badInput("say what to do: either a task or a workflow")
 	case len(j.Task) > maxTask:
 		return badInput("a task has at most %d bytes", maxTask)
-	case (j.URL != "" || j.SignIn) && site.Of(j.URL) == "":
+	case (j.URL != "" || j.SignIn || j.Record) && site.Of(j.URL) == "":
 		return badInput("%q is not a web address", j.URL)
 	case j.Save != "" && workflow.CheckName(j.Save) != nil:
 		return BadInput{workflow.CheckName(j.Save)}
@@ -104,6 +115,8 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 		return badInput("parameters are for a workflow")
 	case j.ForEach != nil && (j.Workflow == "" || j.Watch != nil):
 		return badInput("only a workflow can be run for each row")
+	case j.Rehearse && (j.Workflow == "" || j.Watch != nil || j.ForEach != nil), j.Pick != 0 && !j.Rehearse:
+		return badInput("only a single run of a workflow can be rehearsed, and a target is picked in a rehearsal")
 	case j.URL != "" && browses:
 		return badInput("a workflow opens its own pages: give an address as one of its parameters")
 	}
@@ -118,6 +131,9 @@ func (j *Job) Check(ctx context.Context, e *engine.Engine) error {
 		err = j.checkRows(ctx, e, plan)
 	} else if plan != nil {
 		_, err = plan.Bind(j.Params) // they are kept as given, so that "today" is the day of each run
+	}
+	if err == nil && j.Pick != 0 {
+		err = checkPick(plan, j.Pick)
 	}
 	if err != nil {
 		return BadInput{err}

@@ -18,7 +18,7 @@ func (o storedJob) needs(ctx context.Context, e *engine.Engine) (needs []string)
 	if o.Task != "" {
 		needs = append(needs, modelLock)
 	}
-	if o.Row != nil || o.Isolated {
+	if o.isSideBySide() || o.Isolated {
 		return needs
 	}
 	if plan, _ := o.plan(ctx, e); plan != nil { // a fault in it is the run's to report

@@ -90,6 +90,9 @@ func (q *Queue) Submit(ctx context.Context, e *engine.Engine, job Job, door stri
 	if err := job.Check(ctx, e); err != nil {
 		return 0, err
 	}
+	if job.Undo != nil {
+		door = engine.UndoDoor
+	}
 	err = e.Store().Atomically(ctx, func(tx *store.Store) (err error) {
 		id, err = q.enqueue(ctx, tx, storedJob{Job: job}, door, "")
 		return err
@@ -168,6 +171,13 @@ func (q *Queue) reopen(ctx context.Context, tx *store.Store, id int64, verdict r
 	if o.Row != nil {
 		if _, err = tx.Batch(ctx, o.Row.Batch); err != nil {
 			return false, err
+		}
+		row, err := tx.Row(ctx, o.Row.Batch, o.Row.Number)
+		if err != nil {
+			return false, err
+		}
+		if row.Run != id {
+			return false, badInput("row %d has been put right since, and has another run", row.Number)
 		}
 	}
 	o.Verdict, o.VerdictAfter = verdict, job.Tries

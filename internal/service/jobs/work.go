@@ -92,7 +92,7 @@ func (w *Worker) work(ctx context.Context, a *activity) error {
 
 func (w *Worker) try(ctx context.Context, a *activity, e *engine.Engine, run *store.Run, job store.Job, o storedJob, lock *runLock) outcome {
 	session := e.NewSession(engine.SessionOptions{
-		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.Row != nil, Illustrated: o.Row == nil, Wait: forever,
+		Door: job.Door, Run: run, Bounds: o.Bounds, OwnContext: o.isSideBySide(), Illustrated: o.Row == nil, Wait: forever,
 		Ask: func(asking context.Context, q guard.Question) (guard.Reply, error) { // the answer comes by way of the store
 			lock.release()
 			w.logError(w.notifyOfQuestion(asking, run.ID, job, o, q))
@@ -146,6 +146,16 @@ func (w *Worker) perform(ctx context.Context, e *engine.Engine, session *engine.
 		return fail(engine.ErrInterrupted)
 	case o.SignIn:
 		return outcome{Report: session.SignIn(ctx, o.URL)}
+	case o.Record && job.Tries > 0:
+		return fail(errors.New("the recording was cut off: teach the chore again"))
+	case o.Record:
+		return outcome{Report: session.RecordRemotely(ctx, o.URL)}
+	case o.Undo != nil:
+		return outcome{Report: session.UndoSeen(ctx, o.Undo.Run, o.Undo.Changes)}
+	case o.Pick != 0:
+		return outcome{Report: session.PickTarget(ctx, plan, o.Pick, o.Params)}
+	case o.Rehearse:
+		return outcome{Report: session.Rehearse(ctx, plan, []map[string]any{o.Params})}
 	case o.Watch != nil:
 		seen, err := w.Store.Seen(ctx, job.Schedule)
 		if err != nil {
