@@ -22,6 +22,8 @@ type newBatch struct {
 	Rows []map[string]any `json:"rows" jsonschema:"The parameters of each row"`
 }
 
+func (newBatch) holdsRows() {}
+
 type fileList struct {
 	Files []store.File `json:"files"`
 }

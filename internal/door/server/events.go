@@ -50,11 +50,12 @@ func (s *Server) events(r *http.Request, send func(string, any)) error {
 		topicOf("runs", false, paged(s.listRuns)), topicOf("approvals", false, s.listApprovals),
 		topicOf("schedules", true, s.listSchedules), topicOf("workflows", true, s.listWorkflows),
 		topicOf("batches", true, paged(s.listBatches)), topicOf("files", true, paged(s.listFiles)),
+		topicOf("installation", false, s.showInstallation),
 	}
 	if chosen := r.FormValue("topics"); chosen != "" {
 		names := strings.Split(chosen, ",")
 		if topics = slices.DeleteFunc(topics, func(t topic) bool { return !slices.Contains(names, t.name) }); len(topics) != len(names) {
-			return badRequest(fmt.Errorf("the topics are runs, approvals, schedules, workflows, batches and files, not %q", chosen))
+			return badRequest(fmt.Errorf("the topics are runs, approvals, schedules, workflows, batches, files and installation, not %q", chosen))
 		}
 	}
 	sent := map[string]string{}

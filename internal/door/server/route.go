@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"reflect"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -39,6 +40,9 @@ type route struct {
 	serve   func(http.ResponseWriter, *http.Request) error
 }
 
+// holdsRows marks a request that may be as large as maxBatchBody.
+type holdsRows interface{ holdsRows() }
+
 // nothing is an empty body of a request or a reply.
 type nothing struct{}
 
@@ -47,7 +51,7 @@ func call[In, Out any](pattern, summary string, do func(*http.Request, In) (Out,
 	return route{pattern: pattern, summary: summary, in: reflect.TypeFor[In](), out: reflect.TypeFor[Out](), query: query, serve: func(w http.ResponseWriter, r *http.Request) error {
 		var in In
 		limit := int64(maxBody)
-		if _, large := any(in).(newBatch); large {
+		if _, large := any(in).(holdsRows); large {
 			limit = maxBatchBody
 		}
 		decoder := json.NewDecoder(http.MaxBytesReader(w, r.Body, limit))
@@ -205,7 +209,7 @@ func OpenAPI() (map[string]any, error) {
 }
 
 func typeOf(parameter string) object {
-	if parameter == "id" || parameter == "limit" || parameter == "before" {
+	if slices.Contains([]string{"id", "limit", "before", "step", "row"}, parameter) {
 		return object{"type": "integer", "minimum": 1}
 	}
 	return object{"type": "string"}

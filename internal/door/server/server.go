@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"errand/internal/door/server/console"
@@ -27,12 +28,15 @@ type Server struct {
 	// Stop ends the service.
 	Stop func()
 
-	sessions sessions
+	sessions    sessions
+	installer   installer
+	editingTurn sync.Mutex
 }
 
 // Serve answers requests until ctx ends.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	defer s.sessions.closeAll()
+	defer s.installer.stop()
 	server := &http.Server{Handler: s.handler(), ReadHeaderTimeout: time.Minute, IdleTimeout: time.Minute, BaseContext: func(net.Listener) context.Context { return ctx }}
 	stopped := make(chan struct{})
 	context.AfterFunc(ctx, func() {

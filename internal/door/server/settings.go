@@ -26,7 +26,7 @@ type document map[string]any
 
 func (s *Server) serviceRoutes() []route {
 	return []route{
-		stream("GET /api/events", "Follow the lists runs, approvals, schedules, workflows, batches and files: each is sent at the start, and whenever it changes", s.events, "topics"),
+		stream("GET /api/events", "Follow the lists runs, approvals, schedules, workflows, batches, files and installation: each is sent at the start, and whenever it changes", s.events, "topics"),
 		get("GET /api/openapi.json", "Get this description", func(*http.Request) (document, error) { return OpenAPI() }),
 		get("GET /api/settings/model", "Get the model's settings", func(*http.Request) (ModelSettings, error) { return s.modelSettings(), nil }),
 		call("PUT /api/settings/model", "Change them, from the moment when no run is at work", func(_ *http.Request, m ModelSettings) (ModelSettings, error) {
