@@ -26,7 +26,7 @@ func stream(pattern, summary string, do func(r *http.Request, send func(event st
 		}
 		err := do(r, send)
 		if err != nil && begun {
-			send("error", failure{err.Error()})
+			send("error", failure{Error: err.Error()})
 			return nil
 		}
 		return err

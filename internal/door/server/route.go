@@ -122,6 +122,8 @@ type refusal struct {
 	error
 }
 
+func (r refusal) Unwrap() error { return r.error }
+
 func badRequest(err error) error { return withStatus(http.StatusBadRequest, err) }
 
 // conflict is for a request that the current state does not allow.
@@ -141,9 +143,15 @@ func isMissing(err error) bool {
 // failure is the body of every error.
 type failure struct {
 	Error string `json:"error"`
+	// Warning is there if the request would go ahead once it is confirmed.
+	Warning *warning `json:"warning,omitempty"`
 }
 
 func fail(w http.ResponseWriter, err error) {
+	if warned, ok := errors.AsType[warning](err); ok {
+		reply(w, http.StatusConflict, failure{err.Error(), &warned})
+		return
+	}
 	status := http.StatusInternalServerError
 	switch refused, ok := errors.AsType[refusal](err); {
 	case ok:
@@ -153,7 +161,7 @@ func fail(w http.ResponseWriter, err error) {
 	case isMissing(err):
 		status = http.StatusNotFound
 	}
-	reply(w, status, failure{err.Error()})
+	reply(w, status, failure{Error: err.Error()})
 }
 
 func reply(w http.ResponseWriter, status int, value any) {

@@ -35,14 +35,22 @@ type correction struct {
 	Text string `json:"text"`
 }
 
-type saving struct {
-	Name string `json:"name"`
+// undoPlan is what undoing a run would do, the latest change first.
+type undoPlan struct {
+	Changes []undoChange `json:"changes"`
+	Lasting []string     `json:"lasting" jsonschema:"What cannot be taken back, and why"`
+}
+
+type undoChange struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
 }
 
 func (s *Server) runRoutes() []route {
 	return []route{
-		get("GET /api/runs", "List runs, the newest first", paged(s.listRuns), "limit", "before", "status", "schedule"),
-		call("POST /api/runs", "Queue a task, a workflow or a sign-in", s.submit),
+		get("GET /api/runs", "List runs, the newest first; with waiting=needs_human, status takes one that waits for a person for that",
+			paged(s.listRuns), "limit", "before", "status", "schedule", "waiting"),
+		call("POST /api/runs", "Queue a task, a workflow, a rehearsal, a sign-in, a recording or an undo", s.submit),
 		get("GET /api/runs/{id}", "Get a run with its journal and its files", s.showRun),
 		stream("GET /api/runs/{id}/events", "Follow a run from its start: the events are step, state and at last end", s.runEvents),
 		act("POST /api/runs/{id}/cancel", "Cancel a run", func(r *http.Request, id int64, _ nothing) error { return s.Cancel(r.Context(), id) }),
@@ -55,12 +63,7 @@ func (s *Server) runRoutes() []route {
 			}
 			return conflict(engine.Correct(r.Context(), s.Store, id, c.Text))
 		}),
-		act("POST /api/runs/{id}/save", "Make a workflow of a run that is done", func(r *http.Request, id int64, as saving) error {
-			return s.Engines.Use(r.Context(), func(e *engine.Engine) error {
-				_, err := e.SaveRun(r.Context(), id, engine.Saving{Name: as.Name})
-				return badRequest(err)
-			})
-		}),
+		get("GET /api/runs/{id}/undo", "Say what undoing a run would do; a job with undo does it", s.planUndo),
 		download("GET /api/runs/{id}/pictures/{name}", "Get a picture of the journal", func(r *http.Request) (string, []byte, error) {
 			data, err := s.Store.Picture(r.Context(), idOf(r), r.PathValue("name"))
 			return r.PathValue("name"), data, badRequest(err)
@@ -86,7 +89,7 @@ func (s *Server) planUndo(r *http.Request) (undoPlan, error) {
 }
 
 func (s *Server) listRuns(r *http.Request, page store.Page) (runList, error) {
-	filter := store.RunFilter{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule")}
+	filter := store.RunFilter{Page: page, Status: r.FormValue("status"), Schedule: r.FormValue("schedule"), WaitingNeedsHuman: r.FormValue("waiting") == "needs_human"}
 	runs, err := s.Store.FindRuns(r.Context(), filter)
 	return runList{runs}, err
 }

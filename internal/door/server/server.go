@@ -54,7 +54,10 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 }
 
 func (s *Server) routes() []route {
-	return slices.Concat(s.runRoutes(), s.approvalRoutes(), s.workflowRoutes(), s.scheduleRoutes(), s.batchRoutes(), s.fileRoutes(), s.sessionRoutes(), s.serviceRoutes())
+	return slices.Concat(
+		s.runRoutes(), s.approvalRoutes(), s.remoteRoutes(), s.workflowRoutes(), s.editingRoutes(), s.scheduleRoutes(),
+		s.batchRoutes(), s.spreadsheetRoutes(), s.fileRoutes(), s.permissionRoutes(), s.sessionRoutes(), s.setupRoutes(), s.serviceRoutes(),
+	)
 }
 
 // policy keeps the console from loading anything from elsewhere, turning text into markup, or being framed.
