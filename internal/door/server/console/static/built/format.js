@@ -16,6 +16,8 @@ export function moment(time) {
 export function size(bytes) {
     if (bytes < 1000)
         return `${bytes} B`;
+    if (bytes >= 1e9)
+        return `${(bytes / 1e9).toFixed(2)} GB`;
     return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 export const lastPart = (path) => path.split(/[/\\]/).pop() ?? '';
