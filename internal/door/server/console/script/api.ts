@@ -1,10 +1,15 @@
 import { h } from './dom.js';
-import type { Events } from './shapes.js';
+import type { Events, Warning } from './shapes.js';
 
 /** Hears "refused" for a wrong token, and "lost" and "found" as the service goes and comes. */
 export const connection = new EventTarget();
 
-export class Refusal extends Error {}
+/** With a warning, the request goes ahead once it is confirmed. */
+export class Refusal extends Error {
+  constructor(message: string, readonly warning?: Warning) {
+    super(message);
+  }
+}
 
 async function request(method: string, path: string, body?: unknown, signal?: AbortSignal): Promise<Response> {
   const response = await fetch(`api/${path}`, {
@@ -14,8 +19,9 @@ async function request(method: string, path: string, body?: unknown, signal?: Ab
     body: body === undefined ? undefined : JSON.stringify(body),
   });
   if (response.status === 401) connection.dispatchEvent(new Event('refused'));
-  if (!response.ok) throw new Refusal(((await response.json()) as { error: string }).error);
-  return response;
+  if (response.ok) return response;
+  const { error, warning } = (await response.json()) as { error: string; warning?: Warning };
+  throw new Refusal(error, warning);
 }
 
 export async function call<T>(method: 'GET' | 'POST' | 'PUT' | 'DELETE', path: string, body?: unknown): Promise<T> {
@@ -29,11 +35,17 @@ export async function loadPicture(image: HTMLImageElement, path: string, signal?
   await image.decode().finally(() => URL.revokeObjectURL(address));
 }
 
-export async function download(path: string, name: string): Promise<void> {
-  const address = URL.createObjectURL(await (await request('GET', path)).blob());
+export function offerFile(content: Blob, name: string): void {
+  const address = URL.createObjectURL(content);
   h('a', { href: address, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
+
+export async function download(path: string, name: string): Promise<void> {
+  offerFile(await (await request('GET', path)).blob(), name);
+}
+
+export const pathOf = (...parts: (string | number)[]): string => parts.map(encodeURIComponent).join('/');
 
 export const pause = (milliseconds: number): Promise<void> => new Promise((resolve) => setTimeout(resolve, milliseconds));
 

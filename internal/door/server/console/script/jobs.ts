@@ -2,29 +2,40 @@
 
 import { call } from './api.js';
 import { h } from './dom.js';
-import { field, go, select, valueOf } from './parts.js';
+import { checkbox, dialog, field, fold, go, select, valueOf } from './parts.js';
+import { effectName } from './sentences.js';
 import type { Job, Param, Value, Workflow } from './shapes.js';
-import { t, type Words } from './words.js';
+import { t } from './words.js';
 
 export async function begin(job: Job): Promise<void> {
   go('runs', (await call<{ run: number }>('POST', 'runs', job)).run);
 }
 
-const effects: [string, Words][] = [['send', 'send and post'], ['delete', 'delete'], ['file', 'upload files'], ['leave', 'go to other sites']];
+export function signIn(): void {
+  dialog(t('Sign in to a site'), t('Open'), (values) => begin({ sign_in: true, url: valueOf(values, 'url') }),
+    field(t('Address'), h('input', { name: 'url', required: true, placeholder: 'mail.example.com' }), t('You get the page here, and errand keeps the login for its tasks.')));
+}
 
-const checkbox = (name: string, value: string, label: string): HTMLElement => h('label', { class: 'check' }, h('input', { type: 'checkbox', name, value }), label);
+export function teach(): void {
+  dialog(t('Teach a chore'), t('Open'), (values) => begin({ record: true, url: valueOf(values, 'url') }),
+    field(t('The page where it starts'), h('input', { name: 'url', required: true, placeholder: 'shop.example.com/orders' }),
+      t('You do the chore once, for real. errand watches, and can then do it with other values.')));
+}
 
-export function boundsFields(): HTMLElement {
-  return h('details', {}, h('summary', {}, t('Permissions')),
-    h('fieldset', {}, h('legend', {}, t('Without asking, it may')), effects.map(([effect, words]) => checkbox('allow', effect, t(words)))),
-    h('fieldset', {}, h('legend', {}, t('Limits')), checkbox('read_only', 'on', t('only read')), checkbox('isolated', 'on', t('use none of my logins'))));
+const usualEffects = ['send', 'delete', 'file', 'leave'];
+
+export function boundsFields({ allow = [], read_only, isolated }: Job = {}): HTMLElement {
+  const offered = [...new Set([...usualEffects, ...allow])];
+  return fold(t('Permissions'),
+    h('fieldset', {}, h('legend', {}, t('Without asking, it may')), offered.map((effect) => checkbox('allow', effect, effectName(effect), allow.includes(effect)))),
+    h('fieldset', {}, h('legend', {}, t('Limits')), checkbox('read_only', 'on', t('only read'), read_only), checkbox('isolated', 'on', t('use none of my logins'), isolated)));
 }
 
 export function boundsOf(values: FormData): Job {
   return { allow: values.getAll('allow') as string[], read_only: values.has('read_only'), isolated: values.has('isolated') };
 }
 
-const textOf = (value?: Value): string | undefined => (Array.isArray(value) ? value.join(', ') : value?.toString());
+export const textOf = (value?: Value): string | undefined => (Array.isArray(value) ? value.join(', ') : value?.toString());
 
 /** With no default, nothing is chosen until the person chooses. */
 function oneOf(name: string, options: [value: string, label: string][], chosen?: string): HTMLElement {
@@ -33,9 +44,9 @@ function oneOf(name: string, options: [value: string, label: string][], chosen?:
   return list;
 }
 
-function control(name: string, param: Param): HTMLElement {
-  const value = textOf(param.default);
-  const required = value === undefined;
+export function paramControl(name: string, param: Param, given?: Value): HTMLElement {
+  const value = textOf(given ?? param.default);
+  const required = param.default === undefined && given !== '';
   if (param.type === 'boolean') return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
   if (param.choices && param.type !== 'choice') return oneOf(name, param.choices.map((choice) => [choice, choice]), value);
   // A date is typed, since "today" is one too. So is a choice, since the form may have gained an option.
@@ -46,12 +57,15 @@ function control(name: string, param: Param): HTMLElement {
   return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required });
 }
 
-export function paramFields(workflow: Workflow, without?: string): HTMLElement[] {
-  return Object.entries(workflow.params ?? {}).filter(([name]) => name !== without).map(([name, param]) => field(name, control(`param.${name}`, param), param.description));
+export function paramFields(workflow: Workflow, given: Record<string, Value | undefined> = {}): HTMLElement[] {
+  return Object.entries(workflow.params ?? {}).map(([name, param]) => field(name, paramControl(`param.${name}`, param, given[name]), param.description));
 }
 
 /** A field that is left as its default is not sent, so the default stays the workflow's own. */
-export function paramsOf(workflow: Workflow, values: FormData): Record<string, string> {
+export function paramsOf(workflow: Workflow, values: FormData, before: Record<string, Value> = {}): Record<string, Value> {
   const given = Object.entries(workflow.params ?? {}).filter(([name, param]) => values.has(`param.${name}`) && valueOf(values, `param.${name}`) !== textOf(param.default));
-  return Object.fromEntries(given.map(([name]) => [name, valueOf(values, `param.${name}`)]));
+  return Object.fromEntries(given.map(([name]) => {
+    const [text, old] = [valueOf(values, `param.${name}`), before[name]];
+    return [name, old !== undefined && text === textOf(old) ? old : text]; // an item of a list may have a comma
+  }));
 }

@@ -2,7 +2,8 @@
 
 import { Refusal } from './api.js';
 import { type Child, fill, h, svg } from './dom.js';
-import type { Status } from './shapes.js';
+import { say } from './messages.js';
+import type { Run, Status } from './shapes.js';
 import { t, type Words } from './words.js';
 
 /** A page's content. The signal ends when the person leaves, and the rest is from its address. */
@@ -14,12 +15,31 @@ export function go(...parts: (string | number)[]): void {
   location.hash = link(...parts);
 }
 
-export const explain = (error: unknown): string => (error instanceof Refusal ? error.message : t('The service does not answer.'));
+/** Shows the present page anew. */
+export const reload = (): boolean => dispatchEvent(new Event('hashchange'));
+
+/** A model's refs and a line of a workflow's file, and the address of a write. A step's details have them. */
+const places = / \[e\d+\]|^(?:\/|[A-Z]:\\).*?\.(?:ya?ml|json):\d+: /gm;
+const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
+
+/** A text of the engine in the console's words. */
+export const plain = (text: string): string => say(text.replace(places, '')).replace(request, '');
+
+/** What a workflow answers is a page's text, as are the lines of a difference. They stay as they are. */
+export function answerOf({ task, answer }: Run): string {
+  if (/^workflow \S+(, row .*)?$/.test(task)) return answer;
+  return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : say(line))).join('\n');
+}
+
+/** Ends an action that the person has thought better of. Nothing is reported. */
+export class Withdrawn extends Error {}
+
+export const explain = (error: unknown): string => (error instanceof Refusal ? plain(error.message) : t('The service does not answer.'));
 
 export function toast(text: string, tone: 'good' | 'bad' = 'good'): void {
-  const note = h('p', { class: `toast ${tone}` }, text);
-  document.getElementById('toasts')?.append(note);
-  setTimeout(() => note.remove(), tone === 'bad' ? 12_000 : 4000);
+  const element = h('p', { class: `toast ${tone}` }, text);
+  document.getElementById('toasts')?.append(element);
+  setTimeout(() => element.remove(), tone === 'bad' ? 12_000 : 4000);
 }
 
 /** Runs an action once at a time. The element is not disabled meanwhile, which would take the focus from it. */
@@ -29,7 +49,7 @@ async function attempt(element: Element, action: () => unknown, report: (text: s
   try {
     await action();
   } catch (error) {
-    report(explain(error));
+    if (!(error instanceof Withdrawn)) report(explain(error));
   }
   element.ariaBusy = null;
 }
@@ -45,7 +65,7 @@ export const actions = (...children: Child[]): HTMLElement => h('div', { class: 
 
 /** A form whose refusal stands in it, with all that was typed. */
 export function form(action: (values: FormData) => unknown, ...children: Child[]): HTMLFormElement {
-  const refusal = h('p', { class: 'note bad', role: 'alert' });
+  const refusal = h('p', { class: 'text note bad', role: 'alert' });
   const element = h('form', {}, children, refusal);
   element.onsubmit = (event) => {
     event.preventDefault();
@@ -72,16 +92,61 @@ export const select = (name: string, options: [value: string, label: string][], 
   h('select', { name }, options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)));
 
 /** Shows a form above the page. It closes once the action has succeeded. */
-export function dialog(title: string, confirm: string, action: (values: FormData) => unknown, ...children: Child[]): void {
+export function dialog(title: string, confirm: string, action: (values: FormData) => unknown, ...children: Child[]): HTMLDialogElement {
   const element = h('dialog', { 'aria-label': title }, h('h2', {}, title));
   const done = async (values: FormData): Promise<void> => {
     await action(values);
     element.close();
   };
   element.append(form(done, children, actions(submit(confirm), button(t('Cancel'), () => element.close()))));
-  element.onclose = () => element.remove();
+  return open(element);
+}
+
+/** A dialog that only shows something. */
+export function notice(title: string, ...children: Child[]): HTMLDialogElement {
+  const element: HTMLDialogElement = h('dialog', { 'aria-label': title }, h('h2', {}, title), children, actions(button(t('Close'), () => element.close())));
+  return open(element);
+}
+
+function open(element: HTMLDialogElement): HTMLDialogElement {
+  element.addEventListener('close', () => element.remove());
   document.body.append(element);
   element.showModal();
+  return element;
+}
+
+export const checkbox = (name: string, value: string, label: string, checked = false): HTMLLabelElement =>
+  h('label', { class: 'check' }, h('input', { type: 'checkbox', name, value, checked }), label);
+
+export const fold = (title: string, ...children: Child[]): HTMLDetailsElement => h('details', {}, h('summary', {}, title), children);
+
+export const note = (tone: 'good' | 'bad' | 'needs_human' | 'waiting', ...children: Child[]): HTMLElement => h('p', { class: `text note ${tone}` }, children);
+
+/** A button that asks for a file. */
+export function fileButton(label: string, accept: string, use: (file: File) => unknown): HTMLElement {
+  const input = h('input', { type: 'file', accept, hidden: true });
+  const element = button(label, () => input.click());
+  input.onchange = () => {
+    const [file] = input.files ?? [];
+    input.value = '';
+    if (file) void attempt(element, () => use(file), (text) => toast(text, 'bad'));
+  };
+  return h('span', {}, element, input);
+}
+
+export function readFile(file: File, how: 'readAsText' | 'readAsDataURL'): Promise<string> {
+  const reader = new FileReader();
+  reader[how](file);
+  return new Promise((resolve, reject) => {
+    reader.onload = () => resolve(reader.result as string);
+    reader.onerror = () => reject(new Refusal(t('That file cannot be read.')));
+  });
+}
+
+/** Shows lines that begin with + as added, and those with - as removed. */
+export function difference(lines: string[]): HTMLElement {
+  const tagOf = (line: string): 'ins' | 'del' | 'span' => (line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span');
+  return h('pre', { class: 'diff', tabindex: 0 }, lines.map((line) => h(tagOf(line), {}, line)));
 }
 
 const statusWords: Record<Status, Words> = {
@@ -90,6 +155,9 @@ const statusWords: Record<Status, Words> = {
 
 export const statusName = (status: Status): string => t(statusWords[status]);
 export const badge = (status: Status, text = statusName(status)): HTMLElement => h('span', { class: `badge ${status}` }, text);
+
+export const statusOf = (run: Run): Status => (run.waiting ? 'needs_human' : run.status);
+export const runBadges = (run: Run): Child => [badge(statusOf(run)), run.changed && badge('needs_human', t('Changed'))];
 
 export const heading = (title: string, ...tools: Child[]): HTMLElement => h('header', {}, h('h1', { title }, title), actions(tools));
 export const card = (...children: Child[]): HTMLElement => h('section', { class: 'card' }, children);

@@ -1,6 +1,11 @@
 import { h } from './dom.js';
 export const connection = new EventTarget();
 export class Refusal extends Error {
+    warning;
+    constructor(message, warning) {
+        super(message);
+        this.warning = warning;
+    }
 }
 async function request(method, path, body, signal) {
     const response = await fetch(`api/${path}`, {
@@ -11,9 +16,10 @@ async function request(method, path, body, signal) {
     });
     if (response.status === 401)
         connection.dispatchEvent(new Event('refused'));
-    if (!response.ok)
-        throw new Refusal((await response.json()).error);
-    return response;
+    if (response.ok)
+        return response;
+    const { error, warning } = (await response.json());
+    throw new Refusal(error, warning);
 }
 export async function call(method, path, body) {
     return (await (await request(method, path, body)).json());
@@ -23,11 +29,15 @@ export async function loadPicture(image, path, signal) {
     image.src = address;
     await image.decode().finally(() => URL.revokeObjectURL(address));
 }
-export async function download(path, name) {
-    const address = URL.createObjectURL(await (await request('GET', path)).blob());
+export function offerFile(content, name) {
+    const address = URL.createObjectURL(content);
     h('a', { href: address, download: name }).click();
     setTimeout(() => URL.revokeObjectURL(address), 60_000);
 }
+export async function download(path, name) {
+    offerFile(await (await request('GET', path)).blob(), name);
+}
+export const pathOf = (...parts) => parts.map(encodeURIComponent).join('/');
 export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 async function read(path, signal, handlers) {
     const reader = (await request('GET', path, undefined, signal)).body?.pipeThrough(new TextDecoderStream()).getReader();

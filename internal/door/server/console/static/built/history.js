@@ -1,14 +1,15 @@
 import { call, follow } from './api.js';
 import { h, live } from './dom.js';
 import { count, moment, span } from './format.js';
-import { actions, badge, button, emptyRow, go, heading, link, row, select, statusName, table } from './parts.js';
+import { actions, answerOf, button, emptyRow, go, heading, link, plain, row, runBadges, select, statusName, table } from './parts.js';
+import { runTitle } from './sentences.js';
 import { t } from './words.js';
 const pageSize = 50;
 export const hasEnded = (run) => run.status !== 'queued' && run.status !== 'running';
 export function runTable() {
     const body = h('tbody');
-    const render = (run) => row([h('a', { href: link('runs', run.run) }, run.task || t('Run {0}', run.run)), h('small', {}, run.error || run.answer)], badge(run.status), moment(run.started), hasEnded(run) && span(run.seconds), count(run.tool_calls), run.model_calls > 0 ? count(run.prompt_tokens + run.output_tokens) : '–');
-    return [table([t('Task'), t('Status'), t('Begun'), t('Time'), t('Steps'), t('Tokens')], body, 'list'), live(body, (run) => run.run, render, emptyRow(t('No runs yet.')))];
+    const render = (run) => row([h('a', { href: link('runs', run.run) }, runTitle(run)), h('small', {}, run.error ? plain(run.error) : answerOf(run))], actions(runBadges(run)), moment(run.started), hasEnded(run) && span(run.seconds), count(run.tool_calls));
+    return [table([t('Task'), t('Status'), t('Begun'), t('Time'), t('Steps')], body, 'list'), live(body, (run) => run.run, render, emptyRow(t('No runs yet.')))];
 }
 export const history = (signal, status = '') => {
     const statuses = ['running', 'queued', 'needs_human', 'failed', 'done', 'cancelled'];
@@ -17,7 +18,7 @@ export const history = (signal, status = '') => {
     filter.toggleAttribute('data-focus', status !== '');
     filter.onchange = () => go('runs', filter.value);
     const [sheet, show] = runTable();
-    const query = `status=${encodeURIComponent(status)}&limit=${pageSize}`;
+    const query = `status=${encodeURIComponent(status)}&waiting=needs_human&limit=${pageSize}`;
     let runs = [];
     const older = button(t('Older runs'), async () => {
         const page = (await call('GET', `runs?${query}&before=${runs.at(-1)?.run}`)).runs;

@@ -1,27 +1,34 @@
 import { call } from './api.js';
 import { h } from './dom.js';
-import { field, go, select, valueOf } from './parts.js';
+import { checkbox, dialog, field, fold, go, select, valueOf } from './parts.js';
+import { effectName } from './sentences.js';
 import { t } from './words.js';
 export async function begin(job) {
     go('runs', (await call('POST', 'runs', job)).run);
 }
-const effects = [['send', 'send and post'], ['delete', 'delete'], ['file', 'upload files'], ['leave', 'go to other sites']];
-const checkbox = (name, value, label) => h('label', { class: 'check' }, h('input', { type: 'checkbox', name, value }), label);
-export function boundsFields() {
-    return h('details', {}, h('summary', {}, t('Permissions')), h('fieldset', {}, h('legend', {}, t('Without asking, it may')), effects.map(([effect, words]) => checkbox('allow', effect, t(words)))), h('fieldset', {}, h('legend', {}, t('Limits')), checkbox('read_only', 'on', t('only read')), checkbox('isolated', 'on', t('use none of my logins'))));
+export function signIn() {
+    dialog(t('Sign in to a site'), t('Open'), (values) => begin({ sign_in: true, url: valueOf(values, 'url') }), field(t('Address'), h('input', { name: 'url', required: true, placeholder: 'mail.example.com' }), t('You get the page here, and errand keeps the login for its tasks.')));
+}
+export function teach() {
+    dialog(t('Teach a chore'), t('Open'), (values) => begin({ record: true, url: valueOf(values, 'url') }), field(t('The page where it starts'), h('input', { name: 'url', required: true, placeholder: 'shop.example.com/orders' }), t('You do the chore once, for real. errand watches, and can then do it with other values.')));
+}
+const usualEffects = ['send', 'delete', 'file', 'leave'];
+export function boundsFields({ allow = [], read_only, isolated } = {}) {
+    const offered = [...new Set([...usualEffects, ...allow])];
+    return fold(t('Permissions'), h('fieldset', {}, h('legend', {}, t('Without asking, it may')), offered.map((effect) => checkbox('allow', effect, effectName(effect), allow.includes(effect)))), h('fieldset', {}, h('legend', {}, t('Limits')), checkbox('read_only', 'on', t('only read'), read_only), checkbox('isolated', 'on', t('use none of my logins'), isolated)));
 }
 export function boundsOf(values) {
     return { allow: values.getAll('allow'), read_only: values.has('read_only'), isolated: values.has('isolated') };
 }
-const textOf = (value) => (Array.isArray(value) ? value.join(', ') : value?.toString());
+export const textOf = (value) => (Array.isArray(value) ? value.join(', ') : value?.toString());
 function oneOf(name, options, chosen) {
     const list = select(name, chosen === undefined ? [['', ''], ...options] : options, chosen);
     list.required = chosen === undefined;
     return list;
 }
-function control(name, param) {
-    const value = textOf(param.default);
-    const required = value === undefined;
+export function paramControl(name, param, given) {
+    const value = textOf(given ?? param.default);
+    const required = param.default === undefined && given !== '';
     if (param.type === 'boolean')
         return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
     if (param.choices && param.type !== 'choice')
@@ -33,10 +40,13 @@ function control(name, param) {
     const type = param.type === 'number' || param.type === 'integer' ? 'number' : 'text';
     return h('input', { name, type, value, placeholder, step: param.type === 'number' && 'any', required });
 }
-export function paramFields(workflow, without) {
-    return Object.entries(workflow.params ?? {}).filter(([name]) => name !== without).map(([name, param]) => field(name, control(`param.${name}`, param), param.description));
+export function paramFields(workflow, given = {}) {
+    return Object.entries(workflow.params ?? {}).map(([name, param]) => field(name, paramControl(`param.${name}`, param, given[name]), param.description));
 }
-export function paramsOf(workflow, values) {
+export function paramsOf(workflow, values, before = {}) {
     const given = Object.entries(workflow.params ?? {}).filter(([name, param]) => values.has(`param.${name}`) && valueOf(values, `param.${name}`) !== textOf(param.default));
-    return Object.fromEntries(given.map(([name]) => [name, valueOf(values, `param.${name}`)]));
+    return Object.fromEntries(given.map(([name]) => {
+        const [text, old] = [valueOf(values, `param.${name}`), before[name]];
+        return [name, old !== undefined && text === textOf(old) ? old : text];
+    }));
 }

@@ -1,15 +1,27 @@
 import { Refusal } from './api.js';
 import { fill, h, svg } from './dom.js';
+import { say } from './messages.js';
 import { t } from './words.js';
 export const link = (...parts) => `#/${parts.map(encodeURIComponent).join('/')}`;
 export function go(...parts) {
     location.hash = link(...parts);
 }
-export const explain = (error) => (error instanceof Refusal ? error.message : t('The service does not answer.'));
+export const reload = () => dispatchEvent(new Event('hashchange'));
+const places = / \[e\d+\]|^(?:\/|[A-Z]:\\).*?\.(?:ya?ml|json):\d+: /gm;
+const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
+export const plain = (text) => say(text.replace(places, '')).replace(request, '');
+export function answerOf({ task, answer }) {
+    if (/^workflow \S+(, row .*)?$/.test(task))
+        return answer;
+    return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : say(line))).join('\n');
+}
+export class Withdrawn extends Error {
+}
+export const explain = (error) => (error instanceof Refusal ? plain(error.message) : t('The service does not answer.'));
 export function toast(text, tone = 'good') {
-    const note = h('p', { class: `toast ${tone}` }, text);
-    document.getElementById('toasts')?.append(note);
-    setTimeout(() => note.remove(), tone === 'bad' ? 12_000 : 4000);
+    const element = h('p', { class: `toast ${tone}` }, text);
+    document.getElementById('toasts')?.append(element);
+    setTimeout(() => element.remove(), tone === 'bad' ? 12_000 : 4000);
 }
 async function attempt(element, action, report) {
     if (element.ariaBusy)
@@ -19,7 +31,8 @@ async function attempt(element, action, report) {
         await action();
     }
     catch (error) {
-        report(explain(error));
+        if (!(error instanceof Withdrawn))
+            report(explain(error));
     }
     element.ariaBusy = null;
 }
@@ -31,7 +44,7 @@ export function button(label, action, kind = '') {
 export const submit = (label) => h('button', { class: 'primary' }, label);
 export const actions = (...children) => h('div', { class: 'actions' }, children);
 export function form(action, ...children) {
-    const refusal = h('p', { class: 'note bad', role: 'alert' });
+    const refusal = h('p', { class: 'text note bad', role: 'alert' });
     const element = h('form', {}, children, refusal);
     element.onsubmit = (event) => {
         event.preventDefault();
@@ -59,15 +72,51 @@ export function dialog(title, confirm, action, ...children) {
         element.close();
     };
     element.append(form(done, children, actions(submit(confirm), button(t('Cancel'), () => element.close()))));
-    element.onclose = () => element.remove();
+    return open(element);
+}
+export function notice(title, ...children) {
+    const element = h('dialog', { 'aria-label': title }, h('h2', {}, title), children, actions(button(t('Close'), () => element.close())));
+    return open(element);
+}
+function open(element) {
+    element.addEventListener('close', () => element.remove());
     document.body.append(element);
     element.showModal();
+    return element;
+}
+export const checkbox = (name, value, label, checked = false) => h('label', { class: 'check' }, h('input', { type: 'checkbox', name, value, checked }), label);
+export const fold = (title, ...children) => h('details', {}, h('summary', {}, title), children);
+export const note = (tone, ...children) => h('p', { class: `text note ${tone}` }, children);
+export function fileButton(label, accept, use) {
+    const input = h('input', { type: 'file', accept, hidden: true });
+    const element = button(label, () => input.click());
+    input.onchange = () => {
+        const [file] = input.files ?? [];
+        input.value = '';
+        if (file)
+            void attempt(element, () => use(file), (text) => toast(text, 'bad'));
+    };
+    return h('span', {}, element, input);
+}
+export function readFile(file, how) {
+    const reader = new FileReader();
+    reader[how](file);
+    return new Promise((resolve, reject) => {
+        reader.onload = () => resolve(reader.result);
+        reader.onerror = () => reject(new Refusal(t('That file cannot be read.')));
+    });
+}
+export function difference(lines) {
+    const tagOf = (line) => (line.startsWith('+') ? 'ins' : line.startsWith('-') ? 'del' : 'span');
+    return h('pre', { class: 'diff', tabindex: 0 }, lines.map((line) => h(tagOf(line), {}, line)));
 }
 const statusWords = {
     queued: 'Queued', waiting: 'Waiting', running: 'Running', done: 'Done', failed: 'Failed', needs_human: 'Needs you', cancelled: 'Cancelled',
 };
 export const statusName = (status) => t(statusWords[status]);
 export const badge = (status, text = statusName(status)) => h('span', { class: `badge ${status}` }, text);
+export const statusOf = (run) => (run.waiting ? 'needs_human' : run.status);
+export const runBadges = (run) => [badge(statusOf(run)), run.changed && badge('needs_human', t('Changed'))];
 export const heading = (title, ...tools) => h('header', {}, h('h1', { title }, title), actions(tools));
 export const card = (...children) => h('section', { class: 'card' }, children);
 export const empty = (text) => h('p', { class: 'empty' }, text);

@@ -1,7 +1,7 @@
 import { call, loadPicture } from './api.js';
 import { h } from './dom.js';
 import { lastPart } from './format.js';
-import { actions, button, link } from './parts.js';
+import { actions, button, fold, link, plain } from './parts.js';
 import { t } from './words.js';
 const consent = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 const titles = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
@@ -9,19 +9,23 @@ function optionButtons({ id, options = [] }) {
     const buttons = options.map((text, i) => button(text, () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
     return h('div', { class: 'options', role: 'group', 'aria-label': t('Which one?') }, buttons);
 }
-function choiceButtons(q) {
+function choiceButtons(q, isPicking) {
     if (q.kind === 'pick')
         return [button(t('None of these'), () => call('POST', `approvals/${q.id}`, { choice: 'no' }))];
     const reply = h('input', { 'aria-label': t('Your answer'), placeholder: t('An answer or a code, if one is wanted'), autocomplete: 'off' });
-    const choices = q.choices.map((choice) => {
+    const choices = q.choices.filter((choice) => !isPicking || choice === 'no').map((choice) => {
         const label = t(q.kind === 'consent' ? consent[choice] : choice === 'no' ? 'Give up' : 'Done, go on');
         return button(label, () => call('POST', `approvals/${q.id}`, { choice, text: reply.value }), choice === 'once' ? 'primary' : '');
     });
-    return [q.kind !== 'consent' && reply, choices];
+    return [q.kind === 'query' && reply, choices];
 }
-export function questionCard(q, away) {
+function wording(q) {
+    const [said = '', request] = q.text.replace(`\nPicture: ${q.picture}`, '').split(/\n +Request: (?=[A-Z]+ \S+$)/);
+    return [h('p', { class: 'text' }, plain(said)), request && fold(t('Details'), h('code', { class: 'text' }, request))];
+}
+export function questionCard(q, away, isPicking = false) {
     const picture = h('img', { alt: t('The page at this question') });
     if (away && q.picture)
         loadPicture(picture, `runs/${q.run}/pictures/${lastPart(q.picture)}`).catch(() => picture.remove());
-    return h('section', { class: 'card question', 'aria-label': t('Needs you') }, h('div', {}, h('h3', {}, t(titles[q.kind]), h('small', {}, q.site)), h('p', { class: 'text' }, q.text.replace(`\nPicture: ${q.picture}`, '')), !q.waiting && h('small', {}, t('Its run has gone on. Your answer counts for the next try.')), q.kind === 'pick' && optionButtons(q), actions(choiceButtons(q), away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))), away && q.picture && picture);
+    return h('section', { class: 'card question', 'aria-label': t('Needs you') }, h('div', {}, h('h3', {}, t(titles[q.kind]), h('small', {}, q.site)), wording(q), !q.waiting && h('small', {}, t('Its run has gone on. Your answer counts for the next try.')), q.kind === 'pick' && optionButtons(q), actions(choiceButtons(q, isPicking), away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))), away && q.picture && picture);
 }
