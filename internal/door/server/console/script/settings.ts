@@ -1,8 +1,9 @@
-import { call } from './api.js';
+import { call, followLists } from './api.js';
 import { fill, h } from './dom.js';
 import { count } from './format.js';
-import { actions, card, field, form, heading, type Page, select, submit, toast, valueOf } from './parts.js';
-import type { ModelSettings } from './shapes.js';
+import { installationView, installBrowser, installModel } from './installing.js';
+import { actions, button, card, field, form, heading, type Page, reload, select, submit, toast, valueOf } from './parts.js';
+import type { ModelSettings, Readiness } from './shapes.js';
 import { language, t } from './words.js';
 
 /** A choice that this browser keeps. */
@@ -12,12 +13,21 @@ function preference(name: string, options: [string, string][], chosen: string): 
   element.onchange = () => {
     localStorage.setItem(name, element.value);
     sessionStorage.setItem('changed', name);
-    dispatchEvent(new Event('hashchange'));
+    reload();
   };
   return element;
 }
 
-export const settings: Page = async () => {
+/** The models that Ollama has, for a field to offer. With no Ollama there are none. */
+function installedModels(): HTMLElement {
+  const list = h('datalist', { id: 'models' });
+  call<{ models: string[] }>('GET', 'setup/models').then(({ models }) => fill(list, models.map((name) => h('option', { value: `ollama:${name}` }))), () => fill(list));
+  return list;
+}
+
+export const settings: Page = async (signal) => {
+  const [installing, installation] = installationView();
+  followLists(signal, { installation });
   const now = await call<ModelSettings>('GET', 'settings/model');
   const verdict = h('p', { class: 'note good', role: 'status' });
   const save = async (values: FormData): Promise<void> => {
@@ -27,14 +37,15 @@ export const settings: Page = async () => {
     const trial = await call<{ model: string; context: number }>('POST', 'settings/model/trial');
     fill(verdict, t('{0} is ready, with a context of {1} tokens.', trial.model, count(trial.context)));
   };
-  const page = [heading(t('Settings')), h('div', { class: 'beside even' },
+  const page = [heading(t('Settings'), button(t('Install a browser'), installBrowser)), installing, h('div', { class: 'beside even' },
     card(h('h2', {}, t('Model')), form(save,
-      field(t('Model'), h('input', { name: 'model', value: now.model, placeholder: 'ollama:NAME, openai:NAME' }), t('Leave it empty for the one that errand set up.')),
+      field(t('Model'), h('input', { name: 'model', value: now.model, list: 'models', placeholder: 'ollama:NAME, openai:NAME' }), t('Leave it empty for the one that errand set up.')),
       field(t('Its server'), h('input', { name: 'url', value: now.url, placeholder: 'http://127.0.0.1:11434' }), t('A server elsewhere is sent the text of your pages.')),
       h('div', { class: 'pair' },
         field(t('Key'), h('input', { name: 'key', type: 'password', autocomplete: 'off', placeholder: now.has_key && t('one is stored') })),
         field(t('Context, in tokens'), h('input', { name: 'context', type: 'number', min: 0, value: now.context || undefined }))),
-      actions(submit(t('Save and try it'))), verdict)),
+      actions(submit(t('Save and try it')), button(t('Install a model'), async () => installModel(await call<Readiness>('GET', 'setup')))),
+      verdict, installedModels())),
     card(h('h2', {}, t('This console')),
       field('Language · 语言', preference('language', [['en', 'English'], ['zh', '中文']], language())),
       field(t('Appearance'), preference('theme', [['', t('As the system')], ['light', t('Light')], ['dark', t('Dark')]], localStorage.getItem('theme') ?? ''))))];

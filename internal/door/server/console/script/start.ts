@@ -1,0 +1,57 @@
+// What a newcomer is to do next.
+
+import { call } from './api.js';
+import { type Child, h } from './dom.js';
+import { installBrowser, installModel } from './installing.js';
+import { signIn, teach } from './jobs.js';
+import { actions, badge, button, card, link, reload } from './parts.js';
+import type { Readiness, Run, Workflow } from './shapes.js';
+import { t } from './words.js';
+
+interface Stage {
+  done: boolean;
+  title: string;
+  why: string;
+  act: (isNext: boolean) => Child;
+}
+
+function stagesOf(ready: Readiness, signedIn: boolean, taught: boolean): Stage[] {
+  const offer = (label: string, action: () => void) => (isNext: boolean) => button(label, action, isNext ? 'primary' : '');
+  return [{
+    done: ready.browser, title: t('A browser'), act: offer(t('Install a browser'), installBrowser),
+    why: t('errand works in Chrome, Chromium or Edge, apart from your own windows.'),
+  }, {
+    done: ready.model, title: t('A model'),
+    why: t('It understands chores that you say in words. A chore that you teach needs none.'),
+    act: (isNext) => [offer(t('Install a model'), () => installModel(ready))(isNext), h('a', { href: link('settings') }, t('Choose one that you have'))],
+  }, {
+    done: signedIn, title: t('Your sites'), act: offer(t('Sign in to a site'), signIn),
+    why: t('Sign in once, and errand stays signed in.'),
+  }, {
+    done: taught, title: t('A first workflow'), act: offer(t('Teach a chore'), teach),
+    why: t('Show a chore once. errand repeats it in seconds, for a spreadsheet or on a schedule.'),
+  }];
+}
+
+function hide(): void {
+  localStorage.setItem('started', 'yes');
+  reload();
+}
+
+/** It is there until nothing is left to do, or the person hides it. */
+export async function firstSteps(): Promise<Child> {
+  if (localStorage.getItem('started')) return null;
+  const [ready, { workflows }, { runs }] = await Promise.all([
+    call<Readiness>('GET', 'setup'), call<{ workflows: Workflow[] }>('GET', 'workflows'), call<{ runs: Run[] }>('GET', 'runs?status=done'),
+  ]);
+  const taught = workflows.length > 0;
+  const stages = stagesOf(ready, taught || runs.some((run) => run.task.startsWith('sign in at ')), taught);
+  const next = stages.find((stage) => !stage.done);
+  if (!next) {
+    localStorage.setItem('started', 'yes');
+    return null;
+  }
+  const item = (stage: Stage): HTMLElement => h('li', { class: 'spread' },
+    h('div', {}, h('b', {}, stage.title), h('small', {}, stage.why)), actions(stage.done ? badge('done') : stage.act(stage === next)));
+  return card(h('div', { class: 'spread' }, h('h2', {}, t('First steps')), ready.browser && button(t('Hide'), hide)), h('ol', { class: 'stages' }, stages.map(item)));
+}
