@@ -1,52 +1,80 @@
-import { call } from './api.js';
+import { call, pathOf } from './api.js';
 import { fill, h } from './dom.js';
 import { boundsFields, boundsOf, paramFields, paramsOf } from './jobs.js';
-import { dialog, field, go, select, valueOf } from './parts.js';
+import { dialog, field, fold, go, select, valueOf } from './parts.js';
+import { jobTitle } from './sentences.js';
+import { WhenFields } from './when.js';
 import { t } from './words.js';
-function whenFields(first) {
-    const inputs = {
-        daily: field(t('Time of day'), h('input', { name: 'when', type: 'time', value: '08:00', required: true })),
-        every: field(t('Interval'), h('input', { name: 'when', value: '1h', placeholder: '30m, 12h, 7d', required: true })),
-        at: field(t('Date and time'), h('input', { name: 'when', type: 'datetime-local', required: true })),
-        cron: field(t('Cron line'), h('input', { name: 'when', placeholder: '30 8 * * mon-fri', required: true })),
+function scheduleDialog(title, job, first, old) {
+    const when = new WhenFields(first, old?.next);
+    const zone = h('input', { name: 'zone', value: old ? first.zone : Intl.DateTimeFormat().resolvedOptions().timeZone });
+    zone.onchange = () => when.preview();
+    const save = async (values) => {
+        const notify = { ...old?.notify, on: valueOf(values, 'on'), webhooks: valueOf(values, 'webhooks').split(/\s+/).filter(Boolean) };
+        const schedule = { name: valueOf(values, 'name').trim(), job: job.read(values), when: when.read(values), notify };
+        await (old ? call('PUT', pathOf('schedules', old.name), schedule) : call('POST', 'schedules', schedule));
+        go('schedules');
     };
-    const rhythm = select('rhythm', [['daily', t('Every day')], ['every', t('At intervals')], ['at', t('Once')], ['cron', t('By a cron line')]], first);
-    const slot = h('div', {}, inputs[first]);
-    rhythm.onchange = () => fill(slot, inputs[rhythm.value]);
-    return [
-        h('div', { class: 'pair' }, field(t('When'), rhythm), slot),
-        field(t('Tell me'), select('on', [['changes', t('of changes and failures')], ['failures', t('only of failures')], ['always', t('always')], ['never', t('never')]])),
-        h('details', {}, h('summary', {}, t('More')), h('div', { class: 'pair' }, field(t('Name'), h('input', { name: 'name' })), field(t('Time zone'), h('input', { name: 'zone', value: Intl.DateTimeFormat().resolvedOptions().timeZone })), field(t('A missed time'), select('missed', [['run', t('runs once')], ['skip', t('is skipped')]])), field(t('Webhook'), h('input', { name: 'webhook', type: 'url', placeholder: 'https://' })))),
-    ];
+    const occasions = [['changes', t('of changes and failures')], ['failures', t('only of failures')], ['always', t('always')], ['never', t('never')]];
+    dialog(title, t(old ? 'Save' : 'Add'), save, job.fields, when.element, field(t('Tell me'), select('on', occasions, old?.notify?.on)), fold(t('More'), h('div', { class: 'pair' }, !old && field(t('Name'), h('input', { name: 'name' })), field(t('Time zone'), zone), field(t('A missed time'), select('missed', [['run', t('runs once')], ['skip', t('is skipped')]], first.missed)), field(t('Webhook'), h('input', { name: 'webhooks', value: old?.notify?.webhooks?.join(' '), placeholder: 'https://' })))));
 }
-async function add(job, values) {
-    const text = (name) => valueOf(values, name).trim();
-    const [hour, minute] = text('when').split(':').map(Number);
-    const times = text('rhythm') === 'daily' ? { cron: `${minute} ${hour} * * *` } : { [text('rhythm')]: text('when') };
-    await call('POST', 'schedules', {
-        name: text('name'), job, when: { ...times, zone: text('zone'), missed: text('missed') }, notify: { on: text('on'), webhooks: [text('webhook')].filter(Boolean) },
-    });
-    go('schedules');
+const everyMorning = { cron: '0 8 * * *' };
+function taskPart(job) {
+    return {
+        fields: [
+            field(t('Task'), h('textarea', { name: 'task', rows: 2, required: true }, job.task)),
+            field(t('Start at'), h('input', { name: 'url', value: job.url, placeholder: 'https://' })), boundsFields(job),
+        ],
+        read: (values) => ({ ...job, task: valueOf(values, 'task'), url: valueOf(values, 'url'), ...boundsOf(values) }),
+    };
 }
+function workflowPart(workflow, job) {
+    return {
+        fields: [paramFields(workflow, job.params), boundsFields(job)],
+        read: (values) => ({ ...job, workflow: workflow.name, params: paramsOf(workflow, values, job.params), ...boundsOf(values) }),
+    };
+}
+function watchPart(job) {
+    const { url, kind, target, when } = job.watch ?? {};
+    const read = (values) => {
+        const chosen = valueOf(values, 'kind');
+        const watch = { url: valueOf(values, 'url'), kind: chosen === 'text' && kind !== 'text' ? undefined : chosen, target: valueOf(values, 'target'), when: valueOf(values, 'rule') };
+        return { ...job, watch: { ...job.watch, ...watch } };
+    };
+    return { read, fields: [
+            field(t('Address'), h('input', { name: 'url', value: url, required: true, placeholder: 'https://' })),
+            h('div', { class: 'pair' }, field(t('What'), select('kind', [['text', t('Its text')], ['table', t('Its table')], ['screenshot', t('How it looks')]], kind)), field(t('Only this part (CSS)'), h('input', { name: 'target', value: target, placeholder: '.price' }))),
+            field(t('Only if'), h('input', { name: 'rule', value: when, placeholder: 'value < 80' })),
+        ] };
+}
+const fixedPart = (job, title) => ({ fields: h('p', { class: 'lead text' }, title), read: () => job });
+const soundWorkflows = async () => (await call('GET', 'workflows')).workflows.filter((w) => !w.error);
 export function planDialog(job) {
-    dialog(t('New schedule'), t('Add'), (values) => add(job, values), h('p', { class: 'lead text' }, job.task ?? job.workflow), whenFields('daily'));
+    scheduleDialog(t('New schedule'), fixedPart(job, job.task ?? job.workflow), everyMorning);
 }
 export async function newSchedule() {
-    const known = (await call('GET', 'workflows')).workflows.filter((w) => !w.error);
+    const known = await soundWorkflows();
     const what = select('workflow', [['', t('A task in plain words')], ...known.map((w) => [w.name, w.name])]);
-    const chosen = () => known.find((w) => w.name === what.value);
-    const taskFields = [field(t('Task'), h('textarea', { name: 'task', rows: 2, required: true })), field(t('Start at'), h('input', { name: 'url', placeholder: 'https://' }))];
-    const slot = h('div', { class: 'stack' }, taskFields);
+    let part = taskPart({});
+    const slot = h('div', { class: 'stack' }, part.fields);
     what.onchange = () => {
-        const workflow = chosen();
-        fill(slot, workflow ? paramFields(workflow) : taskFields);
+        const workflow = known.find((w) => w.name === what.value);
+        part = workflow ? workflowPart(workflow, {}) : taskPart({});
+        fill(slot, part.fields);
     };
-    dialog(t('New schedule'), t('Add'), (values) => {
-        const workflow = chosen();
-        const job = workflow ? { workflow: workflow.name, params: paramsOf(workflow, values) } : { task: valueOf(values, 'task'), url: valueOf(values, 'url') };
-        return add({ ...job, ...boundsOf(values) }, values);
-    }, field(t('What'), what), slot, whenFields('daily'), boundsFields());
+    scheduleDialog(t('New schedule'), { fields: [field(t('What'), what), slot], read: (values) => part.read(values) }, everyMorning);
 }
 export function newWatch() {
-    dialog(t('Watch a page'), t('Add'), (values) => add({ watch: { url: valueOf(values, 'url'), kind: valueOf(values, 'kind'), target: valueOf(values, 'target'), when: valueOf(values, 'rule') } }, values), field(t('Address'), h('input', { name: 'url', required: true, placeholder: 'https://' })), h('div', { class: 'pair' }, field(t('What'), select('kind', [['text', t('Its text')], ['table', t('Its table')], ['screenshot', t('How it looks')]])), field(t('Only this part (CSS)'), h('input', { name: 'target', placeholder: '.price' }))), field(t('Only if'), h('input', { name: 'rule', placeholder: 'value < 80' })), whenFields('every'));
+    scheduleDialog(t('Watch a page'), watchPart({}), { every: '1h' });
+}
+async function partOf({ job, title }) {
+    if (job.watch)
+        return watchPart(job);
+    if (job.task)
+        return taskPart(job);
+    const workflow = (await soundWorkflows()).find((w) => w.name === job.workflow);
+    return workflow && !job.for_each ? workflowPart(workflow, job) : fixedPart(job, jobTitle(title));
+}
+export async function editSchedule(schedule) {
+    scheduleDialog(schedule.name, await partOf(schedule), schedule.when, schedule);
 }
