@@ -1,6 +1,7 @@
 import { call, loadPicture, pause } from './api.js';
+import { Chrome } from './chrome.js';
 import { fill, h } from './dom.js';
-import { explain, toast } from './parts.js';
+import { actions, button, checkbox, explain, toast } from './parts.js';
 import { t } from './words.js';
 export class Screen {
     run;
@@ -9,7 +10,9 @@ export class Screen {
     keys = h('textarea', { hidden: true, 'aria-label': t('The page. Keys go to it; Escape leaves it.'), autocapitalize: 'off', spellcheck: 'false' });
     caption = h('figcaption');
     blank = h('p', { class: 'empty' }, t('No picture of the page.'));
-    element = h('figure', { class: 'screen' }, this.caption, h('div', {}, this.image, this.blank, this.keys));
+    chrome = new Chrome((gesture) => this.send(gesture), () => this.keys.focus({ preventScroll: true }));
+    element = h('figure', { class: 'screen' }, this.caption, this.chrome.bar, h('div', {}, this.image, this.blank, this.keys, this.chrome.overlay));
+    picked;
     watching = new AbortController();
     sending = Promise.resolve();
     unsent = 0;
@@ -19,37 +22,67 @@ export class Screen {
         const { keys } = this;
         keys.onpointerdown = (event) => {
             keys.setPointerCapture(event.pointerId);
-            this.send({ kind: 'down', ...this.place(event) });
+            if (this.picked)
+                void this.point(this.place(event));
+            else
+                void this.send({ kind: 'down', ...this.place(event) });
         };
-        keys.onpointerup = (event) => this.send({ kind: 'up', ...this.place(event) });
-        keys.onpointermove = (event) => this.unsent === 0 && this.send({ kind: event.buttons ? 'drag' : 'move', ...this.place(event) });
+        keys.onpointerup = (event) => !this.picked && this.send({ kind: 'up', ...this.place(event) });
+        keys.onpointermove = (event) => this.unsent === 0 && this.send({ kind: event.buttons && !this.picked ? 'drag' : 'move', ...this.place(event) });
         keys.addEventListener('wheel', (event) => {
             event.preventDefault();
             if (this.unsent < 3)
-                this.send({ kind: 'wheel', delta: event.deltaY, ...this.place(event) });
+                void this.send({ kind: 'wheel', delta: event.deltaY, ...this.place(event) });
         }, { passive: false });
         keys.onkeydown = (event) => this.press(event);
         keys.oninput = (event) => !event.isComposing && this.type();
         keys.addEventListener('compositionend', () => this.type());
     }
-    watch(handedOver) {
+    watch(handedOver, picked) {
         const signal = this.turnTo(handedOver ? t('You have the page: click and type in it. Escape leaves it.') : t('Live'), handedOver);
+        if (picked)
+            this.offerPicking(picked);
         void (async () => {
             for (; !signal.aborted; await pause(handedOver ? 120 : 700)) {
                 if (!document.hidden && !(await this.load('screen', signal)))
-                    await pause(1000);
+                    await pause(500);
             }
         })();
+        if (handedOver)
+            void this.followWindow(signal);
+    }
+    standIn(picture) {
+        if (picture)
+            void this.load(`pictures/${encodeURIComponent(picture)}`, AbortSignal.any([this.signal, this.watching.signal]));
+    }
+    async followWindow(signal) {
+        for (; !signal.aborted; await pause(400)) {
+            const now = !document.hidden && (await call('GET', `runs/${this.run}/window`).catch(() => undefined));
+            if (now && !signal.aborted)
+                this.chrome.show(now);
+        }
+    }
+    offerPicking(picked) {
+        const picks = checkbox('picks', 'on', t('My next click picks. Untick this to use the page first.'), true);
+        picks.onchange = () => (this.picked = this.picked ? undefined : picked);
+        this.picked = picked;
+        const byKeys = button(t('Pick what has the focus'), () => this.point({ focused: true }, picked));
+        fill(this.caption, actions(picks, byKeys));
+    }
+    async point(at, picked = this.picked) {
+        await this.sending;
+        await call('POST', `runs/${this.run}/input`, { kind: 'point', ...at }).then(picked).catch((error) => toast(explain(error), 'bad'));
     }
     show(picture, caption) {
-        const signal = this.turnTo(caption, false);
-        if (picture)
-            void this.load(`pictures/${encodeURIComponent(picture)}`, signal);
+        this.turnTo(caption, false);
+        this.standIn(picture);
     }
     turnTo(caption, handedOver) {
         this.watching.abort();
         this.watching = new AbortController();
-        this.keys.hidden = !handedOver;
+        this.keys.hidden = this.chrome.bar.hidden = !handedOver;
+        this.picked = undefined;
+        this.chrome.close();
         this.element.classList.toggle('yours', handedOver);
         fill(this.caption, caption);
         return AbortSignal.any([this.signal, this.watching.signal]);
@@ -71,7 +104,7 @@ export class Screen {
     }
     type() {
         if (this.keys.value)
-            this.send({ kind: 'text', text: this.keys.value });
+            void this.send({ kind: 'text', text: this.keys.value });
         this.keys.value = '';
     }
     press(event) {
@@ -82,18 +115,26 @@ export class Screen {
         if (event.key === 'Escape')
             document.querySelector('.question button')?.focus();
         else if (named || (command && /^[axz]$/.test(event.key)))
-            this.send({ kind: 'key', text: `${command ? 'ControlOrMeta+' : ''}${event.shiftKey ? 'Shift+' : ''}${event.key}` });
+            void this.send({ kind: 'key', text: `${command ? 'ControlOrMeta+' : ''}${event.shiftKey ? 'Shift+' : ''}${event.key}` });
         else if (!command && /^[a-z\d ]$/i.test(event.key))
-            this.send({ kind: 'key', text: event.key === ' ' ? 'Space' : event.key });
+            void this.send({ kind: 'key', text: event.key === ' ' ? 'Space' : event.key });
         else
             return;
         event.preventDefault();
     }
     send(gesture) {
         this.unsent++;
-        this.sending = this.sending.then(async () => {
-            await call('POST', `runs/${this.run}/input`, gesture).catch((error) => gesture.kind !== 'move' && toast(explain(error), 'bad'));
+        return (this.sending = this.sending.then(async () => {
+            try {
+                const { choices } = await call('POST', `runs/${this.run}/input`, gesture);
+                if (choices)
+                    this.chrome.offer(choices);
+            }
+            catch (error) {
+                if (!['move', 'drag', 'up'].includes(gesture.kind))
+                    toast(explain(error), 'bad');
+            }
             this.unsent--;
-        });
+        }));
     }
 }
