@@ -1,27 +1,48 @@
 import { call, download, followLists } from './api.js';
-import { h, live } from './dom.js';
+import { type Child, h, live } from './dom.js';
 import { count, moment, size } from './format.js';
 import { actions, badge, button, dialog, emptyRow, heading, link, type Page, row, statusName, table } from './parts.js';
 import type { Batch, KeptFile, Preview, Status } from './shapes.js';
 import { t } from './words.js';
 
-const isTable = (file: KeptFile): boolean => /\.(csv|tsv|xlsx)$/i.test(file.name);
-const fetchButton = (file: KeptFile, label: string): HTMLElement => button(label, () => download(`files/${file.id}`, file.name));
+export const isTable = (file: KeptFile): boolean => /\.(csv|tsv|xlsx)$/i.test(file.name);
+export const fetchButton = (file: KeptFile, label: string): HTMLElement => button(label, () => download(`files/${file.id}`, file.name));
 
-export const fileLink = (file: KeptFile): HTMLElement =>
-  isTable(file) ? h('a', { class: 'button', href: link('data', 'files', file.id, file.name) }, file.name) : fetchButton(file, file.name);
+/** Buttons for the table at a path of the API. */
+export function downloads(path: string, name: string): Child {
+  const formats = Object.entries({ csv: 'CSV', xlsx: 'Excel', json: 'JSON' });
+  return formats.map(([format, label]) => button(t('Download {0}', label), () => download(`${path}/export?format=${format}`, `${name.replace(/\.\w+$/, '')}.${format}`)));
+}
+
+/** The first rows of the table at a path of the API. */
+export async function tableAt(path: string, limit: number): Promise<Child> {
+  const { columns, rows, total } = await call<Preview>('GET', `${path}/table?limit=${limit}`);
+  const sheet = table(columns ?? [], h('tbody', {}, rows?.map((cells) => row(...cells))), 'rows');
+  sheet.tabIndex = 0;
+  return [h('p', { class: 'lead' }, total > limit ? t('The first {0} of {1} rows', count(limit), count(total)) : t('Rows: {0}', count(total))), sheet];
+}
+
+export function batchBadges({ rows, asking = 0 }: Batch): Child {
+  const counts: Batch['rows'] = { failed: 0, ...rows, needs_human: (rows.needs_human ?? 0) + asking, running: (rows.running ?? 0) - asking };
+  return (Object.entries(counts) as [Status, number][]).map(([status, some]) => some > 0 && badge(status, `${statusName(status)} ${count(some)}`));
+}
+
+export function batchTools({ id, rows, ended, total, paused }: Batch): HTMLElement {
+  const pause = (wanted: boolean) => (): Promise<unknown> => call('POST', `batches/${id}/pause`, { paused: wanted });
+  const hasFailed = rows.failed !== undefined || rows.cancelled !== undefined;
+  return actions(ended < total
+    ? button(t(paused ? 'Resume' : 'Pause'), pause(!paused))
+    : hasFailed && button(t('Try the failed rows again'), pause(false)));
+}
 
 function batchRow(batch: Batch): HTMLElement {
   const title = t('Batch {0}', batch.id);
-  const goesOn = batch.ended < batch.total && !batch.paused;
-  const resumes = batch.ended < batch.total || batch.rows.failed !== undefined || batch.rows.cancelled !== undefined;
+  const remove = (): unknown => dialog(t('Remove {0}?', title), t('Remove'), () => call('DELETE', `batches/${batch.id}`),
+    h('p', {}, t('Its output goes with it, and errand forgets which of its rows are done.')));
   return row(
-    [h('a', { href: link('data', 'batches', batch.id, `batch-${batch.id}`) }, `${title}: ${batch.workflow}`), h('small', {}, moment(batch.made))],
+    [h('a', { href: link('data', 'batches', batch.id) }, `${title}: ${batch.workflow}`), h('small', {}, moment(batch.made))],
     [h('progress', { max: batch.total, value: batch.ended, 'aria-label': title }), h('small', {}, `${count(batch.ended)} / ${count(batch.total)}`)],
-    actions((Object.entries(batch.rows) as [Status, number][]).map(([status, rows]) => badge(status, `${statusName(status)} ${count(rows)}`))),
-    actions(
-      resumes && button(t(goesOn ? 'Pause' : 'Resume'), () => call('POST', `batches/${batch.id}/pause`, { paused: goesOn })),
-      button(t('Remove'), () => dialog(t('Remove {0}?', title), t('Remove'), () => call('DELETE', `batches/${batch.id}`), h('p', {}, t('Its output goes with it.'))), 'danger')));
+    actions(batchBadges(batch)), actions(batchTools(batch), button(t('Remove'), remove, 'danger')));
 }
 
 function fileRow(file: KeptFile): HTMLElement {
@@ -44,14 +65,7 @@ export const data: Page = (signal) => {
   return [heading(t('Data')), batchPart, h('h2', {}, t('Files')), table([t('Name'), t('From'), t('Made'), t('Size'), t('Actions')], files, 'list')];
 };
 
-export const tablePage: Page = async (_, kind = '', number = '', name = '') => {
-  const path = `${kind === 'batches' ? kind : 'files'}/${Number(number)}`;
-  const { columns, rows, total } = await call<Preview>('GET', `${path}/table?limit=500`);
-  const formats = Object.entries({ csv: 'CSV', xlsx: 'Excel', json: 'JSON' });
-  const sheet = table(columns ?? [], h('tbody', {}, rows?.map((cells) => row(...cells))), 'rows');
-  sheet.tabIndex = 0;
-  return [
-    heading(name, formats.map(([format, label]) => button(t('Download {0}', label), () => download(`${path}/export?format=${format}`, `${name.replace(/\.\w+$/, '')}.${format}`)))),
-    h('p', { class: 'lead' }, total > (rows?.length ?? 0) ? t('The first {0} of {1} rows', count(rows?.length ?? 0), count(total)) : t('Rows: {0}', count(total))), sheet,
-  ];
+export const tablePage: Page = async (_, __, number = '', name = '') => {
+  const path = `files/${Number(number)}`;
+  return [heading(name, downloads(path, name)), await tableAt(path, 500)];
 };
