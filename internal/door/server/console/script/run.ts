@@ -1,70 +1,66 @@
 import { call, follow } from './api.js';
-import { fileLink } from './data.js';
-import { type Child, fill, h, live } from './dom.js';
+import { fill, h, live } from './dom.js';
 import { count, lastPart, moment, span } from './format.js';
 import { hasEnded } from './history.js';
-import { actions, badge, button, card, dialog, facts, field, form, go, heading, link, type Page, submit, toast, valueOf } from './parts.js';
+import { teach } from './jobs.js';
+import { outcome } from './outcome.js';
+import { actions, badge, button, card, facts, fold, form, go, heading, link, type Page, reload, runBadges, submit, toast } from './parts.js';
 import { questionCard } from './questions.js';
+import { stepItem } from './runsteps.js';
 import { Screen } from './screen.js';
-import type { Question, Report, Run, RunDetail, Status, Step, Write } from './shapes.js';
-import { t, type Words } from './words.js';
+import { runTitle } from './sentences.js';
+import type { Job, Question, Report, Run, RunDetail } from './shapes.js';
+import { undoDialog } from './undo.js';
+import { t } from './words.js';
+import { saveDialog } from './workflow.js';
 
-const outcomes: Record<Write['outcome'], [Status, Words]> = {
-  verified: ['done', 'Verified'],
-  unverified: ['needs_human', 'Sent, not verified'],
-  rejected: ['failed', 'Rejected by the site'],
-  withheld: ['cancelled', 'Not sent'],
-  unknown: ['needs_human', 'Outcome unknown'],
-};
-
-function writeItem({ method, url, outcome, proof }: Write): HTMLElement {
-  const [status, label] = outcomes[outcome];
-  return h('p', { title: `${method} ${url}` }, badge(status, t(label)), ' ', proof);
+/** What is known of a run beside its summary. It has a job only if it is the service's. */
+interface Known {
+  job?: Job;
+  report?: Report;
+  hasWritten: boolean;
 }
 
-function stepItem(step: Step, show: (picture: string) => void): HTMLElement {
-  const cost = [step.tokens && t('{0} tokens', count(step.tokens)), span(step.seconds)].filter(Boolean).join(' · ');
-  const name = step.kind === 'model' ? t('Thought') : step.name.replace(/^browser_/, '').replaceAll('_', ' ');
-  const weighty = step.effect && step.effect !== 'read' && step.effect !== 'interact';
-  const picture = step.pictures?.at(-1);
-  return h('li', { class: `${step.kind} ${step.error ? 'bad' : ''}` },
-    h('div', {}, h('b', {}, name), weighty && h('span', { class: 'badge needs_human', title: step.decision }, step.effect), h('small', {}, cost)),
-    h('p', {}, step.error ?? step.text),
-    (step.writes ?? []).map(writeItem),
-    (step.input !== undefined || picture) && actions(
-      picture && button(t('Picture'), () => show(picture)),
-      step.input && step.input !== '{}' && h('code', { title: step.input }, step.input)));
-}
-
-function summary(run: Run, asks: boolean, report?: Report): HTMLElement {
+function summary(run: Run, { job, report }: Known): HTMLElement {
+  const workflow = report?.workflow ?? job?.workflow;
+  const batch = /, row \d+ of batch (\d+)$/.exec(run.task)?.[1];
   return facts(
-    [t('Status'), [badge(asks ? 'needs_human' : run.status), report?.verified && badge('done', t('Verified'))]],
+    [t('Status'), [runBadges(run), report?.verified && badge('done', t('Verified'))]],
     [t('Begun'), moment(run.started)], [t('Time'), hasEnded(run) && span(run.seconds)],
-    [t('Model'), run.model_calls > 0 ? run.model : hasEnded(run) && t('none')],
-    [t('Tokens'), hasEnded(run) && run.model_calls > 0 && t('{0} read, {1} written', count(run.prompt_tokens), count(run.output_tokens))],
-    [t('Workflow'), report?.workflow && h('a', { href: link('workflows', report.workflow) }, report.workflow)],
+    [t('Model'), run.model_calls > 0 && fold(run.model, h('small', {}, t('Tokens: {0} read, {1} written', count(run.prompt_tokens), count(run.output_tokens))))],
+    [t('Workflow'), workflow && h('a', { href: link('workflows', workflow) }, workflow)],
+    [t('From'), batch && h('a', { href: link('data', 'batches', batch) }, t('Batch {0}', batch))],
     [t('Schedule'), run.schedule && h('a', { href: link('schedules') }, run.schedule)]);
-}
-
-function saveDialog(run: number): void {
-  const save = async (values: FormData): Promise<void> => {
-    await call('POST', `runs/${run}/save`, { name: valueOf(values, 'name') });
-    go('workflows', valueOf(values, 'name'));
-  };
-  dialog(t('Save as a workflow'), t('Save'), save, field(t('Name'), h('input', { name: 'name', required: true }), t('It then replays in seconds, with no model.')));
 }
 
 type Tool = Parameters<typeof button>;
 
-function tools(run: Run, ofQueue: boolean, asks: boolean, report?: Report): Tool[] {
-  const post = (what: string, body?: unknown): Promise<unknown> => call('POST', `runs/${run.run}/${what}`, body);
-  const retry = (label: string, happened?: boolean): Tool => [label, () => post('retry', { happened }).then(() => dispatchEvent(new Event('hashchange')))];
-  if (run.status === 'done') return run.model_calls > 0 && !report?.workflow ? [[t('Save as a workflow'), () => saveDialog(run.run), 'primary']] : [];
-  if (!ofQueue) return [];
-  if (hasEnded(run)) return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : [retry(t('Try again'))];
-  const takeOver: Tool = [t('Take over'), () => post('takeover').then(() => toast(t('The page is yours before the next step.')))];
-  const stop: Tool = [t('Stop'), () => post('cancel'), 'danger'];
-  return run.status === 'running' && !asks ? [takeOver, stop] : [stop];
+function toolsAtWork(run: Run, job: Job): Tool[] {
+  const takeOver: Tool = [t('Take over'), () => call('POST', `runs/${run.run}/takeover`).then(() => toast(t('The page is yours before the next step.')))];
+  const stop: Tool = [t('Stop'), () => call('POST', `runs/${run.run}/cancel`), 'danger'];
+  return run.status === 'running' && !run.waiting && !job.record && !job.sign_in ? [takeOver, stop] : [stop];
+}
+
+function toolsAfterFailure(run: Run, job: Job): Tool[] {
+  const retry = (label: string, happened?: boolean): Tool => [label, () => call('POST', `runs/${run.run}/retry`, { happened }).then(reload)];
+  if (job.record) return [[t('Teach a chore'), teach]];
+  if (job.undo) return [[t('Try again'), () => undoDialog(job.undo?.run ?? 0)]];
+  return run.error.includes('--did-not-happen') ? [retry(t('It happened: go on'), true), retry(t('It did not: do it'), false)] : [retry(t('Try again'))];
+}
+
+function toolsWhenDone(run: Run, { job = {}, report }: Known): Tool[] {
+  const isLesson = (run.model_calls > 0 && !report?.workflow) || run.task.startsWith('workflow recording at ');
+  if (isLesson) return [[t('Save as a workflow'), () => saveDialog(run.run), 'primary']];
+  if (job.sign_in) return [[t('Teach a chore'), teach, 'primary']];
+  return job.rehearse ? [[t('Back to the workflow'), () => go('workflows', job.workflow ?? ''), 'primary']] : [];
+}
+
+function tools(run: Run, known: Known): Tool[] {
+  const { job, hasWritten } = known;
+  if (!hasEnded(run)) return job ? toolsAtWork(run, job) : [];
+  const undo: Tool[] = hasWritten && !job?.undo ? [[t('Undo…'), () => undoDialog(run.run)]] : [];
+  if (run.status === 'done') return [...undo, ...toolsWhenDone(run, known)];
+  return [...undo, ...(job ? toolsAfterFailure(run, job) : [])];
 }
 
 function correctionForm(run: number): HTMLElement {
@@ -76,47 +72,51 @@ function correctionForm(run: number): HTMLElement {
   }, h('div', { class: 'bar' }, text, submit(t('Send'))));
 }
 
-function outcome(run: RunDetail): Child {
-  return (run.answer || run.error || run.files.length > 0) && card(
-    run.answer && h('p', { class: 'text answer' }, run.answer), run.error && h('p', { class: 'text note bad' }, run.error), run.files.length > 0 && actions(run.files.map(fileLink)));
-}
-
 export const runPage: Page = async (signal, number = '') => {
   const first = await call<RunDetail>('GET', `runs/${number}`);
+  const known: Known = { job: first.job, hasWritten: false };
   const screen = new Screen(first.run, signal);
   const [toolbar, overview, result, questions] = [actions(), h('div'), h('div', { class: 'stack', 'aria-live': 'polite' }), h('div', { class: 'stack', 'aria-live': 'polite' })];
   const steps = h('ol', { class: 'steps', 'aria-label': t('Steps'), tabindex: 0 });
   const correction = correctionForm(first.run);
   correction.hidden = true;
   const showTools = live<Tool>(toolbar, ([label]) => label, (tool) => button(...tool));
-  const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, false));
+  const isPicking = (q: Question): boolean => q.kind === 'hand-over' && first.job?.pick !== undefined;
+  const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, false, isPicking(q)));
   const working = h('div', { hidden: true }, badge('running', t('Working on the next step')));
+  const showRun = (run: Run): void => {
+    fill(overview, summary(run, known));
+    showTools(tools(run, known));
+  };
+  const showEnd = async (report: Report): Promise<void> => {
+    const run = await call<RunDetail>('GET', `runs/${first.run}`);
+    known.report = report;
+    showRun(run);
+    fill(result, await outcome(run, report));
+    if (first.job?.record && !hasEnded(first) && run.status === 'done' && !signal.aborted) saveDialog(run.run);
+  };
   let lastPicture: string | undefined;
   void follow(`runs/${first.run}/events`, signal, {
     open: () => fill(steps),
     step: (step) => {
       const atEnd = steps.scrollTop + steps.clientHeight > steps.scrollHeight - 40;
-      const place = steps.children.length + 1;
       lastPicture = step.pictures?.at(-1) ?? lastPicture;
-      steps.append(stepItem(step, (picture) => screen.show(picture, t('Step {0}', place))));
+      known.hasWritten ||= step.writes?.some(({ outcome: came }) => came !== 'withheld' && came !== 'rejected') === true;
+      steps.append(stepItem(first.run, step));
       if (atEnd) steps.scrollTop = steps.scrollHeight;
     },
     state: ({ run, questions: open }) => {
       showQuestions(open);
+      showRun({ ...run, waiting: open.length > 0 });
       correction.hidden = run.status !== 'running' || (first.job !== undefined && !first.job.task);
       working.hidden = run.status !== 'running' || open.length > 0;
-      fill(overview, summary(run, open.length > 0));
-      showTools(tools(run, first.job !== undefined, open.length > 0));
-      if (run.status === 'running' && first.job !== undefined) screen.watch(open.some((q) => q.kind === 'hand-over' || q.kind === 'query'));
+      const handOver = open.find((q) => q.kind === 'hand-over' || q.kind === 'query');
+      const picked = handOver && isPicking(handOver) ? () => call('POST', `approvals/${handOver.id}`, { choice: 'once' }) : undefined;
+      if (run.status === 'running' && first.job !== undefined) screen.watch(handOver !== undefined, picked);
       else screen.show(lastPart(run.screenshot) || lastPicture, t(run.status === 'queued' ? 'Queued' : 'The last picture'));
+      if (open.some((q) => q.kind === 'consent')) screen.standIn(lastPicture);
     },
-    end: (report) => {
-      void call<RunDetail>('GET', `runs/${first.run}`).then((run) => {
-        fill(overview, summary(run, false, report));
-        showTools(tools(run, run.job !== undefined, false, report));
-        fill(result, outcome(run));
-      });
-    },
+    end: (report) => void showEnd(report),
   });
-  return [heading(first.task || t('Run {0}', first.run), toolbar), overview, questions, result, h('div', { class: 'beside run' }, card(h('h2', {}, t('Steps')), steps, working, correction), screen.element)];
+  return [heading(runTitle(first), toolbar), overview, questions, result, h('div', { class: 'beside run' }, card(h('h2', {}, t('Steps')), steps, working, correction), screen.element)];
 };
