@@ -27,7 +27,10 @@ type visitor struct {
 func visit(t *testing.T, address string) visitor {
 	e := must(engine.Open(t.Context(), engine.Options{Home: t.TempDir(), Browser: rig.BrowserOptions(t), Isolated: true, Allow: must(guard.ParseAllow([]string{"all"}))}))
 	t.Cleanup(func() { _ = e.Close() })
-	v := visitor{t, e.NewSession(engine.SessionOptions{ForClient: true})}
+	agree := func(context.Context, guard.Question) (guard.Reply, error) {
+		return guard.Reply{Answer: guard.Once}, nil
+	}
+	v := visitor{t, e.NewSession(engine.SessionOptions{ForClient: true, Ask: agree})}
 	v.do("navigate", "url", address)
 	return v
 }
@@ -79,6 +82,27 @@ func (v visitor) finds(expression string) string {
 	return v.do("evaluate", "function", "() => "+expression).Text
 }
 
+// clicksPicture clicks in the live picture, at parts of its width and height.
+func (v visitor) clicksPicture(x, y float64) {
+	v.Helper()
+	v.sees("The browser’s page")
+	found := v.finds(`(image => (image.scrollIntoView(), 'at ' + Object.values(image.getBoundingClientRect().toJSON()).slice(0, 4).join(' ')))(document.querySelector('.screen img'))`)
+	var left, top, width, height float64
+	must(fmt.Sscanf(strings.Trim(found[strings.Index(found, "at "):], `"`), "at %f %f %f %f", &left, &top, &width, &height))
+	v.do("mouse_click_xy", "x", left+x*width, "y", top+y*height)
+}
+
+// submits clicks the main button of the topmost dialog, which the service may refuse.
+func (v visitor) submits() {
+	v.Helper()
+	v.finds(`[...document.querySelectorAll('dialog .primary')].pop().click()`)
+}
+
+func (v visitor) hasNoFaults() {
+	v.Helper()
+	rig.Contains(v, v.do("console_messages").Text, "!Uncaught", "!Content Security Policy", "!Trusted")
+}
+
 const markup = `<img src=x onerror=alert(1)><b>bold</b>`
 
 func TestFromATaskToASchedule(t *testing.T) {
@@ -97,7 +121,7 @@ func TestFromATaskToASchedule(t *testing.T) {
 	v.presses("Enter")
 	v.sees("May errand do this?", "Guest: Rose", "Live", "The browser’s page")
 	v.clicks("Allow once")
-	v.sees(markup, "Save as a workflow", "written")
+	v.sees(markup, "Save as a workflow", "Type “Rose” into “Guest”")
 	rig.Contains(t, v.finds(`[document.querySelectorAll('main img[src=x], .answer *').length, document.querySelector('.screen img').naturalWidth > 0, location.hash]`), `[0,true,"#/runs/1"]`)
 	v.clicks("Save as a workflow")
 	badName := tool.Call{Name: "browser_type", Args: []byte(`{"target": "Name", "text": "../sign", "submit": true}`)}
@@ -112,9 +136,12 @@ func TestFromATaskToASchedule(t *testing.T) {
 	page.Set(`<script src=/report.js></script>` + strings.Replace(fmt.Sprintf(book, "Send"), ">Guest <", ">Guest name <", 1))
 	v.do("type", "target", "guest", "text", "李", "submit", true)
 	v.sees("Verified")
+	rig.Eventually(t, "the report", func() bool {
+		return strings.Contains(v.finds(`document.querySelector('.facts').textContent`), "Verified")
+	})
 	v.clicks("sign")
-	v.sees("Changes and repairs", "Guest name")
-	rig.Contains(t, v.finds(`document.querySelector('details[open] ins').textContent`), "Guest name")
+	v.sees("Changes and repairs", "Type ‹guest› into “Guest name”")
+	rig.Contains(t, v.finds(`document.querySelector('.revision ins').textContent`), "Guest name")
 	v.do("type", "target", "guest", "text", "Rose")
 	v.clicks("Schedule…", "Add")
 	v.sees("Every day at 08:00", "No runs yet")
@@ -127,7 +154,7 @@ func TestFromATaskToASchedule(t *testing.T) {
 		t.Errorf("the site got %q", got)
 	}
 	rig.Contains(t, v.finds(`performance.getEntriesByType('resource').filter(r => !r.name.startsWith(location.origin)).length + ' from outside'`), "0 from outside")
-	rig.Contains(t, v.do("console_messages").Text, "!Uncaught", "!Content Security Policy", "!Trusted")
+	v.hasNoFaults()
 }
 
 func TestSigningInThroughThePicture(t *testing.T) {
@@ -161,15 +188,16 @@ func TestSigningInThroughThePicture(t *testing.T) {
 func TestDataAndSettingsByKeyboardAndInChinese(t *testing.T) {
 	t.Parallel()
 	site := rig.NewSite(t, map[string]string{"/{n}": "<table><tr><th>Name<th>Qty<tr><td>&lt;i>茶&lt;/i><td>1<tr><td>Oats<td>2</table>"})
-	s := serve(t, "")
+	s := serve(t, "", rig.Say(`{"ready": true}`))
 	s.keep("list", "sites: ['{{url}}']\nparams: {url: {type: url}}\nsteps: [{tool: browser_navigate, args: {url: '{{url}}'}}, {tool: browser_extract}]\n")
 	v := visit(t, s.url+"/#token="+token)
 	v.clicks("Workflows", "list", "Run for a list…")
 	v.do("type", "target", "dialog textarea", "text", site.URL+"/a\n\n"+site.URL+"/b\n")
+	v.presses("Tab", "Enter")
+	v.sees("Ready: 2")
+	v.finds(`document.querySelector('[name="column.url"]').focus()`)
 	v.presses("Tab", "Tab", "Enter")
-	v.sees("Done 2")
-	v.clicks("Batch 1: list")
-	v.sees("Rows: 4", "<i>茶</i>")
+	v.sees("Done 2", "Batch 1: list")
 	if files := v.do("click", "target", "Download CSV").Files; len(files) != 1 {
 		t.Errorf("downloaded %v", files)
 	} else {
@@ -184,7 +212,9 @@ func TestDataAndSettingsByKeyboardAndInChinese(t *testing.T) {
 	}
 	v.do("select_option", "target", "select[name=language]", "values", []string{"中文"})
 	v.clicks("历史")
-	v.sees("已完成", "开始时间", "row 2 of batch 1")
+	v.sees("已完成", "开始时间", "批次 1 的第 3 行")
+	v.clicks("list：批次 1 的第 3 行")
+	v.sees("打开“" + site.URL + "/b”")
 }
 
 func TestSteppingIntoARunningTask(t *testing.T) {
@@ -202,7 +232,7 @@ func TestSteppingIntoARunningTask(t *testing.T) {
 	v := visit(t, s.url+"/#token="+token)
 	v.sees(`"Pick a colour"`)
 	v.finds(`document.querySelector('.list a').click()`) // its row is made anew as the run gets going, which a real click could meet
-	v.sees(`{"url"`)
+	v.sees("Open “" + site.URL)
 	rig.Contains(t, s.ask("POST /api/runs/1/input", `{"kind": "key", "text": "Tab"}`), "409 ", "take it over first")
 	v.do("type", "target", "Correction", "text", "Never blue", "submit", true)
 	v.finds(`void (window.stopButton = document.querySelector('.danger'))`)
@@ -234,5 +264,7 @@ func TestAnOptionIsPickedWithOneKey(t *testing.T) {
 	rig.Contains(t, v.finds(`[document.querySelectorAll('.options button *').length, document.querySelector('.options button').focus()]`), "[0,")
 	v.presses("Tab", "Enter")
 	rig.Eventually(t, "the run to end", func() bool { return strings.Contains(s.ask("GET /api/runs/1", ""), "Deleted 1 of 7") })
+	v.finds(`location.hash = '#/runs/1'`)
+	v.sees("the plan: delete each member", "Delete 1 of 7", "Click “Delete” in the row of “Ada Moss”")
 	rig.Contains(t, fmt.Sprint(site.Reports()), "[3]")
 }
