@@ -25,10 +25,10 @@ func TestAPageThatWasCutShortIsNotTakenForWhole(t *testing.T) {
 		"/list":    `<table><tr><th>Name<th>Price<tr><td>Lamp<td>30<tr><td>Mat<td>15<tr><td>Cup<td>4</table><a rel=next href="/list/2">Next</a>`,
 	})
 	for path, part := range map[string]string{"/cut": price, "/list/2": `<table><tr><th>Name<th>Price<tr><td>Pen<td>2<tr><td>Pot<td>9<tr><td>Desk<td>12`} {
-		site.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) {
+		site.HandleFunc(path, func(w http.ResponseWriter, r *http.Request) {
 			fmt.Fprint(w, "<!doctype html>", part)
 			_ = http.NewResponseController(w).Flush()
-			panic(http.ErrAbortHandler)
+			rig.Slowly(hangUp)(w, r) // the browser may drop what comes together with the break
 		})
 	}
 	d.write("price", site.URL, `
