@@ -47,6 +47,7 @@ var drivingFlags = []string{
 	"--disable-ipc-flooding-protection", "--disable-hang-monitor", "--disable-smooth-scrolling",
 	// A page restored from this cache would not load, so errand could not tell that it is there.
 	"--disable-back-forward-cache",
+	"--enable-features=WebMCP", // without it, only pages with an origin trial can declare tools
 	"--disable-popup-blocking", "--disable-dev-shm-usage", "--disable-component-extensions-with-background-pages",
 }
 
