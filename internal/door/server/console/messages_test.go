@@ -28,15 +28,18 @@ const (
 
 // coveredPackages are those whose every error needs an entry. A name that ends in a slash includes the packages below it.
 var coveredPackages = []string{
-	"internal/door/server", "internal/engine", "internal/engine/watch", "internal/guard/", "internal/plan/chore",
+	"agent", "model/", "tool", "internal/browser", "internal/browser/cdp", "internal/data/", "internal/door/server",
+	"internal/engine", "internal/engine/watch", "internal/guard/", "internal/page/", "internal/plan/chore",
 	"internal/plan/ground", "internal/plan/intent", "internal/plan/timing", "internal/plan/undo", "internal/run/",
-	"internal/service/jobs", "internal/workflow/",
+	"internal/service/jobs", "internal/setup/", "internal/skills/act", "internal/skills/capture", "internal/skills/mail",
+	"internal/skills/pictures", "internal/skills/read", "internal/skills/rows", "internal/skills/session",
+	"internal/skills/signin", "internal/skills/tabs", "internal/workflow/",
 }
 
 var (
 	verb        = regexp.MustCompile(`“%s”|%[.\d\[\]]*[a-z]`)
 	openVerb    = regexp.MustCompile(`^%.*[svw]$`)
-	placeholder = regexp.MustCompile(`\{(\d+)\}`)
+	placeholder = regexp.MustCompile(`\{(\d+)(?::([a-z]+))?\}`)
 	terminal    = regexp.MustCompile("(^|[^-\\w])--[a-z]|`errand\\b|\\bbrowser_[a-z]|\\b(ERRAND|HF|OLLAMA)_[A-Z]")
 )
 
@@ -83,6 +86,29 @@ func TestWordingsUseOnlyTheirKeysVerbs(t *testing.T) {
 				}
 				first = end
 			}
+		}
+	}
+}
+
+func TestEveryKindOfPhraseIsDefined(t *testing.T) {
+	var kinds map[string]map[string]string
+	readJSON(t, "phrases.json", &kinds)
+	var wordings []string
+	for _, e := range readCatalogue(t) {
+		wordings = append(wordings, e.wordings...)
+	}
+	for kind, phrases := range kinds {
+		for key, wording := range phrases {
+			wordings = append(wordings, wording)
+			isFromGo := kind == "span" || kind == "weekdays" // package time writes these
+			if !isFromGo && !readSource(t).canAssemble(key) {
+				t.Errorf("%s: the source no longer has %q", kind, key)
+			}
+		}
+	}
+	for _, found := range placeholder.FindAllStringSubmatch(strings.Join(wordings, "\n"), -1) {
+		if kind := found[2]; kind != "" && kinds[kind] == nil {
+			t.Errorf("phrases.json has no kind %q", kind)
 		}
 	}
 }
@@ -139,7 +165,7 @@ type entry struct {
 func readCatalogue(t *testing.T) []entry {
 	t.Helper()
 	var topics []string
-	readJSON(t, "index.json", &topics)
+	readJSON(t, "messages/index.json", &topics)
 	files, err := fs.ReadDir(Files(), "messages")
 	if err != nil || len(files) != len(topics)+1 {
 		t.Fatalf("index.json lists %d topics, and its folder has %d other files (%v)", len(topics), len(files)-1, err)
@@ -147,7 +173,7 @@ func readCatalogue(t *testing.T) []entry {
 	var entries []entry
 	for _, topic := range topics {
 		var values map[string]json.RawMessage
-		readJSON(t, topic, &values)
+		readJSON(t, "messages/"+topic, &values)
 		for key, value := range values {
 			wordings := make([]string, 1)
 			if json.Unmarshal(value, &wordings[0]) != nil {
@@ -163,7 +189,7 @@ func readCatalogue(t *testing.T) []entry {
 
 func readJSON(t *testing.T, name string, into any) {
 	t.Helper()
-	data, err := fs.ReadFile(Files(), "messages/"+name)
+	data, err := fs.ReadFile(Files(), name)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -218,7 +244,9 @@ func (s *goSource) add(name string) error {
 		text := formatOf(node)
 		s.texts[text] = true
 		for _, piece := range verb.Split(text, -1) {
-			s.pieces[strings.TrimSpace(piece)] = true
+			for line := range strings.Lines(piece) {
+				s.pieces[strings.TrimSpace(line)] = true
+			}
 		}
 		if call, ok := node.(*ast.CallExpr); ok && isCovered && makesError(call) {
 			s.coveredErrors[formatOf(call.Args[0])] = name
@@ -234,7 +262,7 @@ func (s *goSource) canAssemble(key string) bool {
 		reached[0] = true
 		for end := 1; end <= len(literal); end++ {
 			splitsWord := end < len(literal) && isLetter(literal[end-1]) && isLetter(literal[end])
-			isPlural := literal[end:] == "s"
+			isPlural := splitsWord && literal[end] == 's' && (end+1 == len(literal) || !isLetter(literal[end+1]))
 			if splitsWord && !isPlural {
 				continue
 			}

@@ -2,7 +2,7 @@
 
 import { Refusal } from './api.js';
 import { type Child, fill, h, svg } from './dom.js';
-import { say } from './messages.js';
+import { say, sayWhole } from './messages.js';
 import type { Run, Status } from './shapes.js';
 import { t, type Words } from './words.js';
 
@@ -26,9 +26,10 @@ const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
 export const plain = (text: string): string => say(text.replace(places, '')).replace(request, '');
 
 /** What a workflow answers is a page's text, as are the lines of a difference. They stay as they are. */
-export function answerOf({ task, answer }: Run): string {
+export function answerOf({ task, answer, model_calls: modelCalls }: Run): string {
   if (/^workflow \S+(, row .*)?$/.test(task)) return answer;
-  return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : say(line))).join('\n');
+  const reword = modelCalls > 0 ? sayWhole : say;
+  return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : reword(line))).join('\n');
 }
 
 /** Ends an action that the person has thought better of. Nothing is reported. */

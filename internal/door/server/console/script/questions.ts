@@ -1,6 +1,7 @@
 import { call, loadPicture } from './api.js';
 import { type Child, h } from './dom.js';
 import { lastPart } from './format.js';
+import { sayPhrase } from './messages.js';
 import { actions, button, fold, link, plain } from './parts.js';
 import type { Question } from './shapes.js';
 import { t, type Words } from './words.js';
@@ -9,8 +10,13 @@ const consent: Record<Question['choices'][number], Words> = { once: 'Allow once'
 
 const titles: Record<Question['kind'], Words> = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
 
-function optionButtons({ id, options = [] }: Question): HTMLElement {
-  const buttons = options.map((text, i) => button(text, () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
+/** The questions whose options errand words itself. Those of the others are the site's own text. */
+const offersRules = /^Which is (meant by )?"|^What is the .* now\?$|Which says the same\?$/;
+const offersAnswers = /^(Are these the ones|There is|Some of the|How many|Who is to see|Which is wanted|Which is closest)/;
+
+function optionButtons({ id, text: asked, options = [] }: Question): HTMLElement {
+  const kind = offersRules.test(asked) ? 'rule' : offersAnswers.test(asked) ? 'answer' : '';
+  const buttons = options.map((text, i) => button(sayPhrase(text, kind), () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
   return h('div', { class: 'options', role: 'group', 'aria-label': t('Which one?') }, buttons);
 }
 

@@ -3,7 +3,9 @@ const minWeight = 10;
 const maxLine = 2000;
 const maxClauses = 12;
 const maxDepth = 6;
+const maxPhraseDepth = 10;
 const verb = /(“%s”|%[.\d[\]]*[a-z])/;
+const placeholder = /\{(\d+)(?::([a-z]+))?\}/g;
 const quoted = String.raw `"(?:[^"\\]|\\.)*"|“[^“”]*”`;
 const openText = `((?:${quoted}|[^"“])*?)`;
 const clause = new RegExp(String.raw `((?:${quoted}|.)+?)([:;.] +|\.$|$)`, 'g');
@@ -12,7 +14,7 @@ const isOpen = (token) => /^%.*[svw]$/.test(token);
 const escape = (text) => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 const bare = (line) => line.trim().replace(/[.。]$/, '');
 const clausesOf = (text) => [...text.matchAll(clause)];
-const load = async (name) => (await fetch(new URL(`../messages/${name}`, import.meta.url))).json();
+const load = async (name) => (await fetch(new URL(`../${name}`, import.meta.url))).json();
 function patternOf(token) {
     if (isOpen(token))
         return `\0${openText}`;
@@ -37,10 +39,13 @@ function compileLines([key, value]) {
         return compile(line, verbsBefore, zh.split('\n')[at] ?? '', en?.split('\n')[at]);
     });
 }
-const topics = await Promise.all((await load('index.json')).map((load)));
+const loadTopic = (name) => load(`messages/${name}`);
+const [index, kinds] = await Promise.all([load('messages/index.json'), load('phrases.json')]);
+const topics = await Promise.all(index.map(loadTopic));
 const formats = topics.flatMap((topic) => Object.entries(topic)).flatMap(compileLines).filter((format) => format.weight >= minWeight);
 formats.sort((a, b) => b.weight - a.weight);
-function apply(format, text, tongue, depth) {
+const phrases = new Map(Object.entries(kinds).map(([kind, entries]) => [kind, Object.entries(entries).flatMap(compileLines)]));
+function valuesIn(text, format) {
     const values = [];
     let at = 0;
     for (const stretch of format.stretches) {
@@ -51,16 +56,46 @@ function apply(format, text, tongue, depth) {
         values.push(...found.slice(1));
         at = stretch.lastIndex;
     }
+    return values;
+}
+function phrase(text, kind, depth = 0) {
+    if (text.length > maxLine || depth > maxPhraseDepth)
+        return undefined;
+    for (const format of phrases.get(kind) ?? []) {
+        const values = valuesIn(text, format);
+        if (!values)
+            continue;
+        const parts = [];
+        const said = format.zh.replace(placeholder, (_, place, inner) => {
+            const value = values[Number(place)] ?? '';
+            if (!inner)
+                return value;
+            parts.push(phrase(value, inner, depth + 1));
+            return parts.at(-1) ?? value;
+        });
+        if (parts.length === 0 || parts.some((part) => part !== undefined))
+            return said;
+    }
+    return undefined;
+}
+function apply(format, text, tongue, depth) {
+    const values = valuesIn(text, format);
+    if (!values)
+        return undefined;
     const wording = format[tongue];
-    const movesFirst = format.literals[0] === '' && !wording.startsWith(`{${format.first}}`);
-    const movesLast = format.literals.at(-1) === '' && !wording.endsWith(`{${format.first + values.length - 1}}`);
+    const places = wording.replace(placeholder, '{$1}');
+    const movesFirst = format.literals[0] === '' && !places.startsWith(`{${format.first}}`);
+    const movesLast = format.literals.at(-1) === '' && !places.endsWith(`{${format.first + values.length - 1}}`);
     const runsOn = (value = '') => clausesOf(value).length > 1;
     if ((movesFirst && runsOn(values[0])) || (movesLast && runsOn(values.at(-1))))
         return undefined;
-    const said = values.map((value, place) => (isOpen(format.verbs[place] ?? '') ? translate(value, tongue, depth + 1) : value));
-    return wording.replace(/\{(\d+)\}/g, (_, place) => said[Number(place) - format.first] ?? '');
+    return wording.replace(placeholder, (_, place, kind) => {
+        const at = Number(place) - format.first;
+        const value = values[at] ?? '';
+        return isOpen(format.verbs[at] ?? '') ? (phrase(value, kind ?? '') ?? translate(value, tongue, depth + 1)) : value;
+    });
 }
-function translate(line, tongue, depth) {
+function translate(line, tongue, depth, onlyWhole = false) {
     if (line.length > maxLine || depth > maxDepth)
         return line;
     const candidates = formats.filter((format) => format.literals.every((literal) => line.includes(literal)));
@@ -77,14 +112,21 @@ function translate(line, tongue, depth) {
                 return said + (tongue === 'zh' ? chineseMarks[joint.trim()] ?? '' : joint);
             }
         }
-        return clauses.shift()?.[0] ?? '';
+        return undefined;
     };
     let result = '';
-    while (clauses.length > 0)
-        result += takeRun();
+    while (clauses.length > 0) {
+        const said = takeRun();
+        if (said === undefined && onlyWhole)
+            return line;
+        result += said ?? clauses.shift()?.[0] ?? '';
+    }
     return result;
 }
-export function say(text) {
+function sayLines(text, onlyWhole) {
     const tongue = language();
-    return text.replace(/\S.*/g, (line) => translate(line, tongue, 0));
+    return text.replace(/\S.*/g, (line) => (tongue === 'zh' && phrase(bare(line), 'line')) || translate(line, tongue, 0, onlyWhole));
 }
+export const say = (text) => sayLines(text, false);
+export const sayWhole = (text) => sayLines(text, true);
+export const sayPhrase = (text, kind) => (language() === 'zh' && phrase(text, kind)) || text;

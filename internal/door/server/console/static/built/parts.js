@@ -1,6 +1,6 @@
 import { Refusal } from './api.js';
 import { fill, h, svg } from './dom.js';
-import { say } from './messages.js';
+import { say, sayWhole } from './messages.js';
 import { t } from './words.js';
 export const link = (...parts) => `#/${parts.map(encodeURIComponent).join('/')}`;
 export function go(...parts) {
@@ -10,10 +10,11 @@ export const reload = () => dispatchEvent(new Event('hashchange'));
 const places = / \[e\d+\]|^(?:\/|[A-Z]:\\).*?\.(?:ya?ml|json):\d+: /gm;
 const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
 export const plain = (text) => say(text.replace(places, '')).replace(request, '');
-export function answerOf({ task, answer }) {
+export function answerOf({ task, answer, model_calls: modelCalls }) {
     if (/^workflow \S+(, row .*)?$/.test(task))
         return answer;
-    return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : say(line))).join('\n');
+    const reword = modelCalls > 0 ? sayWhole : say;
+    return answer.split('\n').map((line) => (/^[+~-] /.test(line) ? line : reword(line))).join('\n');
 }
 export class Withdrawn extends Error {
 }

@@ -1,12 +1,16 @@
 import { call, loadPicture } from './api.js';
 import { h } from './dom.js';
 import { lastPart } from './format.js';
+import { sayPhrase } from './messages.js';
 import { actions, button, fold, link, plain } from './parts.js';
 import { t } from './words.js';
 const consent = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 const titles = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
-function optionButtons({ id, options = [] }) {
-    const buttons = options.map((text, i) => button(text, () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
+const offersRules = /^Which is (meant by )?"|^What is the .* now\?$|Which says the same\?$/;
+const offersAnswers = /^(Are these the ones|There is|Some of the|How many|Who is to see|Which is wanted|Which is closest)/;
+function optionButtons({ id, text: asked, options = [] }) {
+    const kind = offersRules.test(asked) ? 'rule' : offersAnswers.test(asked) ? 'answer' : '';
+    const buttons = options.map((text, i) => button(sayPhrase(text, kind), () => call('POST', `approvals/${id}`, { choice: 'once', option: i + 1 })));
     return h('div', { class: 'options', role: 'group', 'aria-label': t('Which one?') }, buttons);
 }
 function choiceButtons(q, isPicking) {
