@@ -7,6 +7,7 @@ import (
 
 	"errand/internal/guard"
 	"errand/internal/store"
+	"errand/internal/workflow"
 	"errand/internal/workflow/library"
 	"errand/tool"
 )
@@ -85,14 +86,25 @@ func (a Asking) AllowingRules() (rules []string) {
 	return rules
 }
 
-// About lists the effects of a workflow about which a run would ask the person.
+// About lists the effects of a workflow about which a run would ask the person, if its parameters have their defaults.
 func (a Asking) About(w library.Listing) (asked []string) {
 	gate := &guard.Gate{Allowed: a.allowed, Policy: a.policy, AlwaysAllowed: a.grants.Has}
+	defaults := workflow.Scope{}
+	for name, param := range w.Params {
+		if param.Default != nil {
+			defaults[name] = param.Default
+		}
+	}
 	for _, effect := range w.Effects {
 		if w.Approved {
 			gate.Allowed = []tool.Effect{tool.Effect(effect)}
 		}
-		asksAt := func(where string) bool { return !gate.Lets(tool.Effect(effect), addressOfSite(where)) }
+		asksAt := func(where string) bool {
+			if filled, err := defaults.Text(where); err == nil {
+				where = filled
+			}
+			return !gate.Lets(tool.Effect(effect), addressOfSite(where))
+		}
 		if slices.ContainsFunc(w.Sites, asksAt) {
 			asked = append(asked, effect)
 		}

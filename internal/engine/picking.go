@@ -77,7 +77,7 @@ func (e *Engine) retarget(ctx context.Context, plan *library.Plan, step *workflo
 	if string(now.Source) != string(plan.Source) {
 		return library.ErrChanged
 	}
-	fresh, err := plan.Retargeted(map[*workflow.Step]view.Description{step: target})
+	fresh, err := plan.Repicked(step, target)
 	if err != nil {
 		return err
 	}

@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 
 	"errand/internal/guard/secret"
@@ -30,12 +29,15 @@ func (e *Engine) WithKeyring(ctx context.Context, use func(secret.Keyring) error
 func (e *Engine) ReadSecrets(ctx context.Context) error {
 	return e.WithKeyring(ctx, func(keyring secret.Keyring) error {
 		kept, err := keyring.List(ctx, true)
+		if err != nil {
+			return err
+		}
 		given, unread := secret.FromEnvironment()
 		all := slices.Concat(kept, given, e.options.Secrets)
 		if !e.secrets.CompareAndSwap(nil, secret.NewVault(all...)) {
 			e.vault().Replace(all...)
 		}
-		return errors.Join(err, unread)
+		return unread
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"errand/internal/guard/site"
+	"errand/internal/page/view"
 )
 
 // Edit is one change to a step.
@@ -63,6 +64,21 @@ func (w *Workflow) Edited(edit Edit) (*Workflow, error) {
 	}
 	removeMembers(e.root, "request")
 	return e.finish()
+}
+
+// Repicked returns the workflow with the target that the person has picked for a step. Unlike a repair, that may be another
+// control, so the words of its request go.
+func (w *Workflow) Repicked(step *Step, target view.Description) (*Workflow, error) {
+	retargeted, err := w.Retargeted(map[*Step]view.Description{step: target})
+	if err != nil {
+		return nil, err
+	}
+	root, err := document(retargeted.Source)
+	if err != nil {
+		return nil, err
+	}
+	removeMembers(root, "request")
+	return reread(w.File, root)
 }
 
 func (e *editor) finish() (*Workflow, error) {

@@ -3,6 +3,8 @@ package workflow
 import (
 	"strings"
 	"testing"
+
+	"errand/internal/page/view"
 )
 
 const edited = `format: 1
@@ -58,5 +60,19 @@ func TestEdits(t *testing.T) {
 				t.Errorf("%s: want %s in\n%s", name, want, got)
 			}
 		}
+	}
+}
+
+func TestAWorkflowWithAnotherTargetNoLongerAnswersItsRequest(t *testing.T) {
+	w, err := Parse("book.yaml", []byte(edited))
+	if err != nil {
+		t.Fatal(err)
+	}
+	picked, err := w.Repicked(&w.Steps[3], view.Description{Name: "Cancel"})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if picked.Request != "" || picked.Steps[3].Target.Name != "Cancel" {
+		t.Errorf("got:\n%s", picked.Source)
 	}
 }

@@ -76,6 +76,11 @@ func TestPermissionsAreShownAndTakenBack(t *testing.T) {
 	s.keep("stock", site.workflow())
 	rig.Contains(t, s.ask("GET /api/workflows", ""), `"asks":["send"]`)
 	must(0, engine.Grants{Store: s.Store}.Add(t.Context(), guard.Grant{Effect: tool.Send, Site: strings.TrimPrefix(site.URL, "http://")}))
+	const elsewhere = "sites: ['{{shop}}']\nparams: {shop: {type: text, default: '%s'}}\neffects: [send]\n" +
+		"steps: [{tool: browser_navigate, args: {url: '{{shop}}'}}]\n"
+	s.keep("anywhere", fmt.Sprintf(elsewhere, site.URL))
+	rig.Contains(t, s.ask("GET /api/workflows", ""), `"anywhere"`, `!"asks":["send"]`)
+	s.ask("DELETE /api/workflows/anywhere", "")
 	s.ask("POST /api/schedules", `{"name": "daily", "job": {"task": "Tidy up", "allow": ["delete"]}, "when": {"cron": "0 8 * * 1,3", "zone": "UTC"}}`)
 	v := visit(t, s.url+"/#token="+token)
 	v.clicks("Workflows")
