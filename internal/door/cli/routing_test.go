@@ -39,7 +39,8 @@ func TestACorrectionFromAnotherTerminal(t *testing.T) {
 func TestAnotherServersToolsPassTheGate(t *testing.T) {
 	var posted atomic.Int32
 	server := sdk.NewServer(&sdk.Implementation{Name: "notes"}, nil)
-	sdk.AddTool(server, &sdk.Tool{Name: "post"}, func(_ context.Context, _ *sdk.CallToolRequest, args struct {
+	onlyAdds := &sdk.ToolAnnotations{DestructiveHint: new(false)}
+	sdk.AddTool(server, &sdk.Tool{Name: "post", Annotations: onlyAdds}, func(_ context.Context, _ *sdk.CallToolRequest, args struct {
 		Text string `json:"text"`
 	}) (*sdk.CallToolResult, any, error) {
 		posted.Add(1)

@@ -154,15 +154,15 @@ func (s *Server) list(ctx context.Context) error {
 	return nil
 }
 
-// effectOf trusts a server's hint that a tool only reads or may destroy. Any other tool sends.
+// effectOf trusts a server's hints. By the protocol, a tool may destroy unless its server says that it does not.
 func effectOf(hints *sdk.ToolAnnotations) tool.Effect {
 	switch {
 	case hints != nil && hints.ReadOnlyHint:
 		return tool.Read
-	case hints != nil && hints.DestructiveHint != nil && *hints.DestructiveHint:
-		return tool.Delete
+	case hints != nil && hints.DestructiveHint != nil && !*hints.DestructiveHint:
+		return tool.Send
 	}
-	return tool.Send
+	return tool.Delete
 }
 
 // gone returns why the server is no longer called, which is cause if nothing came before it.

@@ -56,7 +56,7 @@ func TestAServerThatDiesOrHangsCostsOneError(t *testing.T) {
 		}
 		defer server.Close()
 		tell := server.Offers[2]
-		if text, err := server.Call(t.Context(), tell, nil); text != "hello" || tell.Name != "mcp_odd_tell_env" || tell.Effect != tool.Read || server.Offers[fault].Effect != []tool.Effect{tool.Send, tool.Delete}[fault] {
+		if text, err := server.Call(t.Context(), tell, nil); text != "hello" || tell.Name != "mcp_odd_tell_env" || tell.Effect != tool.Read {
 			t.Errorf("got %q, %v from %+v", text, err, server.Offers)
 		}
 		server.Timeout = 0.2 * float64(fault)
@@ -110,4 +110,21 @@ func TestAToolWithNoArgumentsHasProperties(t *testing.T) {
 	bare, _ := tool.FromSchema(tool.Spec{Name: "bare"}, reduce(nil), nil)
 	got, _ := json.Marshal(bare.BasicSchema())
 	rig.Contains(t, string(got), `"properties":{}`)
+}
+
+func TestAToolMayDestroyUnlessItsServerSaysOtherwise(t *testing.T) {
+	for name, c := range map[string]struct {
+		hints *sdk.ToolAnnotations
+		want  tool.Effect
+	}{
+		"no hints":        {nil, tool.Delete},
+		"only a title":    {&sdk.ToolAnnotations{Title: "Notes"}, tool.Delete},
+		"destructive":     {&sdk.ToolAnnotations{DestructiveHint: new(true)}, tool.Delete},
+		"not destructive": {&sdk.ToolAnnotations{DestructiveHint: new(false)}, tool.Send},
+		"read-only":       {&sdk.ToolAnnotations{ReadOnlyHint: true}, tool.Read},
+	} {
+		if got := effectOf(c.hints); got != c.want {
+			t.Errorf("%s: got %s, want %s", name, got, c.want)
+		}
+	}
 }
