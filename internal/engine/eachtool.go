@@ -91,7 +91,7 @@ func (s *Session) offeredWorkflow(name string) (ref string, err error) {
 	s.flows.mu.Lock()
 	defer s.flows.mu.Unlock()
 	for i, entry := range s.flows.entries {
-		if name == entry.Ref || name == s.flows.tools[i].Name {
+		if name == entry.Ref || ListedName(name) == ListedName(s.flows.tools[i].Name) {
 			return entry.Ref, nil
 		}
 	}

@@ -3,10 +3,8 @@ package engine
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -64,6 +62,7 @@ func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, remove
 	defer w.mu.Unlock()
 	old, oldTools := w.entries, w.tools
 	w.entries, w.tools = nil, nil
+	names := toolNames(entries)
 	for _, entry := range entries {
 		if entry.Err != nil || entry.Origin == library.Loose {
 			continue
@@ -73,11 +72,12 @@ func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, remove
 				continue
 			}
 		}
-		if i := slices.IndexFunc(old, func(e library.Entry) bool { return e.Ref == entry.Ref && string(e.Source) == string(entry.Source) }); i >= 0 {
+		isUnchanged := func(e library.Entry) bool { return e.Ref == entry.Ref && string(e.Source) == string(entry.Source) }
+		if i := slices.IndexFunc(old, isUnchanged); i >= 0 && oldTools[i].Name == names[entry.Ref] {
 			w.entries, w.tools = append(w.entries, entry), append(w.tools, oldTools[i])
 			continue
 		}
-		if t, err := s.toolOf(entry); err == nil {
+		if t, err := s.toolOf(entry, names[entry.Ref]); err == nil {
 			w.entries, w.tools, added = append(w.entries, entry), append(w.tools, t), append(added, t)
 		}
 	}
@@ -91,22 +91,12 @@ func (s *Session) WorkflowTools(ctx context.Context) (added []*tool.Tool, remove
 	return added, removed
 }
 
-var notInToolName = regexp.MustCompile(`[^\w-]+`)
-
-// toolName is one that every client accepts, and that no other workflow has.
-func toolName(ref string) string {
-	if plain := notInToolName.ReplaceAllString(ref, "_"); plain != ref {
-		ref = fmt.Sprintf("%.45s_%.2x", strings.Trim(plain, "_"), sha256.Sum256([]byte(ref)))
-	}
-	return WorkflowPrefix + ref
-}
-
-func (s *Session) toolOf(entry library.Entry) (*tool.Tool, error) {
+func (s *Session) toolOf(entry library.Entry, name string) (*tool.Tool, error) {
 	description := fmt.Sprintf("Do the saved chore %s on %s: %s", entry.Ref, strings.Join(entry.Sites, ", "), view.Inline(cmp.Or(entry.Description, entry.Request), 300))
 	if len(entry.Effects) > 0 {
 		description += fmt.Sprintf(" (it may %s)", joinEffects(entry.Effects))
 	}
-	return tool.FromSchema(tool.Spec{Name: toolName(entry.Ref), Description: description}, entry.ParamSchema(), func(ctx context.Context, params map[string]any) (tool.Result, error) {
+	return tool.FromSchema(tool.Spec{Name: name, Description: description}, entry.ParamSchema(), func(ctx context.Context, params map[string]any) (tool.Result, error) {
 		plan, err := s.Plan(ctx, entry.Ref)
 		if err != nil {
 			return tool.Result{}, err
