@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,117 +14,141 @@ import (
 	"errand/internal/page/view"
 )
 
-// rootsTimeout bounds the wait for a client's list of folders, which needs no person to answer.
-const rootsTimeout = 5 * time.Second
+// readingTime is the least in which a person reads a question and declines it. Some clients decline every form
+// themselves, and nothing but their speed tells that from a person's no. Neither is ever taken for a yes.
+const readingTime = time.Second
 
-// question is something that a call needs from the client.
-type question struct {
-	request sdk.InputRequest
-	// open ends when the answer is no longer wanted.
-	open   context.Context
-	answer chan sdk.InputResponse
-}
+// formOutcome says, for the client's model, what has become of a question's form.
+type formOutcome string
 
-// put returns the client's answer, or nil.
-func (k *call) put(ctx context.Context, request sdk.InputRequest) sdk.InputResponse {
-	q := &question{request: request, open: ctx, answer: make(chan sdk.InputResponse, 1)}
-	for questions := k.questions; ; {
-		select {
-		case questions <- q:
-			questions = nil
-		case answer := <-q.answer:
-			return answer
-		case <-ctx.Done():
-			return nil
-		}
+const (
+	formOpen      formOutcome = "they have yet to answer the form that this client was sent"
+	formLacking   formOutcome = "this client cannot ask them"
+	formDeclined  formOutcome = "this client declined the question too quickly for them to have read it"
+	formDismissed formOutcome = "its form was closed with no answer"
+)
+
+// ask puts a question to the client's user. If the client does not bring back an answer, the question stays open for
+// `errand approvals` and the console, and the client's model is told to pass it on. The model has no way to answer.
+func (c *client) ask(parent context.Context, q guard.Question) (guard.Reply, error) {
+	k := c.latest.Load()
+	if k.isLeft() {
+		return guard.Reply{}, nil
 	}
-}
-
-// send asks in the middle of a request, as older protocols do. A failure is no answer.
-func (q *question) send(parent context.Context, session *sdk.ServerSession) {
 	ctx, cancel := context.WithCancel(parent)
 	defer cancel()
-	defer context.AfterFunc(q.open, cancel)()
-	if params, elicits := q.request.(*sdk.ElicitParams); elicits {
-		answer, _ := session.Elicit(ctx, params)
-		q.answer <- answer
-	} else {
-		answer, _ := session.ListRoots(ctx, nil) //nolint:staticcheck // clients that have roots still give them
-		q.answer <- answer
-	}
-}
-
-// attended reports whether the client can ask its user.
-func (c *client) attended() bool {
-	abilities := c.running.Load().request.Load().ClientCapabilities()
-	return abilities != nil && abilities.Elicitation != nil && (abilities.Elicitation.Form != nil || abilities.Elicitation.URL == nil)
-}
-
-// ask puts a question to the client's user.
-func (c *client) ask(ctx context.Context, q guard.Question) (guard.Reply, error) {
-	if q.Kind == guard.Pick {
-		return c.pick(ctx, q), nil
-	}
-	choices := map[string]guard.Answer{}
-	schema := map[string]any{"type": "object", "properties": map[string]any{"answer": map[string]any{"type": "string", "title": "Your answer, if one is needed"}}}
-	if q.Kind == guard.Consent {
-		var labels []string
-		for _, choice := range q.Choices {
-			label := strings.Replace(string(choice), "this run", "this session", 1)
-			labels, choices[label] = append(labels, label), choice
+	defer context.AfterFunc(k.unattended, cancel)()
+	defer func() {
+		if errors.Is(parent.Err(), context.DeadlineExceeded) {
+			k.leave()
 		}
-		schema["required"] = []string{"allow"}
-		schema["properties"] = map[string]any{"allow": map[string]any{"type": "string", "title": fmt.Sprintf("Allow this (%s)?", q.Effect), "enum": labels}}
+		k.question.Store(nil)
+	}()
+
+	outcome := formLacking
+	if k.request.Load().showsForms() {
+		k.question.Store(&openQuestion{q, formOpen})
+		var reply guard.Reply
+		if reply, outcome = k.elicit(ctx, formOf(q)); reply.Answer != guard.Nobody || ctx.Err() != nil {
+			return reply, nil
+		}
 	}
-	answer, _ := c.running.Load().put(ctx, &sdk.ElicitParams{Mode: "form", Message: view.EscapeMarkup(q.String()), RequestedSchema: schema}).(*sdk.ElicitResult)
+	k.question.Store(&openQuestion{q, outcome})
+	if !c.options.WaitsForAnswers {
+		select {
+		case k.unshown <- struct{}{}:
+		default:
+		}
+	}
+	<-ctx.Done()
+	return guard.Reply{}, nil
+}
+
+func (w *waiter) showsForms() bool {
+	abilities := w.ClientCapabilities()
+	if abilities == nil || abilities.Elicitation == nil {
+		return false
+	}
+	return abilities.Elicitation.Form != nil || abilities.Elicitation.URL == nil
+}
+
+// elicit returns the person's reply, or else why there is none.
+func (k *call) elicit(ctx context.Context, f form) (guard.Reply, formOutcome) {
+	response, took := k.need(ctx, f.params)
+	answer, _ := response.(*sdk.ElicitResult)
 	switch {
 	case answer == nil:
-		return guard.Reply{}, nil
-	case answer.Action == "accept" && q.Kind != guard.Consent:
-		text, _ := answer.Content["answer"].(string)
-		return guard.Reply{Answer: guard.Once, Text: text}, nil
+		return guard.Reply{}, formLacking
+	case answer.Action == "accept":
+		value, _ := answer.Content[f.field].(string)
+		return f.read(value), formDismissed
+	case answer.Action != "decline":
+		return guard.Reply{}, formDismissed
+	case took < readingTime:
+		return guard.Reply{}, formDeclined
 	}
-	if label, _ := answer.Content["allow"].(string); answer.Action == "accept" && choices[label] != guard.Nobody {
-		return guard.Reply{Answer: choices[label]}, nil
-	}
-	return guard.Reply{Answer: guard.No}, nil
+	return guard.Reply{Answer: guard.No}, ""
 }
 
-// pick offers a question's options as an enum. Each keeps its number, since two may read alike.
-func (c *client) pick(ctx context.Context, q guard.Question) guard.Reply {
+// form is a question as an elicitation with one field.
+type form struct {
+	params *sdk.ElicitParams
+	field  string
+	// read gives no answer for a value that was not offered.
+	read func(value string) guard.Reply
+}
+
+func formOf(q guard.Question) form {
+	switch q.Kind {
+	case guard.Consent:
+		return consentForm(q)
+	case guard.Pick:
+		return pickForm(q)
+	}
+	f := newForm(q.String(), "answer", "Your answer, if one is needed", nil)
+	f.read = func(text string) guard.Reply { return guard.Reply{Answer: guard.Once, Text: text} }
+	return f
+}
+
+// newForm's field is a required choice if it has labels, and otherwise a text that may be left empty.
+func newForm(message, field, title string, labels []string) form {
+	property := map[string]any{"type": "string", "title": title}
+	schema := map[string]any{"type": "object", "properties": map[string]any{field: property}}
+	if labels != nil {
+		property["enum"], schema["required"] = labels, []string{field}
+	}
+	params := &sdk.ElicitParams{Mode: "form", Message: view.EscapeMarkup(message), RequestedSchema: schema}
+	return form{params: params, field: field}
+}
+
+func consentForm(q guard.Question) form {
+	var labels []string
+	choices := map[string]guard.Answer{}
+	for _, choice := range q.Choices {
+		label := strings.Replace(string(choice), "this run", "this session", 1)
+		labels, choices[label] = append(labels, label), choice
+	}
+	f := newForm(q.String(), "allow", fmt.Sprintf("Allow this (%s)?", q.Effect), labels)
+	f.read = func(label string) guard.Reply { return guard.Reply{Answer: choices[label]} }
+	return f
+}
+
+// pickForm keeps each option's number, since two may read alike.
+func pickForm(q guard.Question) form {
+	const none = "none of these"
 	var labels []string
 	for _, line := range guard.Numbered(q.Options) {
 		labels = append(labels, view.EscapeMarkup(strings.TrimSpace(line)))
 	}
-	option := map[string]any{"type": "string", "title": "Your answer", "enum": append(slices.Clone(labels), "none of these")}
-	schema := map[string]any{"type": "object", "required": []string{"option"}, "properties": map[string]any{"option": option}}
-	request := &sdk.ElicitParams{Mode: "form", Message: view.EscapeMarkup(q.Wording()), RequestedSchema: schema}
-	answer, _ := c.running.Load().put(ctx, request).(*sdk.ElicitResult)
-	if answer == nil {
+	f := newForm(q.Wording(), "option", "Your answer", append(slices.Clone(labels), none))
+	f.read = func(label string) guard.Reply {
+		if i := slices.Index(labels, label); i >= 0 {
+			return guard.Reply{Answer: guard.Once, Option: i + 1}
+		}
+		if label == none {
+			return guard.Reply{Answer: guard.No}
+		}
 		return guard.Reply{}
 	}
-	label, _ := answer.Content["option"].(string)
-	if i := slices.Index(labels, label); i >= 0 && answer.Action == "accept" {
-		return guard.Reply{Answer: guard.Once, Option: i + 1}
-	}
-	return guard.Reply{Answer: guard.No}
-}
-
-// roots lists the client's folders.
-//
-//nolint:staticcheck // the protocol has deprecated roots, and clients that have them still give them
-func (c *client) roots(ctx context.Context) (folders []string) {
-	running := c.running.Load()
-	if abilities := running.request.Load().ClientCapabilities(); abilities == nil || abilities.RootsV2 == nil {
-		return nil
-	}
-	ctx, cancel := context.WithTimeout(ctx, rootsTimeout)
-	defer cancel()
-	listed, _ := running.put(ctx, &sdk.ListRootsParams{}).(*sdk.ListRootsResult)
-	for i := 0; listed != nil && i < len(listed.Roots); i++ {
-		if folder := guard.PathOf(listed.Roots[i].URI); folder != "" {
-			folders = append(folders, folder)
-		}
-	}
-	return folders
+	return f
 }

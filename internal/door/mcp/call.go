@@ -2,46 +2,51 @@ package mcp
 
 import (
 	"context"
-	"crypto/rand"
+	"encoding/json"
 	"errors"
+	"reflect"
 	"sync/atomic"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"errand/internal/browser"
 	"errand/internal/engine"
+	"errand/internal/guard"
 	"errand/internal/page/view"
 	"errand/internal/plan/pilot"
 	"errand/tool"
 )
 
-const (
-	// firstInputRequestVersion is the protocol from which a server cannot ask a question in the
-	// middle of a request. It returns the question instead, and the client calls again.
-	firstInputRequestVersion = "2026-07-28"
-	// lastInitializeVersion is the last protocol that begins with initialize.
-	lastInitializeVersion = "2025-11-25"
-	questionKey           = "consent"
-)
-
 // call is a tool call, which runs on a goroutine of its own so that it can outlast a request.
 type call struct {
-	name      string
-	reports   float64 // of progress, so far
-	cancel    context.CancelFunc
-	questions chan *question
-	finished  chan *sdk.CallToolResult
-	// request is the latest that waits for it, and ctx that request's context.
-	request atomic.Pointer[waiter]
-}
-
-// parkedCall is a call whose question has gone to the client. An answer from elsewhere may finish the call
-// meanwhile, so this is kept until the client comes back: it then gets the result and does not call again.
-type parkedCall struct {
-	*call
-	answer chan sdk.InputResponse
-	// handle is good for one answer.
+	tool.Call
 	handle string
+	cancel context.CancelFunc
+	// request is the latest that has waited for it.
+	request atomic.Pointer[waiter]
+
+	// inputs carries what the call needs from the client.
+	inputs chan *input
+	// question is the one that the person has yet to answer, or nil.
+	question atomic.Pointer[openQuestion]
+	// unshown is signalled when the client cannot show that question.
+	unshown chan struct{}
+	// unattended ends when the client has gone on to another call, or a question has expired. No more are then asked.
+	unattended context.Context
+	leave      context.CancelFunc
+
+	reports  float64 // of progress, so far
+	lastStep atomic.Pointer[string]
+
+	// done is closed once result and err are set.
+	done   chan struct{}
+	result *sdk.CallToolResult
+	err    error
+
+	// The client's turn guards these. isOwed is true while the client has the handle and not the result, and
+	// toldOf is the number of the last question that it was told to pass on.
+	isOwed bool
+	toldOf int64
 }
 
 type waiter struct {
@@ -49,80 +54,62 @@ type waiter struct {
 	ctx context.Context // notifications must go out on the stream of the request
 }
 
-// lowerVersion lowers the protocol that initialize asks for to the one that it will get. The library
-// goes on by what was asked for, and would put questions in a way that the agreed protocol lacks.
-func lowerVersion(next sdk.MethodHandler) sdk.MethodHandler {
-	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if params, ok := request.GetParams().(*sdk.InitializeParams); ok && params != nil {
-			params.ProtocolVersion = min(params.ProtocolVersion, lastInitializeVersion)
-		}
-		return next(ctx, method, request)
-	}
+type openQuestion struct {
+	guard.Question
+	outcome formOutcome
 }
 
-func (c *client) handle(ctx context.Context, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	params, parked := request.Params, c.parked.Load()
-	if params.RequestState != "" {
-		if parked == nil || parked.handle != params.RequestState || parked.name != params.Name || !c.parked.CompareAndSwap(parked, nil) {
-			return textResult("That question is no longer open: make the call again.", true), nil
-		}
-		parked.request.Store(&waiter{request, ctx})
-		parked.answer <- params.InputResponses[questionKey]
-		return c.await(ctx, parked.call, request)
-	}
-	if parked != nil && c.parked.CompareAndSwap(parked, nil) {
-		parked.cancel() // the client has gone on without answering
-	}
-	select {
-	case c.turn <- struct{}{}:
-		return c.await(ctx, c.start(ctx, request), request)
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
-}
-
-// start runs the call, which gives up the turn when it ends.
-func (c *client) start(parent context.Context, request *sdk.CallToolRequest) *call {
+// start runs a call. The caller has the turn, and the client's last call has ended.
+func (c *client) start(wanted tool.Call, request *waiter) *call {
 	ctx, cancel := context.WithCancel(context.Background())
-	running := &call{
-		name: request.Params.Name, cancel: cancel,
-		questions: make(chan *question), finished: make(chan *sdk.CallToolResult, 1),
+	k := &call{
+		Call: wanted, handle: newHandle(), cancel: cancel,
+		inputs: make(chan *input), unshown: make(chan struct{}, 1), done: make(chan struct{}),
 	}
-	running.request.Store(&waiter{request, parent})
-	c.running.Store(running)
+	k.unattended, k.leave = context.WithCancel(context.Background())
+	k.request.Store(request)
+	c.latest.Store(k)
 	go func() {
+		defer close(k.done)
 		defer cancel()
-		result, err := c.session.Registry.Run(ctx, tool.Call{Name: running.name, Args: request.Params.Arguments})
+		result, err := c.session.Registry.Run(ctx, wanted)
 		c.moveTo(c.session.URL())
-		c.running.Store(nil)
-		<-c.turn
-		running.finished <- encodeResult(running.name, result, err)
+		k.result, k.err = encodeResult(k.Name, result, err), err
 	}()
-	return running
+	return k
 }
 
-// await returns the call's result, or the question on which it is parked.
-func (c *client) await(ctx context.Context, k *call, request *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-	for {
-		select {
-		case result := <-k.finished:
-			return result, nil
-		case <-ctx.Done():
-			k.cancel()
-			return nil, ctx.Err()
-		case question := <-k.questions:
-			if request.ProtocolVersion() >= firstInputRequestVersion {
-				parked := &parkedCall{k, question.answer, rand.Text()}
-				c.parked.Store(parked)
-				return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{questionKey: question.request}, RequestState: parked.handle}, nil
-			}
-			question.send(ctx, request.Session)
-		}
+func (k *call) hasEnded() bool {
+	select {
+	case <-k.done:
+		return true
+	default:
+		return false
 	}
+}
+
+func (k *call) isLeft() bool { return k.unattended.Err() != nil }
+
+// isChore reports whether the call takes many steps, so that it may stop with some of them done.
+func (k *call) isChore() bool {
+	return k.Name == taskTool || k.Name == engine.EachTool || k.Name == "browser_each" || isWorkflow(k.Name)
+}
+
+// is reports whether another call has the same tool and arguments.
+func (k *call) is(other tool.Call) bool {
+	var own, others any
+	_ = json.Unmarshal(k.Args, &own) // no arguments stay nil
+	_ = json.Unmarshal(other.Args, &others)
+	return k.Name == other.Name && reflect.DeepEqual(own, others)
 }
 
 func textResult(text string, failed bool) *sdk.CallToolResult {
 	return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}, IsError: failed}
+}
+
+// textOf is the text of a result that this package has made.
+func textOf(result *sdk.CallToolResult) string {
+	return result.Content[0].(*sdk.TextContent).Text
 }
 
 func encodeResult(name string, result tool.Result, err error) *sdk.CallToolResult {

@@ -20,13 +20,6 @@ const idleTimeout = time.Hour
 // ErrNeedsToken means that the server would be open to other machines.
 var ErrNeedsToken = errors.New("serving beyond this machine needs a token: set ERRAND_TOKEN")
 
-// HTTPOptions set up the HTTP server.
-type HTTPOptions struct {
-	Families []string
-	// Token, if set, must come with every request as a bearer token.
-	Token string
-}
-
 // Listen opens the port. Without a token it refuses any host but this machine.
 func Listen(host, port, token string) (net.Listener, error) {
 	if token == "" && !webguard.IsLoopback(host) {
@@ -37,13 +30,13 @@ func Listen(host, port, token string) (net.Listener, error) {
 
 // ServeHTTP serves streamable HTTP at /mcp and the older SSE transport at /sse, until ctx
 // ends. Each client gets a browser context of its own.
-func ServeHTTP(ctx context.Context, e *engine.Engine, listener net.Listener, options HTTPOptions) error {
+func ServeHTTP(ctx context.Context, e *engine.Engine, listener net.Listener, options Options) error {
 	var clients sync.WaitGroup
 	defer clients.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	serverFor := func(*http.Request) *sdk.Server {
-		c := newClient(e, options.Families, true)
+		c := newClient(e, options, true)
 		// The library may ask for a server and not use it, so its life is counted from its first message.
 		var begun sync.Once
 		c.server.AddReceivingMiddleware(func(next sdk.MethodHandler) sdk.MethodHandler {

@@ -2,6 +2,7 @@ package mcp_test
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,9 +24,12 @@ import (
 type args = map[string]any
 
 func newEngine(t *testing.T, turns ...rig.Turn) *engine.Engine {
-	e, err := engine.Open(t.Context(), engine.Options{
-		Home: t.TempDir(), Browser: rig.BrowserOptions(t), Isolated: true, Model: engine.ModelOptions{Backend: &rig.Script{Turns: turns}},
-	})
+	return openEngine(t, engine.Options{Model: engine.ModelOptions{Backend: &rig.Script{Turns: turns}}})
+}
+
+func openEngine(t *testing.T, options engine.Options) *engine.Engine {
+	options.Home, options.Browser, options.Isolated = cmp.Or(options.Home, t.TempDir()), rig.BrowserOptions(t), true
+	e, err := engine.Open(t.Context(), options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -44,10 +48,12 @@ func serving(t *testing.T, serve func(context.Context) error) {
 	})
 }
 
-func stdio(t *testing.T, e *engine.Engine) *sdk.IOTransport {
+func stdio(t *testing.T, e *engine.Engine) *sdk.IOTransport { return stdioWith(t, e, mcp.Options{}) }
+
+func stdioWith(t *testing.T, e *engine.Engine, options mcp.Options) *sdk.IOTransport {
 	in, requests := io.Pipe()
 	replies, out := io.Pipe()
-	serving(t, func(ctx context.Context) error { return mcp.ServeStdio(ctx, e, nil, in, out) })
+	serving(t, func(ctx context.Context) error { return mcp.ServeStdio(ctx, e, options, in, out) })
 	return &sdk.IOTransport{Reader: replies, Writer: requests}
 }
 
@@ -56,7 +62,7 @@ func overHTTP(t *testing.T, e *engine.Engine, token string) string {
 	if err != nil {
 		t.Fatal(err)
 	}
-	serving(t, func(ctx context.Context) error { return mcp.ServeHTTP(ctx, e, listener, mcp.HTTPOptions{Token: token}) })
+	serving(t, func(ctx context.Context) error { return mcp.ServeHTTP(ctx, e, listener, mcp.Options{Token: token}) })
 	return "http://" + listener.Addr().String()
 }
 
@@ -75,17 +81,21 @@ func connect(t *testing.T, transport sdk.Transport, options *sdk.ClientOptions) 
 	return client{t, session}
 }
 
-// call returns the reply's text, after "ERROR " if it failed.
+// call returns the reply's texts, after "ERROR " if it failed.
 func (c client) call(name string, arguments args) string {
 	c.Helper()
 	result, err := c.CallTool(c.Context(), &sdk.CallToolParams{Name: name, Arguments: arguments})
 	if err != nil {
 		c.Fatal(err)
 	}
-	if result.IsError {
-		return "ERROR " + result.Content[0].(*sdk.TextContent).Text
+	var texts []string
+	for _, content := range result.Content {
+		texts = append(texts, content.(*sdk.TextContent).Text)
 	}
-	return result.Content[0].(*sdk.TextContent).Text
+	if result.IsError {
+		return "ERROR " + strings.Join(texts, "\n")
+	}
+	return strings.Join(texts, "\n")
 }
 
 func (c client) tools() map[string]*sdk.Tool {

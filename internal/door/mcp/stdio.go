@@ -21,8 +21,8 @@ import (
 const MaxMessage = 4 << 20
 
 // ServeStdio serves one client, in the profile's own context, until in ends or ctx does.
-func ServeStdio(ctx context.Context, e *engine.Engine, families []string, in io.Reader, out io.Writer) error {
-	c := newClient(e, families, false)
+func ServeStdio(ctx context.Context, e *engine.Engine, options Options, in io.Reader, out io.Writer) error {
+	c := newClient(e, options, false)
 	defer c.close(c.session.Finish)
 	valid, sink := io.Pipe()
 	writer := &lockedWriter{out: out}

@@ -14,9 +14,16 @@ import (
 	"errand/tool"
 )
 
+const taskTool = "errand_run"
+
 type taskArgs struct {
 	Task string `json:"task"`
 	URL  string `json:"url,omitempty" jsonschema:"Where to start; else the current page" tool:"url"`
+}
+
+func (c *client) newTaskTool() *tool.Tool {
+	const description = "Hand a whole task, in plain words, to errand's local model. It works in this browser."
+	return tool.New(tool.Spec{Name: taskTool, Description: description}, c.runTask)
 }
 
 func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error) {
@@ -35,14 +42,18 @@ func (c *client) runTask(ctx context.Context, args taskArgs) (tool.Result, error
 
 // progress tells the client of each step of a task or a long call, if it asked to be told.
 func (c *client) progress(event agent.Event) {
-	running := c.running.Load()
+	running := c.latest.Load()
 	waiting := running.request.Load()
 	token := waiting.Params.GetProgressToken()
 	message := event.Note
 	if event.Step != nil {
 		message = cmp.Or(strings.TrimSpace(event.Step.Call.Name+" "+string(event.Step.Call.Args)), event.Step.Thought)
 	}
-	if message == "" || token == nil {
+	if message == "" {
+		return
+	}
+	running.lastStep.Store(&message)
+	if token == nil || waiting.ctx.Err() != nil { // a token is good only until its request has its reply
 		return
 	}
 	running.reports++

@@ -15,13 +15,18 @@ func isWorkflow(toolName string) bool {
 	return strings.HasPrefix(toolName, engine.WorkflowPrefix) && toolName != engine.SaveTool
 }
 
+func (c *client) newSaveTool() *tool.Tool {
+	const description = "Save your steps so far as a tool that replays with no model."
+	return tool.New(tool.Spec{Name: engine.SaveTool, Description: description}, c.saveWorkflow)
+}
+
 func (c *client) saveWorkflow(ctx context.Context, args engine.Saving) (tool.Result, error) {
 	told, err := c.session.SaveCalls(ctx, args)
 	if err != nil {
 		return tool.Result{}, err
 	}
 	for _, t := range c.syncWorkflows(ctx) {
-		told += "\nNew tool: " + t.Name
+		told += "\nNew tool: " + signatureOf(t) + "\n" + viaCallTool
 	}
 	return tool.Result{Text: told}, nil
 }
@@ -34,15 +39,21 @@ func (c *client) syncWorkflows(ctx context.Context) []*tool.Tool {
 	for _, t := range added {
 		c.server.AddTool(describe(t), c.handle)
 	}
-	c.server.RemoveTools(removed...)
+	for _, name := range removed {
+		c.server.RemoveTools(engine.ListedName(name))
+	}
 	return added
 }
 
 // keepWorkflowsCurrent reads the library again before it matters, since others write to it too.
 func (c *client) keepWorkflowsCurrent(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
-		if call, ok := request.(*sdk.CallToolRequest); method == "tools/list" || ok && isWorkflow(call.Params.Name) {
+		call, isCall := request.(*sdk.CallToolRequest)
+		if method == "tools/list" || isCall && (isWorkflow(call.Params.Name) || call.Params.Name == callTool.Name) {
 			c.syncWorkflows(ctx)
+		}
+		if isCall {
+			call.Params.Name = engine.ListedName(call.Params.Name) // a workflow's whole name works too
 		}
 		return next(ctx, method, request)
 	}
