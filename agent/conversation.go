@@ -84,7 +84,7 @@ func (c *conversation) propose(reply model.Reply, calls []model.Call) []model.Ca
 		c.calls++
 		calls[i].ID = cmp.Or(calls[i].ID, fmt.Sprintf("call%05d", c.calls))
 	}
-	turn := model.Message{Role: model.Assistant, Content: reply.Content}
+	turn := model.Message{Role: model.Assistant, Content: reply.Content, Reasoning: reply.Thinking}
 	if c.native {
 		if turn.Calls = calls; len(reply.Calls) == 0 {
 			turn.Content = "" // shown its own prose, a model would write the next call that way too
@@ -111,7 +111,7 @@ func (c *conversation) reject(reply model.Reply, problem string) {
 	if runes := []rune(content); len(runes) > 4*recapWidth {
 		content = string(runes[:4*recapWidth]) + "…"
 	}
-	c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: cmp.Or(content, "…")})
+	c.messages = append(c.messages, model.Message{Role: model.Assistant, Content: cmp.Or(content, "…"), Reasoning: reply.Thinking})
 	c.say("Error: " + problem + ".")
 }
 

@@ -46,6 +46,8 @@ type Message struct {
 	Images [][]byte `json:"-"`
 	// Calls are the native tool calls of an Assistant message.
 	Calls []Call `json:"calls,omitempty"`
+	// Reasoning is the Thinking of the reply that an Assistant message repeats. Some servers need it back.
+	Reasoning string `json:"-"`
 	// Answers is the call whose result a Tool message holds.
 	Answers *Call `json:"answers,omitempty"`
 }
@@ -55,6 +57,8 @@ type Call struct {
 	ID   string `json:"id,omitempty"`
 	Name string `json:"name"`
 	Args string `json:"args,omitempty"`
+	// Signature is what a server has attached to the call, and needs back unchanged.
+	Signature string `json:"-"`
 }
 
 // ToolSpec offers a tool for native calls.

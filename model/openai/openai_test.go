@@ -118,7 +118,7 @@ func TestRefusedFieldsAreLeftOutAndTheReplyStaysBounded(t *testing.T) {
 		t.Fatal(sent, err)
 	}
 	rig.Contains(t, sent[0], `"max_tokens":50`, `"temperature":0.5`, `"enable_thinking":false`)
-	rig.Contains(t, sent[2], `"max_completion_tokens":25050`, "!temperature", "!enable_thinking")
+	rig.Contains(t, sent[2], `"max_completion_tokens":25050`, "!temperature", "!stream_options")
 }
 
 func TestEveryMessageHasContent(t *testing.T) {
@@ -136,10 +136,21 @@ func TestEveryMessageHasContent(t *testing.T) {
 	}
 }
 
-func TestAModelWhoseToolsNeedAnotherAPI(t *testing.T) {
-	backend, _ := openai.New(openai.Options{URL: rig.DeadURL(), Model: "gpt-6-sol"})
-	if _, err := backend.Chat(t.Context(), model.Request{MaxTokens: 50, Tools: []model.ToolSpec{{Name: "wave"}}}, nil); !errors.Is(err, model.ErrUnsupported) {
-		t.Errorf("got %v", err)
+func TestAReplyThatWasOnlyAskedToFitASchemaIsChecked(t *testing.T) {
+	for content, want := range map[string]error{"```json\n{\"n\": 1}\n```": nil, `{"n": "one"}`: model.ErrUnsupported, "One.": model.ErrUnsupported} {
+		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+			if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), "response_format") {
+				http.Error(w, `{"error":{"message":"response_format is not supported"}}`, http.StatusBadRequest)
+				return
+			}
+			stream(w, fmt.Sprintf(`{"content":%q}`, content))
+		}))
+		defer server.Close()
+		backend, _ := openai.New(openai.Options{URL: server.URL, Model: "big"})
+		request := model.Request{Messages: []model.Message{{Role: model.User}}, Schema: []byte(`{"properties":{"n":{"type":"integer"}}}`)}
+		if reply, err := backend.Chat(t.Context(), request, nil); !errors.Is(err, want) || err == nil && reply.Content != `{"n": 1}` {
+			t.Errorf("%q: got %q, %v", content, reply.Content, err)
+		}
 	}
 }
 
@@ -158,7 +169,10 @@ func TestEachFailureIsNamed(t *testing.T) {
 		{200, `<html>Sign in</html>`, "text/html", model.ErrUnavailable},
 		{200, begun + `data: {"error":{"message":"overloaded"}}` + "\n\n", "overloaded", model.ErrUnavailable},
 		{200, begun + `data: {"id":"a","error":{"message":"overloaded"},"choices":[]}` + "\n\n", "overloaded", model.ErrUnavailable},
-		{200, begun + "event: error\n" + `data: {"error":{"message":"overloaded"}}` + "\n\n", "in the middle", model.ErrUnavailable},
+		{200, begun + "event: error\n" + `data: {"error":{"message":"overloaded"}}` + "\n\n", "overloaded", model.ErrUnavailable},
+		{200, begun + `data: {"error":"overloaded"}` + "\n\n", "overloaded", model.ErrUnavailable},
+		{402, `{"error":{"message":"Insufficient Balance"}}`, "no credit", nil},
+		{400, `{"error":{"message":"'reasoning_effort' does not support 'none' with this model"}}`, "none", model.ErrUnsupported},
 		{200, begun + `data: {"choices":[{"finish_reason":"error"}]}` + "\n\n", "in the middle", model.ErrUnavailable},
 		{200, begun + `data: {"choices":[{"finish_reason":"content_filter"}]}` + "\n\n", "content filter", nil},
 		{200, `data: {"choices":[{"delta":{"refusal":"I cannot"},"finish_reason":"stop"}]}` + "\n\n", "I cannot", nil},

@@ -1,134 +1,190 @@
 package openai
 
 import (
+	"bufio"
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"math"
-
-	sdk "github.com/sashabaranov/go-openai"
+	"net/http"
 
 	"errand/model"
 )
 
-// chunk is a piece of a reply. The client's own type lacks the fields that compatible servers add.
+// maxEvent bounds a line of a stream, in bytes.
+const maxEvent = 16 << 20
+
+// chunk is a piece of a reply.
 type chunk struct {
-	Choices []struct {
-		Delta struct {
-			sdk.ChatCompletionStreamChoiceDelta
-			Reasoning string `json:"reasoning"`
-		} `json:"delta"`
-		FinishReason sdk.FinishReason                       `json:"finish_reason"`
-		Logprobs     sdk.ChatCompletionStreamChoiceLogprobs `json:"logprobs"`
-	} `json:"choices"`
-	Usage *sdk.Usage    `json:"usage"`
-	Error *sdk.APIError `json:"error"`
+	Choices []choice `json:"choices"`
+	Usage   *usage   `json:"usage"`
+	Error   *refusal `json:"error"`
+}
+
+type choice struct {
+	Delta struct {
+		Content          string     `json:"content"`
+		ReasoningContent string     `json:"reasoning_content"`
+		Reasoning        string     `json:"reasoning"`
+		Refusal          string     `json:"refusal"`
+		Calls            []wireCall `json:"tool_calls"`
+	} `json:"delta"`
+	Finish   string `json:"finish_reason"`
+	Logprobs struct {
+		Content []tokenOdds `json:"content"`
+	} `json:"logprobs"`
+}
+
+type tokenOdds struct {
+	Token   string      `json:"token"`
+	Logprob float64     `json:"logprob"`
+	Others  []tokenOdds `json:"top_logprobs"`
+}
+
+type usage struct {
+	Prompt        int `json:"prompt_tokens"`
+	Completion    int `json:"completion_tokens"`
+	Total         int `json:"total_tokens"`
+	PromptDetails struct {
+		Cached int `json:"cached_tokens"`
+	} `json:"prompt_tokens_details"`
+	CompletionDetails struct {
+		Reasoning int `json:"reasoning_tokens"`
+	} `json:"completion_tokens_details"`
+}
+
+// output includes the thinking that Gemini counts in the total alone.
+func (u usage) output() int { return max(u.Completion, u.Total-u.Prompt) }
+
+// answer is a reply, with what it shows of the server.
+type answer struct {
+	model.Reply
+	// ranOutThinking is true if thinking took a part of the limit at which the reply was cut.
+	ranOutThinking bool
 }
 
 // errWithheld is a reply that the model or the server would not give. Asking again does not help.
 var errWithheld = errors.New("the reply was withheld")
 
-func receive(pieces *sdk.ChatCompletionStream) (piece chunk, err error) {
-	data, err := pieces.RecvRaw()
-	if err != nil {
-		return piece, err
-	}
-	if len(data) == 0 { // the client loses an error that comes after a comment or an event's name
-		return piece, errors.New("it failed in the middle of its reply")
-	}
-	if err := json.Unmarshal(data, &piece); err != nil {
-		return piece, fmt.Errorf("it sent %.200q: %w", data, err)
-	}
-	if piece.Error != nil {
-		return piece, piece.Error
-	}
-	return piece, nil
+// collector joins the pieces of a reply.
+type collector struct {
+	reply model.Reply
+	// slots lead from the server's index of a call to its place in the reply.
+	slots           map[int]int
+	usage           usage
+	finish, refusal string
 }
 
-// collect reads a reply. One that never says why it ended counts as cut.
-func collect(pieces *sdk.ChatCompletionStream, stream func(model.Delta)) (model.Reply, error) {
-	reply := model.Reply{Message: model.Message{Role: model.Assistant}}
-	slots := map[int]int{} // the server's index of a call, to its place in reply.Calls
-	var finish sdk.FinishReason
-	var refusal string
-	for count := 0; ; count++ {
-		piece, err := receive(pieces)
-		if errors.Is(err, io.EOF) && count == 0 {
-			return reply, fmt.Errorf("it answered with %q and no stream of a reply", pieces.Header().Get("Content-Type"))
+// collect reads a stream of server-sent events. A reply that never says why it ended counts as cut.
+func collect(response *http.Response, stream func(model.Delta)) (answer, error) {
+	c := collector{reply: model.Reply{Message: model.Message{Role: model.Assistant}}, slots: map[int]int{}}
+	lines := bufio.NewScanner(response.Body)
+	lines.Buffer(nil, maxEvent)
+	hasBegun := false
+	for lines.Scan() {
+		data, isData := bytes.CutPrefix(lines.Bytes(), []byte("data:"))
+		if data = bytes.TrimSpace(data); !isData || len(data) == 0 {
+			continue
 		}
-		if errors.Is(err, io.EOF) {
-			reply.Cut = finish == "" || finish == sdk.FinishReasonLength
-			return reply, failureOf(finish, refusal)
+		if string(data) == "[DONE]" {
+			break
 		}
+		hasBegun = true
+		delta, err := c.add(data)
 		if err != nil {
-			return reply, err
+			return answer{Reply: c.reply}, err
 		}
-		if piece.Usage != nil {
-			reply.PromptTokens, reply.OutputTokens = piece.Usage.PromptTokens, piece.Usage.CompletionTokens
-			if details := piece.Usage.PromptTokensDetails; details != nil {
-				reply.CachedTokens = details.CachedTokens
-			}
-		}
-		var delta model.Delta
-		for _, choice := range piece.Choices {
-			delta = model.Delta{Content: choice.Delta.Content, Thinking: cmp.Or(choice.Delta.ReasoningContent, choice.Delta.Reasoning)}
-			for _, part := range choice.Delta.ToolCalls {
-				reply.Calls = addToCall(reply.Calls, slots, part)
-			}
-			if tokens := choice.Logprobs.Content; len(tokens) > 0 && reply.Odds == nil {
-				reply.Odds = oddsOf(tokens[0])
-			}
-			for _, token := range choice.Logprobs.Content {
-				reply.Surprise -= token.Logprob
-			}
-			finish, refusal = cmp.Or(choice.FinishReason, finish), refusal+choice.Delta.Refusal
-		}
-		reply.Content += delta.Content
-		reply.Thinking += delta.Thinking
 		if stream != nil {
 			stream(delta)
 		}
 	}
-}
-
-func oddsOf(first sdk.ChatCompletionTokenLogprob) map[string]float64 {
-	odds := map[string]float64{first.Token: math.Exp(first.Logprob)}
-	for _, other := range first.TopLogprobs {
-		odds[other.Token] = math.Exp(other.Logprob)
+	if err := lines.Err(); err != nil {
+		return answer{Reply: c.reply}, err
 	}
-	return odds
+	if !hasBegun {
+		return answer{}, fmt.Errorf("it answered with %q and no stream of a reply", response.Header.Get("Content-Type"))
+	}
+	return c.answer(), c.failure()
 }
 
-func failureOf(finish sdk.FinishReason, refusal string) error {
+func (c *collector) add(data []byte) (delta model.Delta, err error) {
+	var piece chunk
+	if err := json.Unmarshal(data, &piece); err != nil {
+		return delta, fmt.Errorf("it sent %.200q: %w", data, err)
+	}
+	if piece.Error != nil {
+		return delta, piece.Error
+	}
+	if piece.Usage != nil {
+		c.usage = *piece.Usage
+	}
+	for _, choice := range piece.Choices {
+		delta = model.Delta{Content: choice.Delta.Content, Thinking: cmp.Or(choice.Delta.ReasoningContent, choice.Delta.Reasoning)}
+		for _, part := range choice.Delta.Calls {
+			c.addToCall(part)
+		}
+		for _, token := range choice.Logprobs.Content {
+			if c.reply.Odds == nil {
+				c.reply.Odds = oddsOf(token)
+			}
+			c.reply.Surprise -= token.Logprob
+		}
+		c.finish = cmp.Or(choice.Finish, c.finish)
+		c.refusal += choice.Delta.Refusal
+	}
+	c.reply.Content += delta.Content
+	c.reply.Thinking += delta.Thinking
+	return delta, nil
+}
+
+func (c *collector) answer() answer {
+	reply, used := c.reply, c.usage
+	reply.Cut = c.finish == "" || c.finish == "length"
+	reply.PromptTokens, reply.OutputTokens, reply.CachedTokens = used.Prompt, used.output(), used.PromptDetails.Cached
+	hasThought := reply.Thinking != "" || used.CompletionDetails.Reasoning > 0 || used.output() > used.Completion
+	return answer{reply, c.finish == "length" && hasThought}
+}
+
+func (c *collector) failure() error {
 	switch {
-	case refusal != "":
-		return fmt.Errorf("%w by the model, which said %q", errWithheld, refusal)
-	case finish == sdk.FinishReasonContentFilter:
+	case c.refusal != "":
+		return fmt.Errorf("%w by the model, which said %q", errWithheld, c.refusal)
+	case c.finish == "content_filter":
 		return fmt.Errorf("%w by the server's content filter", errWithheld)
-	case finish == "error":
+	case c.finish == "error":
 		return errors.New("it failed in the middle of its reply")
 	}
 	return nil
 }
 
-// addToCall joins the parts of streamed calls.
-func addToCall(calls []model.Call, slots map[int]int, part sdk.ToolCall) []model.Call {
-	index := *cmp.Or(part.Index, new(0))
-	slot, known := slots[index]
-	if !known || beginsAnother(calls[slot], part) {
-		slot = len(calls)
-		slots[index] = slot
-		calls = append(calls, model.Call{ID: part.ID})
+func oddsOf(first tokenOdds) map[string]float64 {
+	odds := map[string]float64{first.Token: math.Exp(first.Logprob)}
+	for _, other := range first.Others {
+		odds[other.Token] = math.Exp(other.Logprob)
 	}
-	calls[slot].Name = cmp.Or(calls[slot].Name, part.Function.Name)
-	calls[slot].Args += part.Function.Arguments
-	return calls
+	return odds
+}
+
+// addToCall joins the parts of streamed calls.
+func (c *collector) addToCall(part wireCall) {
+	slot, known := c.slots[part.Index]
+	if !known || beginsAnother(c.reply.Calls[slot], part) {
+		slot = len(c.reply.Calls)
+		c.slots[part.Index] = slot
+		c.reply.Calls = append(c.reply.Calls, model.Call{ID: part.ID})
+	}
+	call := &c.reply.Calls[slot]
+	call.Name = cmp.Or(call.Name, part.Function.Name)
+	call.Args += part.Function.Arguments
+	if string(part.Signature) != "null" {
+		call.Signature = cmp.Or(call.Signature, string(part.Signature))
+	}
 }
 
 // beginsAnother is for servers that give every call the same index, or none, and perhaps no id either.
-func beginsAnother(last model.Call, part sdk.ToolCall) bool {
+func beginsAnother(last model.Call, part wireCall) bool {
 	if part.ID != "" {
 		return part.ID != last.ID
 	}
