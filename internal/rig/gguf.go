@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math/rand/v2"
+	"strings"
 )
 
 // TinyContext is the context of the tiny model, in tokens. It reads a token for each byte.
@@ -43,7 +44,17 @@ func (g *gguf) put(values ...any) {
 func TinyModel() []byte { return TinyModelEnding("</s>") }
 
 // TinyModelEnding is TinyModel with another token to end a text.
-func TinyModelEnding(end string) []byte {
+func TinyModelEnding(end string) []byte { return tinyModel(end) }
+
+// TinyChatModel is TinyModel with a chat template of its own, as a file from a model hub has.
+func TinyChatModel() []byte {
+	// Ollama puts one of its own in the place of a template that is at all like it.
+	template := "{# " + strings.Repeat("unlike ", 50) + "#}{% for turn in messages %}{{ turn.role }} says: {{ turn.content }}\n{% endfor %}" +
+		"{% if add_generation_prompt %}assistant says:{% endif %}"
+	return tinyModel("</s>", []any{"tokenizer.chat_template", uint32(ggufString), template})
+}
+
+func tinyModel(end string, moreSettings ...[]any) []byte {
 	const width = 64
 	tokens, kinds := []string{"<unk>", "<s>", end}, []int32{2, 3, 3}
 	for b := range 256 {
@@ -64,6 +75,7 @@ func TinyModelEnding(end string) []byte {
 		list("tokenizer.ggml.tokens", ggufString, tokens), list("tokenizer.ggml.token_type", ggufInt32, kinds),
 		list("tokenizer.ggml.scores", ggufFloat32, make([]float32, count)),
 	}
+	settings = append(settings, moreSettings...)
 	type tensor struct {
 		name  string
 		shape []uint64
@@ -88,10 +100,20 @@ func TinyModelEnding(end string) []byte {
 		for _, side := range t.shape {
 			size *= side
 		}
-		for range size {
-			weights.put(float32(random.NormFloat64() / 8))
+		for i := range size {
+			weight := float32(random.NormFloat64() / 8)
+			if t.name == "output" && !isLegible(tokens[i/width]) {
+				weight = 0
+			}
+			weights.put(weight)
 		}
 	}
 	file.put(make([]byte, -file.Len()&(ggufAlignment-1)), weights.Bytes())
 	return file.Bytes()
+}
+
+// isLegible is false for a byte that is no text by itself. llama-server fails on a reply with such bytes, so the model
+// writes them only where a schema makes it.
+func isLegible(token string) bool {
+	return !strings.HasPrefix(token, "<0x") || token > "<0x20>" && token < "<0x7F>"
 }

@@ -39,15 +39,22 @@ func EmptyOllama(t testing.TB) *ollamad.Server {
 // Ollama is EmptyOllama with the model Tiny.
 func Ollama(t testing.TB) *ollamad.Server {
 	t.Helper()
-	server, weights := EmptyOllama(t), TinyModel()
+	server := EmptyOllama(t)
+	Install(t, server, Tiny, TinyModel(), "{{ range .Messages }}{{ .Role }}: {{ .Content }}\n{{ end }}assistant:")
+	return server
+}
+
+// Install gives a server a GGUF file as a model, with a template in Ollama's own language or with none.
+func Install(t testing.TB, server *ollamad.Server, name string, weights []byte, template string) {
+	t.Helper()
 	digest := fmt.Sprintf("sha256:%x", sha256.Sum256(weights))
 	err := server.Client.CreateBlob(t.Context(), digest, bytes.NewReader(weights))
 	if err == nil {
-		request := &api.CreateRequest{Model: Tiny, Files: map[string]string{"tiny.gguf": digest}, Template: "{{ range .Messages }}{{ .Role }}: {{ .Content }}\n{{ end }}assistant:"}
+		request := &api.CreateRequest{Model: name, Files: map[string]string{"tiny.gguf": digest}, Template: template}
+		request.Parameters = map[string]any{"num_thread": 1} // two would wait for each other on a busy machine
 		err = server.Client.Create(t.Context(), request, func(api.ProgressResponse) error { return nil })
 	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return server
 }

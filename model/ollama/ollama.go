@@ -58,6 +58,8 @@ type Backend struct {
 type traits struct {
 	model.Info
 	thinks bool
+	// isGGUF is true for a model that llama.cpp runs.
+	isGGUF bool
 }
 
 // New checks the options. It does not contact the server.
@@ -93,7 +95,7 @@ func (b *Backend) describe(ctx context.Context) (*traits, error) {
 	if err := b.checkVersion(ctx); err != nil {
 		return nil, err
 	}
-	t := &traits{thinks: slices.Contains(shown.Capabilities, kinds.CapabilityThinking)}
+	t := &traits{thinks: slices.Contains(shown.Capabilities, kinds.CapabilityThinking), isGGUF: shown.Details.Format == "gguf"}
 	t.Context = cmp.Or(b.options.Context, DefaultContext)
 	if limit, ok := shown.ModelInfo[fmt.Sprint(shown.ModelInfo["general.architecture"], ".context_length")].(float64); ok {
 		t.Context = min(t.Context, int(limit))
@@ -204,6 +206,9 @@ func (b *Backend) repeated(request model.Request) float64 {
 func (b *Backend) encode(t *traits, request model.Request) (*api.ChatRequest, error) {
 	wire := b.newRequest(t)
 	wire.Format = request.Schema
+	if t.isGGUF {
+		wire.Format = inOrder(request.Schema)
+	}
 	wire.Options["temperature"] = request.Temperature
 	wire.Options["repeat_penalty"] = 1 // an agent must copy names and values exactly
 	if request.MaxTokens > 0 {
