@@ -13,19 +13,20 @@ type Candidate struct {
 	Hub     string
 	// Download is roughly what has to be fetched, in gigabytes.
 	Download float64
-	// Memory is the least that a machine needs to run it beside a browser, in bytes.
+	// Memory is the least that a machine needs to run it beside a browser, in bytes, with ollamad.PromptCache.
 	Memory uint64
 }
 
 // Catalog lists the candidates, the best first. The Qwen models know Chinese as well as
 // English, and were trained to call tools; SmolLM3 has less Chinese, and SmolLM2 knows English.
 // SmolLM3 stands twice, so that a yes to the small download is not taken for a yes to the large one.
+// Qwen publishes no GGUF file of its 4B Instruct: Qwen/Qwen3-4B-GGUF is an earlier model, which thinks first.
 var Catalog = []Candidate{
-	{"Qwen3 4B Instruct", "qwen3:4b-instruct-2507-q4_K_M", "Qwen/Qwen3-4B-GGUF", 2.5, 7 * gigabyte},
+	{"Qwen3 4B Instruct", "qwen3:4b-instruct-2507-q4_K_M", "unsloth/Qwen3-4B-Instruct-2507-GGUF", 2.5, 7 * gigabyte},
 	{"SmolLM3 3B", "", "ggml-org/SmolLM3-3B-GGUF", 2.0, 6 * gigabyte},
 	{"SmolLM3 3B in its makers' larger files", "", "HuggingFaceTB/SmolLM3-3B", 6.2, 6 * gigabyte},
 	{"Qwen3 1.7B", "qwen3:1.7b", "Qwen/Qwen3-1.7B-GGUF", 1.8, 5 * gigabyte},
-	{"SmolLM2 1.7B Instruct", "smollm2:1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct", 3.4, 5 * gigabyte},
+	{"SmolLM2 1.7B Instruct", "smollm2:1.7b", "HuggingFaceTB/SmolLM2-1.7B-Instruct-GGUF", 1.8, 5 * gigabyte},
 	{"Qwen3 0.6B", "qwen3:0.6b", "Qwen/Qwen3-0.6B-GGUF", 0.6, 0},
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"io"
 	"os"
@@ -23,11 +24,14 @@ const smallModel = 5 * gigabyte
 // convertedFile is the name under which the server gets a GGUF file that errand has written.
 const convertedFile = "errand-converted.gguf"
 
-// emptySafetensors is a file of no tensors: the length of its index, and the index.
-const emptySafetensors = "\x02\x00\x00\x00\x00\x00\x00\x00{}"
+// leastIndex describes one weight, which is the least that every Ollama reads as safetensors.
+const leastIndex = `{"model.norm.weight":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}}`
 
 // laterNames are the quantizations of an Ollama that imports safetensors for MLX, and no longer as GGUF.
 var laterNames = map[string]string{"q8_0": "int8", "q4_K_M": "int4"}
+
+// cannotConvert is how Ollama refuses a kind of safetensors. From 0.40 it needs MLX for all of them.
+var cannotConvert = regexp.MustCompile(`unsupported (MLX )?architecture|MLX runtime`)
 
 var notInName = regexp.MustCompile(`[^a-z0-9._-]+`)
 
@@ -58,13 +62,14 @@ func (p Puller) checkImport(ctx context.Context, dir, quantization string) error
 	if err != nil {
 		return err
 	}
-	weights, err := p.uploadBytes(ctx, []byte(emptySafetensors))
+	length := binary.LittleEndian.AppendUint64(nil, uint64(len(leastIndex)))
+	weights, err := p.uploadBytes(ctx, slices.Concat(length, []byte(leastIndex), make([]byte, 4)))
 	if err != nil {
 		return err
 	}
 	// This fails for want of a tokenizer, but Ollama looks at the architecture first.
 	err = p.createAndDelete(ctx, map[string]string{"config.json": config, "model.safetensors": weights}, "")
-	if err != nil && strings.Contains(err.Error(), "unsupported architecture") {
+	if err != nil && cannotConvert.MatchString(err.Error()) {
 		return err
 	}
 	return nil

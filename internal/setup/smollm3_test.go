@@ -9,6 +9,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"io"
 	"net/http"
 	"path"
 	"strings"
@@ -92,8 +93,27 @@ func quietPuller(t *testing.T, server *ollamad.Server) Puller {
 	return Puller{Ollama: server.Client, Downloads: t.TempDir(), Progress: func(string, int64, int64) {}}
 }
 
+// canQuantize is false from Ollama 0.40.
+func canQuantize(t *testing.T, server *ollamad.Server) bool {
+	version, err := server.Client.Version(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var major, minor int
+	_, _ = fmt.Sscanf(version, "%d.%d", &major, &minor)
+	return major == 0 && minor < 40
+}
+
+func quantizingOllama(t *testing.T) *ollamad.Server {
+	server := rig.EmptyOllama(t)
+	if !canQuantize(t, server) {
+		t.Skip("this Ollama quantizes no GGUF file")
+	}
+	return server
+}
+
 func TestSetUpFallsBackOnTheMakersSmolLM3(t *testing.T) {
-	puller := quietPuller(t, rig.EmptyOllama(t))
+	puller := quietPuller(t, quantizingOllama(t))
 	puller.Hub, _ = hubOf(t, "HuggingFaceTB/SmolLM3-3B", tinySmolLM3(4, nil))
 	var asked []string
 	dialogue := Dialogue{Say: func(string) {}, Confirm: func(_ context.Context, question string) (bool, error) {
@@ -126,7 +146,7 @@ func TestSetUpFallsBackOnTheMakersSmolLM3(t *testing.T) {
 // Up to its third layer a SmolLM3 is a Llama, so Ollama's own conversion can vouch for errand's.
 func TestSmolLM3PartsFromLlamaAtTheFourthLayer(t *testing.T) {
 	const prompt = "abcdefghijklmnop"
-	server := rig.EmptyOllama(t)
+	server := quantizingOllama(t)
 	continuation := func(repo string, files rig.Repository) (tokens string) {
 		puller := quietPuller(t, server)
 		puller.Hub, _ = hubOf(t, repo, files)
@@ -164,12 +184,19 @@ func TestSmolLM3PartsFromLlamaAtTheFourthLayer(t *testing.T) {
 func TestWeightsThatCannotBeImported(t *testing.T) {
 	site := rig.NewSite(t, nil)
 	site.HandleFunc("/api/blobs/", func(http.ResponseWriter, *http.Request) {})
-	site.HandleFunc("/api/create", func(w http.ResponseWriter, _ *http.Request) {
-		http.Error(w, `{"error":"quantization is only supported for safetensors imports"}`, http.StatusBadRequest)
+	site.HandleFunc("/api/create", func(w http.ResponseWriter, r *http.Request) {
+		refusal := "MLX runtime is not available"
+		if body, _ := io.ReadAll(r.Body); strings.Contains(string(body), ".gguf") {
+			refusal = "quantization is only supported for safetensors imports"
+		}
+		http.Error(w, `{"error":"`+refusal+`"}`, http.StatusBadRequest)
 	})
-	later, _ := ollamad.At(site.URL)
 	server, cutShort := rig.EmptyOllama(t), tinySmolLM3(1, nil)
 	cutShort["model.safetensors"] = cutShort["model.safetensors"][:50_000]
+	later := server
+	if canQuantize(t, server) {
+		later, _ = ollamad.At(site.URL)
+	}
 	for _, c := range []struct {
 		want       string
 		server     *ollamad.Server
@@ -177,12 +204,16 @@ func TestWeightsThatCannotBeImported(t *testing.T) {
 		downloaded bool
 	}{
 		{"only supported for safetensors", later, tinySmolLM3(1, nil), false},
-		{"unsupported architecture", server, tinySmolLM3(1, object{"architectures": []string{"Novel"}}), false},
+		{"MLX runtime", later, tinySmolLM3(1, object{"architectures": []string{"Qwen3ForCausalLM"}}), false},
+		{"architecture", server, tinySmolLM3(1, object{"architectures": []string{"Novel"}}), false},
 		{"a variant of SmolLM3", server, tinySmolLM3(1, object{"no_rope_layer_interval": 2}), false},
 		{"a variant of SmolLM3", server, tinySmolLM3(1, object{"rope_scaling": object{"type": "yarn"}}), false},
 		{"no bfloat16 tensor layers.1.", server, tinySmolLM3(1, object{"num_hidden_layers": 2}), true},
 		{"EOF", server, cutShort, true},
 	} {
+		if c.downloaded && later == server {
+			continue // it refuses these before their download
+		}
 		client, fetched := hubOf(t, "maker/model", c.files)
 		puller := quietPuller(t, c.server)
 		puller.Hub = client
