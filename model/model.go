@@ -118,6 +118,9 @@ var (
 	ErrUnknownModel = errors.New("unknown model")
 	// ErrUnavailable means that the server is down, busy or silent; a retry may succeed.
 	ErrUnavailable = errors.New("the model server is unavailable")
+	// ErrOutOfMemory means that the server could not load the model, or that the model's process has died, which is most often
+	// for want of memory. It comes with ErrUnavailable.
+	ErrOutOfMemory = errors.New("the model seems to have run out of memory")
 	// ErrUnsupported means that the server refuses the request's Tools or its Schema.
 	ErrUnsupported = errors.New("the model server does not support this kind of request")
 )

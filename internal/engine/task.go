@@ -17,6 +17,7 @@ import (
 	"errand/internal/plan/recall"
 	"errand/internal/plan/timing"
 	"errand/internal/run/sheet"
+	"errand/internal/setup/ollamad"
 	"errand/internal/skills/session"
 	"errand/model"
 	"errand/tool"
@@ -247,6 +248,8 @@ var cures = []struct {
 	cure  string
 }{
 	{model.ErrUnknownModel, "see `errand model list`, or get it with `errand model pull NAME`"},
+	{model.ErrOutOfMemory, "close other programs, lower --context or choose a smaller model; " +
+		"if you start Ollama yourself, set LLAMA_ARG_CACHE_RAM=" + ollamad.PromptCache + " for it"},
 	{model.ErrUnavailable, "start the server, or correct --model-url or OLLAMA_HOST; `errand doctor` checks it"},
 	{model.ErrContextFull, "raise --context or the server's own limit, or lower --view-budget"},
 	{model.ErrUnsupported, "try the other value of --calls"},

@@ -35,6 +35,10 @@ var leastVersion = []int{0, 12, 6}
 // contextFull is how Ollama's runners word it, from version to version.
 var contextFull = regexp.MustCompile(`(exceeds|longer than) the (available |model's maximum )?context`)
 
+// outOfMemory is how they word that, and the end of a runner that the system has killed.
+var outOfMemory = regexp.MustCompile(`(?i)(out of|enough|insufficient|more system) (device )?memory|(failed|unable) to allocate|` +
+	`signal: killed|running the model: .*(EOF|connection reset|forcibly closed)|runner has unexpectedly stopped`)
+
 // Options say which model to use, and where.
 type Options struct {
 	// URL is the server's address, such as http://127.0.0.1:11434.
@@ -254,6 +258,8 @@ func (b *Backend) explain(err error) error {
 	switch text := err.Error(); {
 	case contextFull.MatchString(text):
 		return fmt.Errorf("%w: %s", model.ErrContextFull, cmp.Or(status.ErrorMessage, text))
+	case outOfMemory.MatchString(text):
+		return fmt.Errorf("%w: %w: Ollama at %s: %w", model.ErrUnavailable, model.ErrOutOfMemory, b.options.URL, err)
 	case strings.Contains(text, "does not support tools"), strings.Contains(text, "invalid JSON schema"):
 		return fmt.Errorf("%w: %s", model.ErrUnsupported, cmp.Or(status.ErrorMessage, text))
 	case status.StatusCode == http.StatusNotFound && strings.Contains(text, "model"):

@@ -49,6 +49,10 @@ func TestEachFailureIsNamed(t *testing.T) {
 		{500, `{"error":"input length (5000 tokens) exceeds the model's maximum context length (4096 tokens)"}`, model.ErrContextFull},
 		{500, `{"error":"invalid JSON schema in format"}`, model.ErrUnsupported},
 		{503, `{"error":"server busy, please try again"}`, model.ErrUnavailable},
+		{500, `{"error":"model requires more system memory (5.5 GiB) than is available (3.1 GiB)"}`, model.ErrOutOfMemory},
+		{500, `{"error":"llama-server process has terminated: signal: killed"}`, model.ErrOutOfMemory},
+		{200, `{"error":"an error was encountered while running the model: unexpected EOF"}`, model.ErrOutOfMemory},
+		{200, `{"error":"an error was encountered while running the model: unexpected EOF"}`, model.ErrUnavailable},
 		{502, ``, model.ErrUnavailable},
 	} {
 		if _, err := chat(t, "", c.status, c.body); !errors.Is(err, c.want) {

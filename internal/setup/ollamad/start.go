@@ -20,6 +20,10 @@ const (
 	restartPause = 250 * time.Millisecond
 )
 
+// PromptCache is how many MiB of earlier prompts a server may keep. From 0.30 Ollama would keep 8192, which is more
+// than a laptop has to spare. This much still holds the opening that a plan's questions share.
+const PromptCache = "512"
+
 // Start runs Ollama on a free port of this machine, and again on the same port whenever it
 // ends, until Close. With a dir, its models and its key are kept there and not in the person's.
 func Start(ctx context.Context, program, dir string) (*Server, error) {
@@ -29,7 +33,9 @@ func Start(ctx context.Context, program, dir string) (*Server, error) {
 	}
 	address := listener.Addr().String()
 	_ = listener.Close()
-	env := append(os.Environ(), "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1")
+	// Of two values the later counts, so the person's own size of the cache is kept.
+	env := append([]string{"LLAMA_ARG_CACHE_RAM=" + PromptCache}, os.Environ()...)
+	env = append(env, "OLLAMA_HOST="+address, "OLLAMA_NO_CLOUD=1")
 	if dir != "" {
 		if err := os.MkdirAll(dir, 0o700); err != nil {
 			return nil, err

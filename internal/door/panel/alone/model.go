@@ -45,6 +45,8 @@ func explain(err error) string {
 		return "interrupted"
 	case errors.As(err, &refusal) && refusal.StatusCode == http.StatusForbidden:
 		cure = "Ollama lets in only the extensions that it is told of. Set the variable OLLAMA_ORIGINS as errand's settings show it, and start Ollama again"
+	case errors.Is(err, model.ErrOutOfMemory):
+		cure = "close other programs, choose a smaller model, or start Ollama again with the variable LLAMA_ARG_CACHE_RAM set to 512"
 	case errors.Is(err, model.ErrUnavailable), errors.Is(err, model.ErrUnknownModel):
 		cure = "see that the server runs and has the model, or correct the settings"
 	case errors.Is(err, model.ErrContextFull):
