@@ -8,6 +8,11 @@ x-errand: &errand
     PGPASSWORD: ${POSTGRES_PASSWORD:?put it into .env}
     ERRAND_MODEL:
     ERRAND_MODEL_URL:
+    ERRAND_MODEL_KEY:
+    ERRAND_CONTEXT:
+    ERRAND_CALLS:
+  # With this, a model's server on the host is at http://host.docker.internal:PORT on Linux too.
+  extra_hosts: ["host.docker.internal:host-gateway"]
   depends_on:
     database:
       condition: service_healthy
