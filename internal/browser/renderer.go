@@ -41,6 +41,8 @@ type renderer struct {
 	main      map[proto.FrameID]runtime.ExecutionContextID
 	isolated  map[proto.FrameID]runtime.ExecutionContextID
 	crashed   bool
+
+	declarations declarations
 }
 
 // attach sets up a session that the browser is holding, and lets it run. It is called on
@@ -74,6 +76,7 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	t.watchExchanges(session) // before the traffic has the next hop of a redirect
 	t.watchTraffic(r)
 	t.watchRoutes(r)
+	t.watchPageTools(r)
 
 	cdp.Send(session, page.Enable, page.EnableParams{})
 	cdp.Send(session, runtime.Enable, proto.Empty{})

@@ -64,6 +64,7 @@ type Tab struct {
 	activity  activity
 	inputs    inputs
 	chooser   *chooser
+	toolCall  *toolCall
 	console   recent[Message]
 	traffic   recent[*Request]
 	cancel    context.CancelCauseFunc // of the call in progress

@@ -34,7 +34,7 @@ func init() {
 func OwnBrowser(program, home string, args ...string) *exec.Cmd {
 	return exec.Command(program, append([]string{
 		"--headless", "--no-sandbox", "--disable-background-networking", "--disable-component-update", "--no-first-run", "--password-store=basic", "--window-size=1280,860", "--hide-scrollbars",
-		"--user-data-dir=" + filepath.Join(home, "browser"), "--load-extension=" + relay.Folder(home),
+		"--user-data-dir=" + filepath.Join(home, "browser"), "--load-extension=" + relay.Folder(home), "--enable-features=WebMCP",
 	}, args...)...)
 }
 
