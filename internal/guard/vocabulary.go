@@ -33,6 +33,7 @@ var (
 	declining       = phrases("declining")
 	negation        = phrases("negation")
 	searching       = phrases("searching")
+	showing         = phrases("showing")
 	signingIn       = phrases("signingIn")
 	signingOut      = phrases("signingOut")
 	previewing      = phrases("previewing")
