@@ -41,6 +41,11 @@ func (p *Page) View(options Options) string {
 	if options.Budget > 0 {
 		options.Budget = max(options.Budget, MinBudget)
 		heading = cutTo(heading, options.Budget/4)
+	}
+	if p.Note != "" && options.Target == nil {
+		heading += "\n" + p.Note
+	}
+	if options.Budget > 0 {
 		options.Budget -= Tokens(heading) + 1
 	}
 	if len(lines) == 0 {

@@ -35,6 +35,9 @@ func (p *Page) Changes(before *Page, budget int) string {
 	if p.Heading() != before.Heading() {
 		out = append(out, p.Heading())
 	}
+	if p.Note != before.Note && p.Note != "" {
+		out = append(out, p.Note)
+	}
 	for _, l := range gone[:min(len(gone), maxGone)] {
 		out = append(out, "- "+shorten(l.format((*Element).withoutRef), goneWidth))
 	}

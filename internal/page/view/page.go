@@ -17,6 +17,8 @@ type Page struct {
 	URL   string
 	// Task, if set, is what the reader is after. A view then keeps first what bears on it.
 	Task string
+	// Note, if set, is a line of errand's own that a view has below the heading.
+	Note string
 
 	root      *node
 	documents []*document

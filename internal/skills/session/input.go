@@ -24,6 +24,8 @@ type input struct {
 	// action is a verb for the control in setting, or without a control says all.
 	action  string
 	setting view.Setting
+	// caution is for an input that has no control.
+	caution string
 }
 
 // callWrites is what a call knows of its own writes.
@@ -59,7 +61,7 @@ func DescribeInput(action string, setting view.Setting, effect tool.Effect) stri
 // BeginInput comes before a control is used. granted is the effect that the gate has allowed for that, or empty.
 func (s *Session) BeginInput(ctx context.Context, action string, setting view.Setting, granted tool.Effect) {
 	s.Judge.Begin(guard.CauseOf(setting))
-	s.input = input{action, setting}
+	s.input = input{action: action, setting: setting}
 	if e := setting.Control; e.IsCheckable() && e.IsField() {
 		s.NoteEntry(e, cmp.Or(e.Attr("value"), "on"), false)
 	}

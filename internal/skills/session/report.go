@@ -32,6 +32,13 @@ func (s *Session) Report(ctx context.Context, did string) (Reply, error) {
 	return s.reply(ctx, did, func(page *view.Page, budget int) string { return page.Changes(s.told.page, budget) })
 }
 
+// ReportBeside is Report for an action with a result of its own, whose length comes off the budget.
+func (s *Session) ReportBeside(ctx context.Context, result string) (Reply, error) {
+	return s.reply(ctx, result, func(page *view.Page, budget int) string {
+		return page.Changes(s.told.page, max(view.MinBudget, budget-view.Tokens(result)))
+	})
+}
+
 // ReportScreen is the reply to an action that moves about in a page, which the lines that
 // changed would not show.
 func (s *Session) ReportScreen(ctx context.Context, did string) (Reply, error) {

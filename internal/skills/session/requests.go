@@ -173,7 +173,7 @@ func (f requestGuard) intentOf(waiting []browser.Held, effect tool.Effect) tool.
 	switch input := f.input; {
 	case out.Source == guard.FromOpening, input.action == "":
 	case input.setting.Control == nil:
-		cause = input.action
+		cause, intent.Caution = input.action, input.caution
 	default:
 		cause = DescribeInput(input.action, input.setting, effect)
 		described, intent.Caution = f.DescribeEffect(effect, input.setting)

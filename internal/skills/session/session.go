@@ -142,7 +142,8 @@ func (s *Session) Look(ctx context.Context) (*view.Page, error) {
 	}
 	page, err := tab.Look(ctx, s.Mask())
 	if err == nil {
-		s.page, s.looked, page.Task = page, time.Now(), s.Task
+		s.page, s.looked = page, time.Now()
+		page.Task, page.Note = s.Task, toolsNote(tab)
 	}
 	return page, err
 }
