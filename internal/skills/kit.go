@@ -19,6 +19,7 @@ import (
 	"errand/internal/skills/session"
 	"errand/internal/skills/signin"
 	"errand/internal/skills/tabs"
+	"errand/internal/skills/webmcp"
 	"errand/tool"
 )
 
@@ -36,6 +37,7 @@ type Kit struct {
 	Devtools *devtools.Skill
 	Personal *personal.Skill
 	Mail     *mail.Skill
+	WebMCP   *webmcp.Skill
 }
 
 // New returns a kit that has not opened the browser yet.
@@ -49,13 +51,14 @@ func New(options session.Options) *Kit {
 		Reader:   &read.Skill{Session: s},
 		Pictures: &pictures.Skill{Session: s},
 		Personal: &personal.Skill{Session: s},
+		WebMCP:   &webmcp.Skill{Session: s},
 	}
 	k.Act = act.New(s, k.Ask, k.Hints)
 	k.Devtools = devtools.New(s, k.Act)
 	k.SignIn = signin.New(s, k.Act, k.Ask)
 	k.Rows = rows.New(s, k.Act, k.SignIn)
 	k.Mail = mail.New(s, k.Act, k.Tabs)
-	s.AddObservers(k.SignIn, k.Mail, k.Hints)
+	s.AddObservers(k.WebMCP, k.SignIn, k.Mail, k.Hints)
 	return k
 }
 
@@ -64,7 +67,7 @@ func (k *Kit) CoreTools() []*tool.Tool {
 	return slices.Concat(
 		k.Act.PointerTools(), k.Act.FormTools(), k.Reader.ReadingTools(), k.Tabs.NavigationTools(), k.Tabs.TabTools(),
 		k.Pictures.ScreenshotTools(), k.Devtools.ScriptTools(), k.Rows.ExtractTools(), k.Reader.ArticleTools(),
-		k.Personal.Tools(), k.SettleTools(),
+		k.Personal.Tools(), k.WebMCP.Tools(), k.SettleTools(),
 	)
 }
 

@@ -75,6 +75,8 @@ const tools: Record<string, [Words, ...string[]]> = {
   pdf_save: ['Save the page as a PDF'],
   take_screenshot: ['Take a picture of the page'],
   evaluate: ['Run a script in the page'],
+  page_tools: ['List the page’s own tools'],
+  page_call: ['Use the page’s own tool {1}', 'name'],
   done: ['Finish'],
 };
 

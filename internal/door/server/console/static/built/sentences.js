@@ -63,6 +63,8 @@ const tools = {
     pdf_save: ['Save the page as a PDF'],
     take_screenshot: ['Take a picture of the page'],
     evaluate: ['Run a script in the page'],
+    page_tools: ['List the page’s own tools'],
+    page_call: ['Use the page’s own tool {1}', 'name'],
     done: ['Finish'],
 };
 function toolSentence(tool, { target, args = {} }) {
