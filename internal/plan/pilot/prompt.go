@@ -5,6 +5,7 @@ import (
 
 	"errand/internal/page/view"
 	"errand/internal/skills/ask"
+	"errand/internal/skills/webmcp"
 )
 
 const instructions = `You do tasks in a web browser. The page is shown as text; each control has a ref such as [e12]. ` +
@@ -26,6 +27,7 @@ var staples = []string{"browser_click", "browser_type", "browser_select_option"}
 var occasionalTools = []string{
 	"browser_each", "browser_extract", "browser_data", "browser_compare", "browser_read", "browser_ocr",
 	"browser_mail_report", "browser_invitation", "browser_calendar_entry", "browser_login",
+	webmcp.ListTool, webmcp.CallTool,
 }
 
 // examples show the two shapes of most tasks, on a site that does not exist: changing

@@ -6,6 +6,7 @@ import (
 	"errand/internal/guard/site"
 	"errand/internal/plan/spelled"
 	"errand/internal/skills/ask"
+	"errand/internal/skills/webmcp"
 	"errand/tool"
 )
 
@@ -32,6 +33,9 @@ func (p *Pilot) suggests(t *tool.Tool) bool {
 	if t.Name == "done" || t.Name == "give_up" {
 		hasBegun := p.steps > 0 || !p.mustAct
 		return p.setbacks > 0 || hasBegun && !p.Skills.Hints.Unfinished()
+	}
+	if t.Name == webmcp.ListTool || t.Name == webmcp.CallTool { // its grammar cannot hold it to a page's schema
+		return false
 	}
 	if !spelled.IsOptional(t.Name) || p.spelled.Needs(t.Name, p.said) || p.Corrected {
 		return true

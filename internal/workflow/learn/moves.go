@@ -62,7 +62,7 @@ func (m *move) givesValue() bool {
 
 // sent is true for a press that has given the site a write, as it will every time. A field that has its value already need not.
 func (m *move) sent() bool {
-	presses := m.is("click", "press_key", "handle_dialog", "submit_form", "drag") || m.submits()
+	presses := m.is("click", "press_key", "handle_dialog", "submit_form", "drag", "page_call") || m.submits()
 	return presses && slices.ContainsFunc(m.Trace.Writes, func(w trace.Write) bool { return w.Happened() && !w.Late && w.Method != http.MethodGet })
 }
 

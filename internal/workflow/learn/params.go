@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"errand/internal/data/sense"
+	"errand/internal/guard"
 	"errand/internal/workflow"
 )
 
@@ -178,6 +179,8 @@ func (m *move) eachEntry(replace func(text, label string) string) {
 		for _, label := range slices.Sorted(maps.Keys(values)) {
 			at(values, label, label)
 		}
+	case m.is("page_call") && m.Args["arguments"] != nil:
+		m.Args["arguments"] = replaceArguments(m.Args["arguments"], "", replace)
 	case m.is("handle_dialog"):
 		at(m.Args, "promptText", "answer")
 	case m.is("file_upload", "drop"):
@@ -190,4 +193,25 @@ func (m *move) eachEntry(replace func(text, label string) string) {
 			}
 		}
 	}
+}
+
+// replaceArguments is eachEntry for the arguments of a page's tool, at any depth. A number that is not replaced stays one.
+func replaceArguments(value any, label string, replace func(text, label string) string) any {
+	switch v := value.(type) {
+	case map[string]any:
+		for _, name := range slices.Sorted(maps.Keys(v)) {
+			v[name] = replaceArguments(v[name], guard.InWords(name), replace)
+		}
+	case []any:
+		for i := range v {
+			v[i] = replaceArguments(v[i], label, replace)
+		}
+	case string:
+		return replace(v, label)
+	case float64:
+		if replaced := replace(workflow.Text(v), label); replaced != workflow.Text(v) {
+			return replaced
+		}
+	}
+	return value
 }

@@ -65,7 +65,7 @@ func (l *learner) keepsRead(m *move, later []*move) bool {
 		return m.text("filename") != "" || wantsPicture.MatchString(l.Request) || l.Request == "" && last
 	case m.is("extract") && len(m.Trace.Files) == 0 && m.text("name") == "" && len(later) > 0 && later[0].is("each"):
 		return false // it was a look at the rows, whose data set the next move replaces
-	case m.is("map"):
+	case m.is("map", "page_tools"):
 		return false
 	case m.is("snapshot", "find"):
 		return len(m.Trace.Files) > 0 || l.Request == "" && len(later) == 0 && (m.target != nil || m.is("find"))

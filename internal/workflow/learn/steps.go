@@ -50,7 +50,7 @@ func (l *learner) writeSteps(w *workflow.Workflow) (steps workflow.Steps) {
 func (l *learner) saveResults(w *workflow.Workflow, written []workflow.Steps) (sources []string) {
 	for i, m := range l.moves {
 		step, last := &written[i][len(written[i])-1], i == len(l.moves)-1
-		tells := m.Effect == tool.Read && !m.is("wait_for") || m.is("each", "evaluate", "mail_report", "invitation") || m.Trace.Workflow != ""
+		tells := m.Effect == tool.Read && !m.is("wait_for") || m.is("each", "evaluate", "page_call", "mail_report", "invitation") || m.Trace.Workflow != ""
 		switch name := fmt.Sprint("seen_", len(sources)+1); {
 		case !l.asks && last && tells && step.Workflow == "":
 			step.Save, w.Outputs["answer"] = "result", "{{result}}"
