@@ -37,6 +37,7 @@ var (
 var beyondRelay = map[string]string{
 	"TestClipboard": "grant permissions", "TestEmulation": "grant permissions", "TestIsolatedTabsShareNoCookies": "make contexts",
 	"TestDownloadsNeverOverwrite": "reach downloads", "TestInvitations": "reach downloads", "TestAScriptThatNeverReturns": "stop a script",
+	"TestAPagesToolThatNeverYieldsIsStopped":                           "stop a script",
 	"TestAWriteWaitsForAYesWhateverItsLabel/socket_in_a_shared_worker": "reach shared workers",
 }
 

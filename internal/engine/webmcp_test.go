@@ -1,0 +1,43 @@
+package engine_test
+
+import (
+	"slices"
+	"testing"
+
+	"errand/internal/rig"
+)
+
+// orderDesk declares its tool only after a while, as an application does that loads its code late.
+const orderDesk = rig.AppScript + `<h1>Orders</h1><script>setTimeout(() => document.modelContext.registerTool({
+  name: 'reserve', description: 'Reserve goods',
+  inputSchema: {properties: {line: {properties: {item: {type: 'string'}, count: {type: 'integer'}}}, shelf: {type: 'number'}}},
+  execute: async (order) => {
+    await api('POST', '/orders', order);
+    say('Reserved ' + Object.values(order.line).join(' ') + ' on shelf ' + order.shelf)();
+    return 'Order 7';
+  },
+}), 700)</script>`
+
+func TestACallToAPagesToolIsJournalledAndReplayed(t *testing.T) {
+	t.Parallel()
+	d, site := newDesk(t), rig.NewSite(t, map[string]string{"/": orderDesk})
+	app := site.App()
+	d.call("navigate", "url", site.URL)
+	rig.Eventually(t, "the tool", func() bool { return d.call("page_tools") != "This page offers no tools." })
+	d.call("page_call", "name", "reserve", "arguments", map[string]any{
+		"line": map[string]any{"item": "Green tea", "count": 12}, "password": "{{secret.PASSWORD}}", "shelf": 4,
+	})
+	rig.Contains(t, d.journal(), "browser_page_call", "Green tea", "Order 7", "!open-sesame")
+	source := d.save("reserve", map[string]any{"item": "Green tea", "count": 12.0})
+	rig.Contains(t, source, "browser_page_call", "effects: [send]", "sent: true", "{{secret.PASSWORD}}", "!browser_page_tools")
+
+	report := d.done(d.replay("reserve", map[string]any{"item": "Black coffee", "count": "30"}), 0)
+	rig.Contains(t, report.Answer, "Order 7")
+	want := `POST /orders {"line":{"count":30,"item":"Black coffee"},"password":"open-sesame","shelf":4}`
+	if got := app.Received(""); len(got) != 2 || !slices.Contains(got, want) || !report.Verified {
+		t.Errorf("the server got %q from\n%s\n%+v", got, source, report)
+	}
+
+	d.call("page_call", "name", "reserve", "arguments", map[string]any{"line": map[string]any{}, "userPassword": "never-st0red!"})
+	rig.Contains(t, d.journal(), "userPassword", "!never-st0red")
+}
