@@ -6,6 +6,8 @@ export const nowhere = 'https://models.invalid/';
 const hub = 'https://huggingface.co';
 /** WebAssembly has 4 GB of addresses, and holds the weights twice while it loads them. */
 const mostForWasm = 1.8e9;
+const templateFile = 'chat_template.jinja';
+const optional = ['generation_config.json', templateFile];
 
 const open = (): Promise<Cache> => caches.open('models');
 const seal = (name: string, { dtype }: Variant): string => `${nowhere}${name}/whole-${dtype}`;
@@ -18,6 +20,11 @@ export interface Part {
 
 export async function fromCache(url: string | URL): Promise<Response> {
   return (await (await open()).match(url)) ?? new Response(null, { status: 404 });
+}
+
+/** The chat template of a model that keeps it in a file of its own, which the runtime's tokenizers do not read. Else it is empty. */
+export async function cachedTemplate(name: string): Promise<string> {
+  return (await fromCache(`${nowhere}${name}/${templateFile}`)).text();
 }
 
 /** The size of a model that is there whole, or else zero. */
@@ -41,12 +48,12 @@ export async function survey({ env, AutoConfig, ModelRegistry }: Runtime, name: 
   let parts: Part[];
   try {
     const files = await ModelRegistry.get_model_files(name, { ...variant, config: await AutoConfig.from_pretrained(name) });
-    parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json'].map(async (file) =>
+    parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json', templateFile].map(async (file) =>
       ({ file, url: `${env.remoteHost.replace(/\/+$/, '')}/${name}/resolve/main/${file}`, size: (await ModelRegistry.get_file_metadata(name, file)).size ?? 0 })));
   } catch (error) {
     throw new ModelError('noSource', messageOf(error));
   }
-  const missing = parts.find(({ file, size }) => !size && file !== 'generation_config.json');
+  const missing = parts.find(({ file, size }) => !size && !optional.includes(file));
   if (missing) throw new ModelError('noWeights', missing.file);
   if (variant.device === 'wasm' && total(parts) > mostForWasm) throw new ModelError('tooLarge');
   return parts.filter(({ size }) => size);

@@ -5,7 +5,7 @@ import { type Schema, after, isOver, start } from './grammar.js';
 import { Reader } from './reader.js';
 import { type Runtime, ModelError, type Variant, loadRuntime } from './runtime.js';
 import type { Job, Piece, Result } from './shapes.js';
-import { fromCache, nowhere, cachedSize } from './cache.js';
+import { fromCache, nowhere, cachedSize, cachedTemplate } from './cache.js';
 import { Vocabulary } from './vocabulary.js';
 
 /** In tokens. A cache in WebAssembly is copied in and out for each token, so a long one is slow. */
@@ -30,6 +30,8 @@ export class LoadedModel {
     if (!await cachedSize(name, variant)) throw new ModelError('notDownloaded', name);
     Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromCache });
     const [tokenizer, model] = await Promise.all([runtime.AutoTokenizer.from_pretrained(name), runtime.AutoModelForCausalLM.from_pretrained(name, variant)]);
+    const template = await cachedTemplate(name);
+    if (template) tokenizer.chat_template = template;
     return new LoadedModel(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
   }
 

@@ -2,10 +2,15 @@ import { ModelError, messageOf } from './runtime.js';
 export const nowhere = 'https://models.invalid/';
 const hub = 'https://huggingface.co';
 const mostForWasm = 1.8e9;
+const templateFile = 'chat_template.jinja';
+const optional = ['generation_config.json', templateFile];
 const open = () => caches.open('models');
 const seal = (name, { dtype }) => `${nowhere}${name}/whole-${dtype}`;
 export async function fromCache(url) {
     return (await (await open()).match(url)) ?? new Response(null, { status: 404 });
+}
+export async function cachedTemplate(name) {
+    return (await fromCache(`${nowhere}${name}/${templateFile}`)).text();
 }
 export async function cachedSize(name, variant) {
     return Number(await (await fromCache(seal(name, variant))).text());
@@ -24,12 +29,12 @@ export async function survey({ env, AutoConfig, ModelRegistry }, name, variant, 
     let parts;
     try {
         const files = await ModelRegistry.get_model_files(name, { ...variant, config: await AutoConfig.from_pretrained(name) });
-        parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json'].map(async (file) => ({ file, url: `${env.remoteHost.replace(/\/+$/, '')}/${name}/resolve/main/${file}`, size: (await ModelRegistry.get_file_metadata(name, file)).size ?? 0 })));
+        parts = await Promise.all([...files.filter((file) => !/(audio|vision)_encoder/.test(file)), 'tokenizer.json', 'tokenizer_config.json', templateFile].map(async (file) => ({ file, url: `${env.remoteHost.replace(/\/+$/, '')}/${name}/resolve/main/${file}`, size: (await ModelRegistry.get_file_metadata(name, file)).size ?? 0 })));
     }
     catch (error) {
         throw new ModelError('noSource', messageOf(error));
     }
-    const missing = parts.find(({ file, size }) => !size && file !== 'generation_config.json');
+    const missing = parts.find(({ file, size }) => !size && !optional.includes(file));
     if (missing)
         throw new ModelError('noWeights', missing.file);
     if (variant.device === 'wasm' && total(parts) > mostForWasm)

@@ -1,7 +1,7 @@
 import { after, isOver, start } from './grammar.js';
 import { Reader } from './reader.js';
 import { ModelError, loadRuntime } from './runtime.js';
-import { fromCache, nowhere, cachedSize } from './cache.js';
+import { fromCache, nowhere, cachedSize, cachedTemplate } from './cache.js';
 import { Vocabulary } from './vocabulary.js';
 const contexts = { webgpu: 8192, wasm: 4096 };
 const thoughts = { '<think>': '</think>', '<|channel>': '<channel|>' };
@@ -24,6 +24,9 @@ export class LoadedModel {
             throw new ModelError('notDownloaded', name);
         Object.assign(runtime.env, { remoteHost: nowhere, remotePathTemplate: '{model}/', fetch: fromCache });
         const [tokenizer, model] = await Promise.all([runtime.AutoTokenizer.from_pretrained(name), runtime.AutoModelForCausalLM.from_pretrained(name, variant)]);
+        const template = await cachedTemplate(name);
+        if (template)
+            tokenizer.chat_template = template;
         return new LoadedModel(runtime, tokenizer, model, Math.min(contexts[variant.device], model.config.max_position_embeddings || Infinity));
     }
     promptOf({ messages = '[]', tools = 'null', think }, answering, upTo) {
