@@ -170,6 +170,11 @@ func (m Llama) ONNX(weights func(name string, size int) []float32, bias []float3
 	x = g.node("Gather", attributes{"axis": 1}, []string{norm(x, "model.norm"), last})
 	x = g.node("Gemm", attributes{"transB": 1}, []string{x, embedding, g.constant(onnxFloat, bias, m.Tokens)})
 	g.node("Unsqueeze", nil, []string{x, one}, g.port(12, "logits", onnxFloat, "batch_size", 1, m.Tokens))
-	g.Write(message(2, "llama"))
+	return g.model()
+}
+
+// model is the graph as the file of a model.
+func (g *graph) model() []byte {
+	g.Write(message(2, "model"))
 	return message(1, 8, 8, message(1, "", 2, 14), 8, message(1, "com.microsoft", 2, 1), 7, g.Bytes())
 }

@@ -1,9 +1,11 @@
 // Feeds tokens to a model, and keeps what it has made of earlier prompts.
 //
-// A cache cannot be cut back where it lies on the GPU or has a sliding window. But each pass makes a new one and leaves
-// the old as it was, so the caches at the ends of a few prompts are kept, and a new prompt goes on from the longest that it begins with.
+// A cache cannot be cut back where it lies on the GPU, has a sliding window or holds a recurrent state. But each pass makes
+// a new one and leaves the old as it was, so the caches at the ends of a few prompts are kept, and a new prompt goes on
+// from the longest that it begins with.
 
 import type { DynamicCache, PreTrainedModel, Tensor } from '@huggingface/transformers';
+import { type Ports, portsOf } from './ports.js';
 import type { Runtime } from './runtime.js';
 
 /** Tokens in one pass. It bounds the memory for their scores, and the time until a stop is heard. */
@@ -26,11 +28,13 @@ export class Reader {
   /** The last is the one that was used last. */
   private kept: Place[] = [];
   private at: Place;
+  private readonly ports: Ports;
   /** The model's score for each token to come next. */
   scores: Float32Array = new Float32Array();
 
   constructor(private readonly runtime: Runtime, private readonly model: PreTrainedModel) {
     this.at = { tokens: [], cache: new runtime.DynamicCache() };
+    this.ports = portsOf(model);
   }
 
   /**
@@ -59,11 +63,20 @@ export class Reader {
       const { logits, ...present } = (await this.model.forward({
         input_ids: new Tensor('int64', fresh.map(BigInt), [1, fresh.length]), attention_mask: ones([1, all.length]),
         past_key_values: this.at.tokens.length > 0 ? this.at.cache : null, num_logits_to_keep: new Tensor('int64', [1n], []),
+        position_ids: this.positions(fresh.length),
       })) as Record<string, Tensor> & { logits: Tensor };
       this.scores = logits.slice(null, -1, null).to('float32').data as Float32Array;
-      const past = Object.entries(present).filter(([name]) => name.startsWith('present.')).map(([name, tensor]) => [name.replace('present', 'past_key_values'), tensor] as const);
+      const past = this.ports.states.map(([output, input]) => [input, present[output]!] as const);
       await this.move({ tokens: all, cache: new DynamicCache(Object.fromEntries(past)) });
     }
+  }
+
+  /** The runtime counts plain positions itself. Those with several axes it would give for the cached tokens too. */
+  private positions(count: number): Tensor | undefined {
+    const { axes } = this.ports;
+    if (!axes) return undefined;
+    const positions = BigInt64Array.from({ length: axes * count }, (_, i) => BigInt(this.at.tokens.length + i % count));
+    return new this.runtime.Tensor('int64', positions, [axes, 1, count]);
   }
 
   private async move(to: Place): Promise<void> {

@@ -1,3 +1,4 @@
+import { portsOf } from './ports.js';
 const stride = 128;
 const mostKept = 3;
 const worthKeeping = 64;
@@ -10,11 +11,13 @@ export class Reader {
     model;
     kept = [];
     at;
+    ports;
     scores = new Float32Array();
     constructor(runtime, model) {
         this.runtime = runtime;
         this.model = model;
         this.at = { tokens: [], cache: new runtime.DynamicCache() };
+        this.ports = portsOf(model);
     }
     async begin(prompt, opening, lasting, pause) {
         const [from] = this.kept.filter(({ tokens }) => tokens.length < prompt.length && shared(tokens, prompt) === tokens.length).sort((a, b) => b.tokens.length - a.tokens.length);
@@ -38,11 +41,19 @@ export class Reader {
             const { logits, ...present } = (await this.model.forward({
                 input_ids: new Tensor('int64', fresh.map(BigInt), [1, fresh.length]), attention_mask: ones([1, all.length]),
                 past_key_values: this.at.tokens.length > 0 ? this.at.cache : null, num_logits_to_keep: new Tensor('int64', [1n], []),
+                position_ids: this.positions(fresh.length),
             }));
             this.scores = logits.slice(null, -1, null).to('float32').data;
-            const past = Object.entries(present).filter(([name]) => name.startsWith('present.')).map(([name, tensor]) => [name.replace('present', 'past_key_values'), tensor]);
+            const past = this.ports.states.map(([output, input]) => [input, present[output]]);
             await this.move({ tokens: all, cache: new DynamicCache(Object.fromEntries(past)) });
         }
+    }
+    positions(count) {
+        const { axes } = this.ports;
+        if (!axes)
+            return undefined;
+        const positions = BigInt64Array.from({ length: axes * count }, (_, i) => BigInt(this.at.tokens.length + i % count));
+        return new this.runtime.Tensor('int64', positions, [axes, 1, count]);
     }
     async move(to) {
         if (!this.kept.includes(this.at))
