@@ -4,10 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/gofrs/flock"
 
@@ -21,8 +19,6 @@ const (
 	// profileBusyExit is Chromium's exit code when another of its processes has the profile.
 	profileBusyExit = 21
 	lockFile        = "errand.lock"
-	// orphanGrace is how long a browser may outlive an errand that was killed.
-	orphanGrace = 1500 * time.Millisecond
 )
 
 func profileInUse(dir string) error {
@@ -73,8 +69,8 @@ func (p *profile) openKept(ctx context.Context, options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	if !awaitNoBrowser(options.ProfileDir) {
-		return profileInUse(options.ProfileDir)
+	if err := clearSingleton(options.ProfileDir); err != nil {
+		return err
 	}
 	p.dir, p.named = options.ProfileDir, options.NamedProfile
 	if err := p.cookies.openKept(ctx, p.dir, options.NoKeyring); err != nil {
@@ -143,20 +139,6 @@ func lockProfile(dir string) (*flock.Flock, error) {
 		return nil, profileInUse(dir)
 	}
 	return lock, nil
-}
-
-// awaitNoBrowser is false if a browser keeps the profile open, such as one that was started by hand.
-// On Unix, the profile links to that browser's socket.
-func awaitNoBrowser(dir string) bool {
-	socket, _ := os.Readlink(filepath.Join(dir, "SingletonSocket"))
-	for start := time.Now(); time.Since(start) < orphanGrace; time.Sleep(orphanGrace / 20) {
-		conn, err := net.Dial("unix", socket)
-		if err != nil {
-			return true
-		}
-		_ = conn.Close()
-	}
-	return false
 }
 
 // ProfileBusy reports whether another errand has a profile open. It writes nothing.
