@@ -139,7 +139,6 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 		return err
 	}
 	b.conn = cdp.NewConn(transport)
-	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
 	cdp.On(b.conn.Root(), inspector.Detached, func(event *inspector.EventDetached) {
 		b.dismissal.Store(new(error(dismissedError(event.Reason))))
 	})
@@ -152,16 +151,32 @@ func (b *Browser) connect(ctx context.Context) (err error) {
 		return err
 	}
 	if !inExtension && b.profile != nil {
-		if err := b.profile.cookies.load(ctx, b.conn.Root()); err != nil {
+		if err := b.prepareProfile(ctx); err != nil {
 			return err
 		}
 	}
-	if b.options.Lingers && b.process != nil && b.options.ProfileDir != "" {
-		if err := cdp.Do(ctx, b.conn.Root(), target.CreateTarget, target.CreateTargetParams{URL: idleTab, Background: new(true)}); err != nil {
-			return err
-		}
-	}
+	cdp.On(b.conn.Root(), target.AttachedToTarget, b.attached)
 	return b.watchRequests(ctx)
+}
+
+// prepareProfile has a browser that errand has launched read its cookies, and keep those of the session.
+func (b *Browser) prepareProfile(ctx context.Context) error {
+	p, root := b.profile, b.conn.Root()
+	if err := p.cookies.load(ctx, root); err != nil {
+		return err
+	}
+	lingers := b.options.Lingers && b.options.ProfileDir != ""
+	if !lingers && !p.forgetsSession {
+		return nil
+	}
+	// With this one open, no other tab is the last.
+	err := cdp.Do(ctx, root, target.CreateTarget, target.CreateTargetParams{URL: idleTab, Background: new(true)})
+	if err != nil || !p.forgetsSession {
+		return err
+	}
+	holds, err := chooseToContinueSession(ctx, b.conn)
+	p.forgetsSession = !holds
+	return err
 }
 
 // watchTabs has the browser hand over its tabs, and hold each new one until it is set up.

@@ -9,4 +9,8 @@ func ReplaceForTest[T any](t *testing.T, variable *T, value T) {
 	t.Cleanup(func() { *variable = before })
 }
 
-var SeesAllLocks = &seesAllLocks
+var (
+	SeesAllLocks     = &seesAllLocks
+	SignsPreferences = &signsPreferences
+	SettingsAddress  = &settingsAddress
+)

@@ -23,11 +23,16 @@ const (
 	startTimeout = 60 * time.Second
 	// exitGrace lets the browser write its cookies before it is killed.
 	exitGrace = 10 * time.Second
+	// deElevatedExit is Chromium's exit code when it has started itself again without an administrator's rights.
+	deElevatedExit = 38
 )
 
 // commonFlags are for a run, and for a window that a person signs in with.
 var commonFlags = []string{
 	"--no-first-run", "--no-default-browser-check", "--disable-search-engine-choice-screen", "--hide-crash-restore-bubble",
+	// On Windows, a browser that an administrator starts would start itself again, without errand's pipe. So would
+	// an Edge that inherits a compatibility mode.
+	"--do-not-de-elevate", "--edge-skip-compat-layer-relaunch",
 	// Nothing goes anywhere but to the sites in the task.
 	"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-breakpad",
 	"--disable-domain-reliability", "--disable-client-side-phishing-detection", "--disable-default-apps", "--no-pings",
@@ -117,6 +122,9 @@ func failedStart(process *child.Process, options Options) error {
 	if process.ExitCode() == profileBusyExit || strings.Contains(process.Describe(), "existing browser session") {
 		return profileInUse(options.ProfileDir)
 	}
+	if process.ExitCode() == deElevatedExit {
+		return errors.New("the browser will not run as an administrator: start errand from an ordinary terminal")
+	}
 	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", process.Describe())
 }
 
@@ -158,18 +166,24 @@ func SignIn(ctx context.Context, options Options, url string) error {
 	return nil
 }
 
-// rehearseSignIn starts the browser without a window, if the profile uses the keyring. That shows whether
-// it can read the cookies, which errand could not ask of a window with no debugger.
+// rehearseSignIn starts the browser without a window first, for what errand could not ask of one with no
+// debugger: whether it can read cookies that need the keyring, and that it keep those of the session.
 func rehearseSignIn(ctx context.Context, options Options) error {
-	if !exists(filepath.Join(options.ProfileDir, keyringMark)) {
+	usesKeyring := exists(filepath.Join(options.ProfileDir, keyringMark))
+	needsSetting := signsPreferences && !continuesSession(options.ProfileDir)
+	if !usesKeyring && !needsSetting {
 		return nil
 	}
 	options.Headless = true
 	b, err := Open(ctx, options)
-	if err == nil {
-		b.Close()
+	if err != nil {
+		return err
 	}
-	return err
+	b.Close()
+	if b.profile.forgetsSession && options.Notice != nil {
+		options.Notice(lastWindowAdvice)
+	}
+	return nil
 }
 
 // ErrNotInstalled means that no browser was found.

@@ -16,9 +16,7 @@ type preferences map[string]any
 var (
 	// A page can ask for others to be fetched ahead, and interception does not see those requests. 2 is never.
 	noPreloading = preferences{"net.network_prediction_options": 2}
-	// Unless it is to go on with its last session, which is 1, the browser deletes the session's
-	// cookies when a person closes its last window, whatever its flags say.
-	keepLogins = preferences{"session.restore_on_startup": 1}
+	keepLogins   = preferences{startupPreference: continueSession}
 	// The browser's offers to save what was typed cover the page, and there may be no keyring to protect it.
 	// Its check for leaked passwords would go to its maker.
 	noAutofill = preferences{
@@ -30,7 +28,7 @@ var (
 // applyPreferences sets them in a profile that no browser has open.
 func (p *profile) applyPreferences() error {
 	wanted := []preferences{noPreloading, noAutofill}
-	if p.kept() {
+	if p.kept() && !signsPreferences {
 		wanted = append(wanted, keepLogins)
 	}
 	path := filepath.Join(p.dir, "Default", "Preferences")

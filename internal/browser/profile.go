@@ -34,6 +34,8 @@ type profile struct {
 	lock    *flock.Flock // of a kept profile, while it is open
 	named   bool         // it is kept in errand's home
 	cookies cookieStore
+	// forgetsSession is true if closing a kept profile's last window would delete its session cookies.
+	forgetsSession bool
 }
 
 func (p *profile) kept() bool { return p.lock != nil }
@@ -76,6 +78,7 @@ func (p *profile) openKept(ctx context.Context, options Options) (err error) {
 	if err := p.cookies.openKept(ctx, p.dir, options.NoKeyring); err != nil {
 		return err
 	}
+	p.forgetsSession = signsPreferences && !continuesSession(p.dir)
 	p.clearRecords()
 	_ = removeMatches(p.dir, "Default/Sessions*") // or the browser would reopen the last tabs
 	return nil
@@ -119,8 +122,7 @@ func (p *profile) flags() []string {
 		// They would go to the data folder of the person's own browser, whatever profile is used.
 		"--breakpad-dump-location="+filepath.Join(p.dir, "Crash Reports"))
 	if p.cookies.dir != "" {
-		// Many sites keep a login in a cookie that ends with the session, which this flag keeps.
-		flags = append(flags, "--restore-last-session")
+		flags = append(flags, "--restore-last-session") // for its session cookies
 	}
 	if p.named { // it would be in the system's folder for caches, where clearRecords does not look
 		flags = append(flags, "--disk-cache-dir="+p.dir)

@@ -17,6 +17,8 @@ type Check struct {
 	Name   string
 	Detail string
 	Err    error
+	// Advice names what limits a part that works, with the cure.
+	Advice []string
 }
 
 // Examine tries the journal, the browser on a real page, and the model on a real request.
@@ -33,9 +35,13 @@ func Examine(ctx context.Context, options Options) iter.Seq[Check] {
 			return
 		}
 		detail, err := e.examineBrowser(ctx)
-		if yield(Check{"browser", detail, err}) {
+		browsing := Check{Name: "browser", Detail: detail, Err: err}
+		if e.browser != nil {
+			browsing.Advice = e.browser.Advice()
+		}
+		if yield(browsing) {
 			detail, err = e.examineModel(ctx)
-			yield(Check{"model", detail, err})
+			yield(Check{Name: "model", Detail: detail, Err: err})
 		}
 	}
 }

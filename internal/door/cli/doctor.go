@@ -25,6 +25,9 @@ func (a *app) doctorCommand() *cobra.Command {
 			} else {
 				a.print("ok    %-8s %s", check.Name, check.Detail)
 			}
+			for _, advice := range check.Advice {
+				a.print("note  %-8s %s", check.Name, advice)
+			}
 		}
 		return cmp.Or(ctx.Err(), outcome)
 	})

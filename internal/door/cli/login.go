@@ -30,6 +30,7 @@ func (a *app) loginCommand() *cobra.Command {
 		if browser.HasDisplay() {
 			a.say("Sign in, then close the browser or press Ctrl-C here.")
 		}
+		options.Browser.Notice = a.say
 		err = browser.SignIn(ctx, options.Browser, url)
 		return a.printUnless(err, "The session is kept in %s.", options.Browser.ProfileDir)
 	})

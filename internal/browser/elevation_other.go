@@ -1,0 +1,5 @@
+//go:build !windows
+
+package browser
+
+func isElevated() bool { return false }
