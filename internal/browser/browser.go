@@ -110,10 +110,13 @@ func Open(ctx context.Context, options Options) (*Browser, error) {
 	switch {
 	case ctx.Err() != nil:
 		return nil, context.Cause(ctx)
+	case errors.Is(err, ErrCookiesLocked) && b.process != nil && b.profile.sandbox.kind == snap:
+		return nil, fmt.Errorf("%w. A snap gets the keyring only after `sudo snap connect %s:password-manager-service`",
+			err, b.profile.sandbox.name)
 	case errors.Is(err, errTooOld), errors.Is(err, ErrCookiesLocked):
 		return nil, err
 	case b.process != nil:
-		return nil, failedStart(b.process, options)
+		return nil, failedStart(b.process, options, b.profile.sandbox)
 	case options.Endpoint != "":
 		return nil, fmt.Errorf("cannot attach to %s (%w): start the browser with --remote-debugging-port, or leave out --cdp-endpoint", options.Endpoint, err)
 	}

@@ -32,7 +32,7 @@ func (c *Context) watchDownloads(ctx context.Context) error {
 	}
 	params := cdpbrowser.SetDownloadBehaviorParams{Behavior: "default", EventsEnabled: new(true)}
 	if !c.guest { // each is then saved under its GUID
-		params.Behavior, params.BrowserContextID, params.DownloadPath = "allowAndName", c.id, c.options.DownloadDir
+		params.Behavior, params.BrowserContextID, params.DownloadPath = "allowAndName", c.id, c.arrivalDir()
 	}
 	root := c.browser.conn.Root()
 	err := cdp.Do(ctx, root, cdpbrowser.SetDownloadBehavior, params)
@@ -63,7 +63,7 @@ func (c *Context) finishDownload(event *cdpbrowser.EventDownloadProgress) {
 		err = errors.New("it was cut off")
 	} else if !c.guest {
 		if path, err = Reserve(filepath.Join(c.options.DownloadDir, d.name)); err == nil {
-			err = errors.Join(os.Rename(filepath.Join(c.options.DownloadDir, event.GUID), path), os.Chmod(path, 0o600))
+			err = errors.Join(outfile.Move(filepath.Join(c.arrivalDir(), event.GUID), path), os.Chmod(path, 0o600))
 		}
 	}
 	if err != nil {
@@ -147,6 +147,10 @@ func (t *Tab) Choosing() bool { return guarded(t.context, &t.chooser) != nil }
 
 // Upload answers the open file chooser with absolute paths. None cancels it.
 func (t *Tab) Upload(ctx context.Context, paths []string) error {
+	paths, err := t.context.browser.withinReach(paths)
+	if err != nil {
+		return err
+	}
 	var open *chooser
 	t.context.update(func() {
 		if open = t.chooser; open != nil && (open.multiple || len(paths) <= 1) {

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -82,7 +81,7 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.profile, err = openProfile(ctx, b.options)
+	b.profile, err = openProfile(ctx, b.options, path)
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +106,7 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 		return nil, errors.Join(err, weWrite.Close())
 	}
 	defer browserWrites.Close()
-	pipe, cmd := cdp.NewCBORPipe(weRead, weWrite), exec.Command(path, flags...)
+	pipe, cmd := cdp.NewCBORPipe(weRead, weWrite), b.profile.sandbox.command(path, flags)
 	if err = passPipes(cmd, browserReads, browserWrites); err == nil {
 		b.process, err = child.Start(cmd, b.profile.scratch)
 	}
@@ -118,12 +117,16 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 }
 
 // failedStart explains a browser that has ended without answering.
-func failedStart(process *child.Process, options Options) error {
+func failedStart(process *child.Process, options Options, confined sandbox) error {
 	if process.ExitCode() == profileBusyExit || strings.Contains(process.Describe(), "existing browser session") {
 		return profileInUse(options.ProfileDir)
 	}
 	if process.ExitCode() == deElevatedExit {
 		return errors.New("the browser will not run as an administrator: start errand from an ordinary terminal")
+	}
+	if confined.confines() {
+		return fmt.Errorf("the %s did not start (%s): such a package may not run in a container, in a system service or "+
+			"with a home outside /home, so install Chrome or Edge from its maker's package", confined, process.Describe())
 	}
 	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", process.Describe())
 }
@@ -144,13 +147,13 @@ func SignIn(ctx context.Context, options Options, url string) error {
 	if err := rehearseSignIn(ctx, options); err != nil {
 		return err
 	}
-	p, err := openProfile(ctx, options)
+	p, err := openProfile(ctx, options, path)
 	if err != nil {
 		return err
 	}
 	defer p.close()
 	p.cookies.dropBackup() // the person may sign out, which must not be undone
-	process, err := child.Start(exec.Command(path, append(flagsFor(options, p), "--", url)...), "")
+	process, err := child.Start(p.sandbox.command(path, append(flagsFor(options, p), "--", url)), p.scratch)
 	if err != nil {
 		return fmt.Errorf("cannot start %s: %w", path, err)
 	}
@@ -160,7 +163,7 @@ func SignIn(ctx context.Context, options Options, url string) error {
 		process.Stop(exitGrace)
 	case <-process.Done():
 		if process.ExitCode() != 0 || strings.Contains(process.Describe(), "existing browser session") {
-			return failedStart(process, options)
+			return failedStart(process, options, p.sandbox)
 		}
 	}
 	return nil
@@ -184,50 +187,6 @@ func rehearseSignIn(ctx context.Context, options Options) error {
 		options.Notice(lastWindowAdvice)
 	}
 	return nil
-}
-
-// ErrNotInstalled means that no browser was found.
-var ErrNotInstalled = errors.New("no browser found")
-
-// Find returns the path of the browser to launch: the configured one if there is one, else
-// the first Chrome, Chromium or Edge that is installed.
-func Find(configured string) (string, error) {
-	if configured != "" {
-		path, err := exec.LookPath(configured)
-		if err != nil {
-			return "", fmt.Errorf("%w at %s: correct --executable-path, or leave it out and run `errand setup`", ErrNotInstalled, configured)
-		}
-		return path, nil
-	}
-	for _, candidate := range candidates(runtime.GOOS, os.Getenv) {
-		if path, err := exec.LookPath(candidate); err == nil {
-			return path, nil
-		}
-	}
-	return "", fmt.Errorf("%w: run `errand setup` to install one, or name Chrome, Chromium or Edge with --executable-path", ErrNotInstalled)
-}
-
-func candidates(system string, env func(string) string) []string {
-	var paths []string
-	switch system {
-	case "darwin":
-		for _, app := range []string{"Google Chrome", "Chromium", "Microsoft Edge"} {
-			for _, root := range []string{"/", env("HOME")} {
-				paths = append(paths, filepath.Join(root, "Applications", app+".app", "Contents", "MacOS", app))
-			}
-		}
-	case "windows":
-		for _, program := range []string{`Google\Chrome\Application\chrome.exe`, `Chromium\Application\chrome.exe`, `Microsoft\Edge\Application\msedge.exe`} {
-			for _, root := range []string{"ProgramFiles", "ProgramFiles(x86)", "LocalAppData"} {
-				if folder := env(root); folder != "" {
-					paths = append(paths, folder+`\`+program)
-				}
-			}
-		}
-	default:
-		paths = []string{"google-chrome-stable", "google-chrome", "chromium", "chromium-browser", "microsoft-edge-stable", "microsoft-edge"}
-	}
-	return paths
 }
 
 // HasDisplay is false where a window could not be shown.

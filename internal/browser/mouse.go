@@ -259,6 +259,10 @@ func (t *Tab) dragEvents(ctx context.Context, at Point, data *input.DragData, ki
 
 // Drop drops files, and data by MIME type, onto an element, as if from outside the browser.
 func (t *Tab) Drop(ctx context.Context, e *view.Element, files []string, data map[string]string) error {
+	files, err := t.context.browser.withinReach(files)
+	if err != nil {
+		return err
+	}
 	dragged := &input.DragData{Items: []*input.DragDataItem{}, Files: files, DragOperationsMask: allOperations}
 	for kind, content := range data {
 		dragged.Items = append(dragged.Items, &input.DragDataItem{MimeType: kind, Data: content})

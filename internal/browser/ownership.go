@@ -45,12 +45,13 @@ func markAsErrands(dir string) error {
 	return os.WriteFile(filepath.Join(dir, ownerMark), nil, 0o600)
 }
 
-// isEmpty overlooks what a system or Git puts into a folder, such as .DS_Store.
+// isBystander is true for the name of what a system or Git puts into a folder, such as .DS_Store.
+func isBystander(name string) bool { return strings.HasPrefix(name, ".") || name == "lost+found" }
+
 func isEmpty(dir string) bool {
 	entries, err := os.ReadDir(dir)
 	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool {
-		name := entry.Name()
-		return !strings.HasPrefix(name, ".") && name != "lost+found" && name != lockFile
+		return !isBystander(entry.Name()) && entry.Name() != lockFile
 	})
 }
 

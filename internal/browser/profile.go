@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,7 +31,9 @@ func profileInUse(dir string) error {
 // a temporary one, which is empty or has a copy of the logins of somebody's profile.
 type profile struct {
 	dir     string
-	scratch string       // holds a temporary profile, and is removed with it
+	scratch string // holds a temporary profile and a confined browser's files, and is removed with them
+	sandbox sandbox
+	lent    string       // holds the contents of a kept profile while a confined browser has them
 	lock    *flock.Flock // of a kept profile, while it is open
 	named   bool         // it is kept in errand's home
 	cookies cookieStore
@@ -41,22 +44,38 @@ type profile struct {
 func (p *profile) kept() bool { return p.lock != nil }
 
 // openProfile makes the folder ready for a browser. The caller closes it once that browser has ended.
-func openProfile(ctx context.Context, options Options) (*profile, error) {
+func openProfile(ctx context.Context, options Options, program string) (*profile, error) {
 	p := &profile{}
-	var err error
+	p.sandbox, _ = sandboxOf(program)
+	if err := p.open(ctx, options); err != nil {
+		p.close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *profile) open(ctx context.Context, options Options) (err error) {
+	if p.sandbox.confines() {
+		p.scratch, err = p.sandbox.newFolder("run-")
+		if err != nil {
+			return fmt.Errorf("cannot make the browser's profile: %w", err)
+		}
+	}
 	if options.ProfileDir != "" && isErrands(options) {
 		err = p.openKept(ctx, options)
 	} else {
 		err = p.openTemporary(ctx, options)
 	}
-	if err == nil {
-		err = p.applyPreferences()
-	}
 	if err != nil {
-		p.close()
-		return nil, err
+		return err
 	}
-	return p, nil
+	if err := p.applyPreferences(); err != nil {
+		return err
+	}
+	if p.kept() && p.sandbox.confines() {
+		return p.lend()
+	}
+	return nil
 }
 
 func (p *profile) openKept(ctx context.Context, options Options) (err error) {
@@ -69,6 +88,9 @@ func (p *profile) openKept(ctx context.Context, options Options) (err error) {
 	}
 	p.lock, err = lockProfile(options.ProfileDir)
 	if err != nil {
+		return err
+	}
+	if err := takeBack(options.ProfileDir); err != nil {
 		return err
 	}
 	if err := clearSingleton(options.ProfileDir); err != nil {
@@ -85,7 +107,9 @@ func (p *profile) openKept(ctx context.Context, options Options) (err error) {
 }
 
 func (p *profile) openTemporary(ctx context.Context, options Options) (err error) {
-	p.scratch, err = child.Scratch()
+	if p.scratch == "" {
+		p.scratch, err = child.Scratch()
+	}
 	if err != nil {
 		return err
 	}
@@ -109,8 +133,10 @@ func (p *profile) openTemporary(ctx context.Context, options Options) (err error
 // close may be called again, and then leaves the folder to whoever has it by then.
 func (p *profile) close() {
 	if p.kept() {
-		_ = p.cookies.restoreBackup() // the next start tries again
-		p.clearRecords()
+		if p.lent == "" || takeBack(p.dir) == nil { // the next start tries each of these again
+			_ = p.cookies.restoreBackup()
+			p.clearRecords()
+		}
 		_ = p.lock.Close()
 		p.lock = nil
 	}
@@ -118,14 +144,15 @@ func (p *profile) close() {
 }
 
 func (p *profile) flags() []string {
-	flags := append(p.cookies.flags(), "--user-data-dir="+p.dir,
+	dir := cmp.Or(p.lent, p.dir)
+	flags := append(p.cookies.flags(), "--user-data-dir="+dir,
 		// They would go to the data folder of the person's own browser, whatever profile is used.
-		"--breakpad-dump-location="+filepath.Join(p.dir, "Crash Reports"))
+		"--breakpad-dump-location="+filepath.Join(dir, "Crash Reports"))
 	if p.cookies.dir != "" {
 		flags = append(flags, "--restore-last-session") // for its session cookies
 	}
 	if p.named { // it would be in the system's folder for caches, where clearRecords does not look
-		flags = append(flags, "--disk-cache-dir="+p.dir)
+		flags = append(flags, "--disk-cache-dir="+dir)
 	}
 	return flags
 }
