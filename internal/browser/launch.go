@@ -118,7 +118,12 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 
 // failedStart explains a browser that has ended without answering.
 func failedStart(process *child.Process, options Options, confined sandbox) error {
-	if process.ExitCode() == profileBusyExit || strings.Contains(process.Describe(), "existing browser session") {
+	said := process.Describe()
+	if strings.Contains(said, singletonLock+": ") && !strings.Contains(said, "File exists") { // it exits as for a busy profile
+		return fmt.Errorf("the browser may not write to its profile (%s): if a sandbox confines it, "+
+			"name another browser with --executable-path, or a folder within its reach with --user-data-dir", said)
+	}
+	if process.ExitCode() == profileBusyExit || strings.Contains(said, "existing browser session") {
 		return profileInUse(options.ProfileDir)
 	}
 	if process.ExitCode() == deElevatedExit {
@@ -126,9 +131,9 @@ func failedStart(process *child.Process, options Options, confined sandbox) erro
 	}
 	if confined.confines() {
 		return fmt.Errorf("the %s did not start (%s): such a package may not run in a container, in a system service or "+
-			"with a home outside /home, so install Chrome or Edge from its maker's package", confined, process.Describe())
+			"with a home outside /home, so install Chrome or Edge from its maker's package", confined, said)
 	}
-	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", process.Describe())
+	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", said)
 }
 
 // SignIn opens an ordinary window on the profile, with no debugger, and returns when the

@@ -53,7 +53,8 @@ func newConfinedMachine(t *testing.T) confinedMachine {
 	must(t, os.Symlink(writeProgram(t, filepath.Join(root, "bin", "snap"), confine), command))
 	flatpak := writeProgram(t, filepath.Join(root, "bin", "flatpak"), "shift 3\n"+confine)
 	m.launchers = map[string]string{
-		"snap": writeProgram(t, filepath.Join(root, "bin", "chromium-browser"), fmt.Sprintf(`exec %s "$@"`, command)),
+		"snap":    writeProgram(t, filepath.Join(root, "bin", "chromium-browser"), fmt.Sprintf(`exec %s "$@"`, command)),
+		"unknown": writeProgram(t, filepath.Join(root, "bin", "jail"), confine),
 		"Flatpak": writeProgram(t, filepath.Join(root, "exports", "org.chromium.Chromium"),
 			fmt.Sprintf(`exec %s run --branch=stable org.chromium.Chromium "$@"`, flatpak)),
 	}
@@ -70,6 +71,9 @@ func TestLoginsGoToAConfinedBrowserAndComeBack(t *testing.T) {
 	m, site := newConfinedMachine(t), rig.NewSite(t, storagePages)
 	m.plain.ProfileDir = filepath.Join(m.hidden, "profile")
 	visit(t, m.plain, site.URL+"/set?before")
+
+	_, err := browser.Open(t.Context(), m.options("unknown", m.plain.ProfileDir))
+	rig.Contains(t, fmt.Sprint(err), "may not write to its profile", "--user-data-dir")
 
 	b := rig.Browser(t, m.options("snap", m.plain.ProfileDir))
 	rig.Contains(t, strings.Join(b.Advice(), "\n"), "snap chromium")
