@@ -85,10 +85,16 @@ func (w *protection) undo(ctx context.Context) (pressed []int) {
 	return pressed
 }
 
-// withSecretsMasked calls take, which makes an image of the page, while the page shows no secret.
-func (t *Tab) withSecretsMasked(ctx context.Context, take func(context.Context) error) error {
+// withSecretsMasked calls take, which makes an image of the page, while the page shows no secret, and some
+// fields no text.
+func (t *Tab) withSecretsMasked(ctx context.Context, covered []*view.Element, take func(context.Context) error) error {
 	w := &protection{Tab: t}
 	defer w.undo(ctx)
+	for _, field := range covered {
+		if err := w.put(ctx, field.Address(), "cover", nil); err != nil {
+			return err
+		}
+	}
 	_, err := w.maskSecrets(ctx)
 	for attempt, shown := 0, true; err == nil && shown; attempt++ {
 		if attempt == maskAttempts {

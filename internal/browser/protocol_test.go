@@ -66,7 +66,7 @@ func TestAPictureOfAZoomedPage(t *testing.T) {
 		<div style="position: absolute; right: 0; top: 990px; width: 10px; height: 10px; background: blue"></div><script>scrollTo(0, 1000)</script>`})
 	tab := open(t, rig.Browser(t, options), browser.ContextOptions{})
 	read(t, tab, site.URL)
-	for shot, want := range map[browser.ShotOptions]string{{}: "(640,360)", {DevicePixels: true}: "(1280,720)", {FullPage: true}: "(640,1000)"} {
+	for want, shot := range map[string]browser.ShotOptions{"(640,360)": {}, "(1280,720)": {DevicePixels: true}, "(640,1000)": {FullPage: true}} {
 		taken, err := tab.Screenshot(t.Context(), shot)
 		if err != nil {
 			t.Fatal(err)

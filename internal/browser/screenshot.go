@@ -32,6 +32,8 @@ type ShotOptions struct {
 	Format string
 	// DevicePixels keeps the screen's own resolution.
 	DevicePixels bool
+	// Covered are fields whose text, if they have any, is hidden whatever it is.
+	Covered []*view.Element
 }
 
 // Shot is a picture with the part of the page that it shows.
@@ -46,7 +48,7 @@ type Shot struct {
 // Screenshot takes a picture.
 func (t *Tab) Screenshot(ctx context.Context, options ShotOptions) (shot Shot, err error) {
 	t.snapping.Wait() // two captures at once would each resize the page
-	err = t.withSecretsMasked(ctx, func(ctx context.Context) error {
+	err = t.withSecretsMasked(ctx, options.Covered, func(ctx context.Context) error {
 		if options.Element != nil {
 			if shot.Area, err = t.areaOf(ctx, options.Element); err != nil {
 				return nameElement(options.Element, err)
@@ -161,7 +163,7 @@ func (t *Tab) ViewportWidth(ctx context.Context) (width float64, err error) {
 
 // PDF prints the page.
 func (t *Tab) PDF(ctx context.Context) (document []byte, err error) {
-	err = t.withSecretsMasked(ctx, func(ctx context.Context) error {
+	err = t.withSecretsMasked(ctx, nil, func(ctx context.Context) error {
 		printed, err := cdp.Call(ctx, t.top.session, page.PrintToPDF, page.PrintToPDFParams{PrintBackground: new(true)})
 		document = printed.Data
 		return err

@@ -19,6 +19,12 @@ function swap(read: () => string | null, write: (text: string) => void, text: st
   });
 }
 
+/** The style of a field that shows neither its text nor how long that is. */
+const covering = {
+  '-webkit-text-security': 'disc', '-webkit-text-fill-color': 'transparent', '-webkit-text-stroke-width': '0',
+  'text-shadow': 'none', 'text-decoration': 'none', 'caret-color': 'transparent', background: '#999', transition: 'none',
+};
+
 const pressings = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'keydown'];
 
 const protectApi = {
@@ -29,6 +35,18 @@ const protectApi = {
     for (const [name, value] of Object.entries(masked.attributes ?? {})) {
       swap(() => field.getAttribute(name), (text) => { field.setAttribute(name, text); }, value);
     }
+  },
+
+  /** Makes a grey bar of a field that has text. Its value stays, since setting that would cancel its change event. */
+  cover(node: Node): void {
+    if (!(node instanceof HTMLInputElement) || node.value === '') return;
+    const [hadStyle, old] = [node.hasAttribute('style'), node.style.cssText];
+    for (const [name, value] of Object.entries(covering)) node.style.setProperty(name, value, 'important');
+    undoers().push(() => {
+      node.style.cssText = old;
+      if (!hadStyle && node.getAttribute('style') === '') node.removeAttribute('style');
+      return undefined;
+    });
   },
 
   /** Keeps scripts from pressing a control. */

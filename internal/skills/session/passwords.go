@@ -31,6 +31,7 @@ type Discovery struct {
 // NoteTyping comes before a text is typed into a field. What goes into a password field is masked from then on.
 func (s *Session) NoteTyping(ctx context.Context, e *view.Element, text string) error {
 	if guard.TakesPassword(e) {
+		s.tab.AwaitSnaps() // which mask nothing
 		return s.NotePassword(ctx, e, text)
 	}
 	call := &CallOf(ctx).secrets
@@ -103,6 +104,7 @@ func (s *Session) NoteKey(ctx context.Context, e *view.Element, pressed, key str
 	if !guard.TakesPassword(e) || !isCharacter && key != "Backspace" {
 		return nil
 	}
+	s.tab.AwaitSnaps()
 	if s.secrets.keyedField != e.ID() {
 		if err := s.endKeys(ctx); err != nil {
 			return err

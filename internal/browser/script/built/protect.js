@@ -13,6 +13,10 @@ function swap(read, write, text) {
         return undefined;
     });
 }
+const covering = {
+    '-webkit-text-security': 'disc', '-webkit-text-fill-color': 'transparent', '-webkit-text-stroke-width': '0',
+    'text-shadow': 'none', 'text-decoration': 'none', 'caret-color': 'transparent', background: '#999', transition: 'none',
+};
 const pressings = ['click', 'dblclick', 'mousedown', 'mouseup', 'pointerdown', 'pointerup', 'keydown'];
 const protectApi = {
     mask(node, masked) {
@@ -24,6 +28,19 @@ const protectApi = {
         for (const [name, value] of Object.entries(masked.attributes ?? {})) {
             swap(() => field.getAttribute(name), (text) => { field.setAttribute(name, text); }, value);
         }
+    },
+    cover(node) {
+        if (!(node instanceof HTMLInputElement) || node.value === '')
+            return;
+        const [hadStyle, old] = [node.hasAttribute('style'), node.style.cssText];
+        for (const [name, value] of Object.entries(covering))
+            node.style.setProperty(name, value, 'important');
+        undoers().push(() => {
+            node.style.cssText = old;
+            if (!hadStyle && node.getAttribute('style') === '')
+                node.removeAttribute('style');
+            return undefined;
+        });
     },
     blockPresses(node, number) {
         const over = new AbortController();
