@@ -95,7 +95,8 @@ lint: $(GOLANGCI_LINT) node_modules
 	npx tsc --outDir $(TOOLS)/built/page
 	npx tsc -p internal/door/server/console/script --outDir $(TOOLS)/built/console
 	npx tsc -p extension/script --outDir $(TOOLS)/built/extension
-	@diff -r $(TOOLS)/built/extension extension/static/built && diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/door/server/console/static/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
+	npx tsc -p internal/store/audit/script --outDir $(TOOLS)/built/report
+	@diff -r $(TOOLS)/built/extension extension/static/built && diff -r $(TOOLS)/built/page internal/browser/script/built && diff -r $(TOOLS)/built/console internal/door/server/console/static/built && diff -r $(TOOLS)/built/report internal/store/audit/script/built || { echo 'The built scripts are out of date: run make scripts'; exit 1; }
 
 # The built scripts are committed, so that Go alone can build errand.
 scripts: node_modules

@@ -86,7 +86,7 @@ func TestTheAuditTrail(t *testing.T) {
 	p.run(0, "run", "Say <script>alert(1)</script>", "--url", site.URL, "--allow", "send")
 	rig.Contains(t, p.run(0, "runs", "report", "1"), "errand-run-1.html")
 	page, _ := os.ReadFile(filepath.Join(p.home, "errand-run-1.html"))
-	if rig.Contains(t, string(page), "Say &lt;script&gt;", "allowed by --allow", "你好", "!<script", "!"+p.home); strings.Count(string(page), `<img src="data:image/jpeg`) != 2 {
+	if rig.Contains(t, string(page), "Say &lt;script&gt;", "allowed by --allow", "你好", "!<script>alert", "!"+p.home); strings.Count(string(page), `<img src="data:image/jpeg`) != 2 {
 		t.Error("the failure and the effect should each have a picture")
 	}
 	var calls []string

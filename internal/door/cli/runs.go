@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -210,9 +211,16 @@ func (r retention) resolve() (store.Retention, error) {
 
 func (a *app) reportCommand() *cobra.Command {
 	var output string
-	cmd := newCommand("report [RUN]", "Write a run as one HTML page, a timeline with pictures")
+	cmd := newCommand("report [RUN]", "Write a run as one HTML page, with a film and a timeline")
 	cmd.RunE = a.withRun(func(ctx context.Context, journal *store.Store, id int64) error {
-		return a.writeRuns(ctx, journal, []int64{id}, cmp.Or(output, fmt.Sprintf("errand-run-%d.html", id)), audit.Page)
+		picture := func(path string) []byte {
+			data, _ := journal.Picture(ctx, id, filepath.Base(path)) // the report says that it is missing
+			return data
+		}
+		page := func(w io.Writer, run store.Summary, entries []store.Entry) error {
+			return audit.Page(w, run, entries, picture)
+		}
+		return a.writeRuns(ctx, journal, []int64{id}, cmp.Or(output, fmt.Sprintf("errand-run-%d.html", id)), page)
 	})
 	cmd.Flags().StringVarP(&output, "output", "o", "", "`file` to write, or - for standard output (default errand-run-RUN.html)")
 	return cmd

@@ -2,13 +2,12 @@
 package audit
 
 import (
+	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"encoding/json"
 	"html/template"
 	"io"
-	"net/http"
-	"os"
 	"strings"
 	"time"
 
@@ -16,13 +15,30 @@ import (
 	"errand/internal/store"
 )
 
-//go:embed report.html
-var reportSource string
+var (
+	//go:embed report.html
+	reportSource string
+	//go:embed script/built/film.js
+	filmSource string
+)
 
-// Page is a run as one HTML page that needs nothing else, and runs nothing.
-func Page(w io.Writer, run store.Summary, entries []store.Entry) error {
+// Page is a run as one HTML page that needs nothing else. Its policy lets no script run but the film's player.
+// read returns the picture with one of the run's paths, or nil.
+func Page(w io.Writer, run store.Summary, entries []store.Entry, read func(path string) []byte) error {
+	var rulings []store.Ruling
+	var writes []trace.Write
+	var paths []string
+	for _, entry := range entries {
+		rulings, writes = append(rulings, entry.Rulings...), append(writes, entry.Writes...)
+		paths = append(paths, entry.Pictures...)
+	}
+	if run.Screenshot != "" {
+		paths = append(paths, run.Screenshot)
+	}
+	stills := loadStills(paths, read)
 	report, err := template.New("report").Funcs(template.FuncMap{
-		"picture": picture, "reply": reply,
+		"picture": func(path string) *still { return stills[path] },
+		"reply":   reply,
 		"allowed": func(decision string) bool { return strings.HasPrefix(decision, "allowed") },
 		"clock":   func(t time.Time) string { return t.Format(time.TimeOnly) },
 		"first": func(text string) string {
@@ -33,21 +49,12 @@ func Page(w io.Writer, run store.Summary, entries []store.Entry) error {
 	if err != nil {
 		return err
 	}
-	var rulings []store.Ruling
-	var writes []trace.Write
-	for _, entry := range entries {
-		rulings, writes = append(rulings, entry.Rulings...), append(writes, entry.Writes...)
-	}
-	return report.Execute(w, map[string]any{"Run": run, "Entries": entries, "Rulings": rulings, "Writes": writes})
-}
-
-// picture is a file as an address that holds it, or empty if it is missing or no picture.
-func picture(path string) template.URL {
-	data, _ := os.ReadFile(path)
-	if kind := http.DetectContentType(data); kind == "image/png" || kind == "image/jpeg" {
-		return template.URL("data:" + kind + ";base64," + base64.StdEncoding.EncodeToString(data))
-	}
-	return ""
+	player := strings.ReplaceAll(filmSource, "\r", "") // as a browser does before it checks the hash
+	hash := sha256.Sum256([]byte(player))
+	return report.Execute(w, map[string]any{
+		"Run": run, "Entries": entries, "Rulings": rulings, "Writes": writes, "Film": filmOf(run, entries, stills),
+		"Player": template.JS(player), "PlayerHash": base64.StdEncoding.EncodeToString(hash[:]),
+	})
 }
 
 // reply is what a model said, with its calls.
