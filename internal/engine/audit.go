@@ -57,13 +57,16 @@ func (s *Session) addPicture(ctx context.Context, failed bool) string {
 	if s.run == nil || !s.run.HasRoomForPicture() {
 		return ""
 	}
-	picture := s.skills.Snap(ctx, failed)
+	picture := s.skills.Snap(ctx, failed || s.engine.options.Film)
 	if picture == nil {
 		return ""
 	}
 	path, save := s.run.NewPicture()
 	s.pictures = append(s.pictures, path)
+	saved := make(chan struct{})
+	s.passwords.pictured.add(picturedPage{s.run, path, textInSight(s.skills.Page()), saved})
 	s.engine.pictures.Go(func() {
+		defer close(saved)
 		if data := <-picture; data != nil {
 			_ = save(data) // the record says that it is missing
 		}

@@ -42,6 +42,8 @@ type Options struct {
 	StorageState *browser.StorageState
 	// OutputDir receives downloads and screenshots. Empty means a folder under Home.
 	OutputDir string
+	// Film has a picture taken after each step of every run, for the film in its report.
+	Film bool
 	// ViewBudget bounds each view, in tokens. Zero means the default.
 	ViewBudget int
 	// Secrets come on top of the keyring's and the environment's.

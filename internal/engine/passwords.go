@@ -19,6 +19,7 @@ import (
 // passwords are those that a session and its subtasks have come to know, with the runs that may have them in clear.
 type passwords struct {
 	*secret.Passwords
+	pictured pictured
 
 	mu   sync.Mutex
 	runs []int64
@@ -65,6 +66,9 @@ func (s host) Redact(ctx context.Context, found session.Discovery) error {
 	redaction := store.Redaction{Redactor: s.passwords, Runs: s.passwords.watched(), InCall: found.InCall}
 	if found.IsNew && found.IsUnmistakable() {
 		redaction.Value = found.Value
+		if err := s.passwords.pictured.removeShowing(ctx, s.passwords.OnPages().Spans); err != nil {
+			return tool.Fatal(err)
+		}
 	}
 	s.unshown = append(s.unshown, found.InCall)
 	if err := s.engine.store.Redact(ctx, redaction); err != nil {

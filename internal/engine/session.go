@@ -115,6 +115,9 @@ func (s *spending) add(calls, tokens, cached int) {
 
 // NewSession returns a session. Nothing starts until it is used.
 func (e *Engine) NewSession(options SessionOptions) *Session {
+	if e.options.Film && options.scratch == "" { // a scout or a rehearsal is no part of the film
+		options.Illustrated = true
+	}
 	s := &Session{engine: e, options: options, scope: &guard.Scope{Trust: e.options.Trust}, passwords: e.passwordsFor(options.parent)}
 	s.audience = cmp.Or(options.audience, &audience{})
 	if s.output = e.options.OutputDir; options.Run != nil {

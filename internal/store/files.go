@@ -37,6 +37,14 @@ func (r *Run) keepPicture(ctx context.Context, path string, picture []byte) erro
 	return r.addFile(ctx, filepath.Base(path), false, int64(len(picture)), picture)
 }
 
+// RemovePicture removes a picture from NewPicture, if it was written. It may be called on any goroutine.
+func (r *Run) RemovePicture(ctx context.Context, path string) error {
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return r.store.write(ctx, `DELETE FROM files WHERE run = ? AND path = ? AND NOT listed`, r.ID, filepath.Base(path))
+}
+
 // Picture returns one of a run's pictures, by the last part of its path.
 func (s *Store) Picture(ctx context.Context, run int64, name string) ([]byte, error) {
 	if s.Shared() {

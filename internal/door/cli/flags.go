@@ -60,6 +60,7 @@ func (f *flags) addBrowser(set *pflag.FlagSet) {
 	set.BoolVar(&f.extension, "extension", false, "work in your own browser, by way of errand's extension")
 	set.StringVar(&f.viewport, "viewport-size", "", "`size` of the page, such as 1280x720")
 	set.StringVar(&o.OutputDir, "output-dir", "", "`folder` for downloads and screenshots")
+	set.BoolVar(&o.Film, "film", false, "take a picture after each step, for the film in the run's report")
 	set.StringVar(&f.allowedOrigins, "allowed-origins", "", "make requests to these `origins` only, parted by semicolons")
 	set.StringVar(&f.blockedOrigins, "blocked-origins", "", "make no requests to these `origins`")
 	set.StringVar(&f.secrets, "secrets", "", "dotenv `file` of values to type for {{secret.NAME}}")
