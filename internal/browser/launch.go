@@ -10,7 +10,6 @@ import (
 	"runtime"
 	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"errand/internal/browser/cdp"
@@ -118,12 +117,11 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 
 // failedStart explains a browser that has ended without answering.
 func failedStart(process *child.Process, options Options, confined sandbox) error {
-	said := process.Describe()
-	if strings.Contains(said, singletonLock+": ") && !strings.Contains(said, "File exists") { // it exits as for a busy profile
+	if process.Said(singletonLock+": ") && !process.Said(singletonLock+": File exists") { // it exits as for a busy profile
 		return fmt.Errorf("the browser may not write to its profile (%s): if a sandbox confines it, "+
-			"name another browser with --executable-path, or a folder within its reach with --user-data-dir", said)
+			"name another browser with --executable-path, or a folder within its reach with --user-data-dir", process.Describe())
 	}
-	if process.ExitCode() == profileBusyExit || strings.Contains(said, "existing browser session") {
+	if process.ExitCode() == profileBusyExit || process.Said("existing browser session") {
 		return profileInUse(options.ProfileDir)
 	}
 	if process.ExitCode() == deElevatedExit {
@@ -131,9 +129,9 @@ func failedStart(process *child.Process, options Options, confined sandbox) erro
 	}
 	if confined.confines() {
 		return fmt.Errorf("the %s did not start (%s): such a package may not run in a container, in a system service or "+
-			"with a home outside /home, so install Chrome or Edge from its maker's package", confined, said)
+			"with a home outside /home, so install Chrome or Edge from its maker's package", confined, process.Describe())
 	}
-	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", said)
+	return fmt.Errorf("the browser did not start (%s): run `errand doctor`, or name another with --executable-path", process.Describe())
 }
 
 // SignIn opens an ordinary window on the profile, with no debugger, and returns when the
@@ -167,7 +165,7 @@ func SignIn(ctx context.Context, options Options, url string) error {
 		process.Interrupt()
 		process.Stop(exitGrace)
 	case <-process.Done():
-		if process.ExitCode() != 0 || strings.Contains(process.Describe(), "existing browser session") {
+		if process.ExitCode() != 0 || process.Said("existing browser session") {
 			return failedStart(process, options, p.sandbox)
 		}
 	}

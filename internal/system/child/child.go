@@ -89,6 +89,9 @@ func (p *Process) Describe() string {
 	return fmt.Sprintf("%s: %s", p.cmd.ProcessState, last)
 }
 
+// Said reports whether the end of the program's output has a text. Call it once Done has closed.
+func (p *Process) Said(text string) bool { return strings.Contains(string(p.output), text) }
+
 // tail keeps the end of the output. One goroutine writes it, which has ended when Done closes.
 type tail []byte
 
