@@ -107,6 +107,7 @@ function apply(format: Format, text: string, tongue: 'en' | 'zh', depth: number)
 }
 
 // Messages are chained with colons, semicolons and full stops. From each clause, the longest known run of clauses is taken.
+// A clause that is left over may still be an action, such as what a question asks about.
 function translate(line: string, tongue: 'en' | 'zh', depth: number, onlyWhole = false): string {
   if (line.length > maxLine || depth > maxDepth) return line;
   const candidates = formats.filter((format) => format.literals.every((literal) => line.includes(literal)));
@@ -122,7 +123,11 @@ function translate(line: string, tongue: 'en' | 'zh', depth: number, onlyWhole =
         return said + (tongue === 'zh' ? chineseMarks[joint.trim()] ?? '' : joint);
       }
     }
-    return undefined;
+    const [, first = '', joint = ''] = clauses[0] ?? [];
+    const uncapitalized = first.replace(/^./, (letter) => letter.toLowerCase());
+    const action = tongue === 'zh' ? (phrase(first, 'action') ?? phrase(uncapitalized, 'action')) : undefined;
+    if (action !== undefined) clauses.shift();
+    return action && action + (chineseMarks[joint.trim()] ?? '');
   };
   let result = '';
   while (clauses.length > 0) {

@@ -112,7 +112,12 @@ function translate(line, tongue, depth, onlyWhole = false) {
                 return said + (tongue === 'zh' ? chineseMarks[joint.trim()] ?? '' : joint);
             }
         }
-        return undefined;
+        const [, first = '', joint = ''] = clauses[0] ?? [];
+        const uncapitalized = first.replace(/^./, (letter) => letter.toLowerCase());
+        const action = tongue === 'zh' ? (phrase(first, 'action') ?? phrase(uncapitalized, 'action')) : undefined;
+        if (action !== undefined)
+            clauses.shift();
+        return action && action + (chineseMarks[joint.trim()] ?? '');
     };
     let result = '';
     while (clauses.length > 0) {
