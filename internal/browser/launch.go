@@ -117,9 +117,10 @@ func (b *Browser) launch(ctx context.Context) (cdp.Transport, error) {
 
 // failedStart explains a browser that has ended without answering.
 func failedStart(process *child.Process, options Options, confined sandbox) error {
-	if process.Said(singletonLock+": ") && !process.Said(singletonLock+": File exists") { // it exits as for a busy profile
-		return fmt.Errorf("the browser may not write to its profile (%s): if a sandbox confines it, "+
-			"name another browser with --executable-path, or a folder within its reach with --user-data-dir", process.Describe())
+	lockRefused := process.Said(singletonLock+": ") && !process.Said(singletonLock+": File exists")
+	if lockRefused || process.Said("Failed to create socket directory") { // it exits as for a busy profile
+		return fmt.Errorf("the browser may not write to its folders (%s): if a sandbox confines it, "+
+			"name another browser with --executable-path", process.Describe())
 	}
 	if process.ExitCode() == profileBusyExit || process.Said("existing browser session") {
 		return profileInUse(options.ProfileDir)

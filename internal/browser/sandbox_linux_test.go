@@ -73,7 +73,7 @@ func TestLoginsGoToAConfinedBrowserAndComeBack(t *testing.T) {
 	visit(t, m.plain, site.URL+"/set?before")
 
 	_, err := browser.Open(t.Context(), m.options("unknown", m.plain.ProfileDir))
-	rig.Contains(t, fmt.Sprint(err), "may not write to its profile", "--user-data-dir")
+	rig.Contains(t, fmt.Sprint(err), "may not write to its folders", "--executable-path")
 
 	b := rig.Browser(t, m.options("snap", m.plain.ProfileDir))
 	rig.Contains(t, strings.Join(b.Advice(), "\n"), "snap chromium")

@@ -71,7 +71,7 @@ func chooseToContinueSession(ctx context.Context, conn *cdp.Conn) (holds bool, e
 	}
 	settings := conn.Session(string(attached.SessionID))
 	holds = setStartup(ctx, settings)
-	cdp.Send(root, target.CloseTarget, target.CloseTargetParams{TargetID: page.TargetID})
+	cdp.Send(root, target.CloseTarget, target.CloseTargetParams(page))
 	select {
 	case <-settings.Done(): // so no context takes the tab for its own
 		return holds, nil
