@@ -125,7 +125,7 @@ function translate(line: string, tongue: 'en' | 'zh', depth: number, onlyWhole =
     }
     const [, first = '', joint = ''] = clauses[0] ?? [];
     const uncapitalized = first.replace(/^./, (letter) => letter.toLowerCase());
-    const action = tongue === 'zh' ? (phrase(first, 'action') ?? phrase(uncapitalized, 'action')) : undefined;
+    const action = tongue === 'zh' ? (phrase(uncapitalized, 'action') ?? phrase(first, 'action')) : undefined;
     if (action !== undefined) clauses.shift();
     return action && action + (chineseMarks[joint.trim()] ?? '');
   };

@@ -114,7 +114,7 @@ function translate(line, tongue, depth, onlyWhole = false) {
         }
         const [, first = '', joint = ''] = clauses[0] ?? [];
         const uncapitalized = first.replace(/^./, (letter) => letter.toLowerCase());
-        const action = tongue === 'zh' ? (phrase(first, 'action') ?? phrase(uncapitalized, 'action')) : undefined;
+        const action = tongue === 'zh' ? (phrase(uncapitalized, 'action') ?? phrase(first, 'action')) : undefined;
         if (action !== undefined)
             clauses.shift();
         return action && action + (chineseMarks[joint.trim()] ?? '');
