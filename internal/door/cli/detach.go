@@ -3,12 +3,14 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"errand/agent"
 	"errand/internal/browser"
 	"errand/internal/engine"
 	"errand/internal/page/view"
@@ -105,14 +107,24 @@ func (a *app) followQueued(ctx context.Context, queue *jobs.Queue, id int64, det
 		a.print("%d", id)
 		return nil
 	}
-	err := a.follow(ctx, queue.Store, id, asJSON)
+	err := a.follow(ctx, queue.Store, id, following{asJSON: asJSON})
 	if ctx.Err() != nil && !errors.As(err, new(exit)) {
 		_ = queue.Cancel(context.WithoutCancel(ctx), id) // it has just ended
 	}
 	return err
 }
 
-func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON bool) error {
+// following says how to follow a run.
+type following struct {
+	asJSON bool
+	// untilQuestion stops following at a question, and leaves the run waiting.
+	untilQuestion bool
+}
+
+func (a *app) follow(ctx context.Context, journal *store.Store, id int64, how following) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var stoppedAt *store.Question
 	number := 0
 	report, err := jobs.Follow(ctx, journal, id, jobs.Follower{
 		Step: func(step jobs.Step) {
@@ -124,12 +136,30 @@ func (a *app) follow(ctx context.Context, journal *store.Store, id int64, asJSON
 				a.sayf("%2d. %s → %s (%.1f s)", number, view.Inline(strings.TrimPrefix(step.Name, "browser_")+" "+step.Input, stepWidth/2), view.Inline(step.Text, stepWidth), step.Seconds)
 			}
 		},
-		State: func(_ store.Summary, questions []store.Question) { a.showQuestions(questions) },
+		State: func(_ store.Summary, questions []store.Question) {
+			a.showQuestions(questions)
+			if how.untilQuestion && len(questions) > 0 {
+				stoppedAt = &questions[0]
+				stop()
+			}
+		},
 	})
+	if err != nil && stoppedAt != nil {
+		return a.leaveWaiting(*stoppedAt, how.asJSON)
+	}
 	if err != nil {
 		return err
 	}
-	return a.conclude(report, asJSON)
+	return a.conclude(report, how.asJSON)
+}
+
+func (a *app) leaveWaiting(q store.Question, asJSON bool) error {
+	if !asJSON {
+		return exit(exitNeedsHuman)
+	}
+	waits := fmt.Sprintf("the run is still waiting for an answer to question %d: %s", q.ID, withOptions(q))
+	report := engine.Report{Run: q.Run, Status: agent.NeedsHuman, Files: []string{}, Error: waits}
+	return errors.Join(a.printJSON(report), exitOf(report))
 }
 
 func (a *app) showQuestions(questions []store.Question) {
@@ -139,12 +169,13 @@ func (a *app) showQuestions(questions []store.Question) {
 }
 
 func (a *app) followCommand() *cobra.Command {
-	var asJSON bool
+	var how following
 	cmd := newCommand("watch [RUN]", "Follow a run until it ends; without a number, the latest. Ctrl-C leaves it running")
 	cmd.RunE = a.withRun(func(ctx context.Context, journal *store.Store, id int64) error {
-		return a.follow(ctx, journal, id, asJSON)
+		return a.follow(ctx, journal, id, how)
 	})
-	cmd.Flags().BoolVar(&asJSON, "json", false, "print the outcome as one JSON object")
+	cmd.Flags().BoolVar(&how.asJSON, "json", false, "print the outcome as one JSON object")
+	cmd.Flags().BoolVar(&how.untilQuestion, "until-question", false, "exit with 3 at a question, and leave the run waiting")
 	return cmd
 }
 

@@ -26,7 +26,7 @@ var notSettings = []string{
 	"output", "target", "where", "field", "detail", "links", "max-pages", "compare", "screenshots", "key", "sheet",
 	"save", "fresh", "set", "set-from", "dry-run", "happened", "did-not-happen", "skip-row", "param", "name", "description", "revoke", "all", "junit",
 	"for-each", "list-set", "map", "again", "only-new", "results",
-	"site", "for-run", "always",
+	"site", "for-run", "always", "until-question", "project", "force",
 	"detach", "at", "in", "every", "daily", "cron", "missed", "workflow", "first", "table", "screenshot", "when", "ignore", "resume",
 }
 
