@@ -139,7 +139,7 @@ func (a *app) rootCommand(stdin io.Reader) *cobra.Command {
 	}
 	heading("Doing chores", a.runCommand(), a.chatCommand(), a.workflowCommand(), a.extractCommand(), a.compareCommand(), a.testCommand())
 	heading("While you are away", a.scheduleCommand(), a.watchCommand(), a.batchCommand(), a.serviceCommand(), a.serveCommand(), a.workerCommand())
-	heading("From other programs", a.mcpCommand(), a.extensionCommand(stdin), a.browserCommand())
+	heading("From other programs", a.mcpCommand(), a.extensionCommand(stdin), a.browserCommand(), a.skillCommand())
 	heading("Your data", a.runsCommand(), a.approvalsCommand(), a.loginCommand(), a.secretCommand(), a.memoryCommand())
 	heading("Setting up", a.setupCommand(), a.demoCommand(), a.doctorCommand(), a.modelCommand(), a.configCommand(), a.versionCommand())
 	root.PersistentFlags().StringVar(&a.database, "database", "", "`address` of a PostgreSQL database to share with other machines (default SQLite in errand's home)")
