@@ -19,7 +19,7 @@ SHORT := -short
 PREFIX ?= $(HOME)/.local
 RUNTIME := extension/dist/runtime
 
-.PHONY: build extension install dist demo test test-all lint scripts race faults fuzz benchmark
+.PHONY: build extension install dist demo test test-all lint scripts race faults fuzz benchmark clients
 
 # After `make extension`, the program carries the runtime for models in the browser.
 build:
@@ -79,6 +79,13 @@ faults:
 # It installs four applications from PyPI and npm, and takes about a quarter of an hour.
 benchmark: build
 	go run ./benchmark $(BENCHFLAGS)
+
+# Four coding agents from npm, each with a scripted model, drive `errand mcp`. It takes a few minutes.
+CLIENTS := @anthropic-ai/claude-code@2.1.358 @google/gemini-cli@0.72.0 @openai/codex@0.177.4 opencode-ai@1.19.5
+CLIENTS_DIR ?= $(TOOLS)/clients
+clients:
+	npm install --prefix $(CLIENTS_DIR) --ignore-scripts --no-audit --no-fund $(CLIENTS)
+	go test ./internal/door/cli -timeout 20m -count 1 -v -run RealClients -clients $(CLIENTS_DIR) $(TESTFLAGS)
 
 FUZZTIME ?= 30s
 fuzz:
