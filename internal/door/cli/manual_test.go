@@ -65,6 +65,7 @@ var manual = map[string]manualPage{
 		},
 		turns: []rig.Turn{proPlan}, shows: []string{"errand now uses ollama:mine", "It costs $12."},
 	},
+	"docs/skill.md":   {shows: []string{"Wrote ", "name: errand", "Removed "}},
 	"docs/logins.md":  {},
 	"docs/service.md": {shows: []string{"Saved add-item", "event: end"}, buys: []string{"desk lamp", "tea"}, prepare: func(p *person) { p.write("config.yaml", "allow: send") }},
 	"docs/spreadsheets.md": {
