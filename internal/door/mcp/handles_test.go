@@ -220,3 +220,18 @@ func TestATaskGoesOnAfterEachQuestionThatIsPassedOn(t *testing.T) {
 		t.Errorf("the site deleted %v", site.Reports())
 	}
 }
+
+func TestWithWaitAnotherCallDoesNotEndTheQuestion(t *testing.T) {
+	t.Parallel()
+	notices := make(chan string, 1)
+	e := openEngine(t, engine.Options{Wait: time.Hour, Notify: func(text string) { notices <- text }})
+	site := rig.NewSite(t, map[string]string{"/": deleteButton})
+	c := connect(t, stdioWith(t, e, mcp.Options{ReplyWithin: 200 * time.Millisecond, WaitsForAnswers: true}), nil)
+	c.finish(c.call("browser_navigate", args{"url": site.URL}))
+	asked := c.finish(c.call("browser_click", args{"target": "Delete"}))
+	rig.Contains(t, c.call("browser_snapshot", nil), "ERROR browser_snapshot was not run", "approvals allow")
+	rig.Contains(t, <-notices, `click button "Delete"`)
+	answer(t, e, asked, store.Answer{Choice: "once"})
+	rig.Eventually(t, "the deletion", func() bool { return len(site.Reports()) == 1 })
+	rig.Contains(t, c.finish(c.call("errand_wait", handleIn(t, asked))), "Clicked")
+}
