@@ -12,6 +12,7 @@ import (
 	"errand/internal/browser"
 	"errand/internal/page/trace"
 	"errand/internal/page/view"
+	"errand/internal/skills/pictures"
 	"errand/internal/skills/session"
 	"errand/internal/skills/target"
 	"errand/internal/workflow"
@@ -205,6 +206,7 @@ func (r *Runner) resultOf(ctx context.Context, a *attempt, result tool.Result) (
 	if a.step.Tool == eachTool && a.reply.Trace.Failures > 0 {
 		return nil, errors.New("some rows could not be done. " + a.reply.Text)
 	}
+	r.outcome.Judged = r.outcome.Judged || a.step.Tool == pictures.LookTool
 	if a.step.Save == "" {
 		return nil, nil
 	}

@@ -55,8 +55,8 @@ func TestReadingPictures(t *testing.T) {
 
 func TestAVisionModelGetsOnePicture(t *testing.T) {
 	u := newUser(t, setting{Chat: func(ctx context.Context, request model.Request) (model.Reply, error) {
-		if last := request.Messages[len(request.Messages)-1]; len(request.Messages) != 2 || len(last.Images) != 1 || !strings.HasPrefix(string(last.Images[0]), "\x89PNG") {
-			t.Errorf("got %d messages, and %d pictures in the last", len(request.Messages), len(last.Images))
+		if first := request.Messages[1]; len(request.Messages) != 4 || len(first.Images) != 1 || !strings.HasPrefix(string(first.Images[0]), "\x89PNG") {
+			t.Errorf("got %d messages, and %d pictures before the question", len(request.Messages), len(first.Images))
 		}
 		return rig.Say("A total.")(ctx, request)
 	}}, canvas)

@@ -25,6 +25,7 @@ var Formats = map[string]string{".png": "png", ".jpg": "jpeg", ".jpeg": "jpeg", 
 // Skill takes pictures of the page, and reads them.
 type Skill struct {
 	*session.Session
+	card cardResult
 }
 
 // ScreenshotTools save the page as a picture or a PDF.

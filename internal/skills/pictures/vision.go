@@ -26,7 +26,7 @@ func (s *Skill) VisionTools() []*tool.Tool {
 	ocr.Usable = func() bool { return s.Page() != nil && s.Page().HasPictures() }
 	return []*tool.Tool{
 		session.Declare(s.Session, ocr, s.ocr),
-		session.Declare(s.Session, spec("browser_look", "Ask a vision model about the screen.\nOr about the target or a file."), s.askAboutPicture),
+		session.Declare(s.Session, spec(LookTool, "Ask a vision model about the screen.\nOr about the target or a file."), s.look),
 		session.Declare(s.Session, spec("browser_compare_screenshots", "Compare the file before with the file after, or with the page now, and save a picture with the changes marked."), s.compareScreenshots),
 		session.Declare(s.Session, spec("browser_check_page", "Say whether the page is blank, is an error page or has broken images."), s.checkPage),
 	}
@@ -81,24 +81,6 @@ func (s *Skill) ocr(ctx context.Context, args ocrArgs) (session.Reply, error) {
 		text += fmt.Sprintf("\n(Read without %s, which `errand setup --ocr` adds.)", strings.Join(missing, ", "))
 	}
 	return s.Deliver(ctx, text, args.OutputArgs)
-}
-
-type lookArgs struct {
-	Question string `json:"question"`
-	source
-}
-
-// askAboutPicture makes a request of its own, so that no picture stays in any conversation.
-func (s *Skill) askAboutPicture(ctx context.Context, args lookArgs) (session.Reply, error) {
-	_, data, err := s.see(ctx, args.source)
-	if err != nil {
-		return session.Reply{}, err
-	}
-	answer, err := s.Consult(ctx, "Answer briefly from what this picture of a web page shows.", args.Question, nil, nil, data)
-	if err != nil {
-		return session.Reply{}, err
-	}
-	return s.Deliver(ctx, answer, session.OutputArgs{})
 }
 
 // shownRegions is how many of the changed regions a reply lists.

@@ -22,7 +22,9 @@ func (lesson Lesson) Doubt() string {
 	}
 	seen, done := lesson.Seen, ""
 	for _, m := range l.moves {
-		seen += m.Output + "\n"
+		if !m.is("look") { // that is a model's word
+			seen += m.Output + "\n"
+		}
 	}
 	l.dropRetries()
 	l.dropDeadEnds()

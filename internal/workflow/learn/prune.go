@@ -65,6 +65,8 @@ func (l *learner) keepsRead(m *move, later []*move) bool {
 		return m.text("filename") != "" || wantsPicture.MatchString(l.Request) || l.Request == "" && last
 	case m.is("extract") && len(m.Trace.Files) == 0 && m.text("name") == "" && len(later) > 0 && later[0].is("each"):
 		return false // it was a look at the rows, whose data set the next move replaces
+	case m.is("look") && m.text("expect") != "":
+		return true
 	case m.is("map", "page_tools"):
 		return false
 	case m.is("snapshot", "find"):

@@ -102,7 +102,7 @@ func (l *learner) writeArgs(i int, m *move, before *workflow.Steps) map[string]a
 			if p := l.whole(text, m.target.Name); p != nil && (sense.Shares(p.name, m.target.Name) || p.uses == 0) {
 				entered.Args[name] = l.template(text, m.target.Name)
 			}
-		case name == "question", name == "filename" && !strings.Contains(text, "{{"), m.is("wait_for", "find") && text != "":
+		case name == "question", name == "expect", name == "filename" && !strings.Contains(text, "{{"), m.is("wait_for", "find") && text != "":
 			entered.Args[name] = l.template(text, name)
 		}
 	}
