@@ -1,9 +1,12 @@
 package engine_test
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
 
+	"errand/internal/engine"
 	"errand/internal/rig"
 )
 
@@ -31,6 +34,7 @@ func TestACallToAPagesToolIsJournalledAndReplayed(t *testing.T) {
 	source := d.save("reserve", map[string]any{"item": "Green tea", "count": 12.0})
 	rig.Contains(t, source, "browser_page_call", "effects: [send]", "sent: true", "{{secret.PASSWORD}}", "!browser_page_tools")
 
+	rig.Contains(t, d.rehearse("reserve", map[string]any{"item": "Cocoa", "count": "2"}).Answer, "Cocoa")
 	report := d.done(d.replay("reserve", map[string]any{"item": "Black coffee", "count": "30"}), 0)
 	rig.Contains(t, report.Answer, "Order 7")
 	want := `POST /orders {"line":{"count":30,"item":"Black coffee"},"password":"open-sesame","shelf":4}`
@@ -40,4 +44,25 @@ func TestACallToAPagesToolIsJournalledAndReplayed(t *testing.T) {
 
 	d.call("page_call", "name", "reserve", "arguments", map[string]any{"line": map[string]any{}, "userPassword": "never-st0red!"})
 	rig.Contains(t, d.journal(), "userPassword", "!never-st0red")
+}
+
+func TestOnlyACapableModelIsOfferedAPagesToolsAndOnlyWhereThereAreSome(t *testing.T) {
+	t.Parallel()
+	site := rig.NewSite(t, map[string]string{
+		"/": `Nothing here`, "/tools": `<script>document.modelContext.registerTool({name: 'hours', description: 'Hours', execute: () => 9})</script>`,
+	})
+	d := newDesk(t)
+	for _, c := range []struct {
+		path            string
+		native, offered bool
+	}{{"/", true, false}, {"/tools", true, true}, {"/tools", false, false}} {
+		d.script.Info.NativeCalls = c.native
+		d.reopen()
+		before := len(d.script.Requests())
+		d.session.Run(t.Context(), engine.Task{Request: "Find out when it opens", URL: site.URL + c.path})
+		request := d.script.Requests()[before]
+		if offered := strings.Contains(fmt.Sprintf("%v %s", request.Tools, request.Schema), "browser_page_call"); offered != c.offered {
+			t.Errorf("%+v: offered is %t", c, offered)
+		}
+	}
 }

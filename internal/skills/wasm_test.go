@@ -26,7 +26,7 @@ var inWasm = flag.Bool("wasm", false, "run the core tools as WebAssembly in the 
 // beyondWasm names the tests that need what the worker lacks, beside those that call other tools than the core ones.
 var beyondWasm = map[string]string{
 	"TestTheSmallestModelsAreKeptToTheStepsOfATask": "the session itself", "TestFieldsFromDetailPagesAndFinalLinks": "the test's model", "TestReading": "the test's model",
-	"TestSecretsAreTypedButNeverShown": "secrets", "TestScreenshotsStayInTheirFolder": "a disk",
+	"TestSecretsAreTypedButNeverShown": "secrets", "TestSecretsAndThePagesToolsOfFrames": "secrets", "TestScreenshotsStayInTheirFolder": "a disk",
 }
 
 // counter is where the worker reports and takes its orders.
