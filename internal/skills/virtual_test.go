@@ -73,3 +73,32 @@ func TestAClosedDrawerIsNotInTheView(t *testing.T) {
 	u.sees(u.view(), "Next column")
 	u.sees(u.click("Open"), "Basket", "Filters")
 }
+
+// A grid draws some rows above its pane, where they stand higher than its header.
+func TestAGridKeepsItsHeaderWhenRowsHaveScrolledPastIt(t *testing.T) {
+	t.Parallel()
+	u := visit(t, `<style>[role=row] { position: absolute; display: flex; height: 25px } [role=row] > * { width: 100px }</style>
+		<div role=treegrid aria-rowcount=41><div style="position: relative; height: 25px">
+		<div role=row aria-rowindex=1><div role=columnheader>Crate</div><div role=columnheader>Shelf</div></div></div>
+		<div id=pane style="height: 150px; overflow: auto"><div id=rows style="position: relative; height: 1000px"></div></div></div><script>
+		pane.onscroll = () => rows.innerHTML = [...Array(40).keys()].filter((i) => Math.abs(i - pane.scrollTop / 25) < 9).map((i) =>
+			'<div role=row aria-rowindex=' + (i + 2) + ' style="top: ' + i * 25 + 'px"><div role=gridcell>c' + i + '</div><div role=gridcell>s' + i + '</div></div>').join('');
+		pane.onscroll();
+		</script>`)
+	u.sees(u.do("extract", nil), "Collected 40 rows", "Crate | Shelf")
+	u.do("evaluate", args{"function": "() => { pane.scrollTop = 0; pane.onscroll(); pane.onscroll = null }"})
+	u.refused("extract", nil, "9 of the 40 rows")
+}
+
+func TestAListIsScrolledAgainAfterItsFirstScrollHasFailed(t *testing.T) {
+	t.Parallel()
+	u := visit(t, `<div id=pane style="height: 100px; overflow: auto"><table id=crates><tr><th>Crate<th>Shelf</table></div><script>
+		const add = () => crates.insertAdjacentHTML('beforeend', [...Array(10).keys()].map((i) => '<tr><td>c' + (crates.rows.length + i) + '<td>top').join(''));
+		add();
+		pane.onscroll = () => {
+			if (!sessionStorage.failed) sessionStorage.failed = pane.textContent = 'Loading has failed.';
+			else if (crates.rows.length < 30) add();
+		};
+		</script>`)
+	u.sees(u.do("extract", nil), "Collected 30 rows")
+}

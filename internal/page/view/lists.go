@@ -68,7 +68,11 @@ func gridRows(n *node) (rows []*node) {
 			rows = append(rows, gridRows(child)...)
 		}
 	}
-	return fromTheTop(rows)
+	// Rows that have scrolled out of their pane may stand higher than the header.
+	head := max(0, slices.IndexFunc(rows, func(row *node) bool { return !row.isHeaderRow() }))
+	fromTheTop(rows[:head])
+	fromTheTop(rows[head:])
+	return rows
 }
 
 // fromTheTop sorts rows that are all placed by style, as a virtual list has them in any order of the document.

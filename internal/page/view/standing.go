@@ -291,7 +291,8 @@ func (l *List) declaredRows() Claim {
 		return Claim{}
 	}
 	others := max(1, len(gridRows(l.holder))-len(l.Rows))
-	isFlat := others <= 2 && l.holder.ariaRole() != "treegrid"
+	isBranch := func(row *Row) bool { return row.node.has("aria-expanded") || row.node.has("aria-level") }
+	isFlat := others <= 2 && !slices.ContainsFunc(l.Rows, isBranch)
 	return Claim{Count: max(count-others, 0), Words: "aria-rowcount", Sure: isFlat}
 }
 

@@ -137,6 +137,7 @@ func (w *Walk) beginAgain(ctx context.Context, seen *tally, failure error) error
 		}
 	}
 	w.answers.forget()
+	w.scrolls = true // a scroll that has failed shows nothing
 	if w.Rewind(ctx) != nil || w.List() == nil || !seen.mayBeginWith(gistsOf(w.Rows())) {
 		return failure
 	}
