@@ -20,6 +20,9 @@ const (
 // for about four tokens a second.
 const readingRate = 2000
 
+// pictureSilences is how many times Silence a picture may take. A screenshot has a thousand tokens or more.
+const pictureSilences = 4
+
 // loadSilences is how many times Silence a model may take to load from a slow disk. A first try that
 // can be followed by another gets one only: Ollama never answers if its runner dies as it starts.
 const loadSilences = 5
@@ -74,6 +77,9 @@ func (p Patient) Load(ctx context.Context) (info Info, err error) {
 // Chat implements Backend.
 func (p Patient) Chat(ctx context.Context, request Request, stream func(Delta)) (reply Reply, err error) {
 	silences := 1 + request.Size()/readingRate
+	for _, message := range request.Messages {
+		silences += pictureSilences * len(message.Images)
+	}
 	err = p.retry(ctx, silences, silences, func(ctx context.Context, heard func()) error {
 		reply, err = p.Backend.Chat(ctx, request, func(delta Delta) {
 			heard()

@@ -49,6 +49,12 @@ func TestOnlySilenceTimesOut(t *testing.T) {
 		if err := chat(strings.Repeat("word ", 4000), 8*time.Minute); err != nil {
 			t.Errorf("a long prompt takes time to read: %v", err)
 		}
+		look := asking("what is this?")
+		look.Messages[0].Images = [][]byte{nil}
+		patient := model.Patient{Backend: pacing(4 * time.Minute), Silence: time.Minute, Attempts: 1}
+		if _, err := patient.Chat(t.Context(), look, nil); err != nil {
+			t.Errorf("so does a picture: %v", err)
+		}
 		if err := chat("hi", time.Second, 61*time.Second); !errors.Is(err, model.ErrUnavailable) {
 			t.Errorf("silence: %v", err)
 		}

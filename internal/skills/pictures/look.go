@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"errand/internal/skills/session"
-	"errand/model"
 )
 
 // LookTool is the tool that shows a picture to a model. What it replies is that model's word, and not the page's.
@@ -55,9 +54,6 @@ func (s *Skill) look(ctx context.Context, args lookArgs) (session.Reply, error) 
 		answer, err = "The vision model finds that this is so.", s.check(ctx, args.Expect, data)
 	} else {
 		answer, err = s.Consult(ctx, lookJob, args.Question, nil, nil, data)
-	}
-	if errors.Is(err, model.ErrUnavailable) {
-		return session.Reply{}, fmt.Errorf("%w. A picture can take minutes without a GPU, so --model-silence may be too short", err)
 	}
 	if err != nil {
 		return session.Reply{}, err
