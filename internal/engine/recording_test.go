@@ -24,7 +24,7 @@ func TestRecording(t *testing.T) {
 		"/form": `<title>Club</title><button hidden id=bait onclick="1">Bait</button><script>bait.click(); console.debug('{"kind": "navigate", "text": "http://forged"}')</script>
 			<label>Topic <input id=topic value=None></label><select aria-label=Day id=day><option>Monday<option>Friday</select><label><input type=checkbox id=lunch> Lunch</label>
 			<button onclick="if (confirm('Send it?')) { commit([topic.value, day.value, lunch.checked]); this.after('Thank you') }"><span>Propose</span></button>
-			<button onclick="commit('raised')">Hand up</button>`,
+			<button onmousedown="for (const t = Date.now(); Date.now() - t < 700;);" onclick="commit('raised')">Hand up</button>`,
 	})
 	stored := secret.Secret{Name: "PASSWORD_127_0_0_1_" + regexp.MustCompile(`\d+$`).FindString(site.URL), Value: "from-the-file"}
 	d, run := recordWith(t, site, []secret.Secret{stored}, func(person *desk) {

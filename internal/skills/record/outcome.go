@@ -1,6 +1,7 @@
 package record
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -12,7 +13,8 @@ import (
 
 // addOutcome gives an action its writes, its effects, and what it has changed in fields and rows.
 func (r *recording) addOutcome(ctx context.Context, d *Action) {
-	d.input.When, d.input.Effect = d.when, d.Effect
+	d.input.Effect = d.Effect
+	d.input.When = cmp.Or(d.ended, d.when) // a button acts when it is let go, however long it was held
 	if d.input.Kind == session.Typing && (d.Trace.Targets[0].Password || secret.References.MatchString(d.input.Value)) {
 		r.holdsSecret = true
 	}
