@@ -8,7 +8,8 @@ export CGO_ENABLED=0
 [ $# -gt 0 ] || set -- linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 command -v dpkg-deb > /dev/null || { echo 'The packages need dpkg-deb: install dpkg.' >&2; exit 1; }
 version=$(bin/errand version | sed -n '1s/errand //p')
-most_bytes=50000000
+# A program has at most 50 MB, apart from the runtime that it carries for models in the browser.
+most_bytes=$((50000000 + $(wc -c < extension/runtime.zip)))
 stage=$(mktemp -d)
 trap 'rm -rf "$stage"' EXIT
 rm -rf dist
