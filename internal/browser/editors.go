@@ -114,6 +114,17 @@ func (t *Tab) mendLines(ctx context.Context, field handle, text string) error {
 	return t.pasteOver(ctx, field, text)
 }
 
+// Focus gives an element the focus, if it can take it.
+func (t *Tab) Focus(ctx context.Context, e *view.Element) error {
+	return t.act(ctx, action{input: true, frames: framesOf(e), run: func(ctx context.Context) error {
+		element, err := t.resolve(ctx, e.Address())
+		if err != nil {
+			return err
+		}
+		return element.call(ctx, formScript, "focus", nil)
+	}})
+}
+
 // Leave takes the focus away from a field, upon which most pickers close.
 func (t *Tab) Leave(ctx context.Context, e *view.Element) error {
 	return t.act(ctx, action{input: true, frames: framesOf(e), run: func(ctx context.Context) error {

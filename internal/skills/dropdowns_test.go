@@ -101,3 +101,18 @@ func TestAFieldWithSuggestionsKeepsATextOfItsOwn(t *testing.T) {
 	u.refused("select_option", args{"target": "Snack", "values": []string{"Lime"}}, `has no option "Lime"`)
 	u.sees(u.view(), `= "Kiwi"`)
 }
+
+func TestAListThatHasTakenTheFocusIsClosedAgain(t *testing.T) {
+	t.Parallel()
+	u := visit(t, dropdownKit+`<span id=l>Fruit</span>
+		<div class=box id=box role=combobox aria-labelledby=l aria-controls=list tabindex=0 onclick="list.hidden = false; list.firstChild.focus()">None</div>
+		<div class=list id=list role=listbox aria-multiselectable=true hidden onkeydown="this.hidden = event.key == 'Escape'"></div><script>
+		list.innerHTML = fruit.map((name) => '<div role=option tabindex=-1 aria-selected=false>' + name + '</div>').join('');
+		list.onclick = ({target}) => {
+		  target.ariaSelected = target.ariaSelected != 'true';
+		  box.textContent = [...list.querySelectorAll('[aria-selected=true]')].map((option) => option.textContent).join(', ');
+		};
+		</script>`)
+	u.do("select_option", args{"target": "Fruit", "values": []string{"Apple", "Pear"}})
+	u.sees(u.do("evaluate", args{"function": "() => box.textContent + ' ' + list.hidden"}), "Apple, Pear true")
+}

@@ -259,9 +259,15 @@ func (d *dropdown) close(ctx context.Context) error {
 
 // dismiss shuts what a field has opened. Escape comes last, since it may shut a dialog around the field as well.
 func (s *Skill) dismiss(ctx context.Context, field *view.Element, isOpen func() bool) error {
+	var focus view.Address
 	ways := []func() error{
-		func() error { return s.Tab().Leave(ctx, field) },
-		func() error { _, err := s.Press(ctx, "Escape"); return err },
+		func() (err error) {
+			if focus, err = s.Tab().Focused(ctx); err != nil {
+				return err
+			}
+			return s.Tab().Leave(ctx, field)
+		},
+		func() error { return s.escapeFrom(ctx, focus) },
 	}
 	for _, way := range ways {
 		if !isOpen() {
@@ -275,4 +281,15 @@ func (s *Skill) dismiss(ctx context.Context, field *view.Element, isOpen func() 
 		}
 	}
 	return nil
+}
+
+// escapeFrom presses Escape. A list that has moved the focus onto its options hears the key only there.
+func (s *Skill) escapeFrom(ctx context.Context, focus view.Address) error {
+	if e := s.Page().At(focus); e != nil && e.Role == "option" {
+		if err := s.Tab().Focus(ctx, e); err != nil {
+			return err
+		}
+	}
+	_, err := s.Press(ctx, "Escape")
+	return err
 }
