@@ -15,10 +15,17 @@ export function setFlag(flag: Flag, tab: number, on: boolean): Promise<void> {
 export async function openTab(): Promise<number> {
   const { id, windowId } = await chrome.tabs.create({ url: 'about:blank', active: false });
   if (id === undefined) throw new Error('the browser did not open a tab');
-  const [known] = await chrome.tabGroups.query({ title: 'errand', windowId });
-  const group = await chrome.tabs.group(known ? { tabIds: id, groupId: known.id } : { tabIds: id, createProperties: { windowId } });
-  await chrome.tabGroups.update(group, { title: 'errand', color: 'cyan' });
+  await navigator.locks.request('group', () => joinGroup(id, windowId)); // two tabs at once would each make a group
   return id;
+}
+
+async function joinGroup(tabIds: number, windowId: number): Promise<void> {
+  const [known] = await chrome.tabGroups.query({ title: 'errand', windowId });
+  // A group goes with its last tab, which may have closed since.
+  const joined = known && (await chrome.tabs.group({ tabIds, groupId: known.id }).catch(() => undefined));
+  if (joined !== undefined) return;
+  const made = await chrome.tabs.group({ tabIds, createProperties: { windowId } });
+  await chrome.tabGroups.update(made, { title: 'errand', color: 'cyan' });
 }
 
 /** For each window, the tab in front and the one that was before it. */

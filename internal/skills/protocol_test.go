@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 
+	"errand/internal/browser"
 	"errand/internal/rig"
 )
 
@@ -67,4 +69,28 @@ func TestTabsThatAreTakenFromTheExtension(t *testing.T) {
 	}
 	u.sees(after("Close"), "Tab 1 closed.")
 	u.sees(after("Paper"), "Tab 0 is still open", "PDFs")
+}
+
+// The browser removes a group with its last tab, which may be at the moment that another tab joins it.
+func TestTabsOpenWhileOthersClose(t *testing.T) {
+	if !*overRelay {
+		t.Skip("it needs -relay")
+	}
+	var lines sync.WaitGroup
+	for range 2 {
+		opened, err := relayed(t.Context(), t, browser.ContextOptions{})
+		if err != nil {
+			t.Fatal(err)
+		}
+		lines.Go(func() {
+			for range 25 {
+				if _, err := opened.NewTab(t.Context()); err != nil {
+					t.Error(err)
+					return
+				}
+				closeTabs(opened)
+			}
+		})
+	}
+	lines.Wait()
 }

@@ -8,10 +8,16 @@ export async function openTab() {
     const { id, windowId } = await chrome.tabs.create({ url: 'about:blank', active: false });
     if (id === undefined)
         throw new Error('the browser did not open a tab');
-    const [known] = await chrome.tabGroups.query({ title: 'errand', windowId });
-    const group = await chrome.tabs.group(known ? { tabIds: id, groupId: known.id } : { tabIds: id, createProperties: { windowId } });
-    await chrome.tabGroups.update(group, { title: 'errand', color: 'cyan' });
+    await navigator.locks.request('group', () => joinGroup(id, windowId));
     return id;
+}
+async function joinGroup(tabIds, windowId) {
+    const [known] = await chrome.tabGroups.query({ title: 'errand', windowId });
+    const joined = known && (await chrome.tabs.group({ tabIds, groupId: known.id }).catch(() => undefined));
+    if (joined !== undefined)
+        return;
+    const made = await chrome.tabs.group({ tabIds, createProperties: { windowId } });
+    await chrome.tabGroups.update(made, { title: 'errand', color: 'cyan' });
 }
 const fronts = new Map();
 chrome.tabs.onActivated.addListener(({ tabId, windowId }) => fronts.set(windowId, [tabId, fronts.get(windowId)?.[0]]));
