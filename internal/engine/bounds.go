@@ -10,6 +10,7 @@ import (
 	"strings"
 	"syscall"
 
+	"errand/internal/data/uploads"
 	"errand/internal/engine/toolserver"
 	"errand/internal/guard"
 	"errand/internal/run"
@@ -40,11 +41,15 @@ func readPolicy(options Options) (guard.Policy, error) {
 	})
 }
 
+// Uploads has the files that the person has brought by way of the service.
+func (e *Engine) Uploads() uploads.Folder { return uploads.In(e.options.Home) }
+
 // folders are those that the person has named, with the working folder.
 func (e *Engine) folders() guard.Folders {
 	o := e.options
 	f := guard.Folders{Open: slices.Clone(o.Folders), Private: slices.Concat(o.PrivateFiles, []string{o.Home, o.PolicyFile, o.ServersFile, o.Browser.ProfileDir})}
 	f.Private = slices.DeleteFunc(f.Private, func(path string) bool { return path == "" })
+	f.Given = string(e.Uploads())
 	if working, err := os.Getwd(); err == nil && !guard.IsRoot(working) {
 		f.Open = append(f.Open, working)
 	}

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"encoding/json"
 	"fmt"
 	"net/url"
 	"os"
@@ -16,6 +17,8 @@ type Folders struct {
 	Open []string
 	// Private are errand's own state and secrets, which stay closed even inside an open folder.
 	Private []string
+	// Given is a folder among those, with files that the person has brought. Each is open only if it is named itself.
+	Given string
 }
 
 // Resolve returns the absolute path that a path really leads to, whether or not there is a file yet.
@@ -41,9 +44,22 @@ func (f Folders) IsPrivate(path string) bool {
 	})
 }
 
+func (f Folders) isGiven(path string) bool {
+	_, in := Within(f.Given, path)
+	isNamed := slices.ContainsFunc(f.Open, func(named string) bool { return Resolve(named) == path })
+	if f.Given == "" || !in || !isNamed {
+		return false
+	}
+	info, err := os.Stat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
 // Check says why a resolved path is out of bounds, or is nil. Hidden files hold keys and tokens, so a
 // folder does not open those in it.
 func (f Folders) Check(path string) error {
+	if f.isGiven(path) {
+		return nil
+	}
 	if f.IsPrivate(path) {
 		return fmt.Errorf("%s holds errand's own state or secrets, which no tool touches", path)
 	}
@@ -62,8 +78,17 @@ func (f Folders) Check(path string) error {
 
 var pathMention = regexp.MustCompile(`["“'「]((?:file://|~|\.\.|[A-Za-z]:)?[/\\][^"“”'「」\n]+)|(?:file://)?((?:~|\.\.|[A-Za-z]:)?[/\\][^\s"'，。、；“”]+)`)
 
+// inJSON finds a path as a workflow or its parameters are told in, where a name may have any kind of quote.
+var inJSON = regexp.MustCompile(`"(?:/|[A-Za-z]:|\\\\)(?:\\.|[^"\\\n])+"`)
+
 // NamedPaths lists the files and folders that a person's words mention.
 func NamedPaths(words string) (paths []string) {
+	for _, quoted := range inJSON.FindAllString(words, -1) {
+		var path string
+		if json.Unmarshal([]byte(quoted), &path) == nil && filepath.IsAbs(path) && !IsRoot(path) {
+			paths = append(paths, path)
+		}
+	}
 	for _, at := range pathMention.FindAllStringSubmatchIndex(words, -1) {
 		path := words[max(at[2], at[4]):max(at[3], at[5])]
 		if before := words[max(0, at[0]-1):at[0]]; at[4] >= 0 && strings.ContainsAny(strings.ToLower(before), "abcdefghijklmnopqrstuvwxyz0123456789:/") {

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"errand/internal/data/outfile"
 	"errand/internal/guard"
 	"errand/internal/rig"
 	"errand/tool"
@@ -115,4 +116,23 @@ func TestTextIsKnownAgainButChanceIsNot(t *testing.T) {
 func TestPathsThatATaskNames(t *testing.T) {
 	got := guard.NamedPaths(`Upload /srv/cv.pdf, and "/srv/my files/a.txt" to https://a.example/in/box and/or 上传/srv/简历.pdf，好 / yes`)
 	rig.Contains(t, strings.Join(got, "|")+"|", "/srv/cv.pdf|", "/srv/my files/a.txt|", "/srv/简历.pdf|", "!/in/box", "!/or", "!|/|")
+	got = guard.NamedPaths(`{"cv":"/srv/Bob's 「新」 CV.pdf","note":"/","photo":"/srv/the \"big\" one.png"}`)
+	rig.Contains(t, "|"+strings.Join(got, "|")+"|", "|/srv/Bob's 「新」 CV.pdf|", `|/srv/the "big" one.png|`, "!|/|")
+}
+
+func TestAGivenFileMustBeNamedItself(t *testing.T) {
+	home := guard.Resolve(t.TempDir())
+	given := filepath.Join(home, "uploads")
+	named, other, key := filepath.Join(given, "cv.pdf"), filepath.Join(given, "passport.pdf"), filepath.Join(home, "token")
+	for _, path := range []string{named, other, key} {
+		if err := outfile.Write(path, nil); err != nil {
+			t.Fatal(err)
+		}
+	}
+	folders := guard.Folders{Open: []string{named, given, home, key}, Private: []string{home}, Given: given}
+	for path, isOpen := range map[string]bool{named: true, other: false, given: false, key: false} {
+		if err := folders.Check(path); (err == nil) != isOpen {
+			t.Errorf("%s: %v", path, err)
+		}
+	}
 }

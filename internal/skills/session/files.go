@@ -27,7 +27,9 @@ type files struct {
 func (f *files) check(path string) error {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return guard.Folders{Open: slices.Concat(f.folders.Open, f.roots, guard.NamedPaths(f.scope.Words())), Private: f.folders.Private}.Check(path)
+	folders := f.folders
+	folders.Open = slices.Concat(folders.Open, f.roots, guard.NamedPaths(f.scope.Words()))
+	return folders.Check(path)
 }
 
 // isOutput is true for a resolved path in the output folder, unless that holds errand's own state and this is of it.
