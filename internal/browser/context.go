@@ -62,6 +62,7 @@ type Context struct {
 	emulation                    Emulation
 	routes                       []Route
 	recording                    bool
+	attendance                   attendance
 	gestures                     []Gesture
 	guard                        RequestGuard
 	auth                         authentication

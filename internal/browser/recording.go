@@ -53,12 +53,13 @@ func (c *Context) StartRecording() { c.update(func() { c.recording = true }) }
 // StopRecording has the guard decide on requests again.
 func (c *Context) StopRecording() {
 	c.update(func() { c.recording, c.gestures, c.exchanges = false, nil, nil })
+	c.interceptChoosers()
 }
 
 // StartRecording makes Gestures report from a tab that is open already.
 func (t *Tab) StartRecording() {
 	for _, r := range t.live() {
-		cdp.Send(r.session, page.SetInterceptFileChooserDialog, page.SetInterceptFileChooserDialogParams{})
+		t.context.interceptChooser(r)
 		t.record(r)
 	}
 }
@@ -119,6 +120,9 @@ func (t *Tab) record(r *renderer) {
 		if told.Kind == "meet" {
 			nodes[key(told.Node)] = cdp.Send(r.session, dom.DescribeNode, dom.DescribeNodeParams{ObjectID: event.Args[1].ObjectID})
 			return
+		}
+		if told.Kind == "upload" && guarded(c, &c.attendance) == fromAfar {
+			return // uploadForPerson has told of it
 		}
 		g := Gesture{Kind: told.Kind, Text: told.Text, Values: told.Values, Hidden: told.Hidden}
 		g.When = time.Now().Add(-time.Duration(told.Ago) * time.Millisecond)

@@ -45,6 +45,13 @@ type Window struct {
 	Tabs []TabLabel `json:"tabs"`
 	// Dialog is that of the tab in front, which has no picture meanwhile.
 	Dialog *Dialog `json:"dialog,omitempty"`
+	// Chooser is there while that tab asks for files.
+	Chooser *FileChooser `json:"chooser,omitempty"`
+}
+
+// FileChooser is a page's request for files.
+type FileChooser struct {
+	Multiple bool `json:"multiple"`
 }
 
 // TabLabel names a tab.
@@ -75,6 +82,7 @@ func (r *Remote) HandOver() (takeBack func()) {
 	r.handedOver, r.pointed = true, nil
 	if r.context != nil {
 		r.known, _ = r.context.Tabs()
+		r.context.attend(atWindow)
 	}
 	return func() {
 		r.feeding.Lock()
@@ -85,6 +93,9 @@ func (r *Remote) HandOver() (takeBack func()) {
 			if _, current := r.context.Tabs(); current != nil {
 				bringToFront(current)
 			}
+		}
+		if r.context != nil {
+			r.context.attend(unattended)
 		}
 		r.handedOver, r.front, r.picker = false, nil, nil
 	}
@@ -154,8 +165,12 @@ func (r *Remote) Window(ctx context.Context) Window {
 	for _, t := range all {
 		window.Tabs = append(window.Tabs, TabLabel{t.Title(ctx), t.URL(), t == shown})
 	}
-	if shown != nil {
-		window.Dialog = shown.Dialog()
+	if shown == nil {
+		return window
+	}
+	window.Dialog = shown.Dialog()
+	if open := guarded(shown.context, &shown.chooser); open != nil {
+		window.Chooser = &FileChooser{open.multiple}
 	}
 	return window
 }

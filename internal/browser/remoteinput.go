@@ -17,7 +17,7 @@ import (
 
 // Input is a gesture of a person who sees the page remotely.
 type Input struct {
-	Kind string `json:"kind" jsonschema:"down, up, move, drag, wheel, text, key, point, choose, accept, dismiss, tab, back or open"`
+	Kind string `json:"kind" jsonschema:"down, up, move, drag, wheel, text, key, point, choose, upload, accept, dismiss, tab, back or open"`
 	// X and Y are parts of the viewport, so that the size of the picture does not matter.
 	X       float64 `json:"x,omitempty" jsonschema:"From 0 at the left to 1 at the right"`
 	Y       float64 `json:"y,omitempty" jsonschema:"From 0 at the top to 1 at the bottom"`
@@ -25,6 +25,8 @@ type Input struct {
 	Text    string  `json:"text,omitempty" jsonschema:"What is typed, a key such as Control+a, a dialog's answer, a picker's value or an address"`
 	Focused bool    `json:"focused,omitempty" jsonschema:"With point, take what has the focus in the place of x and y"`
 	Places  []int   `json:"places,omitempty" jsonschema:"The options to choose, or the one tab to show, counted from 0"`
+	// Files are paths by the time that Feed gets them, which reads any file that it is given.
+	Files []string `json:"files,omitempty" jsonschema:"With upload, the keys of kept files for the page's file chooser; none cancels that"`
 }
 
 // Feed passes a gesture on. For a press on a control whose choices the browser would draw outside the page, it returns those.
@@ -40,6 +42,7 @@ func (r *Remote) Feed(ctx context.Context, in Input) (*Choices, error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, t.callTimeout())
 	defer cancel()
+	t.context.attend(fromAfar)
 	switch in.Kind {
 	case "accept", "dismiss":
 		answer := page.HandleJavaScriptDialogParams{Accept: in.Kind == "accept", PromptText: in.Text}
@@ -57,6 +60,8 @@ func (r *Remote) Feed(ctx context.Context, in Input) (*Choices, error) {
 		return nil, t.openForPerson(tool.CompleteURL(in.Text))
 	case "choose":
 		return nil, r.choose(ctx, in)
+	case "upload":
+		return nil, t.uploadForPerson(ctx, in.Files)
 	case "point":
 		return nil, r.point(ctx, t, in)
 	case "down":

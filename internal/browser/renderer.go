@@ -101,9 +101,8 @@ func (t *Tab) attach(session *cdp.Session, parent *renderer, root proto.FrameID)
 	c.mu.Unlock()
 	if recording {
 		t.record(r)
-	} else {
-		t.watchChooser(r)
 	}
+	t.watchChooser(r)
 	cdp.Send(session, target.SetAutoAttach, autoAttach("iframe", "worker", "worklet")) // a page holds its workers too, asked or not
 	cdp.Send(session, runtime.RunIfWaitingForDebugger, proto.Empty{})
 	return r
