@@ -215,6 +215,9 @@ func (e *editor) declare(name, initial, replaced string) error {
 	if !known && !IsTemplate(replaced) && replaced != "" {
 		param.Example = replaced
 	}
+	if !known && e.step.Tool == "browser_file_upload" {
+		param.Type = "file"
+	}
 	for other, earlier := range e.Params {
 		if !known && replaced == placeholderOf(other) {
 			param = earlier

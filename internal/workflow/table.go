@@ -6,6 +6,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // BoundRow is a row of a table as a workflow's parameters.
@@ -50,6 +52,12 @@ func (m *Matching) reader(name string) func(row int) (string, error) {
 	read := func(row int) (string, error) { return m.table.Rows[row][column], nil }
 	if param.Type == "number" || param.Type == "integer" || strings.HasPrefix(string(param.Type), "date") {
 		read = m.table.Plain(column)
+	}
+	if param.Type == "file" {
+		read = func(row int) (string, error) {
+			cell := m.table.Rows[row][column]
+			return cmp.Or(m.table.Files[norm.NFC.String(cell)], cell), nil
+		}
 	}
 	taught := Text(param.Example)
 	mayBeEmpty := m.shared[name] != nil || param.Default != nil && (taught == "" || taught != Text(param.Default))

@@ -32,6 +32,8 @@ type Table struct {
 	Semicolons bool `json:"-"`
 	// AllText has a workbook hold numbers as text too, so that every cell is read back to the letter.
 	AllText bool `json:"-"`
+	// Files has the paths of files that came with the table, by their names in Unicode's composed form.
+	Files map[string]string `json:"-"`
 	// Notes tell the person what of their file was left out or is out of sight. Whoever uses the rows shows them.
 	Notes []string `json:"-"`
 

@@ -31,6 +31,13 @@ func (s *Server) remoteRoutes() []route {
 			})
 		}),
 		call("POST /api/runs/{id}/input", "Click or type in a page that is handed over", func(r *http.Request, in browser.Input) (fed, error) {
+			files, err := s.uploads().Find(in.Files...)
+			if err != nil {
+				return fed{}, err
+			}
+			for i, file := range files {
+				in.Files[i] = file.Path
+			}
 			choices, err := withSession(s, r, func(session *engine.Session) (*browser.Choices, error) { return session.Remote().Feed(r.Context(), in) })
 			return fed{choices}, err
 		}),

@@ -28,6 +28,8 @@ const (
 	maxBatchBody = 16 << 20
 	defaultLimit = 50
 	maxLimit     = 1000
+
+	anyFile = "application/octet-stream"
 )
 
 // route is one operation. The same values serve it and describe it.
@@ -36,8 +38,10 @@ type route struct {
 	// in and out are the types of its JSON. media is that of a reply which is not JSON.
 	in, out reflect.Type
 	media   string
-	query   []string
-	serve   func(http.ResponseWriter, *http.Request) error
+	// takesFile is true if the request's body is a file's bytes.
+	takesFile bool
+	query     []string
+	serve     func(http.ResponseWriter, *http.Request) error
 }
 
 // holdsRows marks a request that may be as large as maxBatchBody.
@@ -98,11 +102,10 @@ func act[In any](pattern, summary string, do func(*http.Request, int64, In) erro
 
 // download is a route that gives a file. No browser shows it as a page.
 func download(pattern, summary string, do func(*http.Request) (name string, data []byte, err error), query ...string) route {
-	const media = "application/octet-stream"
-	return route{pattern: pattern, summary: summary, media: media, query: query, serve: func(w http.ResponseWriter, r *http.Request) error {
+	return route{pattern: pattern, summary: summary, media: anyFile, query: query, serve: func(w http.ResponseWriter, r *http.Request) error {
 		name, data, err := do(r)
 		if err == nil {
-			w.Header().Set("Content-Type", media)
+			w.Header().Set("Content-Type", anyFile)
 			w.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": name}))
 			_, _ = w.Write(data) // the client has gone
 		}
@@ -204,6 +207,9 @@ func OpenAPI() (map[string]any, error) {
 		}}
 		if r.in != nil && r.in != reflect.TypeFor[nothing]() {
 			operation["requestBody"] = object{"content": content(r.in)}
+		}
+		if r.takesFile {
+			operation["requestBody"] = object{"content": object{anyFile: object{}}}
 		}
 		if paths[path] == nil {
 			paths[path] = object{}

@@ -56,7 +56,8 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 func (s *Server) routes() []route {
 	return slices.Concat(
 		s.runRoutes(), s.approvalRoutes(), s.remoteRoutes(), s.workflowRoutes(), s.editingRoutes(), s.scheduleRoutes(),
-		s.batchRoutes(), s.spreadsheetRoutes(), s.fileRoutes(), s.permissionRoutes(), s.sessionRoutes(), s.setupRoutes(), s.serviceRoutes(),
+		s.batchRoutes(), s.spreadsheetRoutes(), s.fileRoutes(), s.uploadRoutes(), s.permissionRoutes(),
+		s.sessionRoutes(), s.setupRoutes(), s.serviceRoutes(),
 	)
 }
 

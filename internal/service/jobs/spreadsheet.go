@@ -3,10 +3,14 @@ package jobs
 import (
 	"context"
 	"errors"
+	"fmt"
 	"maps"
 	"slices"
 
+	"golang.org/x/text/unicode/norm"
+
 	"errand/internal/data/extract"
+	"errand/internal/data/uploads"
 	"errand/internal/engine"
 	"errand/internal/run/sheet"
 	"errand/internal/store"
@@ -27,6 +31,8 @@ type Spreadsheet struct {
 	Sheet    string `json:"sheet,omitempty" jsonschema:"The workbook's sheet"`
 	Decimal  string `json:"decimal,omitempty" jsonschema:"The decimal mark, a point or a comma"`
 	Dates    string `json:"dates,omitempty" jsonschema:"The order of its dates, dmy or mdy"`
+
+	Files []string `json:"files,omitempty" jsonschema:"The keys of kept files, which its cells call by their names"`
 
 	Columns map[string]string `json:"columns,omitempty" jsonschema:"The column for a parameter, or an empty text for none; by default the closest name"`
 	Params  map[string]any    `json:"params,omitempty" jsonschema:"Values for all rows"`
@@ -104,6 +110,19 @@ func (file *Spreadsheet) table(w *workflow.Workflow) (*extract.Table, error) {
 	return table, err
 }
 
+func pathsByName(folder uploads.Folder, keys []string) (map[string]string, error) {
+	files, err := folder.Find(keys...)
+	paths := map[string]string{}
+	for _, file := range files {
+		name := norm.NFC.String(file.Name)
+		if other := paths[name]; other != "" && other != file.Path {
+			return nil, fmt.Errorf("two different files are called %q: rename one", name)
+		}
+		paths[name] = file.Path
+	}
+	return paths, err
+}
+
 func (q *Queue) read(ctx context.Context, e *engine.Engine, file *Spreadsheet) (SheetPreview, error) {
 	plan, err := file.check(ctx, e)
 	if err != nil {
@@ -111,6 +130,9 @@ func (q *Queue) read(ctx context.Context, e *engine.Engine, file *Spreadsheet) (
 	}
 	table, err := file.table(plan.Workflow)
 	if err != nil {
+		return SheetPreview{}, BadInput{err}
+	}
+	if table.Files, err = pathsByName(e.Uploads(), file.Files); err != nil {
 		return SheetPreview{}, BadInput{err}
 	}
 	preview := SheetPreview{Headers: table.Columns, Columns: plan.Suggest(table), Notes: table.Notes, Rows: []PreviewRow{}}
