@@ -22,15 +22,20 @@ import (
 type visitor struct {
 	*testing.T
 	session *engine.Session
+	// folder is for their own files.
+	folder string
 }
 
 func visit(t *testing.T, address string) visitor {
-	e := must(engine.Open(t.Context(), engine.Options{Home: t.TempDir(), Browser: rig.BrowserOptions(t), Isolated: true, Allow: must(guard.ParseAllow([]string{"all"}))}))
+	folder := t.TempDir()
+	e := must(engine.Open(t.Context(), engine.Options{
+		Home: t.TempDir(), Browser: rig.BrowserOptions(t), Isolated: true, Folders: []string{folder}, Allow: must(guard.ParseAllow([]string{"all"})),
+	}))
 	t.Cleanup(func() { _ = e.Close() })
 	agree := func(context.Context, guard.Question) (guard.Reply, error) {
 		return guard.Reply{Answer: guard.Once}, nil
 	}
-	v := visitor{t, e.NewSession(engine.SessionOptions{ForClient: true, Ask: agree})}
+	v := visitor{t, e.NewSession(engine.SessionOptions{ForClient: true, Ask: agree}), folder}
 	v.do("navigate", "url", address)
 	return v
 }

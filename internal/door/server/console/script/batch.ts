@@ -4,7 +4,7 @@ import { call, followLists, pathOf } from './api.js';
 import { batchBadges, batchTools, downloads } from './data.js';
 import { type Child, fill, h, live } from './dom.js';
 import { count } from './format.js';
-import { paramFields, paramsOf, textOf } from './jobs.js';
+import { paramFields, paramsOf, shownValue } from './jobs.js';
 import { actions, badge, button, dialog, heading, link, note, type Page, plain, row, table } from './parts.js';
 import { questionCard } from './questions.js';
 import type { Batch, BatchRow, Question, Workflow } from './shapes.js';
@@ -40,7 +40,7 @@ export const batchPage: Page = async (signal, _, number = '') => {
   const [body, overview, tools, questions] = [h('tbody'), h('div', { class: 'stack' }), actions(), h('div', { class: 'stack', 'aria-live': 'polite' })];
   const showQuestions = live<Question>(questions, (q) => q.id, (q) => questionCard(q, true));
   const showTools = live<Batch>(tools, () => '', batchTools);
-  const showRows = live<ShownRow>(body, (one) => one.row, (one) => row(String(one.row), stateOf(batch, one, refresh), ...names.map((name) => textOf(one.params[name]))));
+  const showRows = live<ShownRow>(body, (one) => one.row, (one) => row(String(one.row), stateOf(batch, one, refresh), ...names.map((name) => shownValue(one.params[name]))));
   const show = (): void => {
     const own = open.filter((q) => q.waiting && rows.some((one) => one.run === q.run));
     showQuestions(own);

@@ -3,6 +3,7 @@ import { type Child, h, live } from './dom.js';
 import { count, moment, size } from './format.js';
 import { actions, badge, button, dialog, emptyRow, heading, link, type Page, row, statusName, table } from './parts.js';
 import type { Batch, KeptFile, Preview, Status } from './shapes.js';
+import { uploadList } from './uploads.js';
 import { t } from './words.js';
 
 export const isTable = (file: KeptFile): boolean => /\.(csv|tsv|xlsx)$/i.test(file.name);
@@ -50,7 +51,7 @@ function fileRow(file: KeptFile): HTMLElement {
   return row(name, h('a', { href: link('runs', file.run) }, t('Run {0}', file.run)), moment(file.made), size(file.size), fetchButton(file, t('Download')));
 }
 
-export const data: Page = (signal) => {
+export const data: Page = async (signal) => {
   const [files, batches] = [h('tbody'), h('tbody')];
   const batchPart = h('div', { class: 'stack', hidden: true }, h('h2', {}, t('Batches')), table([t('Name'), t('Progress'), t('Rows'), t('Actions')], batches, 'list'));
   const showFiles = live(files, (file) => file.id, fileRow, emptyRow(t('What runs collect and download appears here.')));
@@ -62,7 +63,11 @@ export const data: Page = (signal) => {
       showBatches(list.batches);
     },
   });
-  return [heading(t('Data')), batchPart, h('h2', {}, t('Files')), table([t('Name'), t('From'), t('Made'), t('Size'), t('Actions')], files, 'list')];
+  return [
+    heading(t('Data')), batchPart,
+    h('h2', {}, t('Files')), table([t('Name'), t('From'), t('Made'), t('Size'), t('Actions')], files, 'list'),
+    await uploadList(),
+  ];
 };
 
 export const tablePage: Page = async (_, __, number = '', name = '') => {

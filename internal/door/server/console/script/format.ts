@@ -22,3 +22,8 @@ export function size(bytes: number): string {
 }
 
 export const lastPart = (path: string): string => path.split(/[/\\]/).pop() ?? '';
+
+const uploadFolder = /(^|["“])(?:\/|[A-Za-z]:\\)[^"“”\n]*?[/\\]uploads[/\\]+[0-9a-f]{12}[/\\]+/g;
+
+/** Calls the files that the person has brought by their names, since they do not know where those are kept. */
+export const byFileNames = (text: string): string => text.replace(uploadFolder, '$1');

@@ -8,6 +8,7 @@ import { planDialog } from './plan.js';
 import { questionCard } from './questions.js';
 import type { Job, Question } from './shapes.js';
 import { firstSteps } from './start.js';
+import { attachButton } from './uploads.js';
 import { t } from './words.js';
 
 const jobOf = (values: FormData): Job => ({ task: valueOf(values, 'task'), url: valueOf(values, 'url'), ...boundsOf(values) });
@@ -17,7 +18,7 @@ export const home: Page = async (signal) => {
   const composer: HTMLFormElement = form((values) => begin(jobOf(values)), task,
     h('div', { class: 'bar' },
       h('input', { name: 'url', 'aria-label': t('Start at'), placeholder: t('Start at an address (optional)') }),
-      actions(button(t('Schedule…'), () => composer.reportValidity() && planDialog(jobOf(new FormData(composer)))), submit(t('Run')))),
+      actions(attachButton(task), button(t('Schedule…'), () => composer.reportValidity() && planDialog(jobOf(new FormData(composer)))), submit(t('Run')))),
     boundsFields());
   task.onkeydown = (event) => {
     if (event.key !== 'Enter' || event.shiftKey || event.isComposing) return;

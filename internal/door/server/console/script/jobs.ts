@@ -2,9 +2,11 @@
 
 import { call } from './api.js';
 import { h } from './dom.js';
+import { byFileNames } from './format.js';
 import { checkbox, dialog, field, fold, go, select, valueOf } from './parts.js';
 import { effectName } from './sentences.js';
 import type { Job, Param, Value, Workflow } from './shapes.js';
+import { fileControl } from './uploads.js';
 import { t } from './words.js';
 
 export async function begin(job: Job): Promise<void> {
@@ -37,6 +39,8 @@ export function boundsOf(values: FormData): Job {
 
 export const textOf = (value?: Value): string | undefined => (Array.isArray(value) ? value.join(', ') : value?.toString());
 
+export const shownValue = (value?: Value): string => byFileNames(textOf(value) ?? '');
+
 /** With no default, nothing is chosen until the person chooses. */
 function oneOf(name: string, options: [value: string, label: string][], chosen?: string): HTMLElement {
   const list = select(name, chosen === undefined ? [['', ''], ...options] : options, chosen);
@@ -47,6 +51,7 @@ function oneOf(name: string, options: [value: string, label: string][], chosen?:
 export function paramControl(name: string, param: Param, given?: Value): HTMLElement {
   const value = textOf(given ?? param.default);
   const required = param.default === undefined && given !== '';
+  if (param.type === 'file') return fileControl(name, value, required);
   if (param.type === 'boolean') return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
   if (param.choices && param.type !== 'choice') return oneOf(name, param.choices.map((choice) => [choice, choice]), value);
   // A date is typed, since "today" is one too. So is a choice, since the form may have gained an option.

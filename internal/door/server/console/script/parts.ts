@@ -2,6 +2,7 @@
 
 import { Refusal } from './api.js';
 import { type Child, fill, h, svg } from './dom.js';
+import { byFileNames } from './format.js';
 import { say, sayWhole } from './messages.js';
 import type { Run, Status } from './shapes.js';
 import { t, type Words } from './words.js';
@@ -23,7 +24,7 @@ const places = / \[e\d+\]|^(?:\/|[A-Z]:\\).*?\.(?:ya?ml|json):\d+: /gm;
 const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
 
 /** A text of the engine in the console's words. */
-export const plain = (text: string): string => say(text.replace(places, '')).replace(request, '');
+export const plain = (text: string): string => say(byFileNames(text.replace(places, ''))).replace(request, '');
 
 /** What a workflow answers is a page's text, as are the lines of a difference. They stay as they are. */
 export function answerOf({ task, answer, model_calls: modelCalls }: Run): string {
@@ -83,10 +84,12 @@ export function valueOf(values: FormData, name: string): string {
 
 let fields = 0;
 
-export function field(label: string, control: Element, hint?: string): HTMLElement {
+/** The label is for the content, or for the first input in it. */
+export function field(label: string, content: Element, hint?: string): HTMLElement {
+  const control = content.querySelector('input') ?? content;
   control.id = `field-${++fields}`;
   if (hint) control.setAttribute('aria-describedby', `hint-${fields}`);
-  return h('div', { class: 'field' }, h('label', { for: control.id }, label), control, hint && h('small', { id: `hint-${fields}` }, hint));
+  return h('div', { class: 'field' }, h('label', { for: control.id }, label), content, hint && h('small', { id: `hint-${fields}` }, hint));
 }
 
 export const select = (name: string, options: [value: string, label: string][], chosen?: string): HTMLSelectElement =>
@@ -123,14 +126,15 @@ export const fold = (title: string, ...children: Child[]): HTMLDetailsElement =>
 
 export const note = (tone: 'good' | 'bad' | 'needs_human' | 'waiting', ...children: Child[]): HTMLElement => h('p', { class: `text note ${tone}` }, children);
 
-/** A button that asks for a file. */
-export function fileButton(label: string, accept: string, use: (file: File) => unknown): HTMLElement {
-  const input = h('input', { type: 'file', accept, hidden: true });
+/** A button that asks for a file, or with `multiple` for several. */
+export function fileButton(label: string, { accept, multiple }: { accept?: string; multiple?: boolean }, use: (...files: File[]) => unknown): HTMLElement {
+  const input = h('input', { type: 'file', accept, multiple, hidden: true });
   const element = button(label, () => input.click());
-  input.onchange = () => {
-    const [file] = input.files ?? [];
+  input.onchange = (event) => {
+    const files = [...(input.files ?? [])];
+    event.stopPropagation(); // it is no field of the form around it
     input.value = '';
-    if (file) void attempt(element, () => use(file), (text) => toast(text, 'bad'));
+    if (files.length > 0) void attempt(element, () => use(...files), (text) => toast(text, 'bad'));
   };
   return h('span', {}, element, input);
 }

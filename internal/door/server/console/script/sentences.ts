@@ -1,5 +1,6 @@
 // Steps, effects and the titles of runs in plain words.
 
+import { byFileNames } from './format.js';
 import type { Action, Run, Target } from './shapes.js';
 import { language, t, type Words } from './words.js';
 
@@ -21,7 +22,7 @@ export const readable = (template: string): string =>
 
 function textOf(value: unknown): string {
   if (Array.isArray(value)) return value.map(textOf).join(', ');
-  return typeof value === 'string' ? readable(value) : (JSON.stringify(value) ?? '');
+  return typeof value === 'string' ? readable(byFileNames(value)) : (JSON.stringify(value) ?? '');
 }
 
 const quoted = (value: unknown): string => (/^‹[^‹›]*›$/.test(textOf(value)) ? textOf(value) : `“${textOf(value)}”`);
@@ -119,7 +120,7 @@ export function jobTitle(task: string): string {
     const found = pattern.exec(task);
     if (found) return t(words, ...found.slice(1));
   }
-  return task;
+  return byFileNames(task);
 }
 
 export const runTitle = (run: Run): string => jobTitle(run.task) || t('Run {0}', run.run);

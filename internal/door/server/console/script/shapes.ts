@@ -280,13 +280,14 @@ export interface Secret {
 }
 
 export interface Gesture {
-  kind: 'down' | 'up' | 'move' | 'drag' | 'wheel' | 'text' | 'key' | 'point' | 'choose' | 'accept' | 'dismiss' | 'tab' | 'back' | 'open';
+  kind: 'down' | 'up' | 'move' | 'drag' | 'wheel' | 'text' | 'key' | 'point' | 'choose' | 'upload' | 'accept' | 'dismiss' | 'tab' | 'back' | 'open';
   x?: number;
   y?: number;
   delta?: number;
   text?: string;
   places?: number[];
   focused?: boolean;
+  files?: string[];
 }
 
 export interface Choices {
@@ -299,6 +300,15 @@ export interface Choices {
 export interface BrowserWindow {
   tabs: { title: string; url: string; in_front?: boolean }[];
   dialog?: { kind: string; message: string; default?: string };
+  chooser?: { multiple: boolean };
+}
+
+export interface Upload {
+  key: string;
+  name: string;
+  path: string;
+  size: number;
+  made: string;
 }
 
 /** The events of the streams, by name. */

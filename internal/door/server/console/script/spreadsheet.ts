@@ -3,13 +3,14 @@
 import { call, pathOf, Refusal } from './api.js';
 import { type Child, fill, h } from './dom.js';
 import { count } from './format.js';
-import { paramControl, textOf } from './jobs.js';
+import { paramControl, shownValue } from './jobs.js';
 import {
   actions, badge, button, card, checkbox, dialog, explain, field, fileButton, fold, form, go, heading, link, note, type Page, plain, readFile, reload, row, select, submit, table, toast, valueOf,
 } from './parts.js';
 import { rehearse } from './rehearsal.js';
 import { effectNames } from './sentences.js';
 import type { Batch, SheetPreview, Workflow } from './shapes.js';
+import { upload } from './uploads.js';
 import { t } from './words.js';
 
 /** In base 64, this is about the most that the service takes. */
@@ -42,7 +43,7 @@ function listButton(workflow: Workflow): Child {
 /** A file may be dropped anywhere on the page that has this. */
 export function dropZone(workflow: Workflow): HTMLElement {
   const element = h('div', { class: 'drop' },
-    fileButton(t('Run for a spreadsheet'), '.csv,.tsv,.xlsx', (file) => take(workflow, file)), listButton(workflow),
+    fileButton(t('Run for a spreadsheet'), { accept: '.csv,.tsv,.xlsx' }, (file) => take(workflow, file)), listButton(workflow),
     h('small', {}, t('Or drop a CSV or Excel file here.')));
   const takesFiles = (event: DragEvent): boolean => element.isConnected && event.dataTransfer?.types.includes('Files') === true;
   document.ondragover = (event) => void (takesFiles(event) && event.preventDefault());
@@ -67,7 +68,7 @@ function readingFields(): HTMLDetailsElement {
 
 function matchingFields(workflow: Workflow, { headers, columns }: SheetPreview): Child {
   return Object.entries(workflow.params ?? {}).map(([name, param]) => {
-    const none = param.default === undefined ? t('Choose…') : t('Its default: {0}', textOf(param.default) ?? '');
+    const none = param.default === undefined ? t('Choose…') : t('Its default: {0}', shownValue(param.default));
     const options = headers.map((header): [string, string] => [header, t('The column “{0}”', header)]);
     const column = select(`column.${name}`, [['', none], ...options, [shared, t('The same for all rows')]], columns[name]);
     const slot = h('div');
@@ -80,6 +81,20 @@ function matchingFields(workflow: Workflow, { headers, columns }: SheetPreview):
   });
 }
 
+/** Takes the files that the rows name. One that is chosen later replaces an earlier one of its name. */
+function namedFiles(workflow: Workflow): Child {
+  if (!Object.values(workflow.params ?? {}).some((param) => param.type === 'file')) return null;
+  const [chosen, said] = [h('div'), h('small', { role: 'status' }, t('A cell names its file, as in receipt.pdf.'))];
+  const add = async (...files: File[]): Promise<void> => {
+    const kept = await upload(files);
+    for (const earlier of chosen.querySelectorAll('input')) if (kept.some(({ name }) => name === earlier.title)) earlier.remove();
+    chosen.append(...kept.map(({ key, name }) => h('input', { type: 'hidden', name: 'file', value: key, title: name })));
+    fill(said, t('Files: {0}', count(chosen.childElementCount)));
+    chosen.dispatchEvent(new Event('change', { bubbles: true }));
+  };
+  return actions(fileButton(t('Choose the files that the rows name…'), { multiple: true }, add), said, chosen);
+}
+
 function requestOf(workflow: Workflow, values: FormData): object {
   const names = Object.keys(workflow.params ?? {}).filter((name) => values.has(`column.${name}`));
   const columnOf = (name: string): string => valueOf(values, `column.${name}`);
@@ -88,7 +103,7 @@ function requestOf(workflow: Workflow, values: FormData): object {
     ...dropped, ...Object.fromEntries(['encoding', 'sheet', 'dates', 'decimal'].map((name) => [name, valueOf(values, name)])),
     columns: Object.fromEntries(names.map((name) => [name, columnOf(name) === shared ? '' : columnOf(name)])),
     params: Object.fromEntries(names.filter(hasValueForAll).map((name) => [name, valueOf(values, `param.${name}`)])),
-    again: values.has('again'), allow: values.has('allow') ? grantable(workflow) : [], in_turn: true,
+    files: values.getAll('file'), again: values.has('again'), allow: values.has('allow') ? grantable(workflow) : [], in_turn: true,
   };
 }
 
@@ -100,7 +115,7 @@ function rowsView(workflow: Workflow, preview: SheetPreview): Child {
   const names = Object.keys(workflow.params ?? {});
   const render = ({ row: number, params, error, done_before }: SheetPreview['rows'][number]): HTMLElement => {
     const state = done_before ? badge('cancelled', t('Done before')) : badge('done', t('Ready'));
-    return row(String(number), error ? [badge('failed', t('Bad row')), h('small', {}, plain(error))] : state, ...names.map((name) => textOf(params[name])));
+    return row(String(number), error ? [badge('failed', t('Bad row')), h('small', {}, plain(error))] : state, ...names.map((name) => shownValue(params[name])));
   };
   return [
     h('p', { role: 'status', class: 'actions' }, badge('done', t('Ready: {0}', count(preview.ready))),
@@ -135,7 +150,7 @@ function sheetForm(workflow: Workflow, signal: AbortSignal): HTMLElement {
   };
   const effects = effectNames(grantable(workflow));
   const element = form(start,
-    card(h('h2', {}, t('Where each value comes from')), matching, reading,
+    card(h('h2', {}, t('Where each value comes from')), matching, namedFiles(workflow), reading,
       h('div', {}, again, effects && checkbox('allow', 'on', t('It may {0} for each row without asking', effects), true)),
       actions(submit(t('Start')), button(t('Rehearse the first row'), rehearseFirst)), rehearsal));
   element.append(rows);

@@ -39,7 +39,7 @@ export const workflows: Page = (signal) => {
   const show = live(body, (w) => w.name, render, emptyRow(t('No workflows yet. Teach a chore, or run a task and save it when it is done.')));
   followLists(signal, { workflows: (list) => show(list.workflows) });
   return [
-    heading(t('Workflows'), fileButton(t('Import…'), '.yaml,.yml,.json', importFile), button(t('Teach a chore'), teach, 'primary')),
+    heading(t('Workflows'), fileButton(t('Import…'), { accept: '.yaml,.yml,.json' }, importFile), button(t('Teach a chore'), teach, 'primary')),
     table([t('Name'), t('Status'), t('Sites'), t('Effects')], body, 'list'),
   ];
 };

@@ -12,7 +12,7 @@ async function request(method, path, body, signal) {
         method,
         signal,
         headers: { Authorization: `Bearer ${localStorage.getItem('token') ?? ''}` },
-        body: body === undefined ? undefined : JSON.stringify(body),
+        body: body === undefined || body instanceof Blob ? body : JSON.stringify(body),
     });
     if (response.status === 401)
         connection.dispatchEvent(new Event('refused'));

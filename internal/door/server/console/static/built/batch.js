@@ -2,7 +2,7 @@ import { call, followLists, pathOf } from './api.js';
 import { batchBadges, batchTools, downloads } from './data.js';
 import { fill, h, live } from './dom.js';
 import { count } from './format.js';
-import { paramFields, paramsOf, textOf } from './jobs.js';
+import { paramFields, paramsOf, shownValue } from './jobs.js';
 import { actions, badge, button, dialog, heading, link, note, plain, row, table } from './parts.js';
 import { questionCard } from './questions.js';
 import { t } from './words.js';
@@ -31,7 +31,7 @@ export const batchPage = async (signal, _, number = '') => {
     const [body, overview, tools, questions] = [h('tbody'), h('div', { class: 'stack' }), actions(), h('div', { class: 'stack', 'aria-live': 'polite' })];
     const showQuestions = live(questions, (q) => q.id, (q) => questionCard(q, true));
     const showTools = live(tools, () => '', batchTools);
-    const showRows = live(body, (one) => one.row, (one) => row(String(one.row), stateOf(batch, one, refresh), ...names.map((name) => textOf(one.params[name]))));
+    const showRows = live(body, (one) => one.row, (one) => row(String(one.row), stateOf(batch, one, refresh), ...names.map((name) => shownValue(one.params[name]))));
     const show = () => {
         const own = open.filter((q) => q.waiting && rows.some((one) => one.run === q.run));
         showQuestions(own);

@@ -2,6 +2,7 @@ import { call, download, followLists } from './api.js';
 import { h, live } from './dom.js';
 import { count, moment, size } from './format.js';
 import { actions, badge, button, dialog, emptyRow, heading, link, row, statusName, table } from './parts.js';
+import { uploadList } from './uploads.js';
 import { t } from './words.js';
 export const isTable = (file) => /\.(csv|tsv|xlsx)$/i.test(file.name);
 export const fetchButton = (file, label) => button(label, () => download(`files/${file.id}`, file.name));
@@ -35,7 +36,7 @@ function fileRow(file) {
     const name = isTable(file) ? h('a', { href: link('data', 'files', file.id, file.name) }, file.name) : file.name;
     return row(name, h('a', { href: link('runs', file.run) }, t('Run {0}', file.run)), moment(file.made), size(file.size), fetchButton(file, t('Download')));
 }
-export const data = (signal) => {
+export const data = async (signal) => {
     const [files, batches] = [h('tbody'), h('tbody')];
     const batchPart = h('div', { class: 'stack', hidden: true }, h('h2', {}, t('Batches')), table([t('Name'), t('Progress'), t('Rows'), t('Actions')], batches, 'list'));
     const showFiles = live(files, (file) => file.id, fileRow, emptyRow(t('What runs collect and download appears here.')));
@@ -47,7 +48,11 @@ export const data = (signal) => {
             showBatches(list.batches);
         },
     });
-    return [heading(t('Data')), batchPart, h('h2', {}, t('Files')), table([t('Name'), t('From'), t('Made'), t('Size'), t('Actions')], files, 'list')];
+    return [
+        heading(t('Data')), batchPart,
+        h('h2', {}, t('Files')), table([t('Name'), t('From'), t('Made'), t('Size'), t('Actions')], files, 'list'),
+        await uploadList(),
+    ];
 };
 export const tablePage = async (_, __, number = '', name = '') => {
     const path = `files/${Number(number)}`;

@@ -21,3 +21,5 @@ export function size(bytes) {
     return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 export const lastPart = (path) => path.split(/[/\\]/).pop() ?? '';
+const uploadFolder = /(^|["“])(?:\/|[A-Za-z]:\\)[^"“”\n]*?[/\\]uploads[/\\]+[0-9a-f]{12}[/\\]+/g;
+export const byFileNames = (text) => text.replace(uploadFolder, '$1');

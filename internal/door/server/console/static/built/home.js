@@ -7,11 +7,12 @@ import { actions, button, card, form, heading, link, submit, valueOf } from './p
 import { planDialog } from './plan.js';
 import { questionCard } from './questions.js';
 import { firstSteps } from './start.js';
+import { attachButton } from './uploads.js';
 import { t } from './words.js';
 const jobOf = (values) => ({ task: valueOf(values, 'task'), url: valueOf(values, 'url'), ...boundsOf(values) });
 export const home = async (signal) => {
     const task = h('textarea', { name: 'task', rows: 3, required: true, 'aria-label': t('Task'), placeholder: t('Archive the newsletters, and tell me what is left'), 'data-focus': true });
-    const composer = form((values) => begin(jobOf(values)), task, h('div', { class: 'bar' }, h('input', { name: 'url', 'aria-label': t('Start at'), placeholder: t('Start at an address (optional)') }), actions(button(t('Schedule…'), () => composer.reportValidity() && planDialog(jobOf(new FormData(composer)))), submit(t('Run')))), boundsFields());
+    const composer = form((values) => begin(jobOf(values)), task, h('div', { class: 'bar' }, h('input', { name: 'url', 'aria-label': t('Start at'), placeholder: t('Start at an address (optional)') }), actions(attachButton(task), button(t('Schedule…'), () => composer.reportValidity() && planDialog(jobOf(new FormData(composer)))), submit(t('Run')))), boundsFields());
     task.onkeydown = (event) => {
         if (event.key !== 'Enter' || event.shiftKey || event.isComposing)
             return;

@@ -1,7 +1,9 @@
 import { call } from './api.js';
 import { h } from './dom.js';
+import { byFileNames } from './format.js';
 import { checkbox, dialog, field, fold, go, select, valueOf } from './parts.js';
 import { effectName } from './sentences.js';
+import { fileControl } from './uploads.js';
 import { t } from './words.js';
 export async function begin(job) {
     go('runs', (await call('POST', 'runs', job)).run);
@@ -21,6 +23,7 @@ export function boundsOf(values) {
     return { allow: values.getAll('allow'), read_only: values.has('read_only'), isolated: values.has('isolated') };
 }
 export const textOf = (value) => (Array.isArray(value) ? value.join(', ') : value?.toString());
+export const shownValue = (value) => byFileNames(textOf(value) ?? '');
 function oneOf(name, options, chosen) {
     const list = select(name, chosen === undefined ? [['', ''], ...options] : options, chosen);
     list.required = chosen === undefined;
@@ -29,6 +32,8 @@ function oneOf(name, options, chosen) {
 export function paramControl(name, param, given) {
     const value = textOf(given ?? param.default);
     const required = param.default === undefined && given !== '';
+    if (param.type === 'file')
+        return fileControl(name, value, required);
     if (param.type === 'boolean')
         return oneOf(name, [['true', t('yes')], ['false', t('no')]], value);
     if (param.choices && param.type !== 'choice')

@@ -1,5 +1,6 @@
 import { Refusal } from './api.js';
 import { fill, h, svg } from './dom.js';
+import { byFileNames } from './format.js';
 import { say, sayWhole } from './messages.js';
 import { t } from './words.js';
 export const link = (...parts) => `#/${parts.map(encodeURIComponent).join('/')}`;
@@ -9,7 +10,7 @@ export function go(...parts) {
 export const reload = () => dispatchEvent(new Event('hashchange'));
 const places = / \[e\d+\]|^(?:\/|[A-Z]:\\).*?\.(?:ya?ml|json):\d+: /gm;
 const request = / ?[(（](?:POST|PUT|PATCH|DELETE) https?:[^\s)）]*[)）]/g;
-export const plain = (text) => say(text.replace(places, '')).replace(request, '');
+export const plain = (text) => say(byFileNames(text.replace(places, ''))).replace(request, '');
 export function answerOf({ task, answer, model_calls: modelCalls }) {
     if (/^workflow \S+(, row .*)?$/.test(task))
         return answer;
@@ -59,11 +60,12 @@ export function valueOf(values, name) {
     return typeof value === 'string' ? value : '';
 }
 let fields = 0;
-export function field(label, control, hint) {
+export function field(label, content, hint) {
+    const control = content.querySelector('input') ?? content;
     control.id = `field-${++fields}`;
     if (hint)
         control.setAttribute('aria-describedby', `hint-${fields}`);
-    return h('div', { class: 'field' }, h('label', { for: control.id }, label), control, hint && h('small', { id: `hint-${fields}` }, hint));
+    return h('div', { class: 'field' }, h('label', { for: control.id }, label), content, hint && h('small', { id: `hint-${fields}` }, hint));
 }
 export const select = (name, options, chosen) => h('select', { name }, options.map(([value, label]) => h('option', { value, selected: value === chosen }, label)));
 export function dialog(title, confirm, action, ...children) {
@@ -88,14 +90,15 @@ function open(element) {
 export const checkbox = (name, value, label, checked = false) => h('label', { class: 'check' }, h('input', { type: 'checkbox', name, value, checked }), label);
 export const fold = (title, ...children) => h('details', {}, h('summary', {}, title), children);
 export const note = (tone, ...children) => h('p', { class: `text note ${tone}` }, children);
-export function fileButton(label, accept, use) {
-    const input = h('input', { type: 'file', accept, hidden: true });
+export function fileButton(label, { accept, multiple }, use) {
+    const input = h('input', { type: 'file', accept, multiple, hidden: true });
     const element = button(label, () => input.click());
-    input.onchange = () => {
-        const [file] = input.files ?? [];
+    input.onchange = (event) => {
+        const files = [...(input.files ?? [])];
+        event.stopPropagation();
         input.value = '';
-        if (file)
-            void attempt(element, () => use(file), (text) => toast(text, 'bad'));
+        if (files.length > 0)
+            void attempt(element, () => use(...files), (text) => toast(text, 'bad'));
     };
     return h('span', {}, element, input);
 }

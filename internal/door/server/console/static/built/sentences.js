@@ -1,3 +1,4 @@
+import { byFileNames } from './format.js';
 import { language, t } from './words.js';
 const effects = {
     send: 'send and post', delete: 'delete', file: 'upload files', leave: 'go to other sites',
@@ -13,7 +14,7 @@ export const readable = (template) => template.replace(/\{\{\s*(?:\$env\['([^']*
 function textOf(value) {
     if (Array.isArray(value))
         return value.map(textOf).join(', ');
-    return typeof value === 'string' ? readable(value) : (JSON.stringify(value) ?? '');
+    return typeof value === 'string' ? readable(byFileNames(value)) : (JSON.stringify(value) ?? '');
 }
 const quoted = (value) => (/^‹[^‹›]*›$/.test(textOf(value)) ? textOf(value) : `“${textOf(value)}”`);
 const roles = {
@@ -112,6 +113,6 @@ export function jobTitle(task) {
         if (found)
             return t(words, ...found.slice(1));
     }
-    return task;
+    return byFileNames(task);
 }
 export const runTitle = (run) => jobTitle(run.task) || t('Run {0}', run.run);

@@ -1,10 +1,11 @@
 import { call, pathOf, Refusal } from './api.js';
 import { fill, h } from './dom.js';
 import { count } from './format.js';
-import { paramControl, textOf } from './jobs.js';
+import { paramControl, shownValue } from './jobs.js';
 import { actions, badge, button, card, checkbox, dialog, explain, field, fileButton, fold, form, go, heading, link, note, plain, readFile, reload, row, select, submit, table, toast, valueOf, } from './parts.js';
 import { rehearse } from './rehearsal.js';
 import { effectNames } from './sentences.js';
+import { upload } from './uploads.js';
 import { t } from './words.js';
 const largestFile = 11e6;
 const shared = ' shared';
@@ -30,7 +31,7 @@ function listButton(workflow) {
     return button(t('Run for a list…'), () => dialog(workflow.name, t('Go ahead'), use, field(name, h('textarea', { name: 'lines', rows: 8, required: true }), t('One on each line'))));
 }
 export function dropZone(workflow) {
-    const element = h('div', { class: 'drop' }, fileButton(t('Run for a spreadsheet'), '.csv,.tsv,.xlsx', (file) => take(workflow, file)), listButton(workflow), h('small', {}, t('Or drop a CSV or Excel file here.')));
+    const element = h('div', { class: 'drop' }, fileButton(t('Run for a spreadsheet'), { accept: '.csv,.tsv,.xlsx' }, (file) => take(workflow, file)), listButton(workflow), h('small', {}, t('Or drop a CSV or Excel file here.')));
     const takesFiles = (event) => element.isConnected && event.dataTransfer?.types.includes('Files') === true;
     document.ondragover = (event) => void (takesFiles(event) && event.preventDefault());
     document.ondrop = (event) => {
@@ -49,7 +50,7 @@ function readingFields() {
 }
 function matchingFields(workflow, { headers, columns }) {
     return Object.entries(workflow.params ?? {}).map(([name, param]) => {
-        const none = param.default === undefined ? t('Choose…') : t('Its default: {0}', textOf(param.default) ?? '');
+        const none = param.default === undefined ? t('Choose…') : t('Its default: {0}', shownValue(param.default));
         const options = headers.map((header) => [header, t('The column “{0}”', header)]);
         const column = select(`column.${name}`, [['', none], ...options, [shared, t('The same for all rows')]], columns[name]);
         const slot = h('div');
@@ -61,6 +62,21 @@ function matchingFields(workflow, { headers, columns }) {
         return h('div', { class: 'field' }, field(name, column, param.description), slot);
     });
 }
+function namedFiles(workflow) {
+    if (!Object.values(workflow.params ?? {}).some((param) => param.type === 'file'))
+        return null;
+    const [chosen, said] = [h('div'), h('small', { role: 'status' }, t('A cell names its file, as in receipt.pdf.'))];
+    const add = async (...files) => {
+        const kept = await upload(files);
+        for (const earlier of chosen.querySelectorAll('input'))
+            if (kept.some(({ name }) => name === earlier.title))
+                earlier.remove();
+        chosen.append(...kept.map(({ key, name }) => h('input', { type: 'hidden', name: 'file', value: key, title: name })));
+        fill(said, t('Files: {0}', count(chosen.childElementCount)));
+        chosen.dispatchEvent(new Event('change', { bubbles: true }));
+    };
+    return actions(fileButton(t('Choose the files that the rows name…'), { multiple: true }, add), said, chosen);
+}
 function requestOf(workflow, values) {
     const names = Object.keys(workflow.params ?? {}).filter((name) => values.has(`column.${name}`));
     const columnOf = (name) => valueOf(values, `column.${name}`);
@@ -69,7 +85,7 @@ function requestOf(workflow, values) {
         ...dropped, ...Object.fromEntries(['encoding', 'sheet', 'dates', 'decimal'].map((name) => [name, valueOf(values, name)])),
         columns: Object.fromEntries(names.map((name) => [name, columnOf(name) === shared ? '' : columnOf(name)])),
         params: Object.fromEntries(names.filter(hasValueForAll).map((name) => [name, valueOf(values, `param.${name}`)])),
-        again: values.has('again'), allow: values.has('allow') ? grantable(workflow) : [], in_turn: true,
+        files: values.getAll('file'), again: values.has('again'), allow: values.has('allow') ? grantable(workflow) : [], in_turn: true,
     };
 }
 const grantable = (workflow) => (workflow.asks ?? []).filter((effect) => effect !== 'pay' && effect !== 'credentials');
@@ -79,7 +95,7 @@ function rowsView(workflow, preview) {
     const names = Object.keys(workflow.params ?? {});
     const render = ({ row: number, params, error, done_before }) => {
         const state = done_before ? badge('cancelled', t('Done before')) : badge('done', t('Ready'));
-        return row(String(number), error ? [badge('failed', t('Bad row')), h('small', {}, plain(error))] : state, ...names.map((name) => textOf(params[name])));
+        return row(String(number), error ? [badge('failed', t('Bad row')), h('small', {}, plain(error))] : state, ...names.map((name) => shownValue(params[name])));
     };
     return [
         h('p', { role: 'status', class: 'actions' }, badge('done', t('Ready: {0}', count(preview.ready))), preview.bad > 0 && badge('failed', t('Bad: {0}', count(preview.bad))), preview.done_before > 0 && badge('cancelled', t('Done before, and left out: {0}', count(preview.done_before)))),
@@ -113,7 +129,7 @@ function sheetForm(workflow, signal) {
         return rehearse({ workflow: workflow.name, params: preview.first }, rehearsal, signal);
     };
     const effects = effectNames(grantable(workflow));
-    const element = form(start, card(h('h2', {}, t('Where each value comes from')), matching, reading, h('div', {}, again, effects && checkbox('allow', 'on', t('It may {0} for each row without asking', effects), true)), actions(submit(t('Start')), button(t('Rehearse the first row'), rehearseFirst)), rehearsal));
+    const element = form(start, card(h('h2', {}, t('Where each value comes from')), matching, namedFiles(workflow), reading, h('div', {}, again, effects && checkbox('allow', 'on', t('It may {0} for each row without asking', effects), true)), actions(submit(t('Start')), button(t('Rehearse the first row'), rehearseFirst)), rehearsal));
     element.append(rows);
     element.onchange = (event) => {
         if (event.target.matches('[name=encoding], [name=sheet]'))

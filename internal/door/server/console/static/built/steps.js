@@ -1,16 +1,18 @@
 import { loadPicture, pathOf } from './api.js';
 import { callAskingFirst } from './confirm.js';
 import { fill, h } from './dom.js';
+import { byFileNames } from './format.js';
 import { begin, paramFields, paramsOf, textOf } from './jobs.js';
 import { actions, badge, button, dialog, field, reload, select, valueOf } from './parts.js';
 import { effectName, readable, sentence } from './sentences.js';
+import { fileControl } from './uploads.js';
 import { t } from './words.js';
 async function edit(w, step, change) {
     await callAskingFirst('POST', pathOf('workflows', w.name, 'edits'), { step, base: w.base, ...change });
     reload();
 }
 const places = [
-    [/^args\.url/, 'Address'], [/^args\.text/, 'The text to type'], [/^args\.value/, 'The choice'],
+    [/^args\.url/, 'Address'], [/^args\.text/, 'The text to type'], [/^args\.value/, 'The choice'], [/^args\.paths/, 'The file'],
     [/^target\.row/, 'The row to look for'], [/^target\.name/, 'The label to look for'],
 ];
 function placeName(place) {
@@ -21,14 +23,17 @@ function parameterOf(w, template) {
     const name = /^‹([^‹›]*)›$/.exec(readable(template))?.[1];
     return name !== undefined && Object.hasOwn(w.params ?? {}, name) ? name : undefined;
 }
-function valueFields(w, { step }, { text }) {
+function valueFields(w, { step }, { place, text }) {
     const parameter = parameterOf(w, text);
     const param = w.params?.[parameter ?? ''];
-    const suggested = (step.target?.name ?? 'value').toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_').replace(/^_|_$/g, '');
+    const isFile = place.startsWith('args.paths');
+    const suggested = (isFile ? 'file' : (step.target?.name ?? 'value')).toLowerCase().replace(/[^\p{L}\p{N}]+/gu, '_').replace(/^_|_$/g, '');
     const fixedText = param ? textOf(param.default ?? param.example) : text;
+    const fixed = isFile ? fileControl('text', fixedText, true) : h('textarea', { name: 'text', rows: fixedText?.includes('\n') ? 4 : 1 }, fixedText);
+    const initial = isFile ? fileControl('text', textOf(param?.default), false) : h('input', { name: 'text', value: textOf(param?.default) });
     const ways = {
-        fixed: field(t('Value'), h('textarea', { name: 'text', rows: fixedText?.includes('\n') ? 4 : 1 }, fixedText)),
-        asked: h('div', { class: 'pair' }, field(t('Call it'), h('input', { name: 'parameter', value: parameter ?? suggested, required: true }), t('A spreadsheet’s column of that name fills it.')), field(t('If none is given'), h('input', { name: 'text', value: textOf(param?.default) }), t('Leave it empty to require one.'))),
+        fixed: field(t('Value'), fixed),
+        asked: h('div', { class: 'pair' }, field(t('Call it'), h('input', { name: 'parameter', value: parameter ?? suggested, required: true }), t('A spreadsheet’s column of that name fills it.')), field(t('If none is given'), initial, t('Leave it empty to require one.'))),
     };
     const way = select('way', [['fixed', t('The same every time')], ['asked', t('Given at each run')]], param ? 'asked' : 'fixed');
     const slot = h('div', {}, ways[param ? 'asked' : 'fixed']);
@@ -37,7 +42,7 @@ function valueFields(w, { step }, { text }) {
 }
 function changeDialog(w, numbered) {
     const { number, values, step } = numbered;
-    const which = select('place', values.map(({ place, text }) => [place, `${placeName(place)}: ${readable(text).slice(0, 60)}`]));
+    const which = select('place', values.map(({ place, text }) => [place, `${placeName(place)}: ${readable(byFileNames(text)).slice(0, 60)}`]));
     const slot = h('div', { class: 'stack' });
     const show = () => fill(slot, values.filter(({ place }) => place === which.value).map((value) => valueFields(w, numbered, value)));
     which.onchange = show;
