@@ -61,7 +61,7 @@ func FieldOf(e *view.Element) Field {
 		f.Kind, f.Filled = Password, e.Value() != ""
 	case !e.IsEditable():
 		f.Kind = Choice
-	case e.Role == "searchbox", searching.in(read(f.Label)) && e.Role == "combobox", !e.IsMultiline() && (searching.in(read(f.Label+" "+e.Attr("name"))) || e.Attr("name") == "q"):
+	case e.Role == "searchbox", searching.in(read(f.Label)) && e.Role == "combobox", !e.IsMultiline() && (searching.in(read(f.Label)) || isSentAsSearch(e)):
 		f.Kind = Search
 	case e.Attr("maxlength") == "1":
 		f.Kind = Digit
@@ -69,6 +69,16 @@ func FieldOf(e *view.Element) Field {
 		f.Kind = Lines
 	}
 	return f
+}
+
+// isSentAsSearch is true if the name under which a field is sent speaks of a search. q may as well stand for a quantity or
+// a question, so it counts neither for a field of another type, nor against a label in a form that posts.
+func isSentAsSearch(e *view.Element) bool {
+	if e.Attr("name") != "q" {
+		return searching.in(read(e.Attr("name")))
+	}
+	takesWords := e.Attr("type") == "" || strings.EqualFold(e.Attr("type"), "text")
+	return takesWords && (!e.FormPosts() || e.Name() == "" || e.Name() == "q")
 }
 
 // maxFields bounds the fields that a form is judged by, beyond those for passwords and cards.

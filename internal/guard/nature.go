@@ -186,10 +186,13 @@ func (j *Judge) looks(out Outgoing, typed bool) bool {
 	cause := j.cause
 	filling := cause.Edits && !cause.Submits
 	sought := j.carries(out, func(e Entry) bool { return e.Sought })
-	suggests := filling && slices.ContainsFunc(j.entries, func(e Entry) bool { return e.Typed && out.Seeks(e.Text) })
+	seeks := slices.ContainsFunc(j.entries, func(e Entry) bool { return e.Typed && out.Seeks(e.Text) })
+	suggests := filling && seeks
+	// A whole form is posted, and only the name of its field says that what was typed is a search.
+	postsTyped := seeks && typed && out.Carrier == ByNavigation && !cause.Searches
 	loadsSo, known := j.routine[out.Kind()]
 	switch {
-	case out.Writes():
+	case out.Writes(), postsTyped:
 		return false
 	case suggests, filling && out.Checks(), cause.Granted == "" && (cause.Looks || out.Follows(cause.Link)):
 		return true

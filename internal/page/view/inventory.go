@@ -74,6 +74,12 @@ func (e *Element) FormAction() string {
 	return ""
 }
 
+// FormPosts is true if the element has a form whose method is POST.
+func (e *Element) FormPosts() bool {
+	form := e.node.form()
+	return form != nil && strings.EqualFold(form.attr("method"), "post")
+}
+
 // Keyed lists the elements that may declare a keyboard shortcut, which works even if they are hidden.
 func (p *Page) Keyed() []*Element {
 	return p.elementsOf(func(n *node) bool {

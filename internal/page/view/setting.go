@@ -55,7 +55,7 @@ func (p *Page) SettingOf(e *Element) Setting {
 	}
 	form := n.form()
 	s.ShowsText, s.InForm = n.textSize > 0, form != nil
-	s.Submits, s.Posts = form != nil && n.submits(), form != nil && strings.EqualFold(form.attr("method"), "post")
+	s.Submits, s.Posts = form != nil && n.submits(), s.Control.FormPosts()
 	if e.place.hasControls && ownText(e.place) == nil {
 		for inner := range e.place.all() {
 			if inner.element != nil && inner.element != s.Control && len(s.Inner) < maxInner {
