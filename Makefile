@@ -8,6 +8,8 @@ GOLANGCI_LINT := $(TOOLS)/golangci-lint-$(GOLANGCI_LINT_VERSION)/bin/golangci-li
 # Without inlining it is a tenth smaller.
 WASM := GOOS=js GOARCH=wasm go build -trimpath -gcflags=all=-l -ldflags='-s -w'
 
+# `make lint` runs vet.
+GO_TEST := go test -vet=off
 # Started first, so that none is left to run alone at the end.
 LONGEST := ./internal/door/cli ./internal/engine ./internal/skills
 # The tools' tests that are run by way of the extension too, and as WebAssembly in it. All of them take minutes.
@@ -56,9 +58,9 @@ ifeq ($(shell uname)$(shell command -v gnome-keyring-daemon),Linux)
 	$(SUDO) apt-get update -q && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends dbus gnome-keyring
 endif
 	OLLAMA_HOST= ERRAND_MODEL= ERRAND_MODEL_URL= ERRAND_HOME=$(TOOLS)/home bin/errand setup --yes --no-model --ocr
-	PATH="$$PATH:$(TOOLS)/home/runtime/bin" go test -timeout 40m $(SHORT) $(TESTFLAGS) $(LONGEST) ./...
-	go test $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
-	go test $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
+	PATH="$$PATH:$(TOOLS)/home/runtime/bin" $(GO_TEST) -timeout 40m $(SHORT) $(TESTFLAGS) $(LONGEST) ./...
+	$(GO_TEST) $(TESTFLAGS) ./internal/skills -run '$(RELAY_TESTS)' -relay
+	$(GO_TEST) $(TESTFLAGS) ./internal/skills -run '$(WASM_TESTS)' -wasm
 
 test-all: SHORT :=
 test-all: RELAY_TESTS := $(RELAY_TESTS)|Frame|TestDialogs|Routes|TestScreenshots|Trips|TestHTTPAuthentication
