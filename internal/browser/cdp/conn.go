@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"time"
 
 	"github.com/chromedp/cdproto/cdp/jsonv2"
 	"github.com/chromedp/cdproto/target"
@@ -19,6 +20,9 @@ var (
 
 // maxCommand is the size of the browser's buffer, in bytes. A command that overflows it ends the connection.
 const maxCommand = 100 << 20
+
+// lastWordsTime is how long a transport is still read after a write to it has failed.
+const lastWordsTime = 5 * time.Second
 
 type outgoing struct {
 	ID        int64  `json:"id"`
@@ -191,9 +195,18 @@ func (c *Conn) write() {
 		c.mu.Unlock()
 		for _, data := range batch {
 			if c.transport.Write(data) != nil {
-				_ = c.transport.Close() // the reader then fails every call
+				c.closeOnceRead()
 				return
 			}
 		}
 	}
+}
+
+// closeOnceRead closes the transport when the reader has had what came before, which may say why the other side has left.
+func (c *Conn) closeOnceRead() {
+	select {
+	case <-c.root.done:
+	case <-time.After(lastWordsTime):
+	}
+	_ = c.transport.Close() // the reader then fails every call
 }
