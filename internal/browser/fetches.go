@@ -36,6 +36,9 @@ func (r Request) IsOpen() bool {
 	return r.ended.IsZero() && r.Failure == "" && !hasNoUse && r.mediaType != "text/event-stream"
 }
 
+// EndedAfter is true if its answer became complete after a time.
+func (r Request) EndedAfter(then time.Time) bool { return r.ended.After(then) }
+
 // WasStopped is true if the page has given up on it, or errand has kept it from leaving.
 func (r Request) WasStopped() bool {
 	return strings.Contains(r.Failure, "ERR_ABORTED") || strings.Contains(r.Failure, "ERR_BLOCKED_BY_CLIENT")

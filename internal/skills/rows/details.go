@@ -57,9 +57,11 @@ func (s *Skill) tryDetail(ctx context.Context, tab *browser.Tab, address string)
 	case tab.CutShort() != nil:
 		return nil, passing{tab.CutShort()}
 	}
+	wasBusy := tab.Busy() // before the look, which may lack an answer that comes meanwhile
 	page, err := tab.Look(ctx, s.Mask())
-	for started := time.Now(); err == nil && (tab.Busy() || page.AwaitsContent()) && time.Since(started) < latePatience; {
+	for started := time.Now(); err == nil && (wasBusy || tab.Busy() || page.AwaitsContent()) && time.Since(started) < latePatience; {
 		if err = browser.Pause(ctx, session.WaitPoll); err == nil {
+			wasBusy = tab.Busy()
 			page, err = tab.Look(ctx, s.Mask())
 		}
 	}

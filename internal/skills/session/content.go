@@ -59,7 +59,10 @@ func (s *Session) AwaitContent(ctx context.Context) error {
 // AwaitTimers waits for a page that may be about to load or draw more, whatever language it says so in, until that is over
 // or enough is true of the latest look.
 func (s *Session) AwaitTimers(ctx context.Context, enough func() bool) error {
-	for !enough() && s.tab.IsYoung(timerPatience) && s.tab.ExpectsMore(ctx) {
+	for !enough() {
+		if !s.tab.IsYoung(timerPatience) || !s.tab.ExpectsMore(ctx) {
+			return s.LookOnceDrawn(ctx) // the last timer may have run since the latest look
+		}
 		if err := browser.Pause(ctx, 5*WaitPoll); err != nil {
 			return err
 		}
@@ -71,11 +74,18 @@ func (s *Session) AwaitTimers(ctx context.Context, enough func() bool) error {
 }
 
 // AwaitLoading waits while the page has requests open, or showsLoading is true of the latest look.
-// It looks again only if there was something to wait for.
+// It looks again only if there was something to wait for, or an answer has come since that look.
 func (s *Session) AwaitLoading(ctx context.Context, showsLoading func() bool) error {
+	caughtUp := false // once is enough, since a page may ask all the time
 	for started := time.Now(); ; {
 		open, shown := s.openFetches(), showsLoading()
 		switch waited := time.Since(started); {
+		case !shown && len(open) == 0 && !caughtUp && s.hasUnseenAnswer():
+			if err := s.LookOnceDrawn(ctx); err != nil {
+				return err
+			}
+			caughtUp = true
+			continue
 		case !shown && len(open) == 0:
 			return nil
 		case !shown && waited > requestPatience:
@@ -84,6 +94,7 @@ func (s *Session) AwaitLoading(ctx context.Context, showsLoading func() bool) er
 		case waited > ContentPatience:
 			return fmt.Errorf("%w after %s", ErrStillLoading, ContentPatience)
 		}
+		caughtUp = false
 		err := browser.Pause(ctx, 2*WaitPoll)
 		if err == nil && (shown || !slices.Equal(open, s.openFetches())) {
 			err = s.LookOnceDrawn(ctx)
@@ -111,6 +122,11 @@ func (s *Session) openFetches() (paths []string) {
 		}
 	}
 	return paths
+}
+
+// hasUnseenAnswer is true if content may have come since the latest look began.
+func (s *Session) hasUnseenAnswer() bool {
+	return slices.ContainsFunc(s.tab.Fetches(0), func(r browser.Request) bool { return r.EndedAfter(s.lookBegan) && s.mayBringContent(r) })
 }
 
 // mayBringContent is false for another site's frame, for a poll, and for what only counts visitors.

@@ -69,6 +69,8 @@ type Session struct {
 	tab      *browser.Tab
 	page     *view.Page // the latest look at the tab
 	looked   time.Time  // when that was
+	// lookBegan is when the latest look or glance was asked for. It may lack what has come since.
+	lookBegan time.Time
 
 	told     told
 	recent   recentChanges
@@ -140,9 +142,10 @@ func (s *Session) Look(ctx context.Context) (*view.Page, error) {
 	if err != nil {
 		return nil, err
 	}
+	began := time.Now()
 	page, err := tab.Look(ctx, s.Mask())
 	if err == nil {
-		s.page, s.looked = page, time.Now()
+		s.page, s.lookBegan, s.looked = page, began, time.Now()
 		page.Task, page.Note = s.Task, toolsNote(tab)
 	}
 	return page, err
@@ -177,9 +180,10 @@ func (s *Session) Revisitable(redirected bool) bool {
 
 // Glance is a quicker look, for a page that is only read.
 func (s *Session) Glance(ctx context.Context) error {
+	began := time.Now()
 	page, err := s.tab.Glance(ctx, s.Mask())
 	if err == nil {
-		s.page = page
+		s.page, s.lookBegan = page, began
 	}
 	return err
 }
