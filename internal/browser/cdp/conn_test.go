@@ -59,7 +59,7 @@ func TestWhyTheOtherSideLeftIsHeardThoughAWriteFails(t *testing.T) {
 	last := `{"method": "Inspector.detached", "params": {"reason": "it is late"}}`
 	conn := NewConn(&leavingPeer{unread: []byte(last), refused: make(chan struct{}), closed: make(chan struct{})})
 	var reason string
-	On(conn.Root(), inspector.Detached, func(event *inspector.EventDetached) { reason = string(event.Reason) })
+	On(conn.Root(), inspector.Detached, func(event *inspector.EventDetached) { reason = event.Reason })
 	err := Do(t.Context(), conn.Root(), inspector.Enable, proto.Empty{})
 	if !errors.Is(err, ErrClosed) || reason != "it is late" {
 		t.Errorf("got %v, with the reason %q", err, reason)
