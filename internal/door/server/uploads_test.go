@@ -94,7 +94,7 @@ func TestAChoreThatUploadsAFile(t *testing.T) {
 	comes("train|the %22big%22 one.txt|80 yuan")
 
 	v.clicks("Workflows", "claim")
-	v.drops("claims.csv", "Title,File\nbus,caf\u00e9.txt\nboat,b.txt\n")
+	v.drops("claims.csv", "Title,Receipt\nbus,caf\u00e9.txt\nboat,b.txt\n")
 	v.sees("Bad: 2", "no such file")
 	v.chooses("Choose the files that the rows name…", "cafe\u0301.txt", "2 yuan", "b.txt", "the wrong one")
 	v.sees("Ready: 2")
@@ -106,6 +106,12 @@ func TestAChoreThatUploadsAFile(t *testing.T) {
 	rig.Contains(t, v.finds(`document.body.innerText`), "b.txt", "!uploads")
 	v.clicks("Start")
 	comes("bus|cafe\u0301.txt|2 yuan\nboat|b.txt|9 yuan")
+
+	v.clicks("Tasks")
+	v.chooses("Attach…", "b.txt", "9 yuan")
+	rig.Eventually(t, "the task to name the copy", func() bool {
+		return strings.Contains(v.finds(`/^ ".*uploads.*b\.txt" $/.test(document.querySelector('textarea').value)`), "true")
+	})
 
 	v.clicks("Data", `Remove Bob's 「收据」 & more.txt`)
 	v.submits()

@@ -28,6 +28,17 @@ func (l *learner) entering(text string) *move {
 	return nil
 }
 
+// fieldOf is what a move has put a value into, or nil. For a file that is the control that has asked for it.
+func (l *learner) fieldOf(m *move) *view.Observation {
+	if m == nil {
+		return nil
+	}
+	if i := slices.Index(l.moves, m); i > 0 && m.is("file_upload") && l.moves[i-1].is("click") {
+		return l.moves[i-1].target
+	}
+	return m.target
+}
+
 // respell gives a date, a yes or a no that the teacher named the spelling in which it was entered.
 func (l *learner) respell(p *param) {
 	if l.entering(p.text) != nil || p.list != "" {
@@ -86,10 +97,7 @@ func (l *learner) writeParams(w *workflow.Workflow) error {
 // declare gives a parameter the type and the label of the field that it went into.
 func (l *learner) declare(p *param, w *workflow.Workflow) workflow.Param {
 	declared, m := workflow.Param{Example: p.text}, l.entering(p.text)
-	field := &view.Observation{}
-	if m != nil && m.target != nil {
-		field = m.target
-	}
+	field := cmp.Or(l.fieldOf(m), &view.Observation{})
 	if label := view.Inline(field.Name, 80); !strings.EqualFold(label, p.name) && !sense.Holds(label, p.text) {
 		declared.Description = label
 	}
