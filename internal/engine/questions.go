@@ -62,7 +62,8 @@ func (s *Session) ask(ctx context.Context, q guard.Question) (reply guard.Reply,
 	if err != nil || earlier.Choice != "" && q.Kind == guard.Consent {
 		return s.keepAlways(ctx, q, replyOf(q, earlier), err)
 	}
-	if q.ID, err = s.run.Post(ctx, posted); err != nil {
+	// The queue's run is the one that is watched and has the live picture, even while a workflow runs within it.
+	if q.ID, err = cmp.Or(s.options.Run, s.run).Post(ctx, posted); err != nil {
 		return guard.Reply{}, tool.Fatal(err)
 	}
 	if wait > 0 {

@@ -6,6 +6,12 @@ import { actions, button, fold, link, plain } from './parts.js';
 import type { Question } from './shapes.js';
 import { t, type Words } from './words.js';
 
+/** It may be kept with the run of a workflow that the question's run has called. */
+function pictureOf(q: Question): string {
+  const keeper = /run-(\d+)[/\\][^/\\]+$/.exec(q.picture)?.[1] ?? q.run;
+  return `runs/${keeper}/pictures/${lastPart(q.picture)}`;
+}
+
 const consent: Record<Question['choices'][number], Words> = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 
 const titles: Record<Question['kind'], Words> = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
@@ -39,7 +45,7 @@ function wording(q: Question): Child {
 /** Away from its run, a question comes with its picture and the way there. While picking, a click in the page is the answer. */
 export function questionCard(q: Question, away: boolean, isPicking = false): HTMLElement {
   const picture = h('img', { alt: t('The page at this question') });
-  if (away && q.picture) loadPicture(picture, `runs/${q.run}/pictures/${lastPart(q.picture)}`).catch(() => picture.remove());
+  if (away && q.picture) loadPicture(picture, pictureOf(q)).catch(() => picture.remove());
   return h('section', { class: 'card question', 'aria-label': t('Needs you') },
     h('div', {},
       h('h3', {}, t(titles[q.kind]), h('small', {}, q.site)),

@@ -4,6 +4,10 @@ import { lastPart } from './format.js';
 import { sayPhrase } from './messages.js';
 import { actions, button, fold, link, plain } from './parts.js';
 import { t } from './words.js';
+function pictureOf(q) {
+    const keeper = /run-(\d+)[/\\][^/\\]+$/.exec(q.picture)?.[1] ?? q.run;
+    return `runs/${keeper}/pictures/${lastPart(q.picture)}`;
+}
 const consent = { once: 'Allow once', 'for this run': 'Allow in this run', 'always on this site': 'Always on this site', 'this only reads': 'This only reads', no: 'Refuse' };
 const titles = { consent: 'May errand do this?', 'hand-over': 'Over to you', query: 'Over to you', pick: 'Which one?' };
 const offersRules = /^Which is (meant by )?"|^What is the .* now\?$|Which says the same\?$/;
@@ -30,6 +34,6 @@ function wording(q) {
 export function questionCard(q, away, isPicking = false) {
     const picture = h('img', { alt: t('The page at this question') });
     if (away && q.picture)
-        loadPicture(picture, `runs/${q.run}/pictures/${lastPart(q.picture)}`).catch(() => picture.remove());
+        loadPicture(picture, pictureOf(q)).catch(() => picture.remove());
     return h('section', { class: 'card question', 'aria-label': t('Needs you') }, h('div', {}, h('h3', {}, t(titles[q.kind]), h('small', {}, q.site)), wording(q), !q.waiting && h('small', {}, t('Its run has gone on. Your answer counts for the next try.')), q.kind === 'pick' && optionButtons(q), actions(choiceButtons(q, isPicking), away && h('a', { href: link('runs', q.run) }, q.kind === 'consent' ? t('Run {0}', q.run) : t('Open the page')))), away && q.picture && picture);
 }
