@@ -82,6 +82,17 @@ func TestWaitsUntilAnElementCanBeUsed(t *testing.T) {
 	u.reported("enabled", "uncovered", "B at 300", "pulsing")
 }
 
+func TestWhatComesInSlowlyIsInTheReply(t *testing.T) {
+	for name, start := range map[string]string{"sliding": "translate: 100%", "fading": "opacity: 0"} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := visit(t, `<style>aside { position: fixed; inset: 0 0 0 70%; animation: enter 1.2s .2s backwards } @keyframes enter { from { `+start+` } }</style>
+				<button onclick="basket.hidden = false">Basket</button><aside id=basket hidden><p>Two pears</p></aside>`)
+			u.sees(u.click("Basket"), "Two pears")
+		})
+	}
+}
+
 func TestRefusesWhatAPersonCouldNotClick(t *testing.T) {
 	u := visit(t, `<button disabled>Locked</button> <button onclick="report('behind')">Behind</button> <button onclick="cookies.showModal()">Ask</button>
 		<dialog id=cookies aria-label=Cookies><p>May we?</p><button onclick="cookies.close()">Fine</button></dialog>`)

@@ -23,6 +23,8 @@
   const frameTimer = 50;
   /** Milliseconds for which an animation is awaited. */
   const longestAnimation = 700;
+  /** Milliseconds. An animation up to this long is awaited for its first part, by which what it brings in can be seen. */
+  const slowAnimation = 2000, firstSight = 0.1;
   /** Milliseconds. A timer up to this long may still bring a page's content. */
   const lateTimer = 6000;
   /** A chain of timers longer than this is a clock. */
@@ -211,13 +213,15 @@
     downloads ||= typeof (event as { downloadRequest?: unknown }).downloadRequest === 'string';
   });
 
-  /** Whether a CSS animation that is about to end may still bring something into view. */
+  /** Whether a CSS animation that is about to end, or has hardly begun, may still bring something into view. */
   function isRevealing(): boolean {
     const all = now() < began + longestAnimation ? animations() : [];
     for (let i = 0; i < all.length; i++) {
       const effect = all[i]?.effect as KeyframeEffect | null;
       if (all[i]?.playState !== 'running' || !effect || effect.pseudoElement) continue;
-      if (+(effect.getComputedTiming().endTime as number) > longestAnimation) continue;
+      const { endTime, progress } = effect.getComputedTiming();
+      const length = +(endTime as number);
+      if (length > slowAnimation || length > longestAnimation && (progress ?? 0) > firstSight) continue;
       const changed = keys(effect.getKeyframes()[0] ?? {});
       for (let j = 0; j < changed.length; j++) if (revealing.test(changed[j] ?? '')) return true;
     }

@@ -11,6 +11,7 @@
     const closingTime = 2000;
     const frameTimer = 50;
     const longestAnimation = 700;
+    const slowAnimation = 2000, firstSight = 0.1;
     const lateTimer = 6000;
     const longestChain = 4;
     const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
@@ -195,7 +196,9 @@
             const effect = all[i]?.effect;
             if (all[i]?.playState !== 'running' || !effect || effect.pseudoElement)
                 continue;
-            if (+effect.getComputedTiming().endTime > longestAnimation)
+            const { endTime, progress } = effect.getComputedTiming();
+            const length = +endTime;
+            if (length > slowAnimation || length > longestAnimation && (progress ?? 0) > firstSight)
                 continue;
             const changed = keys(effect.getKeyframes()[0] ?? {});
             for (let j = 0; j < changed.length; j++)
