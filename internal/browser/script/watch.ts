@@ -23,8 +23,10 @@
   const frameTimer = 50;
   /** Milliseconds for which an animation is awaited. */
   const longestAnimation = 700;
-  /** Milliseconds. An animation up to this long is awaited for its first part, by which what it brings in can be seen. */
-  const slowAnimation = 2000, firstSight = 0.1;
+  /** Milliseconds. An animation up to this long is awaited until firstSight. */
+  const slowAnimation = 2000;
+  /** The share of an animation after which what it brings in can be seen. */
+  const firstSight = 0.1;
   /** Milliseconds. A timer up to this long may still bring a page's content. */
   const lateTimer = 6000;
   /** A chain of timers longer than this is a clock. */

@@ -80,14 +80,15 @@ func (s *Session) AwaitLoading(ctx context.Context, showsLoading func() bool) er
 	for started := time.Now(); ; {
 		open, shown := s.openFetches(), showsLoading()
 		switch waited := time.Since(started); {
-		case !shown && len(open) == 0 && !caughtUp && s.hasUnseenAnswer():
+		case !shown && len(open) == 0:
+			if caughtUp || !s.hasUnseenAnswer() {
+				return nil
+			}
 			if err := s.LookOnceDrawn(ctx); err != nil {
 				return err
 			}
 			caughtUp = true
 			continue
-		case !shown && len(open) == 0:
-			return nil
 		case !shown && waited > requestPatience:
 			s.longPolls = append(s.longPolls, open...)
 			return nil

@@ -11,7 +11,8 @@
     const closingTime = 2000;
     const frameTimer = 50;
     const longestAnimation = 700;
-    const slowAnimation = 2000, firstSight = 0.1;
+    const slowAnimation = 2000;
+    const firstSight = 0.1;
     const lateTimer = 6000;
     const longestChain = 4;
     const revealing = /opacity|transform|translate|scale|height|width|visibility|^(top|left|right|bottom)$|margin|clip|grid/i;
